@@ -15,7 +15,7 @@ QOS = {Delivery.EVENT: "reliable", Delivery.LATCHED: "latched", Delivery.STREAM:
 
 
 def test_the_manual_has_each_topics_type_qos_and_rate():
-    lines = (ROOT / "docs/topics.md").read_text().splitlines()
+    lines = (ROOT / "docs/reference/topics.md").read_text().splitlines()
     rows = [
         [cell.strip(" `") for cell in line.split("|")[1:]] for line in lines if line[:3] == "| `"
     ]

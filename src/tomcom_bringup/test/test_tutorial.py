@@ -17,7 +17,7 @@ from tomcom_ros.errors import InputError
 from tomcom_tasks import Task, load_task
 
 ROOT = Path(__file__).resolve().parents[3]
-PAGE = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
+PAGE = (ROOT / "docs/own-task.md").read_text(encoding="utf-8")
 CHECK, SIMULATE, PLAY, PACKAGE = (
     [shlex.split(line) for line in block.splitlines()]
     for block in re.findall(r"```sh\n(.*?)```", PAGE, re.S)
