@@ -1,6 +1,7 @@
 """Check that `tomcom fit` recovers known values from the recordings of simulated people.
 
-See docs/fit.md. Exits with 1 if a pooled estimate is more than a quarter off and its interval
+See docs/results/checks.md.
+Exits with 1 if a pooled estimate is more than a quarter off and its interval
 misses the true value, or if under 85% of the personal intervals hold theirs.
 """
 

@@ -2,7 +2,8 @@
 
 The scenarios and judgments are from Baker, Jara-Ettinger, Saxe and Tenenbaum (2017), "Rational
 quantitative attribution of beliefs, desires and percepts in human mentalizing", Nature Human
-Behaviour 1, 0064. See docs/food-trucks.md. Exits with 1 if it falls more than 0.02 short of the
+Behaviour 1, 0064. See docs/results/real-people.md.
+Exits with 1 if it falls more than 0.02 short of the
 authors' model, and with 2 on bad input.
 """
 

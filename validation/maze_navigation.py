@@ -1,7 +1,8 @@
 """Predict real people's moves in mazes with tomcom's own task format, filter and planner.
 
 The walks were recorded by Jan Pöppel and Stefan Kopp for "Satisficing Models of Bayesian Theory
-of Mind for Explaining Behavior of Differently Uncertain Agents" (AAMAS 2018). See docs/mazes.md.
+of Mind for Explaining Behavior of Differently Uncertain Agents" (AAMAS 2018).
+See docs/results/real-people.md.
 Exits with 1 if a baseline predicts a condition at least as well, or with --fit if a target is
 missed, and with 2 on bad input.
 """

@@ -1,4 +1,4 @@
-"""People who do what docs/method.md says, in code of their own unless they are `filtered`."""
+"""People who follow docs/reference/method.md, in code of their own unless they are `filtered`."""
 
 from dataclasses import dataclass
 from math import exp, sqrt
