@@ -102,18 +102,17 @@ def read_run(
     if isinstance(past, Path):
         return _past_run(past, from_action_log(past, task or load_task("sushi"), changes))
     source, recording, path = from_recording(past, changes, task), past, past.path
-    if not source.evidence:
-        raise InputError(f"{path}: the run ended before its task began. Leave it out.")
+    run = _past_run(path, source)
     hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
     wizard = source.parameters.speaker == WIZARD or any(hint.source == WIZARD for hint in hints)
     speaks = source.parameters.speaker != "nobody" and source.parameters.policy != UNASSISTED
     spoke = any(hint.source != HELPER for hint in hints)
     policy = source.parameters.policy if speaks or spoke else UNASSISTED
     return replace(
-        _past_run(path, source),
+        run,
         condition=condition_name(WIZARD if wizard else policy, source.parameters),
         hints=hints,
-        pauses=list(_spans(list(recording.read(topics.PAUSE)), source.evidence[-1].stamp)),
+        pauses=list(_spans(list(recording.read(topics.PAUSE)), run.evidence[-1].stamp)),
         unassisted=not hints,
         wizard=wizard,
     )
@@ -133,10 +132,10 @@ def is_recording(path: Path) -> bool:
 
 
 def _past_run(path: Path, source: Source) -> PastRun:
-    steps = list({step.step: step for step in source.steps}.values())
-    if [step.step for step in steps][: source.evidence[-1].step] != list(
-        range(1, source.evidence[-1].step + 1)
-    ):
+    if not (evidence := list(source.evidence)):
+        raise InputError(f"{path}: the run ended before its task began. Leave it out.")
+    steps, last = list({step.step: step for step in source.steps}.values()), evidence[-1].step
+    if [step.step for step in steps[:last]] != list(range(1, last + 1)):
         raise InputError(f"{path}: steps are missing. Use the bag in the run's own folder.")
     return PastRun(
         name=path.name,
@@ -144,8 +143,8 @@ def _past_run(path: Path, source: Source) -> PastRun:
         condition=UNASSISTED,
         task=source.task.text,
         parameters=source.parameters,
-        evidence=source.evidence,
-        steps=steps[: source.evidence[-1].step],
+        evidence=evidence,
+        steps=steps[:last],
         simulated=any(step.source.startswith(SIMULATED_SOURCE) for step in steps),
     )
 
