@@ -1,4 +1,4 @@
-# Every target sets up what it needs in .venv. See docs/install.md.
+# Every target sets up what it needs in .venv. See docs/reference/installation.md.
 
 PYTHON ?= python3
 BIN := .venv/bin

@@ -1,4 +1,5 @@
-# tomcom on the official ROS 2 Jazzy image. compose.yaml builds it; see docs/install.md.
+# tomcom on the official ROS 2 Jazzy image. compose.yaml builds it.
+# See docs/reference/installation.md.
 FROM ros:jazzy-ros-base
 
 SHELL ["/bin/bash", "-o", "pipefail", "-c"]

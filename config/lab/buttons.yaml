@@ -1,5 +1,5 @@
 # The button boards. `tomcom calibrate buttons --port PORT` writes this file into the lab folder.
-# See docs/buttons.md.
+# See docs/reference/buttons.md.
 
 # Paths or glob patterns, in any order. tomcom writes to these ports and opens no others.
 ports:

@@ -1,4 +1,5 @@
-# The eye tracker. Copy this file into the lab folder and fill it in; docs/gaze.md has the details.
+# The eye tracker. Copy this file into the lab folder and fill it in.
+# See docs/reference/gaze.md.
 
 model: neon            # neon, invisible, core or export
 # address: 192.0.2.20  # the phone, or the computer that runs Pupil Capture; there is no default

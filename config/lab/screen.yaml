@@ -1,6 +1,6 @@
 # The markers by which the eye tracker's scene camera finds the screen and the button boards.
 # Without this file, the participant's page draws ids 0 to 7 of DICT_4X4_50, and no board is marked.
-# `tomcom calibrate markers` writes the sheet to print. docs/markers.md has the details.
+# `tomcom calibrate markers` writes the sheet to print. See docs/reference/gaze.md.
 #
 # Lengths are in millimetres. A position is a marker's centre: [to the right, down] from the top
 # left corner of the stage or the board, as the person sees it.

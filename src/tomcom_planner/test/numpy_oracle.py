@@ -1,7 +1,7 @@
 """The planner's equations in plain NumPy: the reference for its values, and for its speed.
 
 Nothing is pruned. Each distinct state is looked up once, in one batch for each step ahead, and
-beliefs meet the tables in matrix products. See docs/hints.md for the equations.
+beliefs meet the tables in matrix products. See docs/reference/method.md for the equations.
 
 Axes: i belief, k believed state, a and b first and second action, y percept, d debt; m and n are
 the first and second hint sent, u and v the sets of aspects taken in. Hint 0 is silence.
