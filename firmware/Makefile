@@ -1,4 +1,4 @@
-# The firmware of the button boards. See docs/buttons.md.
+# The firmware of the button boards. See docs/reference/buttons.md.
 #   make                     compile it
 #   make flash PORT=PATH     write it to an Arduino Uno
 #   make simulator           compile the program that runs it in simavr

@@ -1,4 +1,5 @@
-// A board of nine lit buttons, for the Arduino Uno. docs/buttons.md has the protocol and the wiring.
+// A board of nine lit buttons, for the Arduino Uno.
+// docs/reference/buttons.md has the protocol and the wiring.
 
 #include <EEPROM.h>
 #include <SPI.h>

@@ -26,7 +26,7 @@
 
 enum { BUTTONS = 9, MEGAHERTZ = 16, SLICE_US = 4000, BYTE_US = 87 };
 
-// The wiring table of docs/buttons.md: D2 to D9, and A0.
+// The wiring table of docs/reference/buttons.md: D2 to D9, and A0.
 static const struct { char port; int bit; } PINS[BUTTONS] = {
     {'D', 2}, {'D', 3}, {'D', 4}, {'D', 5}, {'D', 6}, {'D', 7}, {'B', 0}, {'B', 1}, {'C', 0}};
 // How long a contact stays in each position before it settles. Some outlast a scan or two.

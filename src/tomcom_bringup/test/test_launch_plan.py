@@ -60,7 +60,9 @@ def test_each_executable_parameter_and_file_exists(launch):
 
 def test_the_manual_has_every_argument():
     names = {name for arguments in ARGUMENTS.values() for name in arguments}
-    section = (ROOT / "docs/launch.md").read_text().split("## Arguments")[1].split("\n## ")[0]
+    section = (
+        (ROOT / "docs/reference/launch.md").read_text().split("## Arguments")[1].split("\n## ")[0]
+    )
     first_cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", section))
     assert set(re.findall(r"`(\w+)`", first_cells)) == names
 

@@ -47,7 +47,7 @@ def test_the_longest_lights_fit_a_line():
 
 
 def test_the_manuals_example_lines_are_valid():
-    manual = (ROOT / "docs/buttons.md").read_text().splitlines()
+    manual = (ROOT / "docs/reference/buttons.md").read_text().splitlines()
     examples = [
         line.split(maxsplit=1)[1] for line in manual if line.startswith(("host ", "board "))
     ]

@@ -1,1 +1,1 @@
-"""Three boards of nine lit buttons, each on a serial port. See docs/buttons.md."""
+"""Three boards of nine lit buttons, each on a serial port. See docs/reference/buttons.md."""
