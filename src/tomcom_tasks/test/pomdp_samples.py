@@ -7,7 +7,9 @@ import numpy as np
 
 from tomcom_tasks.pomdp import Pomdp
 
-MANUAL = (Path(__file__).resolve().parents[3] / "docs" / "pomdp.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).resolve().parents[3] / "docs/reference/pomdp.md").read_text(
+    encoding="utf-8"
+)
 TIGER = re.findall(r"```text\n(.*?)```", MANUAL, re.DOTALL)[0]
 
 

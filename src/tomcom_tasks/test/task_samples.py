@@ -10,7 +10,7 @@ from tomcom_tasks import Task
 from tomcom_tasks.arrays import States
 from tomcom_tasks.loading import BUNDLED
 
-MANUAL = Path(__file__).resolve().parents[3] / "docs" / "tasks.md"
+MANUAL = Path(__file__).resolve().parents[3] / "docs/reference/task-file.md"
 TEA = re.findall(r"```yaml\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[0]
 GRID_WORLD = (BUNDLED / "grid_world.yaml").read_text(encoding="utf-8")
 
