@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from tomcom_tasks.pomdp import Pomdp
+from tomcom_tasks.pomdp.model import Pomdp
 
 MANUAL = (Path(__file__).resolve().parents[3] / "docs/reference/pomdp.md").read_text(
     encoding="utf-8"

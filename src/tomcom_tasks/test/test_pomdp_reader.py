@@ -8,7 +8,7 @@ from pomdp_samples import TIGER
 
 from tomcom_ros.errors import InputError
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.pomdp import parse_pomdp, read_pomdp
+from tomcom_tasks.pomdp.reader import parse_pomdp, read_pomdp
 
 HEAD = "discount: 0.9\nstates: a b c\nactions: go\nobservations: 1\n"
 BODY = "T: go identity\nO: go uniform\n"

@@ -9,7 +9,9 @@ from pomdp_samples import random_pomdp
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import HUMAN, Press
 from tomcom_tasks import World, parse_task
-from tomcom_tasks.pomdp import Pomdp, parse_pomdp, solve_pomdp
+from tomcom_tasks.pomdp.model import Pomdp
+from tomcom_tasks.pomdp.reader import parse_pomdp
+from tomcom_tasks.pomdp.solver import solve_pomdp
 
 ONE_TIGER = """discount: 1
 states: left right out

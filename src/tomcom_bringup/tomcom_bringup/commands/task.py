@@ -11,7 +11,7 @@ from time import process_time
 
 from tomcom_bringup.commands.common import Result, changes, counted, say
 from tomcom_display.portrait import Portrait
-from tomcom_inference import EvidenceMaker
+from tomcom_inference.evidence import EvidenceMaker
 from tomcom_inference.warm_up import starting, warm_up
 from tomcom_planner import Assistant
 from tomcom_planner.assistant import ORACLE

@@ -7,7 +7,8 @@ from tomcom_bringup.commands.common import Result, changes, say
 from tomcom_ros.errors import InputError
 from tomcom_tasks import World, load_task
 from tomcom_tasks.chance import ChanceTask
-from tomcom_tasks.pomdp import Pomdp, solve_pomdp
+from tomcom_tasks.pomdp.model import Pomdp
+from tomcom_tasks.pomdp.solver import solve_pomdp
 from tomcom_tasks.pomdp.task import PomdpTask
 
 DIGITS = 6

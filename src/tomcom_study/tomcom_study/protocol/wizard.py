@@ -3,7 +3,7 @@
 from dataclasses import replace
 from string import ascii_lowercase
 
-from tomcom_planner import make_hint
+from tomcom_planner.hints import make_hint
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import WIZARD, Hint
 from tomcom_tasks import Task
