@@ -1,6 +1,7 @@
 """The task, evidence and gate nodes, driven over their topics."""
 
 from dataclasses import replace
+from threading import Event
 
 import pytest
 
@@ -79,8 +80,9 @@ def test_presses_wait_in_order_for_a_task_node_that_starts_late(start, tmp_path)
     assert probe.wait(topics.STEPS, 2).action == "place_in_pot"
 
 
+@pytest.mark.parametrize("failing", ["append", "sync"])
 def test_a_press_that_the_disk_refuses_is_not_answered_until_it_is_stored(
-    start, tmp_path, monkeypatch
+    start, tmp_path, monkeypatch, failing
 ):
     probe = start()
     node = start.graph.add(TaskNode(tmp_path))
@@ -89,13 +91,27 @@ def test_a_press_that_the_disk_refuses_is_not_answered_until_it_is_stored(
         raise OSError(28, "No space left on device")
 
     with monkeypatch.context() as patch:
-        patch.setattr(Journal, "append", full)
+        patch.setattr(Journal, failing, full)
         PressSender(probe).press("human", "take_rice")
         start.graph.spin(lambda: bool(node.problem), 60)
         assert "No space left" in node.problem
         assert not probe.heard[topics.ACKS]
     assert probe.wait(topics.ACKS, 1).accepted
     assert probe.wait(topics.STEPS, 1).step == 1
+    assert len(Journal(tmp_path, topics.STEPS).read_new()) == 1
+
+
+def test_a_slow_disk_holds_up_the_answer_but_not_the_step(start, monkeypatch):
+    probe, synced = start(TaskNode), Event()
+    monkeypatch.setattr(Journal, "sync", lambda _: synced.wait(60))
+    for _ in range(2):  # nor is a repeat answered early
+        probe.send(topics.PRESSES, RICE)
+    probe.wait(topics.STEPS, 1)
+    probe.wait(topics.PRESSES, 2)
+    assert not probe.heard[topics.ACKS]
+    synced.set()
+    assert probe.wait(topics.ACKS, 2).accepted
+    assert len(probe.heard[topics.STEPS]) == 1
 
 
 def test_the_gate_drops_what_is_overtaken_unknown_or_too_soon(start):

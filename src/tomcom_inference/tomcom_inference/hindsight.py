@@ -11,7 +11,7 @@ from tomcom_inference.filters.bank import Bank
 from tomcom_inference.human_model import HumanModel
 from tomcom_inference.hypotheses import Hypotheses
 from tomcom_inference.moves import Move
-from tomcom_inference.situation import describe
+from tomcom_inference.situation import Situation, describe
 from tomcom_inference.tracker import Tracker
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import (
@@ -96,10 +96,15 @@ def _blame(held: Hypotheses, press: int) -> dict[int, dict[int, float]]:
 
 
 class Smoother:
-    """Give it every evidence of a run, in order and from number 0. It runs a bank of its own."""
+    """Give it every evidence of a run, in order and from number 0.
+
+    It runs a bank whatever the run's filter is. `situation` is the latest that the bank gave.
+    """
+
+    situation: Situation
 
     def __init__(self, task: Task, parameters: Parameters) -> None:
-        self._tracker = Tracker(task, parameters, self._make_bank)
+        self._tracker = Tracker(task, parameters, make_filter=self._make_bank)
         self._lag = parameters.hindsight
         self._window: deque[tuple[Evidence, list[Move | Hypotheses]]] = deque()
 
@@ -109,9 +114,9 @@ class Smoother:
 
     def update(self, evidence: Evidence) -> list[Hindsight]:
         """The presses that are settled now. They come in batches, which share a backward pass."""
-        situation = self._tracker.update(evidence)
+        self.situation = self._tracker.update(evidence)
         self._window.append((evidence, self._bank.trail))
-        if situation.done:
+        if self.situation.done:
             return self.finish()
         return self._settle(self._lag) if len(self._window) >= 2 * self._lag else []
 

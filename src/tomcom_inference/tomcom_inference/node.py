@@ -1,48 +1,76 @@
 """The inference node: it publishes her belief and awareness after each evidence."""
 
+from collections import deque
 from pathlib import Path
 
 from tomcom_inference.action_states.estimator import Estimator
+from tomcom_inference.filters.bank import Bank
+from tomcom_inference.filters.choosing import find_filter
 from tomcom_inference.hindsight import Smoother
 from tomcom_inference.tracker import Tracker
 from tomcom_inference.warm_up import warm_up
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
 from tomcom_ros.node import RunNode, run_alone
-from tomcom_ros.records import Evidence
-from tomcom_tasks import parse_task
+from tomcom_ros.parameters import Parameters
+from tomcom_ros.records import ActionStates, Awareness, Belief, Cause, Evidence
+from tomcom_tasks import Task, parse_task
+
+# No decision needs this node, so it leaves the processor to the planner for about a screen frame.
+GIVE_WAY_SECONDS = 0.015
+
+Finding = Belief | Awareness | ActionStates | Cause
+
+
+class _Inference:
+    def __init__(self, task: Task, parameters: Parameters) -> None:
+        self._smoother = Smoother(task, parameters)
+        shared = find_filter(task, parameters.filter) is Bank  # the smoother runs one already
+        self._tracker = None if shared else Tracker(task, parameters)
+        self._estimator = Estimator(task, parameters) if parameters.offers else None
+
+    def update(self, evidence: Evidence) -> list[Finding]:
+        settled = self._smoother.update(evidence)
+        situation = self._tracker.update(evidence) if self._tracker else self._smoother.situation
+        findings: list[Finding] = [situation.belief(), situation.awareness()]
+        if self._estimator:
+            findings.append(self._estimator.update(situation).record())
+        return findings + [press.cause for press in settled if press.cause]
 
 
 class InferenceNode(RunNode):
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__("inference", folder)
         task = parse_task(self.run.task)
-        tracker, smoother = Tracker(task, self.settings), Smoother(task, self.settings)
-        warm_up(task, self.settings, lambda e: (tracker.update(e).awareness(), smoother.update(e)))
-        self._tracker, self._smoother = Tracker(task, self.settings), Smoother(task, self.settings)
-        self._estimator = Estimator(task, self.settings) if self.settings.offers else None
-        self._send_action_states = self.sender(topics.ACTION_STATES)
-        self._send_belief = self.sender(topics.BELIEF)
-        self._send_awareness = self.sender(topics.AWARENESS)
-        self._send_cause = self.sender(topics.CAUSES)
+        warm_up(task, self.settings, _Inference(task, self.settings).update)
+        self._inference = _Inference(task, self.settings)
+        sent = (topics.BELIEF, topics.AWARENESS, topics.ACTION_STATES, topics.CAUSES)
+        self._senders = {topic.record: self.sender(topic) for topic in sent}
         # Of the evidence from before this node started, only the latest is worth publishing.
         self._first_news = len(Journal(self.folder, topics.EVIDENCE).read_new()) - 1
+        self._waiting: deque[Evidence] = deque()
+        self._timer = self.create_steady_timer(GIVE_WAY_SECONDS, self._infer)
         self.follow(topics.EVIDENCE, lambda evidence: evidence.number, 0, self._on_evidence)
+        self._infer()
 
     def _on_evidence(self, evidence: Evidence) -> None:
-        situation = self._tracker.update(evidence)
-        self.details["evidence"] = evidence.number
-        news = evidence.number >= self._first_news
-        if news:
-            self._send_belief(situation.belief())
-            self._send_awareness(situation.awareness())
-        if self._estimator:
-            estimate = self._estimator.update(situation)
-            if news:
-                self._send_action_states(estimate.record())
-        for press in self._smoother.update(evidence):
-            if news and press.cause:
-                self._send_cause(press.cause)
+        if not self._waiting:
+            self._timer.reset()
+        self._waiting.append(evidence)
+
+    def _infer(self) -> None:
+        self._timer.cancel()
+        while self._waiting:
+            evidence = self._waiting.popleft()
+            findings = self._inference.update(evidence)
+            self.details["evidence"] = evidence.number
+            if evidence.number >= self._first_news:
+                for finding in findings:
+                    self._senders[type(finding)](finding)
+
+    def catch_up(self) -> None:
+        super().catch_up()
+        self._infer()
 
 
 def main() -> None:

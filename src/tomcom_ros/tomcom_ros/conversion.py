@@ -3,33 +3,40 @@
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import Any, TypeVar, cast, get_args, get_origin
+from typing import Any, NamedTuple, TypeVar, cast, get_args, get_origin
 
 T = TypeVar("T")
 NANOSECONDS = 10**9
 
 
+class _Field(NamedTuple):
+    name: str
+    kind: Any  # its type, or that of its items
+    many: bool
+    nested: bool  # its items are records
+
+
 @cache
-def _layout(record: type) -> list[tuple[str, Any, bool]]:
-    """Each field's name, the type of its items, and whether it holds many."""
+def _layout(record: type) -> list[_Field]:
     layout = []
     for field in fields(record):
         many = get_origin(field.type) is tuple
-        layout.append((field.name, get_args(field.type)[0] if many else field.type, many))
+        kind = get_args(field.type)[0] if many else field.type
+        layout.append(_Field(field.name, kind, many, is_dataclass(kind)))
     return layout
 
 
 def to_record(message: Any, record: type[T]) -> T:
     values: dict[str, Any] = {}
-    for name, kind, many in _layout(cast(type, record)):
+    for name, kind, many, nested in _layout(cast(type, record)):
         if name == "stamp":
-            values[name] = message.header.stamp.sec * NANOSECONDS + message.header.stamp.nanosec
-        elif not hasattr(message, name):
+            stamp = message.header.stamp
+            values[name] = stamp.sec * NANOSECONDS + stamp.nanosec
+        elif (value := getattr(message, name, None)) is None:
             continue  # recorded before the field was added, so its default holds
-        elif is_dataclass(kind) and isinstance(kind, type):
-            values[name] = tuple(to_record(item, kind) for item in getattr(message, name))
+        elif nested:
+            values[name] = tuple([to_record(item, kind) for item in value])
         else:
-            value = getattr(message, name)
             values[name] = tuple(map(kind, value)) if many else kind(value)
     return record(**values)
 
@@ -37,11 +44,11 @@ def to_record(message: Any, record: type[T]) -> T:
 def to_message(record: Any, new: Callable[[str], Any]) -> Any:
     """`new` makes an empty message of the type with a given name."""
     message = new(type(record).__name__)
-    for name, kind, many in _layout(record.__class__):
+    for name, kind, many, nested in _layout(record.__class__):
         value = getattr(record, name)
         if name == "stamp":
             message.header.stamp.sec, message.header.stamp.nanosec = divmod(value, NANOSECONDS)
-        elif is_dataclass(kind):
+        elif nested:
             setattr(message, name, [to_message(item, new) for item in value])
         else:
             setattr(message, name, list(map(kind, value)) if many else kind(value))

@@ -22,6 +22,7 @@ class Journal(Generic[R]):
         self._json = TypeAdapter(topic.record)
         self._read = 0
         self._lines = 0
+        self._named = False
 
     def read_new(self) -> list[R]:
         """The whole lines that were added since the last call."""
@@ -53,15 +54,20 @@ class Journal(Generic[R]):
             if file.tell() > self._read:
                 file.truncate(self._read)
             file.write(line)
-            if durable:
-                file.flush()
-                os.fdatasync(file.fileno())
-        if durable and not self._read:
+        if durable:
+            self.sync()
+        self._read += len(line)
+        self._lines += 1
+
+    def sync(self) -> None:
+        """Wait until the file would survive a power cut. Another thread may append meanwhile."""
+        with self.path.open("ab") as file:
+            os.fdatasync(file.fileno())
+        if not self._named:
             # A new file's name is its folder's data, and so is that folder's.
             for folder in list(self.path.absolute().parents)[:3]:
                 sync_folder(folder)
-        self._read += len(line)
-        self._lines += 1
+            self._named = True
 
 
 def sync_folder(folder: Path) -> None:

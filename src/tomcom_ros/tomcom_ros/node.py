@@ -16,6 +16,7 @@ from rclpy.clock import Clock, ClockType
 from rclpy.executors import Executor, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
+from rclpy.timer import Timer
 
 from tomcom_ros.conversion import NANOSECONDS, to_record
 from tomcom_ros.errors import InputError, suggest
@@ -46,9 +47,11 @@ class BaseNode(Node):
         self.details: dict[str, object] = {}
         self.problem = ""
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 20)
-        # Health is reported also while simulated time stands still.
-        steady = Clock(clock_type=ClockType.STEADY_TIME) if self.simulated_time else None
-        self.create_timer(REPORT_SECONDS, self._report, clock=steady)
+        self.create_steady_timer(REPORT_SECONDS, self._report)
+
+    def create_steady_timer(self, seconds: float, callback: Callable[[], None]) -> Timer:
+        """A timer that no pause or step of the ROS clock holds up."""
+        return self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
 
     @property
     def simulated_time(self) -> bool:

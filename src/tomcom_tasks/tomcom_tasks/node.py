@@ -1,5 +1,6 @@
 """The task node: it turns presses into steps, and owns the true state."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -16,12 +17,18 @@ from tomcom_tasks.world import World
 
 
 class TaskNode(RunNode):
+    """A step is published once it is in the journal, and acknowledged once that is on the disk.
+
+    A busy disk can take half a second to sync, so a thread waits for it and no decision does.
+    """
+
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__("task", folder)
         self._task = parse_task(self.run.task)
         self._task.q_values(self._task.start[None])  # solve and compile before the first press
         self._offers = Offers(self, lambda: self._world, self._light)
         self._restore()
+        self._answering = ThreadPoolExecutor(1)
         self._send_step = self.sender(topics.STEPS)
         self._send_ack = self.sender(topics.ACKS)
         self._send_state = self.sender(topics.STATE)
@@ -54,12 +61,24 @@ class TaskNode(RunNode):
                 self._answers[key] = str(error)
             except OSError as error:
                 # No answer, so that the sender keeps the press until the disk takes it.
-                self.complain(f"Cannot write {self._journal.path}: {error.strerror}")
+                self._complain_of(error)
                 self._restore()
                 return
             else:
-                self._answers[key] = self.problem = ""
-        reason = self._answers[key]
+                self._answers[key] = ""
+        self._answering.submit(self._answer, press, self._answers[key])
+
+    def _complain_of(self, error: OSError) -> None:
+        self.complain(f"Cannot write {self._journal.path}: {error.strerror}")
+
+    def _answer(self, press: Press, reason: str) -> None:
+        if not reason:
+            try:
+                self._journal.sync()
+            except OSError as error:
+                self._complain_of(error)
+                return
+            self.problem = ""
         self._send_ack(
             PressAck(
                 stamp=self.now(),
@@ -79,9 +98,12 @@ class TaskNode(RunNode):
         self._pauses += self._pause_journal.read_new()
         step = self._world.press(press, self._pauses)
         self._offers.before(step)
-        self._journal.append(step, durable=True)
+        self._journal.append(step)
         self._send_step(step)
         self._show(step.stamp)
+
+    def close(self) -> None:
+        self._answering.shutdown()
 
     def on_pause(self, pause: Pause) -> None:
         self._show(pause.stamp)
