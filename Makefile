@@ -36,7 +36,7 @@ lint: setup
 
 # One missed target does not hide the other results, here and in validate.
 bench: setup
-	@status=0; for script in $(sort $(wildcard benchmarks/*.py)); do \
+	@status=0; for script in $(sort $(wildcard benchmarks/[!_]*.py)); do \
 	    echo "$$script"; $(BIN)/python "$$script" || status=1; \
 	done; exit $$status
 
