@@ -6,12 +6,13 @@ from itertools import product
 import numpy as np
 import pytest
 
-from tomcom_inference import EvidenceMaker, Tracker
+from tomcom_inference import Tracker
 from tomcom_inference.action_states import learning
 from tomcom_inference.action_states.estimator import Estimator
 from tomcom_inference.action_states.features import Percepts
 from tomcom_inference.action_states.hmm import LOWEST, SIZES, STATES, Hmm
 from tomcom_inference.action_states.model import parse_model
+from tomcom_inference.evidence import EvidenceMaker
 from tomcom_inference.warm_up import starting
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
@@ -89,12 +90,12 @@ def test_features_that_the_model_calls_impossible_give_no_nan():
     ("text", "message"),
     [
         ("format: 2\nnovelty: 1", "line 1 .*format 1, not 2"),
-        ("start: [1, 0, 0, 0, 0, 0]", "'format' is missing"),
+        ("start: [1, 0, 0, 0, 0, 0]", "starts with 'format: 1'"),
         ("format: 1\nactivity:\n  redy: [1, 0, 0]", "line 3 .*Did you mean 'ready'"),
         ("format: 1\nactivity:\n  ready: [1, 0]", "line 3 .*3 chances: of unrelated, idle"),
         ("format: 1\neffects:\n  done: [0.5, 0.6]", "line 3 .*sum to 1.1"),
         ("format: 1\nrewards:\n  disapproval: 10", "line 3 .*less than 0"),
-        ("- 1", "key: value"),
+        ("- 1", "starts with"),
     ],
 )
 def test_a_bad_model_is_refused_with_its_line(text, message):

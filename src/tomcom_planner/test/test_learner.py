@@ -55,7 +55,7 @@ def test_odd_names_and_all_digits_survive_the_file():
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format: 1", "format: 2\ntraces: 1", r"line 2 \(format\): This table has format 2"),
+        ("format: 1", "format: 2\ntraces: 1", r"line 2 \(format\): .* table format 1, not 2"),
         ("speak: -1.0", "speak: .nan", r"line 10 \(rows > item 1 > speak\)"),
         ("'yes'", "'no'", "line 11 .* An earlier row"),
         ("'yes'", "maybe", "'told' cannot be 'maybe'. Use one of: no, yes"),

@@ -1,6 +1,7 @@
 """A simulated person whose false beliefs are none of those that the task file lists."""
 
 import json
+from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache
 from itertools import product
@@ -28,11 +29,11 @@ def unlisted(traits: Traits, task: Task, start: States, random: np.random.Genera
 @lru_cache(maxsize=4)
 def _own_kitchen(task: Task) -> Task | None:
     """The same kitchen with other variants. They never change, so that it is solved only once."""
-    data = Document(task.text, task.name).data
-    if not isinstance(data, dict) or data.get("family") != "kitchen":
+    if "recipes" not in task.view:
         return None
+    data = Document(task.text, task.name).data | {"recipes": deepcopy(task.view["recipes"])}
     recipes, random = data["recipes"].values(), np.random.default_rng(0)
-    listed = [s for each in recipes for s in (each["stack"], *each.get("variants", {}).values())]
+    listed = [s for each in recipes for s in (each["stack"], *each["variants"].values())]
     for recipe in recipes:
         near = [s for s in _near(recipe["stack"], list(data["ingredients"])) if s not in listed]
         chosen = [near[i] for i in random.permutation(len(near))[:OWN_VARIANTS]]

@@ -4,6 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from tomcom_bringup.run_folder import new_run
+from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.parameter_files import read_parameter_file
 from tomcom_ros.parameters import Parameters, parse_settings
@@ -22,11 +23,11 @@ def counted(number: object, thing: str) -> str:
 
 def changes(options: Namespace) -> dict[str, object]:
     short = {key: getattr(options, key) for key in ("seed", "policy")}
-    return {
-        **(read_parameter_file(options.params) if options.params else {}),
-        **{key: value for key, value in short.items() if value is not None},
-        **parse_settings(options.set),
-    }
+    typed = {key: value for key, value in short.items() if value is not None}
+    typed |= parse_settings(options.set)
+    for key, value in typed.items():
+        check_parameter(key, value)
+    return (read_parameter_file(options.params, check_parameter) if options.params else {}) | typed
 
 
 def begin_live_run(task: Task, parameters: Parameters, folder: Path | None) -> Path:

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import Field
 
 from tomcom_inference.action_states.hmm import FEATURES, STATES, Hmm
-from tomcom_ros.document import Document, MistakeError, Place, Section, validate
+from tomcom_ros.document import Document, MistakeError, Place, Section, check_format, validate
 from tomcom_ros.errors import suggest
 from tomcom_tasks.arrays import Floats
 
@@ -116,14 +116,8 @@ def _list(row: Floats) -> str:
 def parse_model(text: str, source: str = "The file of offer_model") -> OfferModel:
     document = Document(text or f"format: {FORMAT}", source)
     with document.locating():
-        data = document.data
-        if isinstance(data, dict) and (found := data.get("format", str(FORMAT))) != str(FORMAT):
-            raise MistakeError(
-                ("format",),
-                f"This tomcom reads format {FORMAT}, not {found}. "
-                "Upgrade tomcom, or correct the number.",
-            )
-        form = validate(_Form, data)
+        check_format(document.data, "offer model", FORMAT)
+        form = validate(_Form, document.data)
         transitions, *emissions = (_table(name, getattr(form, name)) for name in COLUMNS)
         hmm = Hmm(_chances(form.start, STATES, ("start",)), transitions, tuple(emissions))
     return OfferModel(hmm, form.acceptance, form.rewards)
