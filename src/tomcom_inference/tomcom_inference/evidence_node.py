@@ -31,7 +31,8 @@ class EvidenceNode(RunNode):
             self._maker.change(change.key, change.value)
         # The gate journals what was shown, also while this node was down.
         shown = Journal(self.folder, topics.HINTS_SHOWN).read_new()
-        self._shown = {hint.id: hint for hint in shown if hint.stamp > latest.stamp}
+        recent = (hint for hint in shown if hint.step >= latest.step)  # stamps may have gone back
+        self._shown = {hint.id: hint for hint in recent if hint.stamp > latest.stamp}
         self._answer_journal = Journal(self.folder, topics.ANSWERS)
         self._answers = self._answer_journal.read_new()[sum(bool(e.answer) for e in earlier) :]
         self.listen(topics.REACTIONS, self._maker.reacted)
@@ -55,7 +56,8 @@ class EvidenceNode(RunNode):
 
     def _count_hints_until(self, stamp: int) -> None:
         """A hint that appeared after a press did not shape it, whichever message came first."""
-        for hint in [hint for hint in self._shown.values() if hint.stamp <= stamp]:
+        ahead = self.now() + NANOSECONDS  # a hint beyond this came before the clock was set back
+        for hint in [hint for hint in self._shown.values() if not stamp < hint.stamp <= ahead]:
             self._maker.shown(self._shown.pop(hint.id))
 
     def _count_changes(self) -> None:

@@ -11,7 +11,7 @@ from tomcom_inference.tracker import Tracker
 from tomcom_inference.warm_up import warm_up
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import RunNode, run_alone
+from tomcom_ros.node import RunNode, run_alone, steady_clock
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import ActionStates, Awareness, Belief, Cause, Evidence
 from tomcom_tasks import Task, parse_task
@@ -49,7 +49,7 @@ class InferenceNode(RunNode):
         # Of the evidence from before this node started, only the latest is worth publishing.
         self._first_news = len(Journal(self.folder, topics.EVIDENCE).read_new()) - 1
         self._waiting: deque[Evidence] = deque()
-        self._timer = self.create_steady_timer(GIVE_WAY_SECONDS, self._infer)
+        self._timer = self.create_timer(GIVE_WAY_SECONDS, self._infer, clock=steady_clock())
         self.follow(topics.EVIDENCE, lambda evidence: evidence.number, 0, self._on_evidence)
         self._infer()
 

@@ -99,6 +99,21 @@ def create_run(folder: Path, task_text: str, parameters: Parameters, stamp: int)
         raise InputError(f"{folder}: {error.strerror}. Choose a writable folder.") from None
 
 
+def earliest_stamp(folder: Path, run: Run, now: int, margin: int) -> int:
+    """The run's start, or `margin` before the earliest time to which the clock was set back since.
+
+    Whichever node notices such a time notes it, for the others and for those that start later.
+    """
+    path = folder / "journal" / "clock_set_back.txt"
+    noted = path.read_text().split() if path.exists() else []
+    earliest = min([run.stamp, *map(int, noted)])
+    if now < earliest:
+        earliest = now - margin
+        with suppress(OSError), path.open("a") as file:
+            file.write(f"{earliest}\n")
+    return earliest
+
+
 def read_run(folder: Path) -> Run:
     runs = Journal(folder, RUN).read_new()
     if not runs:

@@ -20,7 +20,7 @@ from rclpy.timer import Timer
 
 from tomcom_ros.conversion import NANOSECONDS, to_record
 from tomcom_ros.errors import InputError, suggest
-from tomcom_ros.journal import Journal, read_run
+from tomcom_ros.journal import Journal, earliest_stamp, read_run
 from tomcom_ros.messages import message_class, qos, to_message
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import Pause
@@ -39,6 +39,10 @@ OLD_MESSAGES = (
 T = TypeVar("T")
 
 
+def steady_clock() -> Clock:
+    return Clock(clock_type=ClockType.STEADY_TIME)
+
+
 class BaseNode(Node):
     """`details` and `problem` go to `/diagnostics` twice a second."""
 
@@ -47,11 +51,14 @@ class BaseNode(Node):
         self.details: dict[str, object] = {}
         self.problem = ""
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 20)
-        self.create_steady_timer(REPORT_SECONDS, self._report)
+        # Health is reported also while simulated time stands still.
+        self.create_timer(REPORT_SECONDS, self._report, clock=steady_clock())
 
-    def create_steady_timer(self, seconds: float, callback: Callable[[], None]) -> Timer:
-        """A timer that no pause or step of the ROS clock holds up."""
-        return self.create_timer(seconds, callback, clock=Clock(clock_type=ClockType.STEADY_TIME))
+    def create_timer(self, *arguments: Any, **options: Any) -> Timer:
+        """Steady unless time is simulated. rclpy's would stall for as long as a clock goes back."""
+        if not self.simulated_time:
+            options["clock"] = steady_clock()
+        return super().create_timer(*arguments, **options)
 
     @property
     def simulated_time(self) -> bool:
@@ -141,6 +148,7 @@ class RunNode(BaseNode):
         self.settings = Parameters.model_validate_json(self.run.parameters)
         self._followed: list[Callable[[], None]] = []
         self._heard_old = 0.0
+        self._earliest = self.run.stamp
         # Simulated time is 0 until it is first heard, and a run that began then would seem old.
         if self.simulated_time:
             self.problem = "Waiting for /clock. Publish it, or set use_sim_time to false."
@@ -163,13 +171,20 @@ class RunNode(BaseNode):
         """Ignores what is older than the run, so that a playing bag cannot steer it or its arm."""
 
         def receive(record: R) -> None:
-            if not 0 < record.stamp < self.run.stamp:
+            if not self.predates_run(record.stamp):
                 callback(record)
-            elif self.run.stamp - record.stamp > UNDER_WAY_SECONDS * NANOSECONDS:
-                self._heard_old = monotonic()
-                self.complain(self.problem or OLD_MESSAGES)
 
         super().listen(topic, receive)
+
+    def predates_run(self, stamp: int) -> bool:
+        """Also complains of a stamp that is far too old."""
+        if 0 < stamp < self._earliest:  # unless the clock was set back that far
+            margin = UNDER_WAY_SECONDS * NANOSECONDS
+            self._earliest = earliest_stamp(self.folder, self.run, self.now(), margin)
+            if stamp < self._earliest - margin:
+                self._heard_old = monotonic()
+                self.complain(self.problem or OLD_MESSAGES)
+        return 0 < stamp < self._earliest
 
     def _report(self) -> None:
         if self.problem == OLD_MESSAGES and monotonic() - self._heard_old > UNDER_WAY_SECONDS:

@@ -7,7 +7,7 @@ from pathlib import Path
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import RunNode, run_alone
+from tomcom_ros.node import BaseNode, RunNode, run_alone
 from tomcom_ros.records import Lights, Pause, Press, PressAck
 from tomcom_tasks.buttons import lights
 from tomcom_tasks.loading import parse_task
@@ -35,7 +35,8 @@ class TaskNode(RunNode):
         self._send_lights = self.sender(topics.LIGHTS)
         self.sender(topics.RUN)(self.run)
         self._show(self.now())
-        self.listen(topics.PRESSES, self._on_press)
+        # Also those from before the run, whose senders wait for an answer.
+        BaseNode.listen(self, topics.PRESSES, self._on_press)
 
     def _restore(self) -> None:
         """Take the state that the journal leads to."""
@@ -90,6 +91,8 @@ class TaskNode(RunNode):
         )
 
     def _take(self, press: Press) -> None:
+        if self.predates_run(press.stamp):
+            raise InputError("It is from before this run.")
         if self.paused:
             raise InputError("The run is paused.")
         if press.action in ANSWERS:
