@@ -6,16 +6,25 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError
 
+from tomcom_ros.complaints import cure_for
 from tomcom_ros.errors import InputError, suggest
-from tomcom_ros.text import read_text
+from tomcom_ros.letter_case import lower_fields
+from tomcom_ros.text import named_path, read_text
 
 # These two can change during a run, through the evidence.
 CHANGEABLE = ("hint_cost", "policy")
 
-_HABIT = re.compile(r"([^=]+)=\s*([-+]?(?:\d{1,6}(?:\.\d*)?|\.\d+))\s*(?:,|$)")
+_HABIT = re.compile(r"([^=]+)=\s*([-+]?(?:\d{1,6}(?:\.\d*)?|\.\d+)(?:[eE][-+]?0?\d)?)\s*(?:,|$)")
 _OWN_HABITS = "task"
 
 
@@ -209,6 +218,16 @@ class Parameters(BaseModel):
     def habit_weights(self) -> dict[str, float]:
         return {name.strip(): float(weight) for name, weight in _HABIT.findall(self.habits)}
 
+    @model_validator(mode="before")
+    @classmethod
+    def _in_lower_case(cls, data: object) -> object:
+        return lower_fields(cls, data)
+
+    @field_validator("filter", "policy")
+    @classmethod
+    def _name_in_lower_case(cls, name: str) -> str:
+        return name.lower()
+
     @field_validator("habits")
     @classmethod
     def _check_habits(cls, text: str) -> str:
@@ -228,13 +247,13 @@ class Parameters(BaseModel):
                 raise InputError(f"There is no parameter '{key}'. {cure}")
             values[key] = value
             if names_file(key, value):
-                values[key] = read_text(folder / Path(str(value)).expanduser()).rstrip("\n") + "\n"
+                values[key] = read_text(named_path(folder, str(value))).rstrip("\n") + "\n"
         try:
             return Parameters.model_validate(values)
         except ValidationError as error:
             first = error.errors()[0]
             raise InputError(
-                f"Parameter '{first['loc'][0]}' cannot be '{first['input']}'. {first['msg']}."
+                f"Parameter '{first['loc'][0]}' cannot be '{first['input']}'. {cure_for(first)}."
             ) from None
 
 
@@ -284,5 +303,5 @@ def parse_settings(settings: Iterable[str]) -> dict[str, str]:
         key, equals, value = setting.partition("=")
         if not equals:
             raise InputError(f"'{setting}' sets nothing. Write KEY=VALUE, such as hint_cost=2.")
-        changes[key.strip()] = value.strip()
+        changes[key.strip().lower()] = value.strip()
     return changes

@@ -10,11 +10,11 @@ T = TypeVar("T")
 
 
 def find(kind: str, name: str, built_in: Mapping[str, T]) -> T:
-    """Look among the built-in ones, then in the entry point group `tomcom.<kind>`."""
-    if name in built_in:
-        return built_in[name]
-    installed = entry_points(group=f"tomcom.{kind}")
-    if name not in installed.names:
-        cure = suggest(name, [*built_in, *sorted(installed.names)])
+    """In any letter case: among the built-in ones, then in the entry points `tomcom.<kind>`."""
+    if name.lower() in built_in:
+        return built_in[name.lower()]
+    installed = {each.name.lower(): each for each in entry_points(group=f"tomcom.{kind}")}
+    if name.lower() not in installed:
+        cure = suggest(name, [*built_in, *sorted(installed)])
         raise InputError(f"There is no {kind} '{name}'. {cure}")
-    return cast(T, installed[name].load())
+    return cast(T, installed[name.lower()].load())
