@@ -86,14 +86,21 @@ def tomcom_version() -> str:
         return version("tomcom_ros")
 
 
-def create_run(folder: Path, task_text: str, parameters: Parameters, stamp: int) -> None:
+def create_run(
+    folder: Path, task_text: str, parameters: Parameters, stamp: int, *, simulated: bool = False
+) -> None:
     """Make the folder from which every node takes its task and parameters."""
     try:
         if folder.exists() and any(folder.iterdir()):
             raise InputError(f"{folder}: the folder is not empty. Choose a new one.")
         (folder / "journal").mkdir(parents=True)
-        settings = parameters.model_dump_json()
-        run = Run(stamp=stamp, version=tomcom_version(), task=task_text, parameters=settings)
+        run = Run(
+            stamp=stamp,
+            version=tomcom_version(),
+            task=task_text,
+            parameters=parameters.model_dump_json(),
+            simulated=simulated,
+        )
         Journal(folder, RUN).append(run, durable=True)
     except OSError as error:
         raise InputError(f"{folder}: {error.strerror}. Choose a writable folder.") from None

@@ -36,6 +36,7 @@ class Run(Stamped):
     version: str
     task: str
     parameters: str
+    simulated: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
