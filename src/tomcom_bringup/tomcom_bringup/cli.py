@@ -37,6 +37,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"tomcom: {error}", file=sys.stderr)
         return 2
+    except OSError as error:  # even asking whether a path exists fails if it is too long or barred
+        if error.filename is None:
+            raise
+        print(f"tomcom: {error.filename}: {error.strerror}. Check the path.", file=sys.stderr)
+        return 2
     except KeyboardInterrupt:
         print("\nStopped.", file=sys.stderr)
         return 130
