@@ -12,7 +12,8 @@ from rosbags.highlevel import AnyReader
 
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
-from tomcom_study import Recording, from_recording, replay
+from tomcom_study.recording import Recording
+from tomcom_study.replay import from_recording, replay
 
 # Without devices, and when no hint is dropped.
 UNUSED = {

@@ -17,7 +17,7 @@ from tomcom_ros import topics
 from tomcom_ros.journal import Journal, read_run
 from tomcom_sim.stand_ins import board, ur_bench
 from tomcom_sim.stand_ins.process import StandIn
-from tomcom_study import Recording
+from tomcom_study.recording import Recording
 
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 

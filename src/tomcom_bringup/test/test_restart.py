@@ -13,7 +13,8 @@ from rosbags.highlevel import AnyReader
 
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal, create_run
-from tomcom_study import Recording, from_recording, replay
+from tomcom_study.recording import Recording
+from tomcom_study.replay import from_recording, replay
 from tomcom_tasks import load_task
 
 NODES = {

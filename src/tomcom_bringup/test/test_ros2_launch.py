@@ -20,7 +20,8 @@ from tomcom_ros import topics
 from tomcom_ros.journal import Journal
 from tomcom_ros.node import BaseNode
 from tomcom_sim.stand_ins.bench import bench
-from tomcom_study import Recording, replay_node
+from tomcom_study import replay_node
+from tomcom_study.recording import Recording
 from tomcom_tasks import load_task
 
 pytestmark = pytest.mark.skipif(not shutil.which("ros2"), reason="needs `ros2` on PATH")
