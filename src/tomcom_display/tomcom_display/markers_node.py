@@ -1,16 +1,17 @@
 """The markers node: it draws the situation for rviz.
 
-It shares the processor with the planner. So messages are kept as bytes until a drawing needs them,
+It shares the processor with the planner. So it reads its topics only when it is due to draw,
 only what changed is sent, and the recorder alone gets one drawing a second.
 """
 
+import os
 from math import inf
 from pathlib import Path
 from time import monotonic
-from typing import Generic
+from typing import Any
 
 from rclpy.clock import Clock, ClockType
-from rclpy.qos import QoSProfile, qos_profile_sensor_data
+from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
@@ -19,53 +20,26 @@ from tomcom_display.drawing.arm import joint_angles
 from tomcom_display.drawing.boards import Boards
 from tomcom_display.drawing.picture import Picture, Situation
 from tomcom_display.marker_messages import MarkerMessages
+from tomcom_display.polled_messages import Latest, Polled
 from tomcom_hw.robot import settings
 from tomcom_hw.robot.kinematics import MODELS
 from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS, to_record
+from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError, suggest
 from tomcom_ros.messages import message_class, qos
 from tomcom_ros.node import BaseNode, run_alone
-from tomcom_ros.records import HUMAN, NEXT_ACTION, Hint, ReachPlan, Run, Step
+from tomcom_ros.records import HUMAN, NEXT_ACTION, Hint, ReachPlan, Run
 from tomcom_ros.topics import R, Topic
 from tomcom_tasks.loading import parse_task
 from tomcom_tasks.task import Task
 
 TOPIC = "markers"
 QOS = QoSProfile(depth=100)
+JOINTS_QOS = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 RECORDER_SECONDS = 1.0
 # A bag that is played from the middle has the whole picture after this long.
 WHOLE_SECONDS = 10.0
 STALE_GAZE_SECONDS = 0.5
-
-
-class Latest(Generic[R]):
-    """The last message of a topic, decoded only when it is asked for."""
-
-    def __init__(self, node: BaseNode, topic: Topic[R]) -> None:
-        self._node, self._topic = node, topic
-        self._data: bytes | None = None
-        self._record: R | None = None
-        self._came = 0
-        profile = qos(topic, sending=False)
-        node.create_subscription(message_class(topic), topic.name, self._keep, profile, raw=True)
-
-    def _keep(self, data: bytes) -> None:
-        self._data, self._came = data, self._node.now()
-
-    def get(self) -> R | None:
-        if self._data is not None:
-            message = deserialize_message(self._data, message_class(self._topic))
-            self._data, self._record = None, to_record(message, self._topic.record)
-        return self._record
-
-    def younger_than(self, seconds: float) -> bool:
-        """By arrival, since a bag's stamps may be of another day. A loop makes everything old."""
-        return 0 <= self._node.now() - self._came < seconds * NANOSECONDS
-
-    def forget_before(self, stamp: int) -> None:
-        if (record := self.get()) and record.stamp < stamp:
-            self._record = None
 
 
 class MarkersNode(BaseNode):
@@ -88,41 +62,40 @@ class MarkersNode(BaseNode):
         self._run: Run | None = None
         self._task: Task | None = None
         self._angles: tuple[float, ...] | None = None
-        self._joints: dict[int, bytes] = {}
-        self._lights, self._gaze = Latest(self, topics.LIGHTS), Latest(self, topics.GAZE)
-        self._evidence, self._belief = Latest(self, topics.EVIDENCE), Latest(self, topics.BELIEF)
-        self._awareness = Latest(self, topics.AWARENESS)
-        self._hint = Latest(self, topics.HINTS_SHOWN)
-        self._plan, self._status = (
-            Latest(self, topics.REACH_PLANS),
-            Latest(self, topics.ROBOT_STATUS),
-        )
-        self._action_states = Latest(self, topics.ACTION_STATES)
-        self._answer = Latest(self, topics.ANSWERS)
+        self._heard: list[Latest[Any]] = []
+        self._lights, self._gaze = self._hear(topics.LIGHTS), self._hear(topics.GAZE)
+        self._evidence, self._belief = self._hear(topics.EVIDENCE), self._hear(topics.BELIEF)
+        self._awareness = self._hear(topics.AWARENESS)
+        self._action_states = self._hear(topics.ACTION_STATES)
+        self._hint, self._answer = self._hear(topics.HINTS_SHOWN), self._hear(topics.ANSWERS)
+        self._plan, self._status = self._hear(topics.REACH_PLANS), self._hear(topics.ROBOT_STATUS)
+        self._joints = Polled(self, JointState, "joint_states", JOINTS_QOS)
+        steps = topics.STEPS
+        self._steps = Polled(self, message_class(steps), steps.name, qos(steps, sending=False))
         self._acted = 0
         self.listen(topics.RUN, self._on_run)
-        self.listen(topics.STEPS, self._on_step)
-        self.create_subscription(
-            JointState, "joint_states", self._on_joints, qos_profile_sensor_data, raw=True
-        )
 
         self._publisher = self.create_publisher(MarkerArray, TOPIC, QOS)
         self._messages = MarkerMessages(frame)
         self._listeners: set[bytes] = set()
-        self._count = 0
-        self._watched = self._changed = self._newcomer = False
-        self._counted = self._sent_whole = -inf
+        self._rate, self._count = rate, 0
+        self._changed = False
+        self._sent_whole = -inf
         self._messages.of(self._picture.update(Situation()))  # slow only the first time
         # Not on the ROS clock: an rviz that opens on a paused bag needs the picture too.
-        self.create_timer(1 / rate, self._tick, clock=Clock(clock_type=ClockType.STEADY_TIME))
+        steady = Clock(clock_type=ClockType.STEADY_TIME)
+        self._timer = self.create_timer(1 / rate, self._tick, clock=steady)
+
+    def _hear(self, topic: Topic[R]) -> Latest[R]:
+        self._heard.append(latest := Latest(self, topic))
+        return latest
 
     def _on_run(self, run: Run) -> None:
+        self._poll()
         if self._run is not None and run != self._run:
             # Topics come in any order, so some of these may already be of the new run.
-            for latest in (self._lights, self._evidence, self._belief, self._awareness, self._hint):
+            for latest in self._heard:
                 latest.forget_before(run.stamp)
-            self._action_states.forget_before(run.stamp)
-            self._answer.forget_before(run.stamp)
         self._run, self._acted = run, 0
         try:
             self._task = parse_task(run.task)
@@ -131,20 +104,18 @@ class MarkersNode(BaseNode):
             self._task = None
             self.complain(f"The run's task cannot be drawn. {error}")
 
-    def _on_step(self, step: Step) -> None:
-        if step.actor == HUMAN:
-            self._acted = step.step
-
-    def _on_joints(self, data: bytes) -> None:
+    def _poll(self) -> None:
+        for latest in self._heard:
+            latest.poll()
+        for data in self._steps.take():
+            if (step := deserialize_message(data, message_class(topics.STEPS))).actor == HUMAN:
+                self._acted = step.step
         # A gripper may share the topic. Its messages differ in length, and must not hide the arm's.
-        self._joints.pop(len(data), None)
-        self._joints[len(data)] = data
-
-    def _situation(self) -> Situation:
-        for data in self._joints.values():
+        for data in {len(data): data for data in self._joints.take()}.values():
             joints = deserialize_message(data, JointState)
             self._angles = joint_angles(joints.name, joints.position) or self._angles
-        self._joints.clear()
+
+    def _situation(self) -> Situation:
         return Situation(
             task=self._task,
             angles=self._angles,
@@ -171,33 +142,39 @@ class MarkersNode(BaseNode):
         return hint if self._hint.younger_than(hint.seconds) else None
 
     def _tick(self) -> None:
+        self._poll()
         now, count = monotonic(), self._publisher.get_subscription_count()
-        due = now - self._counted >= RECORDER_SECONDS or count != self._count
-        if due:
-            self._counted = now
-            self._count_listeners(count)
-        if not count or not (due or self._watched):
+        newcomer = self._greet(count)
+        if not count:
             return
         changes = self._picture.update(self._situation())
         self._changed |= bool(changes)
-        if self._newcomer or (self._changed and now - self._sent_whole >= WHOLE_SECONDS):
+        if newcomer or (self._changed and now - self._sent_whole >= WHOLE_SECONDS):
             markers = [self._messages.clearing(), *self._messages.of(self._picture.whole())]
-            self._sent_whole, self._changed, self._newcomer = now, False, False
+            self._sent_whole, self._changed = now, False
         else:
             markers = self._messages.of(changes)
         if markers:
             self._publisher.publish(MarkerArray(markers=markers))
 
-    def _count_listeners(self, count: int) -> None:
+    def _greet(self, count: int) -> bool:
+        """Draw as often as the listeners need. Gives whether one of them is new."""
         found = self.get_subscriptions_info_by_topic(self._publisher.topic_name)
         listeners = {bytes(one.endpoint_gid) for one in found}
-        self._newcomer |= count > self._count or bool(listeners - self._listeners)
+        # The graph may know of a listener before the publisher has been matched with it.
+        newcomer = count > self._count or bool(listeners - self._listeners)
         self._listeners, self._count = listeners, count
-        self._watched = count > sum(one.node_name.endswith("recorder") for one in found)
-        self.details["watched"] = self._watched
+        watched = count > sum(one.node_name.endswith("recorder") for one in found)
+        if watched != self.details.get("watched"):
+            self.details["watched"] = watched
+            seconds = 1 / self._rate if watched else RECORDER_SECONDS
+            self._timer.timer_period_ns = round(seconds * NANOSECONDS)
+            self._timer.reset()
+        return newcomer
 
 
 def main() -> None:
+    os.nice(19)  # drawing must not hold up a decision
     run_alone(MarkersNode)
 
 
