@@ -55,11 +55,11 @@ def say(server, path, *messages):
 
 
 @pytest.mark.parametrize("route", ["/", "/participant", "/observer"])
-def test_pages_refuse_frames_and_outside_content(server, route):
+def test_pages_refuse_foreign_frames_and_outside_content(server, route):
     response = get(server, route)
     assert response.status == 200
     policy = response.headers["Content-Security-Policy"]
-    assert policy == "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'"
+    assert policy == "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'"
 
 
 def test_only_the_web_files_are_served(server):

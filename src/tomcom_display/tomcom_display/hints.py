@@ -1,6 +1,7 @@
 """The hints on the participant's screen. Each is reported once, as shown or as dropped."""
 
 import time
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from threading import Lock
@@ -10,6 +11,7 @@ from tomcom_ros.records import HUMAN, NEXT_ACTION, Hint, Step
 PAINT_SECONDS = 1.0
 # A page gives up this much earlier, so that its answer still comes in time.
 ANSWER_SECONDS = 0.2
+REMEMBERED = 1000  # hints, so that one that comes twice counts once
 
 
 @dataclass(frozen=True)
@@ -41,7 +43,7 @@ class HintBoard:
         self._post, self._shown, self._dropped, self._clock = post, shown, dropped, clock
         self._step = 0
         self._done = False
-        self._seen: set[str] = set()
+        self._seen: deque[str] = deque(maxlen=REMEMBERED)
         self._up: dict[str, tuple[Hint, Posted]] = {}
         self._lock = Lock()
 
@@ -49,7 +51,7 @@ class HintBoard:
         with self._lock:
             if hint.id in self._seen:
                 return
-            self._seen.add(hint.id)
+            self._seen.append(hint.id)
             if hint.step < self._step:
                 reason = f"It was meant for step {hint.step}, but the task is at step {self._step}."
                 self._drop(hint, reason)

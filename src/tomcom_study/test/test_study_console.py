@@ -12,7 +12,7 @@ from threading import Thread
 import pytest
 from study_samples import STUDY, contents, write_study
 
-from tomcom_display.server import listen
+from tomcom_display.serving import listen
 from tomcom_ros.journal import Journal
 from tomcom_study.console.calibration import Calibration
 from tomcom_study.console.conductor import Conductor

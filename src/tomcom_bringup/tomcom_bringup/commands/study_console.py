@@ -15,7 +15,7 @@ from threading import Thread
 
 from tomcom_bringup.commands.common import Result, say
 from tomcom_bringup.devices import PR_SET_PDEATHSIG, check_devices, configured
-from tomcom_display.server import listen
+from tomcom_display.serving import listen
 from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.errors import InputError
 from tomcom_study.console.address import Address, read_address, write_address

@@ -51,7 +51,7 @@ def _item(item: Item) -> View:
     return {**about, "choices": list(item.choices.items()), "longest": LONGEST_TEXT}
 
 
-def console_view(conductor: Conductor) -> View:
+def console_view(conductor: Conductor, screen_url: str) -> View:
     session, slots = conductor.session, conductor.free_slots
     current = {session.pseudonym: session} if session else {}
     roster = {each.pseudonym: each for each in conductor.roster} | current
@@ -65,7 +65,7 @@ def console_view(conductor: Conductor) -> View:
         "asks_video": bool(conductor.study.form.consent.video),
         "setup": conductor.setup.model_dump(mode="json"),
         "arm": {"ready": conductor.rig.status.arm_ready, "answer": conductor.rig.status.arm_answer},
-        "screens": conductor.screens,
+        "screen_url": screen_url,
         "health": _health(conductor),
         "alarms": _alarms(conductor),
         "session": session and _session(conductor, session),
