@@ -12,7 +12,7 @@ from study_samples import MARKUP, PRACTICE, STUDY, contents, write_study
 
 from tomcom_bringup.cli import main
 from tomcom_ros import topics
-from tomcom_study.evaluation import read_runs
+from tomcom_study.evaluation.runs import read_runs
 from tomcom_study.store.entries import Event
 from tomcom_study.store.folder import StudyFolder
 

@@ -10,7 +10,7 @@ from study_samples import MARKUP, STUDY, write_study
 from tomcom_bringup.cli import main
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
-from tomcom_study import from_recording, replay
+from tomcom_study.replay import from_recording, replay
 from tomcom_study.store.folder import StudyFolder
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect

@@ -13,7 +13,7 @@ from tomcom_ros.errors import InputError
 from tomcom_ros.journal import Journal, create_run
 from tomcom_ros.parameters import Parameters, names_file
 from tomcom_ros.records import Pause, Press
-from tomcom_study import Recording
+from tomcom_study.recording import Recording
 from tomcom_study.rehearsal.rehearse import rehearse
 from tomcom_study.store.bags import repair
 from tomcom_study.store.clock import FINISHED, TIME_UP, TrialClock

@@ -3,8 +3,7 @@
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
-from tomcom_bringup.arguments.evaluate import workers
-from tomcom_bringup.arguments.shared import Commands, count, lab, output, port
+from tomcom_bringup.arguments.shared import Commands, count, lab, output, port, workers
 
 MOST_PARTICIPANTS = 10_000
 

@@ -8,9 +8,11 @@ from tqdm import tqdm
 from tomcom_bringup.commands.common import Result, counted, say
 from tomcom_bringup.commands.study import balance_warnings
 from tomcom_ros.errors import InputError
-from tomcom_study import results
 from tomcom_study.rehearsal import rehearse as rehearsal
+from tomcom_study.results.export import export_study
 from tomcom_study.results.files import EXPORT, TIMELINE
+from tomcom_study.results.report import write_report
+from tomcom_study.results.timeline import write_timeline
 from tomcom_study.store.folder import StudyFolder
 
 
@@ -23,11 +25,9 @@ def rehearse(options: Namespace) -> Result:
 
 
 def export(options: Namespace) -> Result:
-    study = results.export_study(options.folder, cores=options.cores, cluster=options.cluster)
-    rows, folder = (
-        {name: len(table) for name, table in study.tables.items()},
-        options.folder / EXPORT,
-    )
+    study = export_study(options.folder, cores=options.cores, cluster=options.cluster)
+    rows = {name: len(table) for name, table in study.tables.items()}
+    folder = options.folder / EXPORT
     for name, count in rows.items():
         say(f"{name + '.csv':22}{counted(count, 'row')}")
     _warn(study.problems)
@@ -37,7 +37,7 @@ def export(options: Namespace) -> Result:
 
 
 def report(options: Namespace) -> Result:
-    result = results.write_report(options.folder, cores=options.cores, cluster=options.cluster)
+    result = write_report(options.folder, cores=options.cores, cluster=options.cluster)
     _warn(result["left_out"])
     if power := result.get("power"):
         say("Power for the effect of the condition, if real people were like the simulated ones:")
@@ -45,10 +45,8 @@ def report(options: Namespace) -> Result:
             chance = f"{each['power']:4.0%} [{each['power_low']:.0%}, {each['power_high']:.0%}]"
             enough = f"; {each['needed']} people give 80%" if each["needed"] else ""
             say(f"  {outcome:20}{chance} with {each['participants']} people{enough}")
-    people, trials = (
-        counted(result["participants"], "participant"),
-        counted(result["trials"], "trial"),
-    )
+    people = counted(result["participants"], "participant")
+    trials = counted(result["trials"], "trial")
     say(f"Report on {people} and {trials}{', simulated' * result['simulated']}: {result['report']}")
     return result
 
@@ -62,7 +60,7 @@ def timeline(options: Namespace) -> Result:
     source: Path = options.source
     if not (source / "journal/settings.jsonl").is_file():
         inside = source if source.is_dir() else source.parent
-        pages = [results.write_timeline(source, options.out or inside / TIMELINE)]
+        pages = [write_timeline(source, options.out or inside / TIMELINE)]
     elif options.out:
         raise InputError(f"{source}: this is a whole study. Name one trial, or leave out --out.")
     else:
@@ -72,7 +70,7 @@ def timeline(options: Namespace) -> Result:
         pages = []
         for trial in tqdm(trials, "Writing", unit="page", delay=1):
             try:
-                pages.append(results.write_timeline(trial.path, trial.path / TIMELINE))
+                pages.append(write_timeline(trial.path, trial.path / TIMELINE))
             except InputError as error:
                 say(f"Left out: {error}")
     for page in pages:
