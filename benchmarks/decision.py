@@ -1,6 +1,7 @@
 """Time one step of inference and planning on sushi, against the NumPy oracle's planning alone.
 
-Exits with 1 if, for any filter, a decision differs or the speed-up is under 5.
+Exits with 1 if a decision differs or a target is missed. The default filter must take at most 5 ms
+at the 99th percentile and be 10 times faster than the oracle, and any other 5 times.
 """
 
 import argparse
@@ -25,7 +26,6 @@ from tomcom_tasks import Task, load_task
 sys.path.append(str(Path(__file__).resolve().parents[1] / "src/tomcom_planner/test"))
 oracle = import_module("numpy_oracle")
 
-LEAST_SPEEDUP = 5
 SETTINGS = {"states": 256, "samples": 30, "planner_depth": 2}
 WARM_UP_STEPS = 10
 
@@ -77,12 +77,17 @@ def measure(task: Task, parameters: Parameters, episodes: list[list[Evidence]]) 
     )
 
 
+def on_target(figures: Figures, default: bool) -> bool:
+    fast = figures.speedup >= 10 and figures.p99_ms <= 5 if default else figures.speedup >= 5
+    return figures.agree and fast
+
+
 def describe(name: str, figures: Figures) -> str:
     return (
         f"{name}: {figures.p50_ms:.1f} ms at the median and {figures.p99_ms:.1f} ms at the 99th "
         f"percentile of {figures.steps} steps; planning alone {figures.planning_p50_ms:.1f} ms. "
         f"The oracle takes {figures.oracle_p50_ms:.1f} ms, "
-        f"{figures.speedup:.1f} times a whole step (at least {LEAST_SPEEDUP} wanted). "
+        f"{figures.speedup:.1f} times a whole step. "
         f"{'All decisions agree' if figures.agree else 'DECISIONS DIFFER'}."
     )
 
@@ -119,7 +124,8 @@ def main() -> int:
     if arguments.json:
         filters = {name: asdict(figures) for name, figures in results.items()}
         print(json.dumps({"filter": names[0], **filters[names[0]], "filters": filters}))
-    return int(not all(each.agree and each.speedup >= LEAST_SPEEDUP for each in results.values()))
+    default = task.parameters.filter
+    return int(not all(on_target(figures, name == default) for name, figures in results.items()))
 
 
 if __name__ == "__main__":
