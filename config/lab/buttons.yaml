@@ -1,5 +1,6 @@
 # The button boards. `tomcom calibrate buttons --port PORT` writes this file into the lab folder.
 # See docs/reference/buttons.md.
+format: 1
 
 # Paths or glob patterns, in any order. tomcom writes to these ports and opens no others.
 ports:

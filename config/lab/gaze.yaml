@@ -1,5 +1,6 @@
 # The eye tracker. Copy this file into the lab folder and fill it in.
 # See docs/reference/gaze.md.
+format: 1
 
 model: neon            # neon, invisible, core or export
 # address: 192.0.2.20  # the phone, or the computer that runs Pupil Capture; there is no default

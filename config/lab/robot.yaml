@@ -1,5 +1,6 @@
 # The UR5. Copy this into the lab folder, set the address, and run: tomcom calibrate robot
 # Units are metres, seconds and radians. Poses are in the controller's frame, `base`.
+format: 1
 
 address: 192.0.2.10  # of the controller; this one is only an example and leads nowhere
 

@@ -4,6 +4,7 @@
 #
 # Lengths are in millimetres. A position is a marker's centre: [to the right, down] from the top
 # left corner of the stage or the board, as the person sees it.
+format: 1
 
 dictionary: DICT_4X4_50  # or, as Pupil's own tools use, DICT_APRILTAG_36h11
 page_markers: true       # false leaves the whole window to the stage; then list printed ones
