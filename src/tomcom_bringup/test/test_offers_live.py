@@ -24,8 +24,9 @@ from tomcom_ros.presses import PressSender
 from tomcom_ros.records import ACCEPT, BOARDS, DECLINE, Reaction
 from tomcom_sim.stand_ins.board import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
-from tomcom_study import Recording, from_recording, replay
 from tomcom_study.evaluation.runs import read_runs
+from tomcom_study.recording import Recording
+from tomcom_study.replay import from_recording, replay
 from tomcom_tasks import load_task
 from tomcom_tasks.offers import answer_lights
 
@@ -132,7 +133,7 @@ def test_a_sensor_whose_clock_is_ahead_does_not_move_the_run_into_the_future(ref
 
 
 def test_offers_do_not_make_a_silent_policy_the_runs_condition(refused):
-    (run,) = read_runs([refused.folder], {"policy": "tomcom", "speaker": "nobody"})
+    (run,) = read_runs([refused.folder], changes={"policy": "tomcom", "speaker": "nobody"})
     assert run.condition == "none+offers"
 
 

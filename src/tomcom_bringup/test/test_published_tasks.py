@@ -12,7 +12,8 @@ from pomdp_samples import MANUAL, TIGER
 from tomcom_bringup.cli import main
 from tomcom_ros import topics
 from tomcom_sim.episode import Episode
-from tomcom_study import Recording, from_action_log, replay
+from tomcom_study.recording import Recording
+from tomcom_study.replay import from_action_log, replay
 from tomcom_tasks import load_task
 
 VALIDATION = Path(__file__).resolve().parents[3] / "validation"

@@ -10,7 +10,7 @@ from tomcom_inference import Tracker
 from tomcom_inference.filters.bayesian import CONVINCED
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import HUMAN, ROBOT, Evidence, Press
-from tomcom_sim import traces
+from tomcom_sim import simulate
 from tomcom_tasks import World, load_task, parse_task
 
 NODE, MOVE = 0, 1
@@ -115,7 +115,7 @@ def test_she_retains_the_near_part_of_the_graph():
 
 def test_pruning_changes_no_prediction_much():
     task = parse_task("format: 1\nname: short\nfamily: buttons\nepisodes: 3")
-    (trace,) = traces(task, task.parameters, "mistaken", 1)
+    (trace,) = simulate(task, task.parameters, "mistaken", 1)
     whole = task.parameters.changed({"hypotheses": 100_000, "samples": 1000})
     pruned, exact = Tracker(task, task.parameters), Tracker(task, whole)
     for evidence in trace.evidence:

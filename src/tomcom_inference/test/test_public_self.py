@@ -75,7 +75,7 @@ def test_the_filters_equal_sums_over_histories(seed, exact):
     robot, person = Tables(random, exact), Tables(random, exact)
     prior, real, taken = random.dirichlet(np.ones(WORLDS)), 0, []
     worlds = np.arange(WORLDS, dtype=float)[:, None]
-    minds = PublicSelf.begin(robot, robot, person, worlds, GOALS, prior)
+    minds = PublicSelf.begin(robot, robot, person, worlds, GOALS, prior=prior)
     for action in random.integers(ACTIONS, size=5):
         minds = minds.perceiving(robot.emits[numbers(minds.worlds), robot.percept[real]])
         scene, perceived = (robot, person, prior), len(taken) + 1

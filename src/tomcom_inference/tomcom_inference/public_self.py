@@ -60,6 +60,7 @@ class PublicSelf:
         observer_sight: Sight,
         worlds: Floats,
         goal_count: int,
+        *,
         prior: Floats | None = None,
     ) -> "PublicSelf":
         """After both have had a first look. Pass the actor's real percept to `perceiving`."""

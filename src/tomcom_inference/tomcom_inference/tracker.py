@@ -21,7 +21,7 @@ class Tracker:
     """Give it every evidence of a run, in order and from number 0."""
 
     def __init__(
-        self, task: Task, parameters: Parameters, make_filter: FilterMaker | None = None
+        self, task: Task, parameters: Parameters, *, make_filter: FilterMaker | None = None
     ) -> None:
         self.model = HumanModel(task, parameters)
         self._make_filter = make_filter or find_filter(task, parameters.filter)

@@ -2,7 +2,7 @@
 
 from tiny_tasks import parcel
 
-from tomcom_planner import Gate
+from tomcom_planner.gate import Gate
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import NEXT_ACTION, Hint
 

@@ -14,13 +14,13 @@ MOVES = {"F": "forward", "L": "left", "R": "right"}
 DOOR, GOAL = 1, 2
 
 
-def walk(moves, shown=(), mind_reader=None, **settings):
+def walk(moves, shown=(), make_filter=None, **settings):
     """Situations and decisions at k = 0, 1, ...; `shown` holds pairs of k and a hint."""
     task = load_task("grid_world")
     script = Script(task)
     for k, move in enumerate(moves):
         script.human(MOVES[move], hints=tuple(hint for when, hint in shown if when == k))
-    assistant = Assistant(task, task.parameters.changed(settings), mind_reader)
+    assistant = Assistant(task, task.parameters.changed(settings), make_filter=make_filter)
     return zip(*map(assistant.update, script.evidence), strict=True)
 
 
@@ -75,7 +75,7 @@ class KnownBelief:
 
 
 def test_a_truth_that_would_send_her_to_the_shut_door_waits_for_the_fork():
-    _, decisions = walk("RFLFF", mind_reader=KnownBelief, policy="oracle")
+    _, decisions = walk("RFLFF", make_filter=KnownBelief, policy="oracle")
     values = [{option.name: option.value for option in d.options} for d in decisions]
     gains = [each["goal"] - each[SILENCE] for each in values]
     assert gains == pytest.approx([-5.0, -4.94, -1.5, -1.5, 0.0, 3.0], abs=0.05)

@@ -8,7 +8,8 @@ import pytest
 from bench_layout import LAYOUT, SETTINGS
 
 from tomcom_hw.robot import bends, curves, paths
-from tomcom_inference import EvidenceMaker, PublicSelf
+from tomcom_inference import PublicSelf
+from tomcom_inference.evidence import EvidenceMaker
 from tomcom_inference.reaching import Reading, minds_at
 from tomcom_planner import Assistant
 from tomcom_planner.motions import false_projective, original

@@ -49,23 +49,24 @@ def make_policy(name: str) -> HintPolicy:
 class Assistant:
     """Give it every evidence of a run, in order and from number 0.
 
-    `mind_reader` takes the filter's place. The oracle policy needs it; only a simulation has one.
+    `make_filter` takes the place of the filter that the parameters name. The oracle policy needs
+    one that reads her mind, which only a simulation has.
     """
 
     def __init__(
-        self, task: Task, parameters: Parameters, mind_reader: FilterMaker | None = None
+        self, task: Task, parameters: Parameters, *, make_filter: FilterMaker | None = None
     ) -> None:
         self.parameters = parameters
-        self._mind_reader = mind_reader
+        self._has_own_filter = make_filter is not None
         self._policy = self._make_policy()
-        self._tracker = Tracker(task, parameters, self._mind_reader)
+        self._tracker = Tracker(task, parameters, make_filter=make_filter)
         self._limits = Limits(task, parameters)
         self.helper = Helper(task, parameters, self._limits) if parameters.offers else None
         self._stamp = 0  # of the last evidence
         self._owned_up = False
 
     def _make_policy(self) -> HintPolicy:
-        if self.parameters.policy == ORACLE and not self._mind_reader:
+        if self.parameters.policy == ORACLE and not self._has_own_filter:
             raise InputError("The oracle policy reads a simulated mind. Use it with `simulate`.")
         return make_policy(self.parameters.policy)
 
