@@ -47,6 +47,7 @@ def test_the_demo_runs_through_every_driver_and_replays(tmp_path):
     assert run.returncode == 0, error
     assert "Traceback" not in error
     assert not psutil.wait_procs(children, timeout=30)[1]
+    assert Recording(folder).run().simulated
     # Nobody pressed but the boards.
     sources = {press.source for press in Recording(folder).read(topics.PRESSES)}
     assert not any(source.startswith(("robot-", "participant-", "display-")) for source in sources)

@@ -19,9 +19,13 @@ def new_run(
     folder: Path | None,
     label: str = "",
     *,
+    simulated: bool = False,
     simulated_time: bool = False,
 ) -> Path:
-    """Without `folder`, one in recordings/ is named after the time and `label`."""
+    """Without `folder`, one in recordings/ is named after the time and `label`.
+
+    `simulated` is said of the person.
+    """
     parameters = with_table(task, parameters)
     # This refuses a wrong policy or filter, and spares each node compiling the same code.
     warm_up(task, parameters, Assistant(task, parameters).update)
@@ -30,5 +34,6 @@ def new_run(
         folders = (Path("recordings", f"{name}_{n}" if n > 1 else name) for n in count(1))
         folder = next(each for each in folders if not each.exists())
     # Nodes drop what is older than the run, and simulated time may begin anywhere.
-    create_run(folder, task.text, parameters, 0 if simulated_time else time.time_ns())
+    stamp = 0 if simulated_time else time.time_ns()
+    create_run(folder, task.text, parameters, stamp, simulated=simulated)
     return folder

@@ -30,8 +30,10 @@ def changes(options: Namespace) -> dict[str, object]:
     return (read_parameter_file(options.params, check_parameter) if options.params else {}) | typed
 
 
-def begin_live_run(task: Task, parameters: Parameters, folder: Path | None) -> Path:
+def begin_live_run(
+    task: Task, parameters: Parameters, folder: Path | None, *, simulated: bool = False
+) -> Path:
     """Check all that can be wrong, and only then make the run's folder."""
     isolate()
     require_ros()
-    return new_run(task, parameters, folder)
+    return new_run(task, parameters, folder, simulated=simulated)

@@ -20,7 +20,7 @@ def demo(options: Namespace) -> Result:
     if options.devices:
         check_room(task)
         require_libraries()
-    folder = begin_live_run(task, parameters, options.out)
+    folder = begin_live_run(task, parameters, options.out, simulated=not options.play)
     from tomcom_bringup.live import Setting, run_live  # only now is ROS known to be there
 
     if options.play and "recipes" in task.view:
