@@ -25,7 +25,7 @@ REPORT_SECONDS = 2.0
 # Each fault, as the calls that begin and end it.
 FAULTS = {
     "silence": (("silence", {"on": True}), ("silence", {"on": False})),
-    "junk": (("junk", {"on": True}), ("junk", {"on": False})),
+    "junk": (("babble", {"on": True}), ("babble", {"on": False})),
     "no video": (("camera", {"on": False}), ("camera", {"on": True})),
     "vanishing": (("vanish", {}), ("appear", {})),
 }

@@ -209,13 +209,13 @@ def test_a_shared_press_that_may_have_been_the_arms_is_not_taken_for_hers(
             driver.ports.wait(0.01)
 
     colour = f"#{next(FRESH_COLOURS):06x}"
-    killed = Driver(load(tmp_path), tmp_path, time.time_ns)
+    killed = Driver(load(tmp_path), tmp_path, time.time_ns, print)
     killed.show([light("shared", 2, "mine", colour), light("shared", 2, "its", colour, ROBOT)])
     poll(killed, lambda: shared.call("colours")[2] == colour)
     killed.ports.close()
     killed.memory.close()
     shared.call("tap", button=2)
-    with closing(Driver(load(tmp_path), tmp_path, time.time_ns)) as driver:
+    with closing(Driver(load(tmp_path), tmp_path, time.time_ns, print)) as driver:
         poll(driver, lambda: driver.memory.waiting or "Press again" in "".join(driver.problems()))
         assert [press.action for press in driver.memory.waiting] == counted
         for press in driver.memory.waiting:

@@ -63,10 +63,10 @@ class TestWhileItStreams:
 
     def test_junk_is_reported_and_passes(self, core, live):
         live.sees(**POINT)
-        core.call("junk", on=True)
+        core.call("babble", on=True)
         live.hears("cannot be read")
         live.loses(live.screen)
-        core.call("junk", on=False)
+        core.call("babble", on=False)
         assert live.sees(**POINT)
 
 

@@ -96,7 +96,7 @@ class TestWhileItStreams:
             assert live.sees(**POINT)
 
     @pytest.mark.parametrize(
-        ("fault", "words"), [("silence", "No gaze comes"), ("junk", "cannot be read")]
+        ("fault", "words"), [("silence", "No gaze comes"), ("babble", "cannot be read")]
     )
     def test_a_fault_is_reported_and_passes(self, neon, live, fault, words, capfd):
         neon.call(fault, on=True)

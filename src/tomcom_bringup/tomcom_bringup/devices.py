@@ -1,18 +1,15 @@
 """A lab's devices: which it has, and the processes of their nodes."""
 
-import ctypes
-import signal
-import subprocess
 from collections.abc import Collection
-from contextlib import suppress
 from pathlib import Path
 
 from tomcom_bringup.processes import NODE_NAMES as NODE_NAMES
-from tomcom_bringup.processes import Process, device_processes
+from tomcom_bringup.processes import device_processes, stop_all
 from tomcom_hw.buttons import settings as buttons
 from tomcom_hw.gaze import settings as gaze
 from tomcom_hw.lab import require
 from tomcom_hw.robot import settings as robot
+from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameter_files import read_parameter_file
 from tomcom_ros.parameters import Parameters
@@ -20,7 +17,6 @@ from tomcom_ros.records import ROBOT
 from tomcom_tasks import Task
 from tomcom_tasks.buttons import homeless, lights
 
-PR_SET_PDEATHSIG = 1
 STOP_SECONDS = 10
 
 
@@ -31,7 +27,11 @@ def configured(lab: Path) -> list[str]:
 def lab_parameters(lab: Path, parameters: Parameters) -> Parameters:
     """With the lab's own values on top, such as the gaze width that was measured there."""
     path = lab / "parameters.yaml"
-    return parameters.changed(read_parameter_file(path)) if path.exists() else parameters
+    return (
+        parameters.changed(read_parameter_file(path, check_parameter))
+        if path.exists()
+        else parameters
+    )
 
 
 def check_room(task: Task) -> None:
@@ -67,7 +67,7 @@ class DeviceNodes:
 
     def __init__(self, lab: Path | None, motion: bool, video: Path | None = None) -> None:
         wanted = device_processes(lab, configured(lab), motion, video) if lab else []
-        self._processes = {each.executable: start_node(each) for each in wanted}
+        self._processes = {each.executable: each.start() for each in wanted}
         self.names = list(self._processes)
 
     def __enter__(self) -> "DeviceNodes":
@@ -80,24 +80,4 @@ class DeviceNodes:
         return [name for name, process in self._processes.items() if process.poll() is not None]
 
     def stop(self) -> None:
-        for process in self._processes.values():
-            process.terminate()
-        for process in self._processes.values():
-            with suppress(subprocess.TimeoutExpired):
-                process.wait(STOP_SECONDS)
-            process.kill()
-            process.wait()
-
-
-def start_node(process: Process) -> subprocess.Popen[bytes]:
-    # Its troubles reach the terminal through /diagnostics, so it need not log them as well.
-    command = process.command("--log-level", "error")
-    prctl = ctypes.CDLL(None).prctl
-    return subprocess.Popen(
-        command,
-        stdin=subprocess.DEVNULL,
-        stdout=2,
-        # It ends when this process says so or dies, and not in a race at Ctrl-C.
-        start_new_session=True,
-        preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, int(signal.SIGTERM)),
-    )
+        stop_all(self._processes.values(), STOP_SECONDS)

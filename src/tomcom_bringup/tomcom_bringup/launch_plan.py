@@ -2,16 +2,22 @@
 
 import re
 import shutil
-import socket
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 from tomcom_bringup.devices import check_devices, configured, lab_parameters
 from tomcom_bringup.launch_arguments import with_defaults
-from tomcom_bringup.processes import Process, as_arguments, device_processes, run_processes
+from tomcom_bringup.processes import (
+    Process,
+    as_arguments,
+    device_processes,
+    free_port,
+    run_processes,
+)
 from tomcom_bringup.run_folder import new_run
 from tomcom_hw.lab import default_lab
+from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.environment import confined
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameter_files import read_parameter_file
@@ -69,7 +75,7 @@ def _changes(values: Values) -> dict[str, object]:
     """An argument with the name of a parameter sets it."""
     file = values["params_file"]
     return {
-        **(read_parameter_file(Path(file).expanduser()) if file else {}),
+        **(read_parameter_file(Path(file).expanduser(), check_parameter) if file else {}),
         **{key: value for key, value in values.items() if value and key in Parameters.model_fields},
         **parse_settings(filter(str.strip, values["settings"].split(","))),
     }
@@ -89,7 +95,7 @@ def _sim(values: Values) -> tuple[list[Process], list[str]]:
     parameters = task.parameters.changed(_changes(values))
     make_participant(values["participant"], task, task.start, parameters.seed)
     port = _free_port(values["port"])
-    folder = _new_run(values, task, parameters, "sim")
+    folder = _new_run(values, task, parameters, "sim", simulated=True)
     person = Process("participant", {"run": str(folder), "participant": values["participant"]})
     processes = [*run_processes(folder, display={"port": port}), person, Process("markers")]
     return processes, [f"Recording: {folder}"]
@@ -138,18 +144,17 @@ def _devices(values: Values, lab: Path, motion: bool) -> list[str]:
     return devices
 
 
-def _new_run(values: Values, task: Task, parameters: Parameters, label: str) -> Path:
+def _new_run(
+    values: Values, task: Task, parameters: Parameters, label: str, *, simulated: bool = False
+) -> Path:
     folder = Path(values["recording"]).expanduser() if values["recording"] else None
-    simulated = values["use_sim_time"] == "true"
-    return new_run(task, parameters, folder, label, simulated_time=simulated).resolve()
+    by_clock_topic = values["use_sim_time"] == "true"
+    return new_run(
+        task, parameters, folder, label, simulated=simulated, simulated_time=by_clock_topic
+    ).resolve()
 
 
 def _free_port(text: str) -> int:
-    """Chosen once, so that open pages find a respawned display again."""
     if not text.isdecimal() or int(text) > 65535:
         raise InputError(f"'{text}' is not a port. Give a number from 0 to 65535.")
-    try:
-        with socket.create_server(("127.0.0.1", int(text))) as probe:
-            return int(probe.getsockname()[1])
-    except OSError:
-        raise InputError(f"Port {text} cannot be used. Choose another, or 0.") from None
+    return free_port(int(text))

@@ -1,14 +1,23 @@
 """Nodes as processes of their own, for `ros2 launch` or for whoever starts them."""
 
+import ctypes
 import json
+import signal
+import socket
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import DEVNULL, STDOUT, Popen, TimeoutExpired
+from typing import IO
 
 from tomcom_bringup.run_nodes import NODES
+from tomcom_ros.errors import InputError
 
 Options = Mapping[str, object]
+
+PR_SET_PDEATHSIG = 1
 
 # Each has a package in tomcom_hw and a file in the lab folder, and this name for its node.
 NODE_NAMES = {"robot": "ur5", "buttons": "buttons", "gaze": "gaze"}
@@ -35,6 +44,43 @@ class Process:
         """Needs neither `ros2` nor an installed executable."""
         module = [sys.executable, "-m", MODULES[self.executable]]
         return [*module, "--ros-args", *ros_arguments, *as_arguments(self.parameters)]
+
+    def start(
+        self, environment: Mapping[str, str] | None = None, log: IO[bytes] | None = None
+    ) -> Popen[bytes]:
+        # Its troubles reach the terminal through /diagnostics, so it need not print them as well.
+        command = self.command("--log-level", "info" if log else "error")
+        prctl = ctypes.CDLL(None).prctl
+        return Popen(
+            command,
+            env=environment,
+            stdin=DEVNULL,
+            stdout=log or 2,
+            stderr=STDOUT,
+            # It ends when this process says so or dies, and not in a race at Ctrl-C.
+            start_new_session=True,
+            preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, int(signal.SIGTERM)),
+        )
+
+
+def stop_all(running: Collection[Popen[bytes]], seconds: float) -> None:
+    """Ask them to end, and kill each that takes longer than `seconds`."""
+    for process in running:
+        process.terminate()
+    for process in running:
+        with suppress(TimeoutExpired):
+            process.wait(seconds)
+        process.kill()
+        process.wait()
+
+
+def free_port(port: int) -> int:
+    """That one, or any for 0. It is chosen once, so that pages find a respawned display again."""
+    try:
+        with socket.create_server(("127.0.0.1", port)) as probe:
+            return int(probe.getsockname()[1])
+    except OSError:
+        raise InputError(f"Port {port} cannot be used. Choose another, or 0.") from None
 
 
 def as_arguments(parameters: Options) -> list[str]:

@@ -10,7 +10,7 @@ from time import monotonic
 from tomcom_hw.buttons import memory, protocol
 from tomcom_hw.buttons.link import Link
 from tomcom_hw.buttons.ports import Ports
-from tomcom_hw.buttons.protocol import DARK, Event, Lamp, Status
+from tomcom_hw.buttons.protocol import DARK, Event, Lamp, Status, source_of
 from tomcom_hw.buttons.reaches import Reaches
 from tomcom_hw.buttons.settings import CALIBRATE, Role, Settings, identity_text
 from tomcom_hw.robot.settings import FILE as ROBOT_FILE
@@ -19,10 +19,10 @@ from tomcom_ros.records import BUTTONS_PER_BOARD, ROBOT, ROBOT_BOARD, SHARED_BOA
 # A passing fault stays on show for long enough to be in several reports.
 NOTICE_SECONDS = 2.0
 LIGHTS_SECONDS = 1.2
-
-
-def source_of(identity: int, boot: int) -> str:
-    return f"board-{identity_text(identity)}-{boot}"
+WHOSE_PRESS = (
+    "A press on the shared board was dropped: this node was down, and cannot tell whether it was "
+    "the arm's. Press again."
+)
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,16 @@ class _Down:
 
 
 class Driver:
-    """Not thread-safe. `memory.waiting` holds the presses for the task; `answer` settles one."""
+    """Not thread-safe. `memory.waiting` holds presses for the task until `answer` or `decline`."""
 
-    def __init__(self, settings: Settings, lab: Path, now: Callable[[], int]) -> None:
+    def __init__(
+        self, settings: Settings, lab: Path, now: Callable[[], int], log: Callable[[str], None]
+    ) -> None:
         self.ports = Ports(settings.ports)
         self.memory = memory.Memory(lab / memory.FILE)
         self.reaches = Reaches()
         self._settings = settings
-        self._now = now
+        self._now, self._log = now, log
         self._has_arm = (lab / ROBOT_FILE).exists()
         # The first lights show that ROS has connected, and so that the arm's status would come.
         self._listening_since = inf
@@ -114,13 +116,13 @@ class Driver:
         key = source_of(event.identity, event.boot), event.sequence
         if key in self._downs or self.memory.is_waiting(*key):
             return
-        if kind == protocol.DOWN and event.tag and not self.memory.is_answered(*key):
-            if meaning := self.memory.meaning(event.tag):
-                button = self._settings.boards[role].wiring.index(event.input)
-                self._downs[key] = _Down(role, button, stamp, meaning)
-                return
-            self._notice(f"A press on the {role} board was dropped: another program had lit it.")
-        self.answer(*key)
+        if kind != protocol.DOWN or not event.tag or self.memory.is_answered(*key):
+            self.answer(*key)
+        elif meaning := self.memory.meaning(event.tag):
+            button = self._settings.boards[role].wiring.index(event.input)
+            self._downs[key] = _Down(role, button, stamp, meaning)
+        else:
+            self._drop(key, f"A press on the {role} board was dropped: another program had lit it.")
 
     def _attribute(self, now: int) -> None:
         for key, down in sorted(self._downs.items(), key=lambda item: item[1].stamp):
@@ -132,15 +134,11 @@ class Driver:
             del self._downs[key]
             if not by_robot and self._may_be_the_arms(down):
                 # Both will press again, whereas a step under the wrong name would stay in the data.
-                self._notice(
-                    "A press on the shared board was dropped: this node was down, and cannot "
-                    "tell whether it was the arm's. Press again."
-                )
-                self.answer(*key)
+                self._drop(key, WHOSE_PRESS)
                 continue
             actor = next((actor for actor in down.meaning if (actor == ROBOT) == by_robot), None)
             if actor is None:
-                self.answer(*key)  # lit only for the other one
+                self.decline(*key, "Its button was lit only for the other partner.")
                 continue
             source, sequence = key
             self.memory.keep(
@@ -168,6 +166,15 @@ class Driver:
         for link in self._links.values():
             if link.status and source_of(link.status.identity, link.status.boot) == source:
                 link.acknowledge(link.status.boot, sequence)
+
+    def decline(self, source: str, sequence: int, reason: str) -> None:
+        """Logged first, so that no press of a lit button goes without a trace."""
+        self._log(f"Press {sequence} of {source} does not count. {reason}")
+        self.answer(source, sequence)
+
+    def _drop(self, key: tuple[str, int], reason: str) -> None:
+        self._notice(reason)
+        self.decline(*key, reason)
 
     def _notice(self, text: str) -> None:
         self._notices[text] = monotonic() + NOTICE_SECONDS

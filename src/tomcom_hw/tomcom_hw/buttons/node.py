@@ -1,6 +1,5 @@
 """The node of the button boards: `buttons/lights` in, `buttons/presses` out."""
 
-from math import inf
 from pathlib import Path
 from threading import Event, RLock, Thread
 from time import monotonic
@@ -10,12 +9,10 @@ from tomcom_hw.lab import default_lab, require
 from tomcom_ros import topics
 from tomcom_ros.node import BaseNode, run_alone
 from tomcom_ros.presses import PressSender
-from tomcom_ros.records import Lights, Press, PressAck, RobotStatus, Run
+from tomcom_ros.records import Lights, Press, PressAck, RobotStatus
 
 IDLE_SECONDS = 0.25
 BUSY_SECONDS = 0.005
-# How long after the first lights the task may take to say when its run began.
-RUN_SECONDS = 1.0
 ANSWER_SECONDS = 1.2
 
 
@@ -28,27 +25,18 @@ class ButtonsNode(BaseNode):
         require("buttons", "serial")
         from tomcom_hw.buttons.driver import Driver
 
-        self._driver = Driver(settings.load(lab), lab, self.now)
+        self._driver = Driver(settings.load(lab), lab, self.now, self.warn)
         self._lock = RLock()
         self._closing = Event()
-        self._run_began = 0
-        self._send_from = inf
         self._sent: dict[Press, float] = {}
         self._presses = PressSender(self, self._on_answer)
-        self.listen(topics.RUN, self._on_run)
         self.listen(topics.LIGHTS, self._on_lights)
         self.listen(topics.ROBOT_STATUS, self._on_robot)
         self._thread = Thread(target=self._serve, name="buttons", daemon=True)
         self._thread.start()
 
-    def _on_run(self, run: Run) -> None:
-        with self._lock:
-            self._run_began, self._send_from = run.stamp, -inf
-            self._forward()
-
     def _on_lights(self, lights: Lights) -> None:
         with self._lock:
-            self._send_from = min(self._send_from, monotonic() + RUN_SECONDS)
             self._driver.show(lights.lights)
 
     def _on_robot(self, status: RobotStatus) -> None:
@@ -56,22 +44,16 @@ class ButtonsNode(BaseNode):
             self._driver.reaches.observe(status)
 
     def _on_answer(self, press: Press, ack: PressAck) -> None:
-        if not ack.accepted:
-            self.warn(f"The task refused a press of {press.action}: {ack.reason}")
         with self._lock:
-            self._settle(press)
-
-    def _settle(self, press: Press) -> None:
-        self._sent.pop(press, None)
-        self._driver.answer(press.source, press.sequence)
+            self._sent.pop(press, None)
+            if ack.accepted:
+                self._driver.answer(press.source, press.sequence)
+            else:
+                self._driver.decline(press.source, press.sequence, ack.reason)
 
     def _forward(self) -> None:
         for press in self._driver.memory.waiting:
-            if press.stamp < self._run_began:
-                self.warn(f"Dropped a press of {press.action} from before this run.")
-                self._presses.withdraw(press)
-                self._settle(press)
-            elif press not in self._sent and monotonic() >= self._send_from:
+            if press not in self._sent:
                 self._sent[press] = monotonic()
                 self._presses.send(press)
 

@@ -53,6 +53,11 @@ class Event(NamedTuple):
     age: int  # milliseconds since the contact first moved
 
 
+def source_of(identity: int, boot: int) -> str:
+    """The `source` of a board's presses."""
+    return f"board-{identity:08X}-{boot}"
+
+
 def encode(kind: str, *numbers: int) -> bytes:
     body = " ".join([kind, *(f"{number:X}" for number in numbers)]).encode()
     return b"$%b*%04X\n" % (body, crc_hqx(body, 0xFFFF))

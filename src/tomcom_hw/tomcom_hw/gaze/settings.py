@@ -4,11 +4,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import numpy as np
-from pydantic import Field, field_validator
+from pydantic import Field
 
-from tomcom_hw.lab import read_settings
-from tomcom_ros.document import Document, MistakeError, Section
-from tomcom_ros.text import read_text
+from tomcom_hw.lab import settings_in
+from tomcom_ros.document import MistakeError, Section
 
 if TYPE_CHECKING:
     from tomcom_hw.screen.lens import Lens
@@ -42,11 +41,6 @@ class GazeSettings(Section):
     folder: Path | None = None
     repeat: bool = False
 
-    @field_validator("model", mode="before")
-    @classmethod
-    def _any_case(cls, model: object) -> object:
-        return model.lower() if isinstance(model, str) else model
-
 
 NEEDED = {
     "neon": ("address", "port"),
@@ -58,9 +52,7 @@ NEEDED = {
 
 def load_settings(lab: Path) -> GazeSettings:
     """Raises `InputError` with the line and the cure."""
-    path = lab / FILE
-    settings = read_settings(path, GazeSettings)
-    with Document(read_text(path), str(path)).locating():
+    with settings_in(lab / FILE, GazeSettings) as settings:
         _check(settings)
     if settings.folder:
         settings.folder = lab / settings.folder.expanduser()

@@ -5,6 +5,7 @@ It follows the firmware's protocol, without contacts that bounce. Buttons are nu
 
 import asyncio
 import os
+import random
 import secrets
 import sys
 import termios
@@ -17,7 +18,7 @@ from time import monotonic
 from typing import Any
 
 from tomcom_hw.buttons import protocol
-from tomcom_hw.buttons.protocol import Lamp
+from tomcom_hw.buttons.protocol import Lamp, source_of
 from tomcom_ros.records import BUTTONS_PER_BOARD
 from tomcom_sim.stand_ins.process import StandIn, serve
 
@@ -45,8 +46,9 @@ class Board:
         self._boot = secrets.randbits(30)
         self._master: int | None = None
         self._held = 0
-        self._silent = self._split = self._deaf_to_acks = False
+        self._silent = self._babbling = self._split = self._deaf_to_acks = False
         self._unsent = b""
+        self._presses: dict[tuple[int, int], bool] = {}  # by boot and sequence: acknowledged?
         self._version = protocol.VERSION
         self.reset()
         self.plug()
@@ -73,6 +75,11 @@ class Board:
     def pending(self) -> int:
         """How many presses and releases are not yet acknowledged."""
         return len(self._events)
+
+    def presses(self) -> list[tuple[str, int, bool]]:
+        """Each press of a lit button so far: its source, sequence, and if it was acknowledged."""
+        presses = self._presses.items()
+        return [(source_of(self._identity, boot), n, done) for (boot, n), done in presses]
 
     # Faults.
 
@@ -116,6 +123,10 @@ class Board:
     def junk(self) -> None:
         self._write(JUNK)
 
+    def babble(self, on: bool = True) -> None:
+        """Send random bytes all the time, which also damage half of the lines."""
+        self._babbling = on
+
     def split(self, on: bool = True) -> None:
         """Send a few bytes at a time."""
         self._split = on
@@ -144,6 +155,8 @@ class Board:
         if len(self._events) == QUEUE:
             self._lost += 1
             return
+        if kind == protocol.DOWN and tag:
+            self._presses[self._boot, self._sequence + len(self._events)] = False
         self._events.append((kind, button, tag, monotonic()))
         if len(self._events) == 1:
             self._send_event()
@@ -158,6 +171,8 @@ class Board:
         self._loop.call_later(REPEAT_SECONDS, self._tick)
         if monotonic() - self._heard_at > DARK_SECONDS:
             self._darken()
+        if self._babbling:
+            self._write(random.randbytes(500))
         self._send_event()
 
     def _read(self) -> None:
@@ -183,12 +198,17 @@ class Board:
 
     def _on_ack(self, numbers: tuple[int, ...]) -> None:
         if self._events and numbers == (self._boot, self._sequence):
+            if (self._boot, self._sequence) in self._presses:
+                self._presses[self._boot, self._sequence] = True
             self._events.popleft()
             self._sequence += 1
             self._send_event()
 
     def _send(self, kind: str, *numbers: int) -> None:
-        self._write(protocol.encode(kind, *numbers))
+        line = bytearray(protocol.encode(kind, *numbers))
+        if self._babbling and random.random() < 0.5:
+            line[random.randrange(len(line))] = random.randrange(256)
+        self._write(bytes(line))
 
     def _write(self, data: bytes) -> None:
         idle = not self._unsent

@@ -39,6 +39,7 @@ class Robot:
         self._sessions: set[Session] = set()
         self._ports: list[int] = []
         self._faults: set[str] = set()
+        self._moved_at = 0.0
 
     def state(self) -> dict[str, Any]:
         controller = self._controller
@@ -53,6 +54,10 @@ class Robot:
             "ports": sorted(set(self._ports)),
             "controlled": any(session.inputs for session in self._sessions),
         }
+
+    def motion(self) -> dict[str, float]:
+        """The controller's time, and that at which the tool last moved, or 0 if it never has."""
+        return {"time": self._controller.time, "moved_at": self._moved_at}
 
     def place(self, pose: list[float]) -> None:
         """Move the arm by hand."""
@@ -98,6 +103,10 @@ class Robot:
     def junk(self) -> None:
         for session in self._sessions:
             session.writer.write(random.Random(0).randbytes(500))
+
+    def babble(self, on: bool = True) -> None:
+        """Send random bytes between all packets."""
+        self._fault("babble", on)
 
     def drop(self, control_only: bool = False) -> None:
         controlling = {session.writer for session in self._sessions if session.inputs}
@@ -180,11 +189,15 @@ class Robot:
             seconds, last = monotonic() - last, monotonic()
             if "freeze" not in self._faults:
                 self._controller.advance(min(seconds, LONGEST_CYCLE))
+            if self._controller.body.velocity.any():
+                self._moved_at = self._controller.time
             values = self._controller.outputs()
             if "nonsense" in self._faults:
                 values["actual_TCP_pose"] = [float("nan")] * 6
             for session in self._sessions:
                 if session.started and not self._mute(session) and not session.writer.is_closing():
+                    if "babble" in self._faults:
+                        session.writer.write(random.randbytes(50))
                     session.send(values)
 
 

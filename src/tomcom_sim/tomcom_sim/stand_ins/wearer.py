@@ -65,7 +65,7 @@ class Wearer:
         """Keep every connection open, but send and answer nothing."""
         self.silent = on
 
-    def junk(self, on: bool = True) -> None:
+    def babble(self, on: bool = True) -> None:
         """Send nonsense in place of gaze and video."""
         self.junky = on
 
