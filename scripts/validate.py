@@ -1,11 +1,9 @@
 """Run the checks in validation/: those named, or all. One failure does not hide the others.
 
-A check that needs outside data gets the folder of its own name in TOMCOM_DATA, unless FOLDERS
-names another. What it can write goes to build/: predictions, or a file of its default's kind.
+Outside data comes from TOMCOM_DATA, and what the checks write goes to build/.
 """
 
 import os
-import re
 import subprocess
 import sys
 from pathlib import Path
@@ -13,19 +11,24 @@ from pathlib import Path
 from tomcom_ros.errors import suggest
 
 ROOT = Path(__file__).resolve().parent.parent
-FOLDERS = {"questionnaire": "study", "screen_registration": "markers"}
+# For the checks that need outside data: its folder in TOMCOM_DATA.
+FOLDERS = {
+    "food_trucks": "food_trucks",
+    "maze_navigation": "maze_navigation",
+    "pomdp_files": "pomdp_files",
+    "questionnaire": "study",
+    "screen_registration": "markers",
+}
+# For those that take --out: what they write.
+SUFFIXES = {"blind_spot": ".png", "food_trucks": ".csv", "maze_navigation": ".jsonl"}
 
 
-def arguments(check: Path, data: str, out: Path) -> list[str] | None:
-    """Read from the check's source what it takes. None if that is data which is not there."""
-    source = check.read_text()
-    taken = re.findall(r'add_argument\(\s*"([^"]+)"', source)
-    default = re.search(r'"--out",[^)]*default=Path\("([^"]+)"', source)
-    file = out / (default[1] if default else f"{check.stem}.jsonl")
-    given = ["--out", str(file)] if "--out" in taken else []
-    if check.stem not in FOLDERS and all(name.startswith("-") for name in taken):
+def arguments(name: str, data: str, out: Path) -> list[str] | None:
+    """What the check is given. None if it needs data that is not there."""
+    given = ["--out", str(out / f"{name}{SUFFIXES[name]}")] if name in SUFFIXES else []
+    if name not in FOLDERS:
         return given
-    folder = Path(data, FOLDERS.get(check.stem, check.stem))
+    folder = Path(data, FOLDERS[name])
     return [str(folder), *given] if data and folder.is_dir() else None
 
 
@@ -33,8 +36,8 @@ def validate(checks: list[Path], data: str, out: Path) -> dict[str, str]:
     out.mkdir(exist_ok=True)
     verdicts = {}
     for check in checks:
-        if (given := arguments(check, data, out)) is None:
-            needed = FOLDERS.get(check.stem, check.stem)
+        if (given := arguments(check.stem, data, out)) is None:
+            needed = FOLDERS[check.stem]
             verdicts[check.stem] = f"skipped: set TOMCOM_DATA to the folder that holds {needed}"
             continue
         print(f"\n{check.stem}", flush=True)

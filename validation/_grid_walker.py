@@ -7,12 +7,11 @@ and takes the best one.
 from itertools import product
 
 import numpy as np
+from _arrays import Floats, States
 from numpy.typing import NDArray
 
 from tomcom_tasks import Task
 
-Floats = NDArray[np.float64]
-State = NDArray[np.int16]
 MOVES = {"F": "forward", "R": "right", "L": "left"}  # in the order in which ties are broken
 FLOOR = 1e-6
 
@@ -34,13 +33,13 @@ class Walker:
         parts = [belief[self._states[:, j]] for j, belief in enumerate(self.beliefs)]
         return np.asarray(np.prod(parts, axis=0))
 
-    def _fit(self, states: State, percepts: NDArray[np.int64]) -> Floats:
+    def _fit(self, states: States, percepts: NDArray[np.int64]) -> Floats:
         """[state, percept]. Each sense of a grid reads yes or no."""
         right = np.array([sense.reliability for sense in self._task.senses])
         agrees = self._task.readings(states)[:, None] == percepts
         return np.asarray(np.where(agrees, right, 1 - right).prod(axis=2))
 
-    def _perceive(self, after: State, truth: State) -> None:
+    def _perceive(self, after: States, truth: States) -> None:
         joint = self._joint() * self._fit(after, self._task.readings(truth[None]))[:, 0]
         for j, belief in enumerate(self.beliefs):
             marginal = np.bincount(after[:, j], joint / joint.sum(), len(belief)).clip(FLOOR)
@@ -55,11 +54,11 @@ class Walker:
             values.append(joint @ rewards + later.max(axis=1).sum())
         return list(MOVES)[int(np.argmax(np.array(values) >= max(values) - 1e-3))]
 
-    def moved(self, move: str, truth: State) -> None:
+    def moved(self, move: str, truth: States) -> None:
         action = self._task.action_number("human", MOVES[move])
         self._perceive(self._task.step(self._states, action)[0], truth)
 
-    def read(self, name: str, truth: State) -> None:
+    def read(self, name: str, truth: States) -> None:
         """The published message rule: the truth weighs by the hint's reliability."""
         hint = next(hint for hint in self._task.hints if hint.name == name)
         for j in hint.aspects:

@@ -9,15 +9,14 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from _arrays import Floats
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 from scipy.stats import beta, wasserstein_distance
 
-from tomcom_inference import Tracker
-from tomcom_ros.records import HUMAN, Evidence, Press
-from tomcom_tasks import Task, World, load_task
+from tomcom_inference import Tracker, evidence_of
+from tomcom_ros import Press
+from tomcom_tasks import Task, load_task
 
-Floats = NDArray[np.float64]
 Sample = tuple[Floats, Floats]  # beliefs and their weights
 
 ACTIONS = {"change_lane": "Expected: she changes lane", "stay": "Surprising: she stays"}
@@ -45,20 +44,18 @@ def exact(task: Task, action: str) -> Sample:
     free, taken = task.q_values(np.array([task.encode([v, "deciding"]) for v in ("free", "taken")]))
     parameters = task.parameters
     odds = np.exp(parameters.rationality * (np.outer(BELIEFS, free) + np.outer(1 - BELIEFS, taken)))
-    soft = odds[:, task.action_number(HUMAN, action)] / odds.sum(axis=1)
+    soft = odds[:, task.action_number("human", action)] / odds.sum(axis=1)
     weights = prior(task) * ((1 - parameters.lapse) * soft + parameters.lapse / 2)
     return BELIEFS, weights / weights.sum()
 
 
 def filtered(task: Task, name: str, action: str = "") -> Sample:
     """The filter's distribution after the action; without one, its version of the prior."""
-    tracker = Tracker(task, task.parameters.changed(SETTINGS | {"filter": name}))
-    world = World(task, 0)
-    posterior = tracker.update(Evidence(number=0, step=0, state=task.decode(world.state))).posterior
-    if action:
-        step = world.press(Press(actor=HUMAN, action=action))
-        evidence = Evidence(number=1, step=1, actor=HUMAN, action=action, state=step.state)
-        posterior = tracker.update(evidence).posterior
+    parameters = task.parameters.changed(SETTINGS | {"filter": name})
+    presses = [Press(actor="human", action=action)] if action else []
+    evidence = evidence_of(task, parameters, presses)
+    *_, situation = map(Tracker(task, parameters).update, evidence)
+    posterior = situation.posterior
     return posterior.shares @ (posterior.states[:, LANE] == FREE), posterior.weights
 
 

@@ -10,13 +10,18 @@ from collections import Counter
 from collections.abc import Iterator
 
 import numpy as np
+import yaml
 
 from tomcom_inference import Tracker
-from tomcom_ros.records import HUMAN, ROBOT, Evidence
-from tomcom_sim import Trace, traces
+from tomcom_ros import Evidence
+from tomcom_sim import Trace, simulate
 from tomcom_tasks import Task, load_task
 
 PUBLISHED = {"commonest action": 0.26, "hand rules": 0.47, "filter": 0.56}
+
+
+def setting(task: Task, key: str) -> int:
+    return int(yaml.safe_load(task.text)[key])
 
 
 class HandRules:
@@ -24,7 +29,7 @@ class HandRules:
 
     def __init__(self, task: Task) -> None:
         self._names = [aspect.name for aspect in task.aspects]
-        self._memory = task.view["settings"]["memory"]
+        self._memory = setting(task, "memory")
         self._state: dict[str, str] = {}
         self._retained, self._lost, self._saw_move = 0, False, False
 
@@ -32,7 +37,7 @@ class HandRules:
         return self._state[f"exit {self._state['node']}"].split()
 
     def _at_robots_fork(self) -> bool:
-        return self._exit()[0] == ROBOT and len(self._exit()) > 3
+        return self._exit()[0] == "robot" and len(self._exit()) > 3
 
     def update(self, evidence: Evidence) -> None:
         state = dict(zip(self._names, evidence.state, strict=True))
@@ -52,7 +57,7 @@ class HandRules:
     def predict(self) -> str:
         if self._lost:
             return "view_node"
-        if self._retained > 0 and self._exit()[0] == HUMAN:
+        if self._retained > 0 and self._exit()[0] == "human":
             return self._exit()[1]
         if self._retained > 0 and self._at_robots_fork() and not self._saw_move:
             return "view_robot"
@@ -65,7 +70,7 @@ def predictions(task: Task, trace: Trace) -> Iterator[tuple[str, str, str]]:
     for evidence, following in zip(trace.evidence, trace.evidence[1:], strict=False):
         situation = tracker.update(evidence)
         rules.update(evidence)
-        if following.actor == HUMAN and evidence.step:
+        if following.actor == "human" and evidence.step:
             best = situation.prediction[: task.wait].argmax()
             yield following.action, rules.predict(), task.actions[best].name
 
@@ -76,14 +81,14 @@ def main() -> int:
     parser.add_argument("--seed", type=int, default=0)
     options, task = parser.parse_args(), load_task("buttons")
     parameters = task.parameters.changed({"seed": options.seed})
-    runs = list(traces(task, parameters, "mistaken", options.people))
+    runs = list(simulate(task, parameters, "mistaken", options.people))
     people = [np.array(list(predictions(task, trace))) for trace in runs]
     counts = Counter(np.concatenate(people)[:, 0].tolist())
     commonest = counts.most_common(1)[0][0]
     hits = np.array(
         [[np.mean(p[:, 0] == guess) for guess in (commonest, p[:, 1], p[:, 2])] for p in people]
     )
-    episodes = len(runs) * task.view["settings"]["episodes"]
+    episodes = len(runs) * setting(task, "episodes")
     views = sum(count for action, count in counts.items() if action.startswith("view_"))
     presses = counts.total() - views
     errors = sum(trace.outcome.errors for trace in runs)

@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from tomcom_inference import Tracker, look_back
-from tomcom_sim import Trace, traces
+from tomcom_sim import Trace, simulate
 from tomcom_tasks import Task, load_task
 
 LEAST_RIGHT = 0.7
@@ -37,10 +37,10 @@ def count(task: Task, trace: Trace) -> Counter[str]:
                 counts["value right"] += same and cause.aspect == true
     tracker = Tracker(task, trace.parameters)
     for evidence in trace.evidence:
-        explained = tracker.update(evidence).explained
+        situation = tracker.update(evidence)
         if evidence.actor == "human":
             counts["presses"] += 1
-            counts["unexplained"] += not explained
+            counts["unexplained"] += not situation.awareness().explained
     counts["errors"] = counts["belief"] + counts["slip"]
     counts["right"] = counts["belief right"] + counts["slip right"]
     return counts
@@ -62,7 +62,7 @@ def main() -> int:
     parameters = task.parameters.changed({"policy": "none", "seed": options.seed})
     results: dict[str, Counter[str]] = {}
     for person in PEOPLE:
-        runs = tqdm(traces(task, parameters, person, options.episodes), person, options.episodes)
+        runs = tqdm(simulate(task, parameters, person, options.episodes), person, options.episodes)
         results[person] = sum((count(task, trace) for trace in runs), Counter())
 
     print("person     errors    right   stated    slips  aspects   values  unexplained presses")

@@ -14,7 +14,7 @@ from tempfile import TemporaryDirectory
 
 from sorting.people import GUESSING, LOOKING, Sorter, record
 
-from tomcom_study.fitting import Estimate, Fit, fit, read_observed
+from tomcom_study import Estimate, Fit, fit, read_runs
 
 SORTER = Sorter(rationality=1.5, lapse=0.08, again=0.7, gaze_width=0.12)
 DRIFTER = Sorter(rationality=1, lapse=0.02, process_noise=0.3)
@@ -34,8 +34,7 @@ def fitted(
         for i in range(people * runs):
             place = Path(folder, f"p{i // runs}", f"run{i}")
             record(place, text, sorter, presses, options.seed * 1000 + i)
-        observed = read_observed([Path(folder)])
-    return fit(observed, only, per_person=len(only) > 1, cores=options.cores)
+        return fit(read_runs(folder), only=only, per_person=len(only) > 1, cores=options.cores)
 
 
 def holds(estimate: Estimate, truth: float) -> bool:

@@ -14,18 +14,16 @@ from itertools import product
 from pathlib import Path
 
 import numpy as np
+from _arrays import Floats
 from outside import write_text
 from tqdm import tqdm
 from trucks.conversion import CONTENTS, RATINGS, TRUCKS, Student, legs, task_text
 from trucks.data import COLUMNS, DataSet, read_data, read_means
 from trucks.scores import correlations, cross_validated
 
-from tomcom_inference import EvidenceMaker, Tracker
-from tomcom_ros.errors import InputError
-from tomcom_ros.parameters import parse_settings
-from tomcom_ros.records import HUMAN, Evidence, Press
-from tomcom_tasks import Task, World, parse_task
-from tomcom_tasks.arrays import Floats
+from tomcom_inference import Tracker, evidence_of
+from tomcom_ros import InputError, Press
+from tomcom_tasks import Task, parse_task
 
 # Chosen with the judgments of 49 scenarios in view. --cross-validate shows what that is worth.
 STUDENT = Student(neutral=4, concentration=1, effort=1)
@@ -39,11 +37,8 @@ ENOUGH_SCENARIOS = 40  # fewer are reported but not judged
 def follow(task: Task, walk: Sequence[str], changes: Mapping[str, object]) -> list[float]:
     """Her first belief and her likings, in the order of `COLUMNS`."""
     parameters = task.parameters.changed(changes)
-    world, tracker = World(task, parameters.seed), Tracker(task, parameters)
-    start = Evidence(number=0, step=0, state=task.decode(world.state))
-    maker, situation = EvidenceMaker(task, parameters.gaze_width, start), tracker.update(start)
-    for leg in walk:
-        situation = tracker.update(maker.step(world.press(Press(actor=HUMAN, action=leg))))
+    evidence = evidence_of(task, parameters, (Press(actor="human", action=leg) for leg in walk))
+    *_, situation = map(Tracker(task, parameters).update, evidence)
     chances = {aspect.name: aspect.probabilities for aspect in situation.belief().aspects}
     likings = (np.dot(chances[f"likes {truck}"][: len(RATINGS)], RATINGS) for truck in TRUCKS)
     return [*chances["far"][: len(CONTENTS)], *map(float, likings)]
@@ -79,7 +74,7 @@ def compare(data: DataSet, predicted: Floats, options: argparse.Namespace) -> bo
     print(f"Pearson's r with people's mean judgments, on {len(rows)} scenarios:")
     passed = report("tomcom", predicted[rows], means)
     if options.cross_validate:
-        passed &= cross_validate(data, means, parse_settings(options.set))
+        passed &= cross_validate(data, means, dict(options.set))
     print(f"The authors' model reaches {AUTHORS['belief']} and {AUTHORS['desire']} on 49.")
     if len(rows) < ENOUGH_SCENARIOS:
         print("These are too few to judge.")
@@ -104,7 +99,7 @@ def cross_validate(data: DataSet, means: Floats, changes: Mapping[str, object]) 
 
 def validate(options: argparse.Namespace) -> int:
     data = read_data(options.data)
-    predicted = predict(data, STUDENT, parse_settings(options.set))
+    predicted = predict(data, STUDENT, dict(options.set))
     if options.out:
         lines = [["scenario", *COLUMNS]] + [
             [str(each.scenario), *(f"{value:.4f}" for value in row)]
@@ -121,7 +116,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     parser.add_argument("--out", type=Path, metavar="FILE", help="write a CSV row per scenario")
     parser.add_argument("--cross-validate", action="store_true", help="test the tuned settings")
     parser.add_argument(
-        "--set", action="append", default=[], metavar="KEY=VALUE", help="change any parameter"
+        "--set",
+        action="append",
+        default=[],
+        type=lambda text: text.partition("=")[::2],
+        metavar="KEY=VALUE",
+        help="change any parameter",
     )
     try:
         return validate(parser.parse_args(arguments))

@@ -15,7 +15,7 @@ from _grid_walker import MOVES, Walker
 
 from tomcom_inference import Situation
 from tomcom_planner import Assistant
-from tomcom_ros.records import HUMAN, NEXT_ACTION, Evidence, Press
+from tomcom_ros import Evidence, Press
 from tomcom_tasks import Task, World, load_task, parse_task
 
 FILTERS = ("linearised", "particle")
@@ -118,19 +118,19 @@ def play(scenario: Scenario, script: str = "", **settings: object) -> Walk:
         if world.done or (script and k == len(script)):
             break
         hint, dictated = ("", "") if script else (decision.hint, decision.action)
-        told = (hint,) if hint not in ("", NEXT_ACTION) else ()
+        told = (hint,) if hint and not dictated else ()
         if hint:
             walk.hints.append((k, f"'{dictated}'" if dictated else hint))
         if told:
             walker.read(hint, world.state)
         move = script[k : k + 1] or dictated[:1].upper() or walker.choose()
-        step = world.press(Press(actor=HUMAN, action=MOVES[move]))
+        step = world.press(Press(actor="human", action=MOVES[move]))
         walker.moved(move, world.state)
         walk.moves += move
         evidence = Evidence(
             number=step.step,
             step=step.step,
-            actor=HUMAN,
+            actor="human",
             action=step.action,
             state=step.state,
             hints=told,

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from _arrays import Floats
 from fetch_fruit.actor import fetch, fetch_each_way
 from fetch_fruit.judgement import (
     ORIGINAL,
@@ -31,7 +32,6 @@ from simulated.runs import table, verdict
 from statsmodels.stats.multitest import multipletests
 
 from tomcom_planner.motions import original
-from tomcom_tasks.arrays import Floats
 
 PAIRS = {"F-O": (PROJECTIVE, ORIGINAL), "P-O": (PUBLIC, ORIGINAL), "P-F": (PUBLIC, PROJECTIVE)}
 PUBLISHED_R = {"F-O": 0.23, "P-O": 0.29, "P-F": 0.17}

@@ -19,12 +19,12 @@ from mazes.conversion import task_text, walk_csv
 from mazes.data import ENOUGH_MOVES, DataSet, Trial, read_data
 from mazes.held_out import cross_validate
 from mazes.walkers import WALKERS
-from mazes.walks import evidence_of, nats, next_move
+from mazes.walks import nats, next_move, walked
 from outside import write_text
 from tqdm import tqdm
 
 from tomcom_planner import Assistant
-from tomcom_ros.errors import InputError
+from tomcom_ros import InputError
 from tomcom_tasks import Task, parse_task
 
 
@@ -38,7 +38,7 @@ class Result:
 def follow(task: Task, trial: Trial) -> Result:
     """Predict each move, and only then reveal it."""
     assistant, predictions, hints = Assistant(task, task.parameters), [], 0
-    for situation, decision in map(assistant.update, evidence_of(task, trial)[:-1]):
+    for situation, decision in map(assistant.update, walked(task, trial)[:-1]):
         predictions.append(next_move(situation))
         hints += bool(decision.hint)
     return Result(trial, predictions, hints)

@@ -13,18 +13,18 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from _arrays import Floats
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from tomcom_inference.action_states.hmm import STATES, Hmm
 from tomcom_inference.action_states.model import parse_model
-from tomcom_ros.errors import InputError
+from tomcom_ros import InputError
 from tomcom_ros.records import OFFER
 from tomcom_sim.episode import Episode
 from tomcom_sim.troubled import Stuck
 from tomcom_study.evaluation.intervals import ratio
 from tomcom_tasks import Task, load_task
-from tomcom_tasks.arrays import Floats
 
 TRACE = (
     ((0, 0, -1, 0), "not_ready"),

@@ -1,20 +1,22 @@
-"""The point-based solver on classic POMDP files, against bounds that SARSOP measured.
+"""`tomcom task solve` on classic POMDP files, against bounds that SARSOP measured.
 
     python validation/pomdp_files.py FOLDER
 
 The folder holds the files of Cassandra's collection (pomdp.org/examples) under the names below.
+The seconds are those of the whole command.
 """
 
 import argparse
+import json
+import subprocess
 import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
 
-from tomcom_ros.errors import InputError
-from tomcom_tasks.pomdp import read_pomdp, solve_pomdp
+from tomcom_ros import InputError
 
-SOLVING_SECONDS = 5.0  # as `tomcom task solve` has by default
+SOLVE = [Path(sys.executable).with_name("tomcom"), "task", "solve", "--json"]
 PRINTED = 1e-6  # the bounds have six digits, so they are this exact relative to their size
 
 
@@ -37,8 +39,10 @@ REFERENCES = {
 
 def check(path: Path, reference: Reference) -> bool:
     began = time.monotonic()
-    value = solve_pomdp(read_pomdp(path), rounds=None, seconds=SOLVING_SECONDS).value
-    seconds = time.monotonic() - began
+    solved = subprocess.run([*SOLVE, path], capture_output=True, text=True)
+    if solved.returncode:
+        raise InputError(solved.stderr.strip())
+    value, seconds = float(json.loads(solved.stdout)["value"]), time.monotonic() - began
     lower, upper, within, allowed = reference
     near = within is None or value >= lower - within * abs(lower)
     passed = near and value <= upper + PRINTED * abs(upper) and seconds < allowed

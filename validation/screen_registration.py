@@ -18,7 +18,7 @@ from tomcom_hw.screen.marker_table import read_markers
 from tomcom_hw.screen.markers import Finder
 from tomcom_hw.screen.still import Still, read_picture
 from tomcom_hw.screen.view import Viewer
-from tomcom_ros.errors import InputError
+from tomcom_ros import InputError
 from tomcom_ros.records import CameraGaze
 from tomcom_sim.stand_ins.scene import Scene, neon_lens
 

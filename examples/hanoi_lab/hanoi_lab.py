@@ -4,12 +4,12 @@ import json
 from itertools import permutations
 
 from tomcom_inference import Situation
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import SILENCE, Decision, Option
+from tomcom_ros import Decision, Option, Parameters
 from tomcom_tasks import Task, parse_task
 
 PEGS = ("left", "middle", "right")
 DISCS = ("small_disc", "medium_disc", "large_disc")
+SILENCE = "silence"
 PATIENCE = 2  # evidences in a row
 
 

@@ -85,7 +85,8 @@ def tested(setting: Setting) -> Tested:
     """Trains, keeps the best table on the way, and plays new games with it.
 
     The values never settle, as a bonus of hundreds drowns a cost of 1. So some of the tables that
-    have no rule to repeat a message are tried, and the one with the highest return is kept.
+    have no rule to repeat a message are tried, with the silent one, and that with the highest
+    return is kept.
     """
     team, seed = _team(setting), setting.seed
     candidates = [_frozen(team)]
@@ -98,7 +99,8 @@ def tested(setting: Setting) -> Tested:
         results = play(candidate, range(CHECK_GAMES), f"check {seed}")
         return fmean(candidate.earned(each) - COST * each.messages for each in results)
 
-    kept = max(candidates[:: -ceil(len(candidates) / MOST_CHECKS)], key=merit)
+    tried = candidates[: 0 : -ceil(len(candidates) / MOST_CHECKS)]
+    kept = max([*tried, candidates[0]], key=merit)
     games, name = range(TEST_GAMES), f"test {seed}"
     return Tested(
         last=summary(play(_frozen(team), games, name)),

@@ -9,20 +9,20 @@ from functools import cache
 from itertools import product
 
 import numpy as np
+from _arrays import Bools, Floats
 from scipy.ndimage import map_coordinates
 from scipy.special import softmax
 
 from fetch_fruit.room import FRUIT_HIGH, FRUIT_LOW, REACH, START, Episode, in_view
-from tomcom_inference.public_self import PublicSelf
+from tomcom_inference import PublicSelf
 from tomcom_planner.motions import (
-    MotionGenerator,
     Thresholds,
     false_projective,
     original,
     public_self,
 )
-from tomcom_tasks.arrays import Bools, Floats
 
+MotionGenerator = Callable[[PublicSelf, int, Floats, Thresholds], int]
 GENERATORS: dict[str, MotionGenerator] = {
     "Original": original,
     "FalseProjective": false_projective,
@@ -119,7 +119,7 @@ def first_thoughts(fruits: Floats, alone: bool = False) -> PublicSelf:
     worlds = np.hstack([np.tile(START, (len(places), 1)), places])
     # The real world is in the sample for the actor's sake. She has no reason to favour it.
     prior = np.append(1e-12, np.ones(len(worlds) - 1))
-    minds = PublicSelf.begin(Fetching(), ACTORS_VIEW, OBSERVERS_VIEW, worlds, 2, prior)
+    minds = PublicSelf.begin(Fetching(), ACTORS_VIEW, OBSERVERS_VIEW, worlds, 2, prior=prior)
     return minds.perceiving(ACTORS_VIEW.agreement(worlds)[0])
 
 

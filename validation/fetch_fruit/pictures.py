@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from _arrays import Floats
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -13,7 +14,6 @@ from fetch_fruit.camera import HALF_WIDTH, film, project
 from fetch_fruit.judgement import Trio
 from fetch_fruit.room import EYE, SIDE, START
 from tomcom_study.reporting.style import COLOURS, panels, styled
-from tomcom_tasks.arrays import Floats
 
 # Ever thinner, so that equal paths all show.
 LINES: list[dict[str, Any]] = [

@@ -6,8 +6,7 @@ The paper gives no geometry, so all of these numbers are ours.
 from dataclasses import dataclass
 
 import numpy as np
-
-from tomcom_tasks.arrays import Bools, Floats
+from _arrays import Bools, Floats
 
 APPLE, PEAR = 0, 1
 SIDE = 10.0  # x runs from -5 to 5, and y from 0 to 10

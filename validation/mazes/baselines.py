@@ -7,11 +7,11 @@ from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
+from _arrays import Floats
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
 from mazes.data import Cell, Maze, Trial, neighbours
-from tomcom_tasks.arrays import Floats
 
 MOST_WEIGHT = 20.0
 

@@ -2,7 +2,6 @@
 
 from mazes.data import MOVES, Cell, Maze, Sight, Trial, neighbours
 from mazes.walkers import Walker
-from tomcom_ros.records import HUMAN
 
 OPPOSITE = {"up": "down", "down": "up", "left": "right", "right": "left"}
 KEYS = "UDLR"  # as logged, in the order of `MOVES`
@@ -96,7 +95,7 @@ def walk_csv(maze: Maze, trial: Trial) -> str:
     while len(times) < len(trial.moves):
         times.append(times[-1] + PAUSE_MS if times else 0)
     rows = (
-        f"{(time - times[0]) / 1000:.3f},{HUMAN},{move}\n"
+        f"{(time - times[0]) / 1000:.3f},human,{move}\n"
         for time, move in zip(times, trial.moves, strict=False)
     )
     return "time,actor,action\n" + "".join(rows)

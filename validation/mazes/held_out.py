@@ -8,10 +8,10 @@ import numpy as np
 from mazes.conversion import all_known, task_text
 from mazes.data import ENOUGH_MOVES, Condition, DataSet, Trial
 from mazes.walkers import BELIEFS_OFF, TUNED_ON, WALKERS
-from mazes.walks import evidence_of, nats, next_move
+from mazes.walks import nats, next_move, walked
 from tomcom_inference import Tracker
+from tomcom_study import Fit, PastRun, fit
 from tomcom_study.evaluation.intervals import ratio
-from tomcom_study.fitting import Fit, Observed, fit
 from tomcom_tasks import parse_task
 
 TARGETS = {"no_uncertainty": 0.19, "destination_uncertainty": 0.27, "path_uncertainty": 0.27}
@@ -25,11 +25,18 @@ def held_out(
     runs = []
     for trial in trials:
         task = parse_task(texts[trial.task])
-        evidence = evidence_of(task, trial)
-        runs.append(Observed(str(trial.participant), task.text, task.parameters, evidence))
+        evidence = walked(task, trial)
+        runs.append(
+            PastRun(
+                participant=str(trial.participant),
+                task=task.text,
+                parameters=task.parameters,
+                evidence=evidence,
+            )
+        )
     # The fit's own scores also charge for walking past the exit, which is no choice of direction.
     only = ["rationality", "lapse", "habits"]
-    found = fit(runs, only, per_person=False, scored=False, cores=cores)
+    found = fit(runs, only=only, per_person=False, scored=False, cores=cores)
     totals: dict[int, float] = defaultdict(float)
     for trial, run in zip(trials, runs, strict=True):
         situations = map(

@@ -4,23 +4,20 @@ from collections.abc import Iterable
 from math import log
 
 from mazes.data import MOVES, Trial
-from tomcom_inference import EvidenceMaker, Situation
-from tomcom_ros.records import HUMAN, Evidence, Press
-from tomcom_tasks import Task, World
+from tomcom_inference import Situation, evidence_of
+from tomcom_ros import Evidence, Press
+from tomcom_tasks import Task
 
 
-def evidence_of(task: Task, trial: Trial) -> list[Evidence]:
+def walked(task: Task, trial: Trial) -> list[Evidence]:
     """The start, and one for each move. She saw no hint, so none counts as shown."""
-    world = World(task, task.parameters.seed)
-    start = Evidence(number=0, step=0, state=task.decode(world.state))
-    maker = EvidenceMaker(task, task.parameters.gaze_width, start)
-    presses = (Press(actor=HUMAN, action=move) for move in trial.moves)
-    return [start, *(maker.step(world.press(press)) for press in presses)]
+    presses = (Press(actor="human", action=move) for move in trial.moves)
+    return evidence_of(task, task.parameters, presses)
 
 
 def next_move(situation: Situation) -> list[float]:
     """On the goal she may also use the exit; the question is where she goes if she moves."""
-    chances = situation.prediction[[situation.task.action_number(HUMAN, move) for move in MOVES]]
+    chances = situation.prediction[[situation.task.action_number("human", move) for move in MOVES]]
     return [float(each) for each in chances / chances.sum()]
 
 

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from tomcom_ros.errors import InputError
+from tomcom_ros import InputError
 from tomcom_ros.text import read_text
 
 CURE = "Correct it, or copy the data set again."

@@ -10,8 +10,7 @@ import numpy as np
 from simulated.members import NONE
 from simulated.runs import Job, Mean, Run, jobs, spread_out, table
 from tomcom_planner import Assistant
-from tomcom_ros.records import HUMAN
-from tomcom_sim import Trace, traces
+from tomcom_sim import Trace, simulate
 from tomcom_tasks import Task, parse_task
 
 PLAIN_BANK = "filter=bank rationality_spread=1 inattentive=0 unlisted=0"
@@ -25,12 +24,12 @@ def _score(task: Task, trace: Trace, settings: dict[str, str]) -> Scores:
     about = {hint.name: hint.aspects.tolist() for hint in task.hints}
     named: set[str] = set()  # the aspects that it has wanted to mend, and that she still has wrong
     for evidence, hers in zip(trace.evidence, trace.beliefs, strict=True):
-        if evidence.actor == HUMAN and (cause := trace.causes.get(evidence.step)):
+        if evidence.actor == "human" and (cause := trace.causes.get(evidence.step)):
             scores["foreseen"].append(float(cause in named))
         start = thread_time()
         situation, decision = assistant.update(evidence)
         scores["ms"].append(1e3 * (thread_time() - start))
-        if evidence.actor == HUMAN:
+        if evidence.actor == "human":
             scores["nats"].append(situation.posterior.surprise)
         right = np.array(hers) == evidence.state
         scores["brier"] += [
@@ -49,7 +48,7 @@ def score_job(job: Job) -> list[list[Scores]]:
     task = parse_task(job.text)
     alone = task.parameters.changed(job.settings[0])
     filters = [{key: s[key] for key in s.keys() - {"seed"}} for s in job.settings[1:]]
-    episodes = traces(task, alone, job.participant, range(job.first, job.last))
+    episodes = simulate(task, alone, job.participant, range(job.first, job.last))
     return [[_score(task, trace, settings) for settings in filters] for trace in episodes]
 
 

@@ -9,7 +9,7 @@ from simulated.members import NONE, THRESHOLD, TOMCOM
 from simulated.other_tasks import TASKS
 from simulated.runs import Job, Run, gain, jobs, per_100, play, spread_out, table
 from tomcom_inference import Tracker
-from tomcom_sim import traces
+from tomcom_sim import simulate
 from tomcom_tasks import parse_task
 
 BANK_ON_GRID = f"{NONE} filter=bank person_depth=1"
@@ -32,7 +32,7 @@ def read_job(job: Job) -> dict[str, list[float]]:
     """Her traits at each episode's end, and each aspect's P(wrong) by whether she has it wrong."""
     task, found = parse_task(job.text), defaultdict(list)
     parameters = task.parameters.changed(job.settings[0])
-    for trace in traces(task, parameters, job.participant, range(job.first, job.last)):
+    for trace in simulate(task, parameters, job.participant, range(job.first, job.last)):
         tracker = Tracker(task, trace.parameters)
         for evidence, hers in zip(trace.evidence, trace.beliefs, strict=True):
             situation = tracker.update(evidence)
@@ -40,8 +40,8 @@ def read_job(job: Job) -> dict[str, list[float]]:
                 case = "right" if hers[j] == evidence.state[j] else "wrong"
                 doubt = 1 - situation.belief_in(j)[situation.truth[j]]
                 found[f"{task.aspects[j].name}: P(wrong) while she has it {case}"].append(doubt)
-        found["rationality"].append(situation.rationality)
-        found["heed"].append(situation.heed)
+        found["rationality"].append(situation.awareness().rationality)
+        found["heed"].append(situation.awareness().heed)
     return found
 
 

@@ -4,7 +4,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 
 from simulated.runs import TUNING_SEED, Run, averaged, cut, gain, per_100, play, table
-from tomcom_sim import PANEL, Outcome, total
+from tomcom_sim import Outcome, total
+from tomcom_sim.participants import PANEL
 
 LEAST_CUT = 0.6
 MOST_LOSS = 0.5

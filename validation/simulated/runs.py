@@ -12,7 +12,7 @@ from scipy import stats
 
 from simulated.sharing import SharedBanks
 from tomcom_ros.parameters import parse_settings
-from tomcom_sim import Outcome, total, traces
+from tomcom_sim import Outcome, simulate, total
 from tomcom_study.sweep import sweep
 from tomcom_tasks import load_task, parse_task
 from tomcom_tasks.chance import ChanceTask
@@ -108,8 +108,12 @@ def play_job(job: Job) -> list[list[Outcome]]:
         banks = SharedBanks()
         for parameters, own in zip(runs, outcomes, strict=True):
             shared = parameters.filter == "bank" and not isinstance(task, ChanceTask)
-            episode = traces(
-                task, parameters, job.participant, range(i, i + 1), banks if shared else None
+            episode = simulate(
+                task,
+                parameters,
+                job.participant,
+                range(i, i + 1),
+                make_filter=banks if shared else None,
             )
             own.append(next(episode).outcome)
     return outcomes

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from tomcom_inference import Observation, Posterior
+from _arrays import States
+
+from tomcom_inference import HumanModel, Observation, Posterior
 from tomcom_inference.filters.bank import Bank
-from tomcom_inference.human_model import HumanModel
-from tomcom_tasks.arrays import States
 
 # The bank reads none of these.
 POLICY_PARAMETERS = {"policy", "threshold", "debt", "leaf", "planner_depth", "hint_cost"}

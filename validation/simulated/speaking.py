@@ -10,7 +10,8 @@ from simulated.runs import Job, Mean, cut, per_100, play_job, spread_out, table
 from tomcom_planner.learning.table_file import table_text
 from tomcom_planner.learning.task_table import new_table
 from tomcom_ros.parameters import parse_settings
-from tomcom_sim import PANEL, Outcome, total, traces
+from tomcom_sim import Outcome, simulate, total
+from tomcom_sim.participants import PANEL
 from tomcom_study.training.lessons import NoFilter, train
 from tomcom_tasks import load_task, parse_task
 
@@ -40,7 +41,8 @@ def trial(job: Trial) -> dict[str, dict[str, list[Outcome]]]:
     for (group, people), i in product(GROUPS.items(), range(job.episodes)):
         who = people[i % len(people)]
         played = play_job(Job(job.task, who, settings, i, i + 1))
-        played.append([next(traces(task, parameters, who, range(i, i + 1), NoFilter)).outcome])
+        own = simulate(task, parameters, who, range(i, i + 1), make_filter=NoFilter)
+        played.append([each.outcome for each in own])
         for policy, outcomes in zip((*RIVALS, LEARNED), played, strict=True):
             results[group].setdefault(policy, []).extend(outcomes)
     return results

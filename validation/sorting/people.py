@@ -5,17 +5,17 @@ from math import exp, sqrt
 from pathlib import Path
 
 import numpy as np
+from _arrays import Floats, States
 
-from tomcom_inference import EvidenceMaker, Tracker
+from tomcom_inference import HumanModel, Tracker
+from tomcom_inference.evidence import EvidenceMaker
 from tomcom_inference.filters.linearised import Linearised
-from tomcom_inference.human_model import HumanModel
-from tomcom_ros import topics
+from tomcom_ros import Evidence, Press, topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import create_run, read_run
-from tomcom_ros.records import HUMAN, Evidence, Press, ScreenGaze
+from tomcom_ros.records import ScreenGaze
 from tomcom_study.store.bags import Message, write_bag
 from tomcom_tasks import Task, World, parse_task
-from tomcom_tasks.arrays import Floats, States
 
 BINS = ("small", "medium", "large", "floor")
 # [the part's size, bin]. Near misses tell of rationality, and the floor of lapses.
@@ -80,7 +80,7 @@ class Sorter:
 class _Filtered:
     def __init__(self, task: Task, sorter: Sorter) -> None:
         parameters = task.parameters.changed({"process_noise": sorter.process_noise})
-        self._tracker = Tracker(task, parameters, self._make)
+        self._tracker = Tracker(task, parameters, make_filter=self._make)
 
     def _make(self, model: HumanModel, start: States) -> Linearised:
         self._filter = Linearised(model, start)
@@ -120,7 +120,7 @@ def record(folder: Path, text: str, sorter: Sorter, presses: int, seed: int) -> 
         logits[choice] += sorter.again * (BINS[choice] != "floor")
         lapses = random.random() < sorter.lapse
         choice = int(np.argmax(logits * (not lapses) + random.gumbel(size=len(BINS))))
-        step = world.press(Press(stamp=now, actor=HUMAN, action=BINS[choice]))
+        step = world.press(Press(stamp=now, actor="human", action=BINS[choice]))
         messages += [(topics.STEPS, step), (topics.EVIDENCE, maker.step(step))]
     write_bag(folder, messages)
 

@@ -9,7 +9,8 @@ from typing import Literal
 from outside import CURE, read_json, read_json_lines
 from pydantic import BaseModel, Field, TypeAdapter
 
-from tomcom_ros.errors import InputError, suggest
+from tomcom_ros import InputError
+from tomcom_ros.errors import suggest
 from tomcom_ros.table import number, read_table
 
 Cell = tuple[int, int]

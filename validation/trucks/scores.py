@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
+from _arrays import Floats
 
-from tomcom_tasks.arrays import Floats
 from trucks.data import BELIEFS
 
 

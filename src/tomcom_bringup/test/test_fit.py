@@ -14,8 +14,10 @@ from tomcom_inference import Tracker
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameter_files import read_parameter_file
 from tomcom_ros.parameters import Parameters
-from tomcom_study import from_recording
-from tomcom_study.fitting import fit, likelihood, read_observed
+from tomcom_study import fit, read_runs
+from tomcom_study.fitting import likelihood
+from tomcom_study.fitting.observed import observed
+from tomcom_study.replay import from_recording
 from tomcom_tasks import parse_task
 
 VALIDATION = Path(__file__).resolve().parents[3] / "validation"
@@ -76,7 +78,7 @@ def best(keys):
 def test_it_recovers_known_values_from_a_recording(people, tmp_path):
     sorter = people.Sorter(rationality=1.5, lapse=0.1, again=0.8, gaze_width=0.12)
     people.record(tmp_path / "run", people.LOOKING, sorter, presses=300, seed=0)
-    found = {each.name: each for each in fit(read_observed([tmp_path / "run"]), cores=1).pooled}
+    found = {each.name: each for each in fit(read_runs(tmp_path / "run"), cores=1).pooled}
     truths = {"rationality": 1.5, "lapse": 0.1, "habits.again": 0.8, "gaze_width": 0.12}
     for name, truth in truths.items():
         assert found[name].low < truth < found[name].high
@@ -88,17 +90,17 @@ def test_it_recovers_the_process_noise_of_someone_who_follows_the_filter(people,
     sorter = people.Sorter(rationality=1, lapse=0.02, process_noise=0.5, filtered=True)
     for seed in range(3):
         people.record(tmp_path / "her" / str(seed), people.GUESSING, sorter, 50, seed)
-    runs = read_observed([tmp_path], {"process_noise": 0.02})
-    (found,) = fit(runs, ["process_noise"], cores=1).pooled
+    runs = read_runs([tmp_path], changes={"process_noise": 0.02})
+    (found,) = fit(runs, only=["process_noise"], cores=1).pooled
     assert 0.02 < found.low < 0.5 < found.high
 
 
 def test_gaze_is_pooled_again_as_in_a_replay(people, tmp_path):
     people.record(tmp_path / "run", people.LOOKING, people.Sorter(1, 0, 0, 0.1), 5, seed=0)
-    (observed,) = read_observed([tmp_path / "run"])
+    (run,) = map(observed, read_runs(str(tmp_path / "run")))
     source = from_recording(tmp_path / "run", {"gaze_width": 0.2})
-    assert observed.pooled(0.2) == list(source.evidence)
-    assert observed.pooled(0.2) != observed.evidence
+    assert run.pooled(0.2) == list(source.evidence)
+    assert run.pooled(0.2) != run.evidence
 
 
 def test_estimates_and_held_out_scores_match_a_calculation_by_hand(run):
@@ -179,7 +181,7 @@ def test_a_report_has_tables_and_lets_the_fit_resume(run, monkeypatch):
         ("--set=habits=agian=1", "has no habit 'agian'"),
         ("--set=habits=again", "Write NAME=WEIGHT"),
         ("--set=filter=particle", "too noisy"),
-        ("--out=task.yaml", "of no fit"),
+        ("--out=task.yaml", "no earlier result"),
         ("--out=task.yaml/fitted.yaml", "task.yaml/fitted.yaml"),
         ("--report=runs", "files of no fit"),
     ],
@@ -195,4 +197,17 @@ def test_bad_input_exits_with_2_and_changes_nothing(run, argument, message):
 def test_runs_without_a_press_are_refused(people, tmp_path):
     people.record(tmp_path / "run", people.LOOKING, people.Sorter(1, 0), 0, seed=0)
     with pytest.raises(InputError, match="presses nothing"):
-        fit(read_observed([tmp_path / "run"]))
+        fit(read_runs(tmp_path / "run"))
+
+
+def test_a_studys_practice_counts_only_if_it_is_named(people, tmp_path):
+    def choices(*paths):
+        found = fit(read_runs([tmp_path / path for path in paths]), only=["lapse"], cores=1)
+        return sum(score.choices for score in found.scores.values())
+
+    for name, presses in {"P01/practice-1": 3, "P01/trial-1-1": 5, "P02/practice-1": 2}.items():
+        people.record(tmp_path / name, people.LOOKING, people.Sorter(1, 0, 0, 0.1), presses, 0)
+    assert choices(".") == 5
+    assert choices("P01", "P01/practice-1") == 8
+    with pytest.raises(InputError, match="All of these runs are practice"):
+        choices("P02")

@@ -35,6 +35,13 @@ def test_a_trained_table_has_a_curve_prints_as_rules_and_is_never_overwritten(ru
     assert "learnt for snack, not for sushi" in run(use, 2)
 
 
+@pytest.mark.parametrize("command", ["train", "offers learn snack.yaml"])
+def test_a_file_that_cannot_be_written_is_refused_before_the_work(run, tmp_path, command):
+    assert "name too long" in run(f"{command} --out {'x' * 300}.yaml", 2)
+    assert "is a folder" in run(f"{command} --out .", 2)
+    assert [path.name for path in tmp_path.iterdir()] == ["snack.yaml"]
+
+
 def test_a_live_run_that_learns_replays_exactly_and_gives_its_table(run, tmp_path):
     pytest.importorskip("rclpy", reason="needs ROS 2")
     from bag_rig import QUICK, until

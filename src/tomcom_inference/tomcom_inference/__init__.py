@@ -2,7 +2,9 @@
 
 from tomcom_inference.evidence import EvidenceMaker
 from tomcom_inference.hindsight import Hindsight, look_back
+from tomcom_inference.human_model import HumanModel
 from tomcom_inference.interface import BeliefFilter, Observation, Posterior
+from tomcom_inference.presses import evidence_of
 from tomcom_inference.public_self import Motion, PublicSelf, Sight
 from tomcom_inference.situation import Situation
 from tomcom_inference.tracker import Tracker
@@ -11,6 +13,7 @@ __all__ = [
     "BeliefFilter",
     "EvidenceMaker",
     "Hindsight",
+    "HumanModel",
     "Motion",
     "Observation",
     "Posterior",
@@ -18,5 +21,6 @@ __all__ = [
     "Sight",
     "Situation",
     "Tracker",
+    "evidence_of",
     "look_back",
 ]

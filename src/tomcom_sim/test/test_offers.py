@@ -15,7 +15,7 @@ from tomcom_sim.simulation import simulate, total
 from tomcom_tasks import load_task
 from tomcom_tasks.buttons import lights
 from tomcom_tasks.offers import answer_lights
-from tomcom_tasks.pomdp import solve_pomdp
+from tomcom_tasks.pomdp.solver import solve_pomdp
 
 FETCH = load_task("fetch")
 COST = FETCH.parameters.hint_cost

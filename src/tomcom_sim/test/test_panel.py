@@ -10,8 +10,8 @@ import pytest
 
 from tomcom_inference import Tracker
 from tomcom_ros.records import Hint
-from tomcom_sim import PANEL, simulate, total, traces
-from tomcom_sim.participants import make_participant
+from tomcom_sim import simulate, total
+from tomcom_sim.participants import PANEL, make_participant
 from tomcom_tasks import World, load_task
 
 sys.path.append(str(Path(__file__).resolve().parents[3] / "validation"))
@@ -25,7 +25,7 @@ def sushi():
 
 @cache
 def alone(participant):
-    return list(traces(sushi(), sushi().parameters.changed({"policy": "none"}), participant, 10))
+    return list(simulate(sushi(), sushi().parameters.changed({"policy": "none"}), participant, 10))
 
 
 def outcome(participant):
@@ -97,7 +97,7 @@ def test_sharing_the_banks_work_changes_no_outcome():
     settings = ["policy=tomcom", "policy=threshold threshold=0.7", "policy=tomcom notice=0.2"]
     (job,) = runs.jobs([runs.Run("muddled", each) for each in settings], 1, 3)
     apart = [
-        list(simulate(sushi(), sushi().parameters.changed(each), "muddled", 1))
+        [next(simulate(sushi(), sushi().parameters.changed(each), "muddled", 1)).outcome]
         for each in job.settings
     ]
     assert runs.play_job(job) == apart

@@ -57,9 +57,11 @@ class Episode:
         blind = parameters.policy == "deviation" and not (record or parameters.say_unexplained)
         blind &= not parameters.offers
         if parameters.policy == ORACLE or blind:
-            self._assistant = Assistant(hers, parameters, lambda *_: MindReader(hers, person))
+            self._assistant = Assistant(
+                hers, parameters, make_filter=lambda *_: MindReader(hers, person)
+            )
         else:
-            self._assistant = Assistant(task, parameters, make_filter)
+            self._assistant = Assistant(task, parameters, make_filter=make_filter)
         self._maker = EvidenceMaker(task, parameters.gaze_width, starting(self._world))
         self._takeover = ""
         self._now = 0

@@ -1,6 +1,7 @@
 """What a simulated episode leaves behind."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import astuple, dataclass, field
 
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import Decision, Evidence, Hint, Step
@@ -8,6 +9,8 @@ from tomcom_ros.records import Decision, Evidence, Hint, Step
 
 @dataclass
 class Outcome:
+    """The counts of an episode, or of several."""
+
     actions: int = 0  # her presses
     errors: int = 0  # presses that lowered the attainable return
     belief_errors: int = 0  # errors that were right by her belief
@@ -19,6 +22,11 @@ class Outcome:
     offers: int = 0  # of help
     accepted: int = 0
     declined: int = 0
+
+
+def total(outcomes: Iterable[Outcome]) -> Outcome:
+    """Each count, summed."""
+    return Outcome(*map(sum, zip(*map(astuple, outcomes), strict=True)))
 
 
 @dataclass

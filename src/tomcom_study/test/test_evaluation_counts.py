@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import bootstrap
 
 from tomcom_inference import Tracker
-from tomcom_planner import make_policy
+from tomcom_planner.assistant import make_policy
 from tomcom_ros.records import HELPER, OFFER, WIZARD
 from tomcom_sim.episode import Episode
 from tomcom_study.evaluation.agreement import agreements

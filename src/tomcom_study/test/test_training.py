@@ -12,7 +12,7 @@ from tomcom_planner.learning.policy import Speaker
 from tomcom_planner.learning.table_file import table_text
 from tomcom_planner.learning.task_table import new_table, table_for, with_table
 from tomcom_ros.errors import InputError
-from tomcom_sim import total, traces
+from tomcom_sim import simulate, total
 from tomcom_study.replay import Source
 from tomcom_study.training.lessons import NoFilter, continued, train
 from tomcom_tasks import load_task, parse_task
@@ -27,7 +27,7 @@ def snack():
 
 def played(task, episodes, **changes):
     parameters = task.parameters.changed({"policy": "learned", "learned_table": STORED} | changes)
-    return list(traces(task, parameters, "mistaken", episodes, NoFilter))
+    return list(simulate(task, parameters, "mistaken", episodes, make_filter=NoFilter))
 
 
 def situations(task, trace):

@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from tomcom_bringup.arguments.evaluate import workers
-from tomcom_bringup.arguments.shared import Commands, past_runs, settings
+from tomcom_bringup.arguments.shared import Commands, past_runs, settings, workers
 
 
 def add(commands: Commands) -> None:

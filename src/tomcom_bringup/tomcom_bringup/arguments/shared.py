@@ -49,16 +49,24 @@ def settings() -> ArgumentParser:
     return parser
 
 
-def past_runs() -> ArgumentParser:
+def past_runs(otherwise: str = "") -> ArgumentParser:
+    """With `otherwise`, which says what happens without them, they are optional."""
     parser = ArgumentParser(add_help=False)
     parser.add_argument(
         "sources",
-        nargs="+",
+        nargs="*" if otherwise else "+",
         type=Path,
         metavar="BAG|CSV|DIR",
-        help="past runs, or a folder with a folder of them for each participant",
+        help=f"past runs, or a folder with a folder of them for each participant{otherwise}",
     )
     parser.add_argument("--task", help=f"{TASK_HELP} (default: the recording's, or sushi)")
+    return parser
+
+
+def workers() -> ArgumentParser:
+    parser = ArgumentParser(add_help=False)
+    parser.add_argument("--cores", type=count, metavar="N", help="default: all")
+    parser.add_argument("--cluster", metavar="ADDRESS", help="work on this Dask scheduler")
     return parser
 
 

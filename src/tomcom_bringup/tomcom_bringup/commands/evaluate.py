@@ -4,13 +4,21 @@ import json
 from argparse import Namespace
 
 from tomcom_bringup.commands.common import Result, changes, say
+from tomcom_bringup.commands.past_runs import given_runs
 from tomcom_inference.warm_up import warm_up
-from tomcom_planner import Assistant, make_policy
+from tomcom_planner import Assistant
+from tomcom_planner.assistant import make_policy
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_sim.participants import make_participant
-from tomcom_study.evaluation import evaluate_runs, evaluate_simulation, read_runs, write_evaluation
-from tomcom_study.evaluation.pipeline import LABELS, Evaluation
+from tomcom_study.evaluation.pipeline import (
+    LABELS,
+    Evaluation,
+    evaluate_runs,
+    evaluate_simulation,
+    write_evaluation,
+)
+from tomcom_study.evaluation.runs import without_practice
 from tomcom_study.reporting.page import records, with_interval
 from tomcom_tasks import Task, World, load_task, parse_task
 
@@ -47,8 +55,9 @@ def _past(options: Namespace) -> Evaluation:
     for name in ("participant", "episodes", "policy"):
         if getattr(options, name):
             raise InputError(f"--{name} belongs to a simulation. Leave it out, or name no runs.")
-    runs = read_runs(options.sources, changes(options), options.task and load_task(options.task))
-    _compile_once(parse_task(runs[0].task), runs[0].parameters)
+    runs = given_runs(options)
+    first = without_practice(runs)[0]
+    _compile_once(parse_task(first.task), first.parameters)
     return evaluate_runs(runs, options.out, cores=options.cores, cluster=options.cluster)
 
 

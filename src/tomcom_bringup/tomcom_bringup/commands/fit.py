@@ -4,30 +4,33 @@ from argparse import Namespace
 from dataclasses import asdict
 
 from tomcom_bringup.commands.common import Result, changes, say
+from tomcom_bringup.commands.new_files import check_new
+from tomcom_bringup.commands.past_runs import given_runs
 from tomcom_inference import Tracker
 from tomcom_inference.warm_up import warm_up
 from tomcom_ros.parameters import Parameters
-from tomcom_study import fitting
-from tomcom_study.fitting.parameter_file import check_place, write_parameter_file
+from tomcom_study.evaluation.runs import without_practice
+from tomcom_study.fitting import pipeline
+from tomcom_study.fitting.estimates import Estimate, Fit
+from tomcom_study.fitting.parameter_file import MARK, write_parameter_file
 from tomcom_study.fitting.report import kept_in, write_report
 from tomcom_study.fitting.scores import overall, verdict
 from tomcom_study.fitting.unknowns import NAMES
-from tomcom_tasks import load_task, parse_task
+from tomcom_tasks import parse_task
 
 
 def fit(options: Namespace) -> Result:
     given = changes(options)
-    runs = fitting.read_observed(options.sources, given, options.task and load_task(options.task))
+    runs = without_practice(given_runs(options))
     task, parameters, simulated = parse_task(runs[0].task), runs[0].parameters, runs[0].simulated
-    check_place(options.out)
+    check_new(options.out, replaces=MARK)
     warm_up(task, parameters, Tracker(task, parameters).update)  # or each worker would compile
-    found = fitting.fit(
+    spread = Parameters().changed({"rationality_spread": 1} | given).rationality_spread
+    found = pipeline.fit(
         runs,
-        [name.strip() for name in options.only.split(",")] if options.only else NAMES,
+        only=[name.strip() for name in options.only.split(",")] if options.only else NAMES,
         per_person=not options.pooled,
-        rationality_spread=Parameters()
-        .changed({"rationality_spread": 1} | given)
-        .rationality_spread,
+        rationality_spread=spread,
         keep=options.report and kept_in(options.report),
         cores=options.cores,
         cluster=options.cluster,
@@ -64,11 +67,11 @@ def fit(options: Namespace) -> Result:
     }
 
 
-def _by_name(estimates: list[fitting.Estimate]) -> dict[str, object]:
+def _by_name(estimates: list[Estimate]) -> dict[str, object]:
     return {each.name: asdict(each) for each in estimates}
 
 
-def _show(found: fitting.Fit, about: str) -> None:
+def _show(found: Fit, about: str) -> None:
     say(about)
     if found.people:
         header = ["participant", *(each.name for each in next(iter(found.people.values())))]

@@ -8,17 +8,19 @@ from pathlib import Path
 from tqdm import tqdm
 
 from tomcom_bringup.commands.common import Result, changes, counted, say
+from tomcom_bringup.commands.new_files import check_new
+from tomcom_bringup.commands.past_runs import given_runs
 from tomcom_inference import Tracker
 from tomcom_inference.action_states import learning
 from tomcom_inference.action_states.features import FeatureMaker, Percepts
 from tomcom_inference.action_states.model import Acceptance, parse_model
 from tomcom_planner.offers.strategies import REFUSALS
-from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import ACCEPTED
 from tomcom_ros.text import read_text
-from tomcom_study.evaluation.runs import PastRun, read_runs
-from tomcom_tasks import load_task, parse_task
+from tomcom_study.evaluation.runs import PastRun, without_practice
+from tomcom_study.reporting.tidy import write_file
+from tomcom_tasks import parse_task
 
 
 def show(options: Namespace) -> Result:
@@ -30,10 +32,9 @@ def show(options: Namespace) -> Result:
 
 def learn(options: Namespace) -> Result:
     out: Path = options.out
-    if out.exists():
-        raise InputError(f"{out}: the file exists. Choose a new name.")
+    check_new(out)
     prior = parse_model(Parameters().changed(changes(options)).offer_model)
-    sources = read_runs(options.sources, changes(options), options.task and load_task(options.task))
+    sources = without_practice(given_runs(options))
     runs = [_percepts(source) for source in tqdm(sources, "Reading", unit="run", delay=2)]
     batches = learning.stretches(runs)
     replies = Counter(e.answer for source in sources for e in source.evidence if e.answer)
@@ -42,10 +43,7 @@ def learn(options: Namespace) -> Result:
         hmm=learning.learn(prior.hmm, batches),
         acceptance=_acceptance(prior.acceptance, replies, same_person=options.same_person),
     )
-    try:
-        out.write_text(model.text(), "utf-8")
-    except OSError as error:
-        raise InputError(f"{out}: {error.strerror}. Choose a writable place.") from None
+    write_file(out, model.text().encode())
     observations = max(1, sum(batch[..., 0].size for batch in batches))
     before, after = (learning.log_likelihood(m.hmm, batches) / observations for m in (prior, model))
     say(

@@ -7,7 +7,7 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from tomcom_bringup.commands.common import Result, changes, counted, say
-from tomcom_sim import simulation
+from tomcom_sim import simulation, trace
 from tomcom_tasks import load_task
 
 
@@ -16,8 +16,9 @@ def simulate(options: Namespace) -> Result:
     parameters = task.parameters.changed(changes(options))
     episodes: int = options.episodes
     threadpool_limits(1, "blas")
-    outcomes = simulation.simulate(task, parameters, options.participant, episodes)
-    total = simulation.total(tqdm(outcomes, "Simulating", episodes, unit="episode", delay=2))
+    played = simulation.simulate(task, parameters, options.participant, episodes)
+    outcomes = (each.outcome for each in played)
+    total = trace.total(tqdm(outcomes, "Simulating", episodes, unit="episode", delay=2))
     per_100 = 100 / max(total.actions, 1)
     say(
         f"{counted(episodes, 'episode')} of {task.name}: simulated '{options.participant}' with "

@@ -7,14 +7,16 @@ from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
 from tomcom_bringup.commands.common import Result, changes, counted, say
+from tomcom_bringup.commands.new_files import check_new
 from tomcom_planner.learning.learner import Table
 from tomcom_planner.learning.table_file import parse_table, rules, table_text
 from tomcom_planner.learning.task_table import new_table, table_for
 from tomcom_ros.errors import InputError
 from tomcom_ros.text import read_text
 from tomcom_sim.participants import make_participant
-from tomcom_study import from_recording, training
+from tomcom_study.replay import from_recording
 from tomcom_study.reporting.tidy import write_file
+from tomcom_study.training import lessons
 from tomcom_study.training.curve import curve_files, stages, write_curve
 from tomcom_tasks import World, load_task
 
@@ -23,13 +25,9 @@ EPISODES = 500
 
 def train(options: Namespace) -> Result:
     out: Path = options.out
-    if out.is_dir():
-        raise InputError(f"{out}: this is a folder. Name a file, such as {out / 'learned.yaml'}.")
-    for path in (out, *curve_files(out)):
-        if path.exists():
-            raise InputError(f"{path}: the file exists. Choose a new name with --out.")
-    write_file(out, b"")  # now, and not after minutes of training
-    out.unlink()
+    check_new(out)
+    for path in curve_files(out):
+        check_new(path)
     table, result = _from_recordings(options) if options.recordings else _from_simulation(options)
     say("\n".join(["", *rules(table), ""]))
     say(f"Use it with --policy learned --set learned_table={out}")
@@ -47,8 +45,8 @@ def _from_simulation(options: Namespace) -> tuple[Table, Result]:
         table = table_for(task, parameters)
         table.cost = parameters.hint_cost
     threadpool_limits(1, "blas")
-    lessons = training.train(table, task, parameters, people, episodes)
-    curve = stages(list(tqdm(lessons, "Training", episodes, unit="episode")))
+    given = lessons.train(table, task, parameters, people, episodes)
+    curve = stages(list(tqdm(given, "Training", episodes, unit="episode")))
     write_file(options.out, table_text(table).encode())
     picture = write_curve(curve, options.out)
     say(f"{counted(episodes, 'episode')} of {task.name} with simulated {', '.join(people)}")
@@ -74,7 +72,7 @@ def _from_recordings(options: Namespace) -> tuple[Table, Result]:
                 "To learn from it now, add --set learning_rate=0.05."
             )
         table_for(source.task, source.parameters.changed({"learned_table": table_text(table)}))
-        training.continued(table, source)
+        lessons.continued(table, source)
     write_file(options.out, table_text(table).encode())
     say(f"Learnt from {counted(len(sources), 'run')}.")
     return table, {"runs": len(sources)}

@@ -12,7 +12,7 @@ from tomcom_inference.action_states.hmm import DONE, HELP_NEEDED, LOWEST, SIZES,
 from tomcom_inference.action_states.model import OfferModel
 from tomcom_ros.records import ACCEPTED, DECLINED, IGNORED
 from tomcom_tasks.arrays import Floats
-from tomcom_tasks.pomdp import Pomdp
+from tomcom_tasks.pomdp.model import Pomdp
 
 ACTIONS = ("wait", "offer", "help")
 WAIT, ASK, HELP = range(len(ACTIONS))

@@ -19,7 +19,7 @@ from tomcom_planner.offers import problem
 from tomcom_planner.offers.problem import AGREED, ASK, REPLIES, UNWILLING, WAIT, WILLING
 from tomcom_ros.records import ACCEPTED, DECLINED, IGNORED
 from tomcom_tasks.arrays import Floats
-from tomcom_tasks.pomdp import Pomdp
+from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.plans import action_vectors
 
 ROUNDS = 20  # of solving

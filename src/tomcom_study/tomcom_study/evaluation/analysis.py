@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from math import nan
 
-from tomcom_inference import Hindsight, Tracker, look_back
+from tomcom_inference import Tracker, look_back
+from tomcom_inference.hindsight import Hindsight
 from tomcom_ros.records import HUMAN, SLIP_CAUSE, SOMETHING_ELSE
 from tomcom_study.evaluation.calibration import Bin, Calibration
 from tomcom_study.evaluation.runs import PastRun, Truth

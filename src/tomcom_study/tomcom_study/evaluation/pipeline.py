@@ -8,7 +8,7 @@ from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_study.evaluation.analysis import Analysis, analyse
 from tomcom_study.evaluation.labels import labelled_errors
-from tomcom_study.evaluation.runs import PastRun
+from tomcom_study.evaluation.runs import PastRun, check_not_mixed
 from tomcom_study.evaluation.simulated import episode_jobs, play
 from tomcom_study.evaluation.tables import Tables, make_tables
 from tomcom_study.reporting.tidy import write_file, write_tables
@@ -31,9 +31,7 @@ def evaluate_runs(
     runs: Sequence[PastRun], folder: Path, *, cores: int | None = None, cluster: str | None = None
 ) -> Evaluation:
     """`folder` keeps the labels and what is slow to compute."""
-    if len({run.simulated for run in runs}) > 1:
-        simulated = next(run.name for run in runs if run.simulated)
-        raise InputError(f"{simulated}: this person is simulated and others are not. Leave it out.")
+    check_not_mixed(runs)
     _claim(folder)
     analyses = sweep(analyse, runs, folder / KEPT, title="Analysing", cores=cores, cluster=cluster)
     tasks = ", ".join(dict.fromkeys(parse_task(run.task).name for run in runs))

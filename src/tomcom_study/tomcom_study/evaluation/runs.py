@@ -19,6 +19,7 @@ from tomcom_study.replay import Source, from_action_log, from_recording
 from tomcom_tasks import Task, load_task
 
 UNASSISTED = "none"
+PRACTICE_FOLDER = "P[0-9]*/practice-[0-9]*"  # of a study
 SIMULATED_SOURCE = "participant-"  # of the presses of the node that simulates her
 
 
@@ -32,15 +33,17 @@ class Truth:
     reward: float  # also net of turns in which both were idle
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class PastRun:
-    name: str
+    """What happened in one run. Data of your own needs the first four fields."""
+
     participant: str
-    condition: str
     task: str  # the task file's text
     parameters: Parameters
     evidence: Sequence[Evidence]
-    steps: Sequence[Step]
+    name: str = ""
+    condition: str = UNASSISTED
+    steps: Sequence[Step] = ()
     hints: Sequence[Hint] = ()  # those that she saw
     pauses: Sequence[tuple[int, int]] = ()
     unassisted: bool = True
@@ -48,6 +51,7 @@ class PastRun:
     counted: bool = True  # if not, as with practice, it is only labelled and listed
     simulated: bool = False
     truth: Truth | None = None
+    recording: str = ""  # its path, for the raw gaze
 
     def seconds(self, stamp: int) -> float:
         """Since the start, on a clock that stands still in pauses."""
@@ -57,24 +61,49 @@ class PastRun:
 
 
 def read_runs(
-    paths: Sequence[Path], changes: Mapping[str, object] | None = None, task: Task | None = None
+    paths: str | Path | Sequence[str | Path],
+    *,
+    changes: Mapping[str, object] | None = None,
+    task: Task | None = None,
 ) -> list[PastRun]:
-    """Recordings, action logs, and folders of them."""
+    """Read recordings, action logs, and folders of them, or raise `InputError`.
+
+    Each run is a participant of its own, but for runs in the same subfolder of a given folder.
+    A study's practice is not `counted`, unless it is given by its own path.
+
+    `changes` go on top of each run's parameters. `task` takes the place of a recording's own, and
+    for a log of sushi.
+    """
+    given = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
     return [
         replace(
             read_run(Recording(run) if is_recording(run) else run, changes, task),
             name=name,
             participant=participant,
+            counted=run in given or not run.absolute().match(PRACTICE_FOLDER),
         )
-        for run, name, participant in find_runs(paths)
+        for run, name, participant in _find_runs(given)
     ]
 
 
-def find_runs(paths: Sequence[Path]) -> list[tuple[Path, str, str]]:
-    """Each run's path, name and participant.
+def without_practice(runs: Sequence[PastRun]) -> list[PastRun]:
+    """Says how many are left out."""
+    kept = [run for run in runs if run.counted]
+    if practice := len(runs) - len(kept):
+        if not kept:
+            raise InputError("All of these runs are practice. To use them, name each one's folder.")
+        logging.getLogger(__name__).warning("Practice trials, which do not count: %d.", practice)
+    return kept
 
-    Each run is a participant of its own, but for runs in the same subfolder of a given folder.
-    """
+
+def check_not_mixed(runs: Sequence[PastRun]) -> None:
+    if len({run.simulated for run in runs}) > 1:
+        name = next(run.name for run in runs if run.simulated)
+        raise InputError(f"{name}: this person is simulated and others are not. Leave it out.")
+
+
+def _find_runs(paths: Sequence[Path]) -> list[tuple[Path, str, str]]:
+    """Each run's path, name and participant."""
     found: dict[Path, tuple[Path, Path]] = {}
     for path in paths:
         path = path.parent if path.name == "metadata.yaml" else path
@@ -115,6 +144,7 @@ def read_run(
         pauses=list(_spans(list(recording.read(topics.PAUSE)), run.evidence[-1].stamp)),
         unassisted=not hints,
         wizard=wizard,
+        recording=str(path),
     )
 
 
@@ -140,7 +170,6 @@ def _past_run(path: Path, source: Source) -> PastRun:
     return PastRun(
         name=path.name,
         participant=path.name,
-        condition=UNASSISTED,
         task=source.task.text,
         parameters=source.parameters,
         evidence=evidence,

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tomcom_ros.parameters import Parameters
-from tomcom_sim import traces
+from tomcom_sim import simulate
 from tomcom_study.evaluation.analysis import Analysis, analyse
 from tomcom_study.evaluation.runs import UNASSISTED, PastRun, Truth, condition_name
 from tomcom_tasks import Task, parse_task
@@ -42,7 +42,7 @@ def episode_jobs(
 
 def play(job: EpisodeJob) -> Analysis:
     episode = range(job.episode, job.episode + 1)
-    trace = next(traces(parse_task(job.task), job.parameters, job.participant, episode))
+    trace = next(simulate(parse_task(job.task), job.parameters, job.participant, episode))
     person, policy = f"{job.participant}-{job.episode + 1}", job.parameters.policy
     condition = condition_name(policy, job.parameters)
     return analyse(

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.stats import t as student
 
 from tomcom_ros.parameters import Parameters
+from tomcom_study.evaluation.runs import PastRun
 from tomcom_study.fitting.likelihood import Values
-from tomcom_study.fitting.observed import Observed
 from tomcom_study.fitting.scores import Score
 from tomcom_study.fitting.search import Peak
 from tomcom_study.fitting.unknowns import Unknown, applied
@@ -21,6 +21,8 @@ FITTED, BOUNDED, UNIDENTIFIED = "fitted", "bounded", "not identified"
 
 @dataclass(frozen=True)
 class Estimate:
+    """One fitted value. `status` is "fitted", "bounded" or "not identified"; `note` says why."""
+
     name: str  # a parameter, or `habits.NAME`
     given: float  # before the fit
     status: str
@@ -38,18 +40,21 @@ class Estimate:
 
     @property
     def summary(self) -> str:
+        """The value, its interval and the note, to print."""
         return f"{self.brief}. {self.note}" if self.note else self.brief
 
 
 @dataclass(frozen=True)
 class Fit:
+    """The estimates for everyone together, and for each participant."""
+
     pooled: list[Estimate]
     people: dict[str, list[Estimate]]  # of what the pooled fit could identify
     scores: dict[str, Score]
     values: Values  # the pooled estimates, and the settings that go with them
     without: dict[str, Values]  # the same, fitted without this participant
 
-    def held_out(self, run: Observed) -> Parameters:
+    def held_out(self, run: PastRun) -> Parameters:
         """The run's parameters, as fitted to all other participants."""
         return applied(self.without.get(run.participant, {}), run)
 

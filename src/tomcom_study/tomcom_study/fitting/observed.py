@@ -1,30 +1,24 @@
-"""What a fit reads of a run: its evidence, and the raw gaze behind it."""
+"""A past run with the raw gaze behind its evidence."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 
 from tomcom_inference.gaze import GazePool
-from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import Evidence
-from tomcom_study.evaluation.runs import PastRun, find_runs, is_recording, read_run
+from tomcom_study.evaluation.runs import PastRun
 from tomcom_study.recording import Recording
 from tomcom_study.replay import with_gaze
-from tomcom_tasks import Task, parse_task
+from tomcom_tasks import parse_task
 from tomcom_tasks.arrays import Floats
 
 
-@dataclass(frozen=True)
-class Observed:
-    participant: str
-    task: str  # the task file's text
-    parameters: Parameters
-    evidence: Sequence[Evidence]
+@dataclass(frozen=True, kw_only=True)
+class Observed(PastRun):
     # From each evidence to the next, the gaze: [sample, x / y / seconds].
-    looks: Sequence[Floats] = ()
-    simulated: bool = False
+    looks: Sequence[Floats]
 
     @property
     def has_gaze(self) -> bool:
@@ -41,22 +35,9 @@ class Observed:
         return pooled
 
 
-def read_observed(
-    paths: Sequence[Path], changes: Mapping[str, object] | None = None, task: Task | None = None
-) -> list[Observed]:
-    """Recordings, action logs, and folders of them.
-
-    Each run is a participant of its own, but for runs in the same subfolder of a given folder.
-    """
-    observed = []
-    for path, _, participant in find_runs(paths):
-        recording = Recording(path) if is_recording(path) else None
-        run = read_run(recording or path, changes, task)
-        looks = list(_looks(recording, run)) if recording else []
-        observed.append(
-            Observed(participant, run.task, run.parameters, run.evidence, looks, run.simulated)
-        )
-    return observed
+def observed(run: PastRun) -> Observed:
+    looks = list(_looks(Recording(Path(run.recording)), run)) if run.recording else []
+    return Observed(**vars(run), looks=looks)
 
 
 def _looks(recording: Recording, run: PastRun) -> Iterator[Floats]:

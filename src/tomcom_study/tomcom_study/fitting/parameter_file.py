@@ -5,25 +5,12 @@ from pathlib import Path
 
 import yaml
 
-from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_study.fitting.estimates import Fit
 from tomcom_study.fitting.unknowns import as_changes
 from tomcom_study.reporting.tidy import write_file
 
 MARK = "# Written by `tomcom fit`."
-
-
-def check_place(path: Path) -> None:
-    """Before the minutes of a fit: the file can be written, and only an earlier fit gives way."""
-    try:
-        if not path.exists():
-            write_file(path, b"")
-            path.unlink()
-        elif path.is_dir() or MARK.encode() not in path.read_bytes():
-            raise InputError(f"{path}: this is there already, and of no fit. Name a new file.")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Name another file.") from None
 
 
 def write_parameter_file(path: Path, fit: Fit, about: str, given: Mapping[str, object]) -> None:

@@ -9,9 +9,10 @@ import numpy as np
 
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import HUMAN
+from tomcom_study.evaluation.runs import PastRun, check_not_mixed, without_practice
 from tomcom_study.fitting.estimates import UNIDENTIFIED, VAGUE, Estimate, Fit, Z, personal, pooled
 from tomcom_study.fitting.likelihood import Likelihood, Values, Workers
-from tomcom_study.fitting.observed import Observed
+from tomcom_study.fitting.observed import observed
 from tomcom_study.fitting.scores import score
 from tomcom_study.fitting.search import Peak, Tolerance, run_searches, search
 from tomcom_study.fitting.unknowns import NAMES, find_unknowns, obstacle
@@ -25,9 +26,9 @@ MANY = 20
 
 
 def fit(
-    runs: Sequence[Observed],
-    only: Collection[str] = NAMES,
+    runs: Sequence[PastRun],
     *,
+    only: Collection[str] = NAMES,
     per_person: bool = True,
     scored: bool = True,
     rationality_spread: float = 1.0,
@@ -37,18 +38,21 @@ def fit(
 ) -> Fit:
     """Fit the parameters in `only`, starting from the first run's. Others stay each run's own.
 
+    The names are those of `tomcom fit --only`. Runs that are not `counted` are left out.
+    `per_person` also fits each participant alone, and `cores` limits the processes.
+
     While rationality is fitted, the bank hedges on it by `rationality_spread` and not by the run's.
     `keep` is a folder from which an interrupted fit resumes.
     """
-    runs, workers = _usable(runs), Workers(keep, cores, cluster)
-    people = list(dict.fromkeys(run.participant for run in runs))
-    wanted = find_unknowns(runs, only)
+    used, workers = list(map(observed, _usable(runs))), Workers(keep, cores, cluster)
+    people = list(dict.fromkeys(run.participant for run in used))
+    wanted = find_unknowns(used, only)
     if not wanted:
         raise InputError("The task has no habits to fit. Name other parameters in --only.")
-    obstacles = {each.name: obstacle(each, runs) for each in wanted}
+    obstacles = {each.name: obstacle(each, used) for each in wanted}
     unknowns = [each for each in wanted if not obstacles[each.name]]
     assumed = {"rationality_spread": rationality_spread} if "rationality" in only else {}
-    assuming = [replace(run, parameters=run.parameters.changed(assumed)) for run in runs]
+    assuming = [replace(run, parameters=run.parameters.changed(assumed)) for run in used]
     likelihood = Likelihood(assuming, unknowns, workers)
 
     given = np.array([each.start for each in unknowns])
@@ -73,21 +77,20 @@ def fit(
             for each, why in zip(wanted, obstacles.values(), strict=True)
         ],
         people={her: personal(unknowns, hers) for her, hers in zip(alone, own, strict=True)},
-        scores=score(runs, without, workers) if scored else {},
+        scores=score(used, without, workers) if scored else {},
         values=values(peak.place),
         without=without,
     )
 
 
-def _usable(runs: Sequence[Observed]) -> list[Observed]:
+def _usable(runs: Sequence[PastRun]) -> list[PastRun]:
+    runs = without_practice(runs)
     usable = [run for run in runs if any(each.actor == HUMAN for each in run.evidence)]
     if not usable:
         raise InputError("The person presses nothing in these runs. Name runs in which she does.")
     if idle := len(runs) - len(usable):
         logging.getLogger(__name__).warning("Runs left out, as she pressed nothing: %d.", idle)
-    if len({run.simulated for run in usable}) > 1:
-        name = next(run.participant for run in usable if run.simulated)
-        raise InputError(f"{name}: this person is simulated and others are not. Leave it out.")
+    check_not_mixed(usable)
     filters = {run.parameters.filter for run in usable}
     if len(filters) > 1:
         raise InputError("These runs used several filters. Choose one, as with --set filter=bank.")

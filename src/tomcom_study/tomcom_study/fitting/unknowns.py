@@ -8,6 +8,7 @@ from scipy.special import expit, logit
 
 from tomcom_ros.errors import InputError, suggest
 from tomcom_ros.parameters import Parameters
+from tomcom_study.evaluation.runs import PastRun
 from tomcom_study.fitting.observed import Observed
 from tomcom_tasks import parse_task
 
@@ -96,7 +97,7 @@ def as_changes(values: Mapping[str, float], habits: Mapping[str, float]) -> dict
     return changes
 
 
-def applied(values: Mapping[str, float], run: Observed) -> Parameters:
+def applied(values: Mapping[str, float], run: PastRun) -> Parameters:
     """The run's parameters with these values. Habits of other tasks are left out."""
     names = {HABIT + name for name in parse_task(run.task).habits}
     own = {name: value for name, value in values.items() if name in names or _kind(name) != HABITS}

@@ -67,7 +67,10 @@ def train(
 
 
 def _play(speaker: Speaker, task: Task, parameters: Parameters, participant: str) -> Outcome:
-    episode, tracker = Episode(task, parameters, participant), Tracker(task, parameters, NoFilter)
+    episode, tracker = (
+        Episode(task, parameters, participant),
+        Tracker(task, parameters, make_filter=NoFilter),
+    )
     for evidence in episode.evidence():
         situation = tracker.update(evidence)
         speaker.observe(situation)
@@ -80,6 +83,6 @@ def _play(speaker: Speaker, task: Task, parameters: Parameters, participant: str
 def continued(table: Table, source: Source) -> None:
     """Changes `table` as the run would have, at its learning_rate."""
     speaker = live_speaker(table, source.parameters)
-    tracker = Tracker(source.task, source.parameters, NoFilter)
+    tracker = Tracker(source.task, source.parameters, make_filter=NoFilter)
     for evidence in source.evidence:
         speaker.observe(tracker.update(evidence))
