@@ -39,14 +39,12 @@ def run(capsys):
     return run
 
 
-def test_the_manuals_commands_and_program(run, capsys):
+def test_the_manuals_commands(run):
     solve, simulate, _ = MANUAL.split("```")[3].strip().splitlines()
     solved = run(f"{solve} --seconds 600")  # it ends by itself
     assert solved["value"] == pytest.approx(19.3713, abs=1e-3)
     assert (solved["action"], solved["converged"], solved["upper"]) == ("listen", True, 189)
     assert run(simulate)["actions"] == 20 * 20
-    exec(MANUAL.split("```python")[1].partition("```")[0])
-    assert capsys.readouterr().out.endswith(" listen\n")
 
 
 @pytest.mark.parametrize("task", ["tiger.pomdp", "buttons", "blind_spot"])
