@@ -16,6 +16,9 @@
 # Chance that she lets an idle tick pass whatever she believes. (0 to 1)
 # dawdle: 0.3
 
+# A pause this long counts as waiting at each tick; 0 is never. (0 to 600, in s)
+# stall_seconds: 15.0
+
 # Actions that she looks ahead. (1 to 2)
 # person_depth: 1
 

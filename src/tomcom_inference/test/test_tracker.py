@@ -1,5 +1,7 @@
 """What counts as evidence, and what is reported."""
 
+from dataclasses import replace
+
 import pytest
 from plain_person import PlainPerson
 from tiny_tasks import PLAIN, Script, doors, parcel, random_run, track
@@ -55,11 +57,29 @@ def test_an_action_against_the_dictation_is_her_own():
     assert situation.belief_in(PRIZE)[0] < 0.1
 
 
-def test_a_long_pause_is_one_choice_to_wait():
+def test_a_short_pause_is_one_choice_to_wait():
     task = parcel()
     evidence = Script(task).idle().robot("fetch_small").idle().idle().idle().evidence
     waited = [s.seen.choice == task.wait for s in track(task, evidence)]
     assert waited == [False, False, False, True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("settings", "counted"),
+    [
+        ({}, [5, 15, 20, 25, 30, 35, 40]),
+        ({"stall_seconds": 0}, [5]),
+        ({"offers": True}, [5]),
+    ],
+)
+def test_a_stall_counts_at_each_tick_until_she_must_have_left(settings, counted):
+    task = parcel()
+    *earlier, step, tick = Script(task).robot("fetch_small").idle().evidence
+    seconds = range(5, 60, 5)
+    ticks = [replace(tick, number=1 + s // 5, stamp=step.stamp + s * 10**9) for s in seconds]
+    situations = track(task, [*earlier, step, *ticks], **settings)[2:]
+    waited = [s for s, at in zip(seconds, situations, strict=True) if at.seen.choice == task.wait]
+    assert waited == counted
 
 
 def test_a_pause_suggests_that_she_missed_the_robot_move_unless_she_always_dawdles():

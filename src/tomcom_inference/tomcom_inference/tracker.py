@@ -8,12 +8,14 @@ from tomcom_inference.human_model import HumanModel
 from tomcom_inference.interface import NOTHING, BeliefFilter, Glimpse, Observation
 from tomcom_inference.situation import USUAL_RELIABILITY, Situation
 from tomcom_inference.unexplained import unexplained_after
+from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import EVERYTHING, HUMAN, ROBOT, UNEXPLAINED, WARNING, Evidence
 from tomcom_tasks.arrays import States
 from tomcom_tasks.task import Task
 
 LEAST_LOOK = 1e-3
+LONGEST_STALL = 3  # times stall_seconds; by then she has left, and hints would pile up unread
 EMPTY_HINTS = (WARNING, UNEXPLAINED)  # they tell her nothing about any aspect
 
 
@@ -28,6 +30,7 @@ class Tracker:
         self._filter: BeliefFilter | None = None
         self._last: Situation | None = None
         self._dictated = ""
+        self._stepped_at: int | None = None
         self._hints = {h.name: Glimpse(h.aspects, h.reliability) for h in task.hints}
 
     def update(self, evidence: Evidence) -> Situation:
@@ -54,9 +57,10 @@ class Tracker:
             # Doing as she was told says nothing about her belief.
             choice = NOTHING if evidence.action == self._dictated else press
             self._dictated = ""
-        elif not evidence.actor and last and last.evidence.actor and task.wait is not None:
-            # Only the first tick after a step: a long pause is one choice, not many.
+        elif not evidence.actor and task.wait is not None and self._chose_to_wait(evidence):
             choice = task.wait
+        if evidence.actor:
+            self._stepped_at = evidence.stamp
         return Observation(
             before=before,
             hints=tuple(
@@ -71,6 +75,18 @@ class Tracker:
             seed=parameters.seed,
             number=evidence.number,
         )
+
+    def _chose_to_wait(self, tick: Evidence) -> bool:
+        """A pause is one choice, not many, until it has become a stall.
+
+        With offers, the helper reads a stall instead. Before the first step she may not be there.
+        """
+        parameters = self.model.parameters
+        if self._last is None or self._stepped_at is None:
+            return False
+        seconds, stall = (tick.stamp - self._stepped_at) / NANOSECONDS, parameters.stall_seconds
+        stalled = stall <= seconds < LONGEST_STALL * stall and not parameters.offers
+        return bool(self._last.evidence.actor) or stalled
 
     def _hint(self, name: str, truth: States) -> Glimpse:
         if name != EVERYTHING:

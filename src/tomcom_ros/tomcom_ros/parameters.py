@@ -55,6 +55,9 @@ class Parameters(BaseModel):
     dawdle: Annotated[
         float, _number(0, 1, "Chance that she lets an idle tick pass whatever she believes.")
     ] = 0.3
+    stall_seconds: Annotated[
+        float, _number(0, 600, "A pause this long counts as waiting at each tick; 0 is never.", "s")
+    ] = 15.0
     person_depth: Annotated[int, _number(1, 2, "Actions that she looks ahead.")] = 1
     person_values: Annotated[
         Literal["search", "solver"],
