@@ -20,6 +20,8 @@ MAX_PERCEPTS = 256
 
 
 class HumanModel:
+    """What a filter is built from: the task, the run's parameters, and her rule of choice."""
+
     def __init__(self, task: Task, parameters: Parameters) -> None:
         self.task = task
         self.parameters = parameters
@@ -97,7 +99,10 @@ class HumanModel:
         return self.parameters.dawdle if seen.choice == self.task.wait else 0.0
 
     def likelihood(self, terms: Floats, seen: Observation) -> Floats:
-        """[belief]: the chance of what she chose."""
+        """[belief]: the chance of `seen.choice`, from each belief's average of `terms`.
+
+        It is above 0. Do not ask when she made no choice.
+        """
         chances = self.chances(terms, seen.before, seen.previous)[:, seen.choice]
         return self.with_dawdling(chances, seen)
 

@@ -91,6 +91,7 @@ class PublicSelf:
         return replace(self, observer_sight=sight, observer=observer)._pruned()
 
     def after(self, action: Floats) -> "PublicSelf":
+        """Once the actor has taken this action, and both have looked again."""
         worlds, observer, credited, goals, projected = (
             each[0] for each in self._branches(action[None])
         )

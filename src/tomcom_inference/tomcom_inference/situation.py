@@ -71,6 +71,7 @@ class Situation:
 
     @property
     def truth(self) -> States:
+        """The true state after the evidence."""
         return self.seen.after
 
     @property
@@ -79,10 +80,12 @@ class Situation:
 
     @cached_property
     def done(self) -> bool:
+        """Whether the task is over."""
         return bool(self.task.done(self.truth[None])[0])
 
     @cached_property
     def matters(self) -> Bools:
+        """[aspect]: whether it bears on what to do now."""
         return self.task.matters(self.truth)
 
     @cached_property
@@ -132,6 +135,7 @@ class Situation:
         return self.posterior.mean[offsets[aspect] : offsets[aspect + 1]]
 
     def belief(self) -> Belief:
+        """Her expected belief by name, without the aspects that she always knows."""
         return describe(self.task, self.evidence, self.truth, self.posterior.mean, self.unlisted)
 
     def awareness(self) -> Awareness:

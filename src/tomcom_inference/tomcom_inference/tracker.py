@@ -20,7 +20,10 @@ EMPTY_HINTS = (WARNING, UNEXPLAINED)  # they tell her nothing about any aspect
 
 
 class Tracker:
-    """Give it every evidence of a run, in order and from number 0."""
+    """Runs a belief filter. Give it every evidence of a run, in order and from number 0.
+
+    `make_filter` takes the place of the filter that the parameters name.
+    """
 
     def __init__(
         self, task: Task, parameters: Parameters, *, make_filter: FilterMaker | None = None
@@ -34,6 +37,7 @@ class Tracker:
         self._hints = {h.name: Glimpse(h.aspects, h.reliability) for h in task.hints}
 
     def update(self, evidence: Evidence) -> Situation:
+        """What is known after this evidence. Earlier situations stay as they are."""
         seen = self._observe(evidence)
         if self._filter is None:
             self._filter = self._make_filter(self.model, seen.after)

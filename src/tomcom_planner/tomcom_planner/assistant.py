@@ -78,6 +78,7 @@ class Assistant:
             self._policy = self._make_policy()
 
     def update(self, evidence: Evidence) -> tuple[Situation, Decision]:
+        """What is known now, and what to say. A hint counts once an evidence reports it shown."""
         if evidence.changes:
             self._change(parse_settings(evidence.changes))
         situation = self._tracker.update(evidence)

@@ -14,4 +14,5 @@ class HintPolicy(Protocol):
     situations must give the same decisions, or replay will not be exact.
     """
 
-    def decide(self, situation: Situation, parameters: Parameters) -> Decision: ...
+    def decide(self, situation: Situation, parameters: Parameters) -> Decision:
+        """The hint is one of `task.hints` by name, and the first option is named "silence"."""

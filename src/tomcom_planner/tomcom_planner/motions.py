@@ -8,6 +8,8 @@ import numpy as np
 from tomcom_inference.public_self import PublicSelf
 from tomcom_tasks.arrays import Floats
 
+__all__ = ["Thresholds", "false_projective", "original", "public_self"]
+
 
 @dataclass(frozen=True)
 class Thresholds:
