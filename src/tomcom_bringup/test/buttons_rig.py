@@ -10,7 +10,7 @@ from tomcom_bringup.graph import Graph
 from tomcom_hw.buttons.node import ButtonsNode
 from tomcom_ros import topics
 from tomcom_ros.node import BaseNode
-from tomcom_ros.records import HUMAN, Light, Lights, PressAck, RobotStatus, Run
+from tomcom_ros.records import HUMAN, Light, Lights, PressAck, RobotStatus
 
 PATIENCE = 60
 RED, BLUE = "#e5484d", "#3e8bff"
@@ -34,7 +34,6 @@ class Desk(BaseNode):
         self.values = {}
         self._ack = self.sender(topics.ACKS)
         self._lights = self.sender(topics.LIGHTS)
-        self._run = self.sender(topics.RUN)
         self._status = self.sender(topics.ROBOT_STATUS)
         self.listen(topics.PRESSES, self._on_press)
         self.create_subscription(DiagnosticArray, "/diagnostics", self._on_report, 20)
@@ -44,8 +43,9 @@ class Desk(BaseNode):
     def _on_press(self, press):
         self.heard.append(press)
         if self.answering:
-            self.counted.setdefault((press.source, press.sequence), press)
-            self._ack(PressAck(source=press.source, sequence=press.sequence, accepted=True))
+            if accepted := press.stamp >= self._began:
+                self.counted.setdefault((press.source, press.sequence), press)
+            self._ack(PressAck(source=press.source, sequence=press.sequence, accepted=accepted))
 
     def _on_report(self, report):
         for status in report.status:
@@ -58,7 +58,7 @@ class Desk(BaseNode):
         return [press.action for press in self.counted.values()]
 
     def begin_run(self):
-        self._run(Run(stamp=self.now(), version="", task="", parameters=""))
+        self._began = self.now()
 
     def show(self, *lights):
         self._lights(Lights(stamp=self.now(), step=0, lights=lights))

@@ -177,9 +177,9 @@ class TestOneNode:
         person.call("tap", button=0)
         desk.until(lambda: desk.heard)
         desk.begin_run()
+        desk.answering = True
         drain(desk, person)
         offer(desk, person, "next")
-        desk.answering = True
         person.call("tap", button=0)
         drain(desk, person)
         assert desk.actions == ["next"]

@@ -62,7 +62,7 @@ class Browser:
                 self.errors.append(f"{program} does not start: {error.message}")
                 return
             page.add_init_script(path=Path(__file__).with_name("sightings.js"))
-            page.on("pageerror", lambda error: self.errors.append(error.message))
+            page.on("pageerror", self._on_error)
             while not self._closing.is_set():
                 page.wait_for_timeout(POLL_MILLISECONDS)
                 with suppress(Error):  # no page has loaded yet
@@ -72,6 +72,11 @@ class Browser:
                         page.goto(self._url)
                         page.wait_for_selector(".score", state="attached", timeout=5000)
                         self._stale.clear()
+
+    def _on_error(self, error: Error) -> None:
+        # A page that the display's death has left half loaded is loaded again.
+        if "dynamically imported module" not in error.message:
+            self.errors.append(error.message)
 
     def _take(self, page: Page) -> None:
         seen, heap = page.evaluate(TAKE)

@@ -84,6 +84,8 @@ class Driver:
     def poll(self) -> None:
         events = self.ports.poll()
         now = self._now()
+        if now < self._listening_since < inf:  # the clock was set back
+            self._listening_since = now
         self._identify()
         self._light()
         for link, kind, event in events:
