@@ -5,6 +5,7 @@ A hint that she may not have taken in, or an observation that she may have misse
 
 import numpy as np
 
+from tomcom_inference.filters.pruning import pruned
 from tomcom_inference.human_model import HumanModel
 from tomcom_inference.interface import NOTHING, Observation, Posterior
 from tomcom_tasks.arrays import Floats, States
@@ -51,11 +52,8 @@ class BayesianBank:
         """Merge equal hypotheses, and keep the heaviest."""
         numbers: dict[bytes, int] = {}
         went = [numbers.setdefault(row.tobytes(), i) for i, row in enumerate(beliefs.round(9))]
-        merged = np.bincount(went, weights)
-        order = np.argsort(-merged, kind="stable")[: self._model.parameters.hypotheses]
-        order = order[merged[order] > 0]
-        self.beliefs = beliefs[order]
-        self.weights = merged[order] / merged[order].sum()
+        kept, self.weights = pruned(np.bincount(went, weights), self._model.parameters.hypotheses)
+        self.beliefs = beliefs[kept]
 
     def _posterior(self, truth: States, surprise: float) -> Posterior:
         parameters, offsets = self._model.parameters, self._task.offsets
@@ -63,14 +61,8 @@ class BayesianBank:
         mean = np.zeros(offsets[-1])
         mean[offsets[:-1] + truth] = 1.0
         mean[: len(expected)] = expected
-        heaviest = np.argsort(-self.weights, kind="stable")[: parameters.samples]
-        likeliest = np.argsort(-expected, kind="stable")[: parameters.states]
-        likeliest = likeliest[expected[likeliest] > 0]
+        heaviest, weights = pruned(self.weights, parameters.samples)
+        likeliest, _ = pruned(expected, parameters.states)
         shares = np.ascontiguousarray(self.beliefs[np.ix_(heaviest, likeliest)]) + 1e-300
-        return Posterior(
-            self.weights[heaviest] / self.weights[heaviest].sum(),
-            shares / shares.sum(axis=1, keepdims=True),
-            self._states(truth)[likeliest],
-            mean,
-            surprise,
-        )
+        shares /= shares.sum(axis=1, keepdims=True)
+        return Posterior(weights, shares, self._states(truth)[likeliest], mean, surprise)

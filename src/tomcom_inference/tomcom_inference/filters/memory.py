@@ -5,6 +5,7 @@ It also says how many presses she retains from the graph, so her own memory is l
 
 import numpy as np
 
+from tomcom_inference.filters.pruning import pruned
 from tomcom_inference.human_model import HumanModel
 from tomcom_inference.interface import NOTHING, Observation, Posterior
 from tomcom_tasks.arrays import Floats, States
@@ -67,10 +68,8 @@ class MemoryBank:
         """With this chance each hypothesis becomes its row of `rows`. Equal ones merge."""
         rows, went = np.unique(np.vstack([rows, self._rows]), axis=0, return_inverse=True)
         weights = np.bincount(went.ravel(), np.kron([chance, 1 - chance], self._weights))
-        order = np.argsort(-weights, kind="stable")[: self._model.parameters.hypotheses]
-        order = order[weights[order] > 0]
-        self._rows = rows[order]
-        self._weights = weights[order] / weights[order].sum()
+        kept, self._weights = pruned(weights, self._model.parameters.hypotheses)
+        self._rows = rows[kept]
 
     def _preview(self, truth: States) -> None:
         rows = self._rows.copy()
@@ -109,6 +108,5 @@ class MemoryBank:
         offsets, states = self._task.offsets, self._states()
         weights = np.repeat(self._weights, states.shape[1])
         mean = np.bincount((offsets[:-1] + states).ravel(), weights, offsets[-1])
-        heaviest = np.argsort(-self._weights, kind="stable")[: self._model.parameters.samples]
-        kept = self._weights[heaviest] / self._weights[heaviest].sum()
+        heaviest, kept = pruned(self._weights, self._model.parameters.samples)
         return Posterior(kept, np.eye(len(kept)), states[heaviest], mean.astype(float), surprise)

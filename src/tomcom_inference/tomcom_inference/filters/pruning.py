@@ -1,0 +1,12 @@
+"""Keeping the heaviest of some hypotheses, for the banks that are not compiled."""
+
+import numpy as np
+
+from tomcom_tasks.arrays import Floats, Ints
+
+
+def pruned(weights: Floats, count: int) -> tuple[Ints, Floats]:
+    """At most `count` rows, heaviest first and none without weight, and their shares."""
+    rows = np.argsort(-weights, kind="stable")[:count]
+    rows = rows[weights[rows] > 0]
+    return rows, weights[rows] / weights[rows].sum()
