@@ -83,15 +83,14 @@ class EvidenceNode(RunNode):
     def _tick(self) -> None:
         task = self._task
         self._count_answers()
-        if self.paused:
+        if self.paused or task.done(task.encode(self._maker.latest.state)[None])[0]:
+            self._maker.gaze.take(self.now())  # no evidence would, and the looks would pile up
             return
         if abs(self.now() - self._quiet_since) < self.settings.idle_seconds * NANOSECONDS:
             return
         step = self._maker.latest.step
         self.catch_up()
         if step == self._maker.latest.step:
-            if task.done(task.encode(self._maker.latest.state)[None])[0]:
-                return
             now = self.now()
             self._count_hints_until(now)
             self._count_changes()
