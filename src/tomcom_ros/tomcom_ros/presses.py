@@ -55,12 +55,6 @@ class PressSender:
             if len(self._waiting) == 1:
                 self._send_first()
 
-    def withdraw(self, press: Press) -> None:
-        """Stop repeating a press. The task may have counted it already."""
-        with self._lock:
-            if press in self._waiting:
-                self._waiting.remove(press)
-
     def _send_first(self) -> None:
         if self._waiting:
             self._sent_at = self._node.now()
