@@ -95,7 +95,7 @@ def record(folder: Path, text: str, sorter: Sorter, presses: int, seed: int) -> 
     """Leave the recording of one run."""
     task, random = parse_task(text), np.random.default_rng(seed)
     parameters, world = task.parameters.changed({"seed": seed}), World(task, seed)
-    create_run(folder, text, parameters, 0)
+    create_run(folder, text, parameters, 0, simulated=True)
     start = Evidence(number=0, step=0, state=task.decode(world.state))
     maker = EvidenceMaker(task, parameters.gaze_width, start)
     messages: list[Message] = [(topics.RUN, read_run(folder)), (topics.EVIDENCE, start)]

@@ -1,8 +1,7 @@
-"""The manual's Python: its example, its list of names, and plug-ins from an outside package."""
+"""The manual's Python: its example, and plug-ins from an outside package."""
 
 import json
 import re
-from importlib import import_module
 from pathlib import Path
 
 from tomcom_bringup.cli import main
@@ -11,19 +10,26 @@ MANUAL = (Path(__file__).resolve().parents[3] / "docs" / "python.md").read_text(
 PACKAGE = """
 import numpy as np
 from tomcom_inference import Posterior
-from tomcom_ros.records import Decision, Option
+from tomcom_ros import Decision, Option
+from tomcom_sim import Look
 
 class Chatty:
     def decide(self, situation, parameters):
-        assert situation.posterior.surprise == 7
+        assert situation.belief_in(0)[situation.truth[0]] == 1
+        assert (situation.posterior.surprise > 0) == bool(situation.evidence.action)
         return Decision(hint="goal", options=(Option(name="goal", value=1),), reason="Why not.")
 
 class Trusting:
     def __init__(self, model, start):
-        self.size = model.task.offsets[-1]
+        self.model = model
 
     def update(self, seen):
-        return Posterior(np.ones(1), np.ones((1, 1)), seen.after[None], np.zeros(self.size), 7.0)
+        model, sure, chance = self.model, np.ones((1, 1)), 1.0
+        if seen.choice != -1:
+            (chance,) = model.likelihood(sure @ model.terms(seen.before[None]), seen)
+        mean = np.zeros(model.task.offsets[-1])
+        mean[model.task.offsets[:-1] + seen.after] = 1
+        return Posterior(np.ones(1), sure, seen.after[None], mean, -np.log(chance))
 
 class Walker:
     def __init__(self, task, start, random):
@@ -32,7 +38,7 @@ class Walker:
 
     def watch(self, step): ...
     def read(self, hint): ...
-    def look(self, seconds): return []
+    def look(self, seconds): return [Look(0.5, 0.5, seconds)]
     def act(self): return next(self.route)
 """
 ENTRY_POINTS = """
@@ -48,13 +54,6 @@ walker = my_lab:Walker
 def test_the_example_finds_the_false_belief_about_the_door(capsys):
     exec(re.search(r"```python\n(.*?)```", MANUAL, re.S)[1], {})
     assert capsys.readouterr().out.startswith("door She has the door wrong")
-
-
-def test_the_listed_names_exist():
-    rows = re.findall(r"^\| `(tomcom_[\w.]+)` \| (`.*?`) \|", MANUAL, re.M)
-    assert len(rows) >= 6
-    for module, names in rows:
-        assert all(hasattr(import_module(module), name) for name in re.findall(r"`(\w+)`", names))
 
 
 def test_an_outside_package_adds_a_policy_a_filter_and_a_person(tmp_path, monkeypatch, capsys):

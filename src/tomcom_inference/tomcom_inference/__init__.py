@@ -1,7 +1,6 @@
 """What the person believes: the human model, the filters and awareness."""
 
-from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.hindsight import Hindsight, look_back
+from tomcom_inference.hindsight import look_back
 from tomcom_inference.human_model import HumanModel
 from tomcom_inference.interface import BeliefFilter, Observation, Posterior
 from tomcom_inference.presses import evidence_of
@@ -11,8 +10,6 @@ from tomcom_inference.tracker import Tracker
 
 __all__ = [
     "BeliefFilter",
-    "EvidenceMaker",
-    "Hindsight",
     "HumanModel",
     "Motion",
     "Observation",

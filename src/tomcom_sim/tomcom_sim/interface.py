@@ -7,7 +7,7 @@ from tomcom_tasks.arrays import States
 
 
 class Look(NamedTuple):
-    """A fixation, where the eye tracker reports it; at NaN if the tracker lost it."""
+    """A fixation as the tracker reports it: in shares of the screen from its top left, or NaN."""
 
     x: float
     y: float
@@ -15,7 +15,10 @@ class Look(NamedTuple):
 
 
 class Participant(Protocol):
-    """Built as `Participant(task, start, random)`. In each turn she looks, and then acts."""
+    """Built as `Participant(task, start, random)`. In each turn she looks, and then acts.
+
+    Draw random numbers from `random` alone, or episodes will not be paired across policies.
+    """
 
     @property
     def belief(self) -> States:
@@ -31,4 +34,4 @@ class Participant(Protocol):
         """Her fixations during one turn."""
 
     def act(self) -> str | None:
-        """The offered action that she presses, or None to wait."""
+        """The name of the offered action that she presses, or None to wait."""

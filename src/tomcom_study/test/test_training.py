@@ -31,7 +31,7 @@ def played(task, episodes, **changes):
 
 
 def situations(task, trace):
-    return map(Tracker(task, trace.parameters, NoFilter).update, trace.evidence)
+    return map(Tracker(task, trace.parameters, make_filter=NoFilter).update, trace.evidence)
 
 
 def test_an_error_from_a_false_recipe_is_charged_to_the_hint_about_it(snack):
@@ -74,7 +74,7 @@ def test_it_follows_the_table_at_the_present_cost(snack):
 def test_learning_in_a_run_is_repeated_exactly_and_can_be_carried_on(snack):
     (trace,) = played(snack, 1, learning_rate=0.5, exploration=0.3)
     assert any(each.reason.startswith("Exploring") for each in trace.decisions)
-    again = Assistant(snack, trace.parameters, NoFilter)
+    again = Assistant(snack, trace.parameters, make_filter=NoFilter)
     assert [again.update(each)[1] for each in trace.evidence] == trace.decisions
     table, live = (table_for(snack, trace.parameters) for _ in range(2))
     speaker = Speaker(live, Learner(0.5), 0.3)

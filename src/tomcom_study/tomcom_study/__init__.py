@@ -3,10 +3,6 @@
 from typing import TYPE_CHECKING
 
 from tomcom_ros.lazy import exports
-from tomcom_study.recording import Recording as Recording
-from tomcom_study.replay import from_action_log as from_action_log
-from tomcom_study.replay import from_recording as from_recording
-from tomcom_study.replay import replay as replay
 
 __all__ = ["Estimate", "Fit", "PastRun", "fit", "read_runs"]
 

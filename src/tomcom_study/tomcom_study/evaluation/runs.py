@@ -20,7 +20,7 @@ from tomcom_tasks import Task, load_task
 
 UNASSISTED = "none"
 PRACTICE_FOLDER = "P[0-9]*/practice-[0-9]*"  # of a study
-SIMULATED_SOURCE = "participant-"  # of the presses of the node that simulates her
+SIMULATED_SOURCE = "participant-"  # of the presses of her node, which can join any run
 
 
 @dataclass(frozen=True)
@@ -144,6 +144,7 @@ def read_run(
         pauses=list(_spans(list(recording.read(topics.PAUSE)), run.evidence[-1].stamp)),
         unassisted=not hints,
         wizard=wizard,
+        simulated=run.simulated or recording.run().simulated,
         recording=str(path),
     )
 
