@@ -29,7 +29,7 @@ from tomcom_tasks.loading import parse_task
 from tomcom_tasks.offers import ANSWERS
 
 POINTER_SECONDS = 1 / 30
-HOUSEKEEPING_SECONDS = 0.1
+HOUSEKEEPING_SECONDS = 0.25
 
 
 class DisplayNode(RunNode):

@@ -26,7 +26,10 @@ class Journal(Generic[R]):
 
     def read_new(self) -> list[R]:
         """The whole lines that were added since the last call."""
-        if not self.path.exists() or self.path.stat().st_size == self._read:
+        try:
+            if self.path.stat().st_size == self._read:
+                return []
+        except (FileNotFoundError, NotADirectoryError):
             return []
         with self.path.open("rb") as file:
             file.seek(self._read)
