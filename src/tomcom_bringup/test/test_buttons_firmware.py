@@ -1,8 +1,10 @@
 """The compiled firmware in simavr, with contacts that bounce, against the real node."""
 
 import os
+import random
 import shutil
 import subprocess
+from binascii import crc_hqx
 from pathlib import Path
 
 import pytest
@@ -161,6 +163,27 @@ def test_junk_and_damaged_lines_change_nothing(board, wire):
     wire.port.write(b"$N 12")
     show(wire, 1)
     assert wire.status()[1:3] == (protocol.NO_IDENTITY, 1)
+
+
+def test_the_firmware_and_the_driver_take_the_same_fuzzed_lines(wire):
+    fuzz, identity, taken = random.Random(0), protocol.NO_IDENTITY, 0
+
+    def mutated(text):
+        at = fuzz.randrange(1, len(text) + 1)
+        return (
+            text[:at] + bytes(fuzz.choices(b" 0F9aG$*\n\r\0\xff")) + text[at + fuzz.randrange(2) :]
+        )
+
+    for number in range(60):
+        body = mutated(b"N %X" % fuzz.getrandbits(fuzz.choice((8, 28, 32))))
+        line = b"$%b*%04X\n" % (body, crc_hqx(body, 0xFFFF))
+        line = line if number % 4 else mutated(line)
+        for kind, numbers in protocol.Decoder().feed(line):
+            if kind == protocol.NAME and len(numbers) == 1:
+                identity, taken = numbers[0], taken + 1
+        wire.port.write(line)
+        wire.status(identity=identity)
+    assert 5 < taken < 55
 
 
 def test_a_full_queue_keeps_the_oldest_and_counts_the_rest(board, wire):

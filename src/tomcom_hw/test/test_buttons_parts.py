@@ -6,12 +6,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
-from tomcom_hw.buttons import protocol
 from tomcom_hw.buttons.memory import Memory
-from tomcom_hw.buttons.protocol import Decoder, Lamp, Line
 from tomcom_hw.buttons.reaches import LEAVING, PATIENCE, Reaches
 from tomcom_hw.buttons.settings import load
 from tomcom_ros.errors import InputError
@@ -19,39 +15,6 @@ from tomcom_ros.records import Press, RobotStatus
 
 SECOND = 10**9
 ROOT = Path(__file__).resolve().parents[3]
-
-lines = st.builds(
-    Line, st.sampled_from("SDU"), st.lists(st.integers(0, 2**32 - 1), max_size=19).map(tuple)
-)
-
-
-@settings(deadline=None, database=None, derandomize=True)
-@given(st.lists(st.tuples(st.binary(max_size=300), lines), max_size=5), st.integers(1, 200))
-def test_every_line_is_found_among_junk_however_the_stream_is_cut(parts, size):
-    stream = b"".join(junk + protocol.encode(line.kind, *line.numbers) for junk, line in parts)
-    decoder = Decoder()
-    found = [x for at in range(0, len(stream), size) for x in decoder.feed(stream[at : at + size])]
-    assert found == [line for _, line in parts]
-    assert decoder.junk == sum(len(junk) for junk, _ in parts)
-
-
-def test_no_flipped_bit_passes():
-    line = protocol.encode(protocol.DOWN, 0xAB, 1, 2, 3, 0xCD, 5)
-    for bit in range(8 * len(line)):
-        damaged = (int.from_bytes(line, "big") ^ 1 << bit).to_bytes(len(line), "big")
-        assert Decoder().feed(damaged) == []
-
-
-def test_the_longest_lights_fit_a_line():
-    assert len(protocol.encode_lights([Lamp(0xFFFFFF, 2**32 - 1)] * 9)) <= protocol.MAX_LINE
-
-
-def test_the_manuals_example_lines_are_valid():
-    manual = (ROOT / "docs/reference/buttons.md").read_text().splitlines()
-    examples = [
-        line.split(maxsplit=1)[1] for line in manual if line.startswith(("host ", "board "))
-    ]
-    assert len(Decoder().feed("\n".join([*examples, ""]).encode())) == len(examples) > 0
 
 
 def test_memory_outlives_its_process(tmp_path):

@@ -91,7 +91,7 @@ class Driver:
         for link, kind, event in events:
             role = self._settings.role_of(event.identity)
             if role and self._links.get(role) is link:
-                self._on_event(role, kind, event, now - event.age * 1_000_000)
+                self._on_event(role, kind, event, max(1, now - event.age * 1_000_000))
         self._attribute(now)
 
     def _identify(self) -> None:
@@ -119,7 +119,7 @@ class Driver:
         if key in self._downs or self.memory.is_waiting(*key):
             return
         if kind != protocol.DOWN or not event.tag or self.memory.is_answered(*key):
-            self.answer(*key)
+            self._acknowledge(*key)
         elif meaning := self.memory.meaning(event.tag):
             button = self._settings.boards[role].wiring.index(event.input)
             self._downs[key] = _Down(role, button, stamp, meaning)
@@ -163,8 +163,11 @@ class Driver:
         return bool(self._downs)
 
     def answer(self, source: str, sequence: int) -> None:
-        """Let the board forget an event. If it misses this, it asks again."""
         self.memory.answer(source, sequence)
+        self._acknowledge(source, sequence)
+
+    def _acknowledge(self, source: str, sequence: int) -> None:
+        """Let the board forget an event. If it misses this, it asks again."""
         for link in self._links.values():
             if link.status and source_of(link.status.identity, link.status.boot) == source:
                 link.acknowledge(link.status.boot, sequence)

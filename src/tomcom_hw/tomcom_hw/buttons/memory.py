@@ -44,7 +44,7 @@ class Memory:
             return
         for source, sequence, stamp, actor, action, answered in rows:
             if answered:
-                self._answered[source] = max(sequence, self._answered.get(source, 0))
+                self._answered[source] = sequence
             else:
                 self._presses[source, sequence] = Press(
                     stamp=stamp, source=source, sequence=sequence, actor=actor, action=action
@@ -75,7 +75,8 @@ class Memory:
         return (source, sequence) in self._presses
 
     def is_answered(self, source: str, sequence: int) -> bool:
-        return sequence <= self._answered.get(source, 0)
+        """A board repeats only its oldest event. With `<=`, one wild number would lose all."""
+        return sequence == self._answered.get(source)
 
     def keep(self, press: Press) -> None:
         self._presses[press.source, press.sequence] = press
@@ -83,12 +84,12 @@ class Memory:
         self._write("INSERT OR REPLACE INTO presses VALUES (?, ?, ?, ?, ?, 0)", *row)
 
     def answer(self, source: str, sequence: int) -> None:
-        """Note that an event, be it a press or not, needs nothing more."""
-        self._answered[source] = max(sequence, self._answered.get(source, 0))
+        """Note that a press, kept or not, needs nothing more."""
+        self._answered[source] = sequence
         if self._presses.pop((source, sequence), None):
             key = source, sequence
             self._write("UPDATE presses SET answered = 1 WHERE source = ? AND sequence = ?", *key)
-            self._write("DELETE FROM presses WHERE source = ? AND sequence < ?", *key)
+            self._write("DELETE FROM presses WHERE source = ? AND sequence != ? AND answered", *key)
 
     def _write(self, statement: str, *values: object) -> None:
         try:
