@@ -3,11 +3,13 @@
 import { Link } from "./link.js";
 import { Screen } from "./screen/screen.js";
 
+const LONGEST_WAIT = 3600; // seconds; a timeout overflows after 24 days
+
 export function start(root) {
   const screen = new Screen(root, { seesAll: false, press, choose });
   const link = new Link("/participant/feed", (news) => {
+    if (news.scene || news.hints?.length === 0) painted.clear();
     if (news.scene) {
-      painted.clear();
       document.body.classList.toggle("play", news.scene.play);
       if (document.body.classList.contains("participant")) document.title = news.scene.name;
       sendPointer();
@@ -16,12 +18,18 @@ export function start(root) {
     if (link.known.hints?.some((hint) => !hint.shown)) requestAnimationFrame(paintHints);
   });
   const playing = () => link.connected && link.known.scene.play;
-  const painted = new Set();
+  const painted = new Map(); // the ends of hints that are up, and that the node has yet to confirm
   let pointer = null;
+  let expiry;
 
+  // A hint ends by this page's own clock, so that it does so in time also if the node hangs.
   function draw() {
-    const hints = (link.known.hints ?? []).filter((hint) => hint.shown || painted.has(hint.id));
+    const end = (hint) => (hint.shown ? hint.until : painted.get(hint.id));
+    const hints = (link.known.hints ?? []).filter((hint) => link.now() < end(hint));
     screen.draw(link, hints);
+    clearTimeout(expiry);
+    const seconds = Math.min(LONGEST_WAIT, ...hints.map((hint) => end(hint) - link.now()));
+    if (hints.length) expiry = setTimeout(draw, Math.ceil(1000 * seconds));
   }
 
   // A waiting hint goes up only inside a frame that is about to be painted, and only in time.
@@ -30,7 +38,7 @@ export function start(root) {
     const due = (link.known.hints ?? []).filter(
       (hint) => !hint.shown && !painted.has(hint.id) && link.now() < hint.until,
     );
-    for (const hint of due) painted.add(hint.id);
+    for (const hint of due) painted.set(hint.id, link.now() + hint.seconds);
     draw();
     // A timeout set in a frame runs after its painting.
     setTimeout(() => due.forEach(({ id }) => link.send({ type: "painted", id })));

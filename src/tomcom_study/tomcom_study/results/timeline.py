@@ -10,16 +10,16 @@ from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-import tomcom_display
+from tomcom_display.serving import WEB
 from tomcom_ros.errors import InputError
 from tomcom_study.evaluation.runs import is_recording, read_run
 from tomcom_study.recording import Recording
 from tomcom_study.reporting.tidy import write_file
 from tomcom_study.results.playlist import playlist
 
-DISPLAY = Path(tomcom_display.__file__).parent / "web"
-OWN = Path(__file__).parent / "web"  # its link.js takes the place of the display's
+OWN = Path(__file__).parent / "web"
 _IMPORT = re.compile(r'(from |import\()"(\.[^"]+)"')
+_SHEET = re.compile(r'@import "([^"]+)";')
 
 
 def write_timeline(source: Path, page: Path) -> Path:
@@ -30,8 +30,6 @@ def write_timeline(source: Path, page: Path) -> Path:
         raise InputError(f"{page}: the timeline is a web page. End its name with .html.")
     recording = Recording(source)
     run = read_run(recording)
-    sheets = re.findall(r'href="/web/([^"]+\.css)"', (DISPLAY / "observer.html").read_text("utf-8"))
-    styles = "\n".join(_text(name) for name in [*sheets, "timeline.css"])
     modules = dict(_modules("timeline.js", set()))
     templates = Environment(
         loader=PackageLoader("tomcom_study", "results/web"),
@@ -40,7 +38,7 @@ def write_timeline(source: Path, page: Path) -> Path:
     )
     html = templates.get_template("timeline.html").render(
         title="/".join(source.resolve().parts[-2:]),
-        styles=_url("text/css", styles),
+        styles=_url("text/css", _sheet("timeline.css")),
         imports=json.dumps({"imports": modules}),
         playlist=b64encode(gzip.compress(playlist(run, recording).encode(), 6, mtime=0)).decode(),
     )
@@ -49,18 +47,27 @@ def write_timeline(source: Path, page: Path) -> Path:
 
 
 def _text(name: str) -> str:
-    return (OWN / name if (OWN / name).exists() else DISPLAY / name).read_text("utf-8")
+    return (OWN / name if (OWN / name).exists() else WEB / name).read_text("utf-8")
 
 
 def _url(kind: str, text: str) -> str:
     return f"data:{kind};charset=utf-8;base64,{b64encode(text.encode()).decode()}"
 
 
+def _beside(name: str, other: str) -> str:
+    return posixpath.normpath(posixpath.join(posixpath.dirname(name), other))
+
+
+def _sheet(name: str) -> str:
+    """A style sheet with all that it imports in it."""
+    return _SHEET.sub(lambda found: _sheet(_beside(name, found[1])), _text(name))
+
+
 def _modules(name: str, seen: set[str]) -> Iterator[tuple[str, str]]:
     """A module and all that it imports. A data URL has no folder, so each goes by its full name."""
 
     def full(found: re.Match[str]) -> str:
-        return posixpath.normpath(posixpath.join(posixpath.dirname(name), found[2]))
+        return _beside(name, found[2])
 
     seen.add(name)
     text = _text(name)

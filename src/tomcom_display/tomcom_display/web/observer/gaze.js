@@ -3,8 +3,17 @@
 import { boxed, figure, html, put, svg } from "../dom.js";
 import { HEIGHT, WIDTH } from "../screen/stage.js";
 
-const TRAIL_MS = 1500;
-const STALE_MS = 700;
+export const TRAIL_SECONDS = 1.5;
+export const GAP_SECONDS = 0.7; // without a sample, after which there is no data
+
+const ON_SCREEN = "with seconds per region";
+
+/** A sample's `at` is in shares of the stage, or null if it is unknown. */
+function whereabouts({ at, board }) {
+  if (!at || at.includes(null)) return "unknown";
+  if (board) return `on the ${board} board`;
+  return at.every((share) => share >= 0 && share <= 1) ? ON_SCREEN : "off the screen";
+}
 
 export function gazeMarks(overlay, note) {
   const regions = html("div");
@@ -14,22 +23,24 @@ export function gazeMarks(overlay, note) {
   let recent = [];
   let stale;
 
-  function show(at, words) {
-    const time = performance.now();
-    recent = at ? [...recent.filter((sample) => time - sample.time < TRAIL_MS), { time, at }] : [];
-    trail.setAttribute("points", recent.map((sample) => sample.at).join(" "));
-    point.setAttribute("visibility", at ? "visible" : "hidden");
-    if (at) point.setAttribute("transform", `translate(${at})`);
+  /** The trail goes back to where her gaze came onto the screen. */
+  function show(samples) {
+    const start = samples.findLastIndex((sample) => whereabouts(sample) !== ON_SCREEN) + 1;
+    const points = samples.slice(start).map(({ at: [x, y] }) => [x * WIDTH, y * HEIGHT]);
+    trail.setAttribute("points", points.join(" "));
+    point.setAttribute("visibility", points.length ? "visible" : "hidden");
+    if (points.length) point.setAttribute("transform", `translate(${points.at(-1)})`);
+    const words = samples.length ? whereabouts(samples.at(-1)) : "no data";
     if (note.textContent !== words) put(note, words);
   }
 
-  function gaze({ known, x, y, board }) {
-    if (!known || x === null || y === null) show(null, "unknown");
-    else if (board) show(null, `on the ${board} board`);
-    else if (Math.min(x, y) < 0 || Math.max(x, y) > 1) show(null, "off the screen");
-    else show([x * WIDTH, y * HEIGHT], "with seconds per region");
+  function hear({ known, x, y, board }) {
+    const time = performance.now() / 1000;
+    recent = recent.filter((sample) => time - sample.time < TRAIL_SECONDS);
+    recent.push({ time, at: known ? [x, y] : null, board });
+    show(recent);
     clearTimeout(stale);
-    stale = setTimeout(show, STALE_MS, null, "no data");
+    stale = setTimeout(() => show((recent = [])), 1000 * GAP_SECONDS);
   }
 
   function attention({ scene, attention: { seconds = [] } = {} }) {
@@ -45,6 +56,6 @@ export function gazeMarks(overlay, note) {
     put(regions, marks);
   }
 
-  show(null, "no data");
-  return { gaze, attention };
+  show([]);
+  return { show, hear, attention };
 }

@@ -1,14 +1,12 @@
 // The observer's page: one panel for each thing that the system knows.
 
 import { html, put, words } from "../dom.js";
-import { Link } from "../link.js";
-import { Screen } from "../screen/screen.js";
 import { actionStates } from "./action_states.js";
 import { awareness } from "./awareness.js";
 import { beliefs } from "./beliefs.js";
 import { decision } from "./decision.js";
-import { gazeMarks } from "./gaze.js";
 import { hintLog, steps } from "./logs.js";
+import { mirror } from "./mirror.js";
 
 // Subject, title, and a function from what is known to the panel's note and body.
 const PANELS = [
@@ -47,36 +45,30 @@ function troubles({ connected, known }) {
   );
 }
 
-export function start(root) {
+/** `draw` takes a link, live or not, and the subjects that are new. */
+export function observer(root) {
   const head = html("header", { id: "head" });
   const alerts = html("ul", { id: "troubles", role: "alert" });
   root.append(head, alerts);
-  const view = panel(root, "screen", "Gaze");
-  const screen = new Screen(view.body, { seesAll: true });
-  const marks = gazeMarks(screen.overlay, view.note);
-  const panels = PANELS.map(([name, title, draw]) => ({ name, draw, ...panel(root, name, title) }));
+  const screen = mirror(panel(root, "screen", "Gaze"));
+  const panels = PANELS.map(([name, title, fill]) => ({ name, fill, ...panel(root, name, title) }));
 
-  const link = new Link("/observer/feed", (news) => {
+  function draw(link, news) {
     const { known } = link;
     const renewed = Boolean(news.scene) || !link.connected;
     if (renewed) put(head, heading(link));
     if (news.settings) root.classList.toggle("offers", news.settings.offers);
     if (renewed || news.troubles) put(alerts, troubles(link));
-    if (renewed || news.state || news.lights || news.hints || news.sight || "hint_level" in news) {
-      screen.draw(
-        link,
-        (known.hints ?? []).filter((hint) => hint.shown),
-      );
-    }
-    if (news.scene || news.attention) marks.attention(known);
-    if (news.gaze) marks.gaze(news.gaze);
-    for (const { name, draw, note, body } of panels) {
+    screen.draw(link, news);
+    for (const { name, fill, note, body } of panels) {
       if (!news.scene && !news[name] && !(name === "action_states" && news.decision)) continue;
       const drawn = known[name]
-        ? draw(known)
+        ? fill(known)
         : { body: html("p", { class: "quiet" }, "Nothing yet.") };
       put(note, drawn.note);
       put(body, drawn.body);
     }
-  });
+  }
+
+  return { draw, showGaze: screen.showGaze };
 }

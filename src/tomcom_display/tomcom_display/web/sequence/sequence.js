@@ -14,6 +14,8 @@ const PICTURES = {
   node: nodePicture,
 };
 
+let audio;
+
 export function sequence(scene) {
   const { say, view: { settings } } = scene;
   const heading = html("h2");
@@ -21,7 +23,6 @@ export function sequence(scene) {
   const element = html("div", { class: "sequence", style: boxed(AREA) }, heading, picture);
   const look = looking(settings, scene.play, paint);
   const lights = new Map(scene.buttons.map((light) => [light.action, light]));
-  const sound = clicker();
   let now;
 
   function showing() {
@@ -70,15 +71,12 @@ export function sequence(scene) {
 }
 
 /** The sound of the robot's press. A browser allows it after a first click or key on the page. */
-function clicker() {
-  let audio;
-  return () => {
-    audio ??= new AudioContext();
-    audio.resume();
-    if (audio.state !== "running" && !navigator.userActivation?.hasBeenActive) return;
-    const tone = new OscillatorNode(audio, { frequency: 660 });
-    tone.connect(new GainNode(audio, { gain: 0.2 })).connect(audio.destination);
-    tone.start();
-    tone.stop(audio.currentTime + 0.09);
-  };
+function sound() {
+  audio ??= new AudioContext();
+  audio.resume();
+  if (audio.state !== "running" && !navigator.userActivation?.hasBeenActive) return;
+  const tone = new OscillatorNode(audio, { frequency: 660 });
+  tone.connect(new GainNode(audio, { gain: 0.2 })).connect(audio.destination);
+  tone.start();
+  tone.stop(audio.currentTime + 0.09);
 }

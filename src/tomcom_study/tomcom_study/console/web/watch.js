@@ -2,24 +2,22 @@
 
 import { put } from "/web/dom.js";
 import { Link } from "/web/link.js";
-import { gazeMarks } from "/web/observer/gaze.js";
 import { steps } from "/web/observer/logs.js";
-import { Screen } from "/web/screen/screen.js";
+import { mirror } from "/web/observer/mirror.js";
 
-export function watch(view, log) {
-  const screen = new Screen(view.querySelector(".content"), { seesAll: true });
-  const marks = gazeMarks(screen.overlay, view.querySelector(".note"));
+const partsOf = (panel) => ({
+  note: panel.querySelector(".note"),
+  body: panel.querySelector(".content"),
+});
+
+export function watch(screenPanel, stepsPanel) {
+  const [screen, log] = [mirror(partsOf(screenPanel)), partsOf(stepsPanel)];
   const link = new Link(`/watch${location.search}`, (news) => {
-    const { known } = link;
-    if (!link.connected || news.scene || news.state || news.lights || news.hints || news.sight) {
-      screen.draw(link, (known.hints ?? []).filter((hint) => hint.shown));
-    }
-    if (news.scene || news.attention) marks.attention(known);
-    if (news.gaze) marks.gaze(news.gaze);
+    screen.draw(link, news);
     if (news.scene || news.steps) {
-      const { note, body } = known.steps ? steps(known) : {};
-      put(log.querySelector(".note"), note);
-      put(log.querySelector(".content"), body);
+      const { note, body } = link.known.steps ? steps(link.known) : {};
+      put(log.note, note);
+      put(log.body, body);
     }
   });
 }

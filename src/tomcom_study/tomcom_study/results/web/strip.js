@@ -1,12 +1,11 @@
 // The whole run at a glance: errors, hints, the planner's advice, expected loss and lost gaze.
 
 import { html, svg } from "./dom.js";
-
-export const GAZE_GAP = 0.7; // seconds without a sample that count as no data
+import { GAP_SECONDS } from "./observer/gaze.js";
 
 function blindSpans(gaze, end) {
   const times = [0, ...gaze.filter(({ at }) => at).map(({ time }) => time), end];
-  return times.slice(1).flatMap((to, i) => (to - times[i] > GAZE_GAP ? [[times[i], to]] : []));
+  return times.slice(1).flatMap((to, i) => (to - times[i] > GAP_SECONDS ? [[times[i], to]] : []));
 }
 
 export function strip({ moments, gaze, end }) {

@@ -1,21 +1,19 @@
 // Plays a past run to the observer's page, under a strip to scrub on.
 
 import { html, put } from "./dom.js";
-import { links } from "./link.js";
-import { start } from "./observer/observer.js";
+import { GAP_SECONDS, TRAIL_SECONDS } from "./observer/gaze.js";
+import { observer } from "./observer/observer.js";
 import { load, upTo } from "./playlist.js";
-import { HEIGHT, WIDTH } from "./screen/stage.js";
-import { GAZE_GAP, strip } from "./strip.js";
-
-const TRAIL_SECONDS = 1.5;
+import { strip } from "./strip.js";
 
 const run = await load(document.getElementById("playlist"));
 const { moments, gaze, end } = run;
 const timeOf = ({ time }) => time;
 const clock = (time) => `${Math.floor(time / 60)}:${(time % 60).toFixed(1).padStart(4, "0")}`;
 
-start(document.getElementById("observer"));
-const [link] = links;
+const page = observer(document.getElementById("observer"));
+// In place of the live connection: the timeline says what is known, and when it is.
+const link = { known: {}, connected: true, time: 0, now: () => link.time };
 let moment = 0;
 let drawn;
 let playing = null;
@@ -30,23 +28,9 @@ const speed = html(
 const button = (label, onclick) => Object.assign(html("button", {}, label), { onclick });
 const playButton = button("Play", toggle);
 
-/** The live page draws the gaze as it comes; here it must stay when the time stands still. */
 function drawGaze(time) {
   const recent = gaze.slice(upTo(gaze, timeOf, time - TRAIL_SECONDS), upTo(gaze, timeOf, time));
-  const seen = ({ at, board }) => at && !board && at.every((x) => x !== null && x >= 0 && x <= 1);
-  const pixels = ({ at: [x, y] }) => [x * WIDTH, y * HEIGHT];
-  const last = recent.findLast((sample) => time - sample.time < GAZE_GAP);
-  const point = document.querySelector(".overlay .point");
-  const trail = recent.filter(seen).map(pixels).join(" ");
-  document.querySelector(".overlay .trail").setAttribute("points", trail);
-  point.setAttribute("visibility", last && seen(last) ? "visible" : "hidden");
-  let words = last ? "unknown" : "no data";
-  if (last?.at) words = last.board ? `on the ${last.board} board` : "off the screen";
-  if (last && seen(last)) {
-    point.setAttribute("transform", `translate(${pixels(last)})`);
-    words = "with seconds per region";
-  }
-  put(document.querySelector("#screen .note"), words);
+  page.showGaze(time - recent.at(-1)?.time < GAP_SECONDS ? recent : []);
 }
 
 function show(time, at = Math.max(0, upTo(moments, timeOf, time) - 1)) {
@@ -59,7 +43,7 @@ function show(time, at = Math.max(0, upTo(moments, timeOf, time) - 1)) {
     const before = link.known;
     link.known = { ...run.known(at), hints };
     const news = Object.entries(link.known).filter(([subject, value]) => value !== before[subject]);
-    link.changed(Object.fromEntries(news.map(([subject, value]) => [subject, value ?? true])));
+    page.draw(link, Object.fromEntries(news.map(([subject, value]) => [subject, value ?? true])));
   }
   drawGaze(time);
   slider.value = time;
