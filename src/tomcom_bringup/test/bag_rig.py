@@ -19,7 +19,7 @@ from tomcom_ros import topics
 from tomcom_ros.journal import Journal
 from tomcom_ros.node import BaseNode
 from tomcom_sim.node import ParticipantNode
-from tomcom_study import Recording
+from tomcom_study.recording import Recording
 from tomcom_tasks import load_task
 
 ROOT = Path(__file__).resolve().parents[3]

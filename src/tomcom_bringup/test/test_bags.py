@@ -20,7 +20,9 @@ from tomcom_ros import topics
 from tomcom_ros.journal import Journal, create_run
 from tomcom_ros.node import BaseNode
 from tomcom_ros.records import Press
-from tomcom_study import Recording, from_recording, replay, replay_node
+from tomcom_study import replay_node
+from tomcom_study.recording import Recording
+from tomcom_study.replay import from_recording, replay
 from tomcom_study.replay_node import ReplayNode
 from tomcom_tasks import load_task
 

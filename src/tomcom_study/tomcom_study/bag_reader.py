@@ -4,33 +4,31 @@
 """
 
 import re
-import struct
+import shutil
+import weakref
+from collections import Counter
 from collections.abc import Iterator
-from contextlib import ExitStack, suppress
-from functools import cache
-from io import BufferedReader
+from contextlib import contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from tempfile import mkdtemp
+from typing import NamedTuple
 
 import yaml
-from mcap.exceptions import EndOfFile, McapError
-from mcap.records import Channel, Message, Schema
-from mcap.stream_reader import StreamReader
 from rosbags.interfaces import MessageDefinitionFormat
 from rosbags.rosbag2 import Reader
-from zstandard import ZstdDecompressor, ZstdError
+from zstandard import ZstdDecompressor
 
 from tomcom_ros.errors import InputError
+from tomcom_study.mcap_reader import raw_messages, read_contents
 
 SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
-PACKAGE = "tomcom_msgs/"
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR begins with a zero
+
+Key = tuple[str, str]  # a topic's full name, and that of its type
 
 
 class Stored(NamedTuple):
-    topic: str
-    type_name: str
     definition: str  # empty if the bag has none in the syntax of .msg files
     time: int
     data: bytes
@@ -41,10 +39,75 @@ class Stored(NamedTuple):
         return self.data
 
 
-def bag_files(path: Path) -> list[Path]:
+class McapFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def counts(self) -> Counter[Key]:
+        contents = read_contents(self.path)
+        counts: Counter[Key] = Counter()
+        for number, count in contents.counts.items():
+            if (channel := contents.channels[number]).schema_id:
+                counts[channel.topic, contents.schemas[channel.schema_id].name] += count
+        return counts
+
+    def messages(self, topic: str, type_name: str) -> Iterator[Stored]:
+        for kind, _, message in raw_messages(self.path, topic):
+            if kind.name == type_name:
+                definition = kind.data if kind.encoding == "ros2msg" else b""
+                yield Stored(definition.decode(errors="replace"), message.log_time, message.data)
+
+
+class SqliteFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def counts(self) -> Counter[Key]:
+        with self._opened() as reader:
+            each = (Counter({(c.topic, c.msgtype): c.msgcount}) for c in reader.connections)
+            return sum(each, Counter())
+
+    def messages(self, topic: str, type_name: str) -> Iterator[Stored]:
+        with self._opened() as reader:
+            wanted = [c for c in reader.connections if (c.topic, c.msgtype) == (topic, type_name)]
+            for about, time, data in reader.messages(wanted) if wanted else ():
+                is_msg = about.msgdef.format is MessageDefinitionFormat.MSG
+                yield Stored(about.msgdef.data if is_msg else "", time, bytes(data))
+
+    @cached_property
+    def _plain(self) -> Path:
+        if self.path.suffix != ".zstd":
+            return self.path
+        plain = Path(mkdtemp(), "bag.db3")
+        weakref.finalize(self, shutil.rmtree, plain.parent)
+        with self.path.open("rb") as source, plain.open("wb") as target:
+            ZstdDecompressor().copy_stream(source, target)
+        return plain
+
+    @contextmanager
+    def _opened(self) -> Iterator[Reader]:
+        path = self.path
+        try:
+            with Reader(self._plain) as reader:
+                yield reader
+        except OSError as error:
+            reason = error.strerror or "No such file"
+            raise InputError(f"{path}: {reason}. Check the path.") from None
+        except Exception as error:  # rosbags passes on the errors of whichever driver it uses
+            raise InputError(
+                f"{path}: this is damaged, or no sqlite3 bag. Check the path."
+            ) from error
+
+
+def bag_files(path: Path) -> list[McapFile | SqliteFile]:
     """A bag's files in their order, in which `_10` follows `_9`."""
-    if not path.is_dir():
-        return [path]
+    return [
+        SqliteFile(file) if file.name.endswith((".db3", ".db3.zstd")) else McapFile(file)
+        for file in (_files_in(path) if path.is_dir() else [path])
+    ]
+
+
+def _files_in(path: Path) -> list[Path]:
     # Where a file is there twice, its compression was interrupted: the plain one is whole.
     found = {
         file.name.removesuffix(".zstd"): file
@@ -69,84 +132,6 @@ def _listed(metadata: Path) -> list[str]:
     with suppress(OSError, ValueError, yaml.YAMLError, KeyError, TypeError):
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
         about = yaml.load(metadata.read_text(), loader)["rosbag2_bagfile_information"]
-        return [Path(name).name for name in about["relative_file_paths"]]
+        names = [Path(name).name for name in about["relative_file_paths"]]
+        return [name for name in names if name.endswith(SUFFIXES)]  # others were cut off
     return []
-
-
-def stored_messages(file: Path) -> Iterator[Stored]:
-    """Those of tomcom's own types."""
-    if file.name.endswith((".db3", ".db3.zstd")):
-        yield from _from_sqlite(file)
-        return
-    for schema, channel, message in raw_messages(file):
-        if schema.name.startswith(PACKAGE):
-            definition = _text(schema.data) if schema.encoding == "ros2msg" else ""
-            yield Stored(channel.topic, schema.name, definition, message.log_time, message.data)
-
-
-@cache
-def _text(definition: bytes) -> str:
-    """One copy for all the messages of a type."""
-    return definition.decode(errors="replace")
-
-
-def _from_sqlite(path: Path) -> Iterator[Stored]:
-    try:
-        with ExitStack() as stack:
-            plain = path
-            if path.suffix == ".zstd":
-                plain = Path(stack.enter_context(TemporaryDirectory()), "bag.db3")
-                with path.open("rb") as source, plain.open("wb") as target:
-                    ZstdDecompressor().copy_stream(source, target)
-            reader = stack.enter_context(Reader(plain))
-            if ours := [each for each in reader.connections if each.msgtype.startswith(PACKAGE)]:
-                for about, time, data in reader.messages(ours):
-                    text = about.msgdef.data * (about.msgdef.format is MessageDefinitionFormat.MSG)
-                    yield Stored(about.topic, about.msgtype, text, time, bytes(data))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror or 'No such file'}. Check the path.") from None
-    except Exception as error:  # rosbags passes on the errors of whichever driver it uses
-        raise InputError(f"{path}: this is damaged, or no sqlite3 bag. Check the path.") from error
-
-
-def raw_messages(path: Path) -> Iterator[tuple[Schema, Channel, Message]]:
-    """The messages of an MCAP file. One that was cut off gives all up to its last whole one.
-
-    `rosbags` would refuse such a file.
-    """
-    schemas: dict[int, Schema] = {}
-    channels: dict[int, Channel] = {}
-    try:
-        with path.open("rb") as file:
-            stream: Any = file
-            if path.suffix == ".zstd":
-                stream = ZstdDecompressor().stream_reader(file, read_across_frames=True)
-                stream = BufferedReader(stream)
-            for record in StreamReader(_WholeReads(stream)).records:  # type: ignore[arg-type]
-                if isinstance(record, Schema):
-                    schemas[record.id] = record
-                elif isinstance(record, Channel):
-                    channels[record.id] = record
-                elif isinstance(record, Message):
-                    channel = channels[record.channel_id]
-                    if channel.schema_id:
-                        yield schemas[channel.schema_id], channel, record
-    except EndOfFile:
-        return
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    except (McapError, ZstdError, RuntimeError, struct.error, KeyError, ValueError):
-        raise InputError(f"{path}: this is damaged, or no MCAP file. Check the path.") from None
-
-
-class _WholeReads:
-    """Ends the file at a short read, which the MCAP library would pass on as a message."""
-
-    def __init__(self, file: Any) -> None:
-        self._file = file
-
-    def read(self, size: int) -> bytes:
-        data: bytes = self._file.read(size)
-        if len(data) < size:
-            raise EndOfFile
-        return data

@@ -1,19 +1,14 @@
-"""Writing a rosbag2: one MCAP file and its metadata.yaml.
+"""Writing a rosbag2: one MCAP file and its metadata.yaml."""
 
-The file has no chunks and is flushed after each message, so a crash loses none that is whole.
-"""
-
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import yaml
-from mcap.writer import Writer
 
 from tomcom_ros.topics import Delivery
-from tomcom_study.bag_reader import raw_messages
+from tomcom_study.mcap_writer import McapWriter
 
 FILE_NAME = "recording_0.mcap"
 _DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)  # PyYAML may be built without libyaml
@@ -34,48 +29,34 @@ class BagWriter:
     def __init__(self, folder: Path, channels: Sequence[Channel]) -> None:
         self._folder = folder
         self._channels = channels
-        self._counts: Counter[str] = Counter()
-        self._first = self._last = 0
-        path, partial = folder / FILE_NAME, folder / "recording.partial"
-        self._file = partial.open("wb")
-        self._writer = Writer(self._file, use_chunking=False)
-        self._writer.start(profile="ros2", library="tomcom")
+        self._file = McapWriter(folder / FILE_NAME)
         self._ids = {channel.topic: self._register(channel) for channel in channels}
-        if path.exists():
-            for _, channel, message in raw_messages(path):
-                self.write(channel.topic, message.log_time, message.data)
-        # The earlier file gives way only once this one holds all of its messages.
-        self._file.flush()
-        partial.replace(path)
         self._write_metadata()
 
     def _register(self, channel: Channel) -> int:
-        schema = self._writer.register_schema(
-            channel.type_name, "ros2msg", channel.definition.encode()
-        )
         about = {"offered_qos_profiles": yaml.dump([_qos(channel.delivery)], Dumper=_DUMPER)}
-        return self._writer.register_channel(channel.topic, "cdr", schema, about)
+        return self._file.channel(channel.topic, channel.type_name, channel.definition, about)
+
+    def count(self, topic: str) -> int:
+        """The messages so far, with those of earlier recorders."""
+        contents = self._file.contents
+        return sum(contents.counts[c.id] for c in contents.channels.values() if c.topic == topic)
 
     def write(self, topic: str, time: int, data: bytes) -> None:
-        # Readers play a file without an index in its order, which must be that of time.
-        self._last = time = max(time, self._last)
-        self._first = self._first or time
-        self._writer.add_message(self._ids[topic], time, data, time, self._counts[topic])
-        self._counts[topic] += 1
-        self._file.flush()
+        self._file.write(self._ids[topic], time, data)
 
     def close(self) -> None:
-        if not self._file.closed:
-            self._writer.finish()  # type: ignore[no-untyped-call]
-            self._file.close()
-            self._write_metadata()
+        self._file.close()
+        self._write_metadata()
 
     def _write_metadata(self) -> None:
+        contents = self._file.contents
+
         def extent() -> dict[str, Any]:
             return {
-                "starting_time": {"nanoseconds_since_epoch": self._first},
-                "duration": {"nanoseconds": self._last - self._first},
-                "message_count": self._counts.total(),
+                "starting_time": {"nanoseconds_since_epoch": contents.first},
+                "duration": {"nanoseconds": contents.last - contents.first},
+                "message_count": contents.counts.total(),
             }
 
         topics = [
@@ -87,7 +68,7 @@ class BagWriter:
                     "offered_qos_profiles": [_qos(channel.delivery)],
                     "type_description_hash": channel.type_hash,
                 },
-                "message_count": self._counts[channel.topic],
+                "message_count": self.count(channel.topic),
             }
             for channel in self._channels
         ]

@@ -1,6 +1,5 @@
 """Deciding again on a recording that arrives as messages: looped, rewound or begun too late."""
 
-import json
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -11,7 +10,7 @@ from tomcom_ros import plugins
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import Awareness, Belief, Decision, Evidence, Run
-from tomcom_study.recording import check_format
+from tomcom_study.recording import check_format, recorded_parameters
 from tomcom_study.replay import choice, without_changes
 from tomcom_tasks import World, parse_task
 
@@ -71,7 +70,7 @@ class Playback:
         try:
             check_format(run, "The bag")
             task = parse_task(run.task, "The bag's task")
-            recorded = Parameters().changed(json.loads(run.parameters))
+            recorded = recorded_parameters(run, "The bag")
             parameters = recorded.changed(self._changes)
             self._start = starting(World(task, recorded.seed), run.stamp)
             warm_up(task, parameters, Assistant(task, parameters).update)

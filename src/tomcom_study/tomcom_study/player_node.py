@@ -1,12 +1,13 @@
 """Nodes that play a past run into the live graph."""
 
-from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
+from time import monotonic
 from typing import Generic
 
 from tomcom_ros import topics
+from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import Journal
 from tomcom_ros.node import RunNode
 from tomcom_ros.presses import PressSender
@@ -18,30 +19,34 @@ class _Player(RunNode, Generic[R]):
     """Plays records at their own pace, times `rate`."""
 
     def __init__(
-        self, folder: Path, records: Sequence[R], rate: float, play: Callable[[R], None]
+        self, folder: Path, records: Iterable[R], rate: float, play: Callable[[R], None]
     ) -> None:
         super().__init__("player", folder)
-        self._waiting = deque(records)
+        self._records = iter(records)
+        self._next = next(self._records, None)
         self._rate = rate
         self._play = play
-        self._origin: tuple[int, int] | None = None  # the same moment, now and then
-        self.create_timer(0.01, self._advance)
+        self._due: float | None = None  # on the steady clock
+        self.create_steady_timer(0.01, self._advance)
 
     @property
     def finished(self) -> bool:
-        return not self._waiting
+        return self._next is None
 
     def _advance(self) -> None:
-        if self._waiting:
-            now, then = self._origin = self._origin or (self.now(), self._waiting[0].stamp)
-            if (self.now() - now) * self._rate >= self._waiting[0].stamp - then:
-                self._play(self._waiting.popleft())
+        self._due = self._due or monotonic()
+        if (record := self._next) is not None and monotonic() >= self._due:
+            self._play(record)
+            self._next = next(self._records, None)
+            # A stamp may lie before the last one, if the clock was set back.
+            gap = max(0, (self._next or record).stamp - record.stamp)
+            self._due += gap / NANOSECONDS / self._rate
 
 
 class PressPlayer(_Player[Step]):
     """Presses the buttons of a log, so that the task node takes them like a person's."""
 
-    def __init__(self, folder: Path, steps: Sequence[Step], rate: float) -> None:
+    def __init__(self, folder: Path, steps: Iterable[Step], rate: float) -> None:
         super().__init__(folder, steps, rate, lambda s: self._presses.press(s.actor, s.action))
         self._presses = PressSender(self)
 
@@ -53,7 +58,7 @@ class PressPlayer(_Player[Step]):
 class EvidencePlayer(_Player[Evidence]):
     """Stands in for the task and evidence nodes with a recording's evidence."""
 
-    def __init__(self, folder: Path, evidence: Sequence[Evidence], rate: float) -> None:
+    def __init__(self, folder: Path, evidence: Iterable[Evidence], rate: float) -> None:
         super().__init__(folder, evidence, rate, self._publish)
         self._journal = Journal(folder, topics.EVIDENCE)
         self._send = self.sender(topics.EVIDENCE)

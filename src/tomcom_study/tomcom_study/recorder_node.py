@@ -1,6 +1,8 @@
 """The recorder node: every topic goes into a rosbag2 in the run's folder."""
 
+from collections.abc import Iterator
 from functools import cache, partial
+from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -20,8 +22,9 @@ from tomcom_ros.messages import message_class, qos, to_message
 from tomcom_ros.node import JOURNAL_POLL_SECONDS, RunNode, run_alone
 from tomcom_ros.records import Hint, Stamped
 from tomcom_ros.topics import Delivery, Topic
-from tomcom_study.bag_writer import BagWriter, Channel
-from tomcom_study.recording import Recording
+from tomcom_study.bag_reader import McapFile
+from tomcom_study.bag_writer import FILE_NAME, BagWriter, Channel
+from tomcom_study.recording import decoded
 
 # Topics of standard types.
 STANDARD = (
@@ -62,21 +65,27 @@ class RecorderNode(RunNode):
             channels.append(channel(self.resolve_topic_name(name), type_name, delivery))
             self._record(kind, self.resolve_topic_name(name), delivery)
         self._bag = BagWriter(self.folder, channels)
-        earlier = Recording(self.folder)
-        if not any(earlier.read(topics.RUN)):
+        if not self._count(topics.RUN):
             self._write_record(topics.RUN, self.run)
         for topic, (counter, first) in NUMBERED.items():
-            recorded = sum(1 for _ in earlier.read(topic))
-            self.follow(
-                topic, attrgetter(counter), first + recorded, partial(self._write_record, topic)
-            )
-        self._shown = {hint.id for hint in earlier.read(topics.HINTS_SHOWN)}
+            write = partial(self._write_record, topic)
+            self.follow(topic, attrgetter(counter), first + self._count(topic), write)
+        self._shown = {hint.id for hint in self._recorded_hints()}
         self._shown_journal = Journal(self.folder, topics.HINTS_SHOWN)
         self.listen(topics.HINTS_SHOWN, self._on_shown)
         self.create_timer(JOURNAL_POLL_SECONDS, self._catch_up_shown)
         for topic in topics.ALL:
             if topic not in (*NUMBERED, topics.RUN, topics.HINTS_SHOWN):
                 self._record(message_class(topic), self._names[topic], topic.delivery)
+
+    def _count(self, topic: Topic[Any]) -> int:
+        return self._bag.count(self._names[topic])
+
+    def _recorded_hints(self) -> Iterator[Hint]:
+        """Not through `Recording`, which would first count the whole bag once more."""
+        file, shown = McapFile(self.folder / FILE_NAME), topics.HINTS_SHOWN
+        for each in islice(file.messages(self._names[shown], shown.type_name), self._count(shown)):
+            yield decoded(file.path, each, shown, Hint)
 
     def _on_shown(self, hint: Hint) -> None:
         if hint.id not in self._shown:

@@ -1,8 +1,11 @@
 """Reading a recording, tomcom's own or that of `ros2 bag record`. It needs no ROS."""
 
+import json
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import fields, is_dataclass
+from dataclasses import dataclass, fields, is_dataclass
 from functools import cache, cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -10,16 +13,24 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from tomcom_ros import topics
-from tomcom_ros.conversion import to_record
+from tomcom_ros.conversion import T, to_record
 from tomcom_ros.errors import InputError
+from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import RECORDING_FORMAT, Run
-from tomcom_ros.topics import Delivery, R, Topic
-from tomcom_study.bag_reader import Stored, bag_files, stored_messages
+from tomcom_ros.topics import R, Topic
+from tomcom_study.bag_reader import Key, Stored, bag_files
 
-_STREAMS = {topic.type_name for topic in topics.ALL if topic.delivery is Delivery.STREAM}
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}
 _NARROW_INTS = {"format": "uint16", "button": "uint8"}
 _NARROW_INTS |= dict.fromkeys(("reaction", "activity", "value"), "int8")
+
+
+@dataclass(frozen=True)
+class Format:
+    """The fields of `Run` that no later format may change, so that each can be refused by name."""
+
+    format: int
+    version: str
 
 
 @cache
@@ -54,7 +65,8 @@ def own_types() -> Typestore:
 class Recording:
     """A rosbag2 folder, or one file of it, as it is when first read.
 
-    `namespace` chooses among several in one bag.
+    No message is kept: each `read` goes through the files again. `namespace` chooses among
+    several in one bag.
     """
 
     def __init__(self, path: Path, namespace: str | None = None) -> None:
@@ -62,23 +74,16 @@ class Recording:
         self._files = bag_files(path)
         self._wanted = None if namespace is None else f"/{namespace.strip('/')}".rstrip("/")
 
-    def _scan(self) -> Iterator[tuple[Path, Stored]]:
-        return ((file, each) for file in self._files for each in stored_messages(file))
-
     @cached_property
-    def _contents(self) -> dict[tuple[str, str], list[tuple[Path, Stored]]]:
-        """By topic and type. Sensor streams are too long to keep, and are read when asked for."""
-        contents: dict[tuple[str, str], list[tuple[Path, Stored]]] = {}
-        for file, each in self._scan():
-            kept = contents.setdefault((each.topic, each.type_name), [])
-            if each.type_name not in _STREAMS:
-                kept.append((file, each))
-        return contents
+    def _counts(self) -> list[Counter[Key]]:
+        """The messages in each file."""
+        return [file.counts() for file in self._files]
 
     def _namespaces(self, *among: Topic[Any]) -> set[str]:
         return {
             name.removesuffix(f"/{topic.name}")
-            for name, type_name in self._contents
+            for counts in self._counts
+            for name, type_name in counts
             for topic in among
             if name.endswith(f"/{topic.name}") and type_name == topic.type_name
         }
@@ -107,12 +112,16 @@ class Recording:
 
     def read_timed(self, topic: Topic[R]) -> Iterator[tuple[int, R]]:
         """Each record of a topic, after the time at which the recorder received it."""
+        for file, each in self._stored(topics.RUN):
+            check_format(decoded(file, each, topics.RUN, Format), self.path)
+        for file, each in self._stored(topic):
+            yield each.time, decoded(file, each, topic, topic.record)
+
+    def _stored(self, topic: Topic[Any]) -> Iterator[tuple[Path, Stored]]:
         key = f"{self._namespace}/{topic.name}", topic.type_name
-        if key not in self._contents:
-            return
-        for file, each in self._contents[key] or self._scan():
-            if (each.topic, each.type_name) == key:
-                yield each.time, _decoded(file, each, topic)
+        for file, counts in zip(self._files, self._counts, strict=True):
+            for each in islice(file.messages(*key), counts[key]):
+                yield file.path, each
 
     def run(self) -> Run:
         runs = list(dict.fromkeys(self.read(topics.RUN)))
@@ -126,24 +135,38 @@ class Recording:
                 f"{self.path}: it holds {len(runs)} runs, one after another. "
                 "Use the bag in each run's own folder."
             )
-        check_format(runs[0], self.path)
         return runs[0]
 
 
-def _decoded(file: Path, stored: Stored, topic: Topic[R]) -> R:
-    name, definition = stored.type_name, stored.definition
+def decoded(file: Path, stored: Stored, topic: Topic[Any], record: type[T]) -> T:
+    """With the bag's own definition, so a field that was added since takes its default."""
+    name, definition = topic.type_name, stored.definition
     try:
         store = _embedded_types(name, definition) if definition else own_types()
-        return to_record(store.deserialize_cdr(stored.cdr(), name), topic.record)
+        return to_record(store.deserialize_cdr(stored.cdr(), name), record)
     except Exception as error:  # generated code, which may raise anything
         raise InputError(
-            f"{file}: a message on {stored.topic} is damaged. Restore the file."
+            f"{file}: a message on the topic '{topic.name}' is damaged. Restore the file."
         ) from error
 
 
-def check_format(run: Run, place: object) -> None:
+def check_format(run: Run | Format, place: object) -> None:
     if run.format > RECORDING_FORMAT:
         raise InputError(
             f"{place}: tomcom {run.version} wrote this in recording format {run.format}, "
             f"and this one reads up to {RECORDING_FORMAT}. Upgrade tomcom."
         )
+
+
+def recorded_parameters(run: Run, place: object) -> Parameters:
+    """One that was added since takes its default."""
+    try:
+        values = dict(json.loads(run.parameters))
+    except (ValueError, TypeError):
+        raise InputError(f"{place}: its parameters are damaged. Restore the file.") from None
+    if unknown := values.keys() - Parameters.model_fields.keys():
+        raise InputError(
+            f"{place}: tomcom {run.version} recorded the parameter '{min(unknown)}', "
+            "which this one does not have. Upgrade tomcom."
+        )
+    return Parameters().changed(values)

@@ -9,8 +9,8 @@ from tomcom_inference.warm_up import warm_up
 from tomcom_planner import Assistant
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
-from tomcom_study import Recording, from_action_log, from_recording
-from tomcom_study.replay import Source, choice
+from tomcom_study.recording import Recording
+from tomcom_study.replay import Source, choice, from_action_log, from_recording, with_recorded
 from tomcom_study.replay import replay as decide_again
 from tomcom_tasks import load_task
 
@@ -28,8 +28,6 @@ def replay(options: Namespace) -> Result:
     else:
         source = from_action_log(path, load_task(options.task or "sushi"), changes(options))
     result = _live(options, source, is_bag) if options.live else _offline(source)
-    steps = source.evidence[-1].step if source.evidence else 0
-    result = {"steps": steps} | result
     say(f"Replayed {counted(result['steps'], 'step')} with {counted(result['hints'], 'hint')}.")
     if is_bag:
         say(f"Decisions that differ from the recording: {result['differences']}.")
@@ -38,8 +36,9 @@ def replay(options: Namespace) -> Result:
 
 def _offline(source: Source) -> Result:
     warm_up(source.task, source.parameters, Assistant(source.task, source.parameters).update)
-    hints = differences = 0
+    steps = hints = differences = decisions = 0
     for each in decide_again(source):
+        steps, decisions = each.decision.step, decisions + 1
         hints += each.reaches_screen
         differences += each.differs
         if each.reaches_screen or each.differs:
@@ -47,7 +46,7 @@ def _offline(source: Source) -> Result:
             decision = each.decision
             say(f"Step {decision.step}: {choice(decision)}{instead * each.differs}")
             say(f"    {decision.reason}")
-    return {"hints": hints, "differences": differences, "decisions": len(source.evidence)}
+    return {"steps": steps, "hints": hints, "differences": differences, "decisions": decisions}
 
 
 def _live(options: Namespace, source: Source, is_bag: bool) -> Result:
@@ -85,7 +84,8 @@ def _live(options: Namespace, source: Source, is_bag: bool) -> Result:
         "steps": decisions[-1].step if decisions else 0,
         "hints": commentary.counts["hints"],
         "differences": sum(
-            choice(d) != choice(source.decisions.get(d.number, d)) for d in decisions
+            choice(each) != choice(recorded or each)
+            for each, recorded in with_recorded(decisions, source.decisions)
         ),
         "decisions": len(decisions),
         "beliefs": commentary.counts["beliefs"],
