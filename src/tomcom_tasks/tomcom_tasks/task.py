@@ -136,6 +136,7 @@ class Task:
 
     @cached_property
     def wait(self) -> int | None:
+        """The number of her action `wait`, if the task has one."""
         return self._action_numbers.get((HUMAN, WAIT))
 
     @cached_property
@@ -151,6 +152,7 @@ class Task:
         return range(count) if actor == HUMAN else range(count, len(self.actions))
 
     def action_number(self, actor: str, name: str) -> int:
+        """Its place in `actions`. An unknown name raises `InputError`."""
         if (actor, name) not in self._action_numbers:
             cure = suggest(name, (a.name for a in self.actions if a.actor == actor))
             raise InputError(f"The {actor} has no action '{name}' in {self.name}. {cure}")
@@ -171,6 +173,7 @@ class Task:
         return np.array([a.index(v) for a, v in zip(self._names, values, strict=True)], np.int16)
 
     def decode(self, state: States) -> tuple[str, ...]:
+        """The name of each aspect's value."""
         return tuple([names[i] for names, i in zip(self._names, state.tolist(), strict=True)])
 
     @cached_property
@@ -194,6 +197,7 @@ class Task:
 
     @remembered
     def done(self, states: States) -> Bools:
+        """[state]: whether the goal is reached."""
         return match_all(self.goal_rule, states)[:, 0] >= 0
 
     @remembered

@@ -16,7 +16,10 @@ from tomcom_tasks.task import Task
 
 
 class World:
-    """The same seed and the same presses give the same steps, which is how a node catches up."""
+    """One run of a task, with its true `state`.
+
+    The same seed and the same presses give the same steps, which is how a node catches up.
+    """
 
     def __init__(self, task: Task, seed: int) -> None:
         self.task = task
