@@ -2,16 +2,20 @@
 
 import importlib
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
 import yaml
 
-from tomcom_ros.document import Document, Section, validate
+from tomcom_ros.document import Document, Section, check_format, validate
 from tomcom_ros.errors import InputError
 from tomcom_ros.extras import how_to_install
 from tomcom_ros.text import read_text
+
+LAB_FORMAT = 1
 
 S = TypeVar("S", bound=Section)
 
@@ -31,14 +35,26 @@ def default_lab() -> Path:
     return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "tomcom"
 
 
-def read_settings(path: Path, section: type[S]) -> S:
-    """Raises `InputError` with the line and the cure."""
+@contextmanager
+def settings_in(path: Path, section: type[S]) -> Iterator[S]:
+    """A file's settings. A mistake in them, or one that the block raises, is given its line."""
     document = Document(read_text(path), str(path))
     with document.locating():
-        return validate(section, document.data or {})
+        data = document.data or {}
+        # A file without the key is of the first format.
+        if isinstance(data, dict) and "format" in data:
+            check_format({"format": data.pop("format")}, "lab", LAB_FORMAT)
+        yield validate(section, data)
+
+
+def read_settings(path: Path, section: type[S]) -> S:
+    """Raises `InputError` with the line and the cure."""
+    with settings_in(path, section) as settings:
+        return settings
 
 
 def write_settings(path: Path, data: dict[str, Any]) -> None:
+    data = {"format": LAB_FORMAT} | data
     text = yaml.safe_dump(data, sort_keys=False, default_flow_style=None, allow_unicode=True)
     replace_file(path, text)
 

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
+from unicodedata import normalize
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
+from tomcom_ros.complaints import cure_for
 from tomcom_ros.errors import InputError, suggest
+from tomcom_ros.letter_case import TWICE, lower_fields, lower_keys
+from tomcom_ros.yaml_nodes import compose
 
 Place = tuple[str | int, ...]
-# What aliases may add to a file.
-MAX_COPIES = 200_000
-MAX_DEPTH = 40
+# Texts under keys that are tomcom's, such as the names of parameters.
+Settings = Annotated[dict[str, str], BeforeValidator(lower_keys)]
 
 
 class MistakeError(Exception):
@@ -23,10 +26,24 @@ class MistakeError(Exception):
         self.place = place
 
 
+@contextmanager
+def at(*place: str | int) -> Iterator[None]:
+    """Turn an error that knows nothing of the document into a mistake at this place in it."""
+    try:
+        yield
+    except InputError as error:
+        raise MistakeError(place, str(error)) from None
+
+
 class Section(BaseModel):
     """A mapping in a file. Unknown keys are refused, as they are usually misspelt."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_lower_case(cls, data: object) -> object:
+        return lower_fields(cls, data)
 
 
 S = TypeVar("S", bound=Section)
@@ -47,16 +64,22 @@ def validate(section: type[S], data: object) -> S:
             raise MistakeError(place[:-1], "This list is too short. Add a number.") from None
         if first["type"] == "missing":
             raise MistakeError(place[:-1], f"'{place[-1]}' is missing. Add it.") from None
-        if first["type"] in ("model_type", "dict_type"):
-            raise MistakeError(place, "Write 'key: value' pairs here.") from None
-        if first["type"] in ("list_type", "tuple_type"):
-            raise MistakeError(place, "Write a list here, such as [a, b].") from None
-        if first["type"] == "string_type":
-            raise MistakeError(
-                place, "Write one name or text here, in quotes if need be."
-            ) from None
-        found = f", not '{first['input']}'" if isinstance(first["input"], str) else ""
-        raise MistakeError(place, f"{first['msg']}{found}.") from None
+        if first["type"] == TWICE:
+            place = (*place, first["ctx"]["key"])
+        found = f", not '{first['input'][:60]}'" if isinstance(first["input"], str) else ""
+        raise MistakeError(place, f"{cure_for(first)}{found}.") from None
+
+
+def check_format(data: object, kind: str, known: int) -> None:
+    """Call it before `validate`, to which the keys of a newer format would seem mistakes."""
+    if not isinstance(data, dict) or "format" not in data:
+        raise MistakeError((), f"Every {kind} file starts with 'format: {known}'. Add that line.")
+    if str(data["format"]) != str(known):
+        raise MistakeError(
+            ("format",),
+            f"This tomcom reads {kind} format {known}, not {data['format']}. "
+            "Upgrade tomcom, or correct the number.",
+        )
 
 
 def _keys_at(section: type[Section], place: Place) -> list[str]:
@@ -74,30 +97,15 @@ def _keys_at(section: type[Section], place: Place) -> list[str]:
 
 
 class Document:
-    """A parsed file. Scalars stay text, so that `no`, `010` and `1.10` are names as typed."""
+    """A parsed file. Scalars stay text, so that `no`, `010` and `1.10` are names as typed.
+
+    The outermost keys are always tomcom's own, so `data` has them in lower case.
+    """
 
     def __init__(self, text: str, source: str) -> None:
         self._source = source
-        self._nodes_left = len(text) + 1 + MAX_COPIES
-        try:
-            # Text copied from a web page has no-break spaces, which look like the real thing.
-            self._root = yaml.compose(text.replace("\u00a0", " "), Loader=yaml.SafeLoader)
-        except yaml.MarkedYAMLError as error:
-            mark = error.problem_mark or error.context_mark
-            began = error.context_mark
-            context = f" ({error.context} from line {began.line + 1})" if began else ""
-            raise InputError(
-                f"{source}, line {mark.line + 1 if mark else 1}: {error.problem}{context}. "
-                "Indent with spaces, close every bracket, and quote text that holds ':' or '#'."
-            ) from None
-        except yaml.reader.ReaderError as error:
-            line = 1 + text.count("\n", 0, error.position)
-            raise InputError(
-                f"{source}, line {line}: this holds the control character U+{error.character:04X}. "
-                "Remove it, and save the file as plain text."
-            ) from None
-        except (yaml.YAMLError, RecursionError, ValueError, OverflowError):
-            raise InputError(f"{source}, line 1: this is not YAML. Check the path.") from None
+        # A no-break space, or an accent typed after its letter, looks like the usual thing.
+        self._root = compose(normalize("NFC", text).replace("\u00a0", " "), source)
         with self.locating():
             self.data = self._plain(self._root, ())
 
@@ -107,16 +115,20 @@ class Document:
         try:
             yield
         except MistakeError as mistake:
-            line, keys = self._find(mistake.place)
-            where = f" ({' > '.join(keys)})" if keys else ""
-            raise InputError(f"{self._source}, line {line}{where}: {mistake}") from None
+            raise InputError(self.message(mistake)) from None
+
+    def message(self, mistake: MistakeError) -> str:
+        line, keys = self._find(mistake.place)
+        where = f" ({' > '.join(keys)})" if keys else ""
+        return f"{self._source}, line {line}{where}: {mistake}"
 
     def _find(self, place: Place) -> tuple[int, list[str]]:
         """The line of a place, and its keys without those that a shorthand leaves out."""
         node, line, keys = self._root, 0, []
         for key in place:
             if isinstance(node, yaml.MappingNode):
-                pairs = [(k, v) for k, v in node.value if k.value == key]
+                alike = [(k, v) for k, v in node.value if str(k.value).lower() == str(key).lower()]
+                pairs = [(k, v) for k, v in alike if k.value == key] or alike
                 if pairs:
                     line, node = pairs[-1][0].start_mark.line, pairs[-1][1]
                     keys.append(str(key))
@@ -127,9 +139,6 @@ class Document:
         return line + 1, keys
 
     def _plain(self, node: yaml.Node | None, place: Place) -> Any:
-        self._nodes_left -= 1
-        if self._nodes_left < 0 or len(place) > MAX_DEPTH:
-            raise MistakeError(place[:1], "This is too large or too deep. Use fewer aliases.")
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, (*place, i)) for i, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):
@@ -141,15 +150,16 @@ class Document:
         for key, value in node.value:
             if not isinstance(key.value, str):
                 raise MistakeError(place, "A key here is a list or a mapping. Use a plain name.")
-            if key.value in data:
+            name = key.value if place else key.value.lower()
+            if name in data:
                 raise MistakeError((*place, key.value), "This key stands twice. Remove one.")
-            data[key.value] = self._plain(value, (*place, key.value))
+            data[name] = self._plain(value, (*place, name))
             # An empty section is harmless, but a test without its value would always hold.
-            if data[key.value] is None and place and key.value != "ros__parameters":
+            if data[name] is None and place and name != "ros__parameters":
                 cure = "Give it one, or {} for none; quote one that starts with #."
                 if getattr(node, "flow_style", False):
                     cure = "Inside {...}, put a space after a colon, and quote what holds a comma."
-                raise MistakeError((*place, key.value), f"This has no value. {cure}")
+                raise MistakeError((*place, name), f"This has no value. {cure}")
         merged = data.pop("<<", [])
         for other in merged if isinstance(merged, list) else [merged]:
             if not isinstance(other, dict):

@@ -11,9 +11,11 @@ class InputError(ValueError):
 def suggest(name: str, known: Iterable[str]) -> str:
     """Say what to write instead of an unknown name."""
     names = list(known)
-    near = get_close_matches(name.lower(), names, n=1)
-    if near:
-        return f"Did you mean '{near[0]}'?"
+    spellings = {each.casefold(): each for each in names}
+    if spellings.get(name.casefold(), name) != name:
+        return f"Did you mean '{spellings[name.casefold()]}'? Letter case matters here."
+    if near := get_close_matches(name.casefold(), spellings, n=1):
+        return f"Did you mean '{spellings[near[0]]}'?"
     if not names:
         return "None is declared."
     more = ", ..." if len(names) > 12 else "."

@@ -1,10 +1,9 @@
 """Read a parameter file, and write the example files and the manual's table."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from tomcom_ros.document import Document, MistakeError, Place
-from tomcom_ros.errors import InputError
+from tomcom_ros.document import Document, MistakeError, Place, at
 from tomcom_ros.parameters import CHANGEABLE, Parameters, definitions
 from tomcom_ros.text import read_text
 
@@ -13,23 +12,25 @@ SECTION = "ros__parameters"
 _OF_THE_NODE = ("run", "start_type_description_service", "qos_overrides")
 
 
-def read_parameter_file(path: Path) -> dict[str, object]:
+def read_parameter_file(
+    path: Path, check: Callable[[str, object, Path], None] | None = None
+) -> dict[str, object]:
     """The checked values of plain `key: value` lines or of ROS's form; the plain ones win.
 
-    Raises `InputError` with the line and the cure.
+    Raises `InputError` with the line and the cure, also if `check(key, value, folder)` does.
     """
     document = Document(read_text(path), str(path))
     values: dict[str, object] = {}
     with document.locating():
         for place, value in _entries(document.data or {}, ()):
-            key = str(place[-1])
+            key = str(place[-1]).lower()
             if key == "use_sim_time" and str(value).lower() != "false":
                 raise MistakeError(place, "Give this to the launch instead: use_sim_time:=true")
             if key not in (*_OF_THE_NODE, "use_sim_time"):
-                try:
+                with at(*place):
                     values[key] = getattr(Parameters().changed({key: value}, path.parent), key)
-                except InputError as error:
-                    raise MistakeError(place, str(error)) from None
+                    if check:
+                        check(key, value, path.parent)
     return values
 
 
@@ -39,7 +40,10 @@ def _entries(data: object, place: Place) -> Iterator[tuple[Place, object]]:
     if place[-1:] == (SECTION,):
         if len(place) < 2 or str(place[-2]).rpartition("/")[2] not in ("**", "planner"):
             raise MistakeError(place, "A run's parameters hold for all nodes. Put them under /**:")
-        yield from (((*place, key), value) for key, value in data.items())
+        for i, (key, value) in enumerate(data.items()):
+            if key.lower() in map(str.lower, list(data)[:i]):
+                raise MistakeError((*place, key), "This key stands twice. Remove one.")
+            yield (*place, key), value
         return
     plain = {}
     for key, inner in data.items():

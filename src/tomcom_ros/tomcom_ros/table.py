@@ -1,9 +1,10 @@
 """A CSV with named columns, as people and spreadsheets save it."""
 
 import csv
-import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
 from math import isfinite
 from pathlib import Path
 
@@ -11,9 +12,13 @@ from tomcom_ros.errors import InputError
 from tomcom_ros.text import read_text
 
 DELIMITERS = ",;\t|"
+MAX_LINES = 1_000_000
+MAX_TITLE_ROWS = 1000
 
 # Digits in groups of three. With one comma or point alone, that is a decimal mark instead.
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[,.]\d+)?")
+_TWO_WAYS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}([,.])\d{3}")
+_ONE_MARK = re.compile(r"[^,.]*([,.])\d+")
 
 Row = tuple[int, list[str]]  # its line, and its cells
 
@@ -21,28 +26,25 @@ Row = tuple[int, list[str]]  # its line, and its cells
 def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
     """The cells of `columns` in each row below the header, which title rows may precede.
 
-    The header may be in any letter case and order, and have further columns.
+    The header may be in any letter case and order, and have further columns. It is checked at
+    once, and each row as it is reached.
     """
-    text = read_text(path) + "\n\n"  # the last row is then empty, unless a quote stays open
+    text = read_text(path)
+    if text.count("\n") > MAX_LINES:
+        raise InputError(f"{path}: the file has over {MAX_LINES:,} lines. Split it.")
     nearest, lacking = 1, list(columns)  # the line that is most like the header
     for delimiter in DELIMITERS:
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        except csv.Error as error:
-            raise InputError(f"{path}, line {reader.line_num}: {error}. Save it as CSV.") from None
-        for i, (line, cells) in enumerate(rows):
+        rows = _rows(path, text, delimiter)
+        for line, cells in _first(rows):
             header = [cell.lower() for cell in cells]
             missing = [name for name in columns if name not in header]
             if len(missing) < len(lacking):
                 nearest, lacking = line, missing
             if not missing:
-                if any(header.count(name) > 1 for name in columns):
-                    raise InputError(f"{path}, line {line}: a column stands twice. Remove one.")
-                if rows[-1][1]:
-                    began = rows[-2][0] + 1 if rows[1:] else 1
-                    raise InputError(f'{path}, line {began}: a " is never closed. Remove it.')
-                return _below(path, columns, header, rows[i + 1 :])
+                if twice := [name for name in columns if header.count(name) > 1]:
+                    cure = "Remove or rename one."
+                    raise InputError(f"{path}, line {line}: '{twice[0]}' stands twice. {cure}")
+                return _below(path, columns, header, rows)
     if len(lacking) < len(columns):
         raise InputError(
             f"{path}, line {nearest}: no column is named '{lacking[0]}'. "
@@ -51,20 +53,34 @@ def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
     raise InputError(f"{path}, line 1: the header is missing. Start with {','.join(columns)}.")
 
 
-def number(cell: str) -> float | None:
-    """With a decimal point or comma, and perhaps grouped. None if it is no finite number."""
-    cell = cell.replace("\N{MINUS SIGN}", "-")
-    grouped = GROUPED.fullmatch(cell)
-    if grouped and (grouped[1] not in ",." or cell.count(",") + cell.count(".") > 1):
-        cell = cell.replace(grouped[1], "")
+def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
+    ended = False
+
+    def lines() -> Iterator[str]:
+        nonlocal ended
+        yield from (line[0] for line in re.finditer(r".+\n?|\n", text))
+        ended = True
+
+    reader, began = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True), 1
     try:
-        value = float(cell.replace(",", "."))
-    except ValueError:
-        return None
-    return value if isfinite(value) else None
+        for cells in reader:
+            if ended:  # only an open quote makes the reader ask for more than a row's lines
+                raise InputError(f'{path}, line {began}: a " is never closed. Remove it.')
+            yield began, [cell.strip() for cell in cells]
+            began = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f'{path}, line {began}: {error}. Close each ", and save as CSV.') from None
 
 
-def _below(path: Path, columns: Sequence[str], header: list[str], rows: list[Row]) -> Iterator[Row]:
+def _first(rows: Iterator[Row]) -> Iterator[Row]:
+    """Where the header may stand. With a wrong delimiter, a quote may seem to stay open."""
+    with suppress(InputError):
+        yield from islice(rows, MAX_TITLE_ROWS + 1)
+
+
+def _below(
+    path: Path, columns: Sequence[str], header: list[str], rows: Iterable[Row]
+) -> Iterator[Row]:
     for line, cells in rows:
         if any(cells[len(header) :]):
             raise InputError(
@@ -77,3 +93,28 @@ def _below(path: Path, columns: Sequence[str], header: list[str], rows: list[Row
                 raise InputError(f"{path}, line {line}: the {missing[0]} is missing. Fill it in.")
         else:
             yield line, [named[name] for name in columns]
+
+
+def decimal_marks(cells: Iterable[str]) -> str:
+    """Those of which some cell leaves no doubt, as 2,5 does and 1,250 does not."""
+    plain = (_ONE_MARK.fullmatch(cell) for cell in cells if not _TWO_WAYS.fullmatch(cell))
+    return "".join({found[1] for found in plain if found})
+
+
+def number(cell: str, marks: str = ",.") -> float | None:
+    """With a decimal point or comma, and perhaps grouped. None if it is no finite number.
+
+    A cell such as 1,250 raises `InputError` unless its mark is among the decimal `marks`.
+    """
+    if (doubt := _TWO_WAYS.fullmatch(cell)) and doubt[1] not in marks:
+        whole, decimal = cell.replace(doubt[1], ""), cell.replace(doubt[1], marks)
+        raise InputError(f"'{cell}' can be read in two ways. Write {whole} or {decimal}.")
+    cell = cell.replace("\N{MINUS SIGN}", "-")
+    grouped = GROUPED.fullmatch(cell)
+    if grouped and (grouped[1] not in ",." or cell.count(",") + cell.count(".") > 1):
+        cell = cell.replace(grouped[1], "")
+    try:
+        value = float(cell.replace(",", "."))
+    except ValueError:
+        return None
+    return value if isfinite(value) else None

@@ -1,27 +1,44 @@
 """Read a text file however an editor or a spreadsheet saved it."""
 
+from contextlib import suppress
 from pathlib import Path
+from unicodedata import normalize
 
 from charset_normalizer import from_bytes
 
 from tomcom_ros.errors import InputError
 
 MAX_BYTES = 50_000_000
+# Only UTF-16 has zeros among its bytes.
+NARROW = ["utf_8", "cp1252"]
+WIDE = ["utf_16", "utf_16_le", "utf_16_be"]
 
 
 def read_text(path: Path) -> str:
-    """The file's text, without a byte-order mark and with plain line ends."""
+    """The file's text, with plain line ends, composed accents and no byte-order mark."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
+    except (OSError, ValueError) as error:
+        reason = getattr(error, "strerror", "Not a usable path")
+        raise InputError(f"{path}: {reason}. Check the path.") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: the file is over {MAX_BYTES // 10**6} MB. Check the path.")
-    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0)
+    matches = from_bytes(data, cp_isolation=WIDE if b"\0" in data else NARROW, threshold=1.0)
     # The library ranks by looks, and would often take the UTF-8 of ° or € for Windows letters.
-    unicode = (each for each in matches if each.encoding == "utf_8" and b"\0" not in data)
-    match = next(unicode, matches.best())
-    if match is None:
-        raise InputError(f"{path}: this is not text. Save it as UTF-8.")
-    return str(match).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    match = next((each for each in matches if each.encoding == "utf_8"), matches.best())
+    # Other bytes may pass for UTF-16 too, but hardly with a space or a line's end and no zero.
+    text = "\0" if match is None else str(match)
+    if "\0" in text or (b"\0" in data and not any(sign in text for sign in " \r\n")):
+        raise InputError(f"{path}: this is not plain text. Save it as UTF-8, and a table as CSV.")
+    return normalize("NFC", text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def named_path(folder: Path, name: str) -> Path:
+    """The file that a file in `folder` names, whichever system either was written on."""
+    path = Path(name.replace("\\", "/"))
+    with suppress(OSError, RuntimeError):  # reading will say what is wrong with it
+        path = path.expanduser()
+        if (decomposed := folder / normalize("NFD", str(path))).exists():  # as macOS spells accents
+            return decomposed
+    return folder / path

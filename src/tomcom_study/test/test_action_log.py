@@ -11,7 +11,7 @@ CLEAN = "time,actor,action\n0.5,human,right\n2,human,right\n9.25,human,forward\n
 def read(tmp_path, data):
     path = tmp_path / "walk.csv"
     path.write_bytes(data if isinstance(data, bytes) else data.encode())
-    return read_action_log(path, load_task("grid_world"), seed=0)
+    return list(read_action_log(path, load_task("grid_world"), seed=0))
 
 
 def test_times_count_from_the_first_row(tmp_path):
@@ -69,7 +69,7 @@ def test_an_action_that_is_not_offered_is_refused_with_those_that_are(tmp_path):
     path = tmp_path / "cook.csv"
     path.write_text("time,actor,action\n1,human,serve\n")
     with pytest.raises(InputError, match=r"line 2: The human cannot 'serve'.*take_rice"):
-        read_action_log(path, load_task("sushi"), seed=0)
+        list(read_action_log(path, load_task("sushi"), seed=0))
 
 
 def test_a_pause_gives_idle_ticks_and_no_hint_counts_as_seen(tmp_path):

@@ -15,7 +15,7 @@ from tomcom_tasks.wording import WORDS
 
 jsonschema = pytest.importorskip("jsonschema", reason="needs jsonschema")
 
-ROOT = MANUAL.parents[1]
+ROOT = MANUAL.parents[2]
 FILES = [*sorted(BUNDLED.glob("*.yaml")), *sorted(ROOT.glob("examples/*/task.yaml"))]
 
 

@@ -5,8 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 
-from tomcom_ros.document import MistakeError, Place
-from tomcom_ros.errors import InputError
+from tomcom_ros.document import MistakeError, Place, at
 from tomcom_ros.parameters import Parameters, names_file
 from tomcom_ros.records import EVERYTHING, HUMAN, NEXT_ACTION, OFFER, ROBOT, SILENCE, WARNING
 from tomcom_tasks.arrays import Ints
@@ -225,8 +224,6 @@ class _Compiler:
             if names_file(key, value):
                 cure = "Give it with --set or --params."
                 raise MistakeError(("parameters", key), f"A task cannot name this file. {cure}")
-            try:
+            with at("parameters", key):
                 parameters = parameters.changed({key: value})
-            except InputError as error:
-                raise MistakeError(("parameters", key), str(error)) from None
         return parameters

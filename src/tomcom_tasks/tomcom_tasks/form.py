@@ -7,11 +7,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
-from tomcom_ros.document import Section
+from tomcom_ros.document import Section, Settings
 from tomcom_tasks.short_forms import Bare, OneOrMore
 
 TASK_FORMAT = 1
-MAX_VALUES = 10_000
+MAX_VALUES = 10_000  # of one aspect
+MAX_PARTS = 2000  # aspects, actions, hints and so on, of each kind
+MAX_HABITS = 100
+MAX_EVENTS = 100_000
 
 Chance = Annotated[float, Field(ge=0, le=1)]
 # Far larger numbers would drown the differences between actions in rounding errors.
@@ -122,7 +125,7 @@ class HabitForm(Section):
 
 
 class EventsForm(Section):
-    limit: int = described("The most events in a run.", ge=0, le=1_000_000)
+    limit: int = described("The most events in a run.", ge=0, le=MAX_EVENTS)
     cases: list[Case] = described("A seeded draw picks among those that fit.")
 
 
@@ -138,26 +141,36 @@ class Header(Section):
     )
     description: str = described("One line that she reads beside the title.", "")
     language: str = described("A tag such as de, ar or pt-BR.", "en")
-    words: dict[str, str] = described("Replaces the screen's fixed words.", {})
+    words: Settings = described("Replaces the screen's fixed words.", {})
     labels: dict[str, str] = described(
         "What she reads for any aspect, value, action, region, sense or reading.", {}
     )
     pictures: dict[str, str] = described("Picture files for any value, action or hint.", {})
-    hints: dict[str, HintForm] = described("What she can be told.", {})
-    habits: dict[str, HabitForm] = described("Her leanings from one action to the next.", {})
-    parameters: dict[str, str] = described("The task's defaults for run parameters.", {})
+    hints: dict[str, HintForm] = described("What she can be told.", {}, max_length=MAX_PARTS)
+    habits: dict[str, HabitForm] = described(
+        "Her leanings from one action to the next.", {}, max_length=MAX_HABITS
+    )
+    parameters: Settings = described("The task's defaults for run parameters.", {})
 
 
 class TaskForm(Header):
-    aspects: dict[str, AspectForm] = described("The parts of the state.", min_length=1)
+    aspects: dict[str, AspectForm] = described(
+        "The parts of the state.", min_length=1, max_length=MAX_PARTS
+    )
     actions: dict[str, Annotated[list[ActionForm], OneOrMore()]] = described(
-        "What can be done. A list gives each actor a definition of its own.", min_length=1
+        "What can be done. A list gives each actor a definition of its own.",
+        min_length=1,
+        max_length=MAX_PARTS,
     )
     goal: AnyOf = described("The task ends when this holds, or one of a list.", min_length=1)
     wait: bool = described("She may wait, as she always may beside a robot.", False)
     turn_cost: float = described("The price of a turn.", 1.0, gt=0, le=MOST)
     events: EventsForm = described("The world's own moves.", EventsForm(limit=0, cases=[]))
-    senses: dict[str, SenseForm] = described("What she perceives without looking.", {})
-    regions: dict[str, RegionForm] = described("The places on the screen that she can look at.", {})
+    senses: dict[str, SenseForm] = described(
+        "What she perceives without looking.", {}, max_length=MAX_PARTS
+    )
+    regions: dict[str, RegionForm] = described(
+        "The places on the screen that she can look at.", {}, max_length=MAX_PARTS
+    )
     background: str = described("A picture file that fills the screen behind the regions.", "")
     view: dict[str, Any] = described("What a family's own screen needs.", {})

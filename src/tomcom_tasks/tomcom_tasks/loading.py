@@ -5,10 +5,9 @@ from functools import lru_cache, partial
 from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
-from unicodedata import normalize
 
 from tomcom_ros import plugins
-from tomcom_ros.document import Document, MistakeError, validate
+from tomcom_ros.document import Document, MistakeError, at, check_format, validate
 from tomcom_ros.errors import InputError, suggest
 from tomcom_ros.text import read_text
 from tomcom_tasks import pictures, solver
@@ -81,25 +80,22 @@ def parse_task(text: str, source: str = "task") -> Task:
             if file not in copied:
                 raise MistakeError(place, "Text alone has no pictures. Load the task as a file.")
         task = compile_task(form, text, partial(_solve, document, solve), copied)
-    return sequence_task(task) if form.family == "buttons" else task
+    return sequence_task(task) if form.family.lower() == "buttons" else task
 
 
 @lru_cache(maxsize=8)
 def _read(text: str, source: str) -> tuple[Document, TaskForm, Callable[[Task], Values]]:
-    # An accent may be typed with its letter or after it, and the name looks the same.
-    document = Document(normalize("NFC", text), source)
+    document = Document(text, source)
     with document.locating():
         data = document.data
-        _check_format(data)
+        check_format(data, "task", TASK_FORMAT)
         form, solve = _expand(data) if "family" in data else (data, solver.solve)
         return document, validate(TaskForm, form), solve
 
 
 def _expand(data: dict[str, Any]) -> tuple[dict[str, Any], Callable[[Task], Values]]:
-    try:
+    with at("family"):
         family = plugins.find("family", str(data["family"]), FAMILIES)
-    except InputError as error:
-        raise MistakeError(("family",), str(error)) from None
     header = {key: data[key] for key in Header.model_fields if key in data}
     body, solve = family({key: data[key] for key in data if key not in header})
     _check_changed_hints(header.get("hints"), body.get("hints", {}))
@@ -109,7 +105,12 @@ def _expand(data: dict[str, Any]) -> tuple[dict[str, Any], Callable[[Task], Valu
 def _check_changed_hints(own: object, made: dict[str, Any]) -> None:
     """A hint without `about` can only be meant to change one of the family's."""
     for name, hint in own.items() if isinstance(own, dict) else ():
-        if made and name not in made and isinstance(hint, dict) and "about" not in hint:
+        if (
+            isinstance(hint, dict)
+            and "about" not in map(str.lower, hint)
+            and made
+            and name not in made
+        ):
             cure = f"{suggest(name, made)} A new hint needs 'about'."
             raise MistakeError(("hints", name), f"The family has no such hint. {cure}")
 
@@ -118,7 +119,9 @@ def _overlaid(under: Any, over: Any) -> Any:
     """The file's own keys add to what its family wrote, such as a cost to one of its hints."""
     if not (isinstance(under, dict) and isinstance(over, dict)):
         return over
-    return under | {key: _overlaid(under.get(key), value) for key, value in over.items()}
+    respelt = {key.lower() for key in over if key not in under}
+    kept = {key: value for key, value in under.items() if key in over or key not in respelt}
+    return kept | {key: _overlaid(under.get(key), value) for key, value in over.items()}
 
 
 def _solve(document: Document, solve: Callable[[Task], Values], task: Task) -> Values:
@@ -131,14 +134,3 @@ def _solve(document: Document, solve: Callable[[Task], Values], task: Task) -> V
             return values(states)
 
     return look_up
-
-
-def _check_format(data: object) -> None:
-    if not isinstance(data, dict) or "format" not in data:
-        raise MistakeError((), f"A task file starts with 'format: {TASK_FORMAT}'. Add that line.")
-    if data["format"] != str(TASK_FORMAT):
-        raise MistakeError(
-            ("format",),
-            f"This tomcom reads task format {TASK_FORMAT}, not {data['format']}. "
-            "Upgrade tomcom, or correct the number.",
-        )

@@ -7,11 +7,11 @@ import re
 from base64 import b64encode
 from collections.abc import Mapping
 from pathlib import Path
-from unicodedata import normalize
 from urllib.parse import quote, unquote
 
 from tomcom_ros.document import MistakeError, Place
 from tomcom_ros.errors import suggest
+from tomcom_ros.text import named_path
 from tomcom_tasks.form import TaskForm
 
 MAX_BYTES = 4_000_000  # of all together: they go to every node and page
@@ -67,10 +67,7 @@ def copies(files: Mapping[str, Place], folder: Path) -> str:
 
 def _read(file: str, folder: Path, most: int, place: Place) -> bytes:
     try:
-        name = file.replace("\\", "/")
-        if (folder / normalize("NFD", name)).exists():  # as macOS spells accents
-            name = normalize("NFD", name)
-        path = (folder / name).resolve()
+        path = named_path(folder, file).resolve()
         if not path.is_relative_to(folder):
             raise MistakeError(place, f"'{file}' lies outside the task's folder. Copy it there.")
         if not path.is_file():

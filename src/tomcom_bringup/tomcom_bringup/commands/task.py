@@ -3,6 +3,8 @@
 import json
 import re
 from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 from math import prod
 from pathlib import Path
@@ -15,7 +17,8 @@ from tomcom_inference.evidence import EvidenceMaker
 from tomcom_inference.warm_up import starting, warm_up
 from tomcom_planner import Assistant
 from tomcom_planner.assistant import ORACLE
-from tomcom_ros.document import Document, MistakeError
+from tomcom_planner.parameter_checks import check_parameter
+from tomcom_ros.document import Document, MistakeError, at
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_tasks import Task, World, load_task, pictures, review
@@ -32,6 +35,11 @@ LIVE_MS = 50
 def check(options: Namespace) -> Result:
     task = load_task(options.task)
     parameters = task.parameters.changed(changes(options))
+    # These may name plug-ins, of which loading a task knows nothing.
+    with _locating(task, options.task):
+        for key in ("filter", "policy"):
+            with at("parameters", key):
+                check_parameter(key, getattr(parameters, key))
     task.value(task.start[None])  # refuses a task that cannot be solved
     sizes = [len(aspect.values) for aspect in task.aspects]
     states = prod(sizes)
@@ -52,10 +60,8 @@ def check(options: Namespace) -> Result:
     flaws = [*review.button_flaws(task), *covered_regions(task)]
     if not isinstance(task, ChanceTask):
         reach = explore(task)
-        try:
+        with _locating(task, options.task):
             review.check_ways(reach)
-        except MistakeError as mistake:
-            raise InputError(_located(task, options.task, mistake)) from None
         flaws += [*review.unmendable(task), *telltale_buttons(reach)]
         result |= {"reached": len(reach.states), "search_complete": reach.complete}
         lines.append(
@@ -66,15 +72,7 @@ def check(options: Namespace) -> Result:
     warnings = [_located(task, options.task, flaw) for flaw in flaws]
     if warnings and options.strict:
         raise InputError(warnings[0])
-    try:
-        times = _step_ms(task, parameters)
-    except InputError as error:
-        # These may name plug-ins, so they are looked up only now.
-        for key in ("filter", "policy"):
-            if f"{key} '{getattr(task.parameters, key)}'" in str(error):
-                misnamed = MistakeError(("parameters", key), str(error))
-                raise InputError(_located(task, options.task, misnamed)) from None
-        raise
+    times = _step_ms(task, parameters)
     lines.append(f"Time per step: {median(times):.1f} ms, and {max(times):.1f} ms at most.")
     if median(times) > LIVE_MS:
         lines.append(
@@ -85,14 +83,18 @@ def check(options: Namespace) -> Result:
     return result | {"step_ms": median(times), "slowest_step_ms": max(times), "warnings": warnings}
 
 
+@contextmanager
+def _locating(task: Task, source: str) -> Iterator[None]:
+    try:
+        yield
+    except MistakeError as mistake:
+        raise InputError(_located(task, source, mistake)) from None
+
+
 def _located(task: Task, source: str, mistake: MistakeError) -> str:
     if isinstance(task, PomdpTask):
         return f"{source}: {mistake}"
-    try:
-        with Document(pictures.split(task.text)[0], source).locating():
-            raise mistake
-    except InputError as error:
-        return str(error)
+    return Document(pictures.split(task.text)[0], source).message(mistake)
 
 
 def _step_ms(task: Task, parameters: Parameters) -> list[float]:

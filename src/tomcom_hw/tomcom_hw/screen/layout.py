@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from tomcom_ros.document import Document, MistakeError, Place, Section, validate
+from tomcom_hw.lab import settings_in
+from tomcom_ros.document import MistakeError, Place, Section, at, validate
 from tomcom_ros.errors import InputError, suggest
 from tomcom_ros.records import BOARDS
-from tomcom_ros.text import read_text
 
 FILE = "screen.yaml"
 # OpenCV's dictionaries, and how many markers each has.
@@ -133,28 +133,23 @@ def load_layout(lab: Path) -> Layout:
     path = lab / FILE
     if not path.exists():
         return layout_from({})
-    document = Document(read_text(path), str(path))
-    with document.locating():
-        return layout_from(document.data or {})
+    with settings_in(path, ScreenSettings) as settings:
+        return layout_from(settings)
 
 
 def layout_from(data: object) -> Layout:
     """From the content of a screen.yaml. Raises `MistakeError`."""
     settings = validate(ScreenSettings, data)
-    try:
+    with at("dictionary"):
         dictionary = dictionary_name(settings.dictionary)
-    except InputError as error:
-        raise MistakeError(("dictionary",), str(error)) from None
     drawn = PAGE_MARKERS if settings.page_markers else ()
     owners = {marker.id: "the page" for marker in drawn}
 
     def read(printed: Printed, place: Place, scale: float, markers: list[Marker]) -> list[Marker]:
         for key, (x, y) in printed.markers.items():
             here = (*place, "markers", key)
-            try:
+            with at(*here):
                 number = marker_id(key, dictionary)
-            except InputError as error:
-                raise MistakeError(here, str(error)) from None
             if number in owners:
                 raise MistakeError(here, f"This id is used by {owners[number]}. Choose another.")
             owners[number] = f"'{place[-1]}'"

@@ -5,24 +5,20 @@ from pathlib import Path
 
 from tomcom_hw.screen.layout import FEWEST_ON_SCREEN, Marker, marker_id, overlapping
 from tomcom_ros.errors import InputError
-from tomcom_ros.table import number, read_table
+from tomcom_ros.table import decimal_marks, number, read_table
 
 LARGEST = 1e9
-DECIMAL_COMMA = re.compile(r"[^,]*,\d+")
-GROUPED = re.compile(r"[-+]?[1-9]\d{0,2},\d{3}")
 
 
 def read_markers(path: Path, side: float, dictionary: str) -> list[Marker]:
     rows = list(read_table(path, ("id", "x", "y")))
-    # 1,200 may be 1200 or 1.2. A cell such as 2,5 settles it.
-    commas = [cell for _, cells in rows for cell in cells[1:] if DECIMAL_COMMA.fullmatch(cell)]
-    decimal_comma = not all(GROUPED.fullmatch(cell) for cell in commas)
+    marks = decimal_marks(cell for _, (_, *centre) in rows for cell in centre) or "."
     markers: list[Marker] = []
     for line, (name, *centre) in rows:
         try:
             # A spreadsheet may give a whole column decimals.
             whole = marker_id(re.sub(r"[.,]0{1,2}$", "", name), dictionary)
-            x, y = (_coordinate(cell, decimal_comma) for cell in centre)
+            x, y = (_coordinate(cell, marks) for cell in centre)
             marker = Marker(whole, x, y, side)
             if any(other.id == marker.id for other in markers):
                 raise InputError(f"Marker {marker.id} stands twice. Remove one.")
@@ -42,13 +38,8 @@ def read_markers(path: Path, side: float, dictionary: str) -> list[Marker]:
     return markers
 
 
-def _coordinate(cell: str, decimal_comma: bool) -> float:
-    if GROUPED.fullmatch(cell) and not decimal_comma:
-        raise InputError(
-            f"'{cell}' can be read in two ways. "
-            f"Write {cell.replace(',', '')} or {cell.replace(',', '.')}."
-        )
-    value = number(cell)
+def _coordinate(cell: str, marks: str) -> float:
+    value = number(cell, marks)
     if value is None or abs(value) > LARGEST:
         raise InputError(f"'{cell}' is no position. Write a plain number, such as 12.5.")
     return value

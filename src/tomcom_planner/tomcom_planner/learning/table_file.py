@@ -6,7 +6,7 @@ import yaml
 from pydantic import Field
 
 from tomcom_planner.learning.learner import Row, State, Table
-from tomcom_ros.document import Document, MistakeError, Section, validate
+from tomcom_ros.document import Document, MistakeError, Section, check_format, validate
 
 FORMAT = 1
 _MARK = "# When to speak, as learnt by tomcom."
@@ -27,7 +27,7 @@ class _Row(Section):
 
 
 class _File(Section):
-    format: Annotated[int, Field(ge=1)]
+    format: int
     task: str
     hints: list[str] = []
     cost: Annotated[float, Field(ge=0)]
@@ -59,8 +59,12 @@ def parse_table(text: str, source: str, known: dict[str, tuple[str, ...]] | None
     """`known` has the features that the caller can use, each with its values."""
     document = Document(text, source)
     with document.locating():
-        _check_format(document.data)
-        file = validate(_File, document.data)
+        data = document.data
+        ours = isinstance(data, dict) and {"rows", "features"} & data.keys()
+        if not ours and _MARK not in text:
+            raise MistakeError((), "This is no learned table. `tomcom train` writes one.")
+        check_format(data, "learned table", FORMAT)
+        file = validate(_File, data)
         if known is not None and file.features != list(known):
             raise MistakeError(
                 ("features",), f"Hints are chosen by {', '.join(known)}. Use `tomcom train`."
@@ -71,15 +75,6 @@ def parse_table(text: str, source: str, known: dict[str, tuple[str, ...]] | None
                 raise MistakeError(("rows", i, "when"), why)
             table.rows[tuple(row.when)] = Row(row.silent, row.speak, *row.times)
     return table
-
-
-def _check_format(data: object) -> None:
-    if not isinstance(data, dict) or not {"rows", "features"} & data.keys():
-        raise MistakeError((), "This is no learned table. `tomcom train` writes one.")
-    if (found := str(data.get("format"))).isdecimal() and float(found) > FORMAT:
-        raise MistakeError(
-            ("format",), f"This table has format {found}, and {FORMAT} is known. Update tomcom."
-        )
 
 
 def _fault(state: State, table: Table, known: dict[str, tuple[str, ...]]) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 
 from tomcom_planner.assistant import ORACLE, POLICIES
 from tomcom_ros import plugins
-from tomcom_ros.document import MistakeError, Place
-from tomcom_ros.errors import InputError, suggest
+from tomcom_ros.document import MistakeError, Place, at
+from tomcom_ros.errors import suggest
 from tomcom_ros.records import WIZARD
 from tomcom_study.protocol.form import NO_HINTS, PRACTICE, Item, StudyForm
 
@@ -52,10 +52,8 @@ def _check_parameters(parameters: dict[str, str], place: Place) -> None:
 
 def _check_policy(name: str, place: Place, *others: str) -> None:
     live = {key: make for key, make in POLICIES.items() if key != ORACLE}
-    try:
+    with at(*place):
         plugins.find("policy", name, live | dict.fromkeys(others, POLICIES[NO_HINTS]))
-    except InputError as error:
-        raise MistakeError(place, str(error)) from None
 
 
 def check_questions(form: StudyForm) -> None:

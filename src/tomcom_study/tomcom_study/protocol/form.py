@@ -2,9 +2,9 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
-from tomcom_ros.document import Section
+from tomcom_ros.document import Section, Settings
 
 STUDY_FORMAT = 1
 NO_HINTS, PRACTICE = "none", "practice"
@@ -33,8 +33,8 @@ class Consent(Page):
 
 
 class Condition(Section):
-    hints: Text = NO_HINTS  # none, wizard, or a policy
-    parameters: dict[str, str] = {}
+    hints: Annotated[Text, AfterValidator(str.lower)] = NO_HINTS  # none, wizard, or a policy
+    parameters: Settings = {}
 
 
 class Criterion(Section):
@@ -46,7 +46,7 @@ class Criterion(Section):
 
 
 class Trials(Section):
-    task_keys: dict[str, str] = {}  # replace those of the task file, say for more orders
+    task_keys: Settings = {}  # replace those of the task file, say for more orders
     seconds: Seconds
     repeat: Count = 1  # in each condition
     rest: Seconds | None = None  # after which a further trial of the block starts by itself
@@ -54,7 +54,7 @@ class Trials(Section):
 
 
 class Practice(Condition):
-    task_keys: dict[str, str] = {}
+    task_keys: Settings = {}
     seconds: Seconds
     until: Criterion = Criterion()
     at_least: Count = 1
@@ -124,7 +124,7 @@ class StudyForm(Section):
     task: Text
     participants: Annotated[int, Field(ge=1, le=MOST_PARTICIPANTS)]
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
-    parameters: dict[str, str] = {}
+    parameters: Settings = {}
     conditions: Annotated[dict[str, Condition], Field(min_length=1, max_length=12)]
     consent: Consent
     instructions: list[Page] = []

@@ -1,7 +1,6 @@
 """From a study's name, path or text to the checked study."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -11,11 +10,12 @@ import yaml
 from tomcom_inference.warm_up import warm_up
 from tomcom_planner import Assistant
 from tomcom_planner.learning.task_table import with_table
-from tomcom_ros.document import Document, MistakeError, Place, validate
+from tomcom_planner.parameter_checks import check_parameter
+from tomcom_ros.document import Document, MistakeError, Place, at, check_format, validate
 from tomcom_ros.errors import InputError, suggest
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import WIZARD
-from tomcom_ros.text import read_text
+from tomcom_ros.text import named_path, read_text
 from tomcom_study.protocol.checks import check_conditions, check_questions, place_of
 from tomcom_study.protocol.form import NO_HINTS, PRACTICE, STUDY_FORMAT, Condition, StudyForm
 from tomcom_tasks import Task, load_task, parse_task
@@ -84,23 +84,15 @@ def load_study(name_or_path: str | Path) -> Study:
         form = _form(document.data)
         check_conditions(form)
         check_questions(form)
-        with _at("task"):
-            beside = path.parent / Path(form.task.replace("\\", "/")).expanduser()
+        with at("task"):
+            beside = named_path(path.parent, form.task)
             task = load_task(beside if beside.suffix else form.task)
         study = Study(form, text, task.text, {})
         for name in form.with_practice:
-            with _at(PRACTICE if name == PRACTICE else "trials", "task_keys"):
+            with at(PRACTICE if name == PRACTICE else "trials", "task_keys"):
                 study.task_of(name)
         settled = {name: _settle(study, name, path.parent) for name in form.with_practice}
     return replace(study, settled=settled)
-
-
-@contextmanager
-def _at(*place: str | int) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise MistakeError(place, str(error)) from None
 
 
 def _settle(study: Study, name: str, folder: Path) -> str:
@@ -113,7 +105,8 @@ def _settle(study: Study, name: str, folder: Path) -> str:
     parameters = task.parameters
     for place, changes in layers.items():
         for key, value in changes.items():
-            with _at(*place, "parameters", key):
+            with at(*place, "parameters", key):
+                check_parameter(key, value, folder)
                 parameters = parameters.changed({key: value}, folder)
     if condition.hints == WIZARD and not task.hints:
         raise MistakeError((*place_of(name), "hints"), "The task has no hints. Declare some in it.")
@@ -121,8 +114,8 @@ def _settle(study: Study, name: str, folder: Path) -> str:
     parameters = parameters.changed(
         speech.get(condition.hints, {"speaker": "policy", "policy": condition.hints})
     )
-    with _at(*place_of(name)):
-        Assistant(task, parameters)  # refuses a filter that is unknown or does not fit the task
+    with at(*place_of(name)):
+        Assistant(task, parameters)  # refuses a filter that does not fit the task
         parameters = with_table(task, parameters)
     return parameters.model_dump_json()
 
@@ -136,12 +129,5 @@ def frozen_form(text: str, source: str) -> StudyForm:
 
 
 def _form(data: object) -> StudyForm:
-    if not isinstance(data, dict) or "format" not in data:
-        raise MistakeError((), f"A study file starts with 'format: {STUDY_FORMAT}'. Add that line.")
-    if data["format"] != str(STUDY_FORMAT):
-        raise MistakeError(
-            ("format",),
-            f"This tomcom reads study format {STUDY_FORMAT}, not {data['format']}. "
-            "Upgrade tomcom, or correct the number.",
-        )
+    check_format(data, "study", STUDY_FORMAT)
     return validate(StudyForm, data)

@@ -6,7 +6,7 @@ from pydantic import Field
 
 from tomcom_ros.document import MistakeError, Place, Section
 from tomcom_tasks.cases import number, numbered
-from tomcom_tasks.form import Chance
+from tomcom_tasks.form import MAX_EVENTS, Chance
 
 EMPTY = "empty"
 NO_ORDER = "none"
@@ -38,7 +38,7 @@ class Recipe(Section):
 class Menu(Section):
     ingredients: dict[str, Ingredient] = Field(min_length=1, max_length=30)
     recipes: dict[str, Recipe] = Field(min_length=1)
-    orders: int = Field(default=6, ge=1, le=100_000)
+    orders: int = Field(default=6, ge=1, le=MAX_EVENTS)
     open_orders: int = Field(default=2, ge=1, le=2)
     serve_reward: float = Field(default=10.0, ge=0, le=10_000)
     false_recipe: Chance = 0.2

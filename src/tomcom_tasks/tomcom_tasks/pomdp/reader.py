@@ -7,12 +7,14 @@ import numpy as np
 from tomcom_ros.errors import suggest
 from tomcom_ros.text import read_text
 from tomcom_tasks.arrays import Floats
+from tomcom_tasks.form import MAX_PARTS, MAX_VALUES
 from tomcom_tasks.pomdp.model import MAX_ENTRIES, Pomdp
 from tomcom_tasks.pomdp.rewards import Entry, Index, expected_rewards
 from tomcom_tasks.pomdp.words import HEADER, NUMBER, Words
 
-MAX_NAMES = 9999
+MAX_NAMES = MAX_VALUES - 1  # as a task, its observations gain one value
 MAX_REWARD = 1e12
+MAX_OUTCOMES = 1_000_000_000  # possible transitions times observations, each with its reward
 ROUNDING = 0.0101  # as in 0.33 0.33 0.33
 AXES = {
     "T": ("actions", "states", "states"),
@@ -54,6 +56,9 @@ class _Reader:
                 self._declare(keyword)
         self._end_header()
         transitions, observations = self._checked("T"), self._checked("O")
+        if np.count_nonzero(transitions) * observations.shape[-1] > MAX_OUTCOMES:
+            problem = f"possible transitions times observations are over {MAX_OUTCOMES:,}."
+            raise words.error(f"{problem} Use fewer of either.", self._given["observations"])
         rewards = self._sign * expected_rewards(self._rewards, transitions, observations)
         start = self._start_belief()
         names = (tuple(self._names[kind]) for kind in ("states", "actions", "observations"))
@@ -68,7 +73,7 @@ class _Reader:
         if kind in self._given:
             raise words.error(f"'{kind}' also stands in line {self._given[kind]}. Remove one.")
         self._given[kind] = line
-        rest = words.rest()
+        rest = words.rest(MAX_NAMES)
         if kind == "start":
             if "reset" in self._given:
                 raise words.error("a 'reset' further up needs this. Move it before all T.", line)
@@ -78,17 +83,19 @@ class _Reader:
             if not 0 <= self._discount <= 1:
                 raise words.error("a discount is from 0 to 1. Write one such as 0.95.", line)
         elif kind == "values":
-            if rest not in (["reward"], ["cost"], ["rewards"], ["costs"]):
+            meaning = " ".join(rest).lower().removesuffix("s")
+            if meaning not in ("reward", "cost"):
                 raise words.error("write 'values: reward' or 'values: cost'.", line)
-            self._sign = -1.0 if rest[0].startswith("cost") else 1.0
+            self._sign = -1.0 if meaning == "cost" else 1.0
         else:
             self._names[kind] = self._numbered(kind, rest, line)
 
     def _numbered(self, kind: str, names: list[str], line: int) -> dict[str, int]:
         counted = len(names) == 1 and NUMBER.fullmatch(names[0])
         count = float(names[0]) if counted else len(names)
-        if not 1 <= count <= MAX_NAMES or count % 1 or "*" in names:
-            cure = f"give '{kind}' a whole number from 1 to {MAX_NAMES:,}, or that many names."
+        most = MAX_PARTS if kind == "actions" else MAX_NAMES
+        if not 1 <= count <= most or count % 1 or "*" in names:
+            cure = f"give '{kind}' a whole number from 1 to {most:,}, or that many names."
             raise self._words.error(cure, line)
         numbers: dict[str, int] = {}
         for i, name in enumerate(map(str, range(int(count))) if counted else names):
@@ -128,7 +135,7 @@ class _Reader:
         words, (keyword, rest, line) = self._words, self._start
         belief = np.zeros(len(self._names["states"]))
         numbers = all(NUMBER.fullmatch(word) for word in rest)
-        if keyword == "start" and rest == ["uniform"]:
+        if keyword == "start" and " ".join(rest).lower() == "uniform":
             belief[:] = 1
         elif keyword == "start" and numbers and len(rest) == len(belief) and rest != ["0"]:
             belief[:] = [words.number(word, line) for word in rest]

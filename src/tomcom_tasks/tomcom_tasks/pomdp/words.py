@@ -1,75 +1,79 @@
 """The words of a POMDP file, each with its line."""
 
 import re
+from collections import deque
 from collections.abc import Iterator
+from itertools import chain, islice, repeat
 from math import isfinite
 
 from tomcom_ros.errors import InputError
 
 HEADER = ("discount", "values", "states", "actions", "observations")
 KEYWORDS = (*HEADER, "start", "start include", "start exclude", "T", "O", "R")
-NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?", re.ASCII)
-_WORD = re.compile(r"[:*]|[^\s:*]+")
-_ENTRY = re.compile(r"(?<!\S)(discount|observations|T)\s*:")
-_YAML = re.compile(r"""(?<![^\s{,])["']?(format|aspects|family)["']?\s*:""")
+_SPELLINGS = {keyword.lower(): keyword for keyword in KEYWORDS}
+NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
+_WORD = re.compile(r"\n|#.*|[:*]|[^\s:*#]+")
+# Whichever comes first decides. Further down, a POMDP may well have a state of a task key's name.
+_SIGN = re.compile(
+    r"""#.*|(?<!\S)(?P<entry>discount|observations|(?-i:T))\s*:"""
+    r"""|(?<![^\s{,])["']?(?P<key>format|aspects|family)["']?\s*:""",
+    re.IGNORECASE,
+)
+_SIGN_WITHIN = 5_000_000  # characters
 
 
 def is_pomdp(text: str) -> bool:
     """Whether a text is a POMDP file and no task file. A recording has no file name to go by."""
-    plain = "\n".join(_lines(text))
-    yaml = _YAML.search(plain)
-    entry = _ENTRY.search(plain)
-    # Further down, a POMDP may well have an action or a state of such a name.
-    return entry is not None and (yaml is None or entry.start() < yaml.start())
+    signs = (sign.lastgroup for sign in _SIGN.finditer(text, 0, _SIGN_WITHIN))
+    return next(filter(None, signs), None) == "entry"
 
 
-def _lines(text: str) -> Iterator[str]:
-    return (line.partition("#")[0] for line in text.split("\n"))
+def _words(text: str) -> Iterator[tuple[str, int]]:
+    line = 1
+    for found in _WORD.finditer(text):
+        if (word := found[0]) == "\n":
+            line += 1
+        elif word[0] != "#":
+            yield word, line
 
 
 class Words:
-    """Line breaks mean nothing in this format, so it is read word by word."""
+    """Line breaks mean nothing in this format, so it is read word by word.
+
+    The format's own words are known in any letter case.
+    """
 
     def __init__(self, text: str, source: str) -> None:
         self._source = source
-        self._words: list[str] = []
-        self._lines: list[int] = []
-        for number, line in enumerate(_lines(text), start=1):
-            words = _WORD.findall(line)
-            self._words += words
-            self._lines += [number] * len(words)
-        self._at = 0
-
-    @property
-    def line(self) -> int:
-        """That of the word taken last."""
-        return self._lines[max(self._at - 1, 0)] if self._lines else 1
+        self._unread = chain(_words(text), repeat(("", 0)))
+        self._ahead = deque(islice(self._unread, 2))
+        self.line = self._ahead[0][1] or 1  # that of the word taken last
 
     def error(self, message: str, line: int = 0) -> InputError:
         return InputError(f"{self._source}, line {line or self.line}: {message}")
 
     def peek(self, ahead: int = 0) -> str:
-        at = self._at + ahead
-        return self._words[at] if at < len(self._words) else ""
+        """The next word, or with `ahead=1` the one after it; "" at the end."""
+        return self._ahead[ahead][0]
 
     def take(self, wanted: str) -> str:
-        word = self.peek()
-        if not word:
+        if not self.peek():
             raise self.error(f"the file ends too early. Add {wanted}.")
-        self._at += 1
+        self._ahead.append(next(self._unread))
+        word, self.line = self._ahead.popleft()
         return word
 
     def skip(self, word: str) -> bool:
         """Take the next word if it is this one."""
-        found = self.peek() == word
-        self._at += found
-        return found
+        return self.peek().lower() == word and bool(self.take(word))
+
+    def _at_start_list(self) -> bool:
+        return self.peek().lower() == "start" and self.peek(1).lower() in ("include", "exclude")
 
     def keyword(self) -> str:
         """Take the words that begin an entry, with their colon."""
-        word = self.take("an entry")
-        if word == "start" and self.peek() in ("include", "exclude"):
-            word += " " + self.take("")
+        word = " ".join([self.take("an entry") for _ in range(1 + self._at_start_list())])
+        word = _SPELLINGS.get(word.lower(), word)
         if word not in KEYWORDS:
             if NUMBER.fullmatch(word):
                 raise self.error(
@@ -81,12 +85,12 @@ class Words:
             raise self.error(f"a colon is missing. Write '{word}:'.")
         return word
 
-    def rest(self) -> list[str]:
-        """Take all words before the next entry."""
-        words = []
-        while word := self.peek():
-            if self.peek(1) == ":" or (word == "start" and self.peek(1) in ("include", "exclude")):
-                break
+    def rest(self, most: int) -> list[str]:
+        """Take the words before the next entry."""
+        words: list[str] = []
+        while self.peek() and self.peek(1) != ":" and not self._at_start_list():
+            if len(words) == most:
+                raise self.error(f"this lists over {most:,} words. List fewer.")
             words.append(self.take(""))
         return words
 
@@ -99,7 +103,7 @@ class Words:
         """Take this many numbers, with the line of each."""
         values, lines = [], []
         for found in range(count):
-            if self.peek() in ("", *KEYWORDS):
+            if not self.peek() or self.peek().lower() in _SPELLINGS:
                 raise self.error(
                     f"this entry needs {count} number{'s' * (count > 1)} and has {found}. "
                     "Add what is missing."
