@@ -20,10 +20,10 @@ from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import Journal
 from tomcom_ros.topics import Topic
-from tomcom_study.bag_reader import raw_messages
 from tomcom_study.bag_writer import FILE_NAME, BagWriter
 from tomcom_study.console.address import Address, write_address
 from tomcom_study.console.wire import Setup
+from tomcom_study.mcap_reader import raw_messages
 from tomcom_study.protocol.study import study_path
 from tomcom_study.recording import Recording
 from tomcom_study.rehearsal.trial import rehearse_trial

@@ -1,6 +1,6 @@
 """The minimum gap and the repeat limit. The gate enforces them, and the assistant foresees them."""
 
-from collections import Counter
+from collections import Counter, deque
 
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.parameters import Parameters
@@ -14,7 +14,7 @@ class Limits:
         self._gap, self._repeats = parameters.hint_gap, parameters.hint_repeats
         self._about = {h.name: [task.aspects[j].name for j in h.aspects] for h in task.hints}
         self._told: Counter[tuple[str, ...]] = Counter()
-        self._times: list[int] = []
+        self._times: deque[int] = deque(maxlen=2)  # only the last hint can be taken back
 
     def _subjects(self, name: str, action: str) -> list[tuple[str, ...]]:
         return [(aspect,) for aspect in self._about.get(name, ())] or [(name, action)]
