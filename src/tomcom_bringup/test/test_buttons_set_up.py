@@ -1,6 +1,5 @@
 """`tomcom calibrate buttons` and the doctor, against stand-in boards."""
 
-import argparse
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from time import monotonic, sleep
@@ -8,6 +7,7 @@ from time import monotonic, sleep
 import pytest
 import serial
 
+from tomcom_bringup.cli import _parser
 from tomcom_bringup.commands import calibrate_buttons
 from tomcom_hw.buttons import doctor, ports, settings
 from tomcom_hw.buttons.link import PORT_ERRORS, Link
@@ -21,9 +21,8 @@ SNAKE = [0, 1, 2, 5, 4, 3, 6, 7, 8]
 
 
 def calibrate(lab, *arguments):
-    parser = argparse.ArgumentParser()
-    calibrate_buttons.add_arguments(parser)
-    return calibrate_buttons.run(parser.parse_args(arguments, argparse.Namespace(lab=lab)))
+    command = ["calibrate", "buttons", "--lab", str(lab), *arguments]
+    return calibrate_buttons.run(_parser().parse_args(command))
 
 
 def wait_for(condition):
@@ -93,7 +92,6 @@ def test_calibration_of_one_board_keeps_the_others(lab):
     [
         ((), "name those to map with --board"),
         (("--board", "person", "--seconds", "0.2"), "No press of button 0 of the person board"),
-        (("--seconds", "nan"), "above 0"),
     ],
 )
 def test_a_calibration_that_fails_says_why_and_saves_nothing(lab, arguments, cure):
@@ -101,6 +99,12 @@ def test_a_calibration_that_fails_says_why_and_saves_nothing(lab, arguments, cur
     with pytest.raises(InputError, match=cure):
         calibrate(lab, *arguments)
     assert (lab / "buttons.yaml").read_text() == before
+
+
+def test_no_time_to_wait_is_refused(tmp_path, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        calibrate(tmp_path, "--seconds", "nan")
+    assert "above 0" in capsys.readouterr().err
 
 
 def test_without_listed_ports_nothing_is_opened(tmp_path):

@@ -1,10 +1,10 @@
 """Teaching and checking the arm, neither of which may move it."""
 
-import argparse
 from time import sleep
 
 import pytest
 
+from tomcom_bringup.cli import _parser
 from tomcom_bringup.commands import calibrate_robot
 from tomcom_hw.lab import write_settings
 from tomcom_hw.robot import doctor
@@ -43,9 +43,8 @@ def calibrate(robot, tmp_path, monkeypatch):
                 sleep(0.02)
 
         monkeypatch.setattr("builtins.input", enter)
-        parser = argparse.ArgumentParser()
-        calibrate_robot.add_arguments(parser)
-        return calibrate_robot.run(parser.parse_args(arguments, argparse.Namespace(lab=tmp_path)))
+        command = ["calibrate", "robot", "--lab", str(tmp_path), *arguments]
+        return calibrate_robot.run(_parser().parse_args(command))
 
     return calibrate
 

@@ -114,7 +114,7 @@ def test_the_proposed_positions_are_settings_that_keep_what_the_lab_has(calibrat
     assert set(calibrate("markers")["settings"]["boards"]) == {"person", "shared", "robot"}
     (tmp_path / "screen.yaml").write_text(yaml.safe_dump(demo_settings()))
     assert [m["id"] for m in calibrate("markers")["markers"]] == list(range(20, 28))
-    calibrate("markers", "--screen-width", 1000, "--boards", "person")
+    calibrate("markers", "--screen-width", 1000, "--board", "person")
     printed = (tmp_path / "markers.html").read_text().partition("<pre>")[2].partition("</pre>")[0]
     (tmp_path / "screen.yaml").write_text(printed)
     layout = load_layout(tmp_path)
@@ -130,7 +130,7 @@ def test_a_browser_lays_the_sheet_out_at_true_size(calibrate, tmp_path):
     if not program:
         pytest.skip("needs chromium on the PATH")
     playwright = pytest.importorskip("playwright.sync_api", reason="needs playwright")
-    calibrate("markers", "--boards", "robot", "--marker-size", 50.8)
+    calibrate("markers", "--board", "robot", "--marker-size", 50.8)
     with playwright.sync_playwright() as driver:
         offline = "--host-resolver-rules=MAP * ~NOTFOUND"
         page = driver.chromium.launch(executable_path=program, args=[offline]).new_page()

@@ -3,8 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from tomcom_bringup.processes import NODE_NAMES as NODE_NAMES
-from tomcom_bringup.processes import device_processes, stop_all
+from tomcom_bringup.processes import NODE_NAMES, device_processes, stop_all
 from tomcom_hw.buttons import settings as buttons
 from tomcom_hw.gaze import settings as gaze
 from tomcom_hw.lab import require

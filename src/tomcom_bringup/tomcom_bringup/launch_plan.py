@@ -133,7 +133,8 @@ def _devices(values: Values, lab: Path, motion: bool) -> list[str]:
     """A needed device must be configured, unless the user says that it runs elsewhere."""
     present, core = configured(lab), values["core"] == "true"
     for device, needed in {"buttons": core, "robot": core and motion, "gaze": False}.items():
-        if device not in present and values[device] in ("true", "auto" if needed else "true"):
+        wanted = values[device] == "true" or (needed and values[device] == "auto")
+        if wanted and device not in present:
             raise InputError(
                 f"{lab}: there is no {device}.yaml. Set the device up with "
                 f"`tomcom calibrate {device}`, or give {device}:=false if another node serves."

@@ -1,17 +1,16 @@
 """A live run from start to summary. Importing this module needs ROS."""
 
-import os
-import webbrowser
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from threading import Thread
 
-from tomcom_bringup.commands.common import Result, counted, say
+from tomcom_bringup.commands.common import Result, counted, open_browser, say
 from tomcom_bringup.commentary_node import CommentaryNode
 from tomcom_bringup.devices import DeviceNodes
 from tomcom_bringup.graph import Graph
-from tomcom_bringup.markers import drawing_markers
 from tomcom_bringup.operator_node import OperatorNode
+from tomcom_bringup.processes import Process, stop_all
 from tomcom_bringup.run_nodes import NODES, make_node
 from tomcom_ros import topics
 from tomcom_sim.bench_node import BenchNode
@@ -19,6 +18,7 @@ from tomcom_sim.node import ParticipantNode
 from tomcom_sim.stand_ins.bench import Bench
 
 STAND_IN_SECONDS = 120  # for the drivers to find their stand-ins
+MARKERS_STOP_SECONDS = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +38,7 @@ def run_live(setting: Setting) -> Result:
     folder = setting.folder
     with (
         DeviceNodes(setting.lab, setting.motion) as devices,
-        drawing_markers(setting.lab),
+        _drawing_markers(setting.lab),
         Graph() as graph,
     ):
         real = setting.lab is not None and setting.bench is None
@@ -49,9 +49,8 @@ def run_live(setting: Setting) -> Result:
             if name not in ("display", "robot"):  # the robot begins once the devices are there
                 graph.add(make_node(name, folder))
         say(f"The pages are at {display.url} (Ctrl-C ends the run).")
-        # Without a desktop, Python would start a text browser in this terminal.
-        if not setting.headless and {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-            Thread(target=webbrowser.open, args=(display.url,), daemon=True).start()
+        if not setting.headless:
+            open_browser(display.url)
         if setting.lab is not None:
             _attend(graph, devices, setting)
         graph.add(make_node("robot", folder, arm=setting.motion))
@@ -70,6 +69,16 @@ def run_live(setting: Setting) -> Result:
         f"and saw {counted(counts['hints'], 'hint')}.\nRecording: {folder}"
     )
     return {**counts, "recording": str(folder)}
+
+
+@contextmanager
+def _drawing_markers(lab: Path | None) -> Iterator[None]:
+    """In a process of their own, so that drawing can neither hold up a decision nor end a run."""
+    process = Process("markers", {"lab": str(lab)} if lab else {}).start()
+    try:
+        yield
+    finally:
+        stop_all([process], MARKERS_STOP_SECONDS)
 
 
 def _attend(graph: Graph, devices: DeviceNodes, setting: Setting) -> None:

@@ -33,7 +33,7 @@ from tomcom_study.store.folder import StudyFolder
 from tomcom_study.store.planning import RIG_LOCK
 from tomcom_study.store.session import Session
 
-POLL_SECONDS = 0.02
+POLL_SECONDS = 0.05
 STATUS_SECONDS = 0.1
 RESULT_SECONDS = 1.5  # for her to see her score
 ARM_SILENT_SECONDS = 2.0

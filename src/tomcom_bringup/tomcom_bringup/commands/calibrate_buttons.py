@@ -1,43 +1,19 @@
-"""Find out which button board is which, and how each is wired."""
+"""`tomcom calibrate buttons`: find out which button board is which, and how each is wired."""
 
-import argparse
+from argparse import Namespace
 from contextlib import closing
-from functools import partial
-from math import isfinite
 from pathlib import Path
 from typing import Any
 
+from tomcom_bringup.commands.common import Result, say
+from tomcom_hw.buttons.settings import FILE, load
+from tomcom_hw.lab import require, write_settings
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import BOARDS
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--port",
-        action="extend",
-        nargs="+",
-        metavar="PATH",
-        help="serial ports, or quoted glob patterns (default: those in buttons.yaml)",
-    )
-    parser.add_argument(
-        "--board",
-        action="extend",
-        nargs="+",
-        choices=BOARDS,
-        help="map only these, and keep the others (default: all three)",
-    )
-    parser.add_argument(
-        "--seconds", type=float, default=120.0, help="how long to wait for each press"
-    )
-
-
-def run(options: argparse.Namespace) -> dict[str, Any]:
-    from tomcom_hw.buttons.settings import FILE
-    from tomcom_hw.lab import require, write_settings
-
+def run(options: Namespace) -> Result:
     path = options.lab / FILE
-    if not (isfinite(options.seconds) and options.seconds > 0):
-        raise InputError(f"--seconds: {options.seconds:g} is no time to wait. Give one above 0.")
     roles: list[Any] = list(dict.fromkeys(options.board or BOARDS))
     patterns, boards = _earlier(options, roles)
     require("buttons", "serial")
@@ -45,7 +21,7 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
     from tomcom_hw.buttons.ports import Ports
 
     ports = Ports(patterns)
-    with closing(Calibration(ports, options.seconds, partial(print, flush=True))) as calibration:
+    with closing(Calibration(ports, options.seconds, say)) as calibration:
         free = calibration.name_boards() - {int(board.identity, 16) for board in boards.values()}
         if len(free) < len(roles):
             reasons = "".join(f" {port}: {why}" for port, why in ports.troubles().items())
@@ -59,13 +35,12 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
             free.remove(int(boards[role].identity, 16))
     mapped = {role: board.model_dump(mode="json") for role, board in boards.items()}
     write_settings(path, {"ports": patterns, "boards": mapped})
-    print(f"Saved {path}.")
+    say(f"Saved {path}.")
     return {"file": str(path), "ports": patterns, "boards": mapped}
 
 
-def _earlier(options: argparse.Namespace, roles: list[Any]) -> tuple[list[str], dict[Any, Any]]:
+def _earlier(options: Namespace, roles: list[Any]) -> tuple[list[str], dict[Any, Any]]:
     """The ports to open, and the boards that stay as they are."""
-    from tomcom_hw.buttons.settings import FILE, load
 
     ports = [str(Path(port).absolute()) for port in options.port or ()]
     path = options.lab / FILE

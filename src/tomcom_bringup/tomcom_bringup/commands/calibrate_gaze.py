@@ -1,18 +1,27 @@
-"""Check the eye tracker on nine points, and set the model's gaze width."""
+"""`tomcom calibrate gaze`: check the eye tracker on nine points, and set the model's gaze width."""
 
 import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Namespace
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import asdict
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+import yaml
+
+from tomcom_bringup.commands.common import Result, open_browser, say
+from tomcom_display.targets import TargetPage
+from tomcom_hw.lab import replace_file
+from tomcom_hw.screen.accuracy import TARGETS, Point, failure, gaze_width, mean_error, score
+from tomcom_ros import topics
+from tomcom_ros.document import Document
+from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.errors import InputError
-
-if TYPE_CHECKING:
-    from tomcom_hw.screen.accuracy import Point
+from tomcom_ros.parameter_files import read_parameter_file
+from tomcom_ros.parameters import Parameters
+from tomcom_ros.records import ScreenGaze
+from tomcom_ros.text import read_text
 
 PAGE_SECONDS = 30.0
 # Registration holds a sample back until its frame has come.
@@ -23,42 +32,19 @@ INSTRUCTION = (
 )
 
 
-def _between(low: float, high: float) -> Callable[[str], float]:
-    def number(text: str) -> float:
-        if not low <= float(text) <= high:
-            raise ArgumentTypeError(f"'{text}' is not from {low:g} to {high:g}")
-        return float(text)
-
-    return number
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add, width, time = parser.add_argument, _between(0.001, 1), _between(0.1, 600)
-    add("--limit", type=width, default=0.04, help="pass mark, in screen widths (default: 0.04)")
-    add("--sight", type=width, help="gaze_width with a perfect tracker (default: the model's)")
-    add("--seconds", type=time, default=2.5, help="for each point; its second half counts")
-    add("--wait", type=time, default=30.0, help="seconds for the tracker to start (default: 30)")
-    add("--port", type=int, default=0, help="of the page (default: a free one)")
-    add("--headless", action="store_true", help="do not open a browser")
-
-
-def run(options: Namespace) -> dict[str, object]:
-    from tomcom_hw.lab import replace_file
-    from tomcom_hw.screen.accuracy import failure, gaze_width, mean_error
-    from tomcom_ros.parameters import Parameters
-
+def run(options: Namespace) -> Result:
     path = options.lab / "parameters.yaml"
     _with_width(path, 1.0)  # A mistake in it must not waste her time.
     points = _measure(options)
     reason, error, width = failure(points, options.limit), mean_error(points), None
     if error is not None:
-        print(f"Mean error: {error:.4f} screen widths. The pass mark is {options.limit:g}.")
+        say(f"Mean error: {error:.4f} screen widths. The pass mark is {options.limit:g}.")
     if reason:
-        print(f"Failed, and nothing was changed. {reason}")
+        say(f"Failed, and nothing was changed. {reason}")
     else:
         width = gaze_width(points, options.sight or Parameters().gaze_width)
         replace_file(path, _with_width(path, width))
-        print(f"Passed. Wrote gaze_width: {width:g} to {path}.")
+        say(f"Passed. Wrote gaze_width: {width:g} to {path}.")
     return {
         "passed": not reason,
         "reason": reason,
@@ -71,12 +57,6 @@ def run(options: Namespace) -> dict[str, object]:
 
 def _with_width(path: Path, width: float) -> str:
     """The file's text with that `gaze_width`. Raises `InputError` for a mistake in the file."""
-    import yaml
-
-    from tomcom_ros.document import Document
-    from tomcom_ros.parameter_files import read_parameter_file
-    from tomcom_ros.text import read_text
-
     line = f"gaze_width: {width:g}"
     if not path.exists():
         return f"{line}\n"
@@ -92,20 +72,13 @@ def _with_width(path: Path, width: float) -> str:
     return yaml.safe_dump(wanted, sort_keys=False, allow_unicode=True)
 
 
-def _measure(options: Namespace) -> "list[Point]":
-    from tomcom_ros.environment import isolate, require_ros
-
+def _measure(options: Namespace) -> list[Point]:
     isolate()
     require_ros()
-    import webbrowser
 
     from tomcom_bringup.graph import Graph
-    from tomcom_display.targets import TargetPage
     from tomcom_hw.gaze.node import GazeNode
-    from tomcom_hw.screen.accuracy import TARGETS, score
-    from tomcom_ros import topics
     from tomcom_ros.node import BaseNode
-    from tomcom_ros.records import ScreenGaze
 
     with Graph() as graph, closing(TargetPage(options.lab, options.port)) as page:
         tracker = graph.add(GazeNode(options.lab))
@@ -118,7 +91,7 @@ def _measure(options: Namespace) -> "list[Point]":
                 raise KeyboardInterrupt
             return condition()
 
-        def look_at(target: tuple[float, float]) -> "Point":
+        def look_at(target: tuple[float, float]) -> Point:
             page.show(target)
             if not wait(page.painted, PAGE_SECONDS):
                 raise InputError(f"{page.url}: the page is closed or hidden. Keep it in view.")
@@ -130,9 +103,9 @@ def _measure(options: Namespace) -> "list[Point]":
             return score(target, [sample for sample in samples if start <= sample.stamp < end])
 
         page.show(text=INSTRUCTION)
-        print(f"Show {page.url} in full screen on the participant's display.", flush=True)
+        say(f"Show {page.url} in full screen on the participant's display.")
         if not options.headless:
-            webbrowser.open(page.url)
+            open_browser(page.url)
         wait(page.started.is_set, inf)
         samples.clear()
         page.show(text="Waiting for the eye tracker.")
@@ -143,5 +116,5 @@ def _measure(options: Namespace) -> "list[Point]":
         for number, target in enumerate(TARGETS, 1):
             points.append(point := look_at(target))
             error = "too little gaze" if point.error is None else f"error {point.error:.4f}"
-            print(f"Point {number} at {target}: {error}, {point.known:.0%} known", flush=True)
+            say(f"Point {number} at {target}: {error}, {point.known:.0%} known")
     return points

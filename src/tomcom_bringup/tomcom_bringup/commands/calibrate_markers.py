@@ -1,48 +1,25 @@
-"""Write a sheet of markers to print, with the positions to enter in screen.yaml."""
+"""`tomcom calibrate markers`: write a sheet of markers to print, with their positions."""
 
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import Namespace
 from itertools import count
 from pathlib import Path
 from typing import Any
 
+import yaml
+
+from tomcom_bringup.commands.common import Result, say
+from tomcom_hw.lab import read_settings, require
+from tomcom_hw.screen.layout import FILE, ScreenSettings, layout_from, load_layout
+from tomcom_ros.document import MistakeError
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import BOARDS
 
 FIRST_IDS = {"screen": 8, "robot": 20, "shared": 24, "person": 16}
 
 
-def millimetres(text: str) -> float:
-    if not 10 <= float(text) <= 10_000:
-        raise ArgumentTypeError(f"'{text}' is not from 10 to 10000 millimetres")
-    return float(text)
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    def length(name: str, about: str, **more: Any) -> None:
-        parser.add_argument(name, type=millimetres, metavar="MM", help=about, **more)
-
-    parser.add_argument("--out", type=Path, default=Path("markers.html"), metavar="FILE.html")
-    parser.add_argument(
-        "--boards",
-        nargs="+",
-        choices=BOARDS,
-        default=[],
-        help="propose markers for these (default: all, unless screen.yaml has printed markers)",
-    )
-    length("--board-size", "width and height (default: 200 200)", nargs=2, default=[200.0, 200.0])
-    length("--screen-width", "propose markers round a screen whose stage is this wide")
-    length("--marker-size", "of proposed markers (default: 60 at a board, 90 at the screen)")
-
-
-def run(options: Namespace) -> dict[str, object]:
-    from tomcom_hw.lab import require
-
+def run(options: Namespace) -> Result:
     require("gaze", "cv2")
-    import yaml
-
-    from tomcom_hw.screen.layout import FILE, layout_from
     from tomcom_hw.screen.sheet import LARGEST_SIDE, figure, sheet
-    from tomcom_ros.document import MistakeError
 
     if options.out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{options.out}: the sheet is a web page. End its name with .html.")
@@ -67,12 +44,12 @@ def run(options: Namespace) -> dict[str, object]:
         options.out.write_text(sheet(figures, text), encoding="utf-8")
     except OSError as error:
         raise InputError(f"{options.out}: {error.strerror}. Choose another --out.") from None
-    print(f"Wrote {len(markers)} markers to {options.out}. Print it from a browser, at 100%.")
+    say(f"Wrote {len(markers)} markers to {options.out}. Print it from a browser, at 100%.")
     if any(marker["size"] > LARGEST_SIDE for marker in markers):
-        print(f"Markers over {LARGEST_SIDE:g} mm need paper larger than A4 or Letter.")
+        say(f"Markers over {LARGEST_SIDE:g} mm need paper larger than A4 or Letter.")
     if settings != known:
-        print(f"Stick them on, measure their centres, and correct this for {options.lab / FILE}:")
-        print(f"\n{text}")
+        say(f"Stick them on, measure their centres, and correct this for {options.lab / FILE}:")
+        say(f"\n{text}")
     return {"sheet": str(options.out), "markers": markers, "settings": settings}
 
 
@@ -83,9 +60,6 @@ def _surfaces(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _known(lab: Path) -> dict[str, Any]:
     """What the lab's screen.yaml says."""
-    from tomcom_hw.lab import read_settings
-    from tomcom_hw.screen.layout import FILE, ScreenSettings, load_layout
-
     load_layout(lab)  # names the line of any mistake
     path = lab / FILE
     settings = read_settings(path, ScreenSettings) if path.exists() else ScreenSettings()
@@ -98,7 +72,7 @@ def _known(lab: Path) -> dict[str, Any]:
 def _proposed(known: dict[str, Any], options: Namespace) -> dict[str, Any]:
     from tomcom_hw.screen.sheet import round_board, round_screen
 
-    wanted = list(dict.fromkeys(options.boards))
+    wanted = list(dict.fromkeys(options.board or ()))
     if options.screen_width:
         wanted.insert(0, "screen")
     if not wanted and not _surfaces(known):

@@ -1,39 +1,24 @@
-"""Teach the arm its rest pose and its buttons. The operator moves it; this only reads."""
+"""`tomcom calibrate robot`: teach the arm its poses. The operator moves it; this only reads."""
 
-from __future__ import annotations
-
-import argparse
+from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
+from tomcom_bringup.arguments.devices import ARM_PARTS
+from tomcom_bringup.commands.common import Result, say
+from tomcom_hw.lab import require, write_settings
+from tomcom_hw.robot import paths, teaching
+from tomcom_hw.robot.settings import FILE, RobotSettings, read_robot
+from tomcom_hw.robot.state import StateStream
+from tomcom_ros.document import MistakeError, validate
 from tomcom_ros.errors import InputError
 
-if TYPE_CHECKING:
-    from tomcom_hw.robot.state import StateStream
-
-PARTS = ("rest", "robot", "shared")
 PATIENCE_SECONDS = 10.0
 CORNER_NAMES = {0: " (top left)", 2: " (top right)", 6: " (bottom left)"}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--address", help="of the controller (default: the one in robot.yaml)")
-    parser.add_argument(
-        "--only", action="append", choices=PARTS, help="teach just the rest pose or one board"
-    )
-    parser.add_argument(
-        "--each", action="store_true", help="teach all nine buttons, not just three corners"
-    )
-
-
-def run(options: argparse.Namespace) -> dict[str, Any]:
-    from tomcom_hw.lab import require, write_settings
-    from tomcom_hw.robot import paths, teaching
-    from tomcom_hw.robot.settings import FILE, RobotSettings, read_robot
-    from tomcom_hw.robot.state import StateStream
-    from tomcom_ros.document import MistakeError, validate
-
+def run(options: Namespace) -> Result:
     path = options.lab / FILE
     data: dict[str, Any] = {}
     if path.exists() or options.address is None:
@@ -46,12 +31,12 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
         raise InputError(f"--address: '{options.address}' is no IP address or host name.") from None
     require("robot", "rtde_receive")
 
-    parts = [part for part in PARTS if part in (options.only or PARTS)]
+    parts = [part for part in ARM_PARTS if part in (options.only or ARM_PARTS)]
     with closing(StateStream(address)) as stream:
         stream.start()
         if stream.wait(PATIENCE_SECONDS) is None:
             raise InputError(f"{stream.problem} Switch it on, and check the cable and the address.")
-        print("Move the arm by hand or with the pendant. Nothing is saved before the end.")
+        say("Move the arm by hand or with the pendant. Nothing is saved before the end.")
         for part in parts:
             if part == "rest":
                 where = "at rest, clear of the person, with a free straight line to each button"
@@ -64,12 +49,12 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
     if settings.limits.workspace is None and settings.taught():
         box = teaching.enclosing(settings).model_dump()
         data.setdefault("limits", {})["workspace"] = box
-        print(f"The workspace is now the box around these poses: {box}")
+        say(f"The workspace is now the box around these poses: {box}")
     write_settings(path, data)
     refused = paths.refusals(RobotSettings.model_validate(data))
     for (board, button), reason in refused.items():
-        print(f"The arm will refuse {board} {button}. {reason}")
-    print(f"Saved {path}. Restart the arm's node to use it.")
+        say(f"The arm will refuse {board} {button}. {reason}")
+    say(f"Saved {path}. Restart the arm's node to use it.")
     return {
         "file": str(path),
         "taught": parts,
@@ -79,9 +64,8 @@ def run(options: argparse.Namespace) -> dict[str, Any]:
 
 
 def _board(stream: StateStream, board: str, each: bool) -> dict[int, Sequence[float]]:
-    from tomcom_hw.robot import teaching
 
-    print(f"The {board} board: point the tool straight into it, the same way at each button.")
+    say(f"The {board} board: point the tool straight into it, the same way at each button.")
     while True:
         poses = {
             number: _shown(stream, f"Hold button {number}{CORNER_NAMES.get(number, '')} down")
@@ -90,12 +74,12 @@ def _board(stream: StateStream, board: str, each: bool) -> dict[int, Sequence[fl
         try:
             return poses if each else teaching.grid(*poses.values())
         except teaching.TeachingError as error:
-            print(f"{error} Teach this board again.")
+            say(f"{error} Teach this board again.")
 
 
 def _shown(stream: StateStream, request: str) -> Sequence[float]:
     while True:
-        print(f"{request}, then press Enter.", flush=True)
+        say(f"{request}, then press Enter.")
         try:
             input()
         except EOFError:
@@ -103,7 +87,7 @@ def _shown(stream: StateStream, request: str) -> Sequence[float]:
         state = stream.wait(PATIENCE_SECONDS)
         if state and state.still:
             return state.pose
-        print("The arm is still moving." if state else stream.problem)
+        say("The arm is still moving." if state else stream.problem)
 
 
 def _rounded(pose: Sequence[float]) -> list[float]:

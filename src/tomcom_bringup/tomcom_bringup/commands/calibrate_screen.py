@@ -1,28 +1,18 @@
-"""Register one picture by its markers, and place a point of it in their layout."""
+"""`tomcom calibrate screen`: register one picture by its markers, and place a point of it."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from math import isfinite, isnan
-from pathlib import Path
 
+from tomcom_bringup.commands.common import Result, say
+from tomcom_hw.lab import require
+from tomcom_hw.screen.layout import dictionary_name, load_layout
+from tomcom_hw.screen.marker_table import read_markers
 from tomcom_ros.errors import InputError
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--image", type=Path, required=True, metavar="IMG", help="a picture of the markers")
-    add("--markers", type=Path, required=True, metavar="CSV", help="id,x,y of centres, y down")
-    add("--marker-size", type=float, required=True, metavar="S", help="side, in the CSV's unit")
-    add("--dictionary", help="such as DICT_4X4_250 (default: the lab's)")
-    add("--point", type=float, nargs=2, metavar=("X", "Y"), help="a pixel (default: the middle)")
-
-
-def run(options: Namespace) -> dict[str, object]:
-    from tomcom_hw.lab import require
-
+def run(options: Namespace) -> Result:
     require("gaze", "cv2")
     from tomcom_hw.screen.fit import NoFitError
-    from tomcom_hw.screen.layout import dictionary_name, load_layout
-    from tomcom_hw.screen.marker_table import read_markers
     from tomcom_hw.screen.markers import Finder
     from tomcom_hw.screen.still import Still, read_picture
 
@@ -48,12 +38,12 @@ def run(options: Namespace) -> dict[str, object]:
     if isnan(x):
         raise InputError("--point: this pixel misses the markers' plane. Choose one nearer them.")
     misplaced = sorted(set(seen) - set(fit.ids))
-    print(f"Pixel ({pixel[0]:g}, {pixel[1]:g}) lies at ({x:.3f}, {y:.3f}).")
-    print(f"{len(fit.ids)} of {len(markers)} markers fit, with a residual of {fit.residual:.3g}.")
+    say(f"Pixel ({pixel[0]:g}, {pixel[1]:g}) lies at ({x:.3f}, {y:.3f}).")
+    say(f"{len(fit.ids)} of {len(markers)} markers fit, with a residual of {fit.residual:.3g}.")
     if still.undistorted:
-        print("The lens bends the picture. That was estimated from the markers, and undone.")
+        say("The lens bends the picture. That was estimated from the markers, and undone.")
     if misplaced:
-        print(f"Left out, as they do not lie where the CSV says: {str(misplaced)[1:-1]}.")
+        say(f"Left out, as they do not lie where the CSV says: {str(misplaced)[1:-1]}.")
     return {
         "point": [x, y],
         "ids": sorted(seen),

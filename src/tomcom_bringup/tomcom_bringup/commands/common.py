@@ -1,7 +1,10 @@
 """What several commands do alike."""
 
+import os
+import webbrowser
 from argparse import Namespace
 from pathlib import Path
+from threading import Thread
 
 from tomcom_bringup.run_folder import new_run
 from tomcom_planner.parameter_checks import check_parameter
@@ -15,6 +18,12 @@ Result = dict[str, object]
 
 def say(text: str) -> None:
     print(text, flush=True)
+
+
+def open_browser(url: str) -> None:
+    # Without a desktop, Python would start a text browser in this terminal.
+    if {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
+        Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
 
 def counted(number: object, thing: str) -> str:

@@ -11,7 +11,8 @@ from importlib import import_module
 from pathlib import Path
 
 from tomcom_bringup.commands.common import Result, counted, say
-from tomcom_bringup.devices import NODE_NAMES, configured, lab_parameters
+from tomcom_bringup.devices import configured, lab_parameters
+from tomcom_bringup.processes import NODE_NAMES
 from tomcom_hw.lab import Finding
 from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.errors import InputError
