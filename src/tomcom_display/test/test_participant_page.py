@@ -181,6 +181,16 @@ def test_hints_that_she_cannot_see_in_time_are_dropped_for_good(start, visit, mo
     assert page.evaluate("[...cards]") == ["plate"]
 
 
+def test_a_hint_ends_in_time_though_the_node_hangs(start, visit, monkeypatch):
+    rig = start(SNACK, play=True)
+    page = visit(rig, "/participant")
+    page.evaluate(RECORD_CARDS)
+    monkeypatch.setattr("tomcom_display.hints.HintBoard._expire", lambda _: None)
+    assert rig.fates(rig.hint("pot", seconds=1.0))[0][0] == "shown"
+    expect(page.locator(".notice")).to_have_count(0)
+    assert page.evaluate("[...cards]") == ["pot"]
+
+
 def test_a_lost_connection_shows_and_the_page_comes_back_by_itself(start, visit):
     rig = start(SNACK, play=True)
     page = visit(rig, "/")

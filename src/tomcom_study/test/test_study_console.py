@@ -1,88 +1,30 @@
 """The console's two servers and what they let through. The rig is a process that only listens."""
 
-import asyncio
 import errno
 import json
 import sys
 import time
 from contextlib import closing
-from http.client import HTTPConnection
-from threading import Thread
 
 import pytest
+from console_rig import TOKEN, open_console, reach
 from study_samples import STUDY, contents, write_study
 
-from tomcom_display.serving import listen
 from tomcom_ros.journal import Journal
 from tomcom_study.console.calibration import Calibration
-from tomcom_study.console.conductor import Conductor
 from tomcom_study.console.requests import OPERATOR, PARTICIPANT
 from tomcom_study.console.rig import Rig
-from tomcom_study.console.server import Servers
-from tomcom_study.console.wire import Setup
-from tomcom_study.store.planning import plan
 
-TOKEN = "a-token-for-the-tests"
-LISTENER = "import os, sys\nwhile os.read(int(sys.argv[2]), 65536): pass"
-
-
-class Page:
-    def __init__(self, listening, query=""):
-        self.port, self._query = listening.getsockname()[1], query
-
-    def fetch(self, path, body=None, **headers):
-        with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
-            connection.request("GET" if body is None else "POST", path, body, headers)
-            response = connection.getresponse()
-            return response.status, response.read()
-
-    def _post(self, request):
-        status, body = self.fetch(f"/do{self._query}", json.dumps(request))
-        return status, json.loads(body)["view"]
-
-    @property
-    def view(self):
-        return self._post({})[1]
-
-    def do(self, act, **more):
-        return self._post({"do": act, "key": self.view["key"], **more})[0]
+CHECKS = [
+    {"passed": False, "reason": "Too far off."},
+    {"passed": True, "gaze_width": 0.04, "error": 0.01},
+]
 
 
 @pytest.fixture
-def checks():
-    """What the eye tracker's checks will give, one after another."""
-    return [
-        {"passed": False, "reason": "Too far off."},
-        {"passed": True, "gaze_width": 0.04, "error": 0.01},
-    ]
-
-
-@pytest.fixture
-def study(tmp_path, checks):
-    folder, stop = plan(write_study(tmp_path), tmp_path / "study"), asyncio.Event()
-    (lab := tmp_path / "lab").mkdir()
-
-    def calibrate():
-        return Calibration([sys.executable, "-c", f"print('{json.dumps(checks.pop(0))}')"], lab)
-
-    rig, setup = Rig([sys.executable, "-c", LISTENER]), Setup(lab=lab, tracker=True)
-    with (
-        listen(0) as console,
-        listen(0) as screen,
-        closing(Conductor(folder, setup, rig, calibrate)) as conductor,
-    ):
-        serving = Servers(conductor, TOKEN, "").serve(console, screen, stop)
-        pages = Page(console, f"?token={TOKEN}"), Page(screen)
-        (thread := Thread(target=asyncio.run, args=(serving,))).start()
-        yield folder, *pages
-        stop.set()
-        thread.join()
-
-
-def reach(kind, console, screen):
-    assert (console.do("invite"), screen.do("consent")) == (200, 200)
-    while console.view["session"]["stage"]["kind"] != kind:
-        assert console.do("skip", text="Not now.") == 200
+def study(tmp_path):
+    with open_console(tmp_path, iter(CHECKS)) as opened:
+        yield opened
 
 
 def test_the_console_needs_its_token_and_both_refuse_a_foreign_host_or_origin(study):
