@@ -13,6 +13,7 @@ from study_samples import MARKUP, PRACTICE, STUDY, contents, write_study
 from tomcom_bringup.cli import main
 from tomcom_ros import topics
 from tomcom_study.evaluation.runs import read_runs
+from tomcom_study.recording import Recording
 from tomcom_study.store.entries import Event
 from tomcom_study.store.folder import StudyFolder
 
@@ -91,7 +92,7 @@ def test_the_export_holds_what_was_recorded_and_its_dictionary_explains_it(rehea
     assert table(folder, "error_sequences")["length"].sum() == actions["error"].sum()
     for session in StudyFolder(folder).sessions:
         for trial in session.trials:
-            run, read = f"{session.pseudonym}/{trial.stage.id}", trial.recording.read
+            run, read = f"{session.pseudonym}/{trial.stage.id}", Recording(trial.path).read
             assert list(actions[actions["run"] == run]["action"]) == [
                 step.action for step in read(topics.STEPS)
             ]

@@ -14,6 +14,7 @@ from tomcom_hw.lab import write_settings
 from tomcom_ros import topics
 from tomcom_sim.stand_ins import board, ur_bench
 from tomcom_sim.stand_ins.process import StandIn
+from tomcom_study.recording import Recording
 from tomcom_study.store.folder import StudyFolder
 from tomcom_study.store.planning import plan
 
@@ -42,7 +43,7 @@ def confirm_arm(console):
 
 def the_trial(folder):
     (trial,) = StudyFolder(folder).sessions[0].trials
-    return trial, [s.action for s in trial.recording.read(topics.STEPS) if s.actor == "human"]
+    return trial, [s.action for s in Recording(trial.path).read(topics.STEPS) if s.actor == "human"]
 
 
 def test_the_arm_moves_only_after_a_confirmation_and_a_dead_driver_costs_nothing(browser, tmp_path):

@@ -10,6 +10,7 @@ from study_samples import MARKUP, STUDY, write_study
 from tomcom_bringup.cli import main
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
+from tomcom_study.recording import Recording
 from tomcom_study.replay import from_recording, replay
 from tomcom_study.store.folder import StudyFolder
 
@@ -63,6 +64,7 @@ def answer(screen, text):
 
 
 def scrub(timeline):
+    expect(timeline.locator("body")).to_have_css("display", "grid")  # imported styles came along
     expect(timeline.locator("#steps")).to_contain_text("Nothing yet.")
     click(timeline, "hint \N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}")
     expect(timeline.locator('[data-hint="lamp"]')).to_be_visible()
@@ -155,7 +157,7 @@ def test_a_participant_gets_from_consent_through_crashes_to_the_report(browser, 
     walk = ["first", "second", "third"]
     actions = [*walk, "amber", "violet"], [*walk, "violet"]
     for trial, hers in zip(session.trials, actions, strict=True):
-        read = trial.recording.read
+        read = Recording(trial.path).read
         assert trial.status == "finished"
         assert [step.action for step in read(topics.STEPS) if step.actor == "human"] == hers
         assert {hint.source for hint in read(topics.HINTS_SHOWN)} == {trial.stage.condition}

@@ -105,7 +105,8 @@ def test_a_study_is_not_planned_where_a_withdrawal_would_delete_the_user_s_own_f
 def test_a_file_that_a_parameter_names_is_frozen_with_the_study(file, monkeypatch):
     takes_file = [key for key in Parameters.model_fields if names_file(key, "mine.txt")]
     key, named = takes_file[0], file.parent / "mine.txt"
-    monkeypatch.setattr("tomcom_study.protocol.study.Assistant", lambda *_: None)  # any text does
+    for check in ("Assistant", "check_parameter"):  # any text does
+        monkeypatch.setattr(f"tomcom_study.protocol.study.{check}", lambda *_: None)
     file.write_text(STUDY.replace("hint_cost: 0.5", f"{key}: mine.txt"))
     named.write_text("first\n")
     folder = plan(file, file.parent / "study")
@@ -184,6 +185,20 @@ def test_the_clock_stands_still_in_pauses_and_stops_at_the_last_sign_of_life(tmp
     assert [(gap.seconds, gap.reason) for gap in after_crash.gaps()] == [(30, "operator")]
     clock.beat(9999 * NANOSECONDS)  # as a copy of the folder has it
     assert TrialClock(tmp_path).seconds() == 5
+
+
+@pytest.mark.parametrize("jump", [3600, -3600])
+def test_setting_the_computer_s_clock_does_not_move_the_trial_s(tmp_path, monkeypatch, jump):
+    create_run(tmp_path, TASK, Parameters(), 1)
+    clock = TrialClock(tmp_path)
+    clock.mark(Pause(stamp=9000 * NANOSECONDS, paused=False))
+    for second in range(10):
+        now = (9000 + second + jump * (second > 4)) * NANOSECONDS
+        with monkeypatch.context() as patch:
+            patch.setattr("time.monotonic_ns", lambda steady=second * NANOSECONDS: steady)
+            clock.bridge(now)
+        assert clock.seconds(now) == second
+    assert [(gap.seconds, gap.reason) for gap in clock.gaps()] == [(0, "clock set")]
 
 
 def test_half_a_line_that_a_crash_left_costs_nothing(folder):

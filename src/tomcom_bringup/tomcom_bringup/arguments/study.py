@@ -62,12 +62,12 @@ def add(commands: Commands) -> None:
     add("--dry-run", action="store_true", help="only list the files")
 
     add = command("repair", "copy a cut-off recording, whole", "study.repair").add_argument
-    add("source", type=Path, metavar="BAG")
+    add("source", type=Path, metavar="BAG", help="a run's or a trial's folder")
     add("--out", type=Path, metavar="DIR", required=True, help="a new folder")
 
     command("export", "write tidy CSV files", "study_results.export", folder, workers())
     command("report", "write DIR/report.html", "study_results.report", folder, workers())
     about = "write a page that scrubs through a recording"
     add = command("timeline", about, "study_results.timeline").add_argument
-    add("source", type=Path, metavar="BAG")
-    add("--out", type=Path, metavar="FILE")
+    add("source", type=Path, metavar="DIR|BAG", help="a study's folder, or one recording")
+    add("--out", type=Path, metavar="FILE", help="for one recording (default: beside it)")

@@ -2,19 +2,17 @@
 
 import asyncio
 import ctypes
-import os
 import signal
 import sys
-import webbrowser
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from socket import socket
-from threading import Thread
 
-from tomcom_bringup.commands.common import Result, say
-from tomcom_bringup.devices import PR_SET_PDEATHSIG, check_devices, configured
+from tomcom_bringup.commands.common import Result, open_browser, say
+from tomcom_bringup.devices import check_devices, configured
+from tomcom_bringup.processes import PR_SET_PDEATHSIG
 from tomcom_display.serving import listen
 from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.errors import InputError
@@ -137,9 +135,8 @@ def _serve(
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         _announce(address)
         say("Ctrl-C pauses a trial and ends the console.")
-        # Without a desktop, Python would start a text browser in this terminal.
-        if not headless and {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys():
-            Thread(target=webbrowser.open, args=(address.url,), daemon=True).start()
+        if not headless:
+            open_browser(address.url)
         await Servers(conductor, address.token, address.screen_url).serve(console, screen, stop)
 
     with closing(Conductor(folder, setup, rig, calibrate)) as conductor:

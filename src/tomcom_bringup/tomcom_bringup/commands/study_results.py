@@ -13,7 +13,7 @@ from tomcom_study.results.export import export_study
 from tomcom_study.results.files import EXPORT, TIMELINE
 from tomcom_study.results.report import write_report
 from tomcom_study.results.timeline import write_timeline
-from tomcom_study.store.folder import StudyFolder
+from tomcom_study.store.folder import StudyFolder, is_study
 
 
 def rehearse(options: Namespace) -> Result:
@@ -58,7 +58,7 @@ def _warn(problems: dict[str, str]) -> None:
 
 def timeline(options: Namespace) -> Result:
     source: Path = options.source
-    if not (source / "journal/settings.jsonl").is_file():
+    if not is_study(source):
         inside = source if source.is_dir() else source.parent
         pages = [write_timeline(source, options.out or inside / TIMELINE)]
     elif options.out:

@@ -45,9 +45,8 @@ class Calibration:
             return None, f"Failed. {last.rpartition('.yaml: ')[2]}"
         if not result["passed"]:
             return None, f"Failed. {result['reason']}"
-        return result[
-            "gaze_width"
-        ], f"Passed, with an error of {result['error']:.3f} screen widths."
+        text = f"Passed, with an error of {result['error']:.3f} screen widths."
+        return result["gaze_width"], text
 
     def close(self) -> None:
         self._process.kill()

@@ -80,8 +80,7 @@ def _calibrate(conductor: Conductor, _: Request) -> None:
 
 def _accept(conductor: Conductor, _: Request) -> None:
     session, _stage = _at(conductor, "calibration")
-    checks = [event for event in session.events if event.kind == "calibration"]
-    if conductor.calibration or not (checks and checks[-1].value):
+    if conductor.calibration or not (session.last_check and session.last_check.value):
         raise InputError("The check has not been passed. Repeat it, or skip it.")
     conductor.record("done")
 

@@ -79,10 +79,12 @@ class TrialNode(RunNode):
             self.pause(FINISHED)
 
     def _tick(self) -> None:
-        if self.clock.running:
-            self.clock.beat(self.now())
-            if self._early and self.clock.seconds(self.now()) >= TICK_SECONDS:
-                self._send_hint(replace(self._early, stamp=self.now(), reason=EARLY))
+        clock, now = self.clock, self.now()
+        if clock.running:
+            clock.bridge(now)
+            clock.beat(now)
+            if self._early and clock.seconds(now) >= TICK_SECONDS:
+                self._send_hint(replace(self._early, stamp=now, reason=EARLY))
                 self._early = None
-        if self.clock.seconds(self.now()) >= self._seconds:
+        if clock.seconds(now) >= self._seconds:
             self.pause(TIME_UP)

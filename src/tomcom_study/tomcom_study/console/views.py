@@ -73,8 +73,7 @@ def console_view(conductor: Conductor, screen_url: str) -> View:
 
 
 def _session(conductor: Conductor, session: Session) -> View:
-    stage, closed = session.stage, session.closed
-    checks = [event for event in session.events if event.kind == "calibration"]
+    stage, closed, check = session.stage, session.closed, session.last_check
     return {
         "pseudonym": session.pseudonym,
         "status": session.status,
@@ -89,7 +88,7 @@ def _session(conductor: Conductor, session: Session) -> View:
         ],
         "notes": [[note.stamp // 1_000_000, note.text] for note in session.notes],
         "calibrating": conductor.calibration is not None,
-        "check": checks and {"passed": bool(checks[-1].value), "text": checks[-1].text},
+        "check": {"passed": bool(check.value), "text": check.text} if check else {},
         "stage": stage and _stage(conductor, session, stage),
     }
 

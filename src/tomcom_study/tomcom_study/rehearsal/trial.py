@@ -12,7 +12,6 @@ from tomcom_ros.journal import Journal, create_run, read_run
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import HUMAN, WIZARD, Lights, Pause, Press, ScreenGaze, Step
 from tomcom_sim.episode import Episode
-from tomcom_study.evaluation.runs import SIMULATED_SOURCE
 from tomcom_study.protocol.wizard import wizard_hint
 from tomcom_study.store.bags import Message, write_bag
 from tomcom_study.store.clock import FINISHED, TIME_UP, TrialClock
@@ -28,7 +27,7 @@ def rehearse_trial(
 ) -> int:
     """Leaves what a live trial leaves, and gives the stamp of its end."""
     played, ending, length = _play(task, parameters, person, round(seconds * NANOSECONDS))
-    create_run(folder, task.text, parameters, start)
+    create_run(folder, task.text, parameters, start, simulated=True)
     marks = Pause(stamp=0, paused=False), Pause(stamp=length, paused=True, reason=ending)
     timed = [(topics.PAUSE, marks[0]), *_filled(task, parameters, played), (topics.PAUSE, marks[1])]
     messages: list[Message] = [(topics.RUN, read_run(folder))]
@@ -82,8 +81,6 @@ def _filled(task: Task, parameters: Parameters, played: list[Message]) -> Iterat
             for stamp in range(looked + GAZE_PERIOD, each.stamp + 1, GAZE_PERIOD):
                 looked = stamp
                 yield topic, replace(each, stamp=stamp)
-        elif isinstance(each, Step) and each.actor == HUMAN:
-            yield topic, replace(each, source=f"{SIMULATED_SOURCE}rehearsal", sequence=each.step)
         else:
             yield topic, each
         if isinstance(each, Step):

@@ -26,6 +26,7 @@ _PAUSES = ["pauses", "pause_seconds", "crashes"]
 _PERSON = ["participant", "slot", "order", "status", "amendment", "video", "gaze_width"]
 _TRIAL_COUNTS = ["trials", "planned_trials", "practice_trials"]
 _ANSWER = ["participant", "order", "period", "condition", "questionnaire", "item", "value", "text"]
+_FAILED = ("calibration", None)
 
 
 @dataclass(frozen=True)
@@ -110,11 +111,10 @@ def _trial(session: Session, trial: Trial, data: TrialData) -> Sequence[object]:
 
 def _person(session: Session, runs: pd.DataFrame) -> Sequence[object]:
     hers, consent = runs[runs["participant"] == session.pseudonym], session.consent
-    widths = [e.value for e in session.events if e.kind == "calibration" and e.value]
     planned = len(session.order) * session.study.form.trials.repeat
     return [
         *(session.pseudonym, consent.slot, _order(session), session.status, consent.amendment),
-        *(consent.video, widths[-1] if widths else nan),
+        *(consent.video, session.gaze_width or nan),
         *(int(hers["counted"].sum()), planned, int((hers["period"] == 0).sum())),
     ]
 
@@ -147,6 +147,3 @@ def _notes(sessions: Sequence[Session]) -> pd.DataFrame:
         if event.kind in ("note", "skipped", "ended") or (event.kind, event.value) == _FAILED
     ]
     return pd.DataFrame(rows, columns=["participant", "kind", "stage", "text"])
-
-
-_FAILED = ("calibration", None)

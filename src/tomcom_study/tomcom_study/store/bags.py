@@ -17,8 +17,8 @@ from tomcom_ros.errors import InputError
 from tomcom_ros.journal import Journal
 from tomcom_ros.records import Stamped
 from tomcom_ros.topics import Delivery, Topic
-from tomcom_study.bag_reader import raw_messages
 from tomcom_study.bag_writer import FILE_NAME, BagWriter, Channel
+from tomcom_study.mcap_reader import read_contents
 from tomcom_study.recording import Recording, own_types
 
 ORIGINALS = "cut-off"
@@ -67,7 +67,7 @@ def _serialized(topic: Topic[Any], record: Stamped) -> bytes:
 
 def write_bag(folder: Path, messages: Iterable[Message], kept: Iterable[Channel] = ()) -> None:
     """Add to the bag in a folder, or make it. `kept` are the channels of one that is there."""
-    channels = {each.topic: each for each in (*map(_channel, topics.ALL), *kept)}
+    channels = {each.topic: each for each in (*kept, *map(_channel, topics.ALL))}
     bag = BagWriter(folder, list(channels.values()))
     for topic, record in messages:
         bag.write(_name(topic), record.stamp, _serialized(topic, record))
@@ -119,7 +119,7 @@ def keep_original(folder: Path) -> None:
 
 
 def _copy_whole_records(source: Path, target: Path) -> None:
-    """A crash leaves half a record at the end, and a power cut may leave zeros."""
+    """A crash leaves half a record at the end, and a power cut may leave zeros, also midway."""
     data = source.read_bytes()
     if not MAGIC.startswith(data[: len(MAGIC)].rstrip(b"\0")):
         raise InputError(f"{source}: this is no MCAP file. Check the path.")
@@ -135,8 +135,9 @@ def _copy_whole_records(source: Path, target: Path) -> None:
 
 def channels_of(file: Path) -> list[Channel]:
     known = {_name(topic): topic.delivery for topic in topics.ALL}
-    channels = []
-    for name, (schema, about) in {c.topic: (s, c) for s, c, _ in raw_messages(file)}.items():
+    channels, contents = [], read_contents(file)
+    for name, about in {each.topic: each for each in contents.channels.values()}.items():
+        schema = contents.schemas[about.schema_id]
         store, definition = get_typestore(Stores.EMPTY), schema.data.decode()
         store.register(get_types_from_msg(definition, schema.name))
         streamed = "best_effort" in about.metadata.get("offered_qos_profiles", "")

@@ -1,6 +1,7 @@
 """A trial's clock. It runs only between the pauses that its journal holds."""
 
 import os
+import time
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
@@ -14,6 +15,8 @@ from tomcom_ros.records import Pause
 
 READY, CRASH, FINISHED, TIME_UP = "ready", "crash", "finished", "time up"
 OPERATOR, DISK_FULL, ARM_STOP = "operator", "disk full", "arm stopped"
+CLOCK_SET = "clock set"
+JUMP = 2 * NANOSECONDS  # of the computer's clock against the steady one, which means it was set
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,7 @@ class Gap:
 
     @property
     def seconds(self) -> float:
-        return (self.end - self.start) / NANOSECONDS
+        return 0.0 if self.reason == CLOCK_SET else (self.end - self.start) / NANOSECONDS
 
 
 class TrialClock:
@@ -34,6 +37,7 @@ class TrialClock:
         self._folder = folder
         self._journal = Journal(folder, topics.PAUSE)
         self.marks = self._journal.read_new()
+        self._offset: int | None = None
 
     @property
     def running(self) -> bool:
@@ -48,6 +52,15 @@ class TrialClock:
     def mark(self, pause: Pause) -> None:
         self._journal.append(pause, durable=True)
         self.marks.append(pause)
+        self._offset = None
+
+    def bridge(self, now: int) -> None:
+        """Call it often while running. If the computer's clock was set, a gap leaves that out."""
+        offset = now - time.monotonic_ns()
+        if self._offset is not None and abs(jump := offset - self._offset) > JUMP:
+            self.mark(Pause(stamp=now - jump, paused=True, reason=CLOCK_SET))
+            self.mark(Pause(stamp=now, paused=False))
+        self._offset = offset
 
     def beat(self, now: int) -> None:
         """Leave a sign of life in the journal's time of change, which needs no room on the disk."""
@@ -74,10 +87,8 @@ class TrialClock:
             spans.append((self.marks[-1].stamp, now or self.last_alive()))
         return spans
 
-    def seconds(self, stamp: int | None = None) -> float:
-        """What the clock showed at a stamp, or at the end."""
-        spans = self.stretches(stamp)
-        return sum(max(0, min(b, stamp or b) - a) for a, b in spans) / NANOSECONDS
+    def seconds(self, now: int | None = None) -> float:
+        return sum(max(0, end - start) for start, end in self.stretches(now)) / NANOSECONDS
 
     def gaps(self) -> list[Gap]:
         reasons = {mark.stamp: mark.reason for mark in reversed(self.marks) if mark.paused}

@@ -115,6 +115,10 @@ class StudyFolder:
         return Session(path, consent, history[-1], self._study(history[-1]))
 
 
+def is_study(path: Path) -> bool:
+    return journal(path, Settings).path.is_file()
+
+
 def _check_format(path: Path) -> None:
     """Before all else, since a newer format may have other fields and would seem damaged."""
     with suppress(OSError, ValidationError):

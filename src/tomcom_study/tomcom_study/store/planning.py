@@ -14,7 +14,7 @@ from tomcom_study.protocol.order import draw_orders
 from tomcom_study.protocol.study import BUNDLED, frozen_form, load_study, study_path
 from tomcom_study.results.files import POOLED
 from tomcom_study.store.entries import Settings, journal, record
-from tomcom_study.store.folder import StudyFolder, try_lock
+from tomcom_study.store.folder import StudyFolder, is_study, try_lock
 
 CONSOLE_LOCK, RIG_LOCK = "console.lock", "rig.lock"
 COPY = "study.yaml"  # of a bundled study, for the user to edit
@@ -73,7 +73,7 @@ def plan(
     reason: str = "",
 ) -> StudyFolder:
     """Make the folder, or plan it anew. Once it is frozen, a change needs a `reason`."""
-    if not (path / "journal/settings.jsonl").is_file():
+    if not is_study(path):
         return create(path, draft(name_or_path, participants, seed))
     folder = StudyFolder(path)
     if folder.simulated:

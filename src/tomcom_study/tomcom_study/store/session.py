@@ -15,7 +15,6 @@ from tomcom_ros.records import HUMAN
 from tomcom_study.protocol.form import PRACTICE, Answer
 from tomcom_study.protocol.stages import Stage, asked, stages_of
 from tomcom_study.protocol.study import Study
-from tomcom_study.recording import Recording
 from tomcom_study.store.clock import FINISHED, TrialClock
 from tomcom_study.store.entries import Consented, Event, Settings, journal
 
@@ -32,10 +31,6 @@ class Trial:
     @property
     def practice(self) -> bool:
         return self.stage.condition == PRACTICE
-
-    @cached_property
-    def recording(self) -> Recording:
-        return Recording(self.path)
 
     @cached_property
     def clock(self) -> TrialClock:
@@ -88,14 +83,14 @@ class Session:
     @property
     def stage(self) -> Stage | None:
         """The present one, or None once the session is over."""
-        if any(event.kind == "ended" for event in self.events):
+        if self._of_kind("ended"):
             return None
         closed = self.closed
         return next((stage for stage in self.stages if stage.id not in closed), None)
 
     @property
     def status(self) -> str:
-        if any(event.kind == "ended" for event in self.events):
+        if self._of_kind("ended"):
             return "ended early"
         return "in progress" if self.stage else "complete"
 
@@ -108,7 +103,20 @@ class Session:
 
     @property
     def notes(self) -> list[Event]:
-        return [event for event in self.events if event.kind == "note"]
+        return self._of_kind("note")
+
+    @property
+    def last_check(self) -> Event | None:
+        """Of the eye tracker. It has a value if she passed."""
+        return next(reversed(self._of_kind("calibration")), None)
+
+    @property
+    def gaze_width(self) -> Answer:
+        """From the last check that she passed."""
+        return next((e.value for e in reversed(self._of_kind("calibration")) if e.value), None)
+
+    def _of_kind(self, kind: str) -> list[Event]:
+        return [event for event in self.events if event.kind == kind]
 
     def trial_path(self, stage: Stage) -> Path:
         return self.path / stage.id
@@ -120,9 +128,8 @@ class Session:
         """
         key = [self._seed, int(self.pseudonym[1:]), zlib.crc32(stage.id.encode())]
         own: dict[str, object] = {"seed": int(np.random.SeedSequence(key).generate_state(1)[0])}
-        for event in self.events:
-            if event.kind == "calibration" and event.value:
-                own["gaze_width"] = event.value
+        if self.gaze_width:
+            own["gaze_width"] = self.gaze_width
         given = self.study.form.parameters | self.study.condition(stage.condition).parameters
         own = {key: value for key, value in own.items() if key not in given}
         return self.study.parameters(stage.condition).changed(own)
