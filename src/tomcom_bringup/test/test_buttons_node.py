@@ -171,6 +171,21 @@ class TestOneNode:
             desk.until(lambda: desk.arm(phase, button) or not shared.call("pending"))  # noqa: B023
         assert desk.actions == ["mine", "its", "mine", "mine", "mine"]
 
+    def test_the_arms_presses_during_an_outage_make_one_move(self, desk, boards):
+        robot, colour = boards["robot"], f"#{next(FRESH_COLOURS):06x}"
+        desk.show(light("robot", 1, "fetch", colour, ROBOT))
+        desk.until_lit(robot, 0, colour)
+        desk.answering = False
+        for _ in range(3):
+            robot.call("tap", button=0)
+        desk.until_reported("The task does not answer")
+        desk.answering = True
+        drain(desk, robot)
+        assert desk.actions == ["fetch"]
+        robot.call("tap", button=0)
+        drain(desk, robot)
+        assert desk.actions == ["fetch"] * 2
+
     def test_a_press_of_an_earlier_run_does_not_enter_the_next(self, desk, person):
         offer(desk, person, "take")
         desk.answering = False

@@ -80,8 +80,9 @@ class Audit:
         # In this order: a press is made, then counted or declined, and then acknowledged.
         acknowledged = {key for key, done in self._made().items() if done}
         rig.watch.catch_up()
-        answers = [each for each in Journal(rig.folder, topics.ANSWERS).read_new() if each.source]
-        counted = [(each.source, each.sequence) for each in (*rig.watch.steps, *answers)]
+        answers = Journal(rig.folder, topics.ANSWERS).read_new()
+        counted = [(step.source, step.sequence) for step in rig.watch.steps]
+        counted += [(answer.source, answer.sequence) for answer in answers if answer.source]
         told = DECLINED.findall(rig.nodes.log("buttons").read_text(errors="replace"))
         declined = {(source, int(sequence)): reason for sequence, source, reason in told}
         made = {key: key in acknowledged for key in self._made()}

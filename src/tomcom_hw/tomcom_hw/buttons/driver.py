@@ -1,38 +1,23 @@
 """Lights out to the boards, and their presses in, each exactly once. Needs no ROS."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from math import inf
+from dataclasses import replace
 from pathlib import Path
 from re import fullmatch
 from time import monotonic
 
 from tomcom_hw.buttons import memory, protocol
+from tomcom_hw.buttons.attribution import WHOSE_PRESS, Attribution, Down, UncountedError
 from tomcom_hw.buttons.link import Link
 from tomcom_hw.buttons.ports import Ports
 from tomcom_hw.buttons.protocol import DARK, Event, Lamp, Status, source_of
-from tomcom_hw.buttons.reaches import Reaches
 from tomcom_hw.buttons.settings import CALIBRATE, Role, Settings, identity_text
 from tomcom_hw.robot.settings import FILE as ROBOT_FILE
-from tomcom_ros.records import BUTTONS_PER_BOARD, ROBOT, ROBOT_BOARD, SHARED_BOARD, Light, Press
+from tomcom_ros.records import BUTTONS_PER_BOARD, ROBOT, Light, Press
 
 # A passing fault stays on show for long enough to be in several reports.
 NOTICE_SECONDS = 2.0
 LIGHTS_SECONDS = 1.2
-WHOSE_PRESS = (
-    "A press on the shared board was dropped: this node was down, and cannot tell whether it was "
-    "the arm's. Press again."
-)
-
-
-@dataclass(frozen=True)
-class _Down:
-    """A press that is not yet known to be the person's or the robot's."""
-
-    role: Role
-    button: int
-    stamp: int
-    meaning: dict[str, str]
 
 
 class Driver:
@@ -43,22 +28,19 @@ class Driver:
     ) -> None:
         self.ports = Ports(settings.ports)
         self.memory = memory.Memory(lab / memory.FILE)
-        self.reaches = Reaches()
+        self.attribution = Attribution(has_arm=(lab / ROBOT_FILE).exists())
         self._settings = settings
         self._now, self._log = now, log
-        self._has_arm = (lab / ROBOT_FILE).exists()
-        # The first lights show that ROS has connected, and so that the arm's status would come.
-        self._listening_since = inf
         self._links: dict[Role, Link] = {}
         self._seen: dict[Role, Status] = {}
         # Until the task speaks, boards keep their lights, so that a restart does not show.
         self._lamps: dict[Role, tuple[Lamp, ...]] = {}
         self._unlit: list[str] = []
-        self._downs: dict[tuple[str, int], _Down] = {}
+        self._downs: dict[tuple[str, int], Down] = {}
         self._notices: dict[str, float] = {}
 
     def show(self, lights: Iterable[Light]) -> None:
-        self._listening_since = min(self._listening_since, self._now())
+        self.attribution.listening(self._now())
         buttons: dict[tuple[str, int], list[Light]] = {}
         self._unlit = []
         for light in lights:
@@ -84,8 +66,8 @@ class Driver:
     def poll(self) -> None:
         events = self.ports.poll()
         now = self._now()
-        if now < self._listening_since < inf:  # the clock was set back
-            self._listening_since = now
+        if self._lamps:  # the first lights show that ROS has connected
+            self.attribution.listening(now)
         self._identify()
         self._light()
         for link, kind, event in events:
@@ -122,40 +104,24 @@ class Driver:
             self._acknowledge(*key)
         elif meaning := self.memory.meaning(event.tag):
             button = self._settings.boards[role].wiring.index(event.input)
-            self._downs[key] = _Down(role, button, stamp, meaning)
+            self._downs[key] = Down(role, button, stamp, meaning)
         else:
-            self._drop(key, f"A press on the {role} board was dropped: another program had lit it.")
+            reason = f"A press on the {role} board was dropped: another program had lit it."
+            self._notice(reason)
+            self.decline(*key, reason)
 
     def _attribute(self, now: int) -> None:
         for key, down in sorted(self._downs.items(), key=lambda item: item[1].stamp):
-            by_robot = down.role == ROBOT_BOARD
-            if down.role == SHARED_BOARD:
-                if not self.reaches.can_tell(down.button, down.stamp, now):
+            try:
+                if (actor := self.attribution.actor(down, now)) is None:
                     return  # later presses wait too, and so keep their order
-                by_robot = self.reaches.claim(down.button, down.stamp)
+                press = Press(stamp=down.stamp, actor=actor, action=down.meaning[actor])
+                self.memory.keep(replace(press, source=key[0], sequence=key[1]))
+            except UncountedError as reason:
+                if str(reason) == WHOSE_PRESS:
+                    self._notice(WHOSE_PRESS)
+                self.decline(*key, str(reason))
             del self._downs[key]
-            if not by_robot and self._may_be_the_arms(down):
-                # Both will press again, whereas a step under the wrong name would stay in the data.
-                self._drop(key, WHOSE_PRESS)
-                continue
-            actor = next((actor for actor in down.meaning if (actor == ROBOT) == by_robot), None)
-            if actor is None:
-                self.decline(*key, "Its button was lit only for the other partner.")
-                continue
-            source, sequence = key
-            self.memory.keep(
-                Press(
-                    stamp=down.stamp,
-                    source=source,
-                    sequence=sequence,
-                    actor=actor,
-                    action=down.meaning[actor],
-                )
-            )
-
-    def _may_be_the_arms(self, down: _Down) -> bool:
-        unseen = down.stamp < self._listening_since
-        return self._has_arm and unseen and down.role == SHARED_BOARD and ROBOT in down.meaning
 
     @property
     def undecided(self) -> bool:
@@ -163,7 +129,9 @@ class Driver:
         return bool(self._downs)
 
     def answer(self, source: str, sequence: int) -> None:
-        self.memory.answer(source, sequence)
+        press = self.memory.answer(source, sequence)
+        if press and press.actor == ROBOT:
+            self.attribution.robot_answered_at = self._now()
         self._acknowledge(source, sequence)
 
     def _acknowledge(self, source: str, sequence: int) -> None:
@@ -176,10 +144,6 @@ class Driver:
         """Logged first, so that no press of a lit button goes without a trace."""
         self._log(f"Press {sequence} of {source} does not count. {reason}")
         self.answer(source, sequence)
-
-    def _drop(self, key: tuple[str, int], reason: str) -> None:
-        self._notice(reason)
-        self.decline(*key, reason)
 
     def _notice(self, text: str) -> None:
         self._notices[text] = monotonic() + NOTICE_SECONDS

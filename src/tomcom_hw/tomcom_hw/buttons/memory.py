@@ -83,13 +83,14 @@ class Memory:
         row = press.source, press.sequence, press.stamp, press.actor, press.action
         self._write("INSERT OR REPLACE INTO presses VALUES (?, ?, ?, ?, ?, 0)", *row)
 
-    def answer(self, source: str, sequence: int) -> None:
-        """Note that a press, kept or not, needs nothing more."""
+    def answer(self, source: str, sequence: int) -> Press | None:
+        """Note that a press needs nothing more. Gives it back if it was kept."""
         self._answered[source] = sequence
-        if self._presses.pop((source, sequence), None):
+        if press := self._presses.pop((source, sequence), None):
             key = source, sequence
             self._write("UPDATE presses SET answered = 1 WHERE source = ? AND sequence = ?", *key)
             self._write("DELETE FROM presses WHERE source = ? AND sequence != ? AND answered", *key)
+        return press
 
     def _write(self, statement: str, *values: object) -> None:
         try:

@@ -41,7 +41,7 @@ class ButtonsNode(BaseNode):
 
     def _on_robot(self, status: RobotStatus) -> None:
         with self._lock:
-            self._driver.reaches.observe(status)
+            self._driver.attribution.reaches.observe(status)
 
     def _on_answer(self, press: Press, ack: PressAck) -> None:
         with self._lock:
