@@ -20,7 +20,5 @@ def cure_for(error: ErrorDetails) -> str:
     if error["type"] == "too_long" and context["field_type"] == "Tuple":
         return f"Write {context['max_length']} items here, and numbers with a decimal point"
     if error["type"] == "too_long":
-        return (
-            f"This has {context['actual_length']:,} items. List at most {context['max_length']:,}"
-        )
+        return f"This has too many items. List at most {context['max_length']:,}"
     return _CURES.get(error["type"], error["msg"])

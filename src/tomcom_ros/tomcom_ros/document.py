@@ -11,7 +11,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, mo
 from tomcom_ros.complaints import cure_for
 from tomcom_ros.errors import InputError, suggest
 from tomcom_ros.letter_case import TWICE, lower_fields, lower_keys
-from tomcom_ros.yaml_nodes import compose
+from tomcom_ros.yaml_nodes import MAX_DEPTH, compose
 
 Place = tuple[str | int, ...]
 # Texts under keys that are tomcom's, such as the names of parameters.
@@ -139,6 +139,8 @@ class Document:
         return line + 1, keys
 
     def _plain(self, node: yaml.Node | None, place: Place) -> Any:
+        if len(place) > MAX_DEPTH:
+            raise MistakeError(place[:2], f"Aliases nest this over {MAX_DEPTH} deep. Use fewer.")
         if isinstance(node, yaml.SequenceNode):
             return [self._plain(item, (*place, i)) for i, item in enumerate(node.value)]
         if isinstance(node, yaml.ScalarNode):

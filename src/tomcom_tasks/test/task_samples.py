@@ -79,7 +79,6 @@ hints:
 habits:
   again: {weight: 1.5, after: {flip: [flip, try]}}
 parameters: {lapse: 0.1}
-view: {kind: lamp}
 """
 
 

@@ -43,6 +43,7 @@ MISTAKES = [
     ("tea", "format: 1\n", "", "starts with 'format: 1'"),
     ("tea", "name: tea", "family: kitchn", "Did you mean 'kitchen'?"),
     ("tea", "hints:", "hint:", "Did you mean 'hints'?"),
+    ("tea", "hints:", "view:", "Only a family"),
     ("tea", "hints:", "goal:", "stands twice"),
     ("tea", "  cup:", "\tcup:", "Indent with spaces"),
     ("tea", "known: true", "known: \x07", "control character U+0007"),

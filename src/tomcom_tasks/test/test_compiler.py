@@ -57,7 +57,7 @@ def test_every_key_of_the_explicit_form_reaches_the_task():
         1,
     ]
     assert (task.regions[0].aspects.tolist(), task.hints[0].reliability) == ([0], 0.9)
-    assert (task.parameters.lapse, task.view) == (0.1, {"kind": "lamp"})
+    assert task.parameters.lapse == 0.1
 
 
 def test_effects_happen_at_once():

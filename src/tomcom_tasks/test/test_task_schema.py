@@ -68,4 +68,4 @@ def test_the_reference_names_every_key_and_word():
     sections += [more for section in sections for more in section.__subclasses__()]
     keys = {field.alias or key for s in sections for key, field in s.model_fields.items()}
     assert {"aspects", "cases", "not"} < keys
-    assert (keys | WORDS.keys()) - named == set()
+    assert (keys | WORDS.keys()) - named <= {"view"}  # which only a family sets

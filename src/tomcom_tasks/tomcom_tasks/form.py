@@ -6,6 +6,7 @@ The descriptions are what an editor shows, through the JSON Schema.
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
 
 from tomcom_ros.document import Section, Settings
 from tomcom_tasks.short_forms import Bare, OneOrMore
@@ -13,9 +14,11 @@ from tomcom_tasks.short_forms import Bare, OneOrMore
 TASK_FORMAT = 1
 MAX_VALUES = 10_000  # of one aspect
 MAX_PARTS = 2000  # aspects, actions, hints and so on, of each kind
+MAX_CASES = 5000  # of one rule, also once they are cut so that none overlap
 MAX_HABITS = 100
 MAX_EVENTS = 100_000
 
+Data = dict[str, Any]  # a mapping of a file, or of the form that a family writes
 Chance = Annotated[float, Field(ge=0, le=1)]
 # Far larger numbers would drown the differences between actions in rounding errors.
 MOST = 1_000_000
@@ -60,7 +63,9 @@ class ActionForm(Case):
     who: Literal["human", "robot", "both"] = described("Who can do it.", "human")
     label: str = described("The text on its button.", "")
     key: str = described("Its key on the keyboard, such as a or ArrowUp.", "")
-    cases: list[Case] = described("Outcomes. If none fits, it is not offered.", [])
+    cases: list[Case] = described(
+        "Outcomes. If none fits, it is not offered.", [], max_length=MAX_CASES
+    )
 
 
 class AspectForm(Section):
@@ -88,7 +93,9 @@ class SenseForm(Section):
 
     when: Condition = described("With `shows`: when she perceives them; always by default.", {})
     shows: Names = described("The aspects that she perceives.", [])
-    readings: list[Reading] = described("What she perceives in which states.", [])
+    readings: list[Reading] = described(
+        "What she perceives in which states.", [], max_length=MAX_CASES
+    )
     offered: str | None = described("She perceives whether this action of hers is offered.", None)
     reliability: Chance = described("Chance that she perceives it rightly.", 0.99)
 
@@ -126,7 +133,7 @@ class HabitForm(Section):
 
 class EventsForm(Section):
     limit: int = described("The most events in a run.", ge=0, le=MAX_EVENTS)
-    cases: list[Case] = described("A seeded draw picks among those that fit.")
+    cases: list[Case] = described("A seeded draw picks among those that fit.", max_length=MAX_CASES)
 
 
 class Header(Section):
@@ -173,4 +180,4 @@ class TaskForm(Header):
         "The places on the screen that she can look at.", {}, max_length=MAX_PARTS
     )
     background: str = described("A picture file that fills the screen behind the regions.", "")
-    view: dict[str, Any] = described("What a family's own screen needs.", {})
+    view: SkipJsonSchema[Data] = {}  # what a family's own screen needs; no file sets it

@@ -15,13 +15,13 @@ from tomcom_tasks.arrays import Floats, States
 from tomcom_tasks.compiler import compile_task
 from tomcom_tasks.families import grid, kitchen, sequence
 from tomcom_tasks.families.sequence_task import sequence_task
-from tomcom_tasks.form import TASK_FORMAT, Header, TaskForm
+from tomcom_tasks.form import TASK_FORMAT, Data, Header, TaskForm
 from tomcom_tasks.pomdp.task import pomdp_task
 from tomcom_tasks.pomdp.words import is_pomdp
 from tomcom_tasks.task import Task, Values
 
 # Takes a file's own keys and gives those of the one form, and the solver for it.
-Family = Callable[[dict[str, Any]], tuple[dict[str, Any], Callable[[Task], Values]]]
+Family = Callable[[Data], tuple[Data, Callable[[Task], Values]]]
 
 FAMILIES: dict[str, Family] = {
     "kitchen": kitchen.expand,
@@ -89,11 +89,13 @@ def _read(text: str, source: str) -> tuple[Document, TaskForm, Callable[[Task], 
     with document.locating():
         data = document.data
         check_format(data, "task", TASK_FORMAT)
+        if "view" in data and "family" not in data:
+            raise MistakeError(("view",), "Only a family sets this. Remove it.")
         form, solve = _expand(data) if "family" in data else (data, solver.solve)
         return document, validate(TaskForm, form), solve
 
 
-def _expand(data: dict[str, Any]) -> tuple[dict[str, Any], Callable[[Task], Values]]:
+def _expand(data: Data) -> tuple[Data, Callable[[Task], Values]]:
     with at("family"):
         family = plugins.find("family", str(data["family"]), FAMILIES)
     header = {key: data[key] for key in Header.model_fields if key in data}
@@ -102,7 +104,7 @@ def _expand(data: dict[str, Any]) -> tuple[dict[str, Any], Callable[[Task], Valu
     return _overlaid(body, header), solve
 
 
-def _check_changed_hints(own: object, made: dict[str, Any]) -> None:
+def _check_changed_hints(own: object, made: Data) -> None:
     """A hint without `about` can only be meant to change one of the family's."""
     for name, hint in own.items() if isinstance(own, dict) else ():
         if (

@@ -4,22 +4,22 @@ Cells are [x, y] from the bottom left; north is +y.
 """
 
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from tomcom_ros.document import MistakeError, Place, Section, validate
 from tomcom_tasks import solver
 from tomcom_tasks.cases import number, numbered
-from tomcom_tasks.form import MAX_VALUES, MOST, Chance
+from tomcom_tasks.form import MAX_VALUES, MOST, Chance, Data
 from tomcom_tasks.task import Task, Values
 
 Cell = tuple[int, int]
 Pose = tuple[int, int, str]  # the heading is empty where she does not turn
-Data = dict[str, Any]
 HEADINGS = {"N": (0, 1), "E": (1, 0), "S": (0, -1), "W": (-1, 0)}
 COMPASS = {"up": "N", "down": "S", "left": "W", "right": "E"}
 SIDES = {"ahead": 0, "right": 1, "left": -1}
+MAX_DOORS = 500
 
 
 class Spot(Section):
@@ -43,7 +43,7 @@ class Grid(Section):
     concentration: float | None = Field(default=None, gt=0, le=MOST)  # for doors and the goal
     goal_drift: Chance = 0.0
     must_exit: bool = False  # the task ends with the action `exit`, so she can walk past the goal
-    doors: dict[str, Door] = {}
+    doors: dict[str, Door] = Field(default={}, max_length=MAX_DOORS)
     sight: Chance = 0.9
     hint_reliability: Chance = 0.99
 
@@ -73,18 +73,18 @@ class _Expansion:
         if len({len(row) for row in self.rows}) != 1 or set("".join(self.rows)) - set(".#"):
             cure = "Write 'map: |' and below it rows of equal length, with '.' and '#' alone."
             raise MistakeError(("map",), cure)
+        headings = list(HEADINGS) if self.turns else [""]
+        if grid.map.count(".") * len(headings) > MAX_VALUES:
+            raise MistakeError(("map",), f"This has over {MAX_VALUES:,} poses. Make it smaller.")
         self.cells = {
             (x, y) for y, row in enumerate(self.rows[::-1]) for x, c in enumerate(row) if c == "."
         }
-        headings = list(HEADINGS) if self.turns else [""]
         self.poses = [(*cell, heading) for cell in sorted(self.cells) for heading in headings]
         self.door_at = {door.cell: name for name, door in grid.doors.items()}
         self._check()
 
     def _check(self) -> None:
         grid = self.grid
-        if len(self.poses) > MAX_VALUES:
-            raise MistakeError(("map",), f"This has over {MAX_VALUES:,} poses. Make it smaller.")
         poses = numbered(map(_name, self.poses))
         start = self.poses[number(grid.start, poses, "a pose on the floor", ("start",))]
         for i, pose in enumerate(grid.believed_start):

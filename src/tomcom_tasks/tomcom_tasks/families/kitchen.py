@@ -2,19 +2,18 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 from tomcom_ros.document import validate
 from tomcom_tasks.families import kitchen_screen
 from tomcom_tasks.families.kitchen_values import KitchenValues
 from tomcom_tasks.families.menu import BOTH, CORRECT, EMPTY, FORMS, NO_ORDER, SLOTS, Menu
+from tomcom_tasks.form import Data
 from tomcom_tasks.task import Task, Values
 
 ORDERS = ("order_1", "order_2")
 WORKING_ON = "working_on"
 FULL = {"not": EMPTY}
 ORDER_DRIFT = 0.05  # per press: she thinks again about which order to work on
-Data = dict[str, Any]
 
 
 def expand(data: Data) -> tuple[Data, Callable[[Task], Values]]:

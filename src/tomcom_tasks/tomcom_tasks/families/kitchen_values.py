@@ -52,13 +52,13 @@ class KitchenValues:
             if b and (a == b or recipe_of[a] != recipe_of[b])
         ]
         tables = [Table(menu, [stacks[v - 1] for v in pair if v]) for pair in pairs]
-        self._index = _index(menu, first, pairs, tables)
-        if (size := self._index.start[-1]) > MAX_BYTES:
+        if (size := sum(prod(table.shape) for table in tables)) > MAX_BYTES:
             raise MistakeError(
                 ("recipes",),
                 f"Their tables need {size / 1e9:.1f} GB, and {MAX_BYTES / 1e9:.0f} GB is the "
                 "limit. Use fewer variants or shorter recipes.",
             )
+        self._index = _index(menu, first, pairs, tables)
         storage = [(name, each.storage) for name, each in menu.ingredients.items()]
         key = repr((storage, stacks, first.tolist())).encode()
         self._counts = cached("kitchen1", key, lambda: _solve(pairs, tables, self._index.start))

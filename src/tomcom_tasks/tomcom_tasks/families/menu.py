@@ -14,7 +14,8 @@ CORRECT = "correct"
 BOTH = "both orders"
 SLOTS = tuple(f"slot_{i}" for i in range(1, 6))
 FORMS = ("cooked", "cut", "shaped")
-MAX_VARIANTS = 60
+MAX_INGREDIENTS = 60
+MAX_VARIANTS = 200  # with recipes like sushi's, their tables then reach the limit on size
 
 
 class Ingredient(Section):
@@ -36,7 +37,7 @@ class Recipe(Section):
 
 
 class Menu(Section):
-    ingredients: dict[str, Ingredient] = Field(min_length=1, max_length=30)
+    ingredients: dict[str, Ingredient] = Field(min_length=1, max_length=MAX_INGREDIENTS)
     recipes: dict[str, Recipe] = Field(min_length=1)
     orders: int = Field(default=6, ge=1, le=MAX_EVENTS)
     open_orders: int = Field(default=2, ge=1, le=2)

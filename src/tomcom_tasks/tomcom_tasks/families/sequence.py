@@ -6,17 +6,16 @@ two into the next layer. Its `exit` aspect names them: `robot red a blue b`.
 
 from collections.abc import Callable
 from itertools import permutations
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
 from tomcom_ros.document import MistakeError, Section, validate
 from tomcom_ros.records import HUMAN, ROBOT
-from tomcom_tasks.form import Chance
+from tomcom_tasks.form import Chance, Data
 from tomcom_tasks.task import Task, Values
 
-Data = dict[str, Any]
 Seconds = Annotated[float, Field(ge=0, le=60)]
 # In the order of the lights on a board.
 COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")

@@ -11,7 +11,7 @@ from tomcom_ros.document import validate
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import HUMAN
 from tomcom_ros.seeds import Stream, generator
-from tomcom_tasks.arrays import Bools, Floats, Ints, States
+from tomcom_tasks.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.chance import ChanceTask
 from tomcom_tasks.compiler import compile_task
 from tomcom_tasks.form import TASK_FORMAT, TaskForm
@@ -112,7 +112,9 @@ def _form(pomdp: Pomdp, informed: Floats, turns: int) -> dict[str, Any]:
     while waiting in pomdp.action_names:
         waiting += "_"
     # Files differ a thousandfold in their rewards, so the defaults follow what a choice is worth.
-    stake = float((informed.max(axis=1) - informed.mean(axis=1)).mean()) or 1.0
+    stake = float((informed.max(axis=1) - informed.mean(axis=1)).mean())
+    if stake <= TIE * abs(informed).max():  # no choice matters, but for rounding errors
+        stake = 1.0
     return {
         "format": TASK_FORMAT,
         "name": "POMDP",
