@@ -1,6 +1,5 @@
 """The button node in a process of its own, against three stand-in boards. Exits 1 on a miss."""
 
-import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -13,11 +12,12 @@ import psutil
 from diagnostic_msgs.msg import DiagnosticArray
 
 from tomcom_bringup.graph import Graph
+from tomcom_bringup.processes import Process
 from tomcom_hw.lab import write_settings
 from tomcom_ros import topics
 from tomcom_ros.environment import isolate
 from tomcom_ros.node import BaseNode
-from tomcom_ros.records import BOARDS, HUMAN, Light, Lights, Press, PressAck, Run
+from tomcom_ros.records import BOARDS, HUMAN, Light, Lights, Press, PressAck
 from tomcom_sim.stand_ins.board import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 
@@ -36,7 +36,6 @@ class Task(BaseNode):
         self._ack = self.sender(topics.ACKS)
         self.listen(topics.PRESSES, self._on_press)
         self.create_subscription(DiagnosticArray, "/diagnostics", self._on_report, 20)
-        self.sender(topics.RUN)(Run(version="", task="", parameters=""))
         light = Light(
             actor=HUMAN, action="a", label="", colour="#ffffff", shape="", key="", board="person"
         )
@@ -99,9 +98,7 @@ def main() -> int:
         lab = Path(stack.enter_context(TemporaryDirectory()))
         boards = {role: stack.enter_context(StandIn("board")) for role in BOARDS}
         write_settings(lab / "buttons.yaml", demo_settings(boards))
-        command = [sys.executable, "-m", "tomcom_hw.buttons.node", "--ros-args"]
-        command += ["-p", f"lab:={lab}"]
-        node = stack.enter_context(subprocess.Popen(command, stderr=subprocess.DEVNULL))
+        node = stack.enter_context(Process("buttons", {"lab": str(lab)}).start())
         stack.callback(node.kill)
         graph = stack.enter_context(Graph())
         return 0 if measure(graph, boards["person"], psutil.Process(node.pid)) else 1

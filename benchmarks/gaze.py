@@ -1,6 +1,5 @@
 """The gaze node in a process of its own, against full-size stand-ins. Exits 1 on a slow report."""
 
-import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -12,6 +11,7 @@ import psutil
 from diagnostic_msgs.msg import DiagnosticArray
 
 from tomcom_bringup.graph import Graph
+from tomcom_bringup.processes import Process
 from tomcom_hw.lab import write_settings
 from tomcom_ros import topics
 from tomcom_ros.environment import isolate
@@ -85,12 +85,11 @@ def main() -> int:
     passed = True
     with Graph() as graph, TemporaryDirectory() as lab:
         listener = graph.add(Listener())
-        command = [sys.executable, "-m", "tomcom_hw.gaze.node", "--ros-args", "-p", f"lab:={lab}"]
         for name in ("neon", "pupil_core"):
             print(name)
             with StandIn(name) as device:
                 write_settings(Path(lab) / "gaze.yaml", demo_settings(device.about))
-                with subprocess.Popen([*command, "--log-level", "error"]) as node:
+                with Process("gaze", {"lab": lab}).start() as node:
                     try:
                         passed &= measure(graph, listener, device, psutil.Process(node.pid))
                     finally:

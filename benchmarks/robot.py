@@ -1,6 +1,5 @@
 """The arm's node against its stand-in: rate, cost, a press, and how soon faults are reported."""
 
-import subprocess
 import sys
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +13,7 @@ from rclpy.action import ActionClient
 from std_srvs.srv import Trigger
 
 from tomcom_bringup.graph import Graph
+from tomcom_bringup.processes import Process
 from tomcom_hw.lab import write_settings
 from tomcom_msgs.action import PressButton
 from tomcom_ros import topics
@@ -81,9 +81,7 @@ def main() -> int:
     isolate()
     with StandIn("ur") as robot, TemporaryDirectory() as lab, Graph() as graph:
         write_settings(Path(lab) / "robot.yaml", demo_settings(robot.about["address"]))
-        command = [sys.executable, "-m", "tomcom_hw.robot.node", "--ros-args"]
-        command += ["-p", f"lab:={lab}", "-p", "motion:=true", "--log-level", "error"]
-        with subprocess.Popen(command) as node:
+        with Process("ur5", {"lab": lab, "motion": True}).start() as node:
             try:
                 return 0 if measure(graph, robot, psutil.Process(node.pid)) else 1
             finally:

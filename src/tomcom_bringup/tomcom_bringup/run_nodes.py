@@ -17,10 +17,6 @@ NODES = {
 }
 
 
-def package_of(name: str) -> str:
-    return NODES[name].partition(".")[0]
-
-
 def make_node(name: str, folder: Path, **options: object) -> Any:
     """Only this needs ROS."""
     module, kind = NODES[name].split(":")
