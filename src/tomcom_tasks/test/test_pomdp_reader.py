@@ -8,7 +8,7 @@ from pomdp_samples import TIGER
 
 from tomcom_ros.errors import InputError
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.pomdp.reader import parse_pomdp, read_pomdp
+from tomcom_tasks.pomdp.reader import parse_pomdp
 
 HEAD = "discount: 0.9\nstates: a b c\nactions: go\nobservations: 1\n"
 BODY = "T: go identity\nO: go uniform\n"
@@ -94,7 +94,7 @@ def test_each_form_of_start_is_also_where_reset_leads(start, belief):
 )
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, data):
     (path := tmp_path / "tiger.POMDP").write_bytes(data)
-    assert tables(read_pomdp(path)) == tables(load_task(path).pomdp) == tables(parse_pomdp(TIGER))
+    assert tables(load_task(path).pomdp) == tables(parse_pomdp(TIGER))
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ from pydantic.json_schema import models_json_schema
 
 from tomcom_ros.document import Section
 from tomcom_ros.parameters import Parameters
-from tomcom_tasks.families.grid import Grid
+from tomcom_tasks.families.floor import Grid
 from tomcom_tasks.families.menu import Menu
 from tomcom_tasks.families.sequence import Sequence
 from tomcom_tasks.form import Header, TaskForm

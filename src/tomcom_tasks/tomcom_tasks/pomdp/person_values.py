@@ -20,6 +20,7 @@ ROUNDS = 30
 STARTS = 200
 TOLD = 0.3  # chance that a start belief has one aspect settled, rightly or wrongly
 DOUBT = 0.02  # left on any value of an aspect, so that plans provide for a surprise
+_CURE = "Set person_values to search."
 
 
 @lru_cache(maxsize=4)
@@ -34,18 +35,17 @@ def solved_values(task: Task) -> Callable[[States], Floats]:
 def _of_rules(task: Task) -> Callable[[States], Floats]:
     """Write a small task out as the POMDP that she faces."""
     sizes = np.diff(task.offsets).tolist()
-    cure = "Set person_values to search."
     if task.actions_of(ROBOT) or task.event_limit:
-        raise InputError(f"{task.name}: the solver foresees no robot and no events. {cure}")
+        raise InputError(f"{task.name}: the solver foresees no robot and no events. {_CURE}")
     if prod(sizes) > MAX_STATES:
-        raise InputError(f"{task.name}: the solver takes at most {MAX_STATES:,} states. {cure}")
+        raise InputError(f"{task.name}: the solver takes at most {MAX_STATES:,} states. {_CURE}")
     states = np.array(list(np.ndindex(*sizes)), np.int16)
     strides = prod(sizes) // np.cumprod(sizes)
     actions, done = np.arange(len(task.actions)), task.done(states)
     after, rewards, _ = task.steps(states, actions)
     sights = _sights(task, states)
     if len(actions) * max(sights.size, len(states) ** 2) > MAX_ENTRIES:
-        raise InputError(f"{task.name}: the solver cannot hold so many actions and senses. {cure}")
+        raise InputError(f"{task.name}: the solver cannot hold so many actions and senses. {_CURE}")
     starts = _starts(task, states)
     pomdp = Pomdp(
         transitions=np.eye(len(states))[np.where(done, states @ strides, after @ strides)],
@@ -64,8 +64,7 @@ def _sights(task: Task, states: States) -> Floats:
     chances = np.eye(known.max() + 1)[known.ravel()]
     for sense, readings in zip(task.senses, task.readings(states).T, strict=True):
         if chances.size * sense.readings > MAX_ENTRIES:
-            cure = "Set person_values to search."
-            raise InputError(f"{task.name}: the solver cannot hold so many senses. {cure}")
+            raise InputError(f"{task.name}: the solver cannot hold so many senses. {_CURE}")
         wrong = (1 - sense.reliability) / (sense.readings - 1)
         own = np.where(np.eye(sense.readings)[readings], sense.reliability, wrong)
         chances = (chances[:, :, None] * own[:, None]).reshape(len(states), -1)

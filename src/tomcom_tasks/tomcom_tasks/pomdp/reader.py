@@ -1,11 +1,8 @@
 """Cassandra's POMDP file format."""
 
-from pathlib import Path
-
 import numpy as np
 
 from tomcom_ros.errors import suggest
-from tomcom_ros.text import read_text
 from tomcom_tasks.arrays import Floats
 from tomcom_tasks.form import MAX_PARTS, MAX_VALUES
 from tomcom_tasks.pomdp.model import MAX_ENTRIES, Pomdp
@@ -23,13 +20,8 @@ AXES = {
 }
 
 
-def read_pomdp(path: str | Path) -> Pomdp:
-    """Raises `InputError`, with the line, if the file is wrong. Costs become negative rewards."""
-    return parse_pomdp(read_text(Path(path)), str(path))
-
-
 def parse_pomdp(text: str, source: str = "POMDP") -> Pomdp:
-    """`read_pomdp` for a text; `source` names it in errors."""
+    """Raises `InputError`, with `source` and the line. Costs become negative rewards."""
     return _Reader(Words(text, source)).read()
 
 
