@@ -14,6 +14,7 @@ from tomcom_ros.journal import Journal
 from tomcom_study.console.calibration import Calibration
 from tomcom_study.console.requests import OPERATOR, PARTICIPANT
 from tomcom_study.console.rig import Rig
+from tomcom_study.store.withdrawal import withdraw
 
 CHECKS = [
     {"passed": False, "reason": "Too far off."},
@@ -115,6 +116,30 @@ def test_a_calibration_is_accepted_only_once_it_was_passed(study):
         assert console.do("accept") == status
     (session,) = folder.sessions
     assert session.parameters(session.stage).gaze_width == 0.04
+
+
+def test_a_check_of_the_tracker_ends_with_her_session(study, monkeypatch):
+    _, console, screen = study
+    monkeypatch.setattr(Calibration, "result", lambda _: None)
+    reach("questionnaire", console, screen)
+    for _ in range(2):
+        console.do("skip")
+    for item in ("easy", "saw"):
+        screen.do("answer", item=item, value=0)
+    assert (console.do("calibrate"), console.do("next")) == (200, 200)
+    session = console.view["session"]
+    assert (session["status"], session["calibrating"]) == ("complete", False)
+
+
+def test_an_open_console_notices_a_slot_that_an_early_end_or_a_withdrawal_frees(study):
+    folder, console, screen = study
+    reach("page", console, screen)
+    console.do("end")
+    assert console.view["upcoming"] == ["P02", list(folder.settings.orders[0])]
+    withdraw(folder, "P01")
+    while console.view["roster"]:
+        time.sleep(0.02)
+    assert console.view["session"] is None
 
 
 def test_an_answer_is_checked_and_on_the_disk_when_it_is_acknowledged(study):

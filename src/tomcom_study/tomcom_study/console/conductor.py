@@ -12,13 +12,12 @@ from tomcom_study.console.rig import Rig
 from tomcom_study.console.wire import Opening, Order, Setup
 from tomcom_study.protocol.stages import Stage
 from tomcom_study.store.clock import ARM_STOP, CRASH, DISK_FULL, OPERATOR, TrialClock
-from tomcom_study.store.entries import Event
+from tomcom_study.store.entries import Event, Withdrawal, journal
 from tomcom_study.store.folder import StudyFolder
 from tomcom_study.store.planning import check_unchanged
 from tomcom_study.store.session import Session
 
 RESERVE_BYTES = 20_000_000  # a trial pauses while the disk can still take its last words
-ROSTER_SECONDS = 2.0
 
 
 class Conductor:
@@ -34,6 +33,8 @@ class Conductor:
         self.screens = self.relays = 0  # participant's pages, and those that show the open trial
         self._outage = CRASH
         self._resting_since: float | None = None
+        self._withdrawals = journal(folder.path, Withdrawal)
+        self._tidied = ""  # the last moment between sessions
         self._read_roster()
         self.session: Session | None = next((each for each in self.roster if each.stage), None)
         stage = self.stage
@@ -44,7 +45,6 @@ class Conductor:
         self.roster, self.free_slots = self.folder.sessions, self.folder.free_slots()
         self.upcoming = self.folder.next_pseudonym()
         self.orders = self.folder.settings.orders
-        self._roster_at = time.monotonic()
 
     @property
     def stage(self) -> Stage | None:
@@ -91,15 +91,17 @@ class Conductor:
             self._watch_calibration()
             self._advance()
             self._steer_rig()
-            if self.stage is None and time.monotonic() - self._roster_at > ROSTER_SECONDS:
-                self._notice_withdrawals()
+            if self.stage is None and (self._withdrawals.read_new() or self._tidied != self.key):
+                self._between_sessions()
         except OSError as error:
             self.unwritten = error.strerror or str(error)
 
-    def _notice_withdrawals(self) -> None:
+    def _between_sessions(self) -> None:
+        self.stop_calibration()  # its result would go to nobody, or to the next person
         self._read_roster()
         if self.session and self.session.pseudonym not in (each.pseudonym for each in self.roster):
             self.session = None
+        self._tidied = self.key
 
     def _watch_calibration(self) -> None:
         if self.calibration and (result := self.calibration.result()):
