@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from tomcom_ros.records import Step
-from tomcom_tasks.families.grid import HEADINGS
+from tomcom_tasks.families.floor import HEADINGS
 from tomcom_tasks.task import Task
 
 BEHIND = {"N": "S", "E": "W", "S": "N", "W": "E"}

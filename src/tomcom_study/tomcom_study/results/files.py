@@ -1,4 +1,4 @@
 """Where results lie in a study's folder. All other derived data is in its person's own folder."""
 
-REPORT, FIGURES, EXPORT = POOLED = ("report.html", "figures", "export")  # they hold everybody
-TIMELINE = "timeline.html"
+EXPORT, TIMELINE = "export", "timeline.html"
+POOLED = ("report.html", "figures", EXPORT)  # they hold everybody
