@@ -70,7 +70,6 @@ class Audit:
         self.note(
             "hints", promises.stale_hints(sightings, rig.watch.meant_for, rig.watch.reached_at)
         )
-        self.note("running", (f"The page failed: {error}" for error in rig.browser.errors))
         for log in map(rig.nodes.log, rig.nodes.names):
             if b"Traceback" in log.read_bytes():
                 self.note("running", [f"There is a traceback in {log}."])

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from threading import Event, Thread
 
-from playwright.sync_api import Error, Page, sync_playwright
+from playwright.sync_api import Error, Page, Request, sync_playwright
 
 from tomcom_bringup.soak.promises import Sighting
 from tomcom_ros.errors import InputError
@@ -33,8 +33,8 @@ class Browser:
 
     def __init__(self, url: str) -> None:
         self.sightings: dict[str, Sighting] = {}
-        self.errors: list[str] = []  # of the page's scripts
-        self.megabytes = 0.0  # of their heap
+        self.errors: list[str] = []
+        self.megabytes = 0.0  # of the page's heap
         self._url = url
         self._stale, self._closing = Event(), Event()
         self._thread = Thread(target=self._run, args=[find_chromium()], name="browser", daemon=True)
@@ -45,38 +45,38 @@ class Browser:
         """Tries until the page has loaded, as a person would."""
         self._stale.set()
 
-    @property
-    def loaded(self) -> bool:
-        return not self._stale.is_set()
-
     def close(self) -> None:
         self._closing.set()
         self._thread.join()
 
     def _run(self, program: str) -> None:
-        # Ctrl-C reaches Playwright's own process too, and every call fails from then on.
-        with suppress(Exception), sync_playwright() as driver:
-            try:
-                page = driver.chromium.launch(executable_path=program, args=[OFFLINE]).new_page()
-            except Error as error:
-                self.errors.append(f"{program} does not start: {error.message}")
-                return
-            page.add_init_script(path=Path(__file__).with_name("sightings.js"))
-            page.on("pageerror", self._on_error)
-            while not self._closing.is_set():
-                page.wait_for_timeout(POLL_MILLISECONDS)
-                with suppress(Error):  # no page has loaded yet
-                    self._take(page)
-                if self._stale.is_set():
-                    with suppress(Error):  # the display is down
-                        page.goto(self._url)
-                        page.wait_for_selector(".score", state="attached", timeout=5000)
-                        self._stale.clear()
+        try:
+            with sync_playwright() as driver:
+                browser = driver.chromium.launch(executable_path=program, args=[OFFLINE])
+                self._watch(browser.new_page(viewport={"width": 640, "height": 360}))
+        except Exception as error:  # Playwright raises plain ones too
+            self.errors.append(f"{program} failed: {str(error).splitlines()[0]}")
+
+    def _watch(self, page: Page) -> None:
+        page.add_init_script(path=Path(__file__).with_name("sightings.js"))
+        page.on("pageerror", self._on_error)
+        page.on("requestfailed", self._on_failure)
+        while not self._closing.is_set():
+            page.wait_for_timeout(POLL_MILLISECONDS)
+            with suppress(Error):  # no page has loaded
+                self._take(page)
+            if self._stale.is_set():
+                self._stale.clear()
+                with suppress(Error):  # the display is down
+                    page.goto(self._url, wait_until="commit")
+
+    def _on_failure(self, request: Request) -> None:
+        if "ABORTED" not in str(request.failure):  # as by a reload
+            self.reload()
 
     def _on_error(self, error: Error) -> None:
-        # A page that the display's death has left half loaded is loaded again.
-        if "dynamically imported module" not in error.message:
-            self.errors.append(error.message)
+        if "dynamically imported module" not in error.message:  # a request has failed
+            self.errors.append(f"The page failed: {error.message}")
 
     def _take(self, page: Page) -> None:
         seen, heap = page.evaluate(TAKE)

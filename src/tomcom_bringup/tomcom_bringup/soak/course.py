@@ -113,7 +113,7 @@ class Course:
             watch.wants_hint = not seen
             behind = (time.time_ns() + rig.clock.offset - watch.decision.stamp) / NANOSECONDS
             signs = {
-                "a hint in the page": seen and rig.browser.loaded,
+                "a hint in the page": seen,
                 "gaze in the evidence": watch.gazed_at > step,
                 "a belief": watch.believed_at > step,
                 "a decision by the stepped clock": watch.decision.step > step and 0 < behind < 10,
@@ -168,5 +168,7 @@ class Course:
         rig.graph.spin(lambda: False, seconds)
         if rig.graph.interrupted:
             raise KeyboardInterrupt
+        if rig.browser.errors:
+            raise CutShort(rig.browser.errors.pop())
         if crashed := rig.nodes.crashed():
             raise CutShort(f"The node {crashed[0]} has ended. See {rig.nodes.log(crashed[0])}.")
