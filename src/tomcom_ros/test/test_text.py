@@ -1,5 +1,6 @@
 import pytest
 
+from tomcom_ros.errors import InputError
 from tomcom_ros.text import read_text
 
 
@@ -9,3 +10,10 @@ def test_a_lone_sign_is_not_garbled(tmp_path, encoding, word):
     text = f"# {word}\nseed: 3\n"
     (tmp_path / "file").write_bytes(text.encode(encoding))
     assert read_text(tmp_path / "file") == text
+
+
+@pytest.mark.parametrize("word", ["Задача".encode("cp1251"), "Größe ".encode() + b"\xe9"])
+def test_another_or_a_mixed_encoding_is_not_taken_for_a_western_one(tmp_path, word):
+    (tmp_path / "file").write_bytes(b"format: 1\nname: " + word)
+    with pytest.raises(InputError, match="line 2: the encoding is in doubt"):
+        read_text(tmp_path / "file")

@@ -1,5 +1,6 @@
 """Read a text file however an editor or a spreadsheet saved it."""
 
+import re
 from contextlib import suppress
 from pathlib import Path
 from unicodedata import normalize
@@ -12,6 +13,8 @@ MAX_BYTES = 50_000_000
 # Only UTF-16 has zeros among its bytes.
 NARROW = ["utf_8", "cp1252"]
 WIDE = ["utf_16", "utf_16_le", "utf_16_be"]
+# Any bytes pass for Windows-1252. These show another alphabet, or that part of the file is UTF-8.
+NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|\xc3[\x80-\xbf]")
 
 
 def read_text(path: Path) -> str:
@@ -24,14 +27,22 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: {reason}. Check the path.") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: the file is over {MAX_BYTES // 10**6} MB. Check the path.")
-    matches = from_bytes(data, cp_isolation=WIDE if b"\0" in data else NARROW, threshold=1.0)
+    text = _decoded(data, path)
+    return normalize("NFC", text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _decoded(data: bytes, path: Path) -> str:
+    wide = b"\0" in data
+    matches = from_bytes(data, cp_isolation=WIDE if wide else NARROW, threshold=1.0)
     # The library ranks by looks, and would often take the UTF-8 of ° or € for Windows letters.
     match = next((each for each in matches if each.encoding == "utf_8"), matches.best())
-    # Other bytes may pass for UTF-16 too, but hardly with a space or a line's end and no zero.
-    text = "\0" if match is None else str(match)
-    if "\0" in text or (b"\0" in data and not any(sign in text for sign in " \r\n")):
+    # Other files may pass for UTF-16 too, but hardly with a space or a line's end and no zero.
+    if match is None or (wide and ("\0" in str(match) or not re.search(r"[ \r\n]", str(match)))):
         raise InputError(f"{path}: this is not plain text. Save it as UTF-8, and a table as CSV.")
-    return normalize("NFC", text.replace("\ufeff", "").replace("\r\n", "\n").replace("\r", "\n"))
+    if match.encoding == "cp1252" and (odd := NOT_WESTERN.search(data)):
+        line = 1 + data.count(b"\n", 0, odd.start())
+        raise InputError(f"{path}, line {line}: the encoding is in doubt. Save the file as UTF-8.")
+    return str(match)
 
 
 def named_path(folder: Path, name: str) -> Path:

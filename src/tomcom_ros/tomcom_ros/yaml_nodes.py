@@ -1,5 +1,7 @@
 """From YAML text to its tree of nodes, within limits that refuse a wrong file quickly."""
 
+from typing import Any
+
 import yaml
 
 from tomcom_ros.errors import InputError
@@ -27,15 +29,19 @@ def compose(text: str, source: str) -> yaml.Node | None:
         root: yaml.Node | None = yaml.compose(text, Loader=_LOADER)
     except yaml.MarkedYAMLError as error:
         mark, began = error.problem_mark or error.context_mark, error.context_mark
-        context = f" ({error.context} from line {began.line + 1})" if began else ""
+        context = f" ({error.context} from line {_line(began)})" if began else ""
         raise InputError(
-            f"{source}, line {mark.line + 1 if mark else 1}: {error.problem}{context}. {_CURE}"
+            f"{source}, line {_line(mark)}: {error.problem}{context}. {_CURE}"
         ) from None
     except InputError:
         raise
     except (ValueError, OverflowError):  # an escape that names no character
         raise InputError(f"{source}, line 1: this is not YAML. Check the path.") from None
     return root
+
+
+def _line(mark: Any) -> int:
+    return int(mark.line) + 1 if mark else 1
 
 
 def _check_size(text: str, source: str) -> None:
@@ -61,4 +67,4 @@ def _check_size(text: str, source: str) -> None:
                 if items > MAX_ITEMS
                 else f"this is nested over {MAX_DEPTH} deep. Check the brackets and the indents."
             )
-            raise InputError(f"{source}, line {event.start_mark.line + 1}: {problem}")
+            raise InputError(f"{source}, line {_line(event.start_mark)}: {problem}")

@@ -14,6 +14,9 @@ from tomcom_tasks import World, load_task, parse_task
 from tomcom_tasks.loading import BUNDLED
 
 SAMPLES = {"tea": TEA, "lamp": LAMP, "snack": SNACK, "grid": GRID_WORLD, "corridor": CORRIDOR}
+SAMPLES["buttons"] = changed(
+    (BUNDLED / "buttons.yaml").read_text("utf-8"), "length: 5", "length: 2"
+)
 LOCATED = re.compile(r"bad\.yaml, line (\d+)\b.*: .+[.?]", re.DOTALL)
 
 
@@ -170,7 +173,7 @@ def replacements(data, value):
             yield from ([*data[:i], other, *data[i + 1 :]] for other in replacements(part, value))
 
 
-@pytest.mark.parametrize("sample", ["lamp", "snack", "corridor"])
+@pytest.mark.parametrize("sample", ["lamp", "snack", "corridor", "buttons"])
 def test_a_wrong_type_anywhere_never_crashes(sample):
     data = yaml.load(SAMPLES[sample], yaml.BaseLoader)
     wrong = ["-1", [], [[]], {}, {"x": "y"}]

@@ -157,3 +157,10 @@ def test_a_damaged_file_is_read_or_refused_with_its_line():
             messages.append(str(error))
     assert 200 < len(messages) < 400
     assert [m for m in messages if not re.fullmatch(r"tiger, line \d+: .{10,250}", m)] == []
+
+
+@pytest.mark.parametrize("actions", range(2, 12))
+def test_rounding_errors_are_no_stake_where_all_actions_are_worth_the_same(actions):
+    head = f"discount: 0.95 states: 2 actions: {actions} observations: 3\n"
+    task = parse_task(head + "T: * identity O: * uniform R: * : * : * : * 0.1")
+    assert (task.parameters.rationality, task.parameters.hint_cost) == (30, 0.25)
