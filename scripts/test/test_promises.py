@@ -35,6 +35,7 @@ def test_the_packages_export_what_the_manual_lists():
         if "__all__" in path.read_text("utf-8")
     }
     assert {name: set(import_module(name).__all__) for name in {*exporting, *listed}} == listed
+    assert all(names <= set(dir(import_module(name))) for name, names in listed.items())
 
 
 @pytest.mark.parametrize(

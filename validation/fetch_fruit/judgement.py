@@ -48,7 +48,6 @@ def scored(observers: Observers, tested: list[Trio]) -> Floats:
 
 @dataclass(frozen=True)
 class Contrast:
-    difference: float  # of the means
     r: float  # Z over the root of the number of layouts; above 0 if the first is better
     p: float
 
@@ -58,10 +57,10 @@ def contrast(scores: Floats, first: int, second: int) -> Contrast:
     # Equal films can score unequally in the last bits, by their place in a batch.
     differences = np.round(scores[:, first] - scores[:, second], 9)
     if not differences.any():
-        return Contrast(0.0, 0.0, 1.0)
+        return Contrast(0.0, 1.0)
     test = wilcoxon(differences, alternative="greater", method="approx")
     z, p = float(test.zstatistic), float(2 * min(test.pvalue, 1 - test.pvalue))  # type: ignore[attr-defined]
-    return Contrast(float(differences.mean()), z / len(scores) ** 0.5, p)
+    return Contrast(z / len(scores) ** 0.5, p)
 
 
 def friedman(scores: Floats) -> tuple[float, float]:

@@ -64,6 +64,15 @@ def test_logs_give_a_report_tables_and_labels_that_can_be_corrected(evaluate, tm
     assert re.search(r"line 3: 'cod' is no cause.*code", evaluate(tmp_path / "logs", status=2))
 
 
+def test_practice_is_labelled_and_does_not_count(evaluate, tmp_path):
+    (hers := tmp_path / "study/P01").mkdir(parents=True)
+    for name in ("practice-1", "trial-1-1"):
+        (hers / f"{name}.csv").write_text((tmp_path / "logs/ann.csv").read_text())
+    result = evaluate(tmp_path / "study")
+    assert result["runs"] == result["conditions"][0]["runs"] == 1
+    assert len(pd.read_csv(tmp_path / "out/labels.csv")) == 2 * result["errors"] > 0
+
+
 def test_a_simulation_compares_the_policies_on_the_same_people(evaluate, tmp_path):
     result = evaluate("--episodes", 6)
     conditions = {row["condition"]: row for row in result["conditions"]}

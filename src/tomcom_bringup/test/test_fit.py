@@ -98,6 +98,7 @@ def test_it_recovers_the_process_noise_of_someone_who_follows_the_filter(people,
 def test_gaze_is_pooled_again_as_in_a_replay(people, tmp_path):
     people.record(tmp_path / "run", people.LOOKING, people.Sorter(1, 0, 0, 0.1), 5, seed=0)
     (run,) = map(observed, read_runs(str(tmp_path / "run")))
+    assert run.simulated
     source = from_recording(tmp_path / "run", {"gaze_width": 0.2})
     assert run.pooled(0.2) == list(source.evidence)
     assert run.pooled(0.2) != run.evidence

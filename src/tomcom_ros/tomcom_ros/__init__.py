@@ -23,4 +23,6 @@ if TYPE_CHECKING:
     from tomcom_ros.records import Decision, Evidence, Hint, Option, Press, Step
 else:
     _OTHERS = {"InputError": "errors", "MistakeError": "document", "Parameters": "parameters"}
-    __getattr__ = exports(__name__, {name: _OTHERS.get(name, "records") for name in __all__})
+    __getattr__, __dir__ = exports(
+        __name__, {name: _OTHERS.get(name, "records") for name in __all__}
+    )

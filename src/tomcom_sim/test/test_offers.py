@@ -9,9 +9,8 @@ from tomcom_inference.action_states.model import parse_model
 from tomcom_planner.offers import problem
 from tomcom_planner.offers.strategies import SharedPlanner, Willingness
 from tomcom_ros.records import ACCEPT, DECLINE
-from tomcom_sim import participants
+from tomcom_sim import participants, simulate, total
 from tomcom_sim.episode import Episode
-from tomcom_sim.simulation import simulate, total
 from tomcom_tasks import load_task
 from tomcom_tasks.buttons import lights
 from tomcom_tasks.offers import answer_lights
@@ -137,7 +136,8 @@ def test_one_solution_serves_as_well_as_one_for_her_own_acceptance(acceptance):
 
 def test_the_stuck_are_helped_and_the_unwilling_spared():
     def outcome(person, policy):
-        return total(simulate(FETCH, FETCH.parameters.changed({"offer_policy": policy}), person, 8))
+        played = simulate(FETCH, FETCH.parameters.changed({"offer_policy": policy}), person, 8)
+        return total(each.outcome for each in played)
 
     for policy in ("states", "features"):
         assert outcome("stuck", policy).accepted >= 7

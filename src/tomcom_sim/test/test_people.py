@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from tomcom_ros.records import HUMAN, Hint
+from tomcom_sim import simulate, total
 from tomcom_sim.episode import Episode
 from tomcom_sim.person import Person, Traits
-from tomcom_sim.simulation import simulate, total
 from tomcom_tasks import World, load_task, parse_task
 
 STEADY = Traits(false_beliefs=2, wrong_from_start=True, slip=0, rationality=100, heed=1)
@@ -20,7 +20,8 @@ def sushi():
 
 
 def outcome(task, participant, episodes, **changes):
-    return total(simulate(task, task.parameters.changed(changes), participant, episodes))
+    played = simulate(task, task.parameters.changed(changes), participant, episodes)
+    return total(each.outcome for each in played)
 
 
 def test_she_acts_on_her_belief_and_not_on_the_truth(sushi):

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tomcom_sim.simulation import simulate
     from tomcom_sim.trace import Outcome, Trace, total
 else:
-    __getattr__ = exports(
+    __getattr__, __dir__ = exports(
         __name__,
         dict.fromkeys(("Look", "Participant"), "interface")
         | dict.fromkeys(("Outcome", "Trace", "total"), "trace")

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from tomcom_study.fitting.estimates import Estimate, Fit
     from tomcom_study.fitting.pipeline import fit
 else:
-    __getattr__ = exports(
+    __getattr__, __dir__ = exports(
         __name__,
         dict.fromkeys(("PastRun", "read_runs"), "evaluation.runs")
         | dict.fromkeys(("Estimate", "Fit"), "fitting.estimates")

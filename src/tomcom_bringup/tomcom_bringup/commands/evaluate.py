@@ -40,7 +40,7 @@ def evaluate(options: Namespace) -> Result:
         )
         say(f"{row['condition']:{width}}{''.join(f'{cell:22}' for cell in cells).rstrip()}")
     say(f"Report: {report}\nCorrect the labels in {options.out / LABELS}, and run this again.")
-    runs = tables["runs"]
+    runs = tables["runs"].query("counted")
     return {
         "report": str(report),
         "simulated": evaluation.simulated,

@@ -18,11 +18,11 @@ from tomcom_study.evaluation.roc import COUNTS
 from tomcom_study.evaluation.tables import LONGEST
 from tomcom_study.reporting.style import GREY, in_percent, look, panels, styled, whiskers
 
-# Each policy's name in the legend, its setting's letter, and the settings that show their interval.
+# Each policy's setting, and the values that show their interval, the quietest first.
 CURVES = {
-    "tomcom": ("tomcom (hint cost c)", "c", (0.5, 1.5, 2.5)),
-    "threshold": ("threshold (θ)", "θ", (0.4, 0.9, 0.99)),
-    "deviation": ("deviation (k dictated)", "k", (1, 3, 5)),
+    "tomcom": ("hint cost", (2.5, 1.5, 0.5)),
+    "threshold": ("θ", (0.4, 0.9, 0.99)),
+    "deviation": ("k", (1, 3, 5)),
 }
 AXES = {
     TRUE_BELIEF: ("False belief, against her true belief", "share that she had wrong"),
@@ -80,18 +80,14 @@ def roc(table: pd.DataFrame) -> Figure:
     figure, axes = panels(2, height=3.1)
     widest = max(0.02, np.nan_to_num(table[["fpr", "fpr_high"]].to_numpy(float)).max())
     for plot, counting in zip(axes, COUNTS, strict=True):
-        for i, (policy, (label, letter, marked)) in enumerate(CURVES.items(), start=1):
+        for i, (policy, (setting, marked)) in enumerate(CURVES.items(), start=1):
             rows = table[(table["counting"] == counting) & (table["policy"] == policy)]
+            # In the legend, since labels at the points collide wherever the curves meet.
+            label = f"{policy}: {setting} = {', '.join(map(str, marked))}"
             plot.plot(rows["fpr"], rows["tpr"], label=label, ms=2.5, clip_on=False, **look(i))
             some = rows[rows["setting"].isin(marked)]
             bars = whiskers(some, "tpr"), whiskers(some, "fpr")
-            colour = look(i)["color"]
-            plot.errorbar(some["fpr"], some["tpr"], *bars, "none", color=colour, lw=0.7, alpha=0.5)
-            for end in (0, -1):
-                at, setting = some[["fpr", "tpr"]].iloc[end], some["setting"].iloc[end]
-                offset = (3, 4) if policy == "tomcom" else (3, -9)
-                style = {"textcoords": "offset points", "color": colour, "size": 7}
-                plot.annotate(f"{letter} = {setting:g}", tuple(at), offset, **style)
+            plot.errorbar(some["fpr"], some["tpr"], *bars, ms=5, ls="none", lw=0.6, **look(i))
         # Linear up to 1%, where the best settings lie, and logarithmic above.
         plot.set_xscale("symlog", linthresh=0.01, linscale=0.6)
         ticks = [0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
@@ -100,7 +96,9 @@ def roc(table: pd.DataFrame) -> Figure:
         plot.set_xlabel("needless messages per 100 optimal actions (FPR)")
         in_percent(plot.yaxis)
     axes[0].set_ylabel("errors prevented (TPR, %)")
-    figure.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+    title = "Settings of the large marks, from fewest messages to most"
+    entries = axes[0].get_legend_handles_labels()
+    figure.legend(*entries, loc="outside lower center", ncols=3, title=title)
     return figure
 
 

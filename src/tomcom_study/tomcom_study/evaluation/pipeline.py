@@ -37,8 +37,8 @@ def evaluate_runs(
     tasks = ", ".join(dict.fromkeys(parse_task(run.task).name for run in runs))
     settings, *others = {_settings(run.task, run.parameters) for run in runs}
     settings = "Settings: each run's own." if others else settings
-    people = len({run.participant for run in runs})
-    about = f"Task: {tasks}. Runs: {len(runs)}. Participants: {people}. {settings}"
+    counted = [run.participant for run in runs if run.counted]
+    about = f"Task: {tasks}. Runs: {len(counted)}. Participants: {len(set(counted))}. {settings}"
     return _evaluation(analyses, folder, about)
 
 

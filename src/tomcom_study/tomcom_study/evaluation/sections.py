@@ -126,14 +126,14 @@ def roc(tables: Tables, true_labels: bool) -> Section:
     rows = [
         [
             policy,
-            f"{letter} = {setting:g}",
+            f"{called} = {setting:g}",
             *(
                 with_interval(by_setting[policy, setting, counting], name, ".1%")
                 for counting in (STRICT, LENIENT)
                 for name in ("tpr", "fpr")
             ),
         ]
-        for policy, (_, letter, marked) in figures.CURVES.items()
+        for policy, (called, marked) in figures.CURVES.items()
         for setting in marked
     ]
     header = ["Policy", "Setting", "TPR, strict", "FPR, strict", "TPR, lenient", "FPR, lenient"]
@@ -149,7 +149,7 @@ def roc(tables: Tables, true_labels: bool) -> Section:
             "roc",
             figures.roc(table),
             "The published ranges. The FPR axis is linear up to 1 and logarithmic above; "
-            "whiskers mark the settings of the table.",
+            "large marks with whiskers are the settings of the table.",
         ),
         Table("Some of the settings; roc.csv has all.", header, rows, words=2),
     ]

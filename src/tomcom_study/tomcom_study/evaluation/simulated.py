@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
+from tomcom_planner.assistant import ORACLE
 from tomcom_ros.parameters import Parameters
 from tomcom_sim import simulate
 from tomcom_study.evaluation.analysis import Analysis, analyse
 from tomcom_study.evaluation.runs import UNASSISTED, PastRun, Truth, condition_name
 from tomcom_tasks import Task, parse_task
 
-ORACLE = "oracle"  # it reads her mind, and stands in for a wizard
 COMPARED: tuple[dict[str, object], ...] = (
     {"policy": UNASSISTED, "offers": False},
     {"policy": UNASSISTED},
@@ -16,7 +16,7 @@ COMPARED: tuple[dict[str, object], ...] = (
     {"policy": "threshold"},
     {"policy": "deviation"},
     {"policy": "deviation", "deviation": "warn"},  # often the stronger of the two
-    {"policy": ORACLE},
+    {"policy": ORACLE},  # it reads her mind, and stands in for a wizard
     {},  # the user's own
 )
 
