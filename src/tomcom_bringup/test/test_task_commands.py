@@ -9,7 +9,8 @@ from task_samples import TEA, changed
 from tomcom_bringup.cli import main
 from tomcom_display.portrait import Portrait
 from tomcom_sim.participants import make_participant
-from tomcom_sim.simulation import simulate, total
+from tomcom_sim.simulation import simulate
+from tomcom_sim.trace import total
 from tomcom_tasks import exploration, parse_task, solver
 
 CRACKABLE = changed(TEA, "[cold, hot]", "[cold, hot, cracked]")
@@ -181,9 +182,10 @@ def test_any_task_gets_a_mistaken_person_who_finishes_it_and_is_helped(prior):
     assert task.aspects[1].prior.tolist() == ([0.75, 0.25] if prior else [0.2, 0.8])
     person = make_participant("mistaken", task, task.start, 0)
     assert task.decode(person.belief) == ("cold", "left", "empty")
+    policies = (task.parameters.changed({"policy": policy}) for policy in ("none", "tomcom"))
     alone, helped = (
-        total(simulate(task, task.parameters.changed({"policy": policy}), "mistaken", 5))
-        for policy in ("none", "tomcom")
+        total(trace.outcome for trace in simulate(task, parameters, "mistaken", 5))
+        for parameters in policies
     )
     assert alone.unfinished == helped.unfinished == 0
     assert helped.errors < alone.errors
