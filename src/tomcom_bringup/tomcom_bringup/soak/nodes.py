@@ -44,10 +44,11 @@ class Nodes:
         return [name for name, process in self._running.items() if process.poll() is not None]
 
     def megabytes(self) -> dict[str, float]:
-        """The resident memory of each node, with that of its children."""
+        """Of each node with its children. Mapped files come and go, and are left out."""
         sizes = {}
         for name, process in self._running.items():
             with suppress(psutil.NoSuchProcess):
                 node = psutil.Process(process.pid)
-                sizes[name] = sum(each.memory_info().rss for each in (node, *node.children())) / 1e6
+                used = [each.memory_info() for each in (node, *node.children())]
+                sizes[name] = sum(each.rss - each.shared for each in used) / 1e6
         return sizes
