@@ -1,6 +1,6 @@
 """The recorder node: every topic goes into a rosbag2 in the run's folder."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache, partial
 from itertools import islice
 from operator import attrgetter
@@ -55,16 +55,21 @@ def channel(topic: str, type_name: str, delivery: Delivery) -> Channel:
     return Channel(topic, type_name, definition, store.hash_rihs01(type_name), delivery)
 
 
+def channels(resolve: Callable[[str], str]) -> list[Channel]:
+    """Of every topic. `resolve` gives a topic's full name."""
+    kinds = [(each.name, each.type_name, each.delivery) for each in topics.ALL]
+    for name, kind, delivery in STANDARD:
+        kinds.append((name, f"{kind.__module__.split('.')[0]}/msg/{kind.__name__}", delivery))
+    return [channel(resolve(name), type_name, delivery) for name, type_name, delivery in kinds]
+
+
 class RecorderNode(RunNode):
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__("recorder", folder)
         self._names = {topic: self.resolve_topic_name(topic.name) for topic in topics.ALL}
-        channels = [channel(name, t.type_name, t.delivery) for t, name in self._names.items()]
         for name, kind, delivery in STANDARD:
-            type_name = f"{kind.__module__.split('.')[0]}/msg/{kind.__name__}"
-            channels.append(channel(self.resolve_topic_name(name), type_name, delivery))
             self._record(kind, self.resolve_topic_name(name), delivery)
-        self._bag = BagWriter(self.folder, channels)
+        self._bag = BagWriter(self.folder, channels(self.resolve_topic_name))
         if not self._count(topics.RUN):
             self._write_record(topics.RUN, self.run)
         for topic, (counter, first) in NUMBERED.items():

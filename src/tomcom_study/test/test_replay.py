@@ -1,0 +1,99 @@
+"""Replay as a stream: in flat memory, and matched with the recorded decisions by number."""
+
+import logging
+import tracemalloc
+from collections import deque
+
+import pytest
+
+from tomcom_inference.warm_up import starting
+from tomcom_ros import topics
+from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.records import Decision, Evidence, Pause, Run, ScreenGaze
+from tomcom_study import mcap_reader
+from tomcom_study.replay import from_action_log, from_recording, replay, with_recorded
+from tomcom_study.store.bags import write_bag
+from tomcom_tasks import World, load_task
+
+WIDER = {"gaze_width": 0.2}
+
+
+def decision(number):
+    return Decision(number=number, options=(), reason="")
+
+
+def record(folder, messages):
+    """`messages` are gaze, pauses, or the seconds at which an idle tick comes."""
+    task = load_task("fetch")
+    parameters = task.parameters.changed({"offers": False}).model_dump_json()
+    start, number = starting(World(task, 0)), 0
+    bag = [(topics.RUN, Run(version="", task=task.text, parameters=parameters))]
+    bag.append((topics.EVIDENCE, start))
+    for each in messages:
+        if isinstance(each, int):
+            number += 1
+            tick = Evidence(stamp=each * NANOSECONDS, number=number, step=0, state=start.state)
+            bag += [(topics.EVIDENCE, tick), (topics.DECISIONS, decision(number))]
+        else:
+            bag.append((topics.PAUSE if isinstance(each, Pause) else topics.GAZE, each))
+    folder.mkdir(exist_ok=True)
+    write_bag(folder, bag)
+    return folder
+
+
+def looking(second):
+    """Through the second before this one."""
+    return [ScreenGaze(stamp=second * NANOSECONDS - i * 10**8) for i in reversed(range(10))]
+
+
+def peak(work):
+    work()  # fills the caches
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+def test_a_longer_recording_takes_no_more_memory_even_with_gaze_pooled_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(mcap_reader, "_BLOCK", 4096)  # so that short files fill the buffers
+
+    def needed(seconds):
+        messages = [each for s in range(1, seconds) for each in (looking(s)[-1], s)]
+        folder = record(tmp_path / str(seconds), messages)
+        return peak(lambda: deque(replay(from_recording(folder, WIDER)), maxlen=0))
+
+    assert needed(450) - needed(100) < 70_000  # one evidence takes 500 bytes
+
+
+def test_a_longer_log_takes_no_more_memory_than_its_text(tmp_path):
+    def needed(rows):
+        path = tmp_path / "log.csv"
+        lines = "".join(f"{row},human,read_newspaper\n" for row in range(rows))
+        path.write_text(f"time,actor,action\n{lines}")
+        return peak(lambda: deque(from_action_log(path, load_task("fetch")).evidence, maxlen=0))
+
+    assert needed(1100) - needed(100) < 300_000  # a step and its evidence take 1,000 bytes
+
+
+def test_missed_and_repeated_decisions_do_not_shift_the_comparison():
+    pairs = with_recorded(map(decision, range(6)), map(decision, [1, 1, 2, 1, 4]))
+    assert [recorded and recorded.number for _, recorded in pairs] == [None, 1, 2, None, 4, None]
+
+
+def test_gaze_in_a_pause_is_not_pooled(tmp_path):
+    resumed = Pause(stamp=3 * NANOSECONDS, paused=False)
+    folder = record(tmp_path, [*looking(1), 1, *looking(2), *looking(3), resumed, *looking(4), 5])
+    _, before, after = from_recording(folder, WIDER).evidence
+    assert any(before.attention)
+    assert after.attention == pytest.approx(before.attention)
+    assert (before.blind, after.blind) == pytest.approx((0, 1))
+
+
+def test_a_clock_that_was_set_back_matters_only_to_pooling_again(tmp_path, caplog):
+    folder = record(tmp_path, [*looking(60), 60, *looking(61), *looking(2), 2])
+    with caplog.at_level(logging.WARNING):
+        assert (len(list(replay(from_recording(folder)))), caplog.text) == (3, "")
+        assert len(list(replay(from_recording(folder, WIDER)))) == 3
+    assert "time goes back at evidence 2" in caplog.text
