@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from tomcom_ros.document import MistakeError, Place
 from tomcom_ros.errors import suggest
-from tomcom_tasks.form import Condition, Effect
+from tomcom_tasks.form import MAX_CASES, Condition, Effect
 from tomcom_tasks.rules import Case
 
 Tests = dict[int, frozenset[int]]
-MAX_CASES = 5000
 
 
 def number(name: str, known: Mapping[str, int], what: str, place: Place) -> int:
@@ -101,7 +100,7 @@ class Vocabulary:
             for other in earlier:
                 pieces = [part for piece in pieces for part in self._without(piece, other)]
                 if len(result) + len(pieces) > MAX_CASES:
-                    raise MistakeError(place, f"This needs over {MAX_CASES} cases. Split it.")
+                    raise MistakeError(place, f"This needs over {MAX_CASES:,} cases. Split it.")
             earlier.append(case.tests)
             result += [replace(case, tests=piece) for piece in pieces]
         return result
