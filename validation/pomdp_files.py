@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from tomcom_ros import InputError
 
-SOLVE = [Path(sys.executable).with_name("tomcom"), "task", "solve", "--json"]
+SOLVE = [str(Path(sys.executable).with_name("tomcom")), "task", "solve", "--json"]
 PRINTED = 1e-6  # the bounds have six digits, so they are this exact relative to their size
 
 

@@ -203,7 +203,7 @@ def test_runs_without_a_press_are_refused(people, tmp_path):
 
 def test_a_studys_practice_counts_only_if_it_is_named(people, tmp_path):
     def choices(*paths):
-        found = fit(read_runs([tmp_path / path for path in paths]), only=["lapse"], cores=1)
+        found = fit(read_runs([tmp_path / path for path in paths]), only="lapse", cores=1)
         return sum(score.choices for score in found.scores.values())
 
     for name, presses in {"P01/practice-1": 3, "P01/trial-1-1": 5, "P02/practice-1": 2}.items():
@@ -212,3 +212,4 @@ def test_a_studys_practice_counts_only_if_it_is_named(people, tmp_path):
     assert choices("P01", "P01/practice-1") == 8
     with pytest.raises(InputError, match="All of these runs are practice"):
         choices("P02")
+    assert read_runs([]) == []

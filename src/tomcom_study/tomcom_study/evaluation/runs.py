@@ -212,7 +212,7 @@ def _below(folder: Path) -> Iterator[Path]:
 def _short_names(paths: Sequence[Path], least: int) -> dict[Path, str]:
     """The shortest ends of the paths that tell them apart."""
     parts = {path: path.absolute().parts for path in paths}
-    for count in range(least, max(map(len, parts.values())) + 1):
+    for count in range(least, max(map(len, parts.values()), default=0) + 1):
         names = {path: "/".join(each[-count:]) for path, each in parts.items()}
         if max(Counter(names.values()).values()) == 1:
             return names

@@ -44,6 +44,7 @@ def fit(
     While rationality is fitted, the bank hedges on it by `rationality_spread` and not by the run's.
     `keep` is a folder from which an interrupted fit resumes.
     """
+    only = [only] if isinstance(only, str) else only
     used, workers = list(map(observed, _usable(runs))), Workers(keep, cores, cluster)
     people = list(dict.fromkeys(run.participant for run in used))
     wanted = find_unknowns(used, only)
