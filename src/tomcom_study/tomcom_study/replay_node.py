@@ -7,7 +7,6 @@ the arm or show a hint.
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from rclpy.clock import Clock, ClockType
 from rclpy.qos import QoSProfile
 
 from tomcom_ros import topics
@@ -44,9 +43,7 @@ class ReplayNode(BaseNode):
         self._queue(topics.EVIDENCE, self._on_evidence)
         self._queue(topics.DECISIONS, self._playback.add_decision)
         # The bag's clock stands still before, between and after playing.
-        self.create_timer(
-            REPORT_SECONDS, self._check, clock=Clock(clock_type=ClockType.STEADY_TIME)
-        )
+        self.create_steady_timer(REPORT_SECONDS, self._check)
 
     def _queue(self, topic: Topic[R], callback: Callable[[R], None]) -> None:
         self.create_subscription(
