@@ -54,7 +54,7 @@ def memo_python(python: str) -> Path | None:
 
 def with_memo(python: Path, marbles: int, games: list[Game], exact: Floats) -> dict[str, float]:
     problem = {"boxes": BOXES, "marbles": marbles, "games": games, "repeats": REPEATS, **PERSON}
-    command = [python, "-I", ROOT / "benchmarks/memo_side/marbles.py"]
+    command = [str(python), "-I", str(ROOT / "benchmarks/memo_side/marbles.py")]
     answer = subprocess.check_output(command, input=json.dumps(problem), text=True)
     figures = {}
     for name, result in json.loads(answer).items():

@@ -27,7 +27,7 @@ class _Player(RunNode, Generic[R]):
         self._rate = rate
         self._play = play
         self._due: float | None = None  # on the steady clock
-        self.create_steady_timer(0.01, self._advance)
+        self.create_timer(0.01, self._advance)
 
     @property
     def finished(self) -> bool:

@@ -12,7 +12,7 @@ from rclpy.qos import QoSProfile
 from tomcom_ros import topics
 from tomcom_ros.conversion import to_record
 from tomcom_ros.messages import message_class
-from tomcom_ros.node import REPORT_SECONDS, BaseNode, run_alone
+from tomcom_ros.node import REPORT_SECONDS, BaseNode, run_alone, steady_clock
 from tomcom_ros.parameters import parse_settings
 from tomcom_ros.records import Evidence, Run
 from tomcom_ros.topics import R, Topic
@@ -43,7 +43,7 @@ class ReplayNode(BaseNode):
         self._queue(topics.EVIDENCE, self._on_evidence)
         self._queue(topics.DECISIONS, self._playback.add_decision)
         # The bag's clock stands still before, between and after playing.
-        self.create_steady_timer(REPORT_SECONDS, self._check)
+        self.create_timer(REPORT_SECONDS, self._check, clock=steady_clock())
 
     def _queue(self, topic: Topic[R], callback: Callable[[R], None]) -> None:
         self.create_subscription(
