@@ -54,7 +54,7 @@ def test_each_executable_parameter_and_file_exists(launch):
         module = MODULES[process.executable]
         setup = (ROOT / "src" / process.package / "setup.py").read_text()
         assert f'"{process.executable} = {module}:main"' in setup
-        declared = re.findall(r'option\(\s*"(\w+)"', source(module) + source("tomcom_ros.node"))
+        declared = re.findall(r'option\(\s*"(\w+)"', source(module) + source("tomcom_ros.run_node"))
         assert set(process.parameters) <= set(declared)
 
 

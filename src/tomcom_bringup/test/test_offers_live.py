@@ -19,9 +19,9 @@ from tomcom_hw.lab import write_settings
 from tomcom_inference.action_states.model import parse_model
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import RunNode
 from tomcom_ros.presses import PressSender
 from tomcom_ros.records import ACCEPT, BOARDS, DECLINE, Reaction
+from tomcom_ros.run_node import RunNode
 from tomcom_sim.stand_ins.board import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_study.evaluation.runs import read_runs

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.node import RunNode
 from tomcom_ros.records import HELPER, HUMAN, Hint, Step, TaskState
+from tomcom_ros.run_node import RunNode
 from tomcom_ros.topics import Topic
 
 

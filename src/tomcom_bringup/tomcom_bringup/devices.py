@@ -6,10 +6,10 @@ from pathlib import Path
 from tomcom_bringup.processes import NODE_NAMES, device_processes, stop_all
 from tomcom_hw.buttons import settings as buttons
 from tomcom_hw.gaze import settings as gaze
-from tomcom_hw.lab import require
 from tomcom_hw.robot import settings as robot
 from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.errors import InputError
+from tomcom_ros.extras import require
 from tomcom_ros.parameter_files import read_parameter_file
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import ROBOT

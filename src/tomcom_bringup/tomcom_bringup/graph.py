@@ -11,8 +11,10 @@ import rclpy
 from rclpy.signals import SignalHandlerOptions
 
 from tomcom_ros import topics
-from tomcom_ros.node import BaseNode, RunNode, quick_executor
+from tomcom_ros.lone_node import quick_executor
+from tomcom_ros.node import BaseNode
 from tomcom_ros.records import Lights
+from tomcom_ros.run_node import RunNode
 
 N = TypeVar("N", bound=BaseNode)
 SETTLE_SECONDS = 0.3

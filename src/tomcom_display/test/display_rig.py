@@ -9,9 +9,9 @@ from rclpy.executors import SingleThreadedExecutor
 from tomcom_display.node import DisplayNode
 from tomcom_ros import topics
 from tomcom_ros.journal import create_run
-from tomcom_ros.node import RunNode
 from tomcom_ros.presses import PressSender
 from tomcom_ros.records import Hint
+from tomcom_ros.run_node import RunNode
 from tomcom_tasks.loading import parse_task
 from tomcom_tasks.node import TaskNode
 

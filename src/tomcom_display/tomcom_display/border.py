@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tomcom_hw.lab import require
 from tomcom_hw.screen.layout import PAGE, load_layout
+from tomcom_ros.extras import require
 
 
 def border(lab: Path) -> dict[str, object] | None:

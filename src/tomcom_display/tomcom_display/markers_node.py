@@ -26,8 +26,9 @@ from tomcom_hw.robot.kinematics import MODELS
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError, suggest
+from tomcom_ros.lone_node import run_alone
 from tomcom_ros.messages import message_class, qos
-from tomcom_ros.node import BaseNode, run_alone
+from tomcom_ros.node import BaseNode
 from tomcom_ros.records import HUMAN, NEXT_ACTION, Hint, ReachPlan, Run
 from tomcom_ros.topics import R, Topic
 from tomcom_tasks.loading import parse_task

@@ -22,9 +22,10 @@ from tomcom_display.troubles import Troubles
 from tomcom_ros import topics
 from tomcom_ros.changes import change_journal
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import RunNode, run_alone
+from tomcom_ros.lone_node import run_alone
 from tomcom_ros.presses import PressSender
 from tomcom_ros.records import HUMAN, Answer, Hint, Lights, ScreenGaze, Step, TaskState
+from tomcom_ros.run_node import RunNode
 from tomcom_tasks.loading import parse_task
 from tomcom_tasks.offers import ANSWERS
 

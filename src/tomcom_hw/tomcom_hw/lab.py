@@ -1,10 +1,8 @@
 """The lab folder: one small file for each device, written by hand or by `tomcom calibrate`."""
 
-import importlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,21 +10,11 @@ import yaml
 
 from tomcom_ros.document import Document, Section, check_format, validate
 from tomcom_ros.errors import InputError
-from tomcom_ros.extras import how_to_install
 from tomcom_ros.text import read_text
 
 LAB_FORMAT = 1
 
 S = TypeVar("S", bound=Section)
-
-
-@dataclass(frozen=True)
-class Finding:
-    """One line of `tomcom doctor`. It failed if it has a cure."""
-
-    subject: str
-    seen: str
-    cure: str = ""
 
 
 def default_lab() -> Path:
@@ -70,14 +58,3 @@ def replace_file(path: Path, text: str) -> None:
         partial.replace(path)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Choose a writable lab folder.") from None
-
-
-def require(extra: str, *modules: str) -> None:
-    """Name the install command if a device's library is missing."""
-    for module in modules:
-        try:
-            importlib.import_module(module)
-        except ImportError as error:
-            raise InputError(
-                f"The library {module} cannot be loaded ({error}). {how_to_install(extra)}"
-            ) from None

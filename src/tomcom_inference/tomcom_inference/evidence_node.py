@@ -8,8 +8,9 @@ from tomcom_ros import topics
 from tomcom_ros.changes import change_journal
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import RunNode, run_alone
+from tomcom_ros.lone_node import run_alone
 from tomcom_ros.records import OVERTAKEN, Evidence, Hint, Pause, Step
+from tomcom_ros.run_node import RunNode
 from tomcom_tasks import World, parse_task
 
 

@@ -11,9 +11,11 @@ from tomcom_inference.tracker import Tracker
 from tomcom_inference.warm_up import warm_up
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import RunNode, run_alone, steady_clock
+from tomcom_ros.lone_node import run_alone
+from tomcom_ros.node import steady_clock
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import ActionStates, Awareness, Belief, Cause, Evidence
+from tomcom_ros.run_node import RunNode
 from tomcom_tasks import Task, parse_task
 
 # No decision needs this node, so it leaves the processor to the planner for about a screen frame.

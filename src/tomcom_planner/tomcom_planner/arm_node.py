@@ -11,8 +11,9 @@ from tomcom_planner.reach import plan_reach, straightened, usable
 from tomcom_planner.watching import Watching
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.node import BaseNode, RunNode
+from tomcom_ros.node import BaseNode
 from tomcom_ros.records import Light, ReachPlan, RobotLayout, RobotStatus
+from tomcom_ros.run_node import RunNode
 
 STALE_SECONDS = 1.0  # of the arm's status
 # An arm at rest with no result for this long has lost the goal, as after a restart of its node.

@@ -12,7 +12,7 @@ from tomcom_inference.warm_up import warm_up
 from tomcom_planner.assistant import Assistant
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import run_alone
+from tomcom_ros.lone_node import run_alone
 from tomcom_ros.parameter_node import ParameterNode
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import Evidence

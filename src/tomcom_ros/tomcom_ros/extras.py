@@ -1,4 +1,4 @@
-"""The command that adds an extra to this installation.
+"""Missing extras, and the command that adds one to this installation.
 
 tomcom is not on PyPI, so its bare name could fetch a stranger's package and is never suggested.
 """
@@ -7,10 +7,24 @@ import json
 import re
 import shlex
 import sys
+from importlib import import_module
 from importlib.metadata import Distribution, PackageNotFoundError, distribution
 from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import unquote, urlparse
+
+from tomcom_ros.errors import InputError
+
+
+def require(extra: str, *modules: str) -> None:
+    """Name the install command if an extra's library is missing."""
+    for module in modules:
+        try:
+            import_module(module)
+        except ImportError as error:
+            raise InputError(
+                f"The library {module} cannot be loaded ({error}). {how_to_install(extra)}"
+            ) from None
 
 
 def how_to_install(extra: str) -> str:

@@ -13,8 +13,8 @@ from rclpy.parameter import Parameter
 
 from tomcom_ros.changes import Change, change_journal
 from tomcom_ros.errors import InputError
-from tomcom_ros.node import RunNode
 from tomcom_ros.parameters import CHANGEABLE, Definition, Parameters, definitions
+from tomcom_ros.run_node import RunNode
 
 
 class ParameterNode(RunNode):

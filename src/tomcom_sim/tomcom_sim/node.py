@@ -6,9 +6,10 @@ from pathlib import Path
 
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.node import RunNode, run_alone
+from tomcom_ros.lone_node import run_alone
 from tomcom_ros.presses import PressSender
 from tomcom_ros.records import HUMAN, ScreenGaze, Step
+from tomcom_ros.run_node import RunNode
 from tomcom_sim.interface import Look
 from tomcom_sim.participants import make_participant
 from tomcom_sim.person import FIXATION_SECONDS

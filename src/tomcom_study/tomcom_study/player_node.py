@@ -9,9 +9,9 @@ from typing import Generic
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import RunNode
 from tomcom_ros.presses import PressSender
 from tomcom_ros.records import Evidence, Step
+from tomcom_ros.run_node import RunNode
 from tomcom_ros.topics import R
 
 

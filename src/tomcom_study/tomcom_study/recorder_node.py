@@ -18,9 +18,10 @@ from visualization_msgs.msg import MarkerArray
 
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
+from tomcom_ros.lone_node import run_alone
 from tomcom_ros.messages import message_class, qos, to_message
-from tomcom_ros.node import JOURNAL_POLL_SECONDS, RunNode, run_alone
 from tomcom_ros.records import Hint, Stamped
+from tomcom_ros.run_node import JOURNAL_POLL_SECONDS, RunNode
 from tomcom_ros.topics import Delivery, Topic
 from tomcom_study.bag_reader import McapFile
 from tomcom_study.bag_writer import FILE_NAME, BagWriter, Channel

@@ -11,8 +11,9 @@ from rclpy.qos import QoSProfile
 
 from tomcom_ros import topics
 from tomcom_ros.conversion import to_record
+from tomcom_ros.lone_node import run_alone
 from tomcom_ros.messages import message_class
-from tomcom_ros.node import REPORT_SECONDS, BaseNode, run_alone, steady_clock
+from tomcom_ros.node import REPORT_SECONDS, BaseNode, steady_clock
 from tomcom_ros.parameters import parse_settings
 from tomcom_ros.records import Evidence, Run
 from tomcom_ros.topics import R, Topic

@@ -7,8 +7,10 @@ from pathlib import Path
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import BaseNode, RunNode, run_alone
+from tomcom_ros.lone_node import run_alone
+from tomcom_ros.node import BaseNode
 from tomcom_ros.records import Lights, Pause, Press, PressAck
+from tomcom_ros.run_node import RunNode
 from tomcom_tasks.buttons import lights
 from tomcom_tasks.loading import parse_task
 from tomcom_tasks.offers import ANSWERS

@@ -6,8 +6,8 @@ from contextlib import suppress
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
 from tomcom_ros.journal import Journal
-from tomcom_ros.node import RunNode
 from tomcom_ros.records import ACCEPT, DECLINE, HUMAN, Answer, Hint, Light, Press, Reaction, Step
+from tomcom_ros.run_node import RunNode
 from tomcom_tasks.offers import OpenOffer, answer_lights
 from tomcom_tasks.world import World
 

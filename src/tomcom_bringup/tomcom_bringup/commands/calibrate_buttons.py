@@ -7,8 +7,9 @@ from typing import Any
 
 from tomcom_bringup.commands.common import Result, say
 from tomcom_hw.buttons.settings import FILE, load
-from tomcom_hw.lab import require, write_settings
+from tomcom_hw.lab import write_settings
 from tomcom_ros.errors import InputError
+from tomcom_ros.extras import require
 from tomcom_ros.records import BOARDS
 
 

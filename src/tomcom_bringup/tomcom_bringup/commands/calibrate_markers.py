@@ -8,10 +8,11 @@ from typing import Any
 import yaml
 
 from tomcom_bringup.commands.common import Result, say
-from tomcom_hw.lab import read_settings, require
+from tomcom_hw.lab import read_settings
 from tomcom_hw.screen.layout import FILE, ScreenSettings, layout_from, load_layout
 from tomcom_ros.document import MistakeError
 from tomcom_ros.errors import InputError
+from tomcom_ros.extras import require
 from tomcom_ros.records import BOARDS
 
 FIRST_IDS = {"screen": 8, "robot": 20, "shared": 24, "person": 16}

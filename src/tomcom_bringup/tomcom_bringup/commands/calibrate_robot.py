@@ -7,12 +7,13 @@ from typing import Any
 
 from tomcom_bringup.arguments.devices import ARM_PARTS
 from tomcom_bringup.commands.common import Result, say
-from tomcom_hw.lab import require, write_settings
+from tomcom_hw.lab import write_settings
 from tomcom_hw.robot import paths, teaching
 from tomcom_hw.robot.settings import FILE, RobotSettings, read_robot
 from tomcom_hw.robot.state import StateStream
 from tomcom_ros.document import MistakeError, validate
 from tomcom_ros.errors import InputError
+from tomcom_ros.extras import require
 
 PATIENCE_SECONDS = 10.0
 CORNER_NAMES = {0: " (top left)", 2: " (top right)", 6: " (bottom left)"}

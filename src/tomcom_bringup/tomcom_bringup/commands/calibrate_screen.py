@@ -4,10 +4,10 @@ from argparse import Namespace
 from math import isfinite, isnan
 
 from tomcom_bringup.commands.common import Result, say
-from tomcom_hw.lab import require
 from tomcom_hw.screen.layout import dictionary_name, load_layout
 from tomcom_hw.screen.marker_table import read_markers
 from tomcom_ros.errors import InputError
+from tomcom_ros.extras import require
 
 
 def run(options: Namespace) -> Result:

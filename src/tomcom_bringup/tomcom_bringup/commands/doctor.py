@@ -13,7 +13,7 @@ from pathlib import Path
 from tomcom_bringup.commands.common import Result, counted, say
 from tomcom_bringup.devices import configured, lab_parameters
 from tomcom_bringup.processes import NODE_NAMES
-from tomcom_hw.lab import Finding
+from tomcom_hw.finding import Finding
 from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters

@@ -7,7 +7,7 @@ from typing import Any
 
 from tomcom_bringup.commands.common import Result, begin_live_run, changes, say
 from tomcom_bringup.devices import check_room
-from tomcom_hw.lab import require
+from tomcom_ros.extras import require
 from tomcom_sim.stand_ins.bench import require_libraries
 from tomcom_tasks import Task, load_task, parse_task
 

@@ -5,9 +5,11 @@ from threading import Event, RLock, Thread
 from time import monotonic
 
 from tomcom_hw.buttons import settings
-from tomcom_hw.lab import default_lab, require
+from tomcom_hw.lab import default_lab
 from tomcom_ros import topics
-from tomcom_ros.node import BaseNode, run_alone
+from tomcom_ros.extras import require
+from tomcom_ros.lone_node import run_alone
+from tomcom_ros.node import BaseNode
 from tomcom_ros.presses import PressSender
 from tomcom_ros.records import Lights, Press, PressAck, RobotStatus
 

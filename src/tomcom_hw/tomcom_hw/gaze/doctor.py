@@ -3,11 +3,11 @@
 import time
 from pathlib import Path
 
+from tomcom_hw.finding import Finding
 from tomcom_hw.gaze.export import read_export
 from tomcom_hw.gaze.feed import GAZE, VIDEO, Feed
 from tomcom_hw.gaze.link import CURES, Link
 from tomcom_hw.gaze.settings import FILE, GazeSettings, load_settings
-from tomcom_hw.lab import Finding
 from tomcom_ros.errors import InputError
 
 SUBJECT = "eye tracker"

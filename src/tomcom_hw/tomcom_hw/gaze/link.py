@@ -9,8 +9,8 @@ from time import monotonic
 
 from tomcom_hw.gaze.feed import Feed
 from tomcom_hw.gaze.settings import GazeSettings
-from tomcom_hw.lab import require
 from tomcom_ros.errors import InputError
+from tomcom_ros.extras import require
 
 # One connection's work, from dialling until it fails.
 Job = Callable[[], Awaitable[None]]

@@ -16,10 +16,12 @@ from tomcom_hw.gaze.feed import Feed, Frame
 from tomcom_hw.gaze.link import CURES, Link
 from tomcom_hw.gaze.settings import load_settings
 from tomcom_hw.gaze.video import SceneVideo
-from tomcom_hw.lab import default_lab, require
+from tomcom_hw.lab import default_lab
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.node import BaseNode, run_alone
+from tomcom_ros.extras import require
+from tomcom_ros.lone_node import run_alone
+from tomcom_ros.node import BaseNode
 from tomcom_ros.records import CameraGaze, Pause, ScreenGaze
 
 if TYPE_CHECKING:

@@ -3,12 +3,13 @@
 from contextlib import closing
 from pathlib import Path
 
-from tomcom_hw.lab import Finding, require
+from tomcom_hw.finding import Finding
 from tomcom_hw.robot import paths
 from tomcom_hw.robot.link import LinkError, ask_dashboard
 from tomcom_hw.robot.settings import FILE, RobotSettings, read_robot
 from tomcom_hw.robot.state import StateStream
 from tomcom_ros.errors import InputError
+from tomcom_ros.extras import require
 
 PATIENCE_SECONDS = 6.0
 TEACH = "Run: tomcom calibrate robot"

@@ -13,7 +13,7 @@ from rclpy.task import Future
 from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
 
-from tomcom_hw.lab import default_lab, require
+from tomcom_hw.lab import default_lab
 from tomcom_hw.robot.arm import Arm, Code, Job
 from tomcom_hw.robot.layout import layout_of
 from tomcom_hw.robot.paths import quaternion
@@ -21,7 +21,9 @@ from tomcom_hw.robot.settings import read_robot
 from tomcom_hw.robot.state import JOINTS, ArmState
 from tomcom_msgs.action import PressButton
 from tomcom_ros import messages, topics
-from tomcom_ros.node import BaseNode, run_alone
+from tomcom_ros.extras import require
+from tomcom_ros.lone_node import run_alone
+from tomcom_ros.node import BaseNode
 from tomcom_ros.records import RobotStatus
 
 # Not `base_link`, which is turned half round against the controller's frame.

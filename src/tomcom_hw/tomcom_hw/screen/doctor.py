@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from tomcom_hw.lab import Finding
+from tomcom_hw.finding import Finding
 from tomcom_hw.screen.layout import FILE, Layout, load_layout
 from tomcom_ros.errors import InputError
 

@@ -5,7 +5,8 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from tomcom_hw.lab import require, write_settings
+from tomcom_hw.lab import write_settings
+from tomcom_ros.extras import require
 from tomcom_ros.records import BOARDS
 from tomcom_sim.stand_ins.process import StandIn
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from tomcom_planner.hints import hint_text
 from tomcom_ros import topics
-from tomcom_ros.node import RunNode
 from tomcom_ros.records import WIZARD, Hint, Pause, TaskState
+from tomcom_ros.run_node import RunNode
 from tomcom_study.console.wire import Fate, SentHint, Status
 from tomcom_study.protocol.wizard import wizard_hint
 from tomcom_study.store.clock import FINISHED, TIME_UP, TrialClock
