@@ -4,7 +4,6 @@ It shares the processor with the planner. So it reads its topics only when it is
 only what changed is sent, and the recorder alone gets one drawing a second.
 """
 
-import os
 from math import inf
 from pathlib import Path
 from time import monotonic
@@ -175,8 +174,7 @@ class MarkersNode(BaseNode):
 
 
 def main() -> None:
-    os.nice(19)  # drawing must not hold up a decision
-    run_alone(MarkersNode)
+    run_alone(MarkersNode, niceness=19)  # drawing must hold up nothing
 
 
 if __name__ == "__main__":

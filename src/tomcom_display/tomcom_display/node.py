@@ -22,7 +22,7 @@ from tomcom_display.troubles import Troubles
 from tomcom_ros import topics
 from tomcom_ros.changes import change_journal
 from tomcom_ros.journal import Journal
-from tomcom_ros.lone_node import run_alone
+from tomcom_ros.lone_node import GIVES_WAY, run_alone
 from tomcom_ros.presses import PressSender
 from tomcom_ros.records import HUMAN, Answer, Hint, Lights, ScreenGaze, Step, TaskState
 from tomcom_ros.run_node import RunNode
@@ -204,7 +204,7 @@ def main() -> None:
         print(f"The pages are at {node.url}", flush=True)
         return node
 
-    run_alone(make)
+    run_alone(make, GIVES_WAY)
 
 
 if __name__ == "__main__":

@@ -11,7 +11,7 @@ from tomcom_inference.tracker import Tracker
 from tomcom_inference.warm_up import warm_up
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
-from tomcom_ros.lone_node import run_alone
+from tomcom_ros.lone_node import GIVES_WAY, run_alone
 from tomcom_ros.node import steady_clock
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import ActionStates, Awareness, Belief, Cause, Evidence
@@ -76,7 +76,7 @@ class InferenceNode(RunNode):
 
 
 def main() -> None:
-    run_alone(InferenceNode)
+    run_alone(InferenceNode, GIVES_WAY)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from pathlib import Path
 from tomcom_planner.arm_node import Arm
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.lone_node import run_alone
+from tomcom_ros.lone_node import GIVES_WAY, run_alone
 from tomcom_ros.presses import PressSender
 from tomcom_ros.records import ROBOT, Decision, Pause, Step
 from tomcom_ros.run_node import RunNode
@@ -97,7 +97,7 @@ class RobotNode(RunNode):
 
 
 def main() -> None:
-    run_alone(RobotNode)
+    run_alone(RobotNode, GIVES_WAY)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Spinning a node in a process of its own."""
 
 import gc
+import os
 import signal
 import sys
 from collections.abc import Callable
@@ -14,6 +15,10 @@ from tomcom_ros.errors import InputError
 from tomcom_ros.node import SIGNAL_POLL_SECONDS, BaseNode
 from tomcom_ros.run_node import RunNode
 
+# Each step wakes every node at once. Those that no decision waits for have this niceness, at which
+# they still get a quarter of a core that another program keeps busy.
+GIVES_WAY = 5
+
 
 def quick_executor() -> Executor:
     """The events executor costs a fraction for each message, but early Jazzy lacks it."""
@@ -24,8 +29,9 @@ def quick_executor() -> Executor:
     return SingleThreadedExecutor()
 
 
-def run_alone(make: Callable[[], BaseNode]) -> None:
+def run_alone(make: Callable[[], BaseNode], niceness: int = 0) -> None:
     """Run one node as a process of its own, until Ctrl-C or SIGTERM."""
+    os.nice(niceness)  # before DDS starts its threads, which inherit it
     node = None
     stopping = False
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.lone_node import run_alone
+from tomcom_ros.lone_node import GIVES_WAY, run_alone
 from tomcom_ros.presses import PressSender
 from tomcom_ros.records import HUMAN, ScreenGaze, Step
 from tomcom_ros.run_node import RunNode
@@ -83,7 +83,7 @@ class ParticipantNode(PersonNode):
 
 
 def main() -> None:
-    run_alone(ParticipantNode)
+    run_alone(ParticipantNode, GIVES_WAY)
 
 
 if __name__ == "__main__":
