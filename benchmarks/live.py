@@ -58,8 +58,8 @@ def demo(out: Path, *arguments: str) -> Iterator[tuple[int, str]]:
     ) as process:
         try:
             assert process.stdout
-            url = re.search(r"http://\S+", process.stdout.readline())
-            if not url:
+            found = (re.search(r"http://\S+", line) for line in process.stdout)
+            if not (url := next(filter(None, found), None)):
                 sys.exit("The demo did not start.")
             yield process.pid, url[0]
         finally:
