@@ -66,7 +66,8 @@ class Bank:
         self._states[:, self._known] = seen.after[self._known]
         self._take_in(seen.changes.aspects, seen.changes.chance, seen.after)
         self._sort_out(seen.after)
-        self._sense(seen.after)
+        if self._task.senses:
+            self._sense(seen.after)
         for j in self._drifting if seen.press != NOTHING else ():
             if self._awake[j]:
                 self._drift(j)
