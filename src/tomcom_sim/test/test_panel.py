@@ -102,3 +102,9 @@ def test_sharing_the_banks_work_changes_no_outcome():
     ]
     assert runs.play_job(job) == apart
     assert apart[0] != apart[1]
+
+
+def test_her_name_means_the_same_person_in_any_letter_case():
+    task = load_task("buttons")
+    usual, other = (make_participant(n, task, task.start, 0) for n in ("mistaken", "Mistaken"))
+    assert type(other) is type(usual)

@@ -49,7 +49,7 @@ PARTICIPANTS |= {"stuck": Stuck, "engaged": Engaged, "unwilling": Unwilling}
 def make_participant(name: str, task: Task, start: States, seed: int) -> Participant:
     make = plugins.find("participant", name, PARTICIPANTS)
     random = generator(seed, Stream.PERSON)
-    if name in PARTICIPANTS and isinstance(make, partial):
+    if name.lower() in PARTICIPANTS and isinstance(make, partial):
         # Where she must look to know, her traits go to a person who can be unsure.
         if isinstance(task, PomdpTask):
             return PomdpPerson(make.args[0], task, start, random)
