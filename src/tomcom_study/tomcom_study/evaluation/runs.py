@@ -14,7 +14,7 @@ from tomcom_ros.records import HELPER, WIZARD, Evidence, Hint, Pause, Step
 from tomcom_ros.table import read_table
 from tomcom_study.action_log import COLUMNS
 from tomcom_study.bag_reader import SUFFIXES
-from tomcom_study.recording import Recording
+from tomcom_study.recording import Recording, recorded_parameters
 from tomcom_study.replay import Source, from_action_log, from_recording
 from tomcom_tasks import Task, load_task
 
@@ -133,18 +133,20 @@ def read_run(
     source, recording, path = from_recording(past, changes, task), past, past.path
     run = _past_run(path, source)
     hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
-    wizard = source.parameters.speaker == WIZARD or any(hint.source == WIZARD for hint in hints)
-    speaks = source.parameters.speaker != "nobody" and source.parameters.policy != UNASSISTED
+    # What she met, whatever `changes` now say.
+    recorded = recorded_parameters(head := recording.run(), path)
+    wizard = recorded.speaker == WIZARD or any(hint.source == WIZARD for hint in hints)
+    speaks = recorded.speaker != "nobody" and recorded.policy != UNASSISTED
     spoke = any(hint.source != HELPER for hint in hints)
-    policy = source.parameters.policy if speaks or spoke else UNASSISTED
+    policy = recorded.policy if speaks or spoke else UNASSISTED
     return replace(
         run,
-        condition=condition_name(WIZARD if wizard else policy, source.parameters),
+        condition=condition_name(WIZARD if wizard else policy, recorded),
         hints=hints,
         pauses=list(_spans(list(recording.read(topics.PAUSE)), run.evidence[-1].stamp)),
         unassisted=not hints,
         wizard=wizard,
-        simulated=run.simulated or recording.run().simulated,
+        simulated=run.simulated or head.simulated,
         recording=str(path),
     )
 
