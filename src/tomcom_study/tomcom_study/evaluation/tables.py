@@ -39,7 +39,9 @@ def make_tables(runs: Sequence[Analysis], errors: Sequence[Sequence[Error]]) -> 
     each_run, sequences = table(_RUN + _RATES + _OFFERS, _run), table(_SEQUENCE, _sequences)
     counts = table(Tally._fields, lambda run, own: tallies(run, own) if run.said else ())
     counted = [run.name for run in runs if run.counted]
-    matches = table(Agreement._fields, lambda run, _: agreements(run) if run.wizard else ())
+    matches = table(
+        Agreement._fields, lambda run, _: agreements(run) if run.wizard and run.counted else ()
+    )
     bins = table(_names(Bin), lambda run, _: map(astuple, run.calibration))
     baseline = _baseline([run for run in runs if run.counted])
     return {

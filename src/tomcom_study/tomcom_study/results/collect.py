@@ -94,7 +94,7 @@ def _in_study(run: PastRun, session: Session, trial: Trial, simulated: bool) -> 
         participant=session.pseudonym,
         condition=trial.stage.condition,
         unassisted=trial.hints == NO_HINTS and not run.hints,
-        wizard=counted and trial.hints == WIZARD,
+        wizard=trial.hints == WIZARD,
         counted=counted,
         simulated=simulated,
     )
