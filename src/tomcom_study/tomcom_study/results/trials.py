@@ -1,6 +1,6 @@
 """Reading a study's trial, with the quality of its data."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 from math import nan
 from pathlib import Path
@@ -13,6 +13,7 @@ from tomcom_ros.errors import InputError
 from tomcom_study.bag_reader import SUFFIXES
 from tomcom_study.evaluation.runs import PastRun, read_run
 from tomcom_study.recording import Recording
+from tomcom_study.results.running_time import in_running_time
 from tomcom_study.store.session import Trial
 
 
@@ -50,16 +51,15 @@ def read_trial(job: TrialJob) -> TrialData:
     try:
         recording = Recording(Path(job.path))
         run = read_run(recording)
-        edges = [0, *(stamp for stretch in job.stretches for stamp in stretch), 2**62]
-        run = replace(run, pauses=list(zip(edges[::2], edges[1::2], strict=True)))
-        return TrialData(run, _quality(run, recording, job.stretches))
+        quality = _quality(run, recording, job.stretches)
+        return TrialData(in_running_time(run, job.stretches), quality)
     except InputError as error:
         return TrialData(None, Quality(), str(error).removeprefix(job.path).lstrip(": /"))
 
 
 def _quality(run: PastRun, recording: Recording, stretches: list[tuple[int, int]]) -> Quality:
     def ran(start: int, end: int) -> bool:
-        return any(first <= start and end <= last for first, last in stretches)
+        return any(first <= start <= end <= last for first, last in stretches)
 
     spans = [(a, b) for a, b in pairwise(run.evidence) if ran(a.stamp, b.stamp)]
     seconds = sum(b.stamp - a.stamp for a, b in spans) / NANOSECONDS

@@ -29,7 +29,7 @@ class Gap:
 
     @property
     def seconds(self) -> float:
-        return 0.0 if self.reason == CLOCK_SET else (self.end - self.start) / NANOSECONDS
+        return 0.0 if self.reason == CLOCK_SET else max(0, self.end - self.start) / NANOSECONDS
 
 
 class TrialClock:

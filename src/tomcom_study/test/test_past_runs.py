@@ -1,0 +1,64 @@
+"""What is read from a past run, and what of it counts."""
+
+from dataclasses import replace
+
+import pytest
+from study_samples import STUDY, write_study
+
+from tomcom_ros import topics
+from tomcom_ros.conversion import NANOSECONDS
+from tomcom_study import read_runs
+from tomcom_study.evaluation.analysis import analyse
+from tomcom_study.evaluation.tables import make_tables
+from tomcom_study.recording import Recording
+from tomcom_study.rehearsal.rehearse import rehearse
+from tomcom_study.results.trials import read_trial, trial_job
+from tomcom_study.store.bags import write_bag
+
+PRACTICE = "practice: {seconds: 600, hints: wizard, at_most: 1}\n"
+
+
+@pytest.fixture(scope="module")
+def study(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("past")
+    text = STUDY.replace("conditions:\n", "conditions:\n  alone: {hints: none}\n") + PRACTICE
+    return rehearse(write_study(folder, text), folder / "study", participants=1)
+
+
+@pytest.mark.parametrize("changes", [{"policy": "none"}, {"speaker": "wizard"}, {"offers": True}])
+def test_a_run_keeps_its_condition_under_other_settings(study, changes):
+    runs = [run for run in read_runs(study.path, changes=changes) if run.counted]
+    found = sorted((run.condition, run.wizard) for run in runs)
+    assert found == [("none", False), ("tomcom", False), ("wizard", True)]
+
+
+def test_a_wizard_s_hints_in_practice_are_not_in_the_agreement(study):
+    (run,) = read_runs(study.path / "participants/P01/practice-1")
+    for counted in (True, False):
+        tables = make_tables([analyse(replace(run, counted=counted))], [[]])
+        assert tables["agreement"].empty != counted
+
+
+@pytest.mark.parametrize("jump", [3600, -3600, -30])
+def test_a_clock_that_was_set_changes_no_duration(study, tmp_path, jump):
+    trial = study.sessions[0].trials[-1]
+    job = trial_job(trial)
+    usual, ((start, end),) = read_trial(job), job.stretches
+    when = usual.run.steps[1].stamp + 1
+    shift = jump * NANOSECONDS
+
+    recording = Recording(trial.path)
+    messages = [
+        (topic, replace(each, stamp=each.stamp + shift * (each.stamp > when)))
+        for topic in (topics.RUN, topics.STEPS, topics.EVIDENCE, topics.HINTS_SHOWN)
+        for each in recording.read(topic)
+    ]
+    write_bag(tmp_path, messages)
+    stretches = [(start, when), (when + shift, end + shift)]
+    found = read_trial(replace(job, path=str(tmp_path), stretches=stretches))
+
+    def times(run):
+        return [run.seconds(each.stamp) for each in (*run.steps, *run.hints, *run.evidence)]
+
+    assert times(found.run) == times(usual.run)
+    assert 0 <= found.quality.gaze_loss <= 1
