@@ -13,8 +13,14 @@ MAX_BYTES = 50_000_000
 # Only UTF-16 has zeros among its bytes.
 NARROW = ["utf_8", "cp1252"]
 WIDE = ["utf_16", "utf_16_le", "utf_16_be"]
-# Any bytes pass for Windows-1252. These show another alphabet, or that part of the file is UTF-8.
-NOT_WESTERN = re.compile(rb"[\x80-\xff]{4}|\xc3[\x80-\xbf]")
+# Any bytes pass for Windows-1252, so these signs of another encoding are looked for.
+NOT_WESTERN = re.compile(
+    rb"[\x80-\xff]{4}"  # another alphabet
+    rb"|[\xc2\xc3][\x80-\xbf]|\xe2[\x80\x82]|\xef\xbb\xbf"  # part of the file is UTF-8
+    rb"|[\x86-\x8a\x8e\x9a\x9e\x9f]"  # the Mac's accents, and Central European ones
+    rb"|[\xd0\xdd\xde\xf0\xfd\xfe]"  # Turkish and Baltic letters
+    rb"|(?<=[A-Za-z])[\xb3\xb9\xbf]"  # Polish letters, which would be signs within a word
+)
 
 
 def read_text(path: Path) -> str:
