@@ -1,5 +1,6 @@
 """From YAML text to its tree of nodes, within limits that refuse a wrong file quickly."""
 
+import re
 from typing import Any
 
 import yaml
@@ -10,6 +11,8 @@ MAX_ITEMS = 500_000  # keys, values, lists and mappings, with those that aliases
 MAX_DEPTH = 40
 
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+# In "Press button #2", YAML takes the number and all after it for a comment.
+_NUMBERED = re.compile(r"(?<=[^\W\d_]) +#\d")
 _CURE = (
     "Indent with spaces, close every bracket, quote text that holds ':' or '#', "
     "and begin a title or a remark with '#'."
@@ -26,6 +29,7 @@ def compose(text: str, source: str) -> yaml.Node | None:
         )
     try:
         _check_size(text, source)
+        _check_number_signs(text, source)
         root: yaml.Node | None = yaml.compose(text, Loader=_LOADER)
     except yaml.MarkedYAMLError as error:
         mark, began = error.problem_mark or error.context_mark, error.context_mark
@@ -68,3 +72,17 @@ def _check_size(text: str, source: str) -> None:
                 else f"this is nested over {MAX_DEPTH} deep. Check the brackets and the indents."
             )
             raise InputError(f"{source}, line {_line(event.start_mark)}: {problem}")
+
+
+def _check_number_signs(text: str, source: str) -> None:
+    if not _NUMBERED.search(text):
+        return
+    lines = text.splitlines()
+    for event in yaml.parse(text, Loader=_LOADER):
+        if isinstance(event, yaml.ScalarEvent) and event.value and not event.style:
+            end: Any = event.end_mark
+            if _NUMBERED.match(lines[end.line], end.column):
+                raise InputError(
+                    f"{source}, line {_line(end)}: the text would end at its '#'. "
+                    "Put it in quotes, or a space after the '#' of a comment."
+                )
