@@ -1,6 +1,6 @@
 import pytest
 
-from tomcom_ros.table import number
+from tomcom_ros.table import decimal_marks, number
 
 
 @pytest.mark.parametrize("cell", ["1,250.75", "1.250,75", "1\u202f250,75", "1'250.75", "1250,75"])
@@ -15,3 +15,11 @@ def test_one_mark_alone_is_a_decimal_mark_and_two_alike_are_not():
 @pytest.mark.parametrize("cell", ["1,25.75", "1,250,75", "12 5", "1.2.3"])
 def test_other_groups_are_no_number(cell):
     assert number(cell) is None
+
+
+@pytest.mark.parametrize(
+    ("cell", "mark"),
+    [("2,5", ","), ("1.250,5", ","), ("1,250.5", "."), ("1,250", ""), ("1.250.000", "")],
+)
+def test_which_cells_show_the_decimal_mark(cell, mark):
+    assert decimal_marks([cell, "7"]) == mark

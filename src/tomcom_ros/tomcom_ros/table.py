@@ -18,7 +18,8 @@ MAX_TITLE_ROWS = 1000
 # Digits in groups of three. With one comma or point alone, that is a decimal mark instead.
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[,.]\d+)?")
 _TWO_WAYS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}([,.])\d{3}")
-_ONE_MARK = re.compile(r"[^,.]*([,.])\d+")
+# A mark that stands once, before the last digits.
+_DECIMAL = re.compile(r"[^,]*(,)\d+|[^.]*(\.)\d+")
 
 Row = tuple[int, list[str]]  # its line, and its cells
 
@@ -97,8 +98,8 @@ def _below(
 
 def decimal_marks(cells: Iterable[str]) -> str:
     """Those of which some cell leaves no doubt, as 2,5 does and 1,250 does not."""
-    plain = (_ONE_MARK.fullmatch(cell) for cell in cells if not _TWO_WAYS.fullmatch(cell))
-    return "".join({found[1] for found in plain if found})
+    plain = (_DECIMAL.fullmatch(cell) for cell in cells if not _TWO_WAYS.fullmatch(cell))
+    return "".join({found[1] or found[2] for found in plain if found})
 
 
 def number(cell: str, marks: str = ",.") -> float | None:
