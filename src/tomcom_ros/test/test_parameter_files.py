@@ -21,6 +21,8 @@ def read(folder, text):
         "tomcom:\n  planner:\n    ros__parameters: {hint_cost: 2.0}\n",
         "/tomcom/planner:\n  ros__parameters: {hint_cost: 2.0, run: /a, use_sim_time: false}\n",
         f"hint_cost: 2\n{ROS}    hint_cost: 9\n",
+        f"{ROS.upper()}    HINT_COST: 2\n    use_sim_time: no\n",
+        f"planner:\n  ros__parameters: {{hint_cost: 2.0}}\n{ROS}    hint_cost: 2\n",
     ],
 )
 def test_each_form_gives_the_same(tmp_path, text):
@@ -40,6 +42,7 @@ def test_a_file_may_set_nothing(tmp_path, text):
         (f"{ROS}    use_sim_time: true\n", "line 3.*use_sim_time:=true"),
         ("/**:\n  ros_parameters:\n    seed: 1\n", "line 3.*two underscores"),
         ("gate:\n  ros__parameters:\n    seed: 1\n", "hold for all nodes"),
+        (f"planner:\n  ros__parameters: {{seed: 2}}\n{ROS}    seed: 1\n", "line 5.*another value"),
         ("- seed\n", "'key: value' pairs"),
     ],
 )

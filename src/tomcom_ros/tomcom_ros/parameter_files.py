@@ -10,6 +10,7 @@ from tomcom_ros.text import read_text
 SECTION = "ros__parameters"
 # What `ros2 param dump` writes besides a run's parameters.
 _OF_THE_NODE = ("run", "start_type_description_service", "qos_overrides")
+_OFF = ("false", "no", "off")
 
 
 def read_parameter_file(
@@ -21,23 +22,26 @@ def read_parameter_file(
     """
     document = Document(read_text(path), str(path))
     values: dict[str, object] = {}
+    in_sections: dict[str, object] = {}
     with document.locating():
         for place, value in _entries(document.data or {}, ()):
             key = str(place[-1]).lower()
-            if key == "use_sim_time" and str(value).lower() != "false":
+            if key == "use_sim_time" and str(value).lower() not in _OFF:
                 raise MistakeError(place, "Give this to the launch instead: use_sim_time:=true")
             if key not in (*_OF_THE_NODE, "use_sim_time"):
                 with at(*place):
                     values[key] = getattr(Parameters().changed({key: value}, path.parent), key)
                     if check:
                         check(key, value, path.parent)
+                if len(place) > 1 and in_sections.setdefault(key, values[key]) != values[key]:
+                    raise MistakeError(place, "Another section gives another value. Remove one.")
     return values
 
 
 def _entries(data: object, place: Place) -> Iterator[tuple[Place, object]]:
     if not isinstance(data, dict):
         raise MistakeError(place, "Write 'key: value' pairs here.")
-    if place[-1:] == (SECTION,):
+    if place and str(place[-1]).lower() == SECTION:
         if len(place) < 2 or str(place[-2]).rpartition("/")[2] not in ("**", "planner"):
             raise MistakeError(place, "A run's parameters hold for all nodes. Put them under /**:")
         for i, (key, value) in enumerate(data.items()):
@@ -47,7 +51,7 @@ def _entries(data: object, place: Place) -> Iterator[tuple[Place, object]]:
         return
     plain = {}
     for key, inner in data.items():
-        if key == SECTION or isinstance(inner, dict):
+        if key.lower() == SECTION or isinstance(inner, dict):
             yield from _entries(inner or {}, (*place, key))
         elif place:
             raise MistakeError((*place, key), f"Put this under '{SECTION}:', with two underscores.")
