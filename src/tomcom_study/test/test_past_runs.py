@@ -1,5 +1,6 @@
 """What is read from a past run, and what of it counts."""
 
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -13,7 +14,7 @@ from tomcom_study.evaluation.tables import make_tables
 from tomcom_study.recording import Recording
 from tomcom_study.rehearsal.rehearse import rehearse
 from tomcom_study.results.trials import read_trial, trial_job
-from tomcom_study.store.bags import write_bag
+from tomcom_study.store.bags import repair, write_bag
 
 PRACTICE = "practice: {seconds: 600, hints: wizard, at_most: 1}\n"
 
@@ -62,3 +63,17 @@ def test_a_clock_that_was_set_changes_no_duration(study, tmp_path, jump):
 
     assert times(found.run) == times(usual.run)
     assert 0 <= found.quality.gaze_loss <= 1
+
+
+def test_a_cut_recording_does_not_pass_for_a_shorter_trial(study, tmp_path):
+    trial = study.sessions[0].trials[-1]
+    job, cut = trial_job(trial), shutil.copytree(trial.path, tmp_path / "cut")
+    file = cut / "recording_0.mcap"
+    file.write_bytes(file.read_bytes()[: file.stat().st_size * 2 // 3])
+    found = read_trial(replace(job, path=str(cut)))
+    assert found.run is None
+    assert "tomcom study repair" in found.problem
+
+    (whole := tmp_path / "whole").mkdir()
+    repair(cut, whole)
+    assert read_trial(replace(job, path=str(whole))).run.steps == read_trial(job).run.steps

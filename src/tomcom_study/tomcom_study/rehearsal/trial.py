@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import Journal, create_run, read_run
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import HUMAN, WIZARD, Lights, Pause, Press, ScreenGaze, Step
+from tomcom_ros.topics import Topic
 from tomcom_sim.episode import Episode
 from tomcom_study.protocol.wizard import wizard_hint
 from tomcom_study.store.bags import Message, write_bag
@@ -32,10 +34,12 @@ def rehearse_trial(
     timed = [(topics.PAUSE, marks[0]), *_filled(task, parameters, played), (topics.PAUSE, marks[1])]
     messages: list[Message] = [(topics.RUN, read_run(folder))]
     messages += [(topic, replace(each, stamp=start + each.stamp)) for topic, each in timed]
-    steps, clock = Journal(folder, topics.STEPS), TrialClock(folder)
-    for _, each in messages:
-        if isinstance(each, Step):
-            steps.append(each)
+    kept = (topics.STEPS, topics.EVIDENCE)
+    journals: dict[Topic[Any], Journal[Any]] = {each: Journal(folder, each) for each in kept}
+    clock = TrialClock(folder)
+    for topic, each in messages:
+        if topic in journals:
+            journals[topic].append(each)
         elif isinstance(each, Pause):
             clock.mark(each)
     write_bag(folder, messages)

@@ -10,7 +10,9 @@ import numpy as np
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
+from tomcom_ros.journal import Journal
 from tomcom_study.bag_reader import SUFFIXES
+from tomcom_study.bag_writer import FILE_NAME
 from tomcom_study.evaluation.runs import PastRun, read_run
 from tomcom_study.recording import Recording
 from tomcom_study.results.running_time import in_running_time
@@ -51,10 +53,21 @@ def read_trial(job: TrialJob) -> TrialData:
     try:
         recording = Recording(Path(job.path))
         run = read_run(recording)
+        _check_whole(run, Path(job.path))
         quality = _quality(run, recording, job.stretches)
         return TrialData(in_running_time(run, job.stretches), quality)
     except InputError as error:
         return TrialData(None, Quality(), str(error).removeprefix(job.path).lstrip(": /"))
+
+
+def _check_whole(run: PastRun, folder: Path) -> None:
+    """A recording that was cut off opens, and would pass for a shorter trial."""
+    journalled = Journal(folder, topics.EVIDENCE).read_new()
+    if lost := sum(bool(each.actor) for each in journalled[len(run.evidence) :]):
+        raise InputError(
+            f"its recording lacks the last {lost} steps. "
+            f"Replace its {FILE_NAME} with the one that `tomcom study repair` makes."
+        )
 
 
 def _quality(run: PastRun, recording: Recording, stretches: list[tuple[int, int]]) -> Quality:
