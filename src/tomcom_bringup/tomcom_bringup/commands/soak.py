@@ -56,10 +56,12 @@ def _report(result: dict[str, Any]) -> None:
     say("")
     for subject in ("faults", "steps", "presses", "hints", "arm", "memory_growth_mb"):
         listed = ", ".join(f"{name} {number}" for name, number in result[subject].items())
-        say(f"{subject.capitalize()}: {listed}.".replace("_mb", " (MB)").replace("_", " "))
+        line = f"{subject.capitalize()}: {listed or 'not measured'}."
+        say(line.replace("_mb", " (MB)").replace("_", " "))
     say(f"Slowest recovery: {result['slowest_recovery_seconds']} s.\n")
     broken = Counter(each["promise"] for each in result["broken"])
     for promise, words in PROMISES.items():
-        say(f"{'BROKEN' if broken[promise] else 'kept':7}{words}.")
+        tried = promise != "memory" or result["memory_growth_mb"]
+        say(f"{'BROKEN' if broken[promise] else 'kept' if tried else 'untried':9}{words}.")
         for each in [each for each in result["broken"] if each["promise"] == promise][:5]:
-            say(f"{'':9}{each['breach']}")
+            say(f"{'':11}{each['breach']}")

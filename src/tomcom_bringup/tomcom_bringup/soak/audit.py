@@ -109,8 +109,10 @@ class Audit:
                 "seen_from_planner": sum(not id_.startswith(WIZARD) for id_ in seen),
             },
             "arm": self._arm,
+            # A brief soak has too few samples to show any growth.
             "memory_growth_mb": {
                 name: round(promises.growth(samples), 1)
                 for name, samples in self._megabytes.items()
+                if len(samples) >= 2 * promises.MEMORY_SAMPLES
             },
         }
