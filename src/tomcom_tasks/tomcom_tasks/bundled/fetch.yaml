@@ -10,7 +10,7 @@ aspects:
     start: desk
     prior:
       {shelf: .125, drawer: .125, box: .125, bag: .125, coat: .125, sofa: .125, desk: .125, car: .125}
-    label: the keys' place
+    label: keys' place
   keys:
     values: [lost, found, held]
     labels: {lost: not found yet, held: in your hand}
