@@ -22,7 +22,7 @@ from tomcom_ros.environment import confined
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameter_files import read_parameter_file
 from tomcom_ros.parameters import Parameters, parse_settings
-from tomcom_sim.participants import make_participant
+from tomcom_sim.participants import check_participant
 from tomcom_study.playback import Playback
 from tomcom_tasks import Task, load_task
 
@@ -93,7 +93,7 @@ def _replay(values: Values) -> tuple[list[Process], list[str]]:
 def _sim(values: Values) -> tuple[list[Process], list[str]]:
     task = load_task(Path(values["task"]).expanduser())
     parameters = task.parameters.changed(_changes(values))
-    make_participant(values["participant"], task, task.start, parameters.seed)
+    check_participant(values["participant"], task, parameters.seed)
     port = _free_port(values["port"])
     folder = _new_run(values, task, parameters, "sim", simulated=True)
     person = Process("participant", {"run": str(folder), "participant": values["participant"]})

@@ -15,7 +15,7 @@ from tomcom_sim.sequence_person import SequencePerson
 from tomcom_sim.single_minded import SingleMinded
 from tomcom_sim.troubled import Engaged, Stuck, Unwilling
 from tomcom_sim.unlisted import unlisted
-from tomcom_tasks import Task
+from tomcom_tasks import Task, World
 from tomcom_tasks.arrays import States
 from tomcom_tasks.families.sequence_task import SequenceTask
 from tomcom_tasks.pomdp.task import PomdpTask
@@ -56,3 +56,8 @@ def make_participant(name: str, task: Task, start: States, seed: int) -> Partici
         if isinstance(task, SequenceTask):
             return SequencePerson(make.args[0], task, start, random)
     return make(task, start, random)
+
+
+def check_participant(name: str, task: Task, seed: int) -> None:
+    """Refuse a wrong name now, before a folder is made or any work is done."""
+    make_participant(name, task, World(task, seed).state, seed)

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 
 from tomcom_bringup.commands.common import Result, begin_live_run, changes, say
 from tomcom_bringup.devices import check_room
-from tomcom_sim.participants import make_participant
+from tomcom_sim.participants import check_participant
 from tomcom_sim.stand_ins.bench import bench, require_libraries
 from tomcom_tasks import load_task
 
@@ -16,7 +16,7 @@ from tomcom_tasks import load_task
 def demo(options: Namespace) -> Result:
     task = load_task(options.task)
     parameters = task.parameters.changed(changes(options))
-    make_participant(options.participant, task, task.start, parameters.seed)  # refuse a wrong name
+    check_participant(options.participant, task, parameters.seed)
     if options.devices:
         check_room(task)
         require_libraries()

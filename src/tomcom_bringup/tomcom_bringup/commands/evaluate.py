@@ -10,7 +10,7 @@ from tomcom_planner import Assistant
 from tomcom_planner.assistant import make_policy
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
-from tomcom_sim.participants import make_participant
+from tomcom_sim.participants import check_participant
 from tomcom_study.evaluation.pipeline import (
     LABELS,
     Evaluation,
@@ -20,7 +20,7 @@ from tomcom_study.evaluation.pipeline import (
 )
 from tomcom_study.evaluation.runs import without_practice
 from tomcom_study.reporting.page import records, with_interval
-from tomcom_tasks import Task, World, load_task, parse_task
+from tomcom_tasks import Task, load_task, parse_task
 
 EPISODES = 30
 SUMMARIES = ("conditions", "roc", "agreement", "calibration")
@@ -65,7 +65,7 @@ def _simulated(options: Namespace) -> Evaluation:
     task, participant = load_task(options.task or "sushi"), options.participant or "mistaken"
     parameters = task.parameters.changed(changes(options))
     # A misspelt name is refused before any folder is made.
-    make_participant(participant, task, World(task, parameters.seed).state, parameters.seed)
+    check_participant(participant, task, parameters.seed)
     make_policy(parameters.policy)
     _compile_once(task, parameters)
     return evaluate_simulation(

@@ -13,12 +13,12 @@ from tomcom_planner.learning.table_file import parse_table, rules, table_text
 from tomcom_planner.learning.task_table import new_table, table_for
 from tomcom_ros.errors import InputError
 from tomcom_ros.text import read_text
-from tomcom_sim.participants import make_participant
+from tomcom_sim.participants import check_participant
 from tomcom_study.replay import from_recording
 from tomcom_study.reporting.tidy import write_file
 from tomcom_study.training import lessons
 from tomcom_study.training.curve import curve_files, stages, write_curve
-from tomcom_tasks import World, load_task
+from tomcom_tasks import load_task
 
 EPISODES = 500
 
@@ -38,8 +38,8 @@ def _from_simulation(options: Namespace) -> tuple[Table, Result]:
     task = load_task(options.task or "sushi")
     parameters = task.parameters.changed(changes(options))
     people, episodes = options.participant or ["mistaken"], options.episodes or EPISODES
-    for name in people:  # refuses a wrong name before its turn comes
-        make_participant(name, task, World(task, parameters.seed).state, parameters.seed)
+    for name in people:
+        check_participant(name, task, parameters.seed)
     table = new_table(task, parameters.hint_cost)
     if parameters.learned_table:
         table = table_for(task, parameters)

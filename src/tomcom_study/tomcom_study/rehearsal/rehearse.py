@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
-from tomcom_sim.participants import make_participant
+from tomcom_sim.participants import check_participant
 from tomcom_study.protocol.form import ANALOGUE_TOP, Answer, Item
 from tomcom_study.protocol.stages import asked
 from tomcom_study.protocol.study import load_study
@@ -30,8 +30,7 @@ def rehearse(
 ) -> StudyFolder:
     """`out` becomes a study folder that is marked as simulated."""
     study = load_study(name_or_path)
-    task = study.task
-    make_participant(person, task, task.start, 0)  # refuse a wrong name
+    check_participant(person, study.task, 0)
     study.warm_up()
     folder = create(out, replace(draft(name_or_path, participants, seed), simulated=True))
     settings = folder.settings
