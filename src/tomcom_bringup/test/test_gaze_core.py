@@ -6,8 +6,8 @@ from gaze_rig import Listener, write_lab
 from tomcom_bringup.graph import Graph
 from tomcom_hw.gaze.doctor import check
 from tomcom_hw.gaze.node import GazeNode
+from tomcom_sim.stand_ins.neon import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
-from tomcom_sim.stand_ins.pupil_core import demo_settings
 
 # Far from the middle, so that a y axis that pointed up would show.
 POINT = {"x": 0.2, "y": 0.9}

@@ -5,9 +5,10 @@ import json
 import signal
 import socket
 import sys
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from subprocess import DEVNULL, STDOUT, Popen, TimeoutExpired
 from typing import IO
@@ -50,7 +51,6 @@ class Process:
     ) -> Popen[bytes]:
         # Its troubles reach the terminal through /diagnostics, so it need not print them as well.
         command = self.command("--log-level", "info" if log else "error")
-        prctl = ctypes.CDLL(None).prctl
         return Popen(
             command,
             env=environment,
@@ -59,8 +59,13 @@ class Process:
             stderr=STDOUT,
             # It ends when this process says so or dies, and not in a race at Ctrl-C.
             start_new_session=True,
-            preexec_fn=lambda: prctl(PR_SET_PDEATHSIG, int(signal.SIGTERM)),
+            preexec_fn=tie(),
         )
+
+
+def tie() -> Callable[[], object]:
+    """A `preexec_fn` that makes the new process end with this one."""
+    return partial(ctypes.CDLL(None).prctl, PR_SET_PDEATHSIG, int(signal.SIGTERM))
 
 
 def stop_all(running: Collection[Popen[bytes]], seconds: float) -> None:

@@ -9,7 +9,6 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from rclpy.clock import Clock, ClockType
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from rclpy.serialization import deserialize_message
 from sensor_msgs.msg import JointState
@@ -27,7 +26,7 @@ from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError, suggest
 from tomcom_ros.lone_node import run_alone
 from tomcom_ros.messages import message_class, qos
-from tomcom_ros.node import BaseNode
+from tomcom_ros.node import BaseNode, steady_clock
 from tomcom_ros.records import HUMAN, NEXT_ACTION, Hint, ReachPlan, Run
 from tomcom_ros.topics import R, Topic
 from tomcom_tasks.loading import parse_task
@@ -83,8 +82,7 @@ class MarkersNode(BaseNode):
         self._sent_whole = -inf
         self._messages.of(self._picture.update(Situation()))  # slow only the first time
         # Not on the ROS clock: an rviz that opens on a paused bag needs the picture too.
-        steady = Clock(clock_type=ClockType.STEADY_TIME)
-        self._timer = self.create_timer(1 / rate, self._tick, clock=steady)
+        self._timer = self.create_timer(1 / rate, self._tick, clock=steady_clock())
 
     def _hear(self, topic: Topic[R]) -> Latest[R]:
         self._heard.append(latest := Latest(self, topic))

@@ -1,7 +1,6 @@
 """`tomcom study run` and `resume`."""
 
 import asyncio
-import ctypes
 import signal
 import sys
 from argparse import Namespace
@@ -12,7 +11,7 @@ from socket import socket
 
 from tomcom_bringup.commands.common import Result, open_browser, say
 from tomcom_bringup.devices import check_devices, configured
-from tomcom_bringup.processes import PR_SET_PDEATHSIG
+from tomcom_bringup.processes import tie
 from tomcom_display.serving import listen
 from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.errors import InputError
@@ -121,13 +120,12 @@ def _announce(address: Address) -> Result:
 def _serve(
     folder: StudyFolder, address: Address, console: socket, screen: socket, headless: bool
 ) -> Result:
-    setup, prctl = address.setup, ctypes.CDLL(None).prctl
+    setup = address.setup
     rig = Rig([sys.executable, "-m", "tomcom_bringup.study_rig_node", setup.model_dump_json()])
 
     def calibrate() -> Calibration:
         command = [sys.executable, "-m", "tomcom_bringup.cli", "calibrate", "gaze"]
-        lab = setup.lab or Path()
-        return Calibration(command, lab, lambda: prctl(PR_SET_PDEATHSIG, int(signal.SIGTERM)))
+        return Calibration(command, setup.lab or Path(), tie())
 
     async def serve(conductor: Conductor) -> None:
         stop = asyncio.Event()

@@ -2,10 +2,7 @@
 
 import asyncio
 
-from tomcom_sim.stand_ins.neon import demo_settings
 from tomcom_sim.stand_ins.process import serve
-
-__all__ = ["demo_settings"]
 
 
 async def main() -> None:

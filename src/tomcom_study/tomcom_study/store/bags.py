@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from mcap.writer import MCAP0_MAGIC as MAGIC
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from tomcom_ros import topics
@@ -22,7 +23,6 @@ from tomcom_study.mcap_reader import read_contents
 from tomcom_study.recording import Recording, own_types
 
 ORIGINALS = "cut-off"
-MAGIC = b"\x89MCAP0\r\n"
 RECORD_HEAD = struct.Struct("<BQ")  # opcode and length
 # A bag may lack the last of these, which are journalled before they are published.
 JOURNALLED: tuple[Topic[Any], ...] = (
