@@ -50,7 +50,8 @@ def run_live(setting: Setting) -> Result:
                 graph.add(make_node(name, folder))
         say(f"The pages are at {display.url} (Ctrl-C ends the run).")
         if not setting.headless:
-            open_browser(display.url)
+            # A hint that is drawn on any copy of her screen counts as shown to her.
+            open_browser(f"{display.url}/observer" if real else display.url)
         if setting.lab is not None:
             _attend(graph, devices, setting)
         graph.add(make_node("robot", folder, arm=setting.motion))
