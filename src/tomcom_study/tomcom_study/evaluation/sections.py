@@ -20,6 +20,7 @@ from tomcom_study.reporting.page import (
 )
 
 MOST_CAUSES = 12
+ORACLE = "the oracle policy, which reads her mind and so mostly speaks before she errs,"
 
 
 def evaluation_sections(tables: Tables, true_labels: bool) -> tuple[list[Part], list[Section]]:
@@ -27,7 +28,7 @@ def evaluation_sections(tables: Tables, true_labels: bool) -> tuple[list[Part], 
         Section("Errors and reward", errors(tables)),
         sequences(tables, true_labels),
         roc(tables, true_labels),
-        agreement(tables, "the oracle policy, which reads her mind," if true_labels else ""),
+        agreement(tables, ORACLE if true_labels else ""),
         calibration(tables),
     ]
 
@@ -84,9 +85,9 @@ def sequences(tables: Tables, true_labels: bool) -> Section:
     title, lengths, actions = "Error sequences", tables["sequence_lengths"], tables["actions"]
     if lengths.empty:
         return Section(title, ["There was no error."])
-    every = tables["error_sequences"]
-    every = every[every["run"].isin(tables["runs"].query("counted")["run"])]
-    errors = actions[actions["error"]]
+    every, counted = tables["error_sequences"], tables["runs"].query("counted")["run"]
+    every = every[every["run"].isin(counted)]
+    errors = actions[actions["error"] & actions["run"].isin(counted)]
     origin = (
         "Labels are automatic: the smoother infers each cause from what she did before and after."
     )
@@ -173,8 +174,7 @@ def agreement(tables: Tables, stand_in: str = "") -> Section:
     return Section(
         title,
         [
-            f"Here {stand_in} stands in for a wizard. It mostly speaks before she has erred, "
-            "so expect little agreement. "
+            f"Here {stand_in} stands in for a wizard. "
             * bool(stand_in)
             + f"The wizard's hints: {usual[0]['wizard_messages']}. Those of the planner, which "
             f"decided silently beside the wizard: {usual[0]['planner_messages']}. The chance "

@@ -91,5 +91,5 @@ def trials_section(study: Collected) -> Section:
         for row in records(runs[runs["period"] > 0])
     ]
     header = ["Trial", "Condition", "End", "Seconds", "Actions", "Errors", "Hints", "Net reward"]
-    how = "`tomcom study timeline DIR` writes a page for each trial, which the next report links."
+    how = "After 'tomcom study timeline DIR', the next report links a page for each trial."
     return Section("Each trial", [how, Table("Without practice.", [*header, "Gaze loss"], rows, 3)])
