@@ -77,3 +77,12 @@ def test_a_cut_recording_does_not_pass_for_a_shorter_trial(study, tmp_path):
     (whole := tmp_path / "whole").mkdir()
     repair(cut, whole)
     assert read_trial(replace(job, path=str(whole))).run.steps == read_trial(job).run.steps
+
+
+def test_a_run_in_which_a_policy_only_happened_to_be_silent_is_not_unassisted(tmp_path):
+    text = STUDY.replace("conditions:\n", "conditions:\n  alone: {hints: none}\n")
+    text = text.replace("hint_cost: 0.5", "hint_cost: 100")
+    study = rehearse(write_study(tmp_path, text), tmp_path / "study", participants=1)
+    runs = {run.condition: run for run in read_runs(study.path)}
+    assert not runs["tomcom"].hints
+    assert (runs["none"].unassisted, runs["tomcom"].unassisted) == (True, False)

@@ -144,7 +144,7 @@ def read_run(
         condition=condition_name(WIZARD if wizard else policy, recorded),
         hints=hints,
         pauses=list(_spans(list(recording.read(topics.PAUSE)), run.evidence[-1].stamp)),
-        unassisted=not hints,
+        unassisted=not (hints or speaks or wizard),  # a policy is silent where she errs least
         wizard=wizard,
         simulated=run.simulated or head.simulated,
         recording=str(path),
@@ -198,9 +198,12 @@ def _below(folder: Path) -> Iterator[Path]:
         yield folder
         return
     for path in sorted(folder.iterdir()):
-        if path.name.startswith((".", "~$")) or (path / "report.html").exists():
-            continue  # a system's or a spreadsheet's own file, or an earlier evaluation
-        if path.is_dir():
+        if path.name.startswith((".", "~$")):
+            continue  # a system's or a spreadsheet's own file
+        if (path / "report.html").exists():  # an earlier evaluation, or a study
+            if any(file.name.endswith(SUFFIXES) for file in path.rglob("*")):
+                logging.getLogger(__name__).warning("Left out, as it holds a report: %s", path)
+        elif path.is_dir():
             yield from _below(path)
         elif path.suffix.lower() == ".csv":
             try:
