@@ -85,6 +85,9 @@ def _only_console(folder: StudyFolder) -> Iterator[bool]:
 
 
 def _setup(folder: StudyFolder, options: Namespace) -> Setup:
+    study = folder.study
+    if not options.motion and any(study.parameters(each).legible for each in study.settled):
+        say("Without --motion no arm moves, so 'legible' has no effect.")
     if options.play:
         if options.motion:
             raise InputError("--play uses no devices. Leave out --play or --motion.")
@@ -97,7 +100,6 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
                 f"{lab}: there is no {device}.yaml. Run `tomcom calibrate {device}`, "
                 "or use mouse and keys with --play."
             )
-    study = folder.study
     for condition in study.form.with_practice:
         check_devices(lab, study.task_of(condition), devices, options.motion)
     return Setup(lab=lab, motion=options.motion, tracker="gaze" in devices)
