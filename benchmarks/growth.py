@@ -27,8 +27,8 @@ from _graph import endless_sushi
 from _grown_tasks import assembly, kitchen
 
 from tomcom_bringup import cli
-from tomcom_inference.warm_up import warm_up
 from tomcom_planner import Assistant
+from tomcom_planner.assistant import warm_up_assistant
 from tomcom_sim.episode import Episode
 from tomcom_tasks import Task, load_task, parse_task
 
@@ -44,7 +44,7 @@ TASKS: dict[str, tuple[Callable[[int], str], int]] = {
 
 
 def warm(task: Task) -> None:
-    warm_up(task, task.parameters, Assistant(task, task.parameters).update)
+    warm_up_assistant(task, task.parameters)
 
 
 def time_task(text: str) -> tuple[float, float]:

@@ -1,11 +1,10 @@
 """Solve the largest task and compile the kernels once, before parallel tests would each do so."""
 
-from tomcom_inference.warm_up import warm_up
-from tomcom_planner import Assistant
+from tomcom_planner.assistant import warm_up_assistant
 from tomcom_tasks import load_task
 
 if __name__ == "__main__":
     # Between them they search to both depths.
     for name in ("sushi", "grid_world"):
         task = load_task(name)
-        warm_up(task, task.parameters, Assistant(task, task.parameters).update)
+        warm_up_assistant(task, task.parameters)

@@ -43,7 +43,7 @@ def main() -> int:
     alone = total(unassisted)
     print(
         f"\nUnassisted, {alone.belief_errors / max(alone.errors, 1):.0%} of mistaken's errors come "
-        f"from false beliefs, in runs of {alone.belief_errors / max(alone.error_runs, 1):.1f}."
+        f"from false beliefs, in runs of {alone.belief_errors / max(alone.error_sequences, 1):.1f}."
     )
     return verdict(
         {

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 import pytest
-from command_line import result_of
+from command_line import TOMCOM, result_of
 
 from tomcom_bringup.cli import main
 
@@ -92,3 +92,11 @@ print(before > 0, signatures() - before)
 """
     finished = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert finished.stdout.split() == ["True", "0"], finished.stderr
+
+
+def test_a_closed_pipe_gives_no_traceback():
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen([*TOMCOM, "task", "check", "fetch"], **pipes) as process:
+        process.stdout.close()
+        assert b"Error" not in process.stderr.read()
+    assert process.returncode == 141

@@ -106,8 +106,10 @@ def test_gaze_is_pooled_again_for_another_width(demo):
     assert attention(0.2) > 1.5 * attention(0.06)
 
 
-def test_a_recording_goes_through_the_live_graph_again(demo, tmp_path):
-    again = result_of("replay", demo[0], "--live", "--rate", 4, "--out", tmp_path / "again")
+def test_a_recording_goes_through_the_live_graph_again(demo, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    again = result_of("replay", demo[0], "--live", "--rate", 4)
+    assert [each.name for each in tmp_path.iterdir()] == ["replays"]
     assert (again["steps"], again["differences"]) == (demo[1]["steps"], 0)
 
 

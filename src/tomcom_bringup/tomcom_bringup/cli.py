@@ -3,6 +3,7 @@
 import argparse
 import io
 import json
+import os
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
@@ -37,6 +38,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         print(f"tomcom: {error}", file=sys.stderr)
         return 2
+    except BrokenPipeError:  # as after `| head`; Python would complain once more as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
     except OSError as error:  # even asking whether a path exists fails if it is too long or barred
         if error.filename is None:
             raise

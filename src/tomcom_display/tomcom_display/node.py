@@ -161,7 +161,7 @@ class DisplayNode(RunNode):
         self._log.add(hint)
 
     def _on_input(self, page: object, said: Input) -> None:
-        """Runs in the server's thread, which outlives ROS for a moment after Ctrl-C."""
+        """Runs in the server's thread, which outlives ROS if Ctrl-C comes during start-up."""
         if not self.context.ok():
             return
         if isinstance(said, Painted):

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tomcom_inference import Situation, Tracker
 from tomcom_inference.filters import FilterMaker
+from tomcom_inference.warm_up import warm_up
 from tomcom_planner.baselines import QUIET, Deviation, Silent, Threshold
 from tomcom_planner.hints import make_hint
 from tomcom_planner.interface import HintPolicy
@@ -144,3 +145,8 @@ class Assistant:
             step=decision.step,
             reason=decision.reason,
         )
+
+
+def warm_up_assistant(task: Task, parameters: Parameters) -> None:
+    """Solve and compile all that a decision needs. Refuses an unknown policy or filter."""
+    warm_up(task, parameters, Assistant(task, parameters).update)

@@ -8,8 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from time import perf_counter
 
-from tomcom_inference.warm_up import warm_up
-from tomcom_planner.assistant import Assistant
+from tomcom_planner.assistant import Assistant, warm_up_assistant
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
 from tomcom_ros.lone_node import run_alone
@@ -36,7 +35,7 @@ class PlannerNode(ParameterNode):
     def prepare(self, wanted: Parameters) -> None:
         """A rehearsal refuses an unknown policy, and compiles a known one before a press does."""
         if wanted.policy not in self._warm:
-            warm_up(self._task, wanted, Assistant(self._task, wanted).update)
+            warm_up_assistant(self._task, wanted)
             self._warm.add(wanted.policy)
 
     def _on_evidence(self, evidence: Evidence) -> None:

@@ -54,7 +54,7 @@ def require_ros() -> None:
         raise InputError(
             f"Live runs need tomcom_msgs, which cannot be loaded ({_first_line(error)}). "
             "Run `make setup` in tomcom's checkout and use .venv/bin/tomcom, or run "
-            "`colcon build` in ros2_ws and source ros2_ws/install/setup.bash."
+            "`make workspace` and source ros2_ws/setup.bash."
         ) from error
 
 

@@ -44,7 +44,7 @@ def test_she_makes_more_errors_that_no_belief_causes(participant):
 
 
 def test_a_forgetful_persons_false_beliefs_come_back():
-    assert outcome("forgetful").error_runs > 1.3 * outcome("mistaken").error_runs
+    assert outcome("forgetful").error_sequences > 1.3 * outcome("mistaken").error_sequences
 
 
 def test_a_heedless_person_takes_in_half_of_the_hints():

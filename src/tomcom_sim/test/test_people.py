@@ -55,7 +55,7 @@ def test_mistaken_errs_about_as_people_did_in_the_published_study(sushi):
     result = outcome(sushi, "mistaken", 150, policy="none")
     assert result.errors / result.actions == pytest.approx(0.07, abs=0.012)
     assert result.belief_errors / result.errors == pytest.approx(0.8, abs=0.06)
-    assert result.belief_errors / result.error_runs == pytest.approx(3, abs=0.6)
+    assert result.belief_errors / result.error_sequences == pytest.approx(3, abs=0.6)
     assert result.unfinished == 0
 
 

@@ -112,8 +112,8 @@ class Episode:
                 if not answered:
                     yield self._maker.idle(self._now)
         outcome.reward += world.reward
-        runs = [self.trace.sequences[n] for n, cause in self.trace.causes.items() if cause != SLIP]
-        outcome.belief_errors, outcome.error_runs = len(runs), len(set(runs))
+        each = [self.trace.sequences[n] for n, cause in self.trace.causes.items() if cause != SLIP]
+        outcome.belief_errors, outcome.error_sequences = len(each), len(set(each))
         outcome.unfinished = int(not world.done)
 
     def _look(self, looks: list[Look]) -> None:

@@ -14,7 +14,7 @@ class Outcome:
     actions: int = 0  # her presses
     errors: int = 0  # presses that lowered the attainable return
     belief_errors: int = 0  # errors that were right by her belief
-    error_runs: int = 0  # false beliefs that caused those
+    error_sequences: int = 0  # false beliefs that caused those
     hints: int = 0  # without offers, and without the help that she accepted
     hint_costs: float = 0.0  # with those
     reward: float = 0.0  # net of hint costs and of turns in which both were idle

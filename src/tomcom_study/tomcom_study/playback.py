@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from tomcom_inference.warm_up import starting, warm_up
+from tomcom_inference.warm_up import starting
 from tomcom_planner import Assistant
-from tomcom_planner.assistant import ORACLE, POLICIES
+from tomcom_planner.assistant import ORACLE, POLICIES, warm_up_assistant
 from tomcom_ros import plugins
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
@@ -73,7 +73,7 @@ class Playback:
             recorded = recorded_parameters(run, "The bag")
             parameters = recorded.changed(self._changes)
             self._start = starting(World(task, recorded.seed), run.stamp)
-            warm_up(task, parameters, Assistant(task, parameters).update)
+            warm_up_assistant(task, parameters)
             self._assistant = Assistant(task, parameters)
         except InputError as error:
             self.problem = str(error)

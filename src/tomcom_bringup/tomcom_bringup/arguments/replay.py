@@ -12,5 +12,10 @@ def add(commands: Commands) -> None:
     replay.add_argument("--namespace", metavar="NS", help="for a bag with runs in several")
     replay.add_argument("--live", action="store_true", help="play it through the ROS graph")
     replay.add_argument("--rate", type=positive, default=1.0, help="with --live: speed factor")
-    replay.add_argument("--out", type=Path, metavar="DIR", help="with --live: where to record")
+    replay.add_argument(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="with --live: where to record; by default in replays/",
+    )
     replay.set_defaults(run="replay.replay")

@@ -6,7 +6,7 @@ from argparse import Namespace
 from pathlib import Path
 from threading import Thread
 
-from tomcom_bringup.run_folder import new_run
+from tomcom_bringup.run_folder import RECORDINGS, new_run
 from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.parameter_files import read_parameter_file
@@ -40,9 +40,14 @@ def changes(options: Namespace) -> dict[str, object]:
 
 
 def begin_live_run(
-    task: Task, parameters: Parameters, folder: Path | None, *, simulated: bool = False
+    task: Task,
+    parameters: Parameters,
+    folder: Path | None,
+    *,
+    simulated: bool = False,
+    within: str = RECORDINGS,
 ) -> Path:
     """Check all that can be wrong, and only then make the run's folder."""
     isolate()
     require_ros()
-    return new_run(task, parameters, folder, simulated=simulated)
+    return new_run(task, parameters, folder, simulated=simulated, within=within)

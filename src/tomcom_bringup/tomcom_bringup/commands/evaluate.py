@@ -5,9 +5,7 @@ from argparse import Namespace
 
 from tomcom_bringup.commands.common import Result, changes, say
 from tomcom_bringup.commands.past_runs import given_runs
-from tomcom_inference.warm_up import warm_up
-from tomcom_planner import Assistant
-from tomcom_planner.assistant import make_policy
+from tomcom_planner.assistant import make_policy, warm_up_assistant
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_sim.participants import check_participant
@@ -82,4 +80,4 @@ def _simulated(options: Namespace) -> Evaluation:
 def _compile_once(task: Task, parameters: Parameters) -> None:
     """Or else each worker would, at the same time."""
     parameters = parameters.changed({"policy": "tomcom"})
-    warm_up(task, parameters, Assistant(task, parameters).update)
+    warm_up_assistant(task, parameters)

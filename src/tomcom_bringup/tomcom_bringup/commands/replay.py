@@ -5,8 +5,7 @@ from math import inf
 from pathlib import Path
 
 from tomcom_bringup.commands.common import Result, begin_live_run, changes, counted, say
-from tomcom_inference.warm_up import warm_up
-from tomcom_planner import Assistant
+from tomcom_planner.assistant import warm_up_assistant
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
 from tomcom_study.recording import Recording
@@ -35,7 +34,7 @@ def replay(options: Namespace) -> Result:
 
 
 def _offline(source: Source) -> Result:
-    warm_up(source.task, source.parameters, Assistant(source.task, source.parameters).update)
+    warm_up_assistant(source.task, source.parameters)
     steps = hints = differences = decisions = 0
     for each in decide_again(source):
         steps, decisions = each.decision.step, decisions + 1
@@ -51,7 +50,8 @@ def _offline(source: Source) -> Result:
 
 def _live(options: Namespace, source: Source, is_bag: bool) -> Result:
     """There is no display: the person never saw these hints, so they must not count as seen."""
-    folder = begin_live_run(source.task, source.parameters, options.out)
+    # Among the recordings, an evaluation would take it for one more participant.
+    folder = begin_live_run(source.task, source.parameters, options.out, within="replays")
     # These need ROS, whose absence `begin_live_run` explains.
     from tomcom_bringup.commentary_node import CommentaryNode
     from tomcom_bringup.graph import Graph

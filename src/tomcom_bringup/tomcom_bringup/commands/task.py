@@ -14,9 +14,9 @@ from time import process_time
 from tomcom_bringup.commands.common import Result, changes, counted, say
 from tomcom_display.portrait import Portrait
 from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.warm_up import starting, warm_up
+from tomcom_inference.warm_up import starting
 from tomcom_planner import Assistant
-from tomcom_planner.assistant import ORACLE
+from tomcom_planner.assistant import ORACLE, warm_up_assistant
 from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.document import Document, MistakeError, at
 from tomcom_ros.errors import InputError
@@ -101,7 +101,7 @@ def _step_ms(task: Task, parameters: Parameters) -> list[float]:
     """The CPU times of filter and policy on each evidence of a best run."""
     if parameters.policy == ORACLE:
         parameters = parameters.changed({"policy": "none"})
-    warm_up(task, parameters, Assistant(task, parameters).update)
+    warm_up_assistant(task, parameters)
     assistant, start = Assistant(task, parameters), starting(World(task, parameters.seed))
     maker = EvidenceMaker(task, parameters.gaze_width, start)
     times = []

@@ -69,7 +69,7 @@ class ButtonsNode(BaseNode):
                     seconds = BUSY_SECONDS if self._driver.undecided else IDLE_SECONDS
                 self._driver.ports.wait(seconds)
         except Exception as error:
-            # A signal ends the context before `close`, and publishing then raises.
+            # Ctrl-C during start-up ends ROS without a `close`, and publishing then raises.
             if self.context.ok():
                 self.complain(f"The driver has stopped: {error!r}. Restart this node.")
                 raise

@@ -115,7 +115,7 @@ class GazeNode(BaseNode):
 
     @contextmanager
     def _unless_shut_down(self) -> Iterator[None]:
-        """Ctrl-C ends ROS before `close` has ended the threads that publish."""
+        """A thread that is stuck in the tracker's library may outlast `close`, and ROS."""
         try:
             yield
         except Exception:

@@ -107,7 +107,7 @@ class ArmNode(BaseNode):
             self._joints.publish(joints)
             self._pose.publish(tool)
         except Exception:
-            # Ctrl-C ends the context while this thread still runs.
+            # Ctrl-C during start-up ends ROS without a `close`.
             if self.context.ok():
                 raise
 

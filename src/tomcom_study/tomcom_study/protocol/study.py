@@ -7,8 +7,8 @@ from pathlib import Path
 
 import yaml
 
-from tomcom_inference.warm_up import warm_up
 from tomcom_planner import Assistant
+from tomcom_planner.assistant import warm_up_assistant
 from tomcom_planner.learning.task_table import with_table
 from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.document import Document, MistakeError, Place, at, check_format, validate
@@ -52,7 +52,7 @@ class Study:
         """Solve and compile now, so that no participant waits for it."""
         for name in self.settled:
             task, parameters = self.task_of(name), self.parameters(name)
-            warm_up(task, parameters, Assistant(task, parameters).update)
+            warm_up_assistant(task, parameters)
 
 
 @lru_cache(maxsize=8)
