@@ -6,12 +6,9 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from std_srvs.srv import Trigger
 
 from tomcom_ros.node import BaseNode
-
-PREFIX = "tomcom: "
 
 
 class OperatorNode(BaseNode):
@@ -21,15 +18,12 @@ class OperatorNode(BaseNode):
         self.problems: dict[str, str] = {}  # by node; empty text for one that is well
         self.confirming = False
         self._confirm = self.create_client(Trigger, "robot/confirm")
-        self.create_subscription(DiagnosticArray, "/diagnostics", self._on_report, 100)
+        self.watch_health(self._on_report)
 
-    def _on_report(self, report: Any) -> None:
-        for status in filter(self.is_neighbour, report.status):
-            name = status.name.removeprefix(PREFIX)
-            problem = "" if status.level == DiagnosticStatus.OK else status.message
-            if problem != self.problems.get(name, ""):
-                self._say(f"{name}: {problem or 'OK'}")
-            self.problems[name] = problem
+    def _on_report(self, name: str, problem: str) -> None:
+        if problem != self.problems.get(name, ""):
+            self._say(f"{name}: {problem or 'OK'}")
+        self.problems[name] = problem
 
     def confirm_on_enter(self) -> None:
         """Only at a terminal: lines from a pipe are nobody's look at the arm."""

@@ -9,14 +9,12 @@ import sys
 import time
 from math import inf
 from pathlib import Path
-from typing import Any
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from filelock import FileLock
 
 from tomcom_bringup.devices import DeviceNodes
 from tomcom_bringup.graph import Graph
-from tomcom_bringup.operator_node import PREFIX, OperatorNode
+from tomcom_bringup.operator_node import OperatorNode
 from tomcom_bringup.run_folder import new_run
 from tomcom_bringup.run_nodes import NODES, make_node
 from tomcom_display.troubles import Troubles
@@ -119,16 +117,15 @@ class Rig:
         troubles = Troubles(lambda problems: setattr(self, "_troubles", problems))
         self._troubles = {}
 
-        def on_report(report: Any) -> None:
-            for each in filter(operator.is_neighbour, report.status):
-                self._reported.add(name := each.name.removeprefix(PREFIX))
-                troubles.report(name, "" if each.level == DiagnosticStatus.OK else each.message)
+        def on_report(name: str, problem: str) -> None:
+            self._reported.add(name)
+            troubles.report(name, problem)
             troubles.update()
 
         def on_arm(arm: RobotStatus) -> None:
             self._arm_ready_at = time.monotonic() if arm.ready else -inf
 
-        operator.create_subscription(DiagnosticArray, "/diagnostics", on_report, 100)
+        operator.watch_health(on_report)
         operator.listen(topics.ROBOT_STATUS, on_arm)
         operator.create_timer(POLL_SECONDS, self._poll)
         return operator

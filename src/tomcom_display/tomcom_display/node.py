@@ -4,7 +4,6 @@ from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
 
-from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 
@@ -120,14 +119,7 @@ class DisplayNode(RunNode):
         self.listen(topics.CAUSES, self._observer.cause)
         self.listen(topics.DECISIONS, partial(self._to_observer.post, "decision"))
         self.listen(topics.GAZE, partial(self._to_observer.post, "gaze"))
-        self.create_subscription(DiagnosticArray, "/diagnostics", self._on_diagnostics, 50)
-
-    def _on_diagnostics(self, report: DiagnosticArray) -> None:
-        for status in filter(self.is_neighbour, report.status):
-            project, _, node = status.name.partition(": ")
-            if project == "tomcom":
-                well = status.level == DiagnosticStatus.OK
-                self._troubles.report(node, "" if well else status.message)
+        self.watch_health(self._troubles.report, foreign=False)
 
     def _post(self, subject: str, value: object) -> None:
         self._to_participant.post(subject, value)

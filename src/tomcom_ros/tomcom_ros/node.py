@@ -15,6 +15,7 @@ from tomcom_ros.messages import message_class, qos, to_message
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.topics import NAMESPACE, R, Topic
 
+PREFIX = "tomcom: "  # of a node's name on /diagnostics
 REPORT_SECONDS = 0.5
 SIGNAL_POLL_SECONDS = 0.1
 
@@ -75,9 +76,20 @@ class BaseNode(Node):
             cure = "The node 'planner' has it."
         return f"The node '{self.get_name()}' has no parameter '{name}'. {cure}"
 
-    def is_neighbour(self, status: Any) -> bool:
-        """Whether a status on `/diagnostics`, which all namespaces share, is from this one."""
-        return status.hardware_id in ("", self.get_namespace())
+    def watch_health(self, callback: Callable[[str, str], None], *, foreign: bool = True) -> None:
+        """Pass on each report from this namespace: the node's name, and its problem or "".
+
+        `foreign` includes nodes that are not tomcom's, such as a lab's own driver.
+        """
+
+        def receive(report: Any) -> None:
+            for status in report.status:
+                near = status.hardware_id in ("", self.get_namespace())
+                if near and (foreign or status.name.startswith(PREFIX)):
+                    well = status.level == DiagnosticStatus.OK
+                    callback(status.name.removeprefix(PREFIX), "" if well else status.message)
+
+        self.create_subscription(DiagnosticArray, "/diagnostics", receive, 100)
 
     def now(self) -> int:
         return int(self.get_clock().now().nanoseconds)
@@ -109,7 +121,7 @@ class BaseNode(Node):
 
     def _report(self) -> None:
         status = DiagnosticStatus(
-            name=f"tomcom: {self.get_name()}",
+            name=PREFIX + self.get_name(),
             hardware_id=self.get_namespace(),
             level=DiagnosticStatus.ERROR if self.problem else DiagnosticStatus.OK,
             message=self.problem or "OK",
