@@ -13,6 +13,8 @@ from tomcom_tasks import World, parse_task
 from tomcom_tasks.buttons import lights
 from tomcom_tasks.robot import robot_move, robot_seconds
 
+TICK_SECONDS = 0.05
+
 
 class RobotNode(RunNode):
     """With `arm`, a move counts when a board reports the arm's press.
@@ -31,13 +33,25 @@ class RobotNode(RunNode):
         self._reaching_for: int | None = None
         if self.option("arm", arm, "Press the buttons with the arm."):
             self._arm = Arm(self)
-            self.create_timer(0.05, self._reach)
+            self._act = self._reach
         else:
             self._presses = PressSender(self)
-            self.create_timer(0.05, self._press)
+            self._act = self._press
+        self._timer = self.create_timer(TICK_SECONDS, self._tick)
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
         if self.settings.offers:
             self.follow(topics.DECISIONS, lambda decision: decision.number, 0, self._on_decision)
+
+    def _tick(self) -> None:
+        if self._move is None:
+            self._timer.cancel()  # or waiting for her would keep the processor awake
+        else:
+            self._act()
+
+    def _plan(self, move: str | None) -> None:
+        self._move = move
+        if move and self._timer.is_canceled():
+            self._timer.reset()
 
     def _choose(self) -> str | None:
         step, move = self._asked
@@ -50,7 +64,7 @@ class RobotNode(RunNode):
         if decision.takeover and decision.step == self._step and self._asked != before:
             if self._move is None:
                 self._began, self._began_after = self.now(), self._step
-            self._move = decision.takeover
+            self._plan(decision.takeover)
 
     def _on_step(self, step: Step) -> None:
         task = self._task
@@ -58,7 +72,7 @@ class RobotNode(RunNode):
         # Her press may change the best move, but does not send the robot back to its start.
         if self._move is None or step.actor == ROBOT:
             self._began, self._began_after = self.now(), step.step
-        self._move = self._choose()
+        self._plan(self._choose())
         if self._reaching_for is None:
             return
         states = self._state[None]
@@ -73,7 +87,7 @@ class RobotNode(RunNode):
         if not pause.paused:
             # A move that the task refused during the pause is due again.
             self._began = self.now()
-            self._move = self._choose()
+            self._plan(self._choose())
         elif self._reaching_for is not None:
             self._reaching_for = None
             self._arm.cancel()

@@ -12,7 +12,7 @@ from rclpy.executors import Executor, SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from tomcom_ros.errors import InputError
-from tomcom_ros.node import SIGNAL_POLL_SECONDS, BaseNode
+from tomcom_ros.node import REPORT_SECONDS, SIGNAL_POLL_SECONDS, BaseNode
 from tomcom_ros.run_node import RunNode
 
 # Each step wakes every node at once. Those that no decision waits for have this niceness, at which
@@ -50,12 +50,14 @@ def run_alone(make: Callable[[], BaseNode], niceness: int = 0) -> None:
         rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
         node = make()
         node.check_overrides()
-        # A run's own nodes lie between a press and its decision.
-        executor = quick_executor() if isinstance(node, RunNode) else SingleThreadedExecutor()
+        # A run's own nodes lie between a press and its decision, and should sleep when idle.
+        # A device's must hear a signal at once.
+        own = isinstance(node, RunNode)
+        executor = quick_executor() if own else SingleThreadedExecutor()
         executor.add_node(node)
         gc.freeze()  # a collector that looked at all that start-up made would stall a press
         while not stopping:
-            executor.spin_once(SIGNAL_POLL_SECONDS)
+            executor.spin_once(REPORT_SECONDS if own else SIGNAL_POLL_SECONDS)
     except KeyboardInterrupt:
         pass
     except InputError as error:
