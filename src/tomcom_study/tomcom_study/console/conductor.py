@@ -137,7 +137,7 @@ class Conductor:
             self.pause(ARM_STOP)
         wanted = stage.id if stage.kind == "trial" else ""
         if self.disk_full:
-            self._outage = self._outage if rig.alive else DISK_FULL
+            self._outage = DISK_FULL  # also if a failed write ends the rig only once there is room
         elif not rig.alive:
             rig.start(session.path)
         elif not rig.has_asked_for(wanted):
