@@ -46,6 +46,7 @@ TABLE = {
     "quotes": lambda text: re.sub("[^,\n]+", r'"\g<0>"', text),
     "spaces": lambda text: text.replace(",", " , "),
     "another column": lambda text: re.sub("(?m)^(?=.)", "note,", text),
+    "remarks without a heading": lambda text: text.replace("\n", ",ok\n").replace(",ok", ",", 1),
     "grouped digits": lambda text: text.replace("1250.", "1'250."),
 }
 HABITS = ANY_FILE | KEYED | TABLE
@@ -102,6 +103,7 @@ def test_a_key_that_stands_twice_is_named(name, spell, tmp_path):
         ("actions.csv", "actor,", "actor,Time,", "1: 'time' stands twice"),
         ("actions.csv", "1250.75", '"1,250"', "4: '1,250' can be read in two ways"),
         ("markers.csv", "1250.5,0\n3,0,700.25", '1.250,0\n3,0,"7,5"', "3: '1.250' can be read"),
+        ("markers.csv", "y\n1,0,0", "y,\n1,0,5,0", "2: a number stands in a column without a name"),
         ("labels.csv", ",clé", ',"clé', '3: a " is never closed'),
     ],
 )

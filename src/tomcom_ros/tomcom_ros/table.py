@@ -45,6 +45,8 @@ def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
                 if twice := [name for name in columns if header.count(name) > 1]:
                     cure = "Remove or rename one."
                     raise InputError(f"{path}, line {line}: '{twice[0]}' stands twice. {cure}")
+                if delimiter == ",":
+                    rows = _unsplit(path, header, rows)
                 return _below(path, columns, header, rows)
     if len(lacking) < len(columns):
         raise InputError(
@@ -77,6 +79,18 @@ def _first(rows: Iterator[Row]) -> Iterator[Row]:
     """Where the header may stand. With a wrong delimiter, a quote may seem to stay open."""
     with suppress(InputError):
         yield from islice(rows, MAX_TITLE_ROWS + 1)
+
+
+def _unsplit(path: Path, header: list[str], rows: Iterable[Row]) -> Iterator[Row]:
+    """Commas at the header's end make room for a number that its decimal comma has split."""
+    named = max(i for i, name in enumerate(header, 1) if name)
+    for line, cells in rows:
+        if any(number(cell) is not None for cell in cells[named : len(header)]):
+            raise InputError(
+                f"{path}, line {line}: a number stands in a column without a name. "
+                "Name the column, or write numbers with a decimal point."
+            )
+        yield line, cells
 
 
 def _below(
