@@ -9,7 +9,11 @@ import { strip } from "./strip.js";
 const run = await load(document.getElementById("playlist"));
 const { moments, gaze, end } = run;
 const timeOf = ({ time }) => time;
-const clock = (time) => `${Math.floor(time / 60)}:${(time % 60).toFixed(1).padStart(4, "0")}`;
+
+function clock(time) {
+  const tenths = Math.round(time * 10); // first, or 59.96 s would read 0:60.0
+  return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
+}
 
 const page = observer(document.getElementById("observer"));
 // In place of the live connection: the timeline says what is known, and when it is.
