@@ -72,14 +72,18 @@ def test_a_lab_run_takes_her_press_and_moves_the_arm_only_after_enter(lab, tmp_p
     (lab, boards), folder = lab, tmp_path / "run"
     (lab / "parameters.yaml").write_text("gaze_width: 0.04\n")
     keyboard, terminal = pty.openpty()
-    command = [*TOMCOM, "run", "--lab", lab, "--motion", "--headless", "--out", folder]
+    command = [*TOMCOM, "run", "--lab", lab, "--motion", "--out", folder]
+    opened, browser = tmp_path / "opened", tmp_path / "browser"
+    browser.write_text(f'#!/bin/sh\necho "$1" >> "{opened}"\n')
+    browser.chmod(0o755)
+    desktop = os.environ | {"WAYLAND_DISPLAY": "none", "BROWSER": str(browser)}
 
     def statuses():
         return (
             list(Recording(folder).read(topics.ROBOT_STATUS)) if any(folder.glob("*.mcap")) else []
         )
 
-    with subprocess.Popen(command, stdin=terminal, **PIPES) as run:
+    with subprocess.Popen(command, stdin=terminal, env=desktop, **PIPES) as run:
         try:
             wait_for(lambda: len(statuses()) > 200, "the arm's state")
             wait_for(lambda: len(set(map(str, boards["person"].call("colours")))) > 3, "the lights")
@@ -98,6 +102,8 @@ def test_a_lab_run_takes_her_press_and_moves_the_arm_only_after_enter(lab, tmp_p
     # No contact closed under the tool, so the robot's move must not have counted.
     assert steps(folder, "robot") == []
     assert json.loads(read_run(folder).parameters)["gaze_width"] == 0.04
+    # A page with her screen on it would count hints as shown to her.
+    assert [url.rpartition("/")[2] for url in opened.read_text().split()] == ["observer"]
 
 
 def test_the_doctor_passes_a_sound_lab_and_gives_a_cure_for_a_broken_file(lab):

@@ -160,3 +160,13 @@ def test_a_report_can_be_made_before_any_trial_and_tells_of_amendments(tmp_path,
     assert all(text in page for text in ("holds for P02: Two more.", "Felt unwell.", "ended early"))
     assert "criterion: P01." in page
     assert "saw: Did you see a hint?" in page  # which the amendment removed
+
+
+@pytest.mark.parametrize("legible", [True, False])
+def test_the_console_warns_of_legible_motion_without_an_arm(legible, tmp_path, capsys):
+    text = STUDY.replace("hint_cost: 0.5", f"legible: {legible}")
+    study("plan", write_study(tmp_path, text), "--out", tmp_path / "study")
+    assert main(["study", "run", str(tmp_path / "study"), "--lab", str(tmp_path)]) == 2
+    out, error = capsys.readouterr()
+    assert "there is no buttons.yaml" in error
+    assert ("'legible' has no effect" in out) == legible
