@@ -8,6 +8,8 @@ LINT := $(BIN)/ruff check . && $(BIN)/ruff format --check . && $(BIN)/mypy $(SOU
         $(BIN)/lint-imports
 # More than a small machine has cores, since many tests mostly wait.
 WORKERS ?= 3
+# Its many processes starve any test beside it that streams gaze in real time, so it runs alone.
+SOAK := src/tomcom_bringup/test/test_soak.py
 export TOMCOM_DATA
 # The tests start hundreds of Pythons, and git ignores their bytecode.
 unexport PYTHONDONTWRITEBYTECODE
@@ -29,7 +31,9 @@ demo: setup
 test: export TOMCOM_CACHE ?= $(CURDIR)/build/cache
 test: setup
 	$(BIN)/python scripts/warm_up.py & $(LINT); status=$$?; wait $$! && exit $$status
-	$(BIN)/python -m pytest -n $(WORKERS) --dist loadfile --no-loadscope-reorder --durations 10
+	$(BIN)/python -m pytest $(SOAK); status=$$?; \
+	$(BIN)/python -m pytest --ignore $(SOAK) -n $(WORKERS) --dist loadfile --no-loadscope-reorder \
+	    --durations 10 && exit $$status
 
 lint: setup
 	$(LINT)

@@ -61,8 +61,9 @@ def neon():
 def check(neon, lab, offset, *arguments):
     (lab / "gaze.yaml").write_text(yaml.safe_dump(demo_settings(neon.about)))
     command = [*TOMCOM, "calibrate", "gaze", "--lab", lab, "--headless", "--json", *arguments]
+    # Linux shares the cores by session, and the other tests' nodes each have their own.
     with subprocess.Popen(
-        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+        command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, start_new_session=True
     ) as run:
         try:
             url = next(filter(None, (re.search(r"Show (\S+)", line) for line in run.stderr)))[1]
