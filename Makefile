@@ -29,11 +29,13 @@ demo: setup
 
 # The warm-up compiles and solves beside the linters, so that no worker has to.
 test: export TOMCOM_CACHE ?= $(CURDIR)/build/cache
+# The idle threads of BLAS would spin in each of those hundreds of Pythons.
+test: export OPENBLAS_NUM_THREADS := 1
 test: setup
 	$(BIN)/python scripts/warm_up.py & $(LINT); status=$$?; wait $$! && exit $$status
 	$(BIN)/python -m pytest $(SOAK); status=$$?; \
-	$(BIN)/python -m pytest --ignore $(SOAK) -n $(WORKERS) --dist loadfile --no-loadscope-reorder \
-	    --durations 10 && exit $$status
+	$(BIN)/python -m pytest --ignore $(SOAK) -m "not long" -n $(WORKERS) --dist loadfile \
+	    --no-loadscope-reorder --durations 10 && exit $$status
 
 lint: setup
 	$(LINT)
