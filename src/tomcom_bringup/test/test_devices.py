@@ -26,6 +26,7 @@ def steps(folder, actor):
     return [step for step in Journal(folder, topics.STEPS).read_new() if step.actor == actor]
 
 
+@pytest.mark.long  # the brief soak also runs every driver, and replays
 def test_the_demo_runs_through_every_driver_and_replays(tmp_path):
     folder = tmp_path / "run"
     command = [*TOMCOM, "demo", "--devices", "--headless", "--json", "--seconds=500", "--seed=1"]

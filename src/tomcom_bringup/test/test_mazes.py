@@ -200,6 +200,7 @@ def test_the_fit_reports_both_models(script, tmp_path, capsys):
     assert "path_uncertainty: it takes two participants" in said
 
 
+@pytest.mark.long  # a part of validation/maze_navigation.py
 def test_real_people_are_predicted_better_than_by_the_baselines(script, shared_data):
     data = script.read_data(shared_data / "maze_navigation")
     trials = [each for each in data.trials if each.participant % 3][:75]

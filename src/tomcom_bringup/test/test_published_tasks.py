@@ -76,6 +76,7 @@ def test_the_button_task_runs_live_and_replays_exactly(run):
     assert (replayed["steps"], replayed["differences"]) == (live["steps"], 0)
 
 
+@pytest.mark.long  # `make validate` runs these scripts in full
 @pytest.mark.parametrize(
     ("name", "arguments", "words"),
     [

@@ -77,6 +77,7 @@ def graph(tmp_path):
         processes.stop(*processes.running)
 
 
+@pytest.mark.long  # the brief soak also kills each node
 def test_killed_nodes_catch_up_and_nothing_is_lost_or_doubled(graph, tmp_path):
     graph.start(*NODES)
     graph.wait_until_all_work()
