@@ -7,6 +7,7 @@ from contextlib import suppress
 from itertools import islice
 from math import isfinite
 from pathlib import Path
+from typing import NamedTuple
 
 from tomcom_ros.errors import InputError
 from tomcom_ros.text import read_text
@@ -24,18 +25,32 @@ _DECIMAL = re.compile(r"[^,]*(,)\d+|[^.]*(\.)\d+")
 Row = tuple[int, list[str]]  # its line, and its cells
 
 
+class Sheet(NamedTuple):
+    """All of a table, for a reader that writes it back."""
+
+    titles: list[list[str]]  # the rows above the header
+    header: list[str]
+    rows: Iterator[Row]  # each as long as the header
+    delimiter: str
+
+
 def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
     """The cells of `columns` in each row below the header, which title rows may precede.
 
     The header may be in any letter case and order, and have further columns. It is checked at
     once, and each row as it is reached.
     """
+    return _named(path, columns, read_sheet(path, columns))
+
+
+def read_sheet(path: Path, columns: Sequence[str]) -> Sheet:
+    """The table whose header has `columns`, with its other columns and its empty cells."""
     text = read_text(path)
     if text.count("\n") > MAX_LINES:
         raise InputError(f"{path}: the file has over {MAX_LINES:,} lines. Split it.")
     nearest, lacking = 1, list(columns)  # the line that is most like the header
     for delimiter in DELIMITERS:
-        rows = _rows(path, text, delimiter)
+        rows, titles = _rows(path, text, delimiter), list[list[str]]()
         for line, cells in _first(rows):
             header = [cell.lower() for cell in cells]
             missing = [name for name in columns if name not in header]
@@ -47,7 +62,8 @@ def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
                     raise InputError(f"{path}, line {line}: '{twice[0]}' stands twice. {cure}")
                 if delimiter == ",":
                     rows = _unsplit(path, header, rows)
-                return _below(path, columns, header, rows)
+                return Sheet(titles, cells, _padded(path, len(header), rows), delimiter)
+            titles.append(cells)
     if len(lacking) < len(columns):
         raise InputError(
             f"{path}, line {nearest}: no column is named '{lacking[0]}'. "
@@ -93,17 +109,21 @@ def _unsplit(path: Path, header: list[str], rows: Iterable[Row]) -> Iterator[Row
         yield line, cells
 
 
-def _below(
-    path: Path, columns: Sequence[str], header: list[str], rows: Iterable[Row]
-) -> Iterator[Row]:
+def _padded(path: Path, width: int, rows: Iterable[Row]) -> Iterator[Row]:
     for line, cells in rows:
-        if any(cells[len(header) :]):
+        if any(cells[width:]):
             raise InputError(
                 f"{path}, line {line}: there are more cells than columns. "
                 "Remove one, or write numbers with a decimal point."
             )
-        named = dict(zip(header, cells, strict=False))
-        if missing := [name for name in columns if not named.get(name)]:
+        yield line, cells[:width] + [""] * (width - len(cells))
+
+
+def _named(path: Path, columns: Sequence[str], sheet: Sheet) -> Iterator[Row]:
+    header = [cell.lower() for cell in sheet.header]
+    for line, cells in sheet.rows:
+        named = dict(zip(header, cells, strict=True))
+        if missing := [name for name in columns if not named[name]]:
             if any(cells):
                 raise InputError(f"{path}, line {line}: the {missing[0]} is missing. Fill it in.")
         else:
