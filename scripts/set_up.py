@@ -12,7 +12,7 @@ from pathlib import Path
 from bootstrap import messages, packages, prerequisites
 from bootstrap.ros import find_sourced
 from bootstrap.steps import SetupError, Steps
-from tomcom_ros.message_build import sources
+from tomcom_ros.message_build import is_intact, sources
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
@@ -45,6 +45,8 @@ def set_up() -> None:
     steps.run(
         "tomcom", [base, ROOT / "pyproject.toml"], lambda: packages.install_project(VENV, ROOT)
     )
+    if not is_intact(VENV / "messages"):
+        steps.repeat("messages")
     steps.run("messages", [base, *packages.ros_versions(VENV), *sources(interfaces)], build)
     steps.run("paths", [locked, messages.HOOK], lambda: messages.install_hook(VENV, ros))
     packages.compile_bytecode(VENV, VENV / "messages/lib", *ROOT.glob("src/*/tomcom_*"))

@@ -36,6 +36,10 @@ class Steps:
             stamp.write_text(fingerprint)
         return fingerprint
 
+    def repeat(self, name: str) -> None:
+        """Make this step due."""
+        (self._folder / name).unlink(missing_ok=True)
+
     def forget(self) -> None:
         """Make every step due."""
         shutil.rmtree(self._folder, ignore_errors=True)

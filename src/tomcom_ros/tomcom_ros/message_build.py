@@ -5,6 +5,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 import shlex
@@ -24,6 +25,7 @@ TOOLS = {
     "Python's venv module": ("{python}-venv", "{python}"),
     "the header Python.h": ("{python}-dev", "{python}-devel"),
 }
+CHECKSUM = "checksum"  # the file in a built folder that vouches for the others
 
 
 def sources(package: Path) -> list[Path]:
@@ -75,8 +77,25 @@ def build(
         staged = target.with_name(f"{target.name}.new")
         shutil.rmtree(staged, ignore_errors=True)
         shutil.copytree(workspace / "install", staged)
+        (staged / CHECKSUM).write_bytes(_checksum(staged))
         shutil.rmtree(target, ignore_errors=True)
         staged.rename(target)
+
+
+def is_intact(target: Path) -> bool:
+    """Whether the folder is there, and just as `build` left it."""
+    try:
+        return (target / CHECKSUM).read_bytes() == _checksum(target)
+    except OSError:
+        return False
+
+
+def _checksum(folder: Path) -> bytes:
+    digest = hashlib.sha256()
+    for path in sorted(folder.glob("*/**/*")):
+        if path.is_file() and path.parent.name != "__pycache__":
+            digest.update(os.fsencode(path.relative_to(folder)) + path.read_bytes())
+    return digest.hexdigest().encode()
 
 
 def repair_include_folders(venv: Path) -> None:

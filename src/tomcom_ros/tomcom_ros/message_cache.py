@@ -16,16 +16,11 @@ from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from tomcom_ros import message_build
+from tomcom_ros.cache import cache_folder
 from tomcom_ros.errors import InputError
 
 # Where the sources lie in the wheel, and in a checkout.
 _PLACES = (Path(__file__).with_name("interfaces"), Path(__file__).parents[2] / "tomcom_msgs")
-
-
-def cache_folder() -> Path:
-    if folder := os.environ.get("TOMCOM_CACHE"):
-        return Path(folder)
-    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "tomcom"
 
 
 def provide_messages() -> None:
@@ -39,9 +34,9 @@ def provide_messages() -> None:
 
 
 def built(package: Path) -> Path:
-    """The folder of the built messages. It appears in one step, so if it exists it is whole."""
+    """The folder of the built messages. A damaged one is built again."""
     target = cache_folder().absolute() / f"messages-{fingerprint(package)}"
-    if target.exists():
+    if message_build.is_intact(target):
         return target
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -52,7 +47,7 @@ def built(package: Path) -> Path:
             print("Waiting for another tomcom, which builds the messages.", file=sys.stderr)
             held = lock.acquire()
         with held:
-            if not target.exists():
+            if not message_build.is_intact(target):
                 _build(package, target)
     except OSError as error:
         raise InputError(

@@ -3,11 +3,14 @@
 import inspect
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numpy.typing import NDArray
+
+from tomcom_tasks.code_cache import CheckedCache
 
 # A state holds one value index for each aspect; a batch of states holds one in each row.
 States = NDArray[np.int16]
@@ -29,4 +32,7 @@ def compiled(function: F) -> F:
     callees = [each.py_func for each in names if hasattr(each, "py_func")]
     if code := "".join(each.__qualname__ + inspect.getsource(each) for each in callees):
         function.__qualname__ += f"_{zlib.crc32(code.encode()):x}"
-    return cast(F, numba.njit(function, cache=True, nogil=True, fastmath={"reassoc", "contract"}))
+    dispatcher = numba.njit(function, nogil=True, fastmath={"reassoc", "contract"})
+    with suppress(RuntimeError):  # no folder is writable, so each process compiles for itself
+        dispatcher._cache = CheckedCache(function)
+    return cast(F, dispatcher)
