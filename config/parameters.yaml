@@ -32,10 +32,10 @@
     # Chance that she notices a robot move without looking at it. (0 to 1)
     # notice: 0.7
 
-    # Spread of what a gaze point reveals. (0.001 to 1, in screen widths)
+    # How far beside a region gaze still counts. (0.001 to 1, in screen widths)
     # gaze_width: 0.06
 
-    # Rate at which a centred look reveals a region. (0 to 1000, in 1/s)
+    # Rate at which a look at a region reveals it. (0 to 1000, in 1/s)
     # gaze_rate: 3.655
 
     # Share of the time without gaze data that counts for each region. (0 to 1)

@@ -1,7 +1,7 @@
 """People who follow docs/reference/method.md, in code of their own unless they are `filtered`."""
 
 from dataclasses import dataclass
-from math import exp, sqrt
+from math import exp, hypot, sqrt
 from pathlib import Path
 
 import numpy as np
@@ -126,6 +126,6 @@ def record(folder: Path, text: str, sorter: Sorter, presses: int, seed: int) -> 
 
 
 def _chance_to_see(sorter: Sorter, x: float, y: float) -> float:
-    apart = (x - 0.5) ** 2 + ((y - 0.5) * 9 / 16) ** 2
-    seconds = SAMPLES * SAMPLE_SECONDS * exp(-apart / (2 * sorter.gaze_width**2))
+    apart = hypot(max(0, abs(x - 0.5) - 0.1), max(0, abs(y - 0.5) - 0.1) * 9 / 16)  # from the belt
+    seconds = SAMPLES * SAMPLE_SECONDS * max(0, 1 - (apart / sorter.gaze_width) ** 2) ** 2
     return 1 - exp(-GAZE_RATE * seconds)

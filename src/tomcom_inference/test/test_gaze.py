@@ -29,21 +29,21 @@ def chance_of_seeing_the_shelf(evidence):
     return sum(look.chance for look in looks if look.aspects.tolist() == [1])
 
 
-def test_40_centred_samples_at_120_hz_give_the_published_chance():
+def test_40_samples_at_120_hz_give_the_published_chance():
     chance = chance_of_seeing_the_shelf(pooled(120, 40, **SHELF))
     assert chance == pytest.approx(1 - 0.97**40, abs=1e-4)
     assert round(chance, 2) == 0.70
 
 
 def test_the_rate_of_the_tracker_does_not_matter():
-    slow, fast = pooled(120, 60, x=0.23, y=0.2), pooled(200, 100, x=0.23, y=0.2)
+    slow, fast = pooled(120, 60, x=0.33, y=0.2), pooled(200, 100, x=0.33, y=0.2)
     assert slow.attention == pytest.approx(fast.attention)
-    assert slow.attention[0] == pytest.approx(0.5 * np.exp(-(0.5**2) / 2))
+    assert slow.attention[0] == pytest.approx(0.5 * (1 - 0.5**2) ** 2)
 
 
 def test_distance_is_measured_in_screen_widths_in_both_directions():
-    beside, below = pooled(120, 40, x=0.29, y=0.2), pooled(120, 40, x=0.2, y=0.36)
-    assert beside.attention[0] == pytest.approx(below.attention[0])
+    beside, below = pooled(120, 40, x=0.345, y=0.2), pooled(120, 40, x=0.2, y=0.38)
+    assert 0 < beside.attention[0] == pytest.approx(below.attention[0])
 
 
 def test_unknown_gaze_is_not_looking_away():

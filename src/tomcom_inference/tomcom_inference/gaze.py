@@ -4,13 +4,13 @@ from math import isfinite
 
 import numpy as np
 
+from tomcom_inference.attention import attention_weights
 from tomcom_inference.reaching import Reading
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.records import ROBOT, ReachPlan, RobotStatus, ScreenGaze, Step
 from tomcom_tasks.arrays import Floats
 from tomcom_tasks.task import Task
 
-SCREEN_HEIGHT = 9 / 16  # in screen widths
 # A sample speaks for the time since the one before it, but not for a gap in the stream.
 LONGEST_SAMPLE = 0.1
 STALE_ARM = 0.5  # seconds
@@ -22,8 +22,7 @@ class GazePool:
     """Weighted by time and not by count, so that the tracker's rate does not matter."""
 
     def __init__(self, task: Task, width: float, stamp: int) -> None:
-        boxes = np.array([region.box for region in task.regions]).reshape(-1, 4)
-        self._centres = boxes[:, :2] + boxes[:, 2:] / 2
+        self._regions = task.regions
         self._width = width
         self._since = self._latest = stamp
         self.looks: list[tuple[float, float, float]] = []  # x, y and seconds, since `take`
@@ -90,8 +89,7 @@ class GazePool:
     def take(self, stamp: int) -> tuple[Floats, float]:
         """The attention on each region and the seconds without gaze, since the last call."""
         looks = np.array(self.looks).reshape(-1, 3)
-        apart = (looks[:, None, :2] - self._centres) * (1, SCREEN_HEIGHT)
-        nearness = np.exp(-(apart**2).sum(axis=2) / (2 * self._width**2))
+        weights = attention_weights(looks[:, :2], self._regions, self._width)
         blind = max(0.0, (stamp - self._since) / NANOSECONDS - looks[:, 2].sum())
         self.looks, self._since = [], stamp
-        return looks[:, 2] @ nearness, float(blind)
+        return looks[:, 2] @ weights, float(blind)

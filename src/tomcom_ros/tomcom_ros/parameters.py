@@ -67,10 +67,10 @@ class Parameters(BaseModel):
         float, _number(0, 1, "Chance that she notices a robot move without looking at it.")
     ] = 0.7
     gaze_width: Annotated[
-        float, _number(0.001, 1, "Spread of what a gaze point reveals.", "screen widths")
+        float, _number(0.001, 1, "How far beside a region gaze still counts.", "screen widths")
     ] = 0.06
     gaze_rate: Annotated[
-        float, _number(0, 1000, "Rate at which a centred look reveals a region.", "1/s")
+        float, _number(0, 1000, "Rate at which a look at a region reveals it.", "1/s")
     ] = 3.655
     blind_share: Annotated[
         float, _number(0, 1, "Share of the time without gaze data that counts for each region.")

@@ -7,6 +7,7 @@ from math import cos, nan, sin
 import numpy as np
 
 from tomcom_ros.records import EVERYTHING, HUMAN, NEXT_ACTION, ROBOT, WARNING, Hint, Step
+from tomcom_sim.aim import aim
 from tomcom_sim.interface import Look
 from tomcom_tasks import Task
 from tomcom_tasks.arrays import Ints, States
@@ -47,12 +48,13 @@ class Person:
         self.mixed_up: int | None = None  # a rule behind her press that `belief` cannot show
         self._random = random
         # Apart, so that a hint that tells her nothing new leaves a paired episode as it was.
-        (self._heeding,) = random.spawn(1)
+        self._heeding, self._aiming = random.spawn(2)
         self._truth = start
         self.belief = start.copy()
         self._planted = self._plant()
         self.belief[list(self._planted)] = list(self._planted.values())
-        self._followed: list[Region] = []  # where the robot has drawn her eye in this turn
+        # Where the robot has drawn her eye in this turn, and the aspects that it changed.
+        self._followed: list[tuple[Region, Ints]] = []
         self._dictated = ""
         self._waited = False
         self._tried: Counter[tuple[bytes, int]] = Counter()  # states and presses, since her doubt
@@ -122,13 +124,11 @@ class Person:
             if not expected[0]:
                 self._look_round()
         else:
-            changed = set((before != self._truth).nonzero()[0].tolist())
+            changed = before != self._truth
             for region in task.regions:
-                if changed.intersection(region.aspects.tolist()) and self._happens(
-                    self._traits.follow
-                ):
+                if changed[region.aspects].any() and self._happens(self._traits.follow):
                     self._learn(region.aspects)
-                    self._followed.append(region)
+                    self._followed.append((region, changed.nonzero()[0]))
             by_her_rules = np.where(task.fixed, self.belief, before)
             if action not in task.best_actions(by_her_rules, ROBOT):
                 self._think_again()
@@ -172,12 +172,13 @@ class Person:
         looks = []
         for i in range(count):
             if i == len(targets) and regions and self._happens(traits.glance):
-                targets.append(regions[random.integers(len(regions))])
+                region = regions[random.integers(len(regions))]
+                targets.append((region, region.aspects))
             point = AWAY
             if i < len(targets):
-                self._learn(targets[i].aspects)
-                left, top, width, height = targets[i].box
-                point = (left + width / 2, top + height / 2)
+                region, aspects = targets[i]
+                self._learn(region.aspects)
+                point = aim(self.task, region, aspects, self._aiming)
             x = random.normal(point[0] + self._offset[0], traits.tracker_error)
             y = random.normal(point[1] + self._offset[1], traits.tracker_error)
             if traits.tracker_loss and self._happens(traits.tracker_loss):

@@ -8,6 +8,7 @@ from math import nan
 import numpy as np
 
 from tomcom_ros.records import ACCEPT, DECLINE, HUMAN, NEXT_ACTION, OFFER, ROBOT, Hint, Step
+from tomcom_sim.aim import aim
 from tomcom_sim.interface import Look
 from tomcom_sim.person import AWAY, FIXATION_SECONDS
 from tomcom_tasks import Task
@@ -39,6 +40,7 @@ class Stuck:
         self.belief = start
         self.spells = self.helped = 0  # how many she has had, and how many the robot has ended
         self._task, self._random = task, random
+        (self._aiming,) = random.spawn(1)
         self._steps_to_spell = int(random.integers(FIRST_SPELL))
         self._turns_left = 0
         self._offered = self._accepted = False
@@ -92,8 +94,8 @@ class Stuck:
         for _ in range(count):
             point = ASIDE if where == 3 else AWAY
             if regions:
-                left, top, width, height = regions[random.integers(len(regions))].box
-                point = (left + width / 2, top + height / 2)
+                region = regions[random.integers(len(regions))]
+                point = aim(task, region, about if where == 0 else region.aspects, self._aiming)
             x, y = random.normal(point, TRACKER_ERROR).tolist()
             lost = self._happens(TRACKER_LOSS)
             looks.append(Look(nan if lost else x, nan if lost else y, seconds / count))
