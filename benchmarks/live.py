@@ -33,7 +33,7 @@ def observe(url: str, seconds: float) -> None:
     async def read() -> None:
         async with (
             aiohttp.ClientSession() as session,
-            session.ws_connect(f"{url}/observer/feed", origin=url) as feed,
+            session.ws_connect(url.replace("/observer", "/observer/feed")) as feed,
         ):
             async for _ in feed:
                 pass
@@ -45,7 +45,7 @@ def observe(url: str, seconds: float) -> None:
 
 @contextmanager
 def demo(out: Path, *arguments: str) -> Iterator[tuple[int, str]]:
-    """A demo that has started: its process and the address of its pages."""
+    """A demo that has started: its process and the address of its observer's page."""
     command = [sys.executable, "-m", "tomcom_bringup.cli", "demo", "--headless", "--out", str(out)]
     caches = {
         name: str(out.parent / "cache" / name) for name in ("TOMCOM_CACHE", "NUMBA_CACHE_DIR")
@@ -58,7 +58,7 @@ def demo(out: Path, *arguments: str) -> Iterator[tuple[int, str]]:
     ) as process:
         try:
             assert process.stdout
-            found = (re.search(r"http://\S+", line) for line in process.stdout)
+            found = (re.search(r"http://\S+/observer\S+", line) for line in process.stdout)
             if not (url := next(filter(None, found), None)):
                 sys.exit("The demo did not start.")
             yield process.pid, url[0]

@@ -103,8 +103,7 @@ def test_a_lab_run_takes_her_press_and_moves_the_arm_only_after_enter(lab, tmp_p
     # No contact closed under the tool, so the robot's move must not have counted.
     assert steps(folder, "robot") == []
     assert json.loads(read_run(folder).parameters)["gaze_width"] == 0.04
-    # A page with her screen on it would count hints as shown to her.
-    assert [url.rpartition("/")[2] for url in opened.read_text().split()] == ["observer"]
+    assert ["/observer?token=" in url for url in opened.read_text().split()] == [True]
 
 
 def test_the_doctor_passes_a_sound_lab_and_gives_a_cure_for_a_broken_file(lab):

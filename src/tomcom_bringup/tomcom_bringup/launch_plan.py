@@ -16,6 +16,7 @@ from tomcom_bringup.processes import (
     run_processes,
 )
 from tomcom_bringup.run_folder import new_run
+from tomcom_display.server import new_token
 from tomcom_hw.lab import default_lab
 from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.environment import confined
@@ -94,10 +95,10 @@ def _sim(values: Values) -> tuple[list[Process], list[str]]:
     task = load_task(Path(values["task"]).expanduser())
     parameters = task.parameters.changed(_changes(values))
     check_participant(values["participant"], task, parameters.seed)
-    port = _free_port(values["port"])
+    display = _display(values)
     folder = _new_run(values, task, parameters, "sim", simulated=True)
     person = Process("participant", {"run": str(folder), "participant": values["participant"]})
-    processes = [*run_processes(folder, display={"port": port}), person, Process("markers")]
+    processes = [*run_processes(folder, display=display), person, Process("markers")]
     return processes, [f"Recording: {folder}"]
 
 
@@ -114,7 +115,7 @@ def _lab(values: Values) -> tuple[list[Process], list[str]]:
     processes = device_processes(lab, devices, motion)
     notes = [f"Devices: {', '.join(devices) or 'none'}"]
     if values["core"] == "true":
-        display = {"lab": str(lab), "watched": True, "port": _free_port(values["port"])}
+        display = {"lab": str(lab), "watched": True, **_display(values)}
         folder = _new_run(values, task, parameters, values["participant"])
         core = run_processes(folder, display=display, robot={"arm": motion})
         processes += [p for p in core if p.executable != "display" or values["display"] == "true"]
@@ -153,6 +154,11 @@ def _new_run(
     return new_run(
         task, parameters, folder, label, simulated=simulated, simulated_time=by_clock_topic
     ).resolve()
+
+
+def _display(values: Values) -> dict[str, object]:
+    """Fixed here, so that open pages find a respawned display again."""
+    return {"port": _free_port(values["port"]), "token": new_token()}
 
 
 def _free_port(text: str) -> int:

@@ -48,10 +48,10 @@ def run_live(setting: Setting) -> Result:
         for name in NODES:
             if name not in ("display", "robot"):  # the robot begins once the devices are there
                 graph.add(make_node(name, folder))
-        say(f"The pages are at {display.url} (Ctrl-C ends the run).")
+        say(f"{display.directions}\nCtrl-C ends the run.")
         if not setting.headless:
-            # A hint that is drawn on any copy of her screen counts as shown to her.
-            open_browser(f"{display.url}/observer" if real else display.url)
+            watching = display.address("/observer" if real else "/")
+            open_browser(f"{display.url}/participant" if setting.play else watching)
         if setting.lab is not None:
             _attend(graph, devices, setting)
         graph.add(make_node("robot", folder, arm=setting.motion))

@@ -49,7 +49,7 @@ def visit(start, browser):
         page.on("websocket", check_request)
         page.on("console", check_message)
         page.on("pageerror", lambda error: faults.append(error.stack))
-        page.goto(rig.url + route)
+        page.goto(rig.url + route if route == "/participant" else rig.display.address(route))
         page.wait_for_selector(".score:not(:empty)", state="attached")  # a task may hide it
         return page
 

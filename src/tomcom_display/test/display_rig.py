@@ -51,7 +51,7 @@ class Rig:
         until(lambda: self.heard[topics.STATE])
 
     def start_display(self, port=0):
-        self.display = DisplayNode(self.folder, port=port, **self._options)
+        self.display = DisplayNode(self.folder, port=port, token="secret", **self._options)
         self.url = self.display.url
         self._executor = SingleThreadedExecutor()
         for node in (self.probe, self._task_node, self.display):

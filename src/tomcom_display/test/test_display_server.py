@@ -56,10 +56,18 @@ def say(server, path, *messages):
 
 @pytest.mark.parametrize("route", ["/", "/participant", "/observer"])
 def test_pages_refuse_foreign_frames_and_outside_content(server, route):
-    response = get(server, route)
+    response = get(server, f"{route}?token={server.token}")
     assert response.status == 200
     policy = response.headers["Content-Security-Policy"]
     assert policy == "default-src 'self'; img-src 'self' data:; frame-ancestors 'self'"
+
+
+@pytest.mark.parametrize("route", ["/", "/observer", "/observer/feed", "/%6fbserver/feed"])
+def test_all_that_shows_the_answer_needs_the_token(server, route):
+    for query in ("", "?token=", "?token=%ff", f"?token={server.token[:-1]}"):
+        assert get(server, route + query, **UPGRADE).status == 403
+    assert get(server, "/participant").status == 200
+    assert get(server, "/web/observer.html").status == 404
 
 
 def test_only_the_web_files_are_served(server):
@@ -69,6 +77,7 @@ def test_only_the_web_files_are_served(server):
 
 @pytest.mark.parametrize("feed", ["/participant/feed", "/observer/feed"])
 def test_only_own_pages_may_connect(server, feed):
+    feed += f"?token={server.token}"
     assert get(server, feed, Origin=server.url, **UPGRADE).status == 101
     tunnel = {"Host": "localhost:9", "Origin": "http://localhost:9"}
     assert get(server, feed, **tunnel, **UPGRADE).status == 101
@@ -76,7 +85,7 @@ def test_only_own_pages_may_connect(server, feed):
         assert get(server, feed, Origin=origin, **UPGRADE).status == 403
     for host in ("foreign.example", "127.0.0.1.foreign.example"):
         assert get(server, feed, Host=host, Origin=f"http://{host}", **UPGRADE).status == 403
-        assert get(server, "/", Host=host).status == 403
+        assert get(server, "/participant", Host=host).status == 403
 
 
 def test_malformed_messages_are_ignored(server, heard):
@@ -92,7 +101,7 @@ def test_malformed_messages_are_ignored(server, heard):
 
 
 def test_the_observer_cannot_press(server, heard):
-    say(server, "/observer/feed", '{"type": "press", "action": "cook"}')
+    say(server, f"/observer/feed?token={server.token}", '{"type": "press", "action": "cook"}')
     server.close()
     assert heard == []
 

@@ -48,12 +48,14 @@ class DisplayNode(RunNode):
         lab: Path | None = None,
         watched: bool = False,
         relayed: bool = False,
+        token: str = "",
     ) -> None:
         super().__init__("display", folder)
         self._play = self.option("play", play, "A person plays by mouse or keys.")
         port = self.option("port", port, "Port of the pages on 127.0.0.1; 0 takes a free one.")
         watched = self.option("watched", watched, "A person reads the page and uses real devices.")
         marked = self.option("lab", str(lab or ""), "The lab folder whose markers the page draws.")
+        token = self.option("token", token, "The observer's token; without it, a new one.")
         self._task = task = parse_task(self.run.task)
         self._to_participant, self._to_observer = Feed(), Feed()
         self._observer = Observer(task, self._to_observer)
@@ -98,8 +100,23 @@ class DisplayNode(RunNode):
         self.create_timer(HOUSEKEEPING_SECONDS, self._keep_house)
 
         pages = {} if relayed else PAGES
-        self._server = Server(port, self._to_participant, self._to_observer, self._on_input, pages)
-        self.url = self.details["url"] = self._server.url
+        feeds = self._to_participant, self._to_observer
+        self._server = Server(port, *feeds, self._on_input, pages, token)
+        self.url = self._server.url
+        if not relayed:  # or it holds the token
+            self.details["url"] = self.url
+
+    def address(self, route: str) -> str:
+        """Of one of the observer's routes, with the token."""
+        return f"{self.url}{route}?token={self._server.token}"
+
+    @property
+    def directions(self) -> str:
+        return (
+            f"The pages are at {self.url}\n"
+            f"  Participant's screen: {self.url}/participant\n"
+            f"  Observer's page:      {self.address('/observer')}"
+        )
 
     def close(self) -> None:
         self._server.close()
@@ -193,7 +210,7 @@ class DisplayNode(RunNode):
 def main() -> None:
     def make() -> DisplayNode:
         node = DisplayNode()
-        print(f"The pages are at {node.url}", flush=True)
+        print(node.directions, flush=True)
         return node
 
     run_alone(make, GIVES_WAY)

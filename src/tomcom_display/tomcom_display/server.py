@@ -1,6 +1,7 @@
 """The display's web server. It runs in a thread of its own."""
 
 import asyncio
+import hmac
 import secrets
 import socket
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from functools import partial
 from threading import Thread
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from tomcom_display.feed import Feed
 from tomcom_display.inputs import Input, Levelled, Pointed, Pressed, parse
@@ -16,14 +18,26 @@ from tomcom_display.serving import WEB, application, listen, serving
 from tomcom_display.sockets import follow
 
 PAGES = {"/": "both.html", "/participant": "participant.html", "/observer": "observer.html"}
+PRIVATE = {"both.html", "observer.html"}  # these show what is hidden from her
 OBSERVER_PAUSE_SECONDS = 1 / 30
+NO_TOKEN = (
+    "The participant's screen is at /participant. "
+    "This page is the observer's: use the address with the token that tomcom printed."
+)
 
 # Is told which page spoke, and what it said.
 Listener = Callable[[object, Input], None]
 
 
+def new_token() -> str:
+    return secrets.token_hex(16)
+
+
 class Server:
-    """Without `pages` it serves only its feeds, to whoever was given its secret `url`."""
+    """The observer's pages and feed need the `token` in their address.
+
+    Without `pages` it serves only its feeds, and the token is part of its `url`.
+    """
 
     def __init__(
         self,
@@ -32,12 +46,16 @@ class Server:
         observer: Feed,
         listener: Listener,
         pages: dict[str, str] = PAGES,
+        token: str = "",
     ) -> None:
         listening = listen(port)
-        root = "" if pages else f"/{secrets.token_urlsafe(24)}"
+        self.token = token or new_token()
+        self._private = {"/observer/feed", *(at for at, name in pages.items() if name in PRIVATE)}
+        root = "" if pages else f"/{self.token}"
         self.url = f"http://127.0.0.1:{listening.getsockname()[1]}{root}"
         files = {route: WEB / name for route, name in pages.items()}
         app = application(files, {"/web": WEB} if pages else {})
+        app.middlewares.append(self._check_token)
         app.router.add_get(f"{root}/participant/feed", partial(_participate, participant, listener))
         app.router.add_get(
             f"{root}/observer/feed", partial(follow, observer, pause=OBSERVER_PAUSE_SECONDS)
@@ -57,6 +75,14 @@ class Server:
             self._loop.call_soon_threadsafe(self._stop.set)
             self._thread.join()
             self._loop.close()
+
+    @web.middleware
+    async def _check_token(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """No cookie: a browser would also send that from her page."""
+        given = request.query.get("token", "").encode(errors="replace")
+        if request.path in self._private and not hmac.compare_digest(given, self.token.encode()):
+            raise web.HTTPForbidden(text=NO_TOKEN)
+        return await handler(request)
 
     async def _run(self, app: web.Application, listening: socket.socket) -> None:
         async with serving(app, listening):

@@ -7,5 +7,5 @@ const observer = document.getElementById("observer");
 if (participant) (await import("./participant.js")).start(participant);
 if (observer) {
   const { draw } = (await import("./observer/observer.js")).observer(observer);
-  const link = new Link("/observer/feed", (news) => draw(link, news));
+  const link = new Link(`/observer/feed${location.search}`, (news) => draw(link, news));
 }
