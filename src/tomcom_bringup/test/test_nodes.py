@@ -119,7 +119,7 @@ def test_the_gate_drops_what_is_overtaken_unknown_or_too_soon(start):
     probe.send(topics.PRESSES, RICE)
     probe.wait(topics.ACKS, 1)
     now = replace(POT, step=1)
-    for hint in (POT, replace(now, name="pan"), now, replace(now, id="2", name="board")):
+    for hint in (POT, replace(now, name="pan"), now, replace(now, id="2")):
         probe.send(topics.HINT_REQUESTS, hint)
     probe.wait(topics.HINTS_DROPPED, 3)
     reasons = [hint.reason for hint in probe.heard[topics.HINTS_DROPPED]]

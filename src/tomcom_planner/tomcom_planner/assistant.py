@@ -6,12 +6,12 @@ from dataclasses import replace
 from tomcom_inference import Situation, Tracker
 from tomcom_inference.filters import FilterMaker
 from tomcom_inference.warm_up import warm_up
-from tomcom_planner.baselines import QUIET, Deviation, Silent, Threshold
+from tomcom_planner.baselines import Deviation, Silent, Threshold
+from tomcom_planner.foresight import Foresight
 from tomcom_planner.hints import make_hint
 from tomcom_planner.interface import HintPolicy
 from tomcom_planner.learning.policy import Learned
 from tomcom_planner.learning.task_table import LEARNED
-from tomcom_planner.limits import Limits
 from tomcom_planner.offers.helper import Helper
 from tomcom_planner.planner import Planner
 from tomcom_ros import plugins
@@ -19,7 +19,6 @@ from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import CHANGEABLE, Parameters, parse_settings
 from tomcom_ros.records import (
     HELPER,
-    NEXT_ACTION,
     SILENCE,
     UNEXPLAINED,
     Decision,
@@ -27,7 +26,6 @@ from tomcom_ros.records import (
     Hint,
     Option,
 )
-from tomcom_tasks.arrays import TIE
 from tomcom_tasks.task import Task
 
 ORACLE = "oracle"
@@ -61,9 +59,8 @@ class Assistant:
         self._has_own_filter = make_filter is not None
         self._policy = self._make_policy()
         self._tracker = Tracker(task, parameters, make_filter=make_filter)
-        self._limits = Limits(task, parameters)
-        self.helper = Helper(task, parameters, self._limits) if parameters.offers else None
-        self._stamp = 0  # of the last evidence
+        self._foresight = Foresight(task, parameters)
+        self.helper = Helper(task, parameters, self._foresight) if parameters.offers else None
         self._owned_up = False
 
     def _make_policy(self) -> HintPolicy:
@@ -83,11 +80,11 @@ class Assistant:
         if evidence.changes:
             self._change(parse_settings(evidence.changes))
         situation = self._tracker.update(evidence)
-        self._count_shown(evidence)
+        self._foresight.update(situation)
         decision = _OVER
         if not situation.done:
             decision = self._policy.decide(situation, self.parameters)
-            decision = self._allowed(self._own_up(situation, decision))
+            decision = self._foresight.allowed(self._own_up(situation, decision))
         if self.helper:
             decision = self.helper.decide(situation, decision)
         return situation, replace(
@@ -97,14 +94,6 @@ class Assistant:
             step=evidence.step,
             policy=self.parameters.policy,
         )
-
-    def _count_shown(self, evidence: Evidence) -> None:
-        """A hint answers an evidence, and is reported in the next."""
-        for name in evidence.hints:
-            self._limits.count(name, "", self._stamp)
-        if evidence.dictated:
-            self._limits.count(NEXT_ACTION, evidence.dictated, self._stamp)
-        self._stamp = evidence.stamp
 
     def _own_up(self, situation: Situation, decision: Decision) -> Decision:
         """With `say_unexplained`, tell her once each time that no belief fits her actions."""
@@ -116,23 +105,6 @@ class Assistant:
         reason = f"No belief explains what she does, with chance {situation.unexplained:.0%}."
         option = Option(name=UNEXPLAINED, value=max(each.value for each in decision.options))
         return Decision(hint=UNEXPLAINED, options=(*decision.options, option), reason=reason)
-
-    def _allowed(self, decision: Decision) -> Decision:
-        """In place of a hint that the gate would refuse, the policy's best other option."""
-        limits, now = self._limits, self._stamp
-        if not decision.hint or not (why := limits.refusal(decision.hint, decision.action, now)):
-            return decision
-        quiet = next((each for each in decision.options if each.name == SILENCE), QUIET)
-        others = [
-            each
-            for each in decision.options
-            if each.name not in (SILENCE, NEXT_ACTION) and not limits.refusal(each.name, "", now)
-        ]
-        best = max([quiet, *others], key=lambda option: option.value)
-        if best.value <= quiet.value + TIE:
-            return Decision(options=(quiet, *others), reason=why)
-        reason = f"{why} '{best.name}' is the next best."
-        return Decision(hint=best.name, options=(quiet, *others), reason=reason)
 
     def request(self, situation: Situation, decision: Decision) -> Hint:
         """What to ask of the gate, for a decision to speak."""

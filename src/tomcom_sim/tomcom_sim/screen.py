@@ -31,6 +31,7 @@ class Screen:
         self._record(topics.HINT_REQUESTS, hint)
         if refusal := self._gate.submit(hint, world.step, now):
             self._record(topics.HINTS_DROPPED, replace(hint, reason=refusal))
+            trace.outcome.dropped += 1
             return None
         hint = replace(hint, cost=price(world.task, hint.name, world.state, trace.parameters))
         self._record(topics.HINTS, hint)

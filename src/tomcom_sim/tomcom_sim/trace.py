@@ -22,6 +22,7 @@ class Outcome:
     offers: int = 0  # of help
     accepted: int = 0
     declined: int = 0
+    dropped: int = 0  # hints and offers that were decided, and that the gate refused
 
 
 def total(outcomes: Iterable[Outcome]) -> Outcome:

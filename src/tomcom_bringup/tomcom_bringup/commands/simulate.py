@@ -27,6 +27,7 @@ def simulate(options: Namespace) -> Result:
         f"  errors   {total.errors} ({total.errors * per_100:.1f} per 100 actions, "
         f"{total.belief_errors} from false beliefs)\n"
         f"  hints    {total.hints} ({total.hints * per_100:.2f} per 100 actions)\n"
+        f"  dropped  {total.dropped} (decided, and refused by the gate)\n"
         f"  reward   {total.reward:g} ({total.reward / episodes:.2f} per episode, net of hints)"
     )
     if parameters.offers:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tomcom_inference import Situation
 from tomcom_inference.action_states.estimator import Estimate, Estimator
 from tomcom_inference.action_states.model import parse_model
-from tomcom_planner.limits import Limits
+from tomcom_planner.foresight import Foresight
 from tomcom_planner.offers.problem import ACTIONS, ASK, HELP, REPLIES
 from tomcom_planner.offers.strategies import Always, SharedPlanner, Strategy
 from tomcom_ros.parameters import Parameters
@@ -15,12 +15,12 @@ from tomcom_tasks.task import Task
 
 
 class Helper:
-    """Give it every situation of a run. `limits` are the assistant's; it adds its offers."""
+    """Give it every situation of a run. The assistant keeps `foresight` up to date."""
 
     estimate: Estimate  # the latest
 
-    def __init__(self, task: Task, parameters: Parameters, limits: Limits) -> None:
-        self._task, self._limits = task, limits
+    def __init__(self, task: Task, parameters: Parameters, foresight: Foresight) -> None:
+        self._task, self._foresight = task, foresight
         self._hints_pass = parameters.speaker == "policy"
         self._estimator = Estimator(task, parameters)
         model, policy = parse_model(parameters.offer_model), parameters.offer_policy
@@ -30,7 +30,6 @@ class Helper:
         self._begun = self._open = False
         self._agreed: int | None = None  # the step with which she has accepted help
         self._takeover = ""
-        self._stamp = 0  # of the last evidence
 
     def decide(self, situation: Situation, decision: Decision) -> Decision:
         """The policy's decision, with an offer or with help where that is best."""
@@ -52,16 +51,14 @@ class Helper:
         # A hint mends the cause, so it goes first.
         if values.argmax() != ASK or (decision.hint and self._hints_pass):
             return decision
-        if refusal := self._limits.refusal(OFFER, name, self._stamp):
+        if refusal := self._foresight.refusal(OFFER, name):
             return replace(decision, help_reason=refusal)
         return replace(decision, hint=OFFER, action=name, reason=reason, helping=True)
 
     def _follow(self, estimate: Estimate) -> int | None:
         """Tell the strategy what has happened, and give the step that matters now."""
         evidence, strategy = estimate.situation.evidence, self._strategy
-        if evidence.offer and not self._open:
-            self._limits.count(OFFER, evidence.offer, self._stamp)
-        self._open, self._stamp = bool(evidence.offer and not evidence.answer), evidence.stamp
+        self._open = bool(evidence.offer and not evidence.answer)
         if replied := evidence.answer in REPLIES:
             about = self._task.action_number(HUMAN, evidence.offer)
             strategy.hear(about, evidence.answer)
