@@ -15,7 +15,7 @@ from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.parameter_files import read_parameter_file
 from tomcom_ros.text import read_text
 from tomcom_study.action_log import read_action_log
-from tomcom_study.evaluation import labels
+from tomcom_study.evaluation.label_file import LabelFile
 from tomcom_study.protocol.study import load_study
 from tomcom_tasks import load_task
 
@@ -37,7 +37,9 @@ READERS = {
     "lab/screen.yaml": lambda path: load_layout(path.parent),
     "actions.csv": lambda path: list(read_action_log(path, load_task(STORED / "task.yaml"), 0)),
     "markers.csv": lambda path: read_markers(path, 50, "DICT_4X4_50"),
-    "labels.csv": lambda path: {i: replace(row, place="") for i, row in labels._read(path).items()},
+    "labels.csv": lambda path: {
+        step: replace(row, place="") for step, row in LabelFile(path).entries("ab").items()
+    },
 }
 
 

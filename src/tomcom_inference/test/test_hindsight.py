@@ -12,8 +12,10 @@ from tomcom_inference import look_back
 from tomcom_inference.filters import FILTERS
 from tomcom_inference.hindsight import Smoother
 from tomcom_inference.unexplained import MOST_ODDS, STARTS, STOPS, unexplained_after
+from tomcom_inference.warm_up import starting
+from tomcom_ros.errors import InputError
 from tomcom_ros.records import HUMAN
-from tomcom_tasks import parse_task
+from tomcom_tasks import World, load_task, parse_task
 
 
 @pytest.fixture(scope="module")
@@ -71,6 +73,12 @@ def test_a_press_is_settled_after_the_stated_lag_and_at_most_twice_that(sorting)
     assert list(settled) == list(range(1, 17))
     assert all(3 <= at - number < 6 for number, at in settled.items() if at < 16)
     assert smoother.finish() == []
+
+
+def test_a_task_with_chance_gets_no_hindsight_from_a_bank_that_cannot_follow_it():
+    task = load_task("buttons")
+    with pytest.raises(InputError, match="cannot follow the task buttons"):
+        list(look_back(task, task.parameters, [starting(World(task, 0))]))
 
 
 def test_the_chance_that_nothing_explains_her_sums_over_every_course():

@@ -8,11 +8,13 @@ from functools import cached_property
 import numpy as np
 
 from tomcom_inference.filters.bank import Bank
+from tomcom_inference.filters.choosing import find_filter
 from tomcom_inference.human_model import HumanModel
 from tomcom_inference.hypotheses import Hypotheses
 from tomcom_inference.moves import Move
 from tomcom_inference.situation import Situation, describe
 from tomcom_inference.tracker import Tracker
+from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import (
     BELIEF_CAUSE,
@@ -95,15 +97,22 @@ def _blame(held: Hypotheses, press: int) -> dict[int, dict[int, float]]:
     return blame
 
 
+def has_hindsight(task: Task) -> bool:
+    """Only the bank that follows the rules can run backwards. A task with chance has another."""
+    return find_filter(task, "bank") is Bank
+
+
 class Smoother:
     """Give it every evidence of a run, in order and from number 0.
 
-    It runs a bank whatever the run's filter is. `situation` is the latest that the bank gave.
+    It runs a bank, as the other filters keep no trail. `situation` is the latest that the bank
+    gave. On a task without `has_hindsight` it runs nothing, and never settles a press.
     """
 
     situation: Situation
 
     def __init__(self, task: Task, parameters: Parameters) -> None:
+        self._follows = has_hindsight(task)
         self._tracker = Tracker(task, parameters, make_filter=self._make_bank)
         self._lag = parameters.hindsight
         self._window: deque[tuple[Evidence, list[Move | Hypotheses]]] = deque()
@@ -114,6 +123,8 @@ class Smoother:
 
     def update(self, evidence: Evidence) -> list[Hindsight]:
         """The presses that are settled now. They come in batches, which share a backward pass."""
+        if not self._follows:
+            return []
         self.situation = self._tracker.update(evidence)
         self._window.append((evidence, self._bank.trail))
         if self.situation.done:
@@ -142,7 +153,15 @@ class Smoother:
 def look_back(
     task: Task, parameters: Parameters, evidence: Iterable[Evidence]
 ) -> Iterator[Hindsight]:
-    """Each press of hers in a run, in order. Memory does not grow with the run's length."""
+    """Each press of hers in a run, in order. Memory does not grow with the run's length.
+
+    Raises `InputError` on a task in which chance has a say, such as `buttons` or a POMDP.
+    """
+    if not has_hindsight(task):
+        raise InputError(
+            f"Hindsight cannot follow the task {task.name}, in which chance has a say. "
+            "Use a Tracker's beliefs instead."
+        )
     smoother = Smoother(task, parameters)
     for each in evidence:
         yield from smoother.update(each)

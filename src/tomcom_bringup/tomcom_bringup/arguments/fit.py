@@ -19,6 +19,12 @@ def add(commands: Commands) -> None:
         help="the parameter file, for --params (default: %(default)s)",
     )
     fit.add_argument(
+        "--labels",
+        type=Path,
+        metavar="FILE",
+        help="an evaluation's labels.csv (default: that of any evaluation near the runs)",
+    )
+    fit.add_argument(
         "--report", type=Path, metavar="DIR", help="for a page and tables; a fit resumes from there"
     )
     fit.add_argument(

@@ -9,8 +9,8 @@ from tomcom_planner.assistant import make_policy, warm_up_assistant
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_sim.participants import check_participant
+from tomcom_study.evaluation.label_file import LABELS
 from tomcom_study.evaluation.pipeline import (
-    LABELS,
     Evaluation,
     evaluate_runs,
     evaluate_simulation,
@@ -21,6 +21,7 @@ from tomcom_study.reporting.page import records, with_interval
 from tomcom_tasks import Task, load_task, parse_task
 
 EPISODES = 30
+TOTALS = ("actions", "errors", "sequences", "hints")
 SUMMARIES = ("conditions", "roc", "agreement", "calibration")
 
 
@@ -37,6 +38,8 @@ def evaluate(options: Namespace) -> Result:
             with_interval(row, n, ".1f") for n in ("errors_per_100", "hints_per_100", "reward")
         )
         say(f"{row['condition']:{width}}{''.join(f'{cell:22}' for cell in cells).rstrip()}")
+    if corrections := len(tables["corrections"]):
+        say(f"Corrected labels, which the report lists: {corrections}.")
     say(f"Report: {report}\nCorrect the labels in {options.out / LABELS}, and run this again.")
     runs = tables["runs"].query("counted")
     return {
@@ -44,7 +47,9 @@ def evaluate(options: Namespace) -> Result:
         "simulated": evaluation.simulated,
         "runs": len(runs),
         "participants": runs["participant"].nunique(),
-        **{name: int(runs[name].sum()) for name in ("actions", "errors", "sequences", "hints")},
+        "corrections": corrections,
+        # A sum of which a part is not known is none.
+        **{n: None if runs[n].isna().any() else int(runs[n].sum()) for n in TOTALS},
         **{name: json.loads(tables[name].to_json(orient="records")) for name in SUMMARIES},
     }
 

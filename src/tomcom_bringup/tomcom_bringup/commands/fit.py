@@ -9,8 +9,10 @@ from tomcom_bringup.commands.past_runs import given_runs
 from tomcom_inference import Tracker
 from tomcom_inference.warm_up import warm_up
 from tomcom_ros.parameters import Parameters
+from tomcom_study.evaluation.corrections import evaluations_near
 from tomcom_study.evaluation.runs import without_practice
 from tomcom_study.fitting import pipeline
+from tomcom_study.fitting.corrected import about_corrections
 from tomcom_study.fitting.estimates import Estimate, Fit
 from tomcom_study.fitting.parameter_file import MARK, write_parameter_file
 from tomcom_study.fitting.report import kept_in, write_report
@@ -31,6 +33,7 @@ def fit(options: Namespace) -> Result:
         only=[name.strip() for name in options.only.split(",")] if options.only else NAMES,
         per_person=not options.pooled,
         rationality_spread=spread,
+        labels=[options.labels] if options.labels else evaluations_near(options.sources),
         keep=options.report and kept_in(options.report),
         cores=options.cores,
         cluster=options.cluster,
@@ -45,6 +48,8 @@ def fit(options: Namespace) -> Result:
         about += " The people are simulated, so this is no evidence about people."
     write_parameter_file(options.out, found, about, given)
     _show(found, about)
+    if found.corrections:
+        say(about_corrections(found.corrections))
     if total.held_out is not None and total.held_out > total.given:
         say(f"{options.out} predicts others worse than the given values do. Fit to more runs.")
     else:
@@ -58,6 +63,7 @@ def fit(options: Namespace) -> Result:
         "simulated": simulated,
         "runs": len(runs),
         "participants": len(found.scores),
+        "corrections": len(found.corrections),
         **asdict(total),
         "pooled": _by_name(found.pooled),
         "people": {

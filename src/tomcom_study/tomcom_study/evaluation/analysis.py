@@ -6,12 +6,15 @@ from dataclasses import dataclass, field, replace
 from math import nan
 
 from tomcom_inference import Tracker, look_back
-from tomcom_inference.hindsight import Hindsight
+from tomcom_inference.hindsight import Hindsight, has_hindsight
 from tomcom_ros.records import HUMAN, SLIP_CAUSE, SOMETHING_ELSE
 from tomcom_study.evaluation.calibration import Bin, Calibration
 from tomcom_study.evaluation.runs import PastRun, Truth
 from tomcom_study.evaluation.shadow import RANGES, Said, Shadow
 from tomcom_tasks import Task, parse_task
+
+UNKNOWN_CAUSE = "not known"  # on a task that hindsight cannot follow
+BANK = "bank"
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,8 @@ class Analysis:
     participant: str
     condition: str
     key: str  # follows from what happened, so that labels survive a renamed folder
+    recording: str
+    filter: str
     simulated: bool
     unassisted: bool
     wizard: bool
@@ -80,11 +85,16 @@ def analyse(run: PastRun) -> Analysis:
     analysis = _describe(task, run)
     if run.truth and not (run.unassisted or run.wizard):
         return analysis
-    hindsights = list(look_back(task, run.parameters, run.evidence))
-    analysis = replace(analysis, inferred_labels=dict(_inferred_labels(hindsights)))
+    hindsights = []
+    if has_hindsight(task):
+        hindsights = list(look_back(task, run.parameters, run.evidence))
+        analysis = replace(analysis, inferred_labels=dict(_inferred_labels(hindsights)))
+    elif not run.truth:
+        analysis = replace(analysis, inferred_labels=_without_causes(run))
     if not run.counted:
         return analysis
-    at = {each.belief.number: each.belief for each in hindsights}
+    # Hindsight is the bank's own later opinion, and no measure of another filter.
+    at = {h.belief.number: h.belief for h in hindsights} if analysis.filter == BANK else {}
     sweeps = [Shadow(name, run.parameters, RANGES[name][1]) for name in RANGES if run.unassisted]
     planner = [Shadow("tomcom", run.parameters, [run.parameters.hint_cost])] * run.wizard
     tracker, calibration, before = Tracker(task, run.parameters), Calibration(), None
@@ -93,7 +103,7 @@ def analyse(run: PastRun) -> Analysis:
         # A hint that came after the prediction was made would spoil it.
         if before and evidence.actor == HUMAN and not (evidence.hints or evidence.dictated):
             held = run.truth.beliefs[evidence.number - 1] if run.truth else None
-            calibration.press(before, situation.seen.press, at[evidence.number], held)
+            calibration.press(before, situation.seen.press, at.get(evidence.number), held)
         for shadow in sweeps + planner:
             shadow.update(situation)
         before = situation
@@ -103,6 +113,14 @@ def analyse(run: PastRun) -> Analysis:
         planned=planner[0].said[0].messages if planner else [],
         calibration=calibration.bins(),
     )
+
+
+def run_key(run: PastRun) -> str:
+    """Stored labels name their run by this, so it must stay the same for the same recording."""
+    happened = repr([(step.stamp, step.action) for step in run.steps])
+    if run.truth:  # paired episodes may be alike throughout
+        happened += run.name
+    return hashlib.sha256(happened.encode()).hexdigest()[:8]
 
 
 def _describe(task: Task, run: PastRun) -> Analysis:
@@ -115,14 +133,13 @@ def _describe(task: Task, run: PastRun) -> Analysis:
         )
     hints = [Shown(h.step, seconds(h.stamp), h.name, h.source, h.cost) for h in run.hints]
     net = sum(step.reward for step in run.steps) - sum(hint.cost for hint in hints)
-    happened = repr([(step.stamp, step.action) for step in run.steps])
-    if run.truth:  # paired episodes may be alike throughout
-        happened += run.name
     return Analysis(
         name=run.name,
         participant=run.participant,
         condition=run.condition,
-        key=hashlib.sha256(happened.encode()).hexdigest()[:8],
+        key=run_key(run),
+        recording=run.recording,
+        filter=run.parameters.filter,
         simulated=run.simulated,
         unassisted=run.unassisted,
         wizard=run.wizard,
@@ -144,6 +161,11 @@ def _true_labels(truth: Truth) -> dict[int, Label]:
         step: Label(cause or SLIP_CAUSE, 1 + order.index(truth.sequences[step]))
         for step, cause in truth.causes.items()
     }
+
+
+def _without_causes(run: PastRun) -> dict[int, Label]:
+    steps = [step.step for step in run.steps if step.actor == HUMAN and step.loss > 0]
+    return {step: Label(UNKNOWN_CAUSE, number) for number, step in enumerate(steps, start=1)}
 
 
 def _inferred_labels(hindsights: Iterable[Hindsight]) -> Iterator[tuple[int, Label]]:

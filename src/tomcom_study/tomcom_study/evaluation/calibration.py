@@ -33,22 +33,22 @@ class Calibration:
         self._pairs: dict[str, list[tuple[float, float]]] = {each: [] for each in REFERENCES}
 
     def press(
-        self, before: Situation, action: int, hindsight: Belief, held: Sequence[str] | None
+        self, before: Situation, action: int, hindsight: Belief | None, held: Sequence[str] | None
     ) -> None:
         """`before` is the last situation before her press, and `held` her true belief in it."""
         task = before.task
         right = before.posterior.mean[task.offsets[:-1] + before.truth]
         later = {
             aspect.name: aspect.probabilities[aspect.values.index(aspect.truth)]
-            for aspect in hindsight.aspects
+            for aspect in (hindsight.aspects if hindsight else ())
         }
         for j in np.flatnonzero(before.matters & ~task.known).tolist():
             aspect = task.aspects[j]
-            if held is None:
-                self._pairs[HINDSIGHT].append((1 - right[j], 1 - later[aspect.name]))
-            else:
+            if held is not None:
                 wrong = held[j] != aspect.values[before.truth[j]]
                 self._pairs[TRUE_BELIEF].append((1 - right[j], wrong))
+            elif hindsight:
+                self._pairs[HINDSIGHT].append((1 - right[j], 1 - later[aspect.name]))
         offered = task.offered(before.truth[None])[0]
         lit = [a for a in task.actions_of(HUMAN) if offered[a] and a != task.wait]
         if total := before.prediction[lit].sum():

@@ -7,6 +7,8 @@ from pathlib import Path
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_study.evaluation.analysis import Analysis, analyse
+from tomcom_study.evaluation.corrections import KEPT
+from tomcom_study.evaluation.label_file import LABELS
 from tomcom_study.evaluation.labels import labelled_errors
 from tomcom_study.evaluation.runs import PastRun, check_not_mixed
 from tomcom_study.evaluation.simulated import episode_jobs, play
@@ -14,8 +16,6 @@ from tomcom_study.evaluation.tables import Tables, make_tables
 from tomcom_study.reporting.tidy import write_file, write_tables
 from tomcom_study.sweep import sweep
 from tomcom_tasks import Task, parse_task
-
-LABELS, KEPT = "labels.csv", "analysis"
 
 
 @dataclass(frozen=True)

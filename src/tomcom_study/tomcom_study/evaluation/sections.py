@@ -4,7 +4,9 @@ import pandas as pd
 
 from tomcom_study.evaluation import figures
 from tomcom_study.evaluation.agreement import USUAL_WINDOW
+from tomcom_study.evaluation.analysis import BANK, UNKNOWN_CAUSE
 from tomcom_study.evaluation.calibration import HINDSIGHT, TRUE_BELIEF
+from tomcom_study.evaluation.disclosure import about_corrections, corrections
 from tomcom_study.evaluation.intervals import FEW, RESAMPLES, ratios
 from tomcom_study.evaluation.roc import LEAD, LENIENT, STRICT
 from tomcom_study.evaluation.tables import Tables
@@ -24,8 +26,10 @@ ORACLE = "the oracle policy, which reads her mind and so mostly speaks before sh
 
 
 def evaluation_sections(tables: Tables, true_labels: bool) -> tuple[list[Part], list[Section]]:
-    return about_intervals(tables["runs"]["participant"].nunique()), [
+    people = tables["runs"].query("counted")["participant"].nunique()
+    return [*about_intervals(people), *about_corrections(tables)], [
         Section("Errors and reward", errors(tables)),
+        corrections(tables),
         sequences(tables, true_labels),
         roc(tables, true_labels),
         agreement(tables, ORACLE if true_labels else ""),
@@ -82,22 +86,14 @@ def _offers(table: pd.DataFrame) -> list[Part]:
 
 
 def sequences(tables: Tables, true_labels: bool) -> Section:
-    title, lengths, actions = "Error sequences", tables["sequence_lengths"], tables["actions"]
+    title, lengths, errors = "Error sequences", tables["sequence_lengths"], _errors(tables)
+    if why := _without_causes(tables):
+        return Section(title, [why])
     if lengths.empty:
         return Section(title, ["There was no error."])
-    every, counted = tables["error_sequences"], tables["runs"].query("counted")["run"]
-    every = every[every["run"].isin(counted)]
-    errors = actions[actions["error"] & actions["run"].isin(counted)]
-    origin = (
-        "Labels are automatic: the smoother infers each cause from what she did before and after."
-    )
-    if true_labels:
-        origin = "Labels are the simulated person's true causes."
-        guessed = errors[errors["inferred_cause"] != ""]
-        hits = guessed.assign(right=guessed["inferred_cause"] == guessed["cause"], all=1)
-        for row in records(ratios(hits, ["all"], {"share": ("right", "error")})):
-            share = with_interval(row, "share", ".0%")
-            origin += f" The smoother, which labels recordings, names {share} of them rightly."
+    every = tables["error_sequences"]
+    every = every[every["run"].isin(errors["run"])]
+    origin = _true_origin(errors) if true_labels else _inferred_origin(tables)
     order, causes = list(tables["conditions"]["condition"]), every["cause"].value_counts()
     counts = pd.crosstab(every["cause"], every["condition"]).reindex(columns=order, fill_value=0)
     means = [with_interval(row, "sequence_length") for row in records(tables["conditions"])]
@@ -105,8 +101,7 @@ def sequences(tables: Tables, true_labels: bool) -> Section:
     return Section(
         title,
         [
-            f"A sequence is one slip, or the errors that share one false belief. {origin} "
-            f"Corrected in labels.csv: {errors['corrected'].sum()} of {len(errors)}.",
+            f"A sequence is one slip, or the errors that share one false belief. {origin}",
             Plot("sequence_lengths", figures.sequence_lengths(lengths, order), "Their lengths."),
             Table(
                 "Sequences by their commonest causes.",
@@ -117,8 +112,55 @@ def sequences(tables: Tables, true_labels: bool) -> Section:
     )
 
 
+def _errors(tables: Tables) -> pd.DataFrame:
+    """Those of the runs that count."""
+    actions, counted = tables["actions"], tables["runs"].query("counted")["run"]
+    return actions[actions["error"].astype(bool) & actions["run"].isin(counted)]
+
+
+def _without_causes(tables: Tables) -> str:
+    """Why the results that rest on causes are left out, if they are."""
+    causes = _errors(tables)["cause"]
+    if not (unknown := (causes == UNKNOWN_CAUSE).sum()):
+        return ""
+    return (
+        f"Left out, since the cause of {unknown} of the {len(causes)} errors is not known. "
+        "Hindsight cannot follow a task in which chance has a say. You can name the causes "
+        "yourself, in labels.csv."
+    )
+
+
+def _other_filters(tables: Tables) -> str:
+    return ", ".join(sorted(set(tables["runs"].query("counted")["filter"]) - {BANK}))
+
+
+def _inferred_origin(tables: Tables) -> str:
+    if set(_errors(tables)["inferred_cause"]) == {UNKNOWN_CAUSE}:
+        return "The researcher named every cause."
+    origin = "Hindsight infers each cause from what she did before and after."
+    if others := _other_filters(tables):
+        origin += f" It runs the bank, since the runs' own filter ({others}) cannot look back."
+    return origin
+
+
+def _true_origin(errors: pd.DataFrame) -> str:
+    origin = "Labels are the simulated person's true causes."
+    guessed = errors[errors["inferred_cause"] != ""]
+    hits = guessed.assign(right=guessed["inferred_cause"] == guessed["cause"], all=1)
+    for row in records(ratios(hits, ["all"], {"share": ("right", "all")})):
+        origin += (
+            f" Hindsight, which labels recordings with the bank, was tried on {len(hits)} of the "
+            f"{len(errors)} errors: those under {' and '.join(hits['condition'].unique())}. It "
+            f"names {hits['right'].sum()} of these {len(hits)} rightly, which is "
+            f"{with_interval(row, 'share', '.0%')}."
+        )
+    return origin
+
+
 def roc(tables: Tables, true_labels: bool) -> Section:
     title, table = "Errors prevented against needless messages (ROC)", tables["roc"]
+    if table.empty and (why := _without_causes(tables)):
+        return Section(title, [why])
     if table.empty or not table["errors"].any() or not table["optimal"].any():
         return Section(
             title, ["This needs runs without hints, with both errors and optimal actions."]
@@ -203,7 +245,15 @@ def calibration(tables: Tables) -> Section:
     against = (
         "A simulated person's true belief is known, and the inferred one is measured against it."
     )
-    if TRUE_BELIEF not in set(table["reference"]):
+    if not {TRUE_BELIEF, HINDSIGHT} & set(table["reference"]):
+        why = "it cannot follow a task in which chance has a say, or no belief mattered"
+        if others := _other_filters(tables):
+            why = f"it is the bank's, and no measure of another filter ({others})"
+        against = (
+            "Nobody knows her true belief, so the inferred one is measured against her next press, "
+            f"which it has not seen. Hindsight is left out: {why}."
+        )
+    elif HINDSIGHT in set(table["reference"]):
         against = (
             "Nobody knows her true belief, so the inferred one is measured against her next press, "
             f"which it has not seen, and against {HINDSIGHT}. That is the same model after seeing "

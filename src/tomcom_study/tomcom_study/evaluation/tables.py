@@ -10,9 +10,10 @@ import pandas as pd
 
 from tomcom_ros.records import ACCEPTED, DECLINED, HELPER, HUMAN, OFFER, SLIP_CAUSE
 from tomcom_study.evaluation.agreement import Agreement, agreements
-from tomcom_study.evaluation.analysis import Action, Analysis, Label, Shown
+from tomcom_study.evaluation.analysis import UNKNOWN_CAUSE, Action, Analysis, Label, Shown
 from tomcom_study.evaluation.calibration import Bin
 from tomcom_study.evaluation.intervals import ratios
+from tomcom_study.evaluation.label_file import NO_ERROR
 from tomcom_study.evaluation.labels import Error
 from tomcom_study.evaluation.roc import Tally, tallies
 
@@ -24,20 +25,32 @@ _ERROR = ["error", "cause", "sequence", "corrected", "inferred_cause", "believed
 _SEQUENCE = ["sequence", "cause", "length", "first_step", "last_step", "loss", "hints", "corrected"]
 _RUN = ["counted", "seconds", "actions", "errors", "belief_errors", "sequences", "hints", "reward"]
 _OFFERS = ["offers", "offers_accepted", "offers_declined"]
+_CORRECTION = ["counted", "step", "action", "automatic_cause", "automatic_sequence"]
+_BY_CAUSE = ["belief_errors", "sequences"]
 _RATES = ["errors_per_100", "sequence_length", "seconds_per_action"]
 
 
 def make_tables(runs: Sequence[Analysis], errors: Sequence[Sequence[Error]]) -> Tables:
-    def table(columns: Sequence[str], rows: Callable[..., Rows]) -> pd.DataFrame:
+    """`errors` has each run's, as `labelled_errors` gives them."""
+    real = [[error for error in own if error.cause != NO_ERROR] for own in errors]
+
+    def table(
+        columns: Sequence[str], rows: Callable[..., Rows], of: Sequence[Sequence[Error]] = real
+    ) -> pd.DataFrame:
         data = [
             (run.name, run.participant, run.condition, *row)
-            for run, own in zip(runs, errors, strict=True)
+            for run, own in zip(runs, of, strict=True)
             for row in rows(run, own)
         ]
         return pd.DataFrame(data, columns=["run", "participant", "condition", *columns])
 
-    each_run, sequences = table(_RUN + _RATES + _OFFERS, _run), table(_SEQUENCE, _sequences)
-    counts = table(Tally._fields, lambda run, own: tallies(run, own) if run.said else ())
+    each_run, sequences = (
+        table([*_RUN, *_RATES, *_OFFERS, "filter"], _run),
+        table(_SEQUENCE, _sequences),
+    )
+    # The ROC credits sequences. From only the runs whose causes are all known, it would be biased.
+    whole = all(_causes_known(own) for run, own in zip(runs, real, strict=True) if run.said)
+    counts = table(Tally._fields, lambda run, own: tallies(run, own) if run.said and whole else ())
     counted = [run.name for run in runs if run.counted]
     matches = table(
         Agreement._fields, lambda run, _: agreements(run) if run.wizard and run.counted else ()
@@ -46,9 +59,10 @@ def make_tables(runs: Sequence[Analysis], errors: Sequence[Sequence[Error]]) -> 
     baseline = _baseline([run for run in runs if run.counted])
     return {
         "runs": each_run,
-        "actions": table(_names(Action) + _ERROR, _actions),
+        "actions": table(_names(Action) + _ERROR, _actions, errors),
         "hints": table(_names(Shown), lambda run, _: map(astuple, run.hints)),
         "error_sequences": sequences,
+        "corrections": table([*_CORRECTION, "cause", "sequence"], _corrections, errors),
         "conditions": _conditions(each_run[each_run["run"].isin(counted)], baseline),
         "sequence_lengths": _lengths(sequences[sequences["run"].isin(counted)]),
         "roc": ratios(
@@ -95,10 +109,15 @@ def _hints(run: Analysis) -> list[Shown]:
     return [each for each in run.hints if each.source != HELPER and each.hint != OFFER]
 
 
+def _causes_known(errors: Sequence[Error]) -> bool:
+    return all(error.cause != UNKNOWN_CAUSE for error in errors)
+
+
 def _run(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[object]]:
     durations = [action.duration for action in run.actions if action.actor == HUMAN]
-    presses, sequences = len(durations), len({error.sequence for error in errors})
-    by_belief = sum(error.cause != SLIP_CAUSE for error in errors)
+    presses, known = len(durations), _causes_known(errors)
+    sequences = len({error.sequence for error in errors}) if known else nan
+    by_belief = sum(error.cause != SLIP_CAUSE for error in errors) if known else nan
     counts = presses, len(errors), by_belief, sequences, len(_hints(run))
     rates = (
         100 * len(errors) / presses if presses else nan,
@@ -107,7 +126,7 @@ def _run(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[object]]:
     )
     offers = sum(each.hint == OFFER for each in run.hints)
     answers = map(run.answers.count, (ACCEPTED, DECLINED))
-    yield run.counted, run.seconds, *counts, run.reward, *rates, offers, *answers
+    yield run.counted, run.seconds, *counts, run.reward, *rates, offers, *answers, run.filter
 
 
 def _actions(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[object]]:
@@ -116,14 +135,25 @@ def _actions(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[object
         about: Sequence[object] = (False, "", None, False, "", "", nan)
         if error := by_step.get(action.step):
             guess = run.inferred_labels.get(action.step, Label("", 0))
-            label = error.cause, error.sequence, error.corrected
-            about = (True, *label, guess.cause, guess.believed, guess.chance)
+            label = error.cause, _sequence(error), error.corrected
+            about = (error.cause != NO_ERROR, *label, guess.cause, guess.believed, guess.chance)
         yield *vars(action).values(), *about
+
+
+def _sequence(error: Error) -> int | None:
+    return None if error.cause in (NO_ERROR, UNKNOWN_CAUSE) else error.sequence
+
+
+def _corrections(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[object]]:
+    for error in errors:
+        if error.replaces:
+            press = run.counted, error.step, run.actions[error.step - 1].action
+            yield *press, *error.replaces, error.cause, _sequence(error)
 
 
 def _sequences(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[object]]:
     groups = defaultdict(list)
-    for error in errors:
+    for error in errors if _causes_known(errors) else ():
         groups[error.sequence].append(error)
     for sequence, group in groups.items():
         first, last = group[0].step, group[-1].step
@@ -146,6 +176,9 @@ def _conditions(runs: pd.DataFrame, baseline: str | None) -> pd.DataFrame:
         },
         ["runs", "actions", "errors", "belief_errors", "sequences", "hints", *_OFFERS],
     )
+    if unknown := set(runs[runs["sequences"].isna()]["condition"]):
+        lacking = [*_BY_CAUSE, *(name for name in table if str(name).startswith("sequence_length"))]
+        table[lacking] = table[lacking].mask(table["condition"].isin(unknown), axis=0)
     means = runs.groupby(["participant", "condition"], as_index=False)[["reward"]].mean()
     alone = means[means["condition"] == baseline].set_index("participant")["reward"]
     gains = means.assign(gain=means["reward"] - means["participant"].map(alone), pairs=1)

@@ -1,13 +1,14 @@
 """What a fit finds, and how sure it is of each value."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.stats import t as student
 
 from tomcom_ros.parameters import Parameters
 from tomcom_study.evaluation.runs import PastRun
+from tomcom_study.fitting.corrected import Correction
 from tomcom_study.fitting.likelihood import Values
 from tomcom_study.fitting.scores import Score
 from tomcom_study.fitting.search import Peak
@@ -53,6 +54,7 @@ class Fit:
     scores: dict[str, Score]
     values: Values  # the pooled estimates, and the settings that go with them
     without: dict[str, Values]  # the same, fitted without this participant
+    corrections: list[Correction] = field(default_factory=list)
 
     def held_out(self, run: PastRun) -> Parameters:
         """The run's parameters, as fitted to all other participants."""

@@ -10,6 +10,7 @@ import numpy as np
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import HUMAN
 from tomcom_study.evaluation.runs import PastRun, check_not_mixed, without_practice
+from tomcom_study.fitting.corrected import with_corrections
 from tomcom_study.fitting.estimates import UNIDENTIFIED, VAGUE, Estimate, Fit, Z, personal, pooled
 from tomcom_study.fitting.likelihood import Likelihood, Values, Workers
 from tomcom_study.fitting.observed import observed
@@ -32,6 +33,7 @@ def fit(
     per_person: bool = True,
     scored: bool = True,
     rationality_spread: float = 1.0,
+    labels: Sequence[Path] = (),
     keep: Path | None = None,
     cores: int | None = None,
     cluster: str | None = None,
@@ -43,9 +45,13 @@ def fit(
 
     While rationality is fitted, the bank hedges on it by `rationality_spread` and not by the run's.
     `keep` is a folder from which an interrupted fit resumes.
+
+    A press that was corrected to "no error" is no choice of hers. A study's corrections are found
+    in its folder, and those of other runs in the files `labels`.
     """
     only = [only] if isinstance(only, str) else only
-    used, workers = list(map(observed, _usable(runs))), Workers(keep, cores, cluster)
+    runs, corrections = with_corrections(_usable(runs), labels)
+    used, workers = list(map(observed, runs)), Workers(keep, cores, cluster)
     people = list(dict.fromkeys(run.participant for run in used))
     wanted = find_unknowns(used, only)
     if not wanted:
@@ -81,6 +87,7 @@ def fit(
         scores=score(used, without, workers) if scored else {},
         values=values(peak.place),
         without=without,
+        corrections=corrections,
     )
 
 

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
 from tomcom_ros.errors import InputError
+from tomcom_study.fitting.corrected import about_corrections
 from tomcom_study.fitting.estimates import Estimate, Fit
 from tomcom_study.fitting.scores import verdict
 from tomcom_study.fitting.unknowns import HABIT
@@ -33,6 +34,11 @@ def write_report(fit: Fit, folder: Path, about: str, simulated: bool) -> Path:
     sections = [Section("Everyone", _pooled(fit)), Section("Predicting someone new", _scores(fit))]
     if fit.people:
         sections.append(Section("Each participant", _people(fit)))
+    if fit.corrections:
+        header = ("Run", "Step", "Automatic", "Corrected to")
+        rows = [(c.run, c.step, c.automatic, c.label) for c in fit.corrections]
+        parts: list[Part] = [about_corrections(fit.corrections), Table("Each.", header, rows, 4)]
+        sections.append(Section("Corrected labels", parts))
     return write_page(folder, "Fit", [about], sections, simulated)
 
 

@@ -9,8 +9,8 @@ all:
   simulated: True if the people were simulated.
   actions: Her presses.
   errors: Presses of hers that lowered the attainable return, after corrections.
-  belief_errors: Errors whose cause is no slip.
-  sequences: Error sequences.
+  belief_errors: Errors whose cause is no slip; empty if some cause is not known.
+  sequences: Error sequences; empty if some cause is not known.
   hints: Hints that were shown, without offers and the help that she accepted.
   offers: Offers of help that were shown.
   offers_accepted: Those that she accepted.
@@ -19,7 +19,7 @@ all:
   sequence_length: Mean number of errors in a sequence.
   seconds_per_action: Mean time from one press of hers to the next, without pauses, in s.
   seconds: Time since the start of the run, without pauses, in s.
-  cause: The aspect that she had wrong, or slip. Automatic unless corrected.
+  cause: The aspect that she had wrong, slip, not known, or no error. Automatic unless corrected.
   sequence: The error sequence's number within the run.
   corrected: True if labels.csv corrects the automatic label.
   outcome: What is compared - a column of runs.csv, an item or a score.
@@ -29,6 +29,7 @@ runs:
   counted: False for practice, and for trials that were skipped or are unfinished; no figure uses those.
   seconds: Its length without pauses, in s.
   reward: The reward of both agents' actions, less the cost of the hints shown.
+  filter: The filter that followed her belief.
   trial: Its number within the condition.
   status: finished, time up, skipped or unfinished.
   gaze_loss: Share of the running time without a usable gaze point.
@@ -64,6 +65,14 @@ error_sequences:
   last_step: The step of its last error.
   loss: The sum of their losses.
   hints: Hints shown between its first and last error.
+corrections:
+  each row: One label that the researcher corrected in labels.csv.
+  counted: Whether its run is in the results.
+  step: The step of the press.
+  action: Its name in the task file.
+  automatic_cause: The cause that tomcom had named.
+  automatic_sequence: The sequence in which tomcom had put it.
+  cause: The cause that holds, or no error.
 conditions:
   each row: One condition, over the runs that count.
   runs: How many.

@@ -30,8 +30,12 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     for name in table.select_dtypes(exclude=["number", "bool"]):
         safe[name] = table[name].map(_as_text)
     text = safe.to_csv(index=False, float_format="%.10g", lineterminator="\r\n")
+    write_file(path, csv_bytes(text))
+
+
+def csv_bytes(text: str) -> bytes:
     # Without the mark, Excel takes UTF-8 for the local code page.
-    write_file(path, text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace"))
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
 
 
 def _as_text(cell: object) -> object:

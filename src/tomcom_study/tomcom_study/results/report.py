@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from tomcom_study.evaluation import sections
+from tomcom_study.evaluation.disclosure import about_corrections, corrections
 from tomcom_study.reporting.page import Part, Section, write_page
 from tomcom_study.results.effects import effects_section, power_section, power_summary
 from tomcom_study.results.export import export_study
@@ -26,11 +27,13 @@ def write_report(
         f"{len(study.folder.settings.orders)} planned. Trials that count: {len(counted)}. "
         f"The numbers behind this page are in {EXPORT}/.",
         *sections.about_intervals(people),
+        *about_corrections(tables),
     ]
     parts = [quality_section(study)]
     if counted["actions"].sum():
         parts += [
             Section("Totals", sections.errors(tables)),
+            corrections(tables),
             effects_section(study),
             sections.sequences(tables, true_labels=False),
             sections.agreement(tables, "a program" if simulated else ""),
@@ -46,6 +49,7 @@ def write_report(
         "simulated": simulated,
         "participants": people,
         "trials": len(counted),
+        "corrections": len(tables["corrections"]),
         "left_out": study.problems,
         "effects": json.loads(tables["effects"].to_json(orient="records")),
         **({"power": power_summary(study)} if simulated else {}),

@@ -23,11 +23,12 @@ def cells(runs: pd.DataFrame, keys: list[str] = CELL) -> pd.DataFrame:
     rows = runs[runs["counted"]]
     gaps = (rows["actions"] - 1).clip(lower=0)
     rows = rows.assign(trials=1, gaps=gaps, time=gaps * rows["seconds_per_action"])
-    summed = ["actions", "errors", "sequences", "reward", "trials", "gaps", "time"]
+    rows["unlabelled"] = rows["sequences"].isna()  # its errors have no known cause
+    summed = ["actions", "errors", "sequences", "reward", "trials", "gaps", "time", "unlabelled"]
     sums = rows.astype(dict.fromkeys(summed, float)).groupby(keys, as_index=False)[summed].sum()
     return sums[keys].assign(
         errors_per_100=100 * sums["errors"] / sums["actions"],
-        sequence_length=sums["errors"] / sums["sequences"],
+        sequence_length=(sums["errors"] / sums["sequences"]).mask(sums["unlabelled"] > 0),
         seconds_per_action=sums["time"] / sums["gaps"],
         reward=sums["reward"] / sums["trials"],
     )
