@@ -1,6 +1,6 @@
 # The firmware of the button boards. See docs/reference/buttons.md.
 #   make                     compile it
-#   make flash PORT=PATH     write it to an Arduino Uno
+#   make flash PORT=PATH     write it to an Arduino Uno R3 (not an R4)
 #   make simulator           compile the program that runs it in simavr
 
 BUILD ?= ../build/firmware

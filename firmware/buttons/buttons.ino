@@ -1,5 +1,9 @@
-// A board of nine lit buttons, for the Arduino Uno.
+// A board of nine lit buttons, for the Arduino Uno up to the R3.
 // docs/reference/buttons.md has the protocol and the wiring.
+
+#ifndef __AVR_ATmega328P__
+#error "This firmware needs an ATmega328P, as on the Uno R3. It does not run on an Uno R4."
+#endif
 
 #include <EEPROM.h>
 #include <SPI.h>

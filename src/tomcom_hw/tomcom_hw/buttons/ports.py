@@ -16,7 +16,8 @@ SCAN_SECONDS = 0.5
 START_SECONDS = 5.0
 # Keeps a port that floods from taking the processor.
 REST_SECONDS = 0.002
-MISSING = Trouble("no such port", "Plug the board in, or correct the path.")
+MISSING = Trouble("no such port", "Plug the board in (an Uno R3, not an R4), or correct the path.")
+SILENT_CURE = "Check the cable, and flash the firmware. It needs an Uno R3, not an R4."
 
 
 class Ports:
@@ -81,7 +82,7 @@ class Ports:
                 troubles[link.path] = Trouble(seen, "Flash the firmware of this tomcom.")
             elif link.status is None:
                 seen = "only junk" if monotonic() - link.junk_at < START_SECONDS else "no answer"
-                troubles[link.path] = Trouble(seen, "Check the cable, and flash the firmware.")
+                troubles[link.path] = Trouble(seen, SILENT_CURE)
         return troubles
 
     def settle(self) -> None:
