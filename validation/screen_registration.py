@@ -16,7 +16,8 @@ from numpy.typing import NDArray
 from tomcom_hw.screen.layout import STAGE, layout_from
 from tomcom_hw.screen.marker_table import read_markers
 from tomcom_hw.screen.markers import Finder
-from tomcom_hw.screen.still import Still, read_picture
+from tomcom_hw.screen.picture import read_pictures
+from tomcom_hw.screen.still import Still
 from tomcom_hw.screen.view import Viewer
 from tomcom_ros import InputError
 from tomcom_ros.records import CameraGaze
@@ -58,7 +59,7 @@ def left_out_errors(folder: Path) -> NDArray[np.float64]:
     finder = Finder(REAL_DICTIONARY, [marker.id for marker in markers])
     errors = []
     for number in (1, 2):
-        picture = read_picture(folder / f"episode_coder_initial_{number}.png")
+        [picture] = read_pictures(folder / f"episode_coder_initial_{number}.png")
         seen, (height, width) = finder.find(picture), picture.shape
         for left_out in (marker for marker in markers if marker.id in seen):
             still = Still([m for m in markers if m != left_out], seen, (width, height))

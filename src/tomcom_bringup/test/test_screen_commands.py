@@ -11,7 +11,7 @@ cv2 = pytest.importorskip("cv2", reason="needs OpenCV")
 
 from tomcom_bringup.cli import main  # noqa: E402
 from tomcom_hw.screen.layout import PAGE_MARKERS, layout_from, load_layout  # noqa: E402
-from tomcom_hw.screen.markers import Finder  # noqa: E402
+from tomcom_hw.screen.markers import Finder, cells  # noqa: E402
 from tomcom_sim.stand_ins.scene import Scene, demo_layout, demo_settings, neon_lens  # noqa: E402
 
 
@@ -66,6 +66,55 @@ def test_a_wide_lens_is_estimated_from_the_markers(calibrate, tmp_path):
     assert (result["undistorted"], result["misplaced"]) == (True, [])
 
 
+def drawn(margin=30):
+    """The page's markers, black on white, and the pixel at which (400, 90) lies."""
+    side = 42
+    corners = {m.id: np.rint(np.array([m.x, m.y]) * side / 120).astype(int) for m in PAGE_MARKERS}
+    origin = np.min(list(corners.values()), axis=0) - margin
+    width, height = np.max(list(corners.values()), axis=0) - origin + side + margin
+    picture = np.full((height, width), 255, np.uint8)
+    for marker, (x, y) in zip(corners, np.array(list(corners.values())) - origin, strict=True):
+        black = np.kron(cells("DICT_4X4_50", marker), np.ones((7, 7), bool))
+        picture[y : y + side, x : x + side] = 255 * ~black
+    return picture, np.array([400, 90]) * side / 120 - origin + (side - 1) / 2
+
+
+def ink(picture, colour):
+    """One colour throughout, and opaque only where the picture is dark."""
+    return np.dstack([*[np.full_like(picture, colour)] * 3, ~picture])
+
+
+EXPORTS = {
+    "inverted": lambda picture: ~picture,
+    "black on nothing": lambda picture: ink(picture, 0),
+    "white on nothing": lambda picture: ink(picture, 255),
+    "black cut out": lambda picture: ink(~picture, 255),
+    "16 bits on nothing": lambda picture: ink(picture, 0).astype(np.uint16) * 257,
+    "10 bits in 16": lambda picture: picture.astype(np.uint16) * 4,
+    "faint": lambda picture: 250 + picture // 51,
+}
+
+
+@pytest.mark.parametrize("flipped", [None, 0, 1])
+@pytest.mark.parametrize("export", EXPORTS)
+def test_a_picture_registers_however_it_was_exported(calibrate, tmp_path, export, flipped):
+    picture, pixel = drawn()
+    if flipped is not None:
+        picture = np.flip(picture, flipped)
+        pixel[1 - flipped] = picture.shape[flipped] - 1 - pixel[1 - flipped]
+    cv2.imwrite(str(tmp_path / "export.png"), EXPORTS[export](picture))
+    arguments = with_page_markers(tmp_path, picture)
+    result = calibrate(*arguments, "--image", "export.png", "--point", *pixel)
+    assert result["point"] == pytest.approx([400, 90], abs=3)
+    assert (len(result["ids"]), result["mirrored"]) == (8, flipped is not None)
+
+
+def test_a_picture_may_be_cropped_to_its_markers(calibrate, tmp_path):
+    picture, pixel = drawn(margin=0)
+    result = calibrate(*with_page_markers(tmp_path, picture), "--point", *pixel)
+    assert result["point"] == pytest.approx([400, 90], abs=3)
+
+
 def test_markers_on_one_side_place_only_the_points_near_them(calibrate, photo, tmp_path):
     scene = photo[1]
     picture = scene.render(0)
@@ -84,6 +133,7 @@ def test_markers_on_one_side_place_only_the_points_near_them(calibrate, photo, t
         (("--image", "empty.png"), "no picture"),
         (("--markers", "empty.png"), "header is missing"),
         (("--dictionary", "DICT_6X6_250"), "0 of 8 markers are in view"),
+        (("--dictionary", "DICT_5X5_50"), "Add --dictionary DICT_4X4_50"),
         (("--dictionary", "aruco"), "no dictionary 'aruco'"),
         (("--marker-size", 12), "do not lie where"),
         (("--marker-size", "nan"), "--marker-size"),

@@ -14,7 +14,7 @@ from tomcom_hw.screen.fit import fit_surface  # noqa: E402
 from tomcom_hw.screen.layout import STAGE, Marker, layout_from  # noqa: E402
 from tomcom_hw.screen.lens import Lens  # noqa: E402
 from tomcom_hw.screen.markers import Finder, cells  # noqa: E402
-from tomcom_hw.screen.still import read_picture  # noqa: E402
+from tomcom_hw.screen.picture import read_pictures  # noqa: E402
 from tomcom_hw.screen.view import Viewer  # noqa: E402
 from tomcom_ros.records import CameraGaze  # noqa: E402
 from tomcom_sim.stand_ins.scene import Scene, demo_layout, neon_lens  # noqa: E402
@@ -56,12 +56,12 @@ def test_a_left_out_marker_of_the_real_frames_is_placed_within_the_limit(shared_
 
 def test_real_photographs_give_their_stated_markers(shared_data):
     photos = shared_data / "markers"
-    picture = read_picture(photos / "opencv_photos" / "singlemarkersoriginal.jpg")
+    [picture] = read_pictures(photos / "opencv_photos" / "singlemarkersoriginal.jpg")
     found = Finder("DICT_6X6_250", range(250)).find(picture)
     assert sorted(found) == [23, 40, 62, 98, 124, 203]
     # The wrong dictionary sees a marker 17 there.
     assert Finder("DICT_4X4_250", range(8), thorough=True).find(picture) == {}
-    picture = read_picture(photos / "apriltag_photos" / "test_image_rotation_30.png")
+    [picture] = read_pictures(photos / "apriltag_photos" / "test_image_rotation_30.png")
     assert list(Finder("DICT_APRILTAG_36h11", range(587)).find(picture)) == [76]
 
 
@@ -168,3 +168,16 @@ def test_a_wrong_layout_fails_the_residual_check(scene):
 def test_a_picture_without_markers_or_of_another_size_is_explained(scene):
     assert "0 of 8" in VIEWER.view(np.zeros((1200, 1600), np.uint8)).trouble
     assert "800x600" in VIEWER.view(scene.render(0)[::2, ::2]).trouble
+
+
+@pytest.mark.parametrize(("mirrored", "inverted"), [(True, False), (False, True), (True, True)])
+def test_a_mirrored_or_inverted_scene_is_found_and_then_kept(scene, mirrored, inverted):
+    picture, (x, y) = scene.render(0), scene.to_camera(0, 0.9, 0.1)
+    lens = LENS
+    if mirrored:
+        picture, x, lens = picture[:, ::-1], LENS.size[0] - 1 - x, neon_lens()
+        lens.matrix[0, 2] = lens.size[0] - 1 - lens.matrix[0, 2]
+    picture, viewer = ~picture if inverted else picture, Viewer(LAYOUT, lens)
+    assert any(viewer.view(picture).screen for _ in range(12))
+    gaze = viewer.locate(viewer.view(picture), CameraGaze(x=x, y=y))
+    assert (gaze.x, gaze.y) == pytest.approx((0.9, 0.1), abs=0.004)

@@ -4,7 +4,7 @@ from argparse import Namespace
 from math import isfinite, isnan
 
 from tomcom_bringup.commands.common import Result, say
-from tomcom_hw.screen.layout import dictionary_name, load_layout
+from tomcom_hw.screen.layout import FEWEST_ON_SCREEN, dictionary_name, load_layout
 from tomcom_hw.screen.marker_table import read_markers
 from tomcom_ros.errors import InputError
 from tomcom_ros.extras import require
@@ -13,8 +13,8 @@ from tomcom_ros.extras import require
 def run(options: Namespace) -> Result:
     require("gaze", "cv2")
     from tomcom_hw.screen.fit import NoFitError
-    from tomcom_hw.screen.markers import Finder
-    from tomcom_hw.screen.still import Still, read_picture
+    from tomcom_hw.screen.picture import likely_dictionary, read_pictures, sight
+    from tomcom_hw.screen.still import Still
 
     if not 0 < options.marker_size < 1e9:
         raise InputError("--marker-size: give the side of a marker's black square, above 0.")
@@ -22,14 +22,19 @@ def run(options: Namespace) -> Result:
         raise InputError("--point: give two finite numbers, in pixels from the top left.")
     dictionary = dictionary_name(options.dictionary or load_layout(options.lab).dictionary)
     markers = read_markers(options.markers, options.marker_size, dictionary)
-    picture = read_picture(options.image)
-    seen = Finder(dictionary, [marker.id for marker in markers], thorough=True).find(picture)
-    height, width = picture.shape
+    pictures = read_pictures(options.image)
+    seen, appearance = sight(pictures, markers, dictionary)
+    height, width = pictures[0].shape
     pixel = options.point or [(width - 1) / 2, (height - 1) / 2]
     try:
         still = Still(markers, seen, (width, height))
         fit, (x, y) = still.fit, still.place(pixel)
     except NoFitError as error:
+        if len(seen) < FEWEST_ON_SCREEN and (other := likely_dictionary(pictures, markers)):
+            raise InputError(
+                f"{options.image}: {error}. Its markers seem to be of {other}, not {dictionary}. "
+                f"Add --dictionary {other}."
+            ) from None
         raise InputError(
             f"{options.image}: {error}. Check that the picture is sharp, that its markers are "
             f"of {dictionary}, and that {options.markers} has their centres, with y down and in "
@@ -40,6 +45,8 @@ def run(options: Namespace) -> Result:
     misplaced = sorted(set(seen) - set(fit.ids))
     say(f"Pixel ({pixel[0]:g}, {pixel[1]:g}) lies at ({x:.3f}, {y:.3f}).")
     say(f"{len(fit.ids)} of {len(markers)} markers fit, with a residual of {fit.residual:.3g}.")
+    if altered := [name for name, holds in appearance._asdict().items() if holds]:
+        say(f"The picture is {' and '.join(altered)}. That was allowed for.")
     if still.undistorted:
         say("The lens bends the picture. That was estimated from the markers, and undone.")
     if misplaced:
@@ -50,4 +57,5 @@ def run(options: Namespace) -> Result:
         "residual": fit.residual,
         "misplaced": misplaced,
         "undistorted": still.undistorted,
+        **appearance._asdict(),
     }

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import NamedTuple
 
 import cv2
 import numpy as np
@@ -14,6 +15,17 @@ Picture = NDArray[np.uint8]  # [row, column], grey
 LIVE_WINDOW = 15
 # In grey levels. At OpenCV's 7, sensor noise makes so many specks that they double the time.
 LIVE_THRESHOLD = 13
+
+
+class Appearance(NamedTuple):
+    """How a picture's markers differ from the dictionary's."""
+
+    mirrored: bool = False
+    inverted: bool = False  # white on black, as a browser's dark mode draws them
+
+
+PLAIN = Appearance()
+ALTERED = (Appearance(inverted=True), Appearance(mirrored=True), Appearance(True, True))
 
 
 def _dictionary(name: str) -> cv2.aruco.Dictionary:
@@ -39,9 +51,14 @@ class Finder:
         self._detector = cv2.aruco.ArucoDetector(_dictionary(dictionary), parameters)
         self._expected = set(expected)
 
-    def find(self, picture: Picture) -> dict[int, Points]:
-        """The corners of each expected marker. One that shows twice is left out."""
-        corners, found, _ = self._detector.detectMarkers(picture)
+    def find(self, picture: Picture, appearance: Appearance = PLAIN) -> dict[int, Points]:
+        """The corners of each expected marker, in `picture`. One that shows twice is left out."""
+        plain = ~picture if appearance.inverted else picture
+        if appearance.mirrored:
+            plain = np.ascontiguousarray(plain[:, ::-1])
+        corners, found, _ = self._detector.detectMarkers(plain)
+        if appearance.mirrored:
+            corners = [square * (-1, 1) + (picture.shape[1] - 1, 0) for square in corners]
         # OpenCV 4 gives a column or None, and OpenCV 5 a row.
         ids = [] if found is None else [int(marker) for marker in np.ravel(found)]
         times = Counter(ids)

@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
-import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -13,28 +10,6 @@ from tomcom_hw.screen.distortion import Distortion, estimate
 from tomcom_hw.screen.fit import check_spread, fit_markers
 from tomcom_hw.screen.layout import FEWEST_ON_SCREEN, Marker
 from tomcom_hw.screen.lens import Points
-from tomcom_hw.screen.markers import Picture
-from tomcom_ros.errors import InputError
-
-
-def read_picture(path: Path) -> Picture:
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    # Decoders log what the error below says better. OpenCV 4 keeps these functions at its top.
-    log: Any = getattr(cv2.utils, "logging", cv2)
-    level = log.getLogLevel()
-    log.setLogLevel(0)
-    try:
-        picture = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_GRAYSCALE)
-    except cv2.error:
-        picture = None
-    finally:
-        log.setLogLevel(level)
-    if picture is None or not picture.size:
-        raise InputError(f"{path}: this is no picture, or a damaged one. Save it as PNG or JPEG.")
-    return np.asarray(picture, np.uint8)
 
 
 class Still:

@@ -1,17 +1,21 @@
 """What one frame of the scene camera shows, and where a gaze point in it lands."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import cycle
 
 import numpy as np
 
 from tomcom_hw.screen.fit import Fit, NoFitError, fit_surface
 from tomcom_hw.screen.layout import Layout, Surface
 from tomcom_hw.screen.lens import Lens, Points
-from tomcom_hw.screen.markers import Finder, Picture
+from tomcom_hw.screen.markers import ALTERED, PLAIN, Appearance, Finder, Picture
 from tomcom_ros.records import CameraGaze, ScreenGaze
 
 # For x and y of a look that is known to miss the screen, but has no place in its plane.
 OFF_SCREEN = -1.0
+# Of the frames that lack the screen, one in this many is searched for altered markers.
+SEARCH_EVERY = 4
 
 
 @dataclass(frozen=True)
@@ -26,16 +30,40 @@ def unknown(sample: CameraGaze) -> ScreenGaze:
 
 
 class Viewer:
+    """Where plain markers show no screen, it finds mirrored or inverted ones in a few frames."""
+
     def __init__(self, layout: Layout, lens: Lens) -> None:
         self._layout, self._lens = layout, lens
         surfaces = [layout.screen, *layout.boards.values()]
         self._finder = Finder(layout.dictionary, [m.id for s in surfaces for m in s.markers])
+        self._altered: Appearance | None = None  # as the screen last appeared
+        self._searches = cycle(
+            [a for each in ALTERED for a in (*[None] * (SEARCH_EVERY - 1), each)]
+        )
 
     def view(self, picture: Picture) -> View:
         (height, width), size = picture.shape[:2], self._lens.size
         if (width, height) != tuple(size):
             return View(trouble=f"frames are {width}x{height}, the lens is for {size[0]}x{size[1]}")
-        found = self._finder.find(picture)
+        plain = self._view(picture, PLAIN)
+        if plain.screen:
+            self._altered = None
+            return plain
+        boards = plain.boards  # printed, so they stay plain beside an inverted screen
+        for appearance in filter(None, self._candidates()):
+            altered = self._view(picture, appearance)
+            boards = altered.boards | boards
+            if altered.screen:
+                self._altered = appearance
+                return View(altered.screen, boards)
+        return replace(plain, boards=boards)
+
+    def _candidates(self) -> Iterator[Appearance | None]:
+        yield self._altered
+        yield next(self._searches)
+
+    def _view(self, picture: Picture, appearance: Appearance) -> View:
+        found = self._finder.find(picture, appearance)
         rays = self._lens.rays(list(found.values())).reshape(-1, 4, 2)
         seen = dict(zip(found, rays, strict=True))
         boards = {}
