@@ -75,6 +75,13 @@ class Listener(BaseNode):
         recent = self._fresh(samples, count)
         self.wait(lambda: recent() and not any(sample.known for sample in recent()))
 
+    def unbroken(self, count, rate):
+        """The latest samples are all known, and none is missing among them."""
+        run = self.camera[-count:]
+        if len(run) < count or not all(sample.known for sample in run):
+            return False
+        return abs(run[-1].stamp - run[0].stamp - (count - 1) * 1e9 / rate) < 2e6
+
     def in_order(self):
         streams = ([s.stamp for s in samples] for samples in (self.camera, self.screen))
         return all(stamps and stamps == sorted(set(stamps)) for stamps in streams)

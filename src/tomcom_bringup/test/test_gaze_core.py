@@ -47,10 +47,15 @@ class TestWhileItStreams:
             core.call("picture_format", name=name)
             assert live.sees(**POINT)[-1].confidence == pytest.approx(0.98)
         # The queue is drained: a hundred samples in a row, and none left out.
-        live.wait(
-            lambda: abs(live.camera[-1].stamp - live.camera[-100:][0].stamp - 99e9 / 120) < 2e6
-        )
-        # The stand-in's samples step backwards, and hold maps with integer keys.
+        live.wait(lambda: live.unbroken(100, rate=240))
+        assert live.in_order()
+
+    @pytest.mark.parametrize("poor", ["left", "right"])
+    def test_one_good_eye_is_enough(self, core, live, poor):
+        core.call("track", **{poor: 0.3})
+        live.wait(lambda: live.unbroken(100, rate=120))
+        assert live.sees(**POINT)[-1].confidence == pytest.approx(0.98)
+        core.call("track")
         assert live.in_order()
 
     def test_low_confidence_is_unknown(self, core, live):

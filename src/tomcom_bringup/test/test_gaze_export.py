@@ -6,10 +6,12 @@ import pytest
 from gaze_rig import Listener, write_lab
 
 from tomcom_bringup.graph import Graph
+from tomcom_hw.gaze.best_eye import BestEye
 from tomcom_hw.gaze.doctor import check
-from tomcom_hw.gaze.export import read_export
+from tomcom_hw.gaze.export import Export
 from tomcom_hw.gaze.feed import Feed
 from tomcom_hw.gaze.node import GazeNode
+from tomcom_hw.gaze.settings import GazeSettings
 from tomcom_ros.errors import InputError
 
 HEADER = "timestamp [ns],gaze x [px],gaze y [px],worn\n"
@@ -65,6 +67,88 @@ def test_a_bad_export_is_refused_at_the_start(tmp_path, text, words):
     assert "gaze.csv" in check(lab)[0].cure
 
 
+def played(folder):
+    """Each sample's milliseconds, and its pixel if it is known."""
+    heard, now = [], 0
+    feed = Feed(lambda: now, heard.append)
+    feed.use(BestEye())
+    for sample in Export(GazeSettings(model="export", folder=folder)):
+        now = sample.stamp
+        feed.gaze(*sample)
+    feed.use(BestEye())
+    return [
+        (round((s.stamp - heard[0].stamp) / 1e6), (s.x, s.y) if s.known else None) for s in heard
+    ]
+
+
+NEON = "timestamp [ns],gaze x [px],gaze y [px]"
+STAMPS = [START + 123 + i * STEP for i in range(3)]
+# Three samples at (640, 180), the second of them in a blink.
+EXPORTS = {
+    "Neon Player, without worn or blinks.csv": {
+        "gaze.csv": f"{NEON},blink id\n{STAMPS[0]},640,180,\n{STAMPS[1]},640,180,1\n"
+        f"{STAMPS[2]},640,180,\n",
+    },
+    "Cloud's whole download, with empty blinks": {
+        "pilot-1a2b/gaze.csv": f"{NEON},worn,blink id\n{STAMPS[0]},640,180,1.0,\n"
+        f"{STAMPS[1]},640,180,1.0,7.0\n{STAMPS[2]},640,180,True,\n",
+        "pilot-1a2b/blinks.csv": "\n",
+    },
+    "through pandas and a German spreadsheet": {
+        "gaze.csv": f"{NEON},blink id\r\n".replace(",", ";")
+        + "".join(f"{t:.15e};640,0;180;{i % 2 or ''}\r\n" for i, t in enumerate(STAMPS))
+        + ";;;\r\n",
+    },
+    "Neon Player 4": {
+        "neon_player/exports/000/gaze_positions.csv": "timestamp [s],gaze x [px],gaze y [px]\n"
+        "1.0,640,180\n1.01,640,180\n1.02,640,180\n",
+        "neon_player/exports/000/blinks.csv": "id,start_timestamp,end_timestamp\n1,1.005,1.015\n",
+    },
+    "Pupil Player, with a poor eye between the good one's samples": {
+        "exports/000/gaze_positions.csv": "gaze_timestamp,confidence,norm_pos_x,norm_pos_y\n"
+        "5.0,0.9,0.5,0.75\n5.005,0.2,0.9,0.9\n5.01,0.9,0.5,0.75\n5.02,0.9,0.5,0.75\n",
+        "exports/000/blinks.csv": "id,start_timestamp,end_timestamp\n1,5.008,5.012\n",
+    },
+}
+
+
+def write_files(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+@pytest.mark.parametrize("program", EXPORTS)
+def test_each_program_s_export_plays(tmp_path, program):
+    folder = write_files(tmp_path, EXPORTS[program])
+    assert played(folder) == [(0, (640, 180)), (10, None), (20, (640, 180))]
+    assert not check(write_lab(folder, {"model": "export", "folder": "."}))[0].cure
+
+
+def test_a_core_s_export_is_scaled_by_the_lens_and_may_start_before_time_zero(tmp_path):
+    text = "gaze_timestamp,confidence,norm_pos_x,norm_pos_y\n-2.5,0.9,0.5,0.75\n-2.4,0.5,0,0\n"
+    lens = {"size": (1920, 1080), "matrix": [(1, 0, 0), (0, 1, 0), (0, 0, 1)], "distortion": []}
+    settings = GazeSettings(model="export", folder=tmp_path, lens=lens)
+    write_files(tmp_path, {"gaze_positions.csv": text})
+    assert [sample[:5] for sample in Export(settings)] == [
+        (-2_500_000_000, 960, 270, 0.9, ""),
+        (-2_400_000_000, 0, 1080, 0.5, "low confidence"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("names", "words"),
+    [
+        (["gaze.pldata"], "has not been exported"),
+        (["exports/000/gaze_positions.csv", "exports/001/gaze_positions.csv"], "2 exports.*001"),
+    ],
+)
+def test_a_folder_without_just_one_export_is_told_what_it_holds(tmp_path, names, words):
+    with pytest.raises(InputError, match=words):
+        played(write_files(tmp_path, dict.fromkeys(names, "")))
+
+
 @pytest.fixture
 def real(shared_data):
     folder = shared_data / "markers/invisible_gaze"
@@ -76,10 +160,9 @@ def test_exactly_the_blinks_of_the_real_invisible_are_unknown(real):
     folder, rows = real
     heard = []
     feed = Feed(lambda: sample.stamp, heard.append)
-    for sample in read_export(folder):
-        feed.gaze(sample.stamp, sample.x, sample.y, unknown=sample.unknown)
+    for sample in Export(GazeSettings(model="export", folder=folder)):
+        feed.gaze(*sample)
     assert len(heard) == 3385
-    # The column is the vendor's own account, and one that the reader does not use.
     assert [not sample.known for sample in heard] == [bool(row["blink id"]) for row in rows]
     assert {row["worn"] for row in rows} == {"1.0"}
 

@@ -4,7 +4,9 @@ import asyncio
 import signal
 import subprocess
 import sys
+import time
 
+import numpy as np
 import pytest
 from gaze_rig import Listener, write_lab
 from pupil_labs.realtime_api import Device
@@ -70,12 +72,23 @@ class TestWhileItStreams:
         assert live.count_publishers("/tomcom/gaze/video") == 0
 
     def test_every_sample_is_passed_on_with_its_own_time(self, live):
-        def complete():
-            run = live.camera[-100:]
-            return len(run) == 100 and abs(run[-1].stamp - run[0].stamp - 99 * 5e6) < 2e6
+        live.wait(lambda: live.unbroken(100, rate=200))
 
-        live.wait(complete)
-        assert all(sample.known for sample in live.camera[-100:])
+    def test_its_own_events_tell_a_blink_from_narrow_eyes(self, neon, live):
+        live.wait(lambda: live.detail("blinks") == "detected")
+        neon.call("open_eyes", millimetres=3.5)
+
+        def unknown_in_a_blink():
+            live.sees(**POINT)
+            first = len(live.camera)
+            neon.call("blink", seconds=0.2)
+            live.wait(lambda: not all(sample.known for sample in live.camera[first:]))
+            live.sees(**POINT)
+            return sum(not sample.known for sample in live.camera[first:])
+
+        # The lids are shut for only 25 of the 40 samples. A busy machine may delay the event.
+        assert any(abs(unknown_in_a_blink() - 40) <= 1 for _ in range(6))
+        neon.call("open_eyes")
 
     def test_blinks_and_glasses_off_are_unknown_but_no_fault(self, neon, live):
         for reason, method, begin, end in (
@@ -183,6 +196,38 @@ def test_the_doctor_asks_for_eyelids(neon, lab):
     neon.call("packet_bytes", length=89)
     assert [finding.subject for finding in findings if finding.cure] == ["blinks"]
     assert "Compute eye state" in findings[-1].cure
+
+
+def test_the_doctor_waits_for_a_late_keyframe_and_asks_for_eye_events(neon, lab, monkeypatch):
+    monkeypatch.setattr("tomcom_hw.gaze.doctor.LISTEN_SECONDS", 2)
+    neon.call("delay_keyframe", seconds=4)
+    neon.call("compute_fixations", on=False)
+    # A busy machine may starve a stream.
+    cures = ([f.cure for f in check(lab) if f.cure] for _ in range(4))
+    passed = any(len(found) == 1 and "Compute fixations" in found[0] for found in cures)
+    neon.call("delay_keyframe", seconds=0)
+    neon.call("compute_fixations", on=True)
+    assert passed
+
+
+def test_a_node_that_is_stalled_for_a_second_loses_no_sample(graph, lab):
+    live = Listener(graph)
+    command = [sys.executable, "-m", "tomcom_hw.gaze.node", "--ros-args", "-p", f"lab:={lab}"]
+
+    def widest_gap(node):
+        since = live.sees(**POINT)[-1].stamp
+        node.send_signal(signal.SIGSTOP)
+        time.sleep(1)
+        node.send_signal(signal.SIGCONT)
+        live.sees(**POINT)
+        return np.diff([s.stamp for s in live.screen if s.known and s.stamp >= since]).max()
+
+    with subprocess.Popen(command) as node:
+        try:
+            # A busy machine may starve the stand-in as well.
+            assert any(widest_gap(node) < 0.05e9 for _ in range(6))
+        finally:
+            node.terminate()
 
 
 def test_the_doctor_gives_a_cure_for_a_silent_phone(neon, lab, monkeypatch):

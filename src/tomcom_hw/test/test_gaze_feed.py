@@ -64,6 +64,28 @@ def test_a_gap_is_filled_with_unknown_but_never_ahead_of_a_delayed_sample():
     assert [sample.known for sample in rig.heard] == [True, False, False, True]
 
 
+def test_what_queued_up_while_the_reader_was_stalled_is_not_late():
+    rig = Rig()
+
+    def run(tenths):
+        for _ in range(tenths):
+            rig.now += 100 * MS
+            rig.feed.pulse()
+            rig.feed.gaze(rig.now, 1, 2)
+
+    run(30)
+    rig.now += 2000 * MS
+    rig.feed.fill()
+    rig.feed.pulse()
+    for age in range(1900, -1, -100):
+        rig.feed.gaze(rig.now - age * MS, 1, 2)
+    run(30)
+    assert rig.milliseconds() == list(range(100_100, 108_001, 100))
+    assert all(sample.known for sample in rig.heard)
+    rig.feed.gaze(rig.now - 600 * MS, 1, 2)
+    assert rig.feed.streams[GAZE].dropped == 1
+
+
 def test_a_clock_that_is_still_zero_gives_no_negative_stamps():
     rig = Rig()
     rig.now = 0

@@ -101,6 +101,17 @@ def test_a_slow_machine_drops_frames_unread_and_never_blocks_the_caller(rig):
     assert rig.hits(10) == [True] * 10
 
 
+def test_a_burst_after_a_stall_keeps_a_frame_for_every_sample(rig, monkeypatch):
+    monkeypatch.setattr("tomcom_hw.screen.registrar.WAIT_SECONDS", 600)
+    release, picture = Event(), SCENE.render(0)
+    for ms in range(1000, 2000, 33):
+        rig.registrar.frame(ms * MS, lambda: release.wait(30) and picture)
+        rig.look(ms, 0)
+    release.set()
+    assert rig.hits(31) == [True] * 31
+    assert rig.registrar.details["frames registered"] <= 10
+
+
 @pytest.mark.parametrize(
     ("picture", "why"),
     [(lambda: 1 / 0, "could not be read"), (lambda: np.zeros((1200, 1600), np.uint8), "0 of 8")],

@@ -5,6 +5,7 @@ import logging
 import struct
 from collections.abc import Callable
 from functools import partial
+from math import nan
 from typing import Any, cast
 
 import av
@@ -13,17 +14,20 @@ from numpy.typing import NDArray
 from pupil_labs.realtime_api import Device, DeviceError, RTSPGazeStreamer, RTSPVideoFrameStreamer
 from pupil_labs.realtime_api.models import Sensor, Status
 from pupil_labs.realtime_api.streaming.base import RTSPRawStreamer, SDPDataNotAvailableError
+from pupil_labs.realtime_api.streaming.eye_events import BlinkEventData
 from pupil_labs.realtime_api.time_echo import TimeOffsetEstimator
 
-from tomcom_hw.gaze.feed import CLOCK, GAZE, VIDEO, Feed
-from tomcom_hw.gaze.link import Job
+from tomcom_hw.gaze.blinks import MILLISECOND, Blinks
+from tomcom_hw.gaze.feed import CLOCK, EVENTS, GAZE, VIDEO, Feed
+from tomcom_hw.gaze.link import START_SECONDS, Job
 from tomcom_hw.gaze.settings import GazeSettings
 from tomcom_hw.screen.lens import Lens
+from tomcom_ros.conversion import NANOSECONDS
 
 ANSWER_SECONDS = 2.0
 SYNC_SECONDS = 2.0
 ECHOES = 8
-MILLISECOND = 10**6
+BLINK_EVENT = struct.pack("!i", 4)  # how its packet starts
 UNREADABLE = (KeyError, ValueError, struct.error, av.FFmpegError, SDPDataNotAvailableError)
 
 # They log a traceback for each bad packet; the diagnostics say it once.
@@ -36,9 +40,16 @@ class Companion:
 
     def __init__(self, settings: GazeSettings, feed: Feed) -> None:
         self._settings, self._feed = settings, feed
+        self._blinks = Blinks(settings.closed_eye)
+        feed.use(self._blinks)
 
     def jobs(self) -> dict[str, Job]:
-        return {CLOCK: self._keep_time, GAZE: self._stream_gaze, VIDEO: self._stream_video}
+        jobs: dict[str, Job] = {
+            CLOCK: self._keep_time,
+            GAZE: self._stream_gaze,
+            VIDEO: self._stream_video,
+        }
+        return jobs | {EVENTS: self._stream_events} if self._settings.model == "neon" else jobs
 
     async def _status(self) -> Status:
         async with Device(self._settings.address, self._settings.port) as device:
@@ -72,19 +83,39 @@ class Companion:
 
     async def _stream_gaze(self) -> None:
         url = self._url((await self._status()).direct_gaze_sensor(), "the glasses are")
-        await self._receive(GAZE, RTSPGazeStreamer(url, timeout=ANSWER_SECONDS), self._on_gaze)
+        await self._receive(GAZE, RTSPGazeStreamer(url, timeout=START_SECONDS), self._on_gaze)
 
     def _on_gaze(self, datum: Any) -> None:
         # One kind of packet has a point for each eye, and none for both.
         points = [datum] if hasattr(datum, "x") else [datum.left, datum.right]
         x, y = sum(p.x for p in points) / len(points), sum(p.y for p in points) / len(points)
         unknown = "" if datum.worn else "glasses off"
-        has_lids = hasattr(datum, "eyelid_aperture_left")
-        self._feed.notes["blinks"] = "detected" if has_lids else "not detected"
-        if has_lids and datum.worn:
-            millimetres = max(datum.eyelid_aperture_left, datum.eyelid_aperture_right)
-            unknown = "blink" if millimetres / 1000 < self._settings.closed_eye else ""
-        self._feed.gaze(self._feed.clock.stamp(datum.timestamp_unix_seconds), x, y, 1.0, unknown)
+        if hasattr(datum, "eyelid_aperture_left"):
+            aperture = max(datum.eyelid_aperture_left, datum.eyelid_aperture_right) / 1000
+            self._feed.notes["blinks"] = "detected" if self._blinks.reporting else "guessed"
+        else:
+            aperture, self._feed.notes["blinks"] = nan, "not detected"
+        stamp = self._feed.clock.stamp(datum.timestamp_unix_seconds)
+        self._feed.gaze(stamp, x, y, unknown=unknown, aperture=aperture)
+
+    async def _stream_events(self) -> None:
+        while not ((sensor := (await self._status()).direct_eye_events_sensor()) and sensor.url):
+            await asyncio.sleep(SYNC_SECONDS)
+        # Read raw: the library's parser hides the keep-alive packets that show the stream to work.
+        streamer = RTSPRawStreamer(self._url(sensor, "eye events are"), timeout=START_SECONDS)
+        try:
+            await self._receive(GAZE, streamer, self._on_event)
+        finally:
+            self._blinks.reporting = False
+
+    def _on_event(self, packet: Any) -> None:
+        self._blinks.reporting = True
+        if packet.raw.startswith(BLINK_EVENT):
+            blink, clock = BlinkEventData.from_raw(packet), self._feed.clock
+            start = clock.stamp(blink.start_time_ns / NANOSECONDS)
+            end = clock.stamp(blink.end_time_ns / NANOSECONDS)
+            if start is not None and end is not None:
+                self._blinks.report(start, end)
 
     async def _stream_video(self) -> None:
         url = self._url((await self._status()).direct_world_sensor(), "the scene camera is")
@@ -99,7 +130,7 @@ class Companion:
             stamp = self._feed.clock.stamp(datum.timestamp_unix_seconds)
             self._feed.frame(stamp, size, lens, partial(_grey, datum.av_frame))
 
-        await self._receive(VIDEO, RTSPVideoFrameStreamer(url, timeout=ANSWER_SECONDS), on_frame)
+        await self._receive(VIDEO, RTSPVideoFrameStreamer(url, timeout=START_SECONDS), on_frame)
 
     async def _calibration(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         try:

@@ -13,6 +13,7 @@ import zmq
 from numpy.typing import NDArray
 from zmq.asyncio import Context, Socket
 
+from tomcom_hw.gaze.best_eye import BestEye, core_sample
 from tomcom_hw.gaze.feed import CLOCK, GAZE, VIDEO, Feed
 from tomcom_hw.gaze.link import Job
 from tomcom_hw.gaze.settings import GazeSettings
@@ -32,6 +33,7 @@ class Core:
         assert settings.lens
         self._settings, self._feed = settings, feed
         self._lens = settings.lens.build()
+        feed.use(BestEye())
         feed.notes["blinks"] = "detected"
 
     def jobs(self) -> dict[str, Job]:
@@ -89,12 +91,9 @@ class Core:
 
     def _on_gaze(self, datum: dict[str, Any]) -> None:
         x, y = map(float, datum["norm_pos"])
-        width, height = self._lens.size
-        confidence = float(datum["confidence"])
-        unknown = "low confidence" if confidence < self._settings.min_confidence else ""
-        stamp = self._feed.clock.stamp(float(datum["timestamp"]))
-        # Capture's origin is at the bottom left.
-        self._feed.gaze(stamp, x * width, (1 - y) * height, confidence, unknown)
+        confidence, least = float(datum["confidence"]), self._settings.min_confidence
+        if (stamp := self._feed.clock.stamp(float(datum["timestamp"]))) is not None:
+            self._feed.gaze(*core_sample(stamp, (x, y), confidence, self._lens.size, least))
 
     def _on_frame(self, about: dict[str, Any], data: bytes) -> None:
         size = (int(about["width"]), int(about["height"]))

@@ -4,9 +4,9 @@ import time
 from pathlib import Path
 
 from tomcom_hw.finding import Finding
-from tomcom_hw.gaze.export import read_export
+from tomcom_hw.gaze.export import Export
 from tomcom_hw.gaze.feed import GAZE, VIDEO, Feed
-from tomcom_hw.gaze.link import CURES, Link
+from tomcom_hw.gaze.link import CURES, START_SECONDS, Link
 from tomcom_hw.gaze.settings import FILE, GazeSettings, load_settings
 from tomcom_ros.errors import InputError
 
@@ -20,9 +20,8 @@ def check(lab: Path) -> list[Finding]:
         return [Finding(SUBJECT, f"not configured: there is no {lab / FILE}")]
     try:
         settings = load_settings(lab)
-        if settings.model == "export" and settings.folder:
-            next(read_export(settings.folder))
-            return [Finding(SUBJECT, f"plays the export in {settings.folder}")]
+        if settings.model == "export":
+            return [Finding(SUBJECT, f"plays the export in {Export(settings).path.parent}")]
     except InputError as error:
         return [Finding(SUBJECT, "its settings cannot be used", str(error))]
     return _listen(settings)
@@ -35,10 +34,12 @@ def _listen(settings: GazeSettings) -> list[Finding]:
         link.loaded.wait()
         if link.failure:
             return [Finding(SUBJECT, "a library is missing", link.failure)]
-        deadline = time.monotonic() + LISTEN_SECONDS
-        while time.monotonic() < deadline and any(
-            len(feed.streams[name].arrivals) < count for name, count in ENOUGH.items()
-        ):
+        began = time.monotonic()
+        while any(len(feed.streams[name].arrivals) < count for name, count in ENOUGH.items()):
+            # A stream that has not failed may still be waiting for its first keyframe.
+            starting = feed.clock.offset is not None and not feed.causes.keys() & ENOUGH
+            if time.monotonic() - began > LISTEN_SECONDS + START_SECONDS * starting:
+                break
             time.sleep(0.05)
         return _findings(settings, feed)
     finally:
@@ -57,8 +58,11 @@ def _findings(settings: GazeSettings, feed: Feed) -> list[Finding]:
         return findings
     if feed.notes.get("blinks") == "detected":
         findings.append(Finding("blinks", "count as unknown"))
+    elif feed.notes.get("blinks") == "guessed":
+        cure = "Update the Companion app, and turn on 'Compute fixations' in its settings."
+        findings.append(Finding("blinks", "are guessed from the eyelids: no events come", cure))
     elif settings.model == "neon":
-        cure = "Update the Companion app, and turn on 'Compute eye state' in its settings."
+        cure = "Update the Companion app, and turn on 'Compute eye state' and 'Compute fixations'."
         findings.append(Finding("blinks", "count as looks: the stream has no eyelids", cure))
     else:
         findings.append(Finding("blinks", "count as looks: a live Invisible cannot tell them"))

@@ -1,93 +1,104 @@
-"""Plays the gaze of a Pupil export (gaze.csv and blinks.csv) as if it happened now."""
+"""Plays the gaze that Pupil Cloud, Neon Player or Pupil Player exported, as if it happened now."""
 
 import asyncio
-import csv
 from bisect import bisect_right
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from math import inf
 from pathlib import Path
-from typing import Any, NamedTuple
 
+from tomcom_hw.gaze.best_eye import BestEye, core_sample
+from tomcom_hw.gaze.export_table import CURE, Row, read_rows
 from tomcom_hw.gaze.feed import GAZE, Feed
+from tomcom_hw.gaze.samples import Sample
 from tomcom_hw.gaze.settings import GazeSettings
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 
-CURE = "Give the folder of one recording as Pupil's software exported it."
+FILES = ("gaze.csv", "gaze_positions.csv")
+# As deep as Neon Player's neon_player/exports/000 lies in a recording.
+DEEPEST = 3
+NATIVE_FILES = ("gaze.pldata", "gaze ps*.raw")
+# Each column under the names that the programs and their versions give it.
+TIME = ("timestamp [ns]", "timestamp [s]", "gaze_timestamp", "timestamp")
+BLINK_START = ("start timestamp [ns]", "start_timestamp")
+BLINK_END = ("end timestamp [ns]", "end_timestamp")
+CORE_SIZE = (1280, 720)  # Capture's default; a Core's export does not say
 LONGEST_SLEEP = 0.1
 
 
-class Sample(NamedTuple):
-    stamp: int
-    x: float
-    y: float
-    unknown: str
+class Export:
+    """Read row by row, since an hour takes over 100 MB. Raises `InputError`."""
+
+    def __init__(self, settings: GazeSettings) -> None:
+        assert settings.folder
+        self.path = _find(settings.folder)
+        self._size = settings.lens.size if settings.lens else CORE_SIZE
+        self._least = settings.min_confidence
+        blinks = self.path.with_name("blinks.csv")
+        rows = read_rows(blinks) if blinks.exists() else ()
+        self._blinks = sorted((row.time(BLINK_START), row.time(BLINK_END)) for row in rows)
+        if (first := next(read_rows(self.path), None)) is None:
+            raise InputError(f"{self.path}: this holds no samples. {CURE}")
+        self._sample(first)
+        self.tells_blinks = blinks.exists() or first.has("blink id") or first.has("confidence")
+
+    def __iter__(self) -> Iterator[Sample]:
+        """Stamps are the recording's own."""
+        return map(self._sample, read_rows(self.path))
+
+    def _sample(self, row: Row) -> Sample:
+        stamp = row.time(TIME)
+        if row.has("norm_pos_x"):
+            position = row.number("norm_pos_x"), row.number("norm_pos_y")
+            sample = core_sample(stamp, position, row.number("confidence"), self._size, self._least)
+        else:
+            sample = Sample(stamp, row.number("gaze x [px]"), row.number("gaze y [px]"))
+        if row.has("worn") and not row.number("worn") > 0.5:
+            return sample._replace(unknown="glasses off")
+        begun = bisect_right(self._blinks, (stamp, inf))
+        # A blink's end is the first sample after it.
+        listed = begun and stamp < self._blinks[begun - 1][1]
+        if listed or (row.has("blink id") and row.number("blink id") >= 0):
+            return sample._replace(unknown="blink")
+        return sample
 
 
-def read_export(folder: Path) -> Iterator[Sample]:
-    """Row by row, since an hour takes over 100 MB. Raises `InputError`."""
-    blinks = []
-    if (folder / "blinks.csv").exists():
-        spans = {"start timestamp [ns]": int, "end timestamp [ns]": int}
-        blinks = sorted(_rows(folder / "blinks.csv", spans))
-    columns: dict[str, Callable[[str], Any]] = {
-        "timestamp [ns]": int,
-        "gaze x [px]": _number,
-        "gaze y [px]": _number,
-        "worn": _worn,
-    }
-    stamp = None
-    for stamp, x, y, worn in _rows(folder / "gaze.csv", columns):
-        begun = bisect_right(blinks, (stamp, inf))
-        blink = begun and stamp < blinks[begun - 1][1]  # the end is the first sample after it
-        yield Sample(stamp, x, y, "glasses off" if not worn else "blink" if blink else "")
-    if stamp is None:
-        raise InputError(f"{folder / 'gaze.csv'}: this holds no samples. {CURE}")
+def _find(folder: Path) -> Path:
+    """The gaze file in the folder, or else the only one below it."""
+    for path in (folder, *(folder / name for name in FILES)):
+        if path.is_file():
+            return path
+    patterns = ("*/" * depth + name for depth in range(1, DEEPEST + 1) for name in FILES)
+    found = sorted(path for pattern in patterns for path in folder.glob(pattern))
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise InputError(
+            f"{folder}: this holds {len(found)} exports. Set 'folder' to one of them, "
+            f"such as {found[-1].parent}."
+        )
+    if any(next(folder.glob(pattern), None) for pattern in NATIVE_FILES):
+        raise InputError(
+            f"{folder}: this recording has not been exported. Open it in Pupil Player or "
+            "Neon Player, and export its gaze."
+        )
+    raise InputError(f"{folder / FILES[0]}: No such file, and no {FILES[1]} either. {CURE}")
 
 
 async def play(settings: GazeSettings, feed: Feed) -> None:
-    assert settings.folder
-    has_blinks = (settings.folder / "blinks.csv").exists()
-    feed.notes["blinks"] = "detected" if has_blinks else "not detected"
+    feed.use(BestEye())
     offset = None
     try:
-        for sample in read_export(settings.folder):
+        export = Export(settings)
+        feed.notes["blinks"] = "detected" if export.tells_blinks else "not detected"
+        for sample in export:
             offset = feed.now() - sample.stamp if offset is None else offset
             while (wait := sample.stamp + offset - feed.now()) > 0:
                 await asyncio.sleep(min(wait / NANOSECONDS, LONGEST_SLEEP))
-            feed.gaze(sample.stamp + offset, sample.x, sample.y, unknown=sample.unknown)
+            feed.gaze(*sample._replace(stamp=sample.stamp + offset))
         if settings.repeat:
             return
         feed.causes[GAZE] = "the export has ended"
     except InputError as error:
         feed.causes[GAZE] = str(error).rstrip(".")
     await asyncio.Event().wait()
-
-
-def _number(text: str) -> float:
-    return float(text or "nan")
-
-
-def _worn(text: str) -> bool:
-    return text.lower() == "true" or (text.lower() != "false" and _number(text) > 0.5)
-
-
-def _rows(path: Path, columns: dict[str, Any]) -> Iterator[tuple[Any, ...]]:
-    try:
-        with path.open(encoding="utf-8-sig", newline="") as file:
-            reader = csv.DictReader(file, restval="?")
-            for name in columns:
-                if name not in (reader.fieldnames or ()):
-                    raise InputError(f"{path}, line 1: the column '{name}' is missing. {CURE}")
-            for row in reader:
-                try:
-                    yield tuple(parse(row[name]) for name, parse in columns.items())
-                except ValueError:
-                    raise InputError(
-                        f"{path}, line {reader.line_num}: a number cannot be read. A spreadsheet "
-                        "may have rounded or cut it: export the recording again."
-                    ) from None
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. {CURE}") from None
-    except (UnicodeError, csv.Error):
-        raise InputError(f"{path}: this is not a CSV file in UTF-8. {CURE}") from None

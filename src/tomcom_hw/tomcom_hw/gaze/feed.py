@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from math import inf, isfinite
+from math import inf, isfinite, nan
 from threading import Lock
 from time import monotonic
 from typing import TYPE_CHECKING
@@ -11,19 +11,27 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from tomcom_hw.gaze.best_eye import LOW_CONFIDENCE
 from tomcom_hw.gaze.clock import DeviceClock
+from tomcom_hw.gaze.samples import Buffer, Sample
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.records import CameraGaze
 
 if TYPE_CHECKING:
     from tomcom_hw.screen.lens import Lens
 
-GAZE, VIDEO, CLOCK = "gaze", "video", "clock"
+GAZE, VIDEO, CLOCK, EVENTS = "gaze", "video", "clock", "eye events"
 STALE = NANOSECONDS // 2
 EARLY = NANOSECONDS // 10
 FILL_EVERY = NANOSECONDS // 20
 SILENT_SECONDS = 1.0
 RATE_SECONDS = 2.0
+PULSE = NANOSECONDS // 10
+# For this many pulses after a stall, the data that queued up during it is not late.
+CATCH_UP_PULSES = 20
+LONGEST_STALL = 5 * NANOSECONDS
+# Longer than anyone blinks or rubs her eyes.
+PUPILS_LOST = 10 * NANOSECONDS
 
 Picture = Callable[[], NDArray[np.uint8]]
 
@@ -69,22 +77,40 @@ class Feed:
         self.notes: dict[str, object] = {}
         self.causes: dict[str, str] = {}  # why a stream, or the clock, last failed
         self._on_gaze, self._on_frame = on_gaze, on_frame
-        self._latest = 0
+        self._buffer = Buffer()
+        self._pulses: deque[int] = deque(maxlen=CATCH_UP_PULSES)
+        self._received = self._sent = 0  # the newest stamps
+        self._pupils_at = 0  # the newest stamp that was not of low confidence
         self._lock = Lock()
 
+    def use(self, buffer: Buffer) -> None:
+        """Pass gaze through this buffer from now on."""
+        with self._lock:
+            self._send(self._buffer.flush())
+            self._buffer = buffer
+
+    def pulse(self) -> None:
+        """The thread that reads the tracker calls this each `PULSE`, to show when it could run."""
+        self._pulses.append(self.now())
+
     def gaze(
-        self, stamp: int | None, x: float, y: float, confidence: float = 1.0, unknown: str = ""
+        self,
+        stamp: int | None,
+        x: float,
+        y: float,
+        confidence: float = 1.0,
+        unknown: str = "",
+        aperture: float = nan,
     ) -> None:
-        """`unknown` is the reason, if the device itself does not know where she looks."""
+        """Takes the fields of a `Sample`. The stamp is None until the clock's offset is known."""
         if stamp is None or not self._fresh(GAZE, stamp):
             return
         if not unknown and not all(map(isfinite, (x, y, confidence))):
             unknown = "not a number"
-        self.notes["eyes"] = unknown or "tracked"
-        if unknown:
-            self._send(CameraGaze(stamp=stamp, known=False, confidence=0.0))
-        else:
-            self._send(CameraGaze(stamp=stamp, x=x, y=y, confidence=min(max(confidence, 0), 1)))
+        with self._lock:
+            self._follow_clock()
+            self._received = max(self._received, stamp)
+            self._send(self._buffer.add(Sample(stamp, x, y, confidence, unknown, aperture)))
 
     def frame(
         self, stamp: int | None, size: tuple[int, int], lens: "Lens", picture: Picture
@@ -103,10 +129,11 @@ class Feed:
 
     def fill(self) -> None:
         """Call regularly: says "unknown" for the time from which no sample can still come."""
-        stamp = self.now() - STALE
-        if stamp > 0 and not -STALE - EARLY <= stamp - self._latest < FILL_EVERY:
-            self.notes["eyes"] = "no data"
-            self._send(CameraGaze(stamp=stamp, known=False, confidence=0.0))
+        stamp = self._oldest_to_come()
+        with self._lock:
+            self._follow_clock()
+            if stamp > 0 and stamp - max(self._received, self._sent) >= FILL_EVERY:
+                self._send([*self._buffer.flush(), Sample(stamp, nan, nan, unknown="no data")])
 
     def trouble(self, name: str) -> str:
         """What is wrong with a stream, or nothing."""
@@ -114,7 +141,8 @@ class Feed:
         if monotonic() - stream.junk < SILENT_SECONDS:
             return f"The eye tracker sends {name} data that cannot be read."
         if stream.silence() < SILENT_SECONDS:
-            return ""
+            lost = name == GAZE and self._sent - self._pupils_at > PUPILS_LOST
+            return "The eye tracker finds neither of her pupils." if lost else ""
         cause = self.causes.get(CLOCK) or self.causes.get(name)
         return f"No {name} comes from the eye tracker{f': {cause}' if cause else ''}."
 
@@ -127,10 +155,16 @@ class Feed:
             details["clock offset (s)"] = round(self.clock.offset / NANOSECONDS, 4)
         return details
 
+    def _oldest_to_come(self) -> int:
+        """Data may be `STALE`, and later still by as long as its reader was kept from running."""
+        now, pulses = self.now(), self._pulses.copy()
+        stalled = now - pulses[0] - len(pulses) * PULSE if pulses else 0
+        return now - STALE - min(max(stalled, 0), LONGEST_STALL)
+
     def _fresh(self, name: str, stamp: int) -> bool:
-        stream, age = self.streams[name], self.now() - stamp
+        stream = self.streams[name]
         # Besides late data, this catches the 13 hours by which a wrapped RTP clock is off.
-        if not -EARLY <= age <= STALE:
+        if not self._oldest_to_come() <= stamp <= self.now() + EARLY:
             stream.dropped += 1
             self.causes[name] = "its data is late, or its stamps are wrong"
             return False
@@ -139,9 +173,22 @@ class Feed:
         self.causes.pop(name, None)
         return True
 
-    def _send(self, sample: CameraGaze) -> None:
-        with self._lock:
-            clock_went_back = self._latest > self.now() + EARLY
-            if sample.stamp > self._latest or clock_went_back:
-                self._latest = sample.stamp
-                self._on_gaze(sample)
+    def _follow_clock(self) -> None:
+        """Start afresh if our own clock has gone back."""
+        if max(self._received, self._sent) > self.now() + EARLY:
+            self._buffer.flush()
+            self._received = self._sent = self._pupils_at = 0
+
+    def _send(self, samples: list[Sample]) -> None:
+        for stamp, x, y, confidence, unknown, _ in samples:
+            if stamp <= self._sent:
+                continue
+            if unknown != LOW_CONFIDENCE or not self._sent:
+                self._pupils_at = stamp
+            self._sent = stamp
+            self.notes["eyes"] = unknown or "tracked"
+            if unknown:
+                self._on_gaze(CameraGaze(stamp=stamp, known=False, confidence=0.0))
+            else:
+                confidence = min(max(confidence, 0), 1)
+                self._on_gaze(CameraGaze(stamp=stamp, x=x, y=y, confidence=confidence))

@@ -5,25 +5,26 @@ import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
 from threading import Event, Thread
-from time import monotonic
 
-from tomcom_hw.gaze.feed import Feed
+from tomcom_hw.gaze.feed import PULSE, Feed
 from tomcom_hw.gaze.settings import GazeSettings
+from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 from tomcom_ros.extras import require
 
 # One connection's work, from dialling until it fails.
 Job = Callable[[], Awaitable[None]]
 
-POLL_SECONDS = 0.1
 RETRY_SECONDS = 0.5
 GOODBYE_SECONDS = 1.0
 # The libraries wait 10 s on a silent stream, or for ever.
 REOPEN_SECONDS = 3.0
+# A new stream brings nothing before its first sender report, and video nothing before a keyframe.
+START_SECONDS = 15.0
 CURES = {
     "neon": "Open the Companion app with the glasses plugged in, join the phone to this computer's "
     "network, let UDP through the firewall, and compare gaze.yaml with the app's Stream page.",
-    "core": "Start Pupil Capture with both eye windows, calibrate there, and compare gaze.yaml "
+    "core": "Start Pupil Capture, aim its eye cameras, calibrate there, and compare gaze.yaml "
     "with its Network API menu and its world camera's resolution.",
     "export": "Check 'folder' and 'repeat' in gaze.yaml.",
 }
@@ -63,7 +64,8 @@ class Link:
         asyncio.get_running_loop().set_exception_handler(lambda _, about: log.debug("%s", about))
         tasks = [asyncio.create_task(self._persist(name, job)) for name, job in jobs.items()]
         while not self._stop.is_set():
-            await asyncio.sleep(POLL_SECONDS)
+            self._feed.pulse()
+            await asyncio.sleep(PULSE / NANOSECONDS)
         for task in tasks:
             task.cancel()
         # Let the library say goodbye: it prints a traceback if cut off just before the answer.
@@ -83,10 +85,16 @@ class Link:
     async def _watch(self, name: str, job: Job) -> None:
         """Run a job until it fails, or its stream has brought nothing of use for too long."""
         stream = self._feed.streams.get(name)
-        task, began = asyncio.ensure_future(job()), monotonic()
+        task, heard = asyncio.ensure_future(job()), stream and stream.heard
+        patience = (
+            START_SECONDS  # counted down, so that a stall of ours is not the stream's silence
+        )
         try:
             while not (await asyncio.wait([task], timeout=RETRY_SECONDS))[0]:
-                if stream and min(stream.silence(), monotonic() - began) > REOPEN_SECONDS:
+                patience -= RETRY_SECONDS
+                if stream and stream.heard != heard:
+                    heard, patience = stream.heard, REOPEN_SECONDS
+                if stream and patience <= 0:
                     return
             task.result()
         finally:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
 
-from tomcom_hw.gaze.export import read_export
+from tomcom_hw.gaze.export import Export
 from tomcom_hw.gaze.feed import Feed, Frame
 from tomcom_hw.gaze.link import CURES, Link
 from tomcom_hw.gaze.settings import load_settings
@@ -53,8 +53,8 @@ class GazeNode(BaseNode):
             from tomcom_hw.screen.layout import load_layout
 
             self._layout = load_layout(lab)
-        elif self._settings.folder:
-            next(read_export(self._settings.folder))  # refuse a wrong folder at once
+        else:
+            Export(self._settings)  # refuse a wrong folder at once
         self._send_camera = self.sender(topics.CAMERA_GAZE)
         self._send_screen = self.sender(topics.GAZE)
         self._registrar: Registrar | None = None

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable
 from threading import Condition, Thread
+from typing import NamedTuple
 
 import cv2
 
@@ -19,17 +20,26 @@ from tomcom_ros.records import CameraGaze, ScreenGaze
 WAIT_SECONDS = STALE / NANOSECONDS
 # A frame further from a sample than this says nothing about where the head was.
 STALE_NANOSECONDS = 100_000_000
+# Of the frames kept from a backlog: every sample between two of them has one near enough.
+WIDEST_SPACING = STALE_NANOSECONDS * 3 // 2
 # Markers vanish in every quick turn of the head, which is no trouble.
 PATIENCE_SECONDS = 1.0
 TICK_SECONDS = 0.1
 KEPT_FRAMES = 60
 
 
+class _Frame(NamedTuple):
+    arrived: float
+    stamp: int
+    picture: Callable[[], Picture]
+
+
 class Registrar:
     """Emits one `ScreenGaze` for each sample, in order, from a thread of its own.
 
-    Any thread may call `frame` and `gaze`, which never wait for the work. Only the newest frame
-    is kept, so a slow machine drops frames and does not lag.
+    Any thread may call `frame` and `gaze`, which never wait for the work. Of the frames that
+    wait, only enough are kept to cover their time, and none but the newest waits for long. So a
+    burst after a stall loses no gaze, and a slow machine drops frames and does not lag.
     """
 
     def __init__(self, layout: Layout, lens: Lens, emit: Callable[[ScreenGaze], None]) -> None:
@@ -39,11 +49,11 @@ class Registrar:
         self._viewer, self._emit = Viewer(layout, lens), emit
         self._news = Condition()
         self._closed = False
-        self._next: tuple[int, Callable[[], Picture]] | None = None
+        self._waiting: deque[_Frame] = deque()
         self._samples: deque[tuple[float, CameraGaze]] = deque()
         self._views: deque[tuple[int, View]] = deque(maxlen=KEPT_FRAMES)
         self._latest = View()
-        self._frames = self._dropped = 0
+        self._frames = self._dropped = self._taken_stamp = 0
         self._framed_at = self._found_at = time.monotonic()
         self._thread = Thread(target=self._work, name="registration", daemon=True)
         self._thread.start()
@@ -62,8 +72,15 @@ class Registrar:
     def frame(self, stamp: int, picture: Callable[[], Picture]) -> None:
         """`picture` gives the grey frame, and is not called if the frame is dropped."""
         with self._news:
-            self._dropped += self._next is not None
-            self._next = stamp, picture
+            waiting, now = self._waiting, time.monotonic()
+            before = waiting[-2].stamp if len(waiting) > 1 else self._taken_stamp
+            if waiting and stamp - before <= WIDEST_SPACING:
+                waiting.pop()
+                self._dropped += 1
+            while waiting and waiting[0].arrived < now - WAIT_SECONDS:
+                waiting.popleft()
+                self._dropped += 1
+            waiting.append(_Frame(now, stamp, picture))
             self._news.notify()
 
     def gaze(self, sample: CameraGaze) -> None:
@@ -82,10 +99,11 @@ class Registrar:
         closed = False
         while not closed:
             with self._news:
-                self._news.wait_for(lambda: self._next or self._closed, TICK_SECONDS)
-                frame, self._next, closed = self._next, None, self._closed
+                self._news.wait_for(lambda: self._waiting or self._closed, TICK_SECONDS)
+                frame, closed = self._waiting.popleft() if self._waiting else None, self._closed
+                self._taken_stamp = frame.stamp if frame else self._taken_stamp
             if frame:
-                self._register(*frame)
+                self._register(frame.stamp, frame.picture)
             for sample in self._take_due(everything=closed):
                 self._emit(self._locate(sample))
             self.problem = self._trouble()

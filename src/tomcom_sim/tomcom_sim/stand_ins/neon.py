@@ -19,7 +19,8 @@ async def main() -> None:
     parser.add_argument("--invisible", action="store_true", help="no eyelids, no calibration")
     phone = Phone(parser.parse_args())
     await phone.appear()
-    await asyncio.gather(serve(phone, phone.about()), phone.stream_gaze(), phone.stream_video())
+    streams = (phone.stream_gaze(), phone.stream_events(), phone.stream_video())
+    await asyncio.gather(serve(phone, phone.about()), *streams)
 
 
 if __name__ == "__main__":

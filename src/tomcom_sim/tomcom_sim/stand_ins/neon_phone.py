@@ -1,4 +1,4 @@
-"""The Companion app's wire protocol: status, calibration, time echo, and two RTSP streams."""
+"""The Companion app's wire protocol: status, calibration, time echo, and the RTSP streams."""
 
 import asyncio
 import random
@@ -23,6 +23,10 @@ Talk = Callable[[asyncio.StreamReader, asyncio.StreamWriter], Awaitable[None]]
 
 INVISIBLE_MATRIX = [[760.0, 0, 544], [0, 760, 540], [0, 0, 1]]
 OPEN_EYE, SHUT_EYE = 10.0, 1.0  # millimetres
+LID_SECONDS = 0.06  # to close, and to open
+REPORT_SECONDS = 0.1  # from a blink's end to its event; the maker gives no figure
+EVENT_RATE = 20
+BLINK, KEEP_ALIVE = 4, 5  # kinds of eye event
 
 
 class Phone(Wearer):
@@ -37,6 +41,10 @@ class Phone(Wearer):
             "gaze": Channel("com.pupillabs.gaze1"),
             "world": Channel("H264", f"sprop-parameter-sets={self._film.parameter_sets}"),
         }
+        if not self._invisible:
+            self._channels["eye_events"] = Channel("events")  # the client ignores the name
+        self._open_eye = OPEN_EYE
+        self._events = not self._invisible
         self._epoch = time.time() - time.monotonic()
         self._packet_bytes = 9 if self._invisible else 89
         self._loss = 0.0
@@ -100,6 +108,19 @@ class Phone(Wearer):
         """Choose among the gaze formats: 9, 17, 25, 65, 89 or 105 bytes."""
         self._packet_bytes = length
 
+    def open_eyes(self, millimetres: float = OPEN_EYE) -> None:
+        """How far apart her lids are between blinks."""
+        self._open_eye = millimetres
+
+    def compute_fixations(self, on: bool) -> None:
+        """The app's setting, without which it streams no eye events."""
+        self._events = on
+        self.drop()
+
+    def delay_keyframe(self, seconds: float) -> None:
+        """Give each new viewer no keyframe for this long."""
+        self._channels["world"].keyframe_wait = seconds
+
     def announce(self, ip: str = LOOPBACK, model: str = "") -> None:
         """Name another address in the status, or add an entry of a kind that clients lack."""
         self._ip = ip
@@ -112,6 +133,20 @@ class Phone(Wearer):
                 payload = self._random.randbytes(13) if self.junky else self._gaze(t)
                 self._channels["gaze"].send(self._clock(t), [payload])
 
+    async def stream_events(self) -> None:
+        """A blink is reported once it is over. Keep-alive packets fill the time between."""
+        reported = self._blink
+        async for beat in self.beats(EVENT_RATE):
+            t, payloads = beat / EVENT_RATE, []
+            if self._blink != reported and t >= self._blink[1] + REPORT_SECONDS:
+                reported = self._blink
+                start, end = (round(self._clock(edge) * 1e9) for edge in reported)
+                payloads = [struct.pack("!iqq", BLINK, start, end)]
+            elif beat % (EVENT_RATE // 4) == 0:
+                payloads = [struct.pack("!i", KEEP_ALIVE)]
+            if self._events:
+                self._channels["eye_events"].send(self._clock(t), payloads)
+
     async def stream_video(self) -> None:
         async for beat in self.beats(FRAME_RATE):
             payloads = self._film.frames[beat % self.frames]
@@ -119,7 +154,8 @@ class Phone(Wearer):
                 payloads = [self._random.randbytes(200) for _ in range(4)]
             if not self.blind:
                 kept = (p for p in payloads if self._random.random() >= self._loss)
-                self._channels["world"].send(self._clock(beat / FRAME_RATE), kept)
+                key = beat % self.frames % self._film.keyframe_every == 0
+                self._channels["world"].send(self._clock(beat / FRAME_RATE), kept, keyframe=key)
 
     def _clock(self, t: float) -> float:
         return self._epoch + t + self.ahead
@@ -131,7 +167,10 @@ class Phone(Wearer):
         if self._packet_bytes == 17:
             return struct.pack(">ffBff", x - 5, y, worn, x + 5, y)
         eyes, each = [0.0] * 14, [x - 5, y, x + 5, y]
-        lids = [0.0, 0.0, SHUT_EYE if shut else OPEN_EYE] * 2
+        closed = shut * min(
+            1, (t - self._blink[0]) / LID_SECONDS, (self._blink[1] - t) / LID_SECONDS
+        )
+        lids = [0.0, 0.0, self._open_eye + closed * (SHUT_EYE - self._open_eye)] * 2
         rest = {9: [], 25: each, 65: eyes, 89: eyes + lids, 105: eyes + lids + each}
         numbers = rest[self._packet_bytes]
         return struct.pack(f">ffB{len(numbers)}f", x, y, worn, *numbers)
@@ -184,11 +223,12 @@ class Phone(Wearer):
             "memory_state": "OK",
             "time_echo_port": self._ports["echo"],
         }
+        connected = {"gaze": True, "world": not self.blind, "eye_events": self._events}
         sensors = [
             {
                 "sensor": name,
                 "conn_type": "DIRECT",
-                "connected": name == "gaze" or not self.blind,
+                "connected": connected[name],
                 "ip": self._ip,
                 "port": self._ports["rtsp"],
                 "params": f"camera={name}",

@@ -4,6 +4,7 @@ import asyncio
 import random
 import time
 from argparse import Namespace
+from statistics import fmean
 from typing import Any
 
 import cv2
@@ -13,9 +14,11 @@ import zmq
 from zmq.asyncio import Context
 
 from tomcom_hw.screen.lens import Lens
+from tomcom_sim.stand_ins.pupil_core_matching import CONFIDENT, Matcher, Pupil
 from tomcom_sim.stand_ins.wearer import FRAME_RATE, Wearer
 
 LOOPBACK = "127.0.0.1"
+GOOD, POOR = 0.98, 0.1  # confidences
 RADIAL = Lens(
     np.array([[800.0, 0, 640], [0, 800, 360], [0, 0, 1]]),
     np.array([-0.3, 0.15, 0, 0, 0.03, 0.1, 0, 0.1]),
@@ -34,6 +37,7 @@ class Capture(Wearer):
         super().__init__(FISHEYE if options.fisheye else RADIAL, options)
         self._jpegs = [cv2.imencode(".jpg", picture)[1] for picture in self.pictures()]
         self._format = "jpeg"
+        self._confidences = (GOOD, GOOD)
         self._port = options.port
         self._questions: set[str] = set()
         self._random = random.Random(0)
@@ -77,20 +81,32 @@ class Capture(Wearer):
         """Each kind of request that it has had."""
         return sorted(self._questions)
 
+    def track(self, right: float = GOOD, left: float = GOOD) -> None:
+        """Set each eye's confidence. A poorly tracked eye points to the wrong place."""
+        self._confidences = (right, left)
+
     async def stream_gaze(self) -> None:
-        width, height = self.lens.size
-        async for beat in self.beats(self.rate):
-            t = beat / self.rate
-            x, y, shut = self.eyes(t)
-            datum = {
-                "norm_pos": [x / width, 1 - y / height],
-                "confidence": 0.98 if self.worn and not shut else 0.1,
-                "timestamp": t + self.ahead,
-                "eye_centers_3d": {0: [20, 15, -20], 1: [-40, 15, -20]},  # keys of older versions
-            }
-            await self._publish(b"gaze.3d.01.", datum)
-            if beat % 10 == 0:  # a sample of one eye alone, from a little earlier
-                await self._publish(b"gaze.3d.0.", datum | {"timestamp": t + self.ahead - 0.02})
+        """Each eye's camera runs at the rate, and the two take turns."""
+        matcher = Matcher(self.rate)
+        async for beat in self.beats(2 * self.rate):
+            pupils = matcher.add(self._pupil(beat % 2, beat / (2 * self.rate)))
+            if pupils:
+                topic = f"gaze.3d.{''.join(str(pupil.eye) for pupil in pupils)}."
+                datum = {
+                    "topic": topic,
+                    "norm_pos": np.mean([pupil.position for pupil in pupils], axis=0).tolist(),
+                    "confidence": fmean(pupil.confidence for pupil in pupils),
+                    "timestamp": fmean(pupil.time for pupil in pupils) + self.ahead,
+                    "base_data": [{"id": p.eye, "timestamp": p.time + self.ahead} for p in pupils],
+                    "eye_centers_3d": {0: [20, 15, -20], 1: [-40, 15, -20]},  # as older versions
+                }
+                await self._publish(topic.encode(), datum)
+
+    def _pupil(self, eye: int, t: float) -> Pupil:
+        (x, y, shut), (width, height) = self.eyes(t), self.lens.size
+        confidence = self._confidences[eye] if self.worn and not shut else POOR
+        position = (x / width, 1 - y / height) if confidence >= CONFIDENT else (0.9, 0.9)
+        return Pupil(eye, t, confidence, position)
 
     async def stream_video(self) -> None:
         width, height = self.lens.size

@@ -38,7 +38,8 @@ class Film:
         assert isinstance(encoder, av.VideoCodecContext)
         encoder.width, encoder.height = size
         encoder.pix_fmt, encoder.time_base = "yuv420p", Fraction(1, rate)
-        encoder.gop_size, encoder.thread_count = rate // 2, 1
+        self.keyframe_every = rate // 2
+        encoder.gop_size, encoder.thread_count = self.keyframe_every, 1
         encoder.options = {"preset": "ultrafast", "tune": "zerolatency", "crf": "28"}
         coded = []
         for number, picture in enumerate(pictures):

@@ -3,9 +3,10 @@
 import asyncio
 import re
 import socket
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from tomcom_sim.stand_ins import rtp
 
@@ -16,6 +17,7 @@ LOOPBACK = "127.0.0.1"
 class Viewer:
     port: int
     reported: float | None = None
+    joined: float = field(default_factory=time.monotonic)
 
 
 class Channel:
@@ -27,6 +29,7 @@ class Channel:
             f"a=rtpmap:{rtp.PAYLOAD_TYPE} {encoding}/{rtp.CLOCK_RATE}\r\na=control:*\r\n"
         ) + (parameters and f"a=fmtp:{rtp.PAYLOAD_TYPE} {parameters}\r\n")
         self.viewers: dict[object, Viewer] = {}
+        self.keyframe_wait = 0.0  # seconds for which a new viewer gets no keyframe
         self._shift = 0
         self._sequence = 0
         self._socket = socket.socket(socket.AF_INET, socket.SOCK_DGRAM)
@@ -38,16 +41,18 @@ class Channel:
         for viewer in self.viewers.values():
             viewer.reported = None
 
-    def send(self, seconds: float, payloads: Iterable[bytes]) -> None:
+    def send(self, seconds: float, payloads: Iterable[bytes], *, keyframe: bool = False) -> None:
         ticks = round(seconds * rtp.CLOCK_RATE) + self._shift
         for viewer in self.viewers.values():
             # A client delivers nothing before the first report.
             if viewer.reported is None or abs(seconds - viewer.reported) >= 1:
                 viewer.reported = seconds
                 self._socket.sendto(rtp.sender_report(seconds, ticks), (LOOPBACK, viewer.port + 1))
+        joined_by = time.monotonic() - self.keyframe_wait * keyframe
+        viewers = [viewer for viewer in self.viewers.values() if viewer.joined <= joined_by]
         for payload in payloads:
             self._sequence += 1
-            for viewer in self.viewers.values():
+            for viewer in viewers:
                 data = rtp.packet(self._sequence, ticks, payload)
                 self._socket.sendto(data, (LOOPBACK, viewer.port))
 

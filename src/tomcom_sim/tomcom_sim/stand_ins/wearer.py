@@ -56,7 +56,8 @@ class Wearer:
         self._target = (x, y, board) if not board or board in self._boards else BELOW_THE_SCREEN
 
     def blink(self, seconds: float = 0.2) -> None:
-        self._blink = (time.monotonic(), time.monotonic() + seconds)
+        now = time.monotonic()
+        self._blink = (now, now + seconds)
 
     def wear(self, worn: bool) -> None:
         self.worn = worn
