@@ -22,5 +22,6 @@ def qos(topic: Topic[Any], *, sending: bool) -> QoSProfile:
         # Only the latest is kept for late joiners, but a listener misses nothing of a burst.
         return QoSProfile(depth=1 if sending else 200, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     if topic.delivery is Delivery.STREAM:
-        return QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
+        # Five seconds of a Neon's gaze, which come at once when its node has been stalled.
+        return QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)
     return QoSProfile(depth=200)
