@@ -19,17 +19,16 @@ FOLDERS = {
     "questionnaire": "study",
     "screen_registration": "markers",
 }
-# For those that take --out: what they write.
-SUFFIXES = {"blind_spot": ".png", "food_trucks": ".csv", "maze_navigation": ".jsonl"}
+# Those that draw a picture. Given --out, a check on outside data would only predict.
+PICTURES = {"blind_spot"}
 
 
 def arguments(name: str, data: str, out: Path) -> list[str] | None:
     """What the check is given. None if it needs data that is not there."""
-    given = ["--out", str(out / f"{name}{SUFFIXES[name]}")] if name in SUFFIXES else []
     if name not in FOLDERS:
-        return given
+        return ["--out", str(out / f"{name}.png")] if name in PICTURES else []
     folder = Path(data, FOLDERS[name])
-    return [str(folder), *given] if data and folder.is_dir() else None
+    return [str(folder)] if data and folder.is_dir() else None
 
 
 def validate(checks: list[Path], data: str, out: Path) -> dict[str, str]:

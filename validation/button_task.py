@@ -11,6 +11,7 @@ from collections.abc import Iterator
 
 import numpy as np
 import yaml
+from _verdict import verdict
 
 from tomcom_inference import Tracker
 from tomcom_ros import Evidence
@@ -104,7 +105,7 @@ def main() -> int:
     gains = hits[:, 2] - hits[:, 1]
     error = gains.std(ddof=1) / np.sqrt(len(gains))
     print(f"\nThe filter less the hand rules, paired by person: {gains.mean():+.1%} ({error:.1%}).")
-    return int(not (np.diff(hits.mean(axis=0)) > 0).all())
+    return verdict({"the published order": bool((np.diff(hits.mean(axis=0)) > 0).all())})
 
 
 if __name__ == "__main__":

@@ -1,13 +1,15 @@
 """Does hindsight name the true cause of an error? Simulated people on sushi, without hints.
 
-Exits with 1 unless it is right for at least 70% of `mistaken`'s errors, and tomcom says that it
-cannot explain her after at most 0.5% of `informed`'s presses. This says nothing about people.
+Exits with 1 unless it is right for at least 70% of `mistaken`'s errors, and more often than each
+episode's commonest cause, and tomcom says that it cannot explain her after at most 0.5% of
+`informed`'s presses. This says nothing about people.
 """
 
 import argparse
 import sys
 from collections import Counter
 
+from _verdict import verdict
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
@@ -41,7 +43,8 @@ def count(task: Task, trace: Trace) -> Counter[str]:
         if evidence.actor == "human":
             counts["presses"] += 1
             counts["unexplained"] += not situation.awareness().explained
-    counts["errors"] = counts["belief"] + counts["slip"]
+    counts["commonest"] = max(Counter(trace.causes.values()).values(), default=0)
+    counts["errors"] = len(trace.causes)  # one that hindsight passes over is not named rightly
     counts["right"] = counts["belief right"] + counts["slip right"]
     return counts
 
@@ -65,10 +68,12 @@ def main() -> int:
         runs = tqdm(simulate(task, parameters, person, options.episodes), person, options.episodes)
         results[person] = sum((count(task, trace) for trace in runs), Counter())
 
-    print("person     errors    right   stated    slips  aspects   values  unexplained presses")
+    heads = ("right", "common", "stated", "slips", "aspects", "values")
+    print("person     errors" + "".join(f"{each:>9}" for each in heads) + "  unexplained presses")
     for person, counts in results.items():
         shares = [
             share(counts, "right", "errors"),
+            share(counts, "commonest", "errors"),
             f"{counts['chances'] / 1000 / max(counts['errors'], 1):.1%}",
             share(counts, "slip right", "slip"),
             share(counts, "belief right", "belief"),
@@ -77,10 +82,19 @@ def main() -> int:
         ]
         print(f"{person:9}{counts['errors']:8}" + "".join(f"{each:>9}" for each in shares))
     mistaken, informed = results["mistaken"], results["informed"]
-    named = mistaken["right"] >= LEAST_RIGHT * mistaken["errors"]
-    calm = informed["unexplained"] <= MOST_UNEXPLAINED * informed["presses"]
-    print("pass" if named and calm else "FAIL")
-    return int(not (named and calm))
+    return verdict(
+        {
+            f"right for {LEAST_RIGHT:.0%} of mistaken's errors": (
+                mistaken["right"] >= LEAST_RIGHT * max(mistaken["errors"], 1)
+            ),
+            "right more often than each episode's commonest cause, known in hindsight": (
+                mistaken["right"] > mistaken["commonest"]
+            ),
+            f"at most {MOST_UNEXPLAINED:.1%} of informed's presses are unexplained": (
+                informed["unexplained"] <= MOST_UNEXPLAINED * informed["presses"]
+            ),
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -6,8 +6,9 @@ earns more, and `informed` gets at most 0.5 hints per 100 actions.
 
 import sys
 
+from _verdict import verdict
 from simulated.members import COMPARED
-from simulated.runs import Run, arguments, cut, gain, parsed, per_100, play, table, verdict
+from simulated.runs import Run, arguments, cut, gain, parsed, per_100, play, table
 
 from tomcom_sim import total
 

@@ -43,13 +43,13 @@ def holds(estimate: Estimate, truth: float) -> bool:
 
 
 def report(found: Fit, truths: Mapping[str, float]) -> bool:
-    passed = True
+    passed = {each.name for each in found.pooled} == truths.keys()
     for each in found.pooled:
         truth = truths[each.name]
         print(f"{each.name:<16}{each.given:<8g}{truth:<8g}{each.summary}", flush=True)
         near = each.value is not None and abs(each.value / truth - 1) <= TOLERANCE
         passed &= near or holds(each, truth)
-    if own := [each for hers in found.people.values() for each in hers if each.value is not None]:
+    if own := [each for hers in found.people.values() for each in hers]:
         covered = sum(holds(each, truths[each.name]) for each in own)
         print(f"  {covered} of {len(own)} personal intervals hold the true value.")
         passed &= covered >= LEAST_COVERED * len(own)

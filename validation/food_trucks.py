@@ -3,8 +3,8 @@
 The scenarios and judgments are from Baker, Jara-Ettinger, Saxe and Tenenbaum (2017), "Rational
 quantitative attribution of beliefs, desires and percepts in human mentalizing", Nature Human
 Behaviour 1, 0064. See docs/results/real-people.md.
-Exits with 1 if it falls more than 0.02 short of the
-authors' model, and with 2 on bad input.
+Exits with 1 unless, cross-validated, it matches them as well as the best of the published models,
+and with 2 on bad or incomplete data. With --out it only predicts, and needs no judgments.
 """
 
 import argparse
@@ -15,23 +15,23 @@ from pathlib import Path
 
 import numpy as np
 from _arrays import Floats
-from outside import write_text
+from _verdict import verdict
+from outside import CURE, write_text
 from tqdm import tqdm
 from trucks.conversion import CONTENTS, RATINGS, TRUCKS, Student, legs, task_text
-from trucks.data import COLUMNS, DataSet, read_data, read_means
+from trucks.data import COLUMNS, DataSet, read_data, read_means, read_published
 from trucks.scores import correlations, cross_validated
 
 from tomcom_inference import Tracker, evidence_of
 from tomcom_ros import InputError, Press
 from tomcom_tasks import Task, parse_task
 
-# Chosen with the judgments of 49 scenarios in view. --cross-validate shows what that is worth.
+# For --out. Chosen with the judgments of 49 scenarios in view, so it is never scored on them.
 STUDENT = Student(neutral=4, concentration=1, effort=1)
 CANDIDATES = [Student(*each) for each in product((2, 3, 4), (3, 1), (1, 2))]
-# Pearson's r of the authors' model on those scenarios.
-AUTHORS = {"belief": 0.794, "desire": 0.908}
-MARGIN = 0.02
-ENOUGH_SCENARIOS = 40  # fewer are reported but not judged
+QUICKER = {"particles": 3000}  # since each candidate follows every walk
+KINDS = ("belief", "desire")
+ENOUGH_SCENARIOS = 20
 
 
 def follow(task: Task, walk: Sequence[str], changes: Mapping[str, object]) -> list[float]:
@@ -55,66 +55,55 @@ def predict(data: DataSet, student: Student, changes: Mapping[str, object]) -> F
     return np.array([rows[each] for each in walks]).reshape(-1, len(COLUMNS))
 
 
-def report(title: str, predicted: Floats, means: Floats) -> bool:
-    """Print the correlations, and say whether they are high enough."""
-    found = dict(zip(AUTHORS, correlations(predicted, means), strict=True))
-    print(f"{title:<40}belief {found['belief']:.3f}  desire {found['desire']:.3f}")
-    return all(found[kind] >= theirs - MARGIN for kind, theirs in AUTHORS.items())
+def report(title: str, predicted: Floats, means: Floats) -> list[float]:
+    """Print the correlations, and give them in the order of `KINDS`."""
+    belief, desire = correlations(predicted, means)
+    print(f"{title:<40}belief {belief:.3f}  desire {desire:.3f}")
+    return [belief, desire]
 
 
-def compare(data: DataSet, predicted: Floats, options: argparse.Namespace) -> bool:
-    path = options.data / "human_means.csv"
-    judged = read_means(path) if path.exists() else {}
-    rows = [i for i, s in enumerate(data.scenarios) if not s.excluded and s.scenario in judged]
-    if len(rows) < 2:
-        print("Too few scenarios have people's judgments to compare with.")
-        return True
-    data = DataSet(data.layouts, [data.scenarios[i] for i in rows])
-    means = np.array([judged[each.scenario] for each in data.scenarios])
-    print(f"Pearson's r with people's mean judgments, on {len(rows)} scenarios:")
-    passed = report("tomcom", predicted[rows], means)
-    if options.cross_validate:
-        passed &= cross_validate(data, means, dict(options.set))
-    print(f"The authors' model reaches {AUTHORS['belief']} and {AUTHORS['desire']} on 49.")
-    if len(rows) < ENOUGH_SCENARIOS:
-        print("These are too few to judge.")
-        return True
-    if not passed:
-        print(f"FAILED: tomcom is more than {MARGIN} short of that.")
-    return passed
-
-
-def cross_validate(data: DataSet, means: Floats, changes: Mapping[str, object]) -> bool:
+def validate(data: DataSet, folder: Path, changes: Mapping[str, object], show_folds: bool) -> int:
+    data = DataSet(data.layouts, [each for each in data.scenarios if not each.excluded])
+    numbers, types = [s.scenario for s in data.scenarios], [s.type for s in data.scenarios]
+    means, published = read_means(folder, numbers), read_published(folder, numbers)
     # Walks of one type are much alike, so a whole type is left out at a time.
-    if len(set(types := [each.type for each in data.scenarios])) < 2:
-        raise InputError("Cross-validation needs scenarios of several types. Add their 'type'.")
-    candidates = np.array([predict(data, student, changes) for student in CANDIDATES])
-    report("with the authors' rewards, not tuned", candidates[0], means)
+    if len(numbers) < ENOUGH_SCENARIOS or len(set(types)) < 2:
+        raise InputError(
+            f"{folder}: a verdict needs {ENOUGH_SCENARIOS} scenarios of several types, and there "
+            f"are {len(numbers)} of {len(set(types))}. {CURE}"
+        )
+    print(f"Pearson's r with people's mean judgments, on {len(numbers)} scenarios:")
+    best = np.max([report(name, each, means) for name, each in published.items()], axis=0)
+    candidates = np.array(
+        [predict(data, student, {**QUICKER, **changes}) for student in CANDIDATES]
+    )
+    report("tomcom, with the authors' rewards", candidates[0], means)
     predicted, chosen = cross_validated(candidates, means, types)
-    passed = report("each type with what suits the others", predicted, means)
-    for kind, i in chosen.items():
+    ours = report("tomcom, cross-validated", predicted, means)
+    for kind, i in chosen.items() if show_folds else ():
         print(f"  {kind}: {CANDIDATES[i]}")
-    return passed
+    return verdict(
+        {
+            f"{kind}: at least the best published model's {theirs:.3f}": bool(r >= theirs)
+            for kind, r, theirs in zip(KINDS, ours, best, strict=True)
+        }
+    )
 
 
-def validate(options: argparse.Namespace) -> int:
-    data = read_data(options.data)
-    predicted = predict(data, STUDENT, dict(options.set))
-    if options.out:
-        lines = [["scenario", *COLUMNS]] + [
-            [str(each.scenario), *(f"{value:.4f}" for value in row)]
-            for each, row in zip(data.scenarios, predicted, strict=True)
-        ]
-        write_text(options.out, "".join(",".join(line) + "\n" for line in lines))
-    # Only now, with the predictions written, are people's judgments opened.
-    return int(not compare(data, predicted, options))
+def write_predictions(data: DataSet, out: Path, changes: Mapping[str, object]) -> int:
+    lines = [["scenario", *COLUMNS]] + [
+        [str(each.scenario), *(f"{value:.4f}" for value in row)]
+        for each, row in zip(data.scenarios, predict(data, STUDENT, changes), strict=True)
+    ]
+    write_text(out, "".join(",".join(line) + "\n" for line in lines))
+    return 0
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, metavar="DATA", help="the folder with scenarios.jsonl")
-    parser.add_argument("--out", type=Path, metavar="FILE", help="write a CSV row per scenario")
-    parser.add_argument("--cross-validate", action="store_true", help="test the tuned settings")
+    parser.add_argument("--out", type=Path, metavar="FILE", help="only predict, a CSV row each")
+    parser.add_argument("--cross-validate", action="store_true", help="also show each fold's pick")
     parser.add_argument(
         "--set",
         action="append",
@@ -123,8 +112,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
         metavar="KEY=VALUE",
         help="change any parameter",
     )
+    options = parser.parse_args(arguments)
     try:
-        return validate(parser.parse_args(arguments))
+        data, changes = read_data(options.data), dict(options.set)
+        if options.out:
+            return write_predictions(data, options.out, changes)
+        return validate(data, options.data, changes, options.cross_validate)
     except InputError as error:
         print(error, file=sys.stderr)
         return 2

@@ -1,14 +1,15 @@
 """Can a robot learn from reward when to speak (van Zoelen, 2019)? All partners are simulated.
 
 Exits with 1 unless, in Blocks World for Teams, messages fall as exploration falls, and a learned
-policy finishes sooner than silence with at most 18 messages a game and no repeats. The comparison
-of learning and planning on sushi only reports. An interrupted run goes on where it was.
+policy finishes sooner than silence with at most 18 messages a game and no repeats, and unless on
+sushi it removes errors, though planning earns more. An interrupted run goes on where it was.
 """
 
 import sys
 
+from _verdict import verdict
 from blocks_world.report import grid, policy
-from simulated.runs import TUNING_SEED, arguments, parsed, verdict
+from simulated.runs import TUNING_SEED, arguments, parsed
 from simulated.speaking import sushi
 
 PARTS = {"grid": grid, "policy": policy, "sushi": sushi}

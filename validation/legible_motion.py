@@ -1,7 +1,8 @@
 """FetchFruit (Fukuchi et al., 2022): the five scenarios, and random layouts judged by classifiers.
 
-Exits with 1 unless the scenarios' paths have the published pattern. The tests on the random
-layouts are reported whichever way they fall. Classifiers say nothing about people.
+Exits with 1 unless the scenarios' paths have the published pattern and, on the random
+layouts, PublicSelf beats Original, and FalseProjective where the views differ.
+Classifiers say nothing about people.
 """
 
 import argparse
@@ -12,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 from _arrays import Floats
+from _verdict import verdict
 from fetch_fruit.actor import fetch, fetch_each_way
 from fetch_fruit.judgement import (
     ORIGINAL,
@@ -28,7 +30,7 @@ from fetch_fruit.judgement import (
 from fetch_fruit.pictures import draw_scenarios, draw_scores
 from fetch_fruit.room import APPLE, in_view, random_fruits
 from fetch_fruit.scenarios import SCENARIOS, pattern
-from simulated.runs import table, verdict
+from simulated.runs import table
 from statsmodels.stats.multitest import multipletests
 
 from tomcom_planner.motions import original
@@ -108,8 +110,10 @@ def show_means(title: str, groups: dict[str, Floats]) -> None:
     table(f"{title} Each layout's mean over its steps.", heads, rows)
 
 
-def show_answers(groups: dict[str, Floats]) -> None:
+def show_answers(groups: dict[str, Floats]) -> set[tuple[str, str]]:
+    """The groups and pairs in which the first motion beats the second."""
     print()
+    won = set()
     for group, name in (
         ("all", "F-O"),
         ("all", "P-O"),
@@ -120,6 +124,9 @@ def show_answers(groups: dict[str, Floats]) -> None:
             test = contrast(np.nanmean(groups[group], axis=2), *PAIRS[name])
             answer = "yes" if test.r > 0 and test.p < ALPHA else "no"
             print(f"Does {name.replace('-', ' beat ')} ({group})? {answer}")
+            if answer == "yes":
+                won.add((group, name))
+    return won
 
 
 def by_view(scores: Floats, tested: list[Trio]) -> dict[str, Floats]:
@@ -166,7 +173,7 @@ def main() -> int:
     )
     show_steps(groups["all"])
     print(f"The classifiers' ICC(3,k): {consistency(scores):.3f}; published 0.936.")
-    show_answers(groups)
+    won = show_answers(groups)
     draw_scores(dict(islice(groups.items(), 3)), options.pictures / "fetch_fruit_scores.png")
 
     # Those classifiers have seen few ambiguous paths. These know all of Original's habits.
@@ -181,6 +188,10 @@ def main() -> int:
         {
             f"{name}: {each.published}": pattern(*played[name]) == each.published
             for name, each in SCENARIOS.items()
+        }
+        | {
+            "PublicSelf beats Original": ("all", "P-O") in won,
+            "PublicSelf beats FalseProjective where views differ": ("views differ", "P-F") in won,
         }
     )
 

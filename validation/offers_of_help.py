@@ -1,9 +1,10 @@
 """Offers of help, after Görür, Rosman, Hoffman and Albayrak (2017).
 
 Shows the published trace, the accuracy on sampled sequences, and the comparison that the paper
-proposed, on simulated people. Exits with 1 unless the trace is reproduced, and on each task an
-unwilling person gets at most a quarter of the offers of "always" and a stuck one is helped in 90%
-of episodes.
+proposed, on simulated people. Exits with 1 unless the trace is reproduced, the filter beats a
+guess without memory, and on each task an unwilling person gets at most a quarter of the offers of
+"always", a stuck one is helped in 90% of episodes, and the gain over "always" is at least 90% of
+that of the strongest baseline, "features".
 """
 
 import argparse
@@ -14,6 +15,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 from _arrays import Floats
+from _verdict import verdict
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
@@ -37,7 +39,7 @@ PUBLISHED_ACCURACY = 0.94
 EPISODES = {"fetch": 100, "grid_world": 40, "sushi": 20}
 PEOPLE = ("stuck", "engaged", "unwilling")
 POLICIES = ("states", "features", "always")
-MOST_OFFERS, LEAST_HELPED = 0.25, 0.9
+MOST_OFFERS, LEAST_HELPED, LEAST_GAIN = 0.25, 0.9, 0.9
 MODEL = parse_model("")
 
 
@@ -59,7 +61,8 @@ def shows_trace(hmm: Hmm) -> bool:
     return [STATES[i] for i in filtered.argmax(axis=1)] == [state for _, state in TRACE]
 
 
-def show_accuracy(hmm: Hmm, seed: int) -> None:
+def beats_guessing(hmm: Hmm, seed: int) -> bool:
+    """The baseline names the commonest state for each set of features, in these very samples."""
     states, features = hmm.sample(100, 100, np.random.default_rng(seed))
     right = (hmm.filtered(features).argmax(axis=-1) == states).mean(axis=0)
     print(
@@ -67,6 +70,10 @@ def show_accuracy(hmm: Hmm, seed: int) -> None:
         f"published: {PUBLISHED_ACCURACY:.0%}.\nThe sequences come from the model itself, so this "
         "shows only self-consistency, and the paper's matrices are unpublished."
     )
+    kinds = np.unique(features.reshape(states.size, -1), axis=0, return_inverse=True)[1]
+    guessed = pd.crosstab(kinds.ravel(), states.ravel()).max(axis=1).sum() / states.size
+    print(f"The best guess from the present features alone: {guessed:.1%}.")
+    return bool(right.mean() > guessed)
 
 
 def play(task: Task, person: str, policy: str, seed: int) -> Score:
@@ -89,7 +96,7 @@ def interval(values: Floats, digits: int, per: Floats | None = None) -> str:
     return f"{mean:.{digits}f} [{low:.{digits}f}, {high:.{digits}f}]"
 
 
-def compare(name: str, task: Task, seeds: range) -> bool:
+def compare(name: str, task: Task, seeds: range) -> dict[str, bool]:
     scores = {
         (person, policy): pd.DataFrame([play(task, person, policy, seed) for seed in seeds])
         for person, policy in tqdm(list(product(PEOPLE, POLICIES)), name, leave=False, disable=None)
@@ -117,7 +124,15 @@ def compare(name: str, task: Task, seeds: range) -> bool:
         f"  The stuck are helped in {interval(np.where(helped > 0, 100.0, 0.0), 0)}% of episodes, "
         f"and in each of their spells in {interval(np.where(helped == spells, 100.0, 0.0), 0)}%."
     )
-    return bool(ours.sum() <= MOST_OFFERS * always.sum() and (helped > 0).mean() >= LEAST_HELPED)
+    states, features, baseline = (
+        sum(column(person, policy, "reward").sum() for person in PEOPLE) for policy in POLICIES
+    )
+    return {
+        f"{name}: the unwilling are spared": bool(ours.sum() <= MOST_OFFERS * always.sum()),
+        f"{name}: the stuck are helped": bool((helped > 0).mean() >= LEAST_HELPED),
+        f"{name}: near the reward of features": states - baseline
+        >= LEAST_GAIN * (features - baseline),
+    }
 
 
 def main() -> int:
@@ -133,14 +148,15 @@ def main() -> int:
     except InputError as error:
         parser.error(str(error))
     threadpool_limits(1, "blas")
-    passed = shows_trace(MODEL.hmm)
-    show_accuracy(MODEL.hmm, options.seed)
+    claims = {
+        "the published trace": shows_trace(MODEL.hmm),
+        "the filter beats a guess without memory": beats_guessing(MODEL.hmm, options.seed),
+    }
     print("\nSimulated people, who are no evidence about real ones. The hint policy is none.")
     for name, task in tasks.items():
         count = options.episodes or EPISODES.get(name, 40)
-        passed &= compare(name, task, range(options.seed, options.seed + count))
-    print("\nPassed." if passed else "\nFAILED")
-    return int(not passed)
+        claims |= compare(name, task, range(options.seed, options.seed + count))
+    return verdict(claims)
 
 
 if __name__ == "__main__":

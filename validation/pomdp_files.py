@@ -23,7 +23,7 @@ PRINTED = 1e-6  # the bounds have six digits, so they are this exact relative to
 class Reference(NamedTuple):
     lower: float
     upper: float
-    within: float | None  # of the lower bound; None if there is no target
+    within: float  # of the lower bound
     seconds: float
 
 
@@ -33,7 +33,7 @@ REFERENCES = {
     "4x3.95": Reference(1.88988, 1.88998, 0.01, 10),
     "shuttle.95": Reference(32.8896, 32.8897, 0.01, 10),
     "hallway": Reference(0.977, 1.219, 0.1, 60),
-    "tag_avoid": Reference(-6.319, -1.488, None, 60),
+    "tag_avoid": Reference(-6.319, -1.488, 0.1, 60),
 }
 
 
@@ -44,7 +44,7 @@ def check(path: Path, reference: Reference) -> bool:
         raise InputError(solved.stderr.strip())
     value, seconds = float(json.loads(solved.stdout)["value"]), time.monotonic() - began
     lower, upper, within, allowed = reference
-    near = within is None or value >= lower - within * abs(lower)
+    near = value >= lower - within * abs(lower)
     passed = near and value <= upper + PRINTED * abs(upper) and seconds < allowed
     print(
         f"{path.stem:12}{value:10.5f}{lower:10g}{upper:10g}{seconds:9.1f}  "

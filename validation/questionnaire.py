@@ -13,6 +13,7 @@ import pandas as pd
 from tomcom_study.results.scores import correlate
 
 PUBLISHED = (0.53, 0.06)
+PEOPLE = 13
 UNDERSTANDING = {"Q12": 1.0}
 
 
@@ -34,8 +35,9 @@ def main() -> int:
         f"r = {result.r:.2f} ({result.r:.6f}), p = {result.p:.2f} ({result.p:.6f}), "
         f"n = {len(result.points)}, 95% interval of r {result.r_low:.3f} to {result.r_high:.3f}"
     )
-    passed = (round(result.r, 2), round(result.p, 2)) == PUBLISHED
-    print(f"{'pass' if passed else 'FAIL'}: published are r = {PUBLISHED[0]}, p = {PUBLISHED[1]}")
+    passed = (round(result.r, 2), round(result.p, 2)) == PUBLISHED and len(result.points) == PEOPLE
+    published = f"r = {PUBLISHED[0]}, p = {PUBLISHED[1]}, n = {PEOPLE}"
+    print(f"{'pass' if passed else 'FAIL'}: published are {published}")
     return int(not passed)
 
 

@@ -29,6 +29,7 @@ DICTIONARIES = ("DICT_4X4_50", "DICT_APRILTAG_36h11")
 POSES, LOOKS = 4, 25
 # What the real frames' source states.
 REAL_SIDE, REAL_DICTIONARY = 4.18945, "DICT_4X4_250"
+REAL_MARKERS = 60  # that the two frames show whole
 
 
 def rendered_errors(dictionary: str, scenes: int) -> NDArray[np.float64]:
@@ -88,6 +89,9 @@ def main() -> int:
             errors = left_out_errors(next(filter(Path.is_dir, folders), arguments.data))
         except InputError as error:
             parser.error(str(error))
+        if len(errors) < REAL_MARKERS:
+            print(f"FAIL: {len(errors)} of {REAL_MARKERS} markers. Are the data whole?", file=out)
+            return 1
         real = {"markers": len(errors), "median_cm": np.median(errors), "worst_cm": errors.max()}
         passed = bool(errors.max() <= CENTIMETRE_LIMIT)
         print(

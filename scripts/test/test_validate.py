@@ -1,14 +1,11 @@
 import re
 
-from validate import FOLDERS, ROOT, SUFFIXES, arguments, main, validate
+from validate import FOLDERS, PICTURES, ROOT, arguments, main, validate
 
 WITH_DATA = """
-import argparse, pathlib
-parser = argparse.ArgumentParser()
-parser.add_argument("folder")
-parser.add_argument("--out")
-given = parser.parse_args()
-pathlib.Path(given.out).write_text(given.folder)
+import pathlib, sys
+(folder,) = sys.argv[1:]  # with --out, there would be no verdict
+pathlib.Path(folder, "read").touch()
 """
 
 
@@ -22,7 +19,7 @@ def test_each_check_gets_its_data_and_a_failure_hides_no_other(tmp_path):
     assert [each.split(":")[0] for each in verdicts.values()] == [
         *("FAILED", "passed", "passed", "skipped")
     ]
-    assert (tmp_path / "build/food_trucks.csv").read_text() == str(tmp_path / "data/food_trucks")
+    assert (tmp_path / "data/food_trucks/read").exists()
 
 
 def test_a_picture_keeps_its_name(tmp_path):
@@ -36,7 +33,7 @@ def test_the_tables_name_the_checks_that_take_data_or_write_a_file():
         return {name for name, source in sources.items() if re.search(pattern, source)}
 
     assert having(r'add_argument\(\s*"\w') == FOLDERS.keys()
-    assert having(r'add_argument\(\s*"--out"') == SUFFIXES.keys()
+    assert having(r'add_argument\(\s*"--out"') - FOLDERS.keys() == PICTURES
 
 
 def test_a_misspelt_check_is_refused(capsys):

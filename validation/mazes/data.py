@@ -14,7 +14,6 @@ from tomcom_ros.errors import suggest
 Cell = tuple[int, int]
 Condition = Literal["no_uncertainty", "destination_uncertainty", "path_uncertainty"]
 MOVES = {"up": (-1, 0), "down": (1, 0), "left": (0, -1), "right": (0, 1)}
-ENOUGH_MOVES = 1000  # fewer are reported but not judged
 
 
 class Exit(BaseModel):

@@ -4,17 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from outside import CURE
 
+from mazes.baselines import baselines
 from mazes.conversion import all_known, task_text
-from mazes.data import ENOUGH_MOVES, Condition, DataSet, Trial
+from mazes.data import Condition, DataSet, Trial
 from mazes.walkers import BELIEFS_OFF, TUNED_ON, WALKERS
 from mazes.walks import nats, next_move, walked
 from tomcom_inference import Tracker
+from tomcom_ros import InputError
 from tomcom_study import Fit, PastRun, fit
 from tomcom_study.evaluation.intervals import ratio
 from tomcom_tasks import parse_task
 
 TARGETS = {"no_uncertainty": 0.19, "destination_uncertainty": 0.27, "path_uncertainty": 0.27}
+ENOUGH_PEOPLE = 30
 
 
 def held_out(
@@ -46,34 +50,57 @@ def held_out(
     return found, totals
 
 
-def cross_validate(data: DataSet, cores: int | None) -> list[Condition]:
-    """Print the fits and their scores, and return the conditions that miss their target."""
-    missed = []
-    for condition in WALKERS:
-        mazes = {name: maze for name, maze in data.mazes.items() if maze.condition == condition}
-        trials = [trial for trial in data.trials if trial.task in mazes and trial.moves]
-        moves = Counter(trial.participant for trial in trials for _ in trial.moves)
-        if len(moves) < 2:
-            print(f"\n{condition}: it takes two participants to leave one out.")
-            continue
-        models = [("with beliefs", mazes, WALKERS[condition])]
-        if condition in BELIEFS_OFF:
-            known = {name: all_known(maze) for name, maze in mazes.items()}
-            models.append(("with beliefs off", known, BELIEFS_OFF[condition]))
-        print(f"\n{condition}: {len(moves)} participants, {moves.total()} moves", flush=True)
-        for title, own, walker in models:
-            texts = {name: task_text(name, maze, walker) for name, maze in own.items()}
-            found, totals = held_out(texts, trials, cores)
-            untuned = {her: total for her, total in totals.items() if her not in TUNED_ON}
-            print(f"  {title}: {_per_move(totals, moves)} nats per move")
-            if untuned:
-                print(f"    people not used for sight and goal_drift: {_per_move(untuned, moves)}")
-            for each in found.pooled:
-                print(f"    {each.name}: {each.summary}", flush=True)
-            too_high = sum(totals.values()) / moves.total() > TARGETS[condition]
-            if own is mazes and too_high and moves.total() >= ENOUGH_MOVES:
-                missed.append(condition)
-    return missed
+def cross_validate(data: DataSet, cores: int | None, *, show_fits: bool) -> dict[str, bool]:
+    """Print the scores, and say which claims hold."""
+    walks = {
+        condition: [t for t in data.trials if data.mazes[t.task].condition == condition and t.moves]
+        for condition in WALKERS
+    }
+    for condition, trials in walks.items():
+        people = len({trial.participant for trial in trials} - set(TUNED_ON))
+        if people < ENOUGH_PEOPLE:
+            raise InputError(
+                f"A verdict needs {ENOUGH_PEOPLE} people on whom nothing was tuned, and "
+                f"{condition} has {people}. {CURE}"
+            )
+    print("Nats per move, with the parameters fitted to all other people. 95% intervals.")
+    claims: dict[str, bool] = {}
+    for condition, trials in walks.items():
+        claims |= judge(data, condition, trials, cores, show_fits)
+    return claims
+
+
+def judge(
+    data: DataSet, condition: Condition, trials: Sequence[Trial], cores: int | None, show_fits: bool
+) -> dict[str, bool]:
+    mazes = {name: maze for name, maze in data.mazes.items() if maze.condition == condition}
+    moves = Counter(trial.participant for trial in trials for _ in trial.moves)
+    models = [("tomcom", mazes, WALKERS[condition])]
+    if condition in BELIEFS_OFF:
+        known = {name: all_known(maze) for name, maze in mazes.items()}
+        models.append(("beliefs off", known, BELIEFS_OFF[condition]))
+    print(f"\n{condition}: {len(moves)} participants, {moves.total()} moves", flush=True)
+    fitted = {}
+    for title, own, walker in models:
+        texts = {name: task_text(name, maze, walker) for name, maze in own.items()}
+        found, fitted[title] = held_out(texts, trials, cores)
+        for each in found.pooled if show_fits else ():
+            print(f"  {title}, {each.name}: {each.summary}")
+    claims = {}
+    for group, people in (("all", set(moves)), ("not tuned on", set(moves) - set(TUNED_ON))):
+        count, scores = sum(moves[her] for her in people), {}
+        for title, totals in fitted.items():
+            theirs = {her: totals[her] for her in sorted(people)}
+            scores[title] = sum(theirs.values()) / count
+            print(f"  {group}, {title}: {_per_move(theirs, moves)}")
+        simple = baselines(mazes, [trial for trial in trials if trial.participant in people])
+        for title, score in zip(("knows everything", "rarely turns back"), simple, strict=True):
+            scores[title] = score
+            print(f"  {group}, {title}: {score:.3f}", flush=True)
+        ours, target = scores.pop("tomcom"), TARGETS[condition]
+        claims[f"{condition}, {group}: at most {target}"] = ours <= target
+        claims[f"{condition}, {group}: beats each baseline"] = ours < min(scores.values())
+    return claims
 
 
 def _per_move(totals: Mapping[int, float], moves: Mapping[int, int]) -> str:

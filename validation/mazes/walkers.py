@@ -1,4 +1,4 @@
-"""What `maze_navigation.py --fit` gives for 81 participants. A new fit starts from here."""
+"""What `maze_navigation.py` fits for 81 participants. A new fit starts from here."""
 
 from dataclasses import dataclass
 

@@ -15,6 +15,7 @@ from tomcom_tasks import Task, parse_task
 
 PLAIN_BANK = "filter=bank rationality_spread=1 inattentive=0 unlisted=0"
 FILTERS = ("filter=bank", PLAIN_BANK, "filter=linearised", "filter=particle", "filter=dirichlet")
+LEAST_FORESEEN = 0.5
 Scores = dict[str, list[float]]
 
 
@@ -56,12 +57,19 @@ def filters(options: Namespace) -> dict[str, bool]:
     count, rows = max(2, options.episodes // 25), []
     work = jobs([Run("mistaken", settings) for settings in (NONE, *FILTERS)], count, options.seed)
     episodes = [each for chunk in spread_out(score_job, work, options) for each in chunk]
+    claims = {}
     for i, name in enumerate(FILTERS):
         pooled = {
             key: np.concatenate([each[i].get(key, []) for each in episodes])
             for key in ("nats", "brier", "foreseen", "needless", "ms")
         }
         behind = Mean.of(fmean(each[i]["nats"]) - fmean(each[0]["nats"]) for each in episodes)
+        if i:
+            claims[f"the bank predicts her presses better than '{name}'"] = behind.value > 0
+        else:
+            claims[f"the bank foresees {LEAST_FORESEEN:.0%} of her belief errors"] = bool(
+                pooled["foreseen"].sum() >= LEAST_FORESEEN * max(len(pooled["foreseen"]), 1)
+            )
         rows.append(
             [
                 name,
@@ -78,4 +86,4 @@ def filters(options: Namespace) -> dict[str, bool]:
         ["settings", "nats/press", "over the bank", "Brier", "foreseen", "needless", "ms/step"],
         rows,
     )
-    return {}
+    return claims

@@ -28,6 +28,10 @@ WITHOUT = (
 )
 
 
+def _doubt(aspect: str, case: str) -> str:
+    return f"{aspect}: P(wrong) while she has it {case}"
+
+
 def read_job(job: Job) -> dict[str, list[float]]:
     """Her traits at each episode's end, and each aspect's P(wrong) by whether she has it wrong."""
     task, found = parse_task(job.text), defaultdict(list)
@@ -39,7 +43,7 @@ def read_job(job: Job) -> dict[str, list[float]]:
             for j in np.flatnonzero(situation.matters & ~task.known).tolist():
                 case = "right" if hers[j] == evidence.state[j] else "wrong"
                 doubt = 1 - situation.belief_in(j)[situation.truth[j]]
-                found[f"{task.aspects[j].name}: P(wrong) while she has it {case}"].append(doubt)
+                found[_doubt(task.aspects[j].name, case)].append(doubt)
         found["rationality"].append(situation.awareness().rationality)
         found["heed"].append(situation.awareness().heed)
     return found
@@ -47,10 +51,12 @@ def read_job(job: Job) -> dict[str, list[float]]:
 
 def learning(options: Namespace) -> dict[str, bool]:
     count, rows = max(2, options.episodes // 25), []
+    means: dict[tuple[str, str], float] = defaultdict(lambda: np.nan)
     for quantity, run in READINGS:
         chunks = spread_out(read_job, jobs([run], count, options.seed), options)
         for key in sorted({key for each in chunks for key in each if key.startswith(quantity)}):
             values = np.concatenate([each.get(key, []) for each in chunks])
+            means[key, run.participant] = float(values.mean())
             rows.append([key, run.participant, run.task, f"{values.mean():.2f}"])
     table(f"What the bank infers: {count} episodes.", ["quantity", "person", "task", "mean"], rows)
 
@@ -69,4 +75,15 @@ def learning(options: Namespace) -> dict[str, bool]:
             for run, other, off in pairs
         ),
     )
-    return {}
+    claims = {
+        f"{trait} is lower for {who} than for mistaken": means[trait, who]
+        < means[trait, "mistaken"]
+        for trait, who in (("rationality", "hasty"), ("heed", "heedless"))
+    }
+    for aspect, who in (("working_on", "single_minded"), ("goal", "mistaken")):
+        wrong, right = (means[_doubt(aspect, case), who] for case in ("wrong", "right"))
+        claims[f"{aspect} is doubted twice as much while she has it wrong"] = wrong > 2 * right
+    return claims | {
+        f"no reward is lost against '{off}'": not gain(played[run], played[other]).negative
+        for run, other, off in pairs
+    }

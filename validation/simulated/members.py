@@ -10,8 +10,9 @@ from tomcom_sim.participants import PANEL
 LEAST_CUT = 0.6
 MOST_LOSS = 0.5
 NONE, TOMCOM = "policy=none", "policy=tomcom"
-# The best of `GRIDS` and `DEVIATIONS` on the tuning seed. For the planner that is its default.
-THRESHOLD = "policy=threshold threshold=0.55"
+# The strongest baselines known. `tuning` and `other_thresholds` fail if they find a stronger one.
+THRESHOLD = "policy=threshold threshold=0.4"
+OTHER_THRESHOLDS = ("policy=threshold threshold=0.25", "policy=threshold threshold=0.55")
 BEST_DEVIATION = "policy=deviation deviation=warn"
 COMPARED = (NONE, TOMCOM, THRESHOLD)
 DEVIATIONS = (
@@ -19,10 +20,8 @@ DEVIATIONS = (
     *(f"policy=deviation deviation={variant}" for variant in ("warn", "everything")),
 )
 # One parameter each, and as many values for the one as for the other.
-GRIDS = (
-    *(f"{TOMCOM} debt={debt}" for debt in (3, 4, 5)),
-    *(f"policy=threshold threshold={threshold}" for threshold in (0.25, 0.4, 0.55)),
-)
+PLANNERS = (TOMCOM, f"{TOMCOM} debt=3", f"{TOMCOM} debt=5")
+GRIDS = (*PLANNERS, THRESHOLD, *OTHER_THRESHOLDS)
 ALL = "all"
 Results = dict[tuple[str, str], list[Outcome]]
 
@@ -44,7 +43,15 @@ def tuning(options: Namespace) -> dict[str, bool]:
         ["settings", "errors cut", "belief errors cut", "hints/100", "over none"],
         (_row(s, results) for s in (*GRIDS, *DEVIATIONS)),
     )
-    return {}
+    rivals = {TOMCOM: PLANNERS, THRESHOLD: OTHER_THRESHOLDS, BEST_DEVIATION: DEVIATIONS}
+    return {
+        f"no setting of its kind beats '{chosen}'": not any(
+            gain(results[ALL, s], results[ALL, chosen]).positive for s in others
+        )
+        for chosen, others in rivals.items()
+    } | {
+        "the planner earns more than none": gain(results[ALL, TOMCOM], results[ALL, NONE]).value > 0
+    }
 
 
 def _row(settings: str, results: Results) -> list[object]:
@@ -53,14 +60,15 @@ def _row(settings: str, results: Results) -> list[object]:
     return [settings, *cuts, f"{per_100(these, 'hints'):.2f}", gain(these, alone)]
 
 
-def default_threshold(options: Namespace) -> dict[str, bool]:
-    """Tuning cannot tell the thresholds apart, so the planner meets a second one."""
-    episodes, plain = max(2, options.episodes // 2), "policy=threshold"
+def other_thresholds(options: Namespace) -> dict[str, bool]:
+    """Tuning has too few episodes to tell the thresholds apart."""
+    episodes = max(2, options.episodes // 2)
     results = _results(COMPARED, episodes, options.seed, options)
-    results |= _results([plain], episodes, options.seed, options)
-    leads = {s: gain(results[ALL, TOMCOM], results[ALL, s]) for s in (plain, THRESHOLD)}
+    results |= _results(OTHER_THRESHOLDS, episodes, options.seed, options)
+    thresholds = sorted([THRESHOLD, *OTHER_THRESHOLDS])
+    leads = {s: gain(results[ALL, TOMCOM], results[ALL, s]) for s in thresholds}
     table(
-        f"Both thresholds, over all members: {episodes} paired episodes for each.",
+        f"Each threshold, over all members: {episodes} paired episodes for each.",
         [
             "settings",
             "errors cut",
@@ -71,7 +79,14 @@ def default_threshold(options: Namespace) -> dict[str, bool]:
         ],
         ([*_row(s, results), lead] for s, lead in leads.items()),
     )
-    return {f"at most {MOST_LOSS} behind the default threshold": leads[plain].value >= -MOST_LOSS}
+    return {
+        f"at most {MOST_LOSS} behind each threshold": all(
+            lead.value >= -MOST_LOSS for lead in leads.values()
+        ),
+        f"no threshold beats '{THRESHOLD}'": not any(
+            gain(results[ALL, s], results[ALL, THRESHOLD]).positive for s in OTHER_THRESHOLDS
+        ),
+    }
 
 
 def members(options: Namespace) -> dict[str, bool]:

@@ -14,6 +14,7 @@ from tomcom_study.reporting.tidy import write_file
 from tomcom_tasks import load_task
 
 SHOWN = {"tomcom": (0.5, 1.5, 2.5), "threshold": (0.9, 0.6, 0.4), "deviation": (1, 3, 5)}
+LEAST_PREVENTED = 0.4
 
 
 def roc(options: Namespace) -> dict[str, bool]:
@@ -48,4 +49,13 @@ def roc(options: Namespace) -> dict[str, bool]:
             for setting in settings
         ),
     )
-    return {}
+    ours = at["tomcom", alone.hint_cost, "strict"]
+    rivals = [each for key, each in at.items() if key[0] != "tomcom" and key[2] == "strict"]
+    return {
+        f"the planner prevents at least {LEAST_PREVENTED:.0%} of the errors": (
+            ours["tpr"] >= LEAST_PREVENTED
+        ),
+        "no baseline, at any setting, prevents as many with fewer needless messages": not any(
+            each["tpr"] >= ours["tpr"] and each["fpr"] < ours["fpr"] for each in rivals
+        ),
+    }

@@ -51,6 +51,10 @@ class Mean:
     def positive(self) -> bool:
         return self.value > self.margin
 
+    @property
+    def negative(self) -> bool:
+        return self.value < -self.margin
+
     def __format__(self, digits: str) -> str:
         return f"{self.value:+{digits or '.2f'}} ± {self.margin:{digits or '.2f'}}"
 
@@ -163,10 +167,3 @@ def table(title: str, head: list[str], rows: Iterable[Iterable[object]]) -> None
     cells.insert(1, ["-" * width for width in widths])
     lines = (" | ".join(map(str.ljust, row, widths)) for row in cells)
     print(f"\n{title}\n", *(f"| {line} |" for line in lines), sep="\n", flush=True)
-
-
-def verdict(checks: dict[str, bool]) -> int:
-    print()
-    for check, passed in checks.items():
-        print(f"{'pass' if passed else 'FAIL'}: {check}")
-    return int(not all(checks.values()))

@@ -19,6 +19,7 @@ TEACHER = "mistaken"
 OTHERS = tuple(name for name in PANEL if name not in (TEACHER, "informed"))
 GROUPS = {f"{TEACHER}, as in training": (TEACHER,), "the others": OTHERS, "informed": ("informed",)}
 LEARNED = "policy=learned"
+LEAST_CUT = 0.4
 RIVALS = (NONE, TOMCOM, THRESHOLD, BEST_DEVIATION)
 
 
@@ -77,4 +78,13 @@ def sushi(seeds: range, options: Namespace) -> dict[str, bool]:
             for group, policy in rows
         ),
     )
-    return {"every episode ends": not any(total(pooled(*row)).unfinished for row in rows)}
+    taught = next(iter(GROUPS))
+    return {
+        f"the learned policy removes {LEAST_CUT:.0%} of {TEACHER}'s errors": (
+            cut(pooled(taught, LEARNED), pooled(taught, NONE)) >= LEAST_CUT
+        ),
+        "planning earns more than learning in each group": all(
+            over(group, TOMCOM, LEARNED).value > 0 for group in GROUPS
+        ),
+        "every episode ends": not any(total(pooled(*row)).unfinished for row in rows),
+    }

@@ -1,11 +1,14 @@
 """Read and check the data set. Cells are (x, y), with y to the north."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
 from typing import Literal
 
+import numpy as np
+from _arrays import Floats
 from outside import CURE, read_json, read_json_lines
 from pydantic import BaseModel, Field, TypeAdapter
 
@@ -17,6 +20,8 @@ Cell = tuple[int, int]
 BELIEFS = ("belief_L", "belief_M", "belief_none")
 DESIRES = ("desire_K", "desire_L", "desire_M")
 COLUMNS = (*BELIEFS, *DESIRES)
+HEADS = ("scenario", *(name.lower() for name in COLUMNS))
+MODELS = ("btom", "truebelief", "nocost", "motionheuristic")
 
 
 class Layout(BaseModel):
@@ -94,12 +99,31 @@ def _check_walk(scenario: Scenario, layout: Layout, where: str) -> None:
         raise InputError(f"{where}: there is no truck to eat at on {list(path[-1])}. {CURE}")
 
 
-def read_means(path: Path) -> dict[int, list[float]]:
-    """By scenario, in the order of `COLUMNS`."""
-    means = {}
-    for line, cells in read_table(path, ["scenario", *(name.lower() for name in COLUMNS)]):
+def read_means(folder: Path, scenarios: Sequence[int]) -> Floats:
+    """[scenario, column]: people's mean judgments."""
+    path = folder / "human_means.csv"
+    return _ratings(path, "people", list(read_table(path, HEADS)), scenarios)
+
+
+def read_published(folder: Path, scenarios: Sequence[int]) -> dict[str, Floats]:
+    """The same, as each of the authors' models predicts them."""
+    path = folder / "published_models.csv"
+    rows = list(read_table(path, [*HEADS, "model"]))
+    return {
+        model: _ratings(path, model, [(n, c[:-1]) for n, c in rows if c[-1] == model], scenarios)
+        for model in MODELS
+    }
+
+
+def _ratings(
+    path: Path, whose: str, rows: Sequence[tuple[int, Sequence[str]]], scenarios: Sequence[int]
+) -> Floats:
+    ratings = {}
+    for line, cells in rows:
         numbers = [value for cell in cells if (value := number(cell)) is not None]
         if len(numbers) < len(cells):
             raise InputError(f"{path}, line {line}: a cell is no number. {CURE}")
-        means[int(numbers[0])] = numbers[1:]
-    return means
+        ratings[int(numbers[0])] = numbers[1:]
+    if missing := [each for each in scenarios if each not in ratings]:
+        raise InputError(f"{path}: scenario {missing[0]} has no ratings by {whose}. {CURE}")
+    return np.array([ratings[each] for each in scenarios])

@@ -107,3 +107,20 @@ def test_bad_data_exits_with_2_and_one_message(script, tmp_path, capsys, name, o
     assert script.main([str(tmp_path)]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert message in line
+
+
+@pytest.mark.parametrize(
+    ("rated", "message"),
+    [(0, "human_means.csv"), (5, "scenario 5 has no ratings by people"), (6, "needs 20 scenarios")],
+)
+def test_incomplete_data_get_no_verdict(script, tmp_path, capsys, rated, message):
+    write_data(tmp_path)
+    head, ratings = ",".join(["scenario", *script.COLUMNS]), ",1" * len(script.COLUMNS)
+    models = importlib.import_module("trucks.data").MODELS
+    rows = [f"{n}{ratings},{model}" for n in range(len(WALKS)) for model in models]
+    (tmp_path / "published_models.csv").write_text("\n".join([f"{head},model", *rows]))
+    if rated:
+        rows = [f"{n}{ratings}" for n in range(rated)]
+        (tmp_path / "human_means.csv").write_text("\n".join([head, *rows]))
+    assert script.main([str(tmp_path)]) == 2
+    assert message in capsys.readouterr().err

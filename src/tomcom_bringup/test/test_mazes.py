@@ -1,4 +1,4 @@
-"""validation/maze_navigation.py, on a tiny invented data set and on the real one."""
+"""validation/maze_navigation.py, on invented mazes. `make validate` runs it on the real ones."""
 
 import csv
 import importlib
@@ -112,12 +112,15 @@ def test_what_she_cannot_know_draws_her_the_wrong_way(script, tmp_path):
     assert min(unsure_of_exit, unsure_of_walls) > 0.45
 
 
-def test_it_fails_when_a_baseline_predicts_enough_moves_better(script, tmp_path, capsys):
-    # "Knows everything" is perfect on shortest walks, and a model with lapses is not.
-    assert run(script, tmp_path, [trial("no_uncertainty", DIRECT)] * 111)[0] == 0
-    assert "too few moves to judge" in capsys.readouterr().out
-    assert run(script, tmp_path, [trial("no_uncertainty", DIRECT)] * 112)[0] == 1
-    assert "not beaten in no_uncertainty" in capsys.readouterr().out
+def test_predicting_gives_no_verdict(script, tmp_path):
+    assert run(script, tmp_path, [trial("no_uncertainty", DIRECT)] * 112)[0] == 0
+
+
+def test_incomplete_data_get_no_verdict(script, tmp_path, capsys):
+    people = [her for her in range(60) if her % 3]
+    write_data(tmp_path, [trial(task, DIRECT, her) for her in people for task in CONDITIONS[:2]])
+    assert script.main([str(tmp_path)]) == 2
+    assert "path_uncertainty has 0" in capsys.readouterr().err
 
 
 def test_an_exported_walk_can_be_played_in_its_task(script, tmp_path):
@@ -167,7 +170,9 @@ def test_the_baselines_match_a_calculation_by_hand(script, tmp_path):
     write_data(tmp_path, [trial("no_uncertainty", "RRRR"), trial("no_uncertainty", "UD")])
     data = script.read_data(tmp_path)
     by_hand = -(2 * log(1 / 2) + 3 * log(3 / 4) + log(1 / 4)) / 6
-    assert script.baselines(data.mazes, data.trials)[1] == pytest.approx(by_hand)
+    assert importlib.import_module("mazes.baselines").baselines(data.mazes, data.trials)[
+        1
+    ] == pytest.approx(by_hand)
 
 
 def test_a_held_out_score_owes_nothing_to_her_own_walks(script, tmp_path):
@@ -191,21 +196,11 @@ def test_with_beliefs_off_she_knows_the_way_in_every_condition(script, tmp_path)
     assert texts == {script.task_text("maze", mazes["no_uncertainty"], walker)}
 
 
-def test_the_fit_reports_both_models(script, tmp_path, capsys):
-    write_data(tmp_path, [trial("destination_uncertainty", DIRECT, her) for her in (1, 2)])
-    assert script.main([str(tmp_path), "--fit", "--cores=1"]) == 0
-    said = capsys.readouterr().out
-    assert said.count("nats per move") == 2
-    assert "with beliefs off" in said
-    assert "path_uncertainty: it takes two participants" in said
-
-
-@pytest.mark.long  # a part of validation/maze_navigation.py
-def test_real_people_are_predicted_better_than_by_the_baselines(script, shared_data):
-    data = script.read_data(shared_data / "maze_navigation")
-    trials = [each for each in data.trials if each.participant % 3][:75]
-    results = script.predict(script.DataSet(data.mazes, trials))
-    for condition in CONDITIONS:
-        own = [r for r in results if data.mazes[r.trial.task].condition == condition]
-        assert sum(len(r.predictions) for r in own) >= script.ENOUGH_MOVES
-    assert script.report(data, results) == []
+def test_beliefs_that_explain_nothing_fail_against_the_model_without_them(script, tmp_path, capsys):
+    # These people all guess the exit rightly, as if they knew it.
+    condition = "destination_uncertainty"
+    write_data(tmp_path, [trial(condition, DIRECT, her) for her in (1, 2)])
+    data = script.read_data(tmp_path)
+    claims = importlib.import_module("mazes.held_out").judge(data, condition, data.trials, 1, False)
+    assert not claims[f"{condition}, not tuned on: beats each baseline"]
+    assert "not tuned on, beliefs off" in capsys.readouterr().out

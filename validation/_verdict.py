@@ -1,0 +1,11 @@
+"""How every check ends."""
+
+from collections.abc import Mapping
+
+
+def verdict(claims: Mapping[str, bool]) -> int:
+    """Print whether each claim holds, and give the exit code. To have judged nothing is to fail."""
+    print()
+    for claim, holds in claims.items():
+        print(f"{'pass' if holds else 'FAIL'}: {claim}")
+    return int(not (claims and all(claims.values())))
