@@ -24,6 +24,23 @@ regions:
   ceiling: {{box: [0.3, 0.1, 0.4, 0.25], shows: lamp, label: "ceiling {MARKUP}"}}
 """
 
+WARD = """
+format: 1
+name: round
+aspects:
+  at: {values: [ward, chart, home], known: true}
+  dose: {values: [high, low]}
+  drawer: {values: [left, right], start: left, labels: {left: Links}}
+actions:
+  go: {set: {at: {map: {ward: chart, chart: ward, home: home}}}}
+  give: {set: {dose: low}}
+  finish: {set: {at: home}}
+goal: {at: home}
+regions: {you: {shows: at}}
+senses: {read: {when: {at: chart}, shows: dose}}
+hints: {dose: {about: dose}, it_is_left: {about: drawer}}
+"""
+
 SNACK = json.dumps(
     {
         "format": 1,

@@ -7,7 +7,7 @@ import aiohttp
 import pytest
 
 from tomcom_display.feed import Feed, encode
-from tomcom_display.inputs import Pointed, Pressed
+from tomcom_display.inputs import Left, Pressed
 from tomcom_display.server import Server
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import Option
@@ -97,7 +97,7 @@ def test_malformed_messages_are_ignored(server, heard):
     ]  # fmt: skip
     say(server, "/participant/feed", *junk, '{"type": "press", "action": "cook"}')
     server.close()
-    assert heard == [Pressed(action="cook"), Pointed(at=None)]
+    assert heard == [Pressed(action="cook"), Left()]
 
 
 def test_the_observer_cannot_press(server, heard):

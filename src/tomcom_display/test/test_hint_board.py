@@ -69,6 +69,24 @@ def test_a_hint_that_the_task_has_overtaken_is_dropped(step, done, reason):
     assert reason in bench.dropped[0].reason
 
 
+def test_a_pause_keeps_a_cards_time_and_drops_what_has_not_appeared():
+    bench = Bench(needs_page=True)
+    bench.board.offer(hint())
+    bench.board.painted("pot")
+    bench.wait(1)
+    bench.board.offer(hint("late"))
+    bench.board.pause(True)
+    bench.board.painted("late")
+    bench.board.offer(hint("later"))
+    bench.wait(60)
+    bench.board.pause(False)
+    bench.wait(3.9)
+    assert [(posted.id, posted.paused) for posted in bench.up] == [("pot", False)]
+    bench.wait(0.2)
+    assert (bench.up, bench.shown) == ((), [hint()])
+    assert [each.id for each in bench.dropped] == ["late", "later"]
+
+
 def test_a_dictated_action_ends_with_her_next_step_alone():
     bench = Bench(needs_page=False)
     bench.board.offer(hint(NEXT_ACTION, step=1))

@@ -236,8 +236,8 @@ def test_the_sushi_places_are_drawn_in_their_boxes_and_far_enough_apart(start, v
 
 def test_the_grid_keeps_its_secrets_until_she_senses_or_is_told_them(start, visit):
     rig = start(load_task("grid_world").text, play=True)
-    page = visit(rig, "/")
-    hers, observers = page.locator("#participant"), page.locator("#screen")
+    page, observer = visit(rig, "/participant"), visit(rig, "/observer")
+    hers, observers = page.locator("#participant"), observer.locator("#screen")
     expect(hers.locator("[data-pose]")).to_have_count(4)
     expect(hers.locator("[data-door] .unknown")).to_have_count(1)
     expect(hers.locator("[data-goal^=g].maybe")).to_have_count(2)
@@ -273,7 +273,8 @@ def test_any_task_gets_cards_and_its_text_stays_text(start, visit, regions):
     page = visit(rig, "/")
     hers = page.locator("#participant")
     expect(hers.locator("[data-region] [data-aspect=lamp]")).to_have_count(int(bool(regions)))
-    expect(hers.locator("[data-aspect=code] b")).to_have_text("?")
+    expect(hers.locator("[data-aspect=door]")).to_be_visible()
+    expect(hers.locator("[data-aspect=code]")).to_have_count(0)
     button(page, "switch").click()
     expect(hers.locator("[data-aspect=lamp] b")).to_have_text(f"lit {MARKUP}")
     rig.hint("code", step=1, reason=MARKUP)

@@ -34,9 +34,10 @@ def test_a_view_opens_after_its_delay_and_only_while_she_holds_its_button(start,
         shows(view)
         page.keyboard.up(key)
         shows("nothing")
-    page.keyboard.down("e")
-    until(lambda: rig.actions()[-1] == "view_node")
-    assert picture.get_attribute("data-view") == "nothing"
+    page.keyboard.press("e", delay=120)  # too short to open, so it is no look
+    page.keyboard.press("q")  # without a delay even a tap shows
+    shows("robot")
+    assert until(lambda: rig.actions()[4:]) == ["view_robot"]
     expect(page.locator("#participant .tally")).to_be_hidden()
 
 

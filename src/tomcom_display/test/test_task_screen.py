@@ -53,7 +53,7 @@ def test_a_task_brings_its_words_pictures_and_senses(rig, visit):
     page = visit(rig, "/participant")
     code, sound = page.locator("[data-aspect=code]"), page.locator("[data-sense=sound]")
     expect(page.locator(".stage")).to_have_attribute("dir", "rtl")
-    expect(code).to_have_text("الرمز؟")
+    expect(code).to_have_count(0)
     for picture in (".background", "[data-aspect=door] img", "[data-action=peek] img"):
         expect(page.locator(picture)).to_have_js_property("naturalWidth", 7)
     lines = """label => {
@@ -68,7 +68,7 @@ def test_a_task_brings_its_words_pictures_and_senses(rig, visit):
     expect(code).to_have_text("الرمزأزرق")
     expect(sound).to_have_text("الصوتصرير")
     page.keyboard.press("Space")
-    expect(code).to_have_text("الرمز؟")
+    expect(code).to_have_count(0)
     expect(sound).not_to_contain_text("صرير")
 
     assert rig.fates(rig.hint("blink", step=2))[0][0] == "shown"

@@ -1,6 +1,6 @@
 """What the pages of one kind know: the latest value of each subject."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from threading import Lock
 from typing import Any
 
@@ -31,12 +31,16 @@ class Feed:
 
     def post(self, subject: str, value: object) -> None:
         """The value must not change afterwards: another thread encodes it later."""
+        self.post_all({subject: value})
+
+    def post_all(self, subjects: Mapping[str, object]) -> None:
+        """A page gets them in one message."""
         with self._lock:
-            self._latest[subject] = value
+            self._latest.update(subjects)
             for wake, unread in self._unread.items():
-                if not unread:
+                if subjects and not unread:
                     wake()
-                unread.add(subject)
+                unread.update(subjects)
 
     def join(self, wake: Callable[[], object]) -> None:
         """`wake` is called when there is something to take; it also names the reader."""

@@ -16,6 +16,7 @@ class Sight:
     poses: list[str]  # where she may be
     doors: dict[str, str]  # "open" or "closed", for those that she has seen
     goals: dict[str, bool]  # whether it is the true one, for those that she has seen
+    around: list[bool]  # whether the cells to her left, ahead and right are free, if she turns
 
 
 class GridSight:
@@ -42,9 +43,9 @@ class GridSight:
             percepts = np.hstack([task.readings(self._states), task.offered(self._states)])
             self._states = self._states[(percepts == percepts[0]).all(axis=1)]
         poses = sorted({task.aspects[self._pose].values[i] for i in self._states[:, self._pose]})
+        truth = dict(zip(self._names, task.decode(self._states[0]), strict=True))
         # While she is lost, a mark on the map would tell her where she is.
         if len(poses) == 1:
-            truth = dict(zip(self._names, task.decode(self._states[0]), strict=True))
             x, y, *heading = poses[0].split()
             here = (int(x), int(y))
             sides = [HEADINGS[h] for h in HEADINGS if BEHIND[h] not in heading]
@@ -55,4 +56,18 @@ class GridSight:
             for name, cell in view["goals"].items():
                 if tuple(cell) == here or here in view["goals_seen_from"][name]:
                     self._goals[name] = name == truth["goal"]
-        return Sight(poses, dict(self._doors), dict(self._goals))
+        return Sight(poses, dict(self._doors), dict(self._goals), self._around(truth))
+
+    def _around(self, truth: dict[str, str]) -> list[bool]:
+        x, y, *heading = truth["pose"].split()
+        if not heading:
+            return []
+        view, order = self._task.view, list(HEADINGS)
+        free = {
+            (column, row)
+            for row, cells in enumerate(reversed(view["rows"]))
+            for column, cell in enumerate(cells)
+            if cell == "."
+        } - {tuple(cell) for name, cell in view["doors"].items() if truth[name] == "closed"}
+        sides = [HEADINGS[order[(order.index(heading[0]) + turn) % 4]] for turn in (-1, 0, 1)]
+        return [(int(x) + dx, int(y) + dy) in free for dx, dy in sides]

@@ -12,19 +12,22 @@ PAINT_SECONDS = 1.0
 # A page gives up this much earlier, so that its answer still comes in time.
 ANSWER_SECONDS = 0.2
 REMEMBERED = 1000  # hints, so that one that comes twice counts once
+PAUSED = "The run was paused before it appeared."
 
 
 @dataclass(frozen=True)
 class Posted:
-    """A hint as the pages get it. Its reason is not for the participant."""
+    """A hint on the screen. `HerFeed` chooses what the participant's page gets of it."""
 
     id: str
+    step: int
     name: str
     action: str
     text: str
     seconds: float
     shown: bool  # if not, it waits for a page to paint it
     until: float  # on the monotonic clock: the end of its stay, or of that wait
+    paused: bool = False  # it is off the screen, and `until` will move on
 
 
 class HintBoard:
@@ -43,6 +46,7 @@ class HintBoard:
         self._post, self._shown, self._dropped, self._clock = post, shown, dropped, clock
         self._step = 0
         self._done = False
+        self._paused_at: float | None = None
         self._seen: deque[str] = deque(maxlen=REMEMBERED)
         self._up: dict[str, tuple[Hint, Posted]] = {}
         self._lock = Lock()
@@ -57,6 +61,8 @@ class HintBoard:
                 self._drop(hint, reason)
             elif self._done:
                 self._drop(hint, "The task is over.")
+            elif self._paused_at is not None:
+                self._drop(hint, PAUSED)
             elif self._needs_page:
                 self._put(hint, PAINT_SECONDS - ANSWER_SECONDS, shown=False)
             else:
@@ -82,6 +88,22 @@ class HintBoard:
                 if step.actor == HUMAN and hint.name == NEXT_ACTION and hint.step < step.step:
                     self._end(hint.id, "She acted before it appeared.")
 
+    def pause(self, paused: bool) -> None:
+        """A pause covers her screen, so a card keeps the rest of its time for afterwards."""
+        with self._lock:
+            if paused == (self._paused_at is not None):
+                return
+            self._expire()
+            for hint, posted in list(self._up.values()):
+                if not posted.shown:
+                    self._end(hint.id, PAUSED)
+            now = self._clock()
+            lost = 0.0 if self._paused_at is None else now - self._paused_at
+            self._paused_at = now if paused else None
+            for hint, posted in list(self._up.values()):
+                self._up[hint.id] = hint, replace(posted, until=posted.until + lost, paused=paused)
+            self._update()
+
     def take_down(self, hint_id: str) -> None:
         """An offer goes once it has its answer."""
         with self._lock:
@@ -94,7 +116,8 @@ class HintBoard:
 
     def _expire(self) -> None:
         for posted in [posted for _, posted in self._up.values()]:
-            if self._clock() >= posted.until + (0 if posted.shown else ANSWER_SECONDS):
+            end = posted.until + (0 if posted.shown else ANSWER_SECONDS)
+            if not posted.paused and self._clock() >= end:
                 self._end(posted.id, "No visible participant's page painted it within a second.")
 
     def _end(self, hint_id: str, reason_if_unseen: str) -> None:
@@ -112,7 +135,9 @@ class HintBoard:
 
     def _put(self, hint: Hint, seconds: float, *, shown: bool) -> None:
         until = self._clock() + seconds
-        posted = Posted(hint.id, hint.name, hint.action, hint.text, hint.seconds, shown, until)
+        posted = Posted(
+            hint.id, hint.step, hint.name, hint.action, hint.text, hint.seconds, shown, until
+        )
         self._up[hint.id] = hint, posted
 
     def _update(self) -> None:

@@ -37,8 +37,20 @@ class Levelled(_Input):
     level: Annotated[int, Field(ge=0, lt=len(FACTORS))]
 
 
-Input = Pressed | Pointed | Painted | Levelled
-_INPUT: TypeAdapter[Input] = TypeAdapter(Annotated[Input, Field(discriminator="type")])
+class Claimed(_Input):
+    """The page wants to be her screen. `opened` is when its window was."""
+
+    type: Literal["claim"] = "claim"
+    opened: float
+
+
+class Left(_Input):
+    """The server says this for a page that has gone."""
+
+
+_Said = Pressed | Pointed | Painted | Levelled | Claimed
+Input = _Said | Left
+_INPUT: TypeAdapter[_Said] = TypeAdapter(Annotated[_Said, Field(discriminator="type")])
 
 
 def parse(text: str) -> Input | None:

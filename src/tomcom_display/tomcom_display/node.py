@@ -8,14 +8,17 @@ from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 
 from tomcom_display.border import border
+from tomcom_display.curtains import curtain_of
 from tomcom_display.feed import Feed
 from tomcom_display.grid_sight import GridSight
+from tomcom_display.her_feed import HerFeed
 from tomcom_display.hint_levels import HintLevels
 from tomcom_display.hint_log import HintLog
-from tomcom_display.hints import HintBoard
-from tomcom_display.inputs import Input, Levelled, Painted, Pressed
+from tomcom_display.hints import HintBoard, Posted
+from tomcom_display.inputs import Claimed, Input, Left, Levelled, Painted, Pressed
 from tomcom_display.observer import Observer
-from tomcom_display.scene import scene, sensed
+from tomcom_display.scene import scene, sensed, stage
+from tomcom_display.seat import COPIES, Seat
 from tomcom_display.server import PAGES, Server
 from tomcom_display.troubles import Troubles
 from tomcom_ros import topics
@@ -23,13 +26,14 @@ from tomcom_ros.changes import change_journal
 from tomcom_ros.journal import Journal
 from tomcom_ros.lone_node import GIVES_WAY, run_alone
 from tomcom_ros.presses import PressSender
-from tomcom_ros.records import HUMAN, Answer, Hint, Lights, ScreenGaze, Step, TaskState
+from tomcom_ros.records import HUMAN, Answer, Hint, Lights, Pause, ScreenGaze, Step, TaskState
 from tomcom_ros.run_node import RunNode
 from tomcom_tasks.loading import parse_task
-from tomcom_tasks.offers import ANSWERS
+from tomcom_tasks.offers import ANSWERS, AcceptedHelp
 
 POINTER_SECONDS = 1 / 30
 HOUSEKEEPING_SECONDS = 0.25
+CURTAIN_SECONDS = 0.05
 
 
 class DisplayNode(RunNode):
@@ -62,9 +66,14 @@ class DisplayNode(RunNode):
         self._troubles = Troubles(partial(self._to_observer.post, "troubles"))
         boards = (watched or bool(marked)) and not self._play
         control = self.settings.hint_control
-        self._post(
-            "scene", scene(task, play=self._play, watched=watched, boards=boards, control=control)
-        )
+        how = {"play": self._play, "watched": watched, "boards": boards, "control": control}
+        self._to_observer.post("scene", scene(task, **how))
+        curtain = curtain_of(task, play=self._play)
+        self._her = HerFeed(curtain, self._to_participant, stage(task, **how))
+        if curtain.timed:
+            self.create_timer(CURTAIN_SECONDS, self._pass_time)
+        self._seat = Seat(partial(self._to_participant.post, "seat"))
+        self._help, self._helping = AcceptedHelp(), False
         self._levels = HintLevels(self.settings.hint_cost, task.turn_cost)
         self._post("hint_level", self._levels.nearest(self.settings.hint_cost))
         self._changes = change_journal(self.folder)
@@ -86,17 +95,20 @@ class DisplayNode(RunNode):
         self._send_dropped = self.sender(topics.HINTS_DROPPED)
         self._hints = HintBoard(
             needs_page=self._play or watched,
-            post=partial(self._post, "hints"),
+            post=self._post_hints,
             shown=self._on_shown,
             dropped=lambda hint: self._send_dropped(replace(hint, stamp=self.now())),
         )
+        self._hints.pause(self.paused)
+        self._pointer: tuple[object, tuple[float, float] | None] = (None, None)
         if self._play:
             self._actions = {action.name for action in task.actions if action.actor == HUMAN}
             self._presses = PressSender(self)
-            self._pointer: tuple[object, tuple[float, float] | None] = (None, None)
             self._send_gaze = self.sender(topics.GAZE)
             self.create_timer(POINTER_SECONDS, self._send_pointer)
+        self._caught_up = False
         self._subscribe()
+        self._caught_up = True
         self.create_timer(HOUSEKEEPING_SECONDS, self._keep_house)
 
         pages = {} if relayed else PAGES
@@ -142,16 +154,39 @@ class DisplayNode(RunNode):
         self._to_participant.post(subject, value)
         self._to_observer.post(subject, value)
 
+    def _post_hints(self, hints: tuple[Posted, ...]) -> None:
+        self._her.hints(hints)
+        self._to_observer.post("hints", [hint for hint in hints if not hint.paused])
+
+    def _post_help(self) -> None:
+        if self._helping != (helping := self._help.under_way(self.now())):
+            self._helping = helping
+            self._post("helping", helping)
+
+    def on_pause(self, pause: Pause) -> None:
+        self._hints.pause(pause.paused)
+        self._help.end()
+
+    def _pass_time(self) -> None:
+        if not self.paused:
+            self._her.wait(CURTAIN_SECONDS)
+
     def _on_state(self, state: TaskState) -> None:
         self._hints.reach(state.step, state.done)
-        self._post("state", asdict(state) | {"sensed": sensed(self._task, state.values)})
+        self._her.state(state)
+        self._to_observer.post(
+            "state", asdict(state) | {"sensed": sensed(self._task, state.values)}
+        )
 
     def _on_lights(self, lights: Lights) -> None:
         self._post("lights", [light for light in lights.lights if light.actor == HUMAN])
 
     def _on_step(self, step: Step) -> None:
         self._hints.step(step)
+        self._her.step(step, past=not self._caught_up)
         self._observer.step(step)
+        self._help.step(step)
+        self._post_help()
         if self._grid:
             self._grid.step(step)
             self._post("sight", self._grid.sight)
@@ -163,9 +198,13 @@ class DisplayNode(RunNode):
     def _on_answer(self, answer: Answer) -> None:
         self._hints.take_down(answer.offer)
         self._observer.answer(answer)
+        self._help.answered(answer)
+        self._post_help()
 
     def _on_shown(self, hint: Hint) -> None:
-        self._send_shown(replace(hint, stamp=self.now()))
+        hint = replace(hint, stamp=self.now())
+        self._send_shown(hint)
+        self._help.shown(hint)
         self._observer.hint_shown(hint)
         self._log.add(hint)
 
@@ -173,8 +212,14 @@ class DisplayNode(RunNode):
         """Runs in the server's thread, which outlives ROS if Ctrl-C comes during start-up."""
         if not self.context.ok():
             return
-        if isinstance(said, Painted):
-            self._hints.painted(said.id)
+        if isinstance(said, Claimed):
+            self._seat.claim(page, said.opened)
+        elif isinstance(said, Left):
+            self._seat.leave(page)
+            self._point(page, None)
+        elif isinstance(said, Painted):
+            if self._seat.admits(page):
+                self._hints.painted(self._her.hint_id(said.id))
         elif isinstance(said, Levelled):
             if self._planner is not None and self._planner.service_is_ready():
                 cost = Parameter("hint_cost", value=self._levels.costs[said.level])
@@ -186,9 +231,13 @@ class DisplayNode(RunNode):
         elif isinstance(said, Pressed):
             if said.action in self._actions or said.action in ANSWERS:
                 self._presses.press(HUMAN, said.action)
-        elif said.at is not None or self._pointer[0] is page:
-            # Only the page that has the pointer can lose it.
-            self._pointer = page, said.at
+        else:
+            self._point(page, said.at if self._seat.admits(page) else None)
+
+    def _point(self, page: object, at: tuple[float, float] | None) -> None:
+        """Only the page that has the pointer can lose it."""
+        if at is not None or self._pointer[0] is page:
+            self._pointer = page, at
 
     def _send_pointer(self) -> None:
         at = self._pointer[1]
@@ -200,6 +249,9 @@ class DisplayNode(RunNode):
     def _keep_house(self) -> None:
         self._hints.expire()
         self._troubles.update()
+        self._post_help()
+        if self.problem in ("", COPIES):
+            self.complain(self._seat.problem)
         for change in self._changes.read_new():
             if change.key == "hint_cost":
                 self._post("hint_level", self._levels.nearest(float(change.value)))

@@ -1,6 +1,7 @@
 """What only the observer sees: short histories, and beliefs cut down to what a page can show."""
 
 from collections import deque
+from dataclasses import replace
 from heapq import nlargest
 from threading import Lock
 
@@ -28,6 +29,7 @@ class Observer:
     def __init__(self, task: Task, feed: Feed) -> None:
         self._feed = feed
         self._labels = {(action.actor, action.name): action.label for action in task.actions}
+        self._aspects = {aspect.name: aspect for aspect in task.aspects}
         self._awareness: deque[Awareness] = deque(maxlen=AWARENESS_POINTS)
         self._steps: deque[dict[str, object]] = deque(maxlen=RECENT_STEPS)
         self._errors = 0
@@ -53,6 +55,9 @@ class Observer:
 
     def cause(self, cause: Cause) -> None:
         """It comes some steps after its error."""
+        if aspect := self._aspects.get(cause.aspect):
+            labels = dict(zip(aspect.values, aspect.value_labels, strict=True))
+            cause = replace(cause, aspect=aspect.label, value=labels.get(cause.value, cause.value))
         for i, step in enumerate(tuple(self._steps)):
             if step["step"] == cause.step:
                 self._steps[i] = step | {"cause": cause}

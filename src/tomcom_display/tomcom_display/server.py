@@ -12,7 +12,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from tomcom_display.feed import Feed
-from tomcom_display.inputs import Input, Levelled, Pointed, Pressed, parse
+from tomcom_display.inputs import Input, Left, Levelled, Pressed, parse
 from tomcom_display.pace import ACT_SECONDS, Pace
 from tomcom_display.serving import WEB, application, listen, serving
 from tomcom_display.sockets import follow
@@ -101,4 +101,4 @@ async def _participate(feed: Feed, listener: Listener, request: web.Request) -> 
     try:
         return await follow(feed, request, hear)
     finally:
-        listener(page, Pointed(at=None))
+        listener(page, Left())

@@ -100,6 +100,7 @@ class TaskNode(RunNode):
         if press.action in ANSWERS:
             self._offers.press(press)
             return
+        self._offers.check(press)
         self._pauses += self._pause_journal.read_new()
         step = self._world.press(press, self._pauses)
         self._offers.before(step)

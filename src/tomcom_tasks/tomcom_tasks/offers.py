@@ -14,6 +14,7 @@ from tomcom_ros.records import (
     DECLINED,
     HUMAN,
     IGNORED,
+    NEXT_ACTION,
     OFFER,
     OVERTAKEN,
     PERSON_BOARD,
@@ -32,6 +33,7 @@ from tomcom_tasks.task import Task
 ANSWERS = {ACCEPT: ACCEPTED, DECLINE: DECLINED}
 # The word, colour, shape and key of each of their buttons.
 _LOOKS = (("accept", "#30b46c", "circle", "Enter"), ("decline", "#e5484d", "cross", "Backspace"))
+HELP_SECONDS = 15  # she waits no longer for help that she has accepted
 
 
 def takeover(task: Task, state: States, action: int) -> int | None:
@@ -118,6 +120,33 @@ class OpenOffer:
     def close(self, answer: Answer) -> None:
         self._ended.add(answer.offer)
         self.hint = None
+
+
+class AcceptedHelp:
+    """From her yes until the robot has moved or has shown her the step."""
+
+    def __init__(self) -> None:
+        self._accepted: Answer | None = None
+        self._given = 0  # the stamp of the latest help, which may be heard of before her yes
+
+    def under_way(self, now: int) -> bool:
+        yes = self._accepted
+        if yes is None or self._given >= yes.stamp:
+            return False
+        return abs(now - yes.stamp) < HELP_SECONDS * NANOSECONDS
+
+    def answered(self, answer: Answer) -> None:
+        self._accepted = answer if answer.kind == ACCEPTED else None
+
+    def step(self, step: Step) -> None:
+        self._given = step.stamp
+
+    def shown(self, hint: Hint) -> None:
+        if hint.name == NEXT_ACTION:
+            self._given = hint.stamp
+
+    def end(self) -> None:
+        self._accepted = None
 
 
 def _answer(hint: Hint, kind: str, stamp: int, step: int, press: Press | None = None) -> Answer:

@@ -24,6 +24,7 @@ WORDS = {
     "offer_to_show": "Shall I show you the next step?",
     "accept": "Yes, please",
     "decline": "No, thanks",
+    "helping": "Help is on its way…",
     "fewer_hints": "fewer hints",
     "more_hints": "more hints",
     "hint_log": "Earlier hints",

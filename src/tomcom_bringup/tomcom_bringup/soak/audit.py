@@ -3,11 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from math import inf
 
 from tomcom_bringup.soak import promises
-from tomcom_bringup.soak.promises import Key
+from tomcom_bringup.soak.promises import Key, Sighting
 from tomcom_bringup.soak.rig import Rig
+from tomcom_display.her_feed import public_id
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
 from tomcom_ros.records import WIZARD
@@ -65,14 +67,20 @@ class Audit:
     def check(self) -> None:
         rig = self._rig
         self._check_presses()
-        sightings = list(rig.browser.sightings.values())
-        rig.watch.catch_up()
+        sightings = self._sightings()
         self.note(
             "hints", promises.stale_hints(sightings, rig.watch.meant_for, rig.watch.reached_at)
         )
         for log in map(rig.nodes.log, rig.nodes.names):
             if b"Traceback" in log.read_bytes():
                 self.note("running", [f"There is a traceback in {log}."])
+
+    def _sightings(self) -> list[Sighting]:
+        """With the hints' own ids, which her page does not get."""
+        seen, watch = list(self._rig.browser.sightings.values()), self._rig.watch
+        watch.catch_up()
+        own = {public_id(each): each for each in watch.meant_for}
+        return [replace(each, id=own.get(each.id, each.id)) for each in seen]
 
     def _check_presses(self) -> None:
         rig = self._rig
@@ -98,7 +106,7 @@ class Audit:
         return {(source, sequence): acknowledged for source, sequence, acknowledged in presses}
 
     def figures(self) -> dict[str, object]:
-        watch, seen = self._rig.watch, self._rig.browser.sightings
+        watch, seen = self._rig.watch, self._sightings()
         return {
             "steps": dict(Counter(step.actor for step in watch.steps)),
             "decisions": watch.decision.number + 1,
@@ -106,7 +114,7 @@ class Audit:
             "hints": {
                 "requested": len(watch.meant_for),
                 "seen": len(seen),
-                "seen_from_planner": sum(not id_.startswith(WIZARD) for id_ in seen),
+                "seen_from_planner": sum(not each.id.startswith(WIZARD) for each in seen),
             },
             "arm": self._arm,
             # A brief soak has too few samples to show any growth.

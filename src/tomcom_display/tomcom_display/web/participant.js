@@ -2,25 +2,35 @@
 
 import { Link } from "./link.js";
 import { Screen } from "./screen/screen.js";
+import { seat } from "./seat.js";
 
 const LONGEST_WAIT = 3600; // seconds; a timeout overflows after 24 days
 
+/** In a study, her page is a frame that a pause or an instruction covers. */
+const covered = () =>
+  document.hidden || (frameElement && getComputedStyle(frameElement).visibility !== "visible");
+
 export function start(root) {
+  const alone = document.body.classList.contains("participant");
   const screen = new Screen(root, { seesAll: false, press, choose });
   const link = new Link("/participant/feed", (news) => {
     if (news.scene || news.hints?.length === 0) painted.clear();
     if (news.scene) {
       document.body.classList.toggle("play", news.scene.play);
-      if (document.body.classList.contains("participant")) document.title = news.scene.name;
+      if (alone) document.title = news.scene.name;
       sendPointer();
     }
+    offered ||= Boolean(news.hints?.some(({ name }) => name === "offer"));
+    hers.update();
     draw();
-    if (link.known.hints?.some((hint) => !hint.shown)) requestAnimationFrame(paintHints);
+    if (link.known.hints?.some((hint) => !hint.shown)) paintSoon();
   });
+  const hers = seat(link, root, !alone);
   const playing = () => link.connected && link.known.scene.play;
   const painted = new Map(); // the ends of hints that are up, and that the node has yet to confirm
   let pointer = null;
-  let expiry;
+  let offered = false;
+  let expiry, frame;
 
   // A hint ends by this page's own clock, so that it does so in time also if the node hangs.
   function draw() {
@@ -32,12 +42,18 @@ export function start(root) {
     if (hints.length) expiry = setTimeout(draw, Math.ceil(1000 * seconds));
   }
 
+  function paintSoon() {
+    cancelAnimationFrame(frame);
+    frame = requestAnimationFrame(paintHints);
+  }
+
   // A waiting hint goes up only inside a frame that is about to be painted, and only in time.
   function paintHints() {
-    if (!link.connected || !link.known.state || document.hidden) return;
+    if (!hers.held() || !link.known.state) return;
     const due = (link.known.hints ?? []).filter(
       (hint) => !hint.shown && !painted.has(hint.id) && link.now() < hint.until,
     );
+    if (due.length && covered()) return paintSoon();
     for (const hint of due) painted.set(hint.id, link.now() + hint.seconds);
     draw();
     // A timeout set in a frame runs after its painting.
@@ -45,7 +61,9 @@ export function start(root) {
   }
 
   function press(action) {
-    if (playing()) link.send({ type: "press", action });
+    if (!playing()) return;
+    hers.take();
+    link.send({ type: "press", action });
   }
 
   function choose(level) {
@@ -67,15 +85,16 @@ export function start(root) {
   addEventListener("resize", sendPointer);
   document.addEventListener("visibilitychange", () => {
     sendPointer();
-    requestAnimationFrame(paintHints);
+    hers.update();
+    paintSoon();
   });
   addEventListener("keydown", (event) => {
     if (!playing() || event.ctrlKey || event.altKey || event.metaKey) return;
     const light = link.known.lights?.find(
       ({ key }) => key.toLowerCase() === event.key.toLowerCase(),
     );
-    if (!light) return;
-    event.preventDefault();
-    if (!event.repeat) press(light.action);
+    // Where Enter answers offers, one too many must not reach a button that has the focus.
+    if (light || (event.key === "Enter" && offered)) event.preventDefault();
+    if (light && !event.repeat) screen.press(light.action);
   });
 }

@@ -9,7 +9,9 @@ from aiohttp import WSMsgType, web
 from tomcom_display.sockets import Page, converse
 
 # What the wizard may know. Beliefs and decisions never leave the server.
-WATCHED = {"clock", "scene", "state", "lights", "hints", "sight", "gaze", "attention", "steps"}
+WATCHED = {
+    "clock", "scene", "state", "lights", "hints", "helping", "sight", "gaze", "attention", "steps",
+}  # fmt: skip
 
 
 class Relay:

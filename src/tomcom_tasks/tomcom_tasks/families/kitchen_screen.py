@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from tomcom_tasks.families.menu import SLOTS, Menu
+from tomcom_tasks.families.menu import FORMS, SLOTS, Ingredient, Menu, Recipe
 
 # The page draws each place inside its box, so that gaze and picture agree.
 REGIONS: dict[str, Any] = {
@@ -23,5 +23,36 @@ STORAGE = {
 
 
 def view(menu: Menu) -> dict[str, Any]:
-    dishes = menu.model_dump(include={"ingredients", "recipes"})
-    return {"kind": "kitchen", "storage": STORAGE, **dishes}
+    listed = menu.model_dump(include={"ingredients", "recipes"})
+    dishes = {name: _dish(menu, recipe) for name, recipe in menu.recipes.items()}
+    return {"kind": "kitchen", "storage": STORAGE, "dishes": dishes, **listed}
+
+
+def _dish(menu: Menu, recipe: Recipe) -> dict[str, Any]:
+    """How it looks: a blend of all its versions, which does not tell the true one."""
+
+    def ingredient(item: str) -> Ingredient:
+        form, _, name = item.partition(" ")
+        return menu.ingredients[name if form in FORMS else item]
+
+    stacks = [[ingredient(item) for item in stack] for stack in recipe.stacks.values()]
+    wraps = [[it for it in stack if it.picture == "sheet"] for stack in stacks]
+    fillings = [[it for it in stack if it.picture not in ("sheet", "rice")] for stack in stacks]
+    return {
+        "label": recipe.label,
+        "picture": recipe.picture,
+        "wraps": _blend(wraps),
+        "fillings": _blend(fillings),
+        "colours": _blend(stacks),
+    }
+
+
+def _blend(stacks: list[list[Ingredient]]) -> list[str]:
+    """The mean colour of each layer that at least half of the stacks have, in no telling order."""
+    colours = []
+    for height in range(len(SLOTS)):
+        layer = [bytes.fromhex(each[height].colour[1:]) for each in stacks if height < len(each)]
+        if 2 * len(layer) >= len(stacks):
+            mean = bytes(sum(channel) // len(layer) for channel in zip(*layer, strict=True))
+            colours.append(f"#{mean.hex()}")
+    return sorted(colours)

@@ -96,7 +96,7 @@ export function kitchen(scene) {
         html("span", {}, pantry.label(dish)),
         html("small", {}, scene.say("bottom_up")),
       );
-      return [title, row(pantry, pantry.recipes.get(dish).stack, true)];
+      return [title, row(pantry, (hint.recipes ?? scene.view.recipes)[dish].stack, true)];
     }
     const place = scene.regions.find((each) => aspects.every((a) => each.aspects.includes(a)));
     if (aspects.length === 0 || !place || place.name === "orders") return null;

@@ -12,10 +12,10 @@ export class Pantry {
   #scene;
 
   constructor(scene) {
-    const { ingredients, recipes } = scene.view;
+    const { ingredients, dishes } = scene.view;
     this.#scene = scene;
     this.ingredients = new Map(Object.entries(ingredients));
-    this.recipes = new Map(Object.entries(recipes));
+    this.dishes = new Map(Object.entries(dishes));
   }
 
   #parse(item) {
@@ -80,7 +80,7 @@ export class Pantry {
 
   label(dish) {
     const own = this.#scene.label(dish, "plate");
-    return (own === words(dish) && this.recipes.get(dish).label) || own;
+    return (own === words(dish) && this.dishes.get(dish).label) || own;
   }
 
   dish(dish) {
@@ -89,13 +89,8 @@ export class Pantry {
 
   /** Around the origin, within 130 by 80. It shows colours, but neither forms nor their order. */
   #drawnDish(dish) {
-    const { stack, picture: kind } = this.recipes.get(dish);
-    const parts = stack.map((item) => this.#parse(item));
-    const wrap = parts.find((part) => part.kind === "sheet")?.colour;
-    const fillings = parts
-      .filter((part) => !["sheet", "rice"].includes(part.kind))
-      .map((part) => part.colour)
-      .sort();
+    const { picture: kind, wraps, fillings, colours } = this.dishes.get(dish);
+    const [wrap] = wraps;
     if (kind === "nigiri")
       return [
         moved(16, -12, 0.9, nigiri(fillings, wrap)),
@@ -107,7 +102,7 @@ export class Pantry {
         [-30, 6],
         [30, 6],
       ].map(([x, y]) => moved(x, y, 1, roll(fillings, wrap)));
-    return bowl(parts.map((part) => part.colour).sort());
+    return bowl(colours);
   }
 }
 

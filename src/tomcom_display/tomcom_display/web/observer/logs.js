@@ -14,18 +14,14 @@ export function steps({ steps: { recent, errors } }) {
         { class: loss > 0 ? "error" : "" },
         html("span", { class: "number" }, step),
         html("span", { class: `actor ${actor}` }, actor === "human" ? "person" : actor),
-        html(
-          "span",
-          { class: "name", title: cause ? because(cause) : label },
-          label,
-          cause && html("span", { class: "quiet" }, ` (${words(because(cause))})`),
-        ),
+        html("span", { class: "action" }, label),
         loss > 0 &&
           html(
             "b",
             { class: "bad", title: "An error, and the reward that it gave up" },
             `✕ ${figure(-loss, Number.isInteger(loss) ? 0 : 1)}`,
           ),
+        cause && html("span", { class: "cause quiet" }, because(cause)),
       ),
     );
   return { note: errors === 1 ? "1 error" : `${errors} errors`, body: html("ol", {}, rows) };

@@ -27,11 +27,14 @@ function panel(root, name, title) {
   return { note, body };
 }
 
-function heading({ connected, known: { scene, settings } }) {
+function heading({ connected, known: { scene, settings, state } }) {
   return [
     html("h1", {}, "tomcom"),
     scene && html("span", { class: "run" }, `${words(scene.name)} · ${settings.filter} filter`),
-    !connected && html("span", { class: "tag bad", role: "alert" }, "Connection lost"),
+    !connected &&
+      (state?.done
+        ? html("span", { class: "tag" }, "The run is over")
+        : html("span", { class: "tag bad", role: "alert" }, "Connection lost")),
     scene?.play && html("span", { class: "tag" }, "Pointer stands in for gaze"),
     scene?.play === false &&
       !scene.watched &&

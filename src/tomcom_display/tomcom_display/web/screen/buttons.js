@@ -91,6 +91,8 @@ export function buttons(scene, press, box = [0, 0.815, 1, 0.185]) {
       button.onpointerdown = (event) =>
         event.button === 0 && !button.disabled && press(light.action);
       button.onclick = (event) => event.detail === 0 && press(light.action); // Enter or space
+      // A click must not leave the focus here, or a later Enter would press the button again.
+      button.onfocus = () => button.matches(":focus-visible") || button.blur();
     }
     return button;
   });

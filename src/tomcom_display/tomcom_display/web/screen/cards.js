@@ -1,4 +1,4 @@
-// Any task without a painter of its own: a card for each aspect, in its region if it has one.
+// Any task without a painter: a card for each aspect in view, in its region if it has one.
 
 import { boxed, columnsFor, html, redraw } from "../dom.js";
 import { pixels } from "./stage.js";
@@ -38,66 +38,57 @@ export function cards(scene) {
   const stripes = freeStripes(scene.regions);
   const panel = claim(stripes, BAND, [0, 0.92, 1, 0.08]);
   const spot = inset(claim(stripes, HINTS, [0.3, 0, 0.55, 0.08]));
+  const rest = claim(stripes, 1, null);
   const placed = new Set(scene.regions.flatMap(({ aspects }) => aspects));
-  const loose = scene.aspects.filter(({ name }) => !placed.has(name)).map(({ name }) => name);
-  const rest = loose.length + scene.senses.length > 0 && claim(stripes, 1, null);
-  const groups = [...scene.regions];
-  if (rest) groups.push({ box: inset(rest), aspects: loose, senses: scene.senses });
+  const groups = [...scene.regions, ...(rest ? [{ box: inset(rest), senses: scene.senses }] : [])];
+  const decks = groups.map(() => html("div", { class: "deck" }));
+  const elements = groups.map(({ name, label, box }, i) =>
+    html(
+      "div",
+      { class: label ? "place group" : "group", "data-region": name, style: boxed(box) },
+      label && html("h3", {}, label),
+      decks[i],
+    ),
+  );
 
-  // She is meant to be unsure of the task's rules, and of what has no region where others have.
-  const open = ({ name, known, secret }) => known || placed.has(name) || (!secret && !placed.size);
-  const slots = [];
-  const gauges = [];
-  const elements = groups.map(({ name, label, box, aspects, senses = [] }) => {
+  function deal(deck, { label, box, senses = [] }, aspects) {
     const count = aspects.length + senses.length;
     const [, , width, height] = pixels(box);
     const room = height - (label ? 44 : 0);
     const columns = columnsFor(count, width, room, 1.5);
     const rows = Math.ceil(count / columns) || 1;
-    const size = Math.min(width / columns / 10, room / rows / 4.5, 30);
-    const members = aspects.map((member) => {
-      const aspect = scene.aspects.find((each) => each.name === member);
-      const element = html("div", { class: "card", "data-aspect": member });
-      slots.push({ aspect, element });
-      return element;
-    });
-    for (const sense of senses) {
-      members.push(html("div", { class: "card", "data-sense": sense.name }));
-      gauges.push({ sense, element: members.at(-1) });
-    }
-    const style = {
-      "grid-template": `repeat(${rows}, minmax(0, 11em)) / repeat(${columns}, minmax(0, 16em))`,
-      "font-size": `${size}px`,
-    };
-    return html(
-      "div",
-      { class: label ? "place group" : "group", "data-region": name, style: boxed(box) },
-      label && html("h3", {}, label),
-      html("div", { class: "deck", style }, members),
-    );
-  });
-
-  function draw({ state: { sensed }, values, told, seesAll }) {
-    const readings = new Map(sensed.readings);
-    for (const { sense, element } of gauges) {
-      const text = readings.get(sense.name) ?? "–";
-      redraw(element, text, () => [html("span", {}, sense.label), wordsOf(text)]);
-    }
-    for (const { aspect, element } of slots) {
-      const { name, label } = aspect;
-      const seen = seesAll || open(aspect) || told.has(name) || sensed.aspects.includes(name);
-      const value = seen ? values.get(name) : null;
-      const text = value === null ? scene.say("unknown") : scene.label(value, name);
-      element.classList.toggle("hinted", told.has(name));
-      element.classList.toggle("secret", value === null);
-      redraw(element, value, () => [
-        html("span", {}, label),
-        value !== null && scene.picture(value, name),
-        wordsOf(text),
-      ]);
-    }
+    deck.style.gridTemplate = `repeat(${rows}, minmax(0, 11em)) / repeat(${columns}, minmax(0, 16em))`;
+    deck.style.fontSize = `${Math.min(width / columns / 10, room / rows / 4.5, 30)}px`;
+    return [
+      aspects.map((name) => html("div", { class: "card", "data-aspect": name })),
+      senses.map(({ name }) => html("div", { class: "card", "data-sense": name })),
+    ];
   }
 
-  const shows = (name) => slots.some(({ aspect }) => aspect.name === name);
+  function draw({ state: { sensed }, values, told }) {
+    // What is hidden has no card, since even an empty one would tell her what to doubt.
+    const loose = [...values.keys()].filter((name) => !placed.has(name));
+    const readings = new Map(sensed.readings);
+    groups.forEach((group, i) => {
+      const { aspects = loose, senses = [] } = group;
+      redraw(decks[i], aspects, () => deal(decks[i], group, aspects));
+      aspects.forEach((name, k) => {
+        const [card, value] = [decks[i].children[k], values.get(name)];
+        card.classList.toggle("hinted", told.has(name));
+        redraw(card, value, () => [
+          html("span", {}, scene.aspectLabel(name)),
+          scene.picture(value, name),
+          wordsOf(scene.label(value, name)),
+        ]);
+      });
+      senses.forEach(({ name, label }, k) => {
+        const text = readings.get(name) ?? "–";
+        const card = decks[i].children[aspects.length + k];
+        redraw(card, text, () => [html("span", {}, label), wordsOf(text)]);
+      });
+    });
+  }
+
+  const shows = (name) => placed.has(name) || Boolean(rest);
   return { element: html("div", {}, elements), draw, shows, spots: [spot], panel };
 }

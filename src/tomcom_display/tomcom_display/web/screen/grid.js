@@ -3,12 +3,7 @@
 import { boxed, html, put, svg } from "../dom.js";
 
 const TURNS = { N: 0, E: 90, S: 180, W: 270 };
-const STEPS = [
-  [0, 1],
-  [1, 0],
-  [0, -1],
-  [-1, 0],
-];
+const SIDES = ["-10 0", "0 -10", "10 0"]; // where her left, ahead and right are drawn
 
 const tile = (kind) => svg("rect", { class: kind, x: -5, y: -5, width: 10, height: 10 });
 const mark = (text, size, y) => svg("text", { "font-size": size, y }, text);
@@ -26,8 +21,8 @@ function walker(heading, kind = "") {
   );
 }
 
-function door(value) {
-  return [tile(`door ${value}`), value === "unknown" && mark("?", 4.5, 1.6)];
+function door(value, say) {
+  return [tile(`door ${value}`), value === "unknown" && mark(say("unknown"), 4.5, 1.6)];
 }
 
 function goal(name, kind, text = name) {
@@ -51,7 +46,7 @@ function legend(hasDoors, say) {
     row(goal("", "maybe"), "maybe_goal"),
     row(goal("", "true"), "goal"),
     hasDoors && [
-      row(door("unknown"), "door_unseen"),
+      row(door("unknown", say), "door_unseen"),
       row(door("open"), "door_open"),
       row(door("closed"), "door_closed"),
     ],
@@ -88,43 +83,34 @@ export function grid({ view, say, label }) {
   );
 
   /** The cells ahead, left and right, as she who turns senses them. */
-  function surroundings([x, y, heading], values) {
-    const cells = [
-      [-1, -10, 0],
-      [0, 0, -10],
-      [1, 10, 0],
-    ].map(([turn, left, top]) => {
-      const [dx, dy] = STEPS[(TURNS[heading] / 90 + turn + 4) % 4];
-      const [cx, cy] = [Number(x) + dx, Number(y) + dy];
-      const shut = doors.some(
-        ([name, cell]) => cell[0] === cx && cell[1] === cy && values.get(name) === "closed",
-      );
-      const free = rows[rows.length - 1 - cy]?.[cx] === "." && !shut;
-      return svg("g", { transform: `translate(${left} ${top})` }, tile(free ? "floor" : "wall"));
-    });
+  function surroundings(free) {
+    const cells = SIDES.map((side, i) =>
+      svg("g", { transform: `translate(${side})` }, tile(free[i] ? "floor" : "wall")),
+    );
     return [
       html("h3", {}, say("around_you")),
       svg("svg", { viewBox: "-15 -15 30 20" }, cells, tile("floor"), walker("N")),
     ];
   }
 
-  function draw({ values, told, sight, seesAll }) {
-    const plain = (name) => seesAll || told.has(name);
+  function draw({ values, told, sight }) {
+    const plain = (name) => values.has(name);
     const ring = (name) => told.has(name) && tile("told");
     const seenDoors = new Map(Object.entries(sight.doors));
     const seenGoals = new Map(Object.entries(sight.goals));
     const left = Object.keys(view.goals).filter((name) => seenGoals.get(name) !== false);
-    const goalKnown = plain("goal") || left.length === 1 || [...seenGoals.values()].includes(true);
+    const found = left.length === 1 ? left[0] : left.find((name) => seenGoals.get(name));
+    const target = values.get("goal") ?? found;
     const poses = plain("pose") ? [values.get("pose")] : sight.poses;
     put(
       things,
       doors.map(([name, cell]) => {
         const value = plain(name) ? values.get(name) : (seenDoors.get(name) ?? "unknown");
-        return at(cell, [door(value), doors.length === 1 && ring(name)], { "data-door": name });
+        return at(cell, [door(value, say), doors.length === 1 && ring(name)], { "data-door": name });
       }),
       Object.entries(view.goals).map(([name, cell]) => {
         const kind =
-          goalKnown || !left.includes(name) ? String(name === values.get("goal")) : "maybe";
+          target !== undefined || !left.includes(name) ? String(name === target) : "maybe";
         return at(cell, [goal(name, kind, label(name, "goal")), kind === "true" && ring("goal")]);
       }),
       poses.map((pose) => {
@@ -134,10 +120,9 @@ export function grid({ view, say, label }) {
         });
       }),
     );
-    const pose = values.get("pose").split(" ");
     put(
       around,
-      pose[2] && surroundings(pose, values),
+      sight.around.length > 0 && surroundings(sight.around),
       poses.length > 1 && html("p", {}, say("places", { count: poses.length })),
     );
   }

@@ -3,11 +3,17 @@
 import { boxed, html, put, redraw, words } from "../dom.js";
 import { symbol } from "./buttons.js";
 import { offer } from "./offer.js";
+import { pixels } from "./stage.js";
 
 const NAMED_ASPECTS = 5;
+const WIDE = 5; // in a spot this many times as wide as high, cards lie side by side
+const LOW = 110; // pixels; a lower card takes its compact form
 
 export function notices(scene, painter, press) {
-  const spots = painter.spots.map((box) => html("div", { class: "spot", style: boxed(box) }));
+  const spots = painter.spots.map((box) => {
+    const [, , width, height] = pixels(box);
+    return html("div", { class: width > WIDE * height ? "spot wide" : "spot", style: boxed(box) });
+  });
   const log = html("div", { class: "hint-log", style: boxed(painter.spots.at(-1)) });
   const up = new Map();
 
@@ -23,10 +29,9 @@ export function notices(scene, painter, press) {
       const lines = hint.text.split("\n").map((line) => html("span", {}, line));
       return html("p", { class: "lines" }, lines);
     }
-    const facts = scene.aspects
-      .filter(({ name }) => aspects.includes(name))
+    const facts = aspects
       .slice(0, NAMED_ASPECTS)
-      .map(({ name, label }) => `${label}: ${scene.label(values.get(name), name)}`);
+      .map((name) => `${scene.aspectLabel(name)}: ${scene.label(values.get(name), name)}`);
     const told = aspects.map((name) => scene.picture(values.get(name), name));
     const pictures = scene.picture(hint.name) ?? told.slice(0, NAMED_ASPECTS);
     return html("p", {}, pictures, hint.text || facts.join(", ") || words(hint.name));
@@ -34,7 +39,8 @@ export function notices(scene, painter, press) {
 
   /** A flash needs a card only for words of its own, or for what has no place on the screen. */
   function needsCard(hint) {
-    const { style, worded, aspects } = scene.hints.find(({ name }) => name === hint.name) ?? {};
+    const { style, worded, aspects } = scene.parts(hint)[0] ?? {};
+    if (hint.name === "everything") return true;
     return style !== "flash" || worded || !aspects.every((name) => painter.shows?.(name));
   }
 
@@ -65,7 +71,7 @@ export function notices(scene, painter, press) {
     while (lines.length > 1 && overflows()) lines.pop().remove();
   }
 
-  function draw(hints, values, about, now, past) {
+  function draw(hints, seen, now, past) {
     // A repeated hint takes over the card of the one before.
     const wanted = new Map(
       hints.filter(needsCard).map((it) => [JSON.stringify([it.name, it.action, it.text]), it]),
@@ -78,7 +84,9 @@ export function notices(scene, painter, press) {
     for (const [key, hint] of wanted) {
       if (!up.has(key)) up.set(key, open(hint));
       const notice = up.get(key);
-      const aspects = hint.name === "everything" ? [] : about(hint);
+      const aspects = hint.name === "everything" ? [] : (scene.parts(hint)[0]?.aspects ?? []);
+      const values = new Map([...seen, ...Object.entries(hint.told ?? {})]);
+      notice.card.classList.toggle("newest", hint === hints.findLast(needsCard));
       redraw(
         notice.body,
         aspects.map((name) => values.get(name)),
@@ -95,7 +103,7 @@ export function notices(scene, painter, press) {
         );
       }
     }
-    for (const spot of spots) shrinkToFit(spot);
+    for (const { card } of up.values()) shrinkToFit(card);
     drawLog(past);
   }
 
@@ -103,10 +111,11 @@ export function notices(scene, painter, press) {
 }
 
 /** Long texts and crowded spots get smaller type; all sizes in a card follow it. */
-function shrinkToFit(spot) {
-  const overflows = (card) => card.firstChild.scrollHeight > card.clientHeight;
-  for (let size = 20; size >= 7 && spot.children.length; size--) {
-    spot.style.fontSize = `${size}px`;
-    if (![...spot.children].some(overflows)) break;
+function shrinkToFit(card) {
+  card.classList.toggle("low", card.offsetHeight < LOW);
+  for (let size = 20; size >= 7; size--) {
+    card.style.fontSize = `${size}px`;
+    const { scrollHeight, scrollWidth } = card.firstChild;
+    if (scrollHeight <= card.clientHeight && scrollWidth <= card.clientWidth) break;
   }
 }

@@ -13,11 +13,12 @@ import { wording } from "./wording.js";
 
 // Each takes the scene, and gives its `element`, `draw`, and `spots`, the boxes for hint cards.
 // It may add `card` to draw a hint itself, and `panel`, the box for the buttons, and `shows`,
-// which tells whether an aspect has a place in which a hint can light it up.
+// which tells whether an aspect has a place in which a hint can light it up, and `press`,
+// which may hold a press back. A painter draws the values that it gets: the server hides the rest.
 function painterOf({ view }) {
-  if (view.kind === "kitchen" && view.storage) return kitchen;
-  if (view.kind === "grid" && view.doors_seen_from) return grid;
-  if (view.kind === "sequence") return sequence;
+  if (view.kind === "kitchen" && view.dishes) return kitchen;
+  if (view.kind === "grid" && view.rows) return grid;
+  if (view.kind === "sequence" && view.settings) return sequence;
   return cards;
 }
 
@@ -46,12 +47,20 @@ export class Screen {
     return at.every((share) => share >= 0 && share <= 1) ? at : null;
   }
 
+  /** One of her buttons or keys went down. */
+  press(action) {
+    const send = () => this.#options.press(action);
+    const { painter } = this.#parts;
+    if (painter.press) painter.press(action, send);
+    else send();
+  }
+
   draw(link, hints) {
-    const { scene, state, lights, sight, border, hint_level: level } = link.known;
+    const { scene, state, lights, sight, border, helping, hint_level: level } = link.known;
     if (!scene) return;
     this.#frame.mark(border);
     if (scene !== this.#scene) this.#build(scene);
-    this.#status.hidden = link.connected && Boolean(state);
+    this.#status.hidden = Boolean(state) && (link.connected || state.done);
     put(this.#status, scene.say(link.connected ? "waiting" : "connection_lost"));
     if (!link.connected) hints = [];
     const { painter, panel, board, dial } = this.#parts;
@@ -59,16 +68,18 @@ export class Screen {
     panel.draw(link.connected ? (lights ?? []) : [], hints);
     if (!state) return;
 
-    const values = new Map(state.aspects.map((name, i) => [name, state.values[i]]));
-    const about = (hint) =>
-      scene.hints
-        .filter(({ name }) => [name, "everything"].includes(hint.name))
-        .flatMap(({ aspects }) => aspects);
-    const told = new Set(hints.flatMap(about));
-    const seesAll = this.#options.seesAll || state.done;
+    scene.learn([state, ...hints].map(({ glossary }) => glossary));
+    const seen = new Map(state.aspects.map((name, i) => [name, state.values[i]]));
+    const lasting = hints.flatMap((hint) => Object.entries(hint.lasting ?? {}));
+    const values = new Map([...seen, ...lasting]);
+    const about = hints.flatMap(scene.parts).flatMap(({ aspects }) => aspects);
+    const told = new Set(about.filter((name) => values.has(name)));
+    const { seesAll } = this.#options;
     painter.draw({ state, values, told, sight, seesAll });
-    this.#tally.hidden = Boolean(scene.view.hide_score) && !seesAll;
-    board.draw(hints, values, about, link.now(), link.known.hint_log ?? []);
+    this.#tally.hidden = Boolean(scene.view.hide_score) && !seesAll && !state.done;
+    const help = helping && link.connected && !hints.some(({ name }) => name === "next_action");
+    const notes = help ? [{ name: "helping", text: scene.say("helping") }] : [];
+    board.draw([...hints, ...notes], seen, link.now(), link.known.hint_log ?? []);
     const score = figure(state.reward, Number.isInteger(state.reward) ? 0 : 1);
     put(this.#score, score);
     this.#ending.hidden = !state.done;
@@ -91,12 +102,12 @@ export class Screen {
     this.#scene = Object.assign(scene, wording(scene));
     Object.assign(this.#frame.stage, { lang: scene.language, dir: scene.direction });
     const painter = painterOf(scene)(scene);
-    const press = scene.play && this.#options.press;
+    const press = scene.play && this.#options.press && ((action) => this.press(action));
     const panel = buttons(scene, press, painter.panel);
     const board = notices(scene, painter, press);
     const dial = control(scene, this.#options.choose);
     this.#parts = { painter, panel, board, dial };
-    const background = scene.pictures.addresses[scene.pictures.background];
+    const { background } = scene;
     put(
       this.#frame.stage,
       background && html("img", { class: "background", src: background, alt: "" }),

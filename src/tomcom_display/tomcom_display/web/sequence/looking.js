@@ -1,46 +1,44 @@
-// Which view is open. It opens after its delay, and closes when she lets its button go.
-// Boards report no release, so without `play` it closes after `view_seconds`.
+// Holding a view's button. The press counts as a look, so it is sent only once the view is due.
 
-export function looking({ delays, view_seconds }, play, changed) {
-  let held = null; // the key or pointer that went down last, while it is down
-  let heldFor = null; // the one that holds the view
-  let shown = null;
-  let timers = [];
+export function looking(changed) {
+  let down = null; // the key or pointer that went down last, while it is down
+  let holder = null; // the one that holds a view
+  let timer;
 
-  function close() {
-    timers.forEach(clearTimeout);
-    [timers, shown, heldFor] = [[], null, null];
+  function letGo() {
+    clearTimeout(timer);
+    holder = null;
     changed();
   }
 
-  function open(view) {
-    close();
-    if (play && held === null) return;
-    heldFor = held;
-    const show = () => {
-      shown = view;
-      changed();
-    };
-    timers.push(setTimeout(show, 1000 * delays[view]));
-    if (!play) timers.push(setTimeout(close, 1000 * (delays[view] + view_seconds)));
-  }
-
   function release(what) {
-    if (held === what) held = null;
-    if (heldFor === what) close();
+    if (down === what) down = null;
+    if (holder === what) letGo();
   }
 
-  if (play) {
-    addEventListener("keydown", ({ code }) => (held = code), true);
-    addEventListener("keyup", ({ code }) => release(code), true);
-    addEventListener("pointerdown", ({ pointerId }) => (held = pointerId), true);
-    for (const type of ["pointerup", "pointercancel"]) {
-      addEventListener(type, ({ pointerId }) => release(pointerId), true);
-    }
-    addEventListener("blur", () => {
-      held = null;
-      close();
-    });
+  addEventListener("keydown", ({ code }) => (down = code), true);
+  addEventListener("keyup", ({ code }) => release(code), true);
+  addEventListener("pointerdown", ({ pointerId }) => (down = pointerId), true);
+  for (const type of ["pointerup", "pointercancel"]) {
+    addEventListener(type, ({ pointerId }) => release(pointerId), true);
   }
-  return { open, close, view: () => shown };
+  addEventListener("blur", () => {
+    down = null;
+    letGo();
+  });
+
+  return {
+    /** Call `send` if she still holds the button after `seconds`. */
+    hold(seconds, send) {
+      letGo();
+      const ready = () => {
+        timer = undefined;
+        send();
+      };
+      holder = down;
+      if (seconds > 0) timer = setTimeout(ready, 1000 * seconds);
+      else ready();
+    },
+    held: () => holder !== null && timer === undefined,
+  };
 }

@@ -53,10 +53,13 @@ export function graphPicture({ say, values, lights, length, marked }) {
     for (const from of lanes) {
       const node = layer ? `${layer}${from}` : "start";
       const { owner, edges } = exitOf(values, node);
-      dots.push(dot(say, place(layer, from), owner, marked && node === values.get("node")));
+      const here = marked && node === values.get("node");
+      const move = here && owner === "robot" && values.get("move");
+      dots.push(dot(say, place(layer, from), owner, here));
       for (const { colour, lane } of edges) {
         reached.add(lane);
         lines.push(edge(place(layer, from), place(layer + 1, lane), owner, lights.get(colour)));
+        lines.at(-1).classList.toggle("untaken", Boolean(move) && move !== colour);
       }
     }
     lanes = reached;

@@ -5,7 +5,7 @@ import { looking } from "./looking.js";
 import { graphPicture, nodePicture, readyPicture, robotPicture } from "./pictures.js";
 
 const AREA = [0.04, 0.075, 0.92, 0.62];
-const SPOT = [0.3, 0.705, 0.4, 0.095];
+const SPOT = [0.04, 0.705, 0.92, 0.095];
 const PICTURES = {
   ready: readyPicture,
   all: graphPicture,
@@ -21,15 +21,17 @@ export function sequence(scene) {
   const heading = html("h2");
   const picture = html("div", { class: "picture" });
   const element = html("div", { class: "sequence", style: boxed(AREA) }, heading, picture);
-  const look = looking(settings, scene.play, paint);
+  const look = looking(paint);
   const lights = new Map(scene.buttons.map((light) => [light.action, light]));
   let now;
 
   function showing() {
     if (now.values.get("episode") === "over") return "nothing";
-    if (now.seesAll || now.told.has("node")) return "all";
+    if (now.seesAll || now.told.has("exit start")) return "all";
     if (now.values.get("phase") === "ready") return "ready";
-    return now.values.get("phase") === "preview" ? "graph" : (look.view() ?? "nothing");
+    if (now.values.get("phase") === "preview") return "graph";
+    const asked = now.state.look;
+    return asked && (!asked.needs_hold || look.held()) ? asked.view : "nothing";
   }
 
   function paint() {
@@ -37,7 +39,6 @@ export function sequence(scene) {
     const { values, state } = now;
     const view = showing();
     const episode = values.get("episode");
-    // During an episode the score would tell her of a wrong press.
     const scored = values.get("phase") === "preview" && episode !== "1";
     redraw(heading, [episode, scored], () =>
       episode === "over"
@@ -56,18 +57,18 @@ export function sequence(scene) {
   function draw(news) {
     const before = now;
     now = news;
-    if (before && before.state.step !== now.state.step) {
-      const changed = (name) => before.values.get(name) !== now.values.get(name);
-      const [view, last] = [now.values.get("view"), now.values.get("last")];
-      if (changed("episode")) look.close();
-      else if (view !== "none") look.open(view);
-      const robotPressed = changed("phase") || (changed("node") && last.startsWith("robot"));
-      if (robotPressed && !now.seesAll) sound();
-    }
+    const heard = ({ state, values }) => `${values.get("phase")} ${state.robot_presses}`;
+    if (before && !now.seesAll && !now.state.done && heard(before) !== heard(now)) sound();
     paint();
   }
 
-  return { element, draw, spots: [SPOT] };
+  function press(action, send) {
+    const view = action.startsWith("view_") && action.slice("view_".length);
+    if (view && now?.values.get("phase") === "run") look.hold(settings.delays[view], send);
+    else send();
+  }
+
+  return { element, draw, press, spots: [SPOT] };
 }
 
 /** The sound of the robot's press. A browser allows it after a first click or key on the page. */

@@ -1,0 +1,65 @@
+"""The curtain of a task that is drawn as cards, and the base of all others."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tomcom_display.scene import sensed
+from tomcom_ros.records import Step, TaskState
+from tomcom_tasks.task import Task
+
+Values = dict[str, str]  # by the aspect's name
+
+
+def named(state: TaskState) -> Values:
+    return dict(zip(state.aspects, state.values, strict=True))
+
+
+class Curtain:
+    """Her page always gets the `open` aspects, and any other only while something uncovers it."""
+
+    timed = False  # whether `wait` can change what she sees
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.view: Mapping[str, Any] = {"hide_score": bool(task.view.get("hide_score"))}
+        self.senses = [sense for sense in task.senses if sense.texts]
+        placed = {j for region in task.regions for j in region.aspects.tolist()}
+        # She is meant to be unsure of the task's rules, and of what has no region where others do.
+        self.open = [
+            aspect.name
+            for j, aspect in enumerate(task.aspects)
+            if aspect.known
+            or j in placed
+            or not (placed or aspect.fixed or aspect.prior[task.start[j]] < 1)
+        ]
+        self.marked: list[str] = []  # hidden aspects of which each value is drawn alike
+        self._fixed = {aspect.name for aspect in task.aspects if aspect.fixed}
+
+    def uncovered(self, state: TaskState) -> Values:
+        """What she sees now without a hint, besides the open aspects."""
+        values = named(state)
+        return {name: values[name] for name in sensed(self.task, state.values)["aspects"]}
+
+    def extras(self, state: TaskState) -> dict[str, object]:
+        """What the painter draws besides values."""
+        return {"sensed": sensed(self.task, state.values)}
+
+    def shows_score(self, state: TaskState) -> bool:
+        return state.done or not self.view["hide_score"]
+
+    def lasting(self, told: Values, then: TaskState, now: TaskState) -> Values:
+        """Of what a hint told `then`, what may still be drawn in its place `now`.
+
+        Whatever could have changed goes, since its going must not tell her whether it has.
+        """
+        return {n: value for n, value in told.items() if n in self._fixed or now.step == then.step}
+
+    def card(self, told: Values) -> dict[str, object]:
+        """What the painter needs for a hint's card besides values."""
+        return {}
+
+    def step(self, step: Step, *, past: bool) -> None:
+        """A `past` step is from before the display started."""
+
+    def wait(self, seconds: float) -> None:
+        """So much time has passed outside a pause."""

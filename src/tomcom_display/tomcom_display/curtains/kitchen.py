@@ -1,0 +1,21 @@
+"""The kitchen's curtain: a recipe reaches her page only on its hint's card."""
+
+from tomcom_display.curtains.cards import Curtain, Values
+from tomcom_ros.records import TaskState
+from tomcom_tasks.task import Task
+
+
+class KitchenCurtain(Curtain):
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        drawn = {key: task.view[key] for key in ("kind", "storage", "ingredients", "dishes")}
+        self.view, self.senses = {**self.view, **drawn}, []
+
+    def extras(self, state: TaskState) -> dict[str, object]:
+        return {}
+
+    def card(self, told: Values) -> dict[str, object]:
+        recipes = self.task.view["recipes"]
+        return {
+            "recipes": {d: {"stack": recipes[d]["stack"]} for d in recipes if f"recipe_{d}" in told}
+        }

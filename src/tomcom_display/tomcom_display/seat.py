@@ -1,0 +1,37 @@
+"""Which of the open pages is the participant's screen. The others are copies."""
+
+from collections.abc import Callable
+
+COPIES = (
+    "The participant's screen is open in more than one window, and hints count in only one. "
+    "Close the copies; each says at its top that it is one."
+)
+
+
+class Seat:
+    """The window that was opened first holds it. `post` is told the holder's time, or None."""
+
+    def __init__(self, post: Callable[[float | None], None]) -> None:
+        self._post = post
+        self._holder: object = None
+        self._opened: dict[object, float] = {}
+
+    @property
+    def problem(self) -> str:
+        return COPIES if len(self._opened) > (self._holder is not None) else ""
+
+    def admits(self, page: object) -> bool:
+        return self._holder is None or self._holder is page
+
+    def claim(self, page: object, opened: float) -> None:
+        self._opened[page] = opened
+        if self._holder is None or opened <= self._opened[self._holder]:
+            self._holder = page
+            self._post(opened)
+
+    def leave(self, page: object) -> None:
+        """No copy moves up: it may be on a monitor that she cannot see."""
+        self._opened.pop(page, None)
+        if self._holder is page:
+            self._holder = None
+            self._post(None)
