@@ -184,12 +184,14 @@ def test_she_answers_on_the_page_and_the_observer_sees_why(browser, tmp_path):
         live = Live(graph, tmp_path / "run", play=True, idle_seconds=0.5)
         (spinner := Thread(target=graph.spin, args=(stop.is_set, 600))).start()
         try:
-            (page := context.new_page()).goto(live.nodes["display"].address("/"))
-            wait_for(page.locator(f"[data-action={RIGHT}] span.help_needed").count, "her state")
+            display, page, observer = live.nodes["display"], context.new_page(), context.new_page()
+            page.goto(f"{display.url}/participant")
+            observer.goto(display.address("/observer"))
+            wait_for(observer.locator(f"[data-action={RIGHT}] span.help_needed").count, "her state")
             wait_for(lambda: len(live.heard[topics.LIGHTS]) > 1, "the buttons")
             page.click(f"#participant [data-action='{DECLINE}']")
             wait_for(lambda: not page.locator("#participant .offer").count(), "the card to go")
-            wait_for(page.locator("#log .tag:text('declined')").count, "the log")
+            wait_for(observer.locator("#log .tag:text('declined')").count, "the log")
         finally:
             stop.set()
             spinner.join()
