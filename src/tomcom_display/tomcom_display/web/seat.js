@@ -12,7 +12,7 @@ export function seat(link, root, modest) {
   let opened = Number((sessionStorage.opened ??= top.performance.timeOrigin));
   let displaced = false;
   let asked = false;
-  const note = html("button", { class: "copy", hidden: true, tabindex: -1 }, COPY);
+  const note = html("div", { class: "copy", role: "alert", hidden: true }, COPY);
   note.onclick = take;
   root.append(note);
 
