@@ -14,6 +14,10 @@ class KitchenCurtain(Curtain):
     def extras(self, state: TaskState) -> dict[str, object]:
         return {}
 
+    def lasting(self, told: Values, then: TaskState, now: TaskState) -> Values:
+        """No hidden value has a place here in which it could go out of date."""
+        return told
+
     def card(self, told: Values) -> dict[str, object]:
         recipes = self.task.view["recipes"]
         return {
