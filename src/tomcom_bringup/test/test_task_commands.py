@@ -11,7 +11,7 @@ from tomcom_display.portrait import Portrait
 from tomcom_sim.participants import make_participant
 from tomcom_sim.simulation import simulate
 from tomcom_sim.trace import total
-from tomcom_tasks import exploration, parse_task, solver
+from tomcom_tasks import exploration, load_task, parse_task, solver
 
 CRACKABLE = changed(TEA, "[cold, hot]", "[cold, hot, cracked]")
 CRACKING = changed(CRACKABLE, "cold}}  # the water is wasted", "cracked}}")
@@ -161,6 +161,18 @@ def test_show_draws_every_state_and_keeps_text_as_text(run, tmp_path):
     assert page.count("<circle") == 4
     assert all(page.count(f'<circle class="{kind}"') == 1 for kind in ("start", "goal", "stuck"))
     assert '<li class="human">brew_right</li>' in page
+
+
+def test_show_writes_figures_for_a_paper(run, tmp_path):
+    names = [f"tea.task.{name}.{kind}" for name in ("states", "actions") for kind in ("svg", "pdf")]
+    assert run("show", TEA)["figures"] == names
+    assert ">brew_right<" in (tmp_path / names[0]).read_text(encoding="utf-8")
+    assert (tmp_path / run("show", TEA, "--out", "tea.png")["drawing"]).read_bytes()[1:4] == b"PNG"
+
+
+def test_show_makes_up_no_belief_where_the_task_has_no_prior():
+    beliefs = {row[-1] for row in Portrait(load_task("buttons"), 0).aspects()[1:]}
+    assert beliefs == {"the truth, always", "what she has seen and still remembers"}
 
 
 def test_show_knows_what_chance_changes_in_a_pomdp():

@@ -13,6 +13,7 @@ from tomcom_ros.records import HUMAN
 from tomcom_tasks import Task, World
 from tomcom_tasks.chance import ChanceTask
 from tomcom_tasks.exploration import EVENT, best_run, explore
+from tomcom_tasks.families.sequence_task import SequenceTask
 from tomcom_tasks.pomdp.task import OBSERVATION, STATE, PomdpTask
 from tomcom_tasks.rules import tested
 
@@ -59,6 +60,8 @@ class Portrait:
         for aspect, value in zip(self.task.aspects, self.task.decode(self._start), strict=True):
             chances = zip(aspect.values, aspect.prior, strict=True)
             prior = _some(f"{name} {chance:.0%}" for name, chance in chances if chance)
+            if isinstance(self.task, SequenceTask):  # each graph is drawn anew, so it has no prior
+                prior = "what she has seen and still remembers"
             belief = "the truth, always" if aspect.known else prior
             rows.append((aspect.name, _some(aspect.values), value, belief))
         return rows

@@ -81,6 +81,14 @@ def test_what_the_data_cannot_tell_is_left_open():
         assert result.contrasts == []
 
 
+def test_a_perfect_effect_is_infinite_and_not_blank():
+    result = crossover(cells({"ab": [[1, 3], [5, 7], [2, 4]], "ba": [[4, 2], [9, 7]]}), "ab")
+    assert result.effects["condition"] == ("condition", 5, 1, 3, np.inf, 0, 1)
+    assert isnan(result.effects["period"].f)
+    assert result.contrasts == [("b", "a", 2, 2, 2, 0)]
+    assert power(result.effects["condition"], [6]) == [(6, 1, 1, 1)]
+
+
 def test_a_person_with_one_period_changes_nothing():
     whole = {"ab": [*DRUG_FIRST], "ba": PLACEBO_FIRST}
     more = whole | {"ab": [*DRUG_FIRST, [99]]}

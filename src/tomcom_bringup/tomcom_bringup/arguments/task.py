@@ -19,7 +19,10 @@ def add(commands: Commands) -> None:
         "--strict", action="store_true", help="treat a warning as a mistake"
     )
     command("show", "draw it").add_argument(
-        "--out", type=Path, metavar="PAGE", help="the HTML file to write; default: NAME.task.html"
+        "--out",
+        type=Path,
+        metavar="FILE",
+        help="a page, or one figure as .svg, .pdf or .png; default: NAME.task.html",
     )
     command("solve", "give its value at the start", "task_solve").add_argument(
         "--seconds",

@@ -30,6 +30,7 @@ from tomcom_tasks.screen_flaws import covered_regions, telltale_buttons
 
 TIMED_STEPS = 30
 LIVE_MS = 50
+PAGES, FIGURES = (".html", ".htm"), (".svg", ".pdf", ".png")
 
 
 def check(options: Namespace) -> Result:
@@ -116,14 +117,36 @@ def show(options: Namespace) -> Result:
     task = load_task(options.task)
     portrait = Portrait(task, task.parameters.changed(changes(options)).seed)
     out = options.out or Path(re.sub(r"\W+", "_", task.name)[:60] + ".task.html")
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"{out}: the drawing is a web page. Give a name that ends in .html.")
+    files = _drawings(portrait, out)
     try:
-        out.write_text(portrait.page(), encoding="utf-8")
+        for path, data in files.items():
+            path.write_bytes(data)
     except OSError as error:
-        raise InputError(f"{out}: {error.strerror}. Choose another place with --out.") from None
-    say(f"{portrait.text()}\nDrawing: {out}")
-    return {"name": task.name, "drawing": str(out)}
+        raise InputError(f"{path}: {error.strerror}. Choose another place with --out.") from None
+    figures = [str(path) for path in files if path.suffix.lower() not in PAGES]
+    say(f"{portrait.text()}\nDrawing: {out}\nFigures: {', '.join(figures)}")
+    return {"name": task.name, "drawing": str(out), "figures": figures}
+
+
+def _drawings(portrait: Portrait, out: Path) -> dict[Path, bytes]:
+    """The page with its figures beside it, or only the first figure."""
+    # Imported here, so that the other commands do not load matplotlib.
+    from tomcom_study.reporting.style import rendered
+    from tomcom_study.reporting.task_figures import task_figures
+
+    if (suffix := out.suffix.lower()) not in PAGES + FIGURES:
+        raise InputError(f"{out}: give a name that ends in .html, or in {', '.join(FIGURES)}.")
+    figures = task_figures(portrait)
+    if suffix in FIGURES:
+        kind = suffix.lstrip(".")
+        if not (data := rendered(next(iter(figures.values())), False, [kind]).get(kind)):
+            raise InputError(f"{out}: no installed font has its letters. Give a name with .svg.")
+        return {out: data}
+    return {out: portrait.page().encode()} | {
+        out.with_suffix(f".{name}.{kind}"): data
+        for name, figure in figures.items()
+        for kind, data in rendered(figure, simulated=False).items()
+    }
 
 
 def schema(options: Namespace) -> Result:

@@ -1,6 +1,7 @@
 """The figures of an evaluation, each from one of its tables."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,14 +17,30 @@ from tomcom_study.evaluation.calibration import (
 )
 from tomcom_study.evaluation.roc import COUNTS
 from tomcom_study.evaluation.tables import LONGEST
-from tomcom_study.reporting.style import GREY, in_percent, look, panels, styled, whiskers
+from tomcom_study.reporting.lettering import height, wrapped
+from tomcom_study.reporting.style import (
+    GREY,
+    in_percent,
+    legend_below,
+    look,
+    panels,
+    styled,
+    whiskers,
+)
 
-# Each policy's setting, and the values that show their interval, the quietest first.
+# Each policy's setting, and the values that show their interval.
 CURVES = {
     "tomcom": ("hint cost", (2.5, 1.5, 0.5)),
     "threshold": ("θ", (0.4, 0.9, 0.99)),
     "deviation": ("k", (1, 3, 5)),
 }
+# One for each of those values. Where they coincide, the smaller lies in the larger.
+MARKS: tuple[dict[str, Any], ...] = (
+    {"ms": 10, "fillstyle": "none"},
+    {"ms": 7, "fillstyle": "left"},
+    {"ms": 4.5, "fillstyle": "full"},
+)
+FPR = "needless messages per 100 optimal actions (FPR)"
 AXES = {
     TRUE_BELIEF: ("False belief, against her true belief", "share that she had wrong"),
     HINDSIGHT: ("False belief, against hindsight", "chance in hindsight"),
@@ -36,24 +53,24 @@ AXES = {
 def conditions(table: pd.DataFrame) -> Figure:
     columns = {"errors_per_100": "errors per 100 actions", "hints_per_100": "hints per 100 actions"}
     if table["gain"].notna().any():
-        columns["gain"] = "net reward over no hints, per run"
+        columns["gain"] = "net reward per run,\nover no hints"
     else:
         columns["reward"] = "net reward per run"
-    figure, axes = panels(3, height=0.95 + 0.27 * len(table))
+    names = [wrapped(name, 1.7) for name in table["condition"]]
+    figure, axes = panels(3, height=1.05 + (0.13 + height(names)) * len(table))
     for plot, (name, label) in zip(axes, columns.items(), strict=True):
         for i in range(len(table)):
             row = table.iloc[[i]]
             plot.errorbar(row[name].astype(float), [i], xerr=whiskers(row, name), ms=5, **look(i))
         plot.axvline(0, color=GREY, linewidth=0.6)
-        names = table["condition"] if plot is axes[0] else [""] * len(table)
-        plot.set_yticks(range(len(table)), names)
+        plot.set_yticks(range(len(table)), names if plot is axes[0] else [""] * len(table))
         plot.set(xlabel=label, ylim=(len(table) - 0.5, -0.5))
     return figure
 
 
 @styled()
 def sequence_lengths(table: pd.DataFrame, order: Sequence[str]) -> Figure:
-    figure, (plot,) = panels(1, width=5.2, height=2.4)
+    figure, (plot,) = panels(1, width=5.2, height=2.2)
     present = [name for name in order if name in set(table["condition"])]
     width = 0.8 / len(present)
     for i, name in enumerate(present):
@@ -71,34 +88,36 @@ def sequence_lengths(table: pd.DataFrame, order: Sequence[str]) -> Figure:
     plot.set(xlabel="errors in the sequence", ylabel="share of sequences (%)")
     plot.grid(axis="x", visible=False)
     in_percent(plot.yaxis)
-    plot.legend(title="condition (sequences)", ncols=1 + len(present) // 4)
+    legend_below(figure, *plot.get_legend_handles_labels(), title="condition (sequences)")
     return figure
 
 
 @styled()
 def roc(table: pd.DataFrame) -> Figure:
-    figure, axes = panels(2, height=3.1)
+    figure, axes = panels(2, height=3.4)
     widest = max(0.02, np.nan_to_num(table[["fpr", "fpr_high"]].to_numpy(float)).max())
     for plot, counting in zip(axes, COUNTS, strict=True):
         for i, (policy, (setting, marked)) in enumerate(CURVES.items(), start=1):
             rows = table[(table["counting"] == counting) & (table["policy"] == policy)]
-            # In the legend, since labels at the points collide wherever the curves meet.
-            label = f"{policy}: {setting} = {', '.join(map(str, marked))}"
-            plot.plot(rows["fpr"], rows["tpr"], label=label, ms=2.5, clip_on=False, **look(i))
-            some = rows[rows["setting"].isin(marked)]
-            bars = whiskers(some, "tpr"), whiskers(some, "fpr")
-            plot.errorbar(some["fpr"], some["tpr"], *bars, ms=5, ls="none", lw=0.6, **look(i))
+            colour = look(i)["color"]
+            plot.plot(rows["fpr"], rows["tpr"], ".-", ms=2.5, color=colour, clip_on=False)
+            # Named in the legend, since labels at the points collide wherever the curves meet.
+            for value, mark in zip(marked, MARKS, strict=True):
+                one = rows[rows["setting"] == value]
+                at, label = (one["fpr"], one["tpr"]), f"{policy}: {setting} = {value}"
+                bars = whiskers(one, "tpr"), whiskers(one, "fpr")
+                plot.errorbar(*at, *bars, fmt="none", lw=0.6, color=colour)
+                plot.plot(*at, label=label, ls="", clip_on=False, zorder=3, **look(i), **mark)
         # Linear up to 1%, where the best settings lie, and logarithmic above.
         plot.set_xscale("symlog", linthresh=0.01, linscale=0.6)
         ticks = [0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
         plot.set_xticks(ticks, [f"{100 * tick:g}" for tick in ticks])
-        plot.set(xlim=(0, widest * 1.6), ylim=(0, 1), title=f"{counting.capitalize()} count")
-        plot.set_xlabel("needless messages per 100 optimal actions (FPR)")
+        plot.set(xlim=(0, widest * 1.6), ylim=(0, 1), xlabel=FPR)
+        plot.set_title(f"{counting.capitalize()} count", pad=9)
         in_percent(plot.yaxis)
     axes[0].set_ylabel("errors prevented (TPR, %)")
-    title = "Settings of the large marks, from fewest messages to most"
     entries = axes[0].get_legend_handles_labels()
-    figure.legend(*entries, loc="outside lower center", ncols=3, title=title)
+    figure.legend(*entries, loc="outside lower center", ncols=3, labelspacing=0.7)
     return figure
 
 

@@ -10,14 +10,16 @@ from matplotlib.ticker import LogLocator
 
 from tomcom_ros.errors import InputError
 from tomcom_study.fitting.corrected import about_corrections
-from tomcom_study.fitting.estimates import Estimate, Fit
+from tomcom_study.fitting.estimates import UNIDENTIFIED, Estimate, Fit
 from tomcom_study.fitting.scores import verdict
 from tomcom_study.fitting.unknowns import HABIT
+from tomcom_study.reporting.lettering import height, wrapped
 from tomcom_study.reporting.page import Flagged, Part, Plot, Section, Table, figure, write_page
 from tomcom_study.reporting.style import COLOURS, GREY, panels, styled
 from tomcom_study.reporting.tidy import write_file, write_tables
 
 EVERYONE = ""  # in place of a participant
+PANELS = 3  # in one figure
 
 
 def kept_in(folder: Path) -> Path:
@@ -68,21 +70,39 @@ def _scores(fit: Fit) -> list[Part]:
 def _people(fit: Fit) -> list[Part]:
     names = [each.name for each in next(iter(fit.people.values()))]
     rows = [(her, *(each.brief for each in own)) for her, own in fit.people.items()]
-    caption = "Each participant's estimate with its 95% interval. The line and band are everyone's."
-    return [
-        Plot("people", _forest(fit, names), caption),
-        Table("Estimates with 95% intervals.", ("participant", *names), rows),
-    ]
+    table = Table("Estimates with 95% intervals.", ("participant", *names), rows)
+    plots: list[Part] = []
+    found = {
+        her: {e.name: e for e in own if e.value is not None} for her, own in fit.people.items()
+    }
+    drawn = [name for name in names if any(name in own for own in found.values())]
+    for first in range(0, len(drawn), PANELS):
+        some = drawn[first : first + PANELS]
+        people = {her: own for her, own in found.items() if own.keys() & set(some)}
+        caption = "Each participant's estimate and 95% interval. The line and band are everyone's."
+        if others := ", ".join(her for her in found if her not in people):
+            caption += f" Not drawn, as their own runs say too little: {others}."
+        name = "people" + f"_{1 + first // PANELS}" * bool(first)
+        plots.append(Plot(name, _forest(people, some, fit.pooled), caption))
+    return [*(plots or ["Nobody's own runs say enough for an estimate."]), table]
 
 
 @styled()
-def _forest(fit: Fit, names: list[str]) -> Figure:
-    drawing, axes = panels(len(names), height=0.9 + 0.17 * len(fit.people))
-    pooled = {each.name: each for each in fit.pooled}
-    for j, (plot, name) in enumerate(zip(axes, names, strict=True)):
-        for i, own in enumerate(fit.people.values()):
-            value, low, high = _numbers(own[j])
-            plot.plot([low, high], [i, i], "-", [value], [i], "o", color=COLOURS[1])
+def _forest(
+    people: dict[str, dict[str, Estimate]], names: list[str], everyone: list[Estimate]
+) -> Figure:
+    labels, titles = [wrapped(her, 1.9) for her in people], [wrapped(name, 1.5) for name in names]
+    tall = 0.75 + height(titles) + (0.03 + height(labels)) * len(people)
+    drawing, axes = panels(len(names), height=tall)
+    pooled = {each.name: each for each in everyone}
+    for plot, name, title in zip(axes, names, titles, strict=True):
+        for i, own in enumerate(people.values()):
+            if name in own:
+                value, low, high = _numbers(own[name])
+                plot.plot([low, high], [i, i], "-", [value], [i], "o", color=COLOURS[1])
+            else:
+                place = plot.get_yaxis_transform()
+                plot.text(0.03, i, UNIDENTIFIED, transform=place, va="center", color=GREY, size=7)
         value, low, high = _numbers(pooled[name])
         plot.axvline(value, color=GREY, linewidth=0.8)
         if not name.startswith(HABIT):
@@ -92,9 +112,8 @@ def _forest(fit: Fit, names: list[str]) -> Figure:
             plot.minorticks_off()
         limits = plot.get_xlim()  # an interval from few people may be far wider
         plot.axvspan(low, high, color=GREY, alpha=0.15, linewidth=0)
-        labels = list(fit.people) if j == 0 else [""] * len(fit.people)
-        plot.set_yticks(range(len(labels)), labels)
-        plot.set(xlabel=name, xlim=limits, ylim=(len(labels) - 0.5, -0.5))
+        plot.set_yticks(range(len(labels)), labels if plot is axes[0] else [""] * len(labels))
+        plot.set(xlabel=title, xlim=limits, ylim=(len(labels) - 0.5, -0.5))
     return drawing
 
 

@@ -148,7 +148,7 @@ effects:
   effect: condition and period within people; order, which is carry-over, between people.
   df: Its degrees of freedom.
   df_error: Those of its error term.
-  f: The F statistic.
+  f: The F statistic; inf if the effect leaves no variance.
   partial_eta_squared: Its share of the variance that other effects leave.
 contrasts:
   each row: One condition against the first, adjusted for person and period.

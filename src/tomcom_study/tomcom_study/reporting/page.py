@@ -4,7 +4,7 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import isfinite
+from math import isnan
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +13,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from tomcom_ros.journal import tomcom_version
+from tomcom_study.reporting.columns import Table as Table
+from tomcom_study.reporting.columns import fitted, is_long
 from tomcom_study.reporting.style import rendered
 from tomcom_study.reporting.tidy import write_file
 
@@ -30,14 +32,6 @@ class Flagged:
     """A cell or a paragraph that asks for attention."""
 
     text: str
-
-
-@dataclass(frozen=True)
-class Table:
-    caption: str
-    header: Sequence[str]
-    rows: Sequence[Sequence[object]]
-    words: int = 1  # columns of text, before those of numbers
 
 
 @dataclass(frozen=True)
@@ -62,9 +56,11 @@ def records(table: pd.DataFrame) -> list[Any]:
 
 
 def figure(value: Any, form: str = ".2f") -> str:
-    if value is None or not isfinite(value):
+    if value is None or isnan(value):
         return MISSING
     text = format(value, form)
+    if "inf" in text:
+        return text.replace("inf", "\N{INFINITY}").replace("-", "\N{MINUS SIGN}")
     return text.replace("-", "\N{MINUS SIGN}" if re.search("[1-9]", text) else "")
 
 
@@ -80,7 +76,7 @@ def p_value(p: float) -> str:
 def write_page(
     folder: Path, title: str, about: Sequence[Part], sections: Iterable[Section], simulated: bool
 ) -> Path:
-    path, sections, pictures = folder / "report.html", list(sections), {}
+    path, sections, pictures, kinds = folder / "report.html", list(sections), {}, {}
     earlier = path.read_text("utf-8", "replace") if path.is_file() else ""
     for name in re.findall(r'data-figure="(\w+)"', earlier):
         for kind in ("svg", "pdf"):
@@ -90,6 +86,7 @@ def write_page(
         for kind, data in files.items():
             write_file(folder / "figures" / f"{plot.name}.{kind}", data)
         pictures[plot.name] = b64encode(files["svg"]).decode()
+        kinds[plot.name] = list(files)
     templates = Environment(
         loader=PackageLoader("tomcom_study", "reporting"),
         autoescape=True,
@@ -102,6 +99,9 @@ def write_page(
         sections=sections,
         simulated=simulated,
         pictures=pictures,
+        kinds=kinds,
+        fitted=fitted,
+        is_long=is_long,
         version=tomcom_version(),
         kind=lambda part: type(part).__name__,
     )

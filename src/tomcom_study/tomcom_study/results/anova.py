@@ -7,7 +7,7 @@ people. With two conditions, period is the condition x order interaction and ord
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isnan, nan
+from math import inf, isinf, isnan, nan
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -67,6 +67,8 @@ def crossover(cells: pd.DataFrame, conditions: Sequence[str]) -> Crossover:
         return Crossover(effects, [])
     fit = _fit(within.assign(condition=pd.Categorical(within[CONDITION], levels)), factors)
     rows = np.column_stack([fit.params, fit.conf_int(ALPHA), fit.pvalues])[1 - len(levels) :]
+    if isinf(effects[CONDITION].f):  # without noise, all that is left of an interval is rounding
+        rows = np.array([[d, d, d, 0.0 if d else nan] for d in rows[:, 0].round(9) + 0.0])
     pairs = zip(levels[1:], rows.tolist(), strict=True)
     return Crossover(effects, [Contrast(name, levels[0], *row) for name, row in pairs])
 
@@ -84,9 +86,13 @@ def _test(cells: pd.DataFrame, effect: str, factors: Sequence[str]) -> Effect:
     if cells[effect].nunique() < 2:
         return Effect(effect, people)
     full, without = _fit(cells, factors), _fit(cells, [each for each in factors if each != effect])
-    no_noise = full.ssr <= 1e-20 * (1 + (cells["value"] ** 2).sum())
-    if not full.df_resid or full.df_resid == without.df_resid or no_noise:
+    rounding = 1e-20 * (1 + (cells["value"] ** 2).sum())
+    if not full.df_resid or full.df_resid == without.df_resid or without.ssr <= rounding:
         return Effect(effect, people)
+    if full.ssr <= rounding:  # a perfect effect
+        return Effect(
+            effect, people, without.df_resid - full.df_resid, full.df_resid, inf, 0.0, 1.0
+        )
     row = anova_lm(without, full).iloc[1]
     explained = max(0.0, row["ss_diff"])
     df, df_error, f, p = map(float, row[["df_diff", "df_resid", "F", "Pr(>F)"]])
@@ -98,6 +104,8 @@ def power(effect: Effect, people: Sequence[int]) -> list[tuple[int, float, float
     df, df_error, f = effect.df, effect.df_error, effect.f
     if isnan(f) or df_error <= 2:
         return []
+    if isinf(f):
+        return [(n, 1.0, 1.0, 1.0) for n in people]
 
     def size_with(tail: float) -> float:
         """The noncentrality under which the observed F is exceeded with this chance."""

@@ -1,6 +1,6 @@
 """The report's sections on the effects of condition, period and order, and on power."""
 
-from math import isnan
+from math import inf, isnan
 from typing import Any
 
 import pandas as pd
@@ -8,6 +8,7 @@ import pandas as pd
 from tomcom_study.protocol.order import williams
 from tomcom_study.reporting.page import (
     MISSING,
+    Flagged,
     Part,
     Plot,
     Section,
@@ -29,6 +30,10 @@ METHOD = (
 )
 TWO = "With two conditions, period is the same test as the condition by order interaction. "
 MORE = "With more than two conditions, the tests assume equal variances of all differences. "
+PERFECT = (
+    "F is infinite where an effect leaves no variance at all, as when everyone differs by the same "
+    "amount. The test's assumptions then fail, so report the difference rather than its p."
+)
 
 
 def effects_section(study: Collected) -> Section:
@@ -53,6 +58,8 @@ def effects_section(study: Collected) -> Section:
             words=2,
         ),
     ]
+    if perfect := ", ".join(tables["effects"][tables["effects"]["f"] == inf]["outcome"].unique()):
+        parts.append(Flagged(f"{PERFECT} This holds for: {perfect}."))
     if rows := [_contrast(row) for row in _of_outcomes(tables["contrasts"])]:
         caption = "Differences between conditions, adjusted for period, with 95% t intervals."
         parts.append(Table(caption, ["Outcome", "Conditions", "Difference", "p"], rows, words=2))
