@@ -19,6 +19,7 @@ from tomcom_tasks.rules import tested
 
 PLAN_STEPS = 40
 DRAWN_STATES = 150
+EDGE_BYTES = 18  # of a name in UTF-8, which grows about as its width does, that fits on an arrow
 LISTED_VALUES = 8
 Rows = list[tuple[str, ...]]
 
@@ -77,7 +78,10 @@ class Portrait:
         return rows
 
     def graph(self) -> dict[str, Any] | None:
-        """The reachable states in columns by their distance from the start, if they are few."""
+        """The reachable states in columns by their distance from the start, if they are few.
+
+        An edge's `best` is its step in the best run, or 0.
+        """
         task = self.task
         if self.chancy or not (reach := explore(task, DRAWN_STATES)).complete:
             return None
@@ -92,7 +96,7 @@ class Portrait:
             title = task.describe(range(len(task.aspects)), reach.states[i])
             nodes.append({"x": 30 + 80 * column, "y": 44 * row, "kind": kind, "title": title})
         visits = [task.decode(self._start), *(step.state for step in self.plan)]
-        best = set(pairwise(visits))
+        best = {move: number for number, move in enumerate(pairwise(visits), start=1)}
         names = defaultdict(list)
         for before, action, after in reach.moves.tolist():
             if before != after:
@@ -102,12 +106,13 @@ class Portrait:
                 "a": nodes[a],
                 "b": nodes[b],
                 "title": ", ".join(dict.fromkeys(each)),
-                "best": (task.decode(reach.states[a]), task.decode(reach.states[b])) in best,
+                "best": best.get((task.decode(reach.states[a]), task.decode(reach.states[b])), 0),
             }
             for (a, b), each in names.items()
         ]
         size = {"width": 80 * max(columns) + 60, "height": 44 * (tallest + 1)}
-        return {"nodes": nodes, "edges": edges, **size}
+        short = all(len(str(e["title"]).encode()) <= EDGE_BYTES for e in edges if e["best"])
+        return {"nodes": nodes, "edges": edges, "short": short, **size}
 
     def text(self) -> str:
         actions: Rows = [("action", "who", "depends on", "changes")]
