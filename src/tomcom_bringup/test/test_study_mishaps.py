@@ -1,20 +1,22 @@
-"""A trial through a stop of the arm, a dead driver, a dead console and a full disk."""
+"""A trial through a stop of the arm, a dead driver, a suspended console and a full disk."""
 
 import shutil
 import subprocess
-from contextlib import closing, suppress
+import time
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import pytest
 from command_line import wait_for
 from study_rig import Console, click, pages, press
-from study_samples import write_study
+from study_samples import STUDY, write_study
 
 from tomcom_hw.lab import write_settings
 from tomcom_ros import topics
 from tomcom_sim.stand_ins import board, ur_bench
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_study.recording import Recording
+from tomcom_study.store.clock import TrialClock
 from tomcom_study.store.folder import StudyFolder
 from tomcom_study.store.planning import plan
 
@@ -114,3 +116,47 @@ def test_a_full_disk_pauses_the_trial_with_an_alarm_and_loses_nothing(browser, t
     trial, actions = the_trial(tmp_path / "kept")
     assert (trial.status, actions) == ("finished", ["first", "second", "third", "violet"])
     assert [gap.reason for gap in trial.clock.gaps()] == ["disk full"] * 2
+
+
+def test_no_time_runs_out_behind_a_question_or_while_tomcom_is_suspended(browser, tmp_path):
+    text = STUDY.replace("seconds: 600", "seconds: 5")
+    folder = plan(write_study(tmp_path, text), tmp_path / "study").path
+    with pages(browser) as visit, closing(Console(folder)) as process:
+        process.start("run", "--mouse")
+        console, _ = seat(visit, process)
+
+        def clock():
+            return TrialClock(folder / "participants/P01/trial-1-1")
+
+        go_on(console, "Start")
+        console.get_by_role("button", name="Skip…").dispatch_event("click")
+        wait_for(lambda: clock().marks[-1].reason == "operator", "the question's pause")
+        click(console, "Cancel")
+
+        go_on(console)
+        with suspended(process.family()[:1]):
+            wait_for(lambda: not clock().running, "the rig's own pause")
+        expect(console.locator("#alarms")).to_contain_text("was suspended")
+
+        go_on(console)
+        with suspended(process.family()):
+            expect(console.locator("#alarms")).to_contain_text("does not answer")
+            time.sleep(1)  # the page and the rig both give up after 5 s
+        expect(console.locator("#alarms")).to_contain_text("was suspended")
+        go_on(console)
+        expect(console.locator("#situation")).to_contain_text("About this round")
+    trial, _ = the_trial(folder)
+    assert [gap.reason for gap in trial.clock.gaps()] == ["operator", "suspended", "suspended"]
+    assert (trial.status, trial.standing.left_out) == ("time up", "")
+    assert 5 <= trial.clock.seconds() < 7
+
+
+@contextmanager
+def suspended(processes):
+    for each in processes:
+        each.suspend()
+    try:
+        yield
+    finally:
+        for each in processes:
+            each.resume()

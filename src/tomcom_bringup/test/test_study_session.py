@@ -81,7 +81,7 @@ def test_a_participant_gets_from_consent_through_crashes_to_the_report(browser, 
     first = folder / "participants/P01/trial-1-1"
 
     with pages(browser) as visit, closing(Console(folder)) as process:
-        process.start("run", "--play")
+        process.start("run", "--mouse")
         console, screen = visit(process.url), visit(process.screen_url)
         heard = []
         console.on("websocket", lambda socket: socket.on("framereceived", heard.append))

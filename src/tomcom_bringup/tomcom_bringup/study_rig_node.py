@@ -23,7 +23,7 @@ from tomcom_ros.errors import InputError
 from tomcom_ros.journal import Journal
 from tomcom_ros.records import Pause, RobotStatus
 from tomcom_study.console.trial_node import TrialNode
-from tomcom_study.console.wire import FRESH_SECONDS, Opening, Order, Setup, Status, Wire
+from tomcom_study.console.wire import FRESH_SECONDS, SUSPENDED, Opening, Order, Setup, Status, Wire
 from tomcom_study.protocol.stages import Stage
 from tomcom_study.store.bags import keep_original
 from tomcom_study.store.clock import CRASH, FINISHED, READY, TrialClock
@@ -35,6 +35,7 @@ POLL_SECONDS = 0.05
 STATUS_SECONDS = 0.1
 RESULT_SECONDS = 1.5  # for her to see her score
 ARM_SILENT_SECONDS = 2.0
+MOST_UNANSWERED = 15  # statuses, or about 2 s. Her screen stands still with the console.
 
 
 class Rig:
@@ -44,6 +45,7 @@ class Rig:
         self._trial: TrialNode | None = None
         self._status = Status()
         self._told_at = 0.0
+        self._unanswered = 0
         self._arm_ready_at = -inf
         self._reported: set[str] = set()
         self._troubles: dict[str, str] = {}
@@ -136,7 +138,11 @@ class Rig:
             self._status.arm_answer = text
 
     def _poll(self) -> None:
-        orders = self._wire.receive()
+        if heard := self._wire.receive():
+            self._unanswered = 0
+        elif self._trial and self._unanswered > MOST_UNANSWERED:
+            self._trial.pause(SUSPENDED)
+        orders = [order for order in heard if order.kind != "awake"]
         for order in orders:
             self._obey(order)
         # A driver that never came up would not do so after a restart either.
@@ -174,6 +180,7 @@ class Rig:
         if self._trial:
             self._trial.describe(status)
         self._wire.send(status)
+        self._unanswered += 1
 
 
 def main() -> None:
@@ -184,7 +191,8 @@ def main() -> None:
         with FileLock(path.parents[1] / RIG_LOCK):
             for session in StudyFolder(path.parents[1]).sessions:
                 if session.pseudonym == path.name:
-                    Rig(session, Setup.model_validate_json(setup), wire).run()
+                    with FileLock(path / RIG_LOCK):  # for which her withdrawal waits
+                        Rig(session, Setup.model_validate_json(setup), wire).run()
     except (InputError, OSError) as error:
         sys.exit(f"tomcom: {error}")
 

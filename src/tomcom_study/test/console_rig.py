@@ -3,18 +3,23 @@
 import asyncio
 import json
 import sys
+import time
 from contextlib import closing, contextmanager
 from http.client import HTTPConnection
 from threading import Thread
 
-from study_samples import STUDY, write_study
+from study_samples import STUDY, TASK, write_study
 
 from tomcom_display.serving import listen
+from tomcom_ros.journal import create_run
+from tomcom_ros.parameters import Parameters
+from tomcom_ros.records import Pause
 from tomcom_study.console.calibration import Calibration
 from tomcom_study.console.conductor import Conductor
 from tomcom_study.console.rig import Rig
 from tomcom_study.console.server import Servers
-from tomcom_study.console.wire import Setup
+from tomcom_study.console.wire import Setup, Status
+from tomcom_study.store.clock import FINISHED, TrialClock
 from tomcom_study.store.planning import plan
 
 TOKEN = "a-token-for-the-tests"
@@ -24,6 +29,7 @@ LISTENER = "import os, sys\nwhile os.read(int(sys.argv[2]), 65536): pass"
 class Page:
     def __init__(self, listening, query=""):
         self.port, self._query = listening.getsockname()[1], query
+        self.url = f"http://127.0.0.1:{self.port}/{query}"
 
     def fetch(self, path, body=None, **headers):
         with closing(HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
@@ -60,6 +66,7 @@ def open_console(tmp_path, checks, text=STUDY):
     ):
         serving = Servers(conductor, TOKEN, "").serve(console, screen, stop)
         pages = Page(console, f"?token={TOKEN}"), Page(screen)
+        pages[0].conductor = conductor
         (thread := Thread(target=asyncio.run, args=(serving,))).start()
         try:
             yield folder, *pages
@@ -68,7 +75,28 @@ def open_console(tmp_path, checks, text=STUDY):
             thread.join()
 
 
+def run_out(session, stage, ending=FINISHED):
+    """Leave the clock of a trial that ran for a moment and came to its end."""
+    create_run(path := session.trial_path(stage), TASK, Parameters(), 1)
+    TrialClock(path).mark(Pause(stamp=1, paused=False))
+    TrialClock(path).mark(Pause(stamp=2, paused=True, reason=ending))
+
+
+def finish_trial(console, ending=FINISHED):
+    """What the rig does at a trial's end."""
+    conductor = console.conductor
+    stage, key = conductor.stage, conductor.key
+    run_out(conductor.session, stage, ending)
+    while conductor.key == key:
+        conductor.rig.status = Status(ended=stage.id)
+        time.sleep(0.02)
+    conductor.rig.status = Status()
+
+
 def reach(kind, console, screen):
     assert (console.do("invite"), screen.do("consent")) == (200, 200)
-    while console.view["session"]["stage"]["kind"] != kind:
-        assert console.do("skip", text="Not now.") == 200
+    while (now := console.view["session"]["stage"]["kind"]) != kind:
+        if now == "trial":
+            finish_trial(console)
+        else:
+            assert console.do("skip", text="Not now.") == 200

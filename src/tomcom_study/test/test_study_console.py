@@ -7,13 +7,17 @@ import time
 from contextlib import closing
 
 import pytest
-from console_rig import TOKEN, open_console, reach
+from console_rig import TOKEN, finish_trial, open_console, reach
 from study_samples import STUDY, contents, write_study
 
 from tomcom_ros.journal import Journal
 from tomcom_study.console.calibration import Calibration
+from tomcom_study.console.conductor import Conductor
 from tomcom_study.console.requests import OPERATOR, PARTICIPANT
 from tomcom_study.console.rig import Rig
+from tomcom_study.console.wire import Setup
+from tomcom_study.store.exclusion import rule
+from tomcom_study.store.planning import plan
 from tomcom_study.store.withdrawal import withdraw
 
 CHECKS = [
@@ -122,8 +126,8 @@ def test_a_check_of_the_tracker_ends_with_her_session(study, monkeypatch):
     _, console, screen = study
     monkeypatch.setattr(Calibration, "result", lambda _: None)
     reach("questionnaire", console, screen)
-    for _ in range(2):
-        console.do("skip")
+    console.do("skip")
+    finish_trial(console)
     for item in ("easy", "saw"):
         screen.do("answer", item=item, value=0)
     assert (console.do("calibrate"), console.do("next")) == (200, 200)
@@ -171,3 +175,38 @@ def test_an_answer_that_the_disk_refuses_is_not_acknowledged(study, monkeypatch)
         assert "No space left" in console.view["alarms"][0]
     assert screen.do("answer", item="easy", value=1) == 200
     assert console.view["alarms"] == []
+
+
+def test_she_is_not_asked_about_a_round_that_was_skipped(study):
+    folder, console, screen = study
+    reach("trial", console, screen)
+    console.do("skip")
+    assert screen.view["key"] == "P01/trial-2-1"
+    finish_trial(console)
+    assert screen.view["key"] == "P01/questions-2-1"
+    console.do("skip")
+    assert folder.sessions[0].status == console.view["session"]["status"] == "incomplete"
+
+
+def test_a_played_session_is_marked_and_neither_takes_a_slot_nor_a_real_person(tmp_path):
+    folder = plan(write_study(tmp_path), tmp_path / "study")
+
+    def console(setup):
+        return Conductor(folder, setup, Rig([]), Calibration)
+
+    console(Setup()).admit(video=False, on_paper=False)
+    real = console(Setup(mouse=True))
+    assert (real.session, real.free_slots) == (None, [1, 2])
+    real.admit(video=False, on_paper=False)
+    assert [(each.played, each.consent.slot) for each in folder.sessions] == [(True, 1), (False, 1)]
+    assert console(Setup()).session.pseudonym == "P01"
+
+
+def test_the_console_and_a_command_both_exclude_and_neither_undoes_the_other(study):
+    folder, console, screen = study
+    reach("questionnaire", console, screen)
+    for trial, reason in (("trial-1-1", " "), ("trial-2-1", "Not yet run."), ("../P02", "None.")):
+        assert console.do("exclude", item=trial, text=reason) == 409
+    rule(folder.sessions[0], "trial-1-1", counts=False, reason="Noise.")
+    assert console.do("include", item="trial-1-1", text="It was the other one.") == 200
+    assert [each.counts for each in folder.sessions[0].rulings] == [False, True]

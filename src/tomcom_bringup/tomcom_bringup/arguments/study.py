@@ -46,7 +46,8 @@ def add(commands: Commands) -> None:
     add("--person", default="mistaken", metavar="K", help="who is simulated (default: mistaken)")
 
     add = command("run", "open the console", "study_console.run", folder, lab()).add_argument
-    add("--play", action="store_true", help="use mouse and keys, and no devices")
+    add("--play", action="store_true", help="try it with mouse and keys; no session counts")
+    add("--mouse", action="store_true", help="real participants use mouse and keys, no devices")
     add("--motion", action="store_true", help="let the arm move once you confirm")
     add("--port", type=port, help="of the console (default: as last time, or a free one)")
     add("--screen-port", type=port, metavar="PORT", help="of the participant's screen, likewise")
@@ -56,6 +57,14 @@ def add(commands: Commands) -> None:
     add("--headless", action="store_true", help="do not open a browser")
 
     command("status", "list who has taken part", "study.status", folder)
+
+    for name, about in (
+        ("exclude", "leave a trial or a session out of every result"),
+        ("include", "take an exclusion back, or let a played session count"),
+    ):
+        add = command(name, about, f"study.{name}", folder).add_argument
+        add("what", metavar="TRIAL", help="such as P03/trial-1-1, or P03 for her whole session")
+        add("--reason", required=True, metavar="TEXT", help="for the report, without names")
 
     add = command("withdraw", "delete a person's data", "study.withdraw", folder).add_argument
     add("participant", metavar="PSEUDONYM", help="such as P03")

@@ -7,9 +7,10 @@ from argparse import Namespace
 from tomcom_bringup.commands.common import Result, counted, say
 from tomcom_ros.errors import InputError
 from tomcom_study.protocol.order import imbalance
-from tomcom_study.store import bags, planning, withdrawal
+from tomcom_study.store import bags, exclusion, planning, withdrawal
 from tomcom_study.store.entries import Settings
 from tomcom_study.store.folder import StudyFolder
+from tomcom_study.store.ledger import ENDED, EXCLUDED, SKIPPED
 
 
 def balance_warnings(settings: Settings) -> list[str]:
@@ -48,13 +49,19 @@ def status(options: Namespace) -> Result:
             "order": each.order,
             "status": each.status,
             "stage": each.stage and each.stage.id,
+            "played": each.played,
+            "trials": {trial.stage.id: trial.status for trial in each.scored_trials},
         }
         for each in folder.sessions
     ]
     say(f"{folder.study.form.name}{' (simulated)' * folder.simulated}")
     for each in folder.sessions:
         where = f" ({each.stage.id})" if each.stage else ""
-        say(f"{each.pseudonym}  {', then '.join(each.order)}: {each.status}{where}")
+        played = ", played" * each.played
+        say(f"{each.pseudonym}  {', then '.join(each.order)}: {each.status}{where}{played}")
+        for trial in each.scored_trials:
+            if trial.status in (SKIPPED, ENDED, EXCLUDED):
+                say(f"     {trial.stage.id}: {trial.status}. {trial.standing.reason}".rstrip())
     gone = [each.participant for each in folder.withdrawals]
     if gone:
         say(f"Withdrawn: {', '.join(gone)}")
@@ -68,6 +75,22 @@ def status(options: Namespace) -> Result:
         "amendments": [each.reason for each in folder.amendments],
         "free_slots": free,
     }
+
+
+def exclude(options: Namespace) -> Result:
+    return _rule(options, counts=False)
+
+
+def include(options: Namespace) -> Result:
+    return _rule(options, counts=True)
+
+
+def _rule(options: Namespace, *, counts: bool) -> Result:
+    folder, (pseudonym, _, stage) = StudyFolder(options.folder), options.what.partition("/")
+    session = folder.session(pseudonym)
+    exclusion.rule(session, stage.rstrip("/"), counts=counts, reason=options.reason)
+    say(f"{options.what} is {'included' if counts else 'excluded'}. Make the report anew.")
+    return {"status": session.status, "free_slots": folder.free_slots()}
 
 
 def withdraw(options: Namespace) -> Result:

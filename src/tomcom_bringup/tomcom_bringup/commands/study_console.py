@@ -33,7 +33,8 @@ def run(options: Namespace) -> Result:
                 f"{folder.path}: its console is running already. "
                 "`tomcom study resume` prints the address."
             )
-        if not any(session.stage for session in folder.sessions):
+        waiting = [each for each in folder.sessions if each.stage]
+        if not any(each.belongs_to(played=options.play) for each in waiting):
             check_unchanged(folder)
         setup = _setup(folder, options)
         isolate()
@@ -88,17 +89,20 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
     study = folder.study
     if not options.motion and any(study.parameters(each).legible for each in study.settled):
         say("Without --motion no arm moves, so 'legible' has no effect.")
-    if options.play:
+    if options.play and options.mouse:
+        raise InputError("--play is for trying out, and --mouse for real people. Leave out one.")
+    if options.play or options.mouse:
         if options.motion:
-            raise InputError("--play uses no devices. Leave out --play or --motion.")
-        return Setup()
+            flag = "--play" if options.play else "--mouse"
+            raise InputError(f"{flag} uses no devices. Leave out {flag} or --motion.")
+        return Setup(mouse=options.mouse)
     lab = options.lab.resolve()
     devices = configured(lab)
     for device in ("buttons", "robot") if options.motion else ("buttons",):
         if device not in devices:
             raise InputError(
                 f"{lab}: there is no {device}.yaml. Run `tomcom calibrate {device}`, "
-                "or use mouse and keys with --play."
+                "or use mouse and keys: --play to try it, --mouse for real people."
             )
     for condition in study.form.with_practice:
         check_devices(lab, study.task_of(condition), devices, options.motion)
@@ -135,6 +139,11 @@ def _serve(
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
         _announce(address)
         say("Ctrl-C pauses a trial and ends the console.")
+        if setup.played:
+            say("These sessions are played, and count in no result. For real people, use --mouse.")
+        for each in conductor.roster:
+            if each.stage and not each.belongs_to(played=setup.played):
+                say(f"{each.pseudonym} goes on only {'with' if each.played else 'without'} --play.")
         if not headless:
             open_browser(address.url)
         await Servers(conductor, address.token, address.screen_url).serve(console, screen, stop)

@@ -11,6 +11,7 @@ from tomcom_study.console.conductor import Conductor
 from tomcom_study.console.wire import Order
 from tomcom_study.protocol.form import LONGEST_TEXT, Answer
 from tomcom_study.protocol.stages import Stage, asked
+from tomcom_study.store.exclusion import rule
 from tomcom_study.store.session import Session
 
 NOT_NOW = "That is not possible now."
@@ -22,9 +23,13 @@ class Request(BaseModel):
     do: str
     key: str
     text: Annotated[str, Field(max_length=LONGEST_TEXT)] = ""
-    item: str = ""
+    item: str = ""  # a question, a trial or a note
     value: Answer = None
     video: bool = False
+
+    @property
+    def pseudonym(self) -> str:
+        return self.key.partition("/")[0]
 
 
 Act = Callable[[Conductor, Request], None]
@@ -50,6 +55,11 @@ def _consent(conductor: Conductor, request: Request) -> None:
 
 
 def _decline(conductor: Conductor, _: Request) -> None:
+    if conductor.invitation:
+        conductor.invitation, conductor.declined = "", True
+
+
+def _uninvite(conductor: Conductor, _: Request) -> None:
     conductor.invitation = ""
 
 
@@ -103,18 +113,32 @@ def _confirm(conductor: Conductor, _: Request) -> None:
     conductor.rig.send(Order(kind="confirm"))
 
 
-def _leave(conductor: Conductor, request: Request) -> None:
-    """Skip the stage, or end the whole session."""
+def _skip(conductor: Conductor, request: Request) -> None:
+    """The stage that the experimenter was asked about, even if its time has run out since."""
+    present = request.key == conductor.key
+    stage = _at(conductor)[1] if present else conductor.just_over
+    assert stage is not None
+    conductor.skip(stage, request.text)
+
+
+def _end(conductor: Conductor, request: Request) -> None:
     _at(conductor)
-    conductor.pause()
-    conductor.stop_calibration()
-    conductor.record("skipped" if request.do == "skip" else "ended", text=request.text)
-    conductor.rig.died = False
+    conductor.end(request.text)
+
+
+def _rule(conductor: Conductor, request: Request) -> None:
+    rule(
+        conductor.person(request.pseudonym),
+        request.item,
+        counts=request.do == "include",
+        reason=request.text,
+    )
 
 
 def _note(conductor: Conductor, request: Request) -> None:
+    session = conductor.person(request.pseudonym)
     if request.text.strip():
-        conductor.record("note", text=request.text)
+        conductor.note(session, request.text, request.item)
 
 
 PARTICIPANT: dict[str, Act] = {
@@ -126,7 +150,7 @@ PARTICIPANT: dict[str, Act] = {
 OPERATOR: dict[str, Act] = {
     "invite": _invite,
     "paper": _consent,
-    "decline": _decline,
+    "decline": _uninvite,
     "next": _next,
     "calibrate": _calibrate,
     "cancel": lambda conductor, _: conductor.stop_calibration(),
@@ -136,20 +160,29 @@ OPERATOR: dict[str, Act] = {
     "hint": _hint,
     "confirm": _confirm,
     "restart": lambda conductor, _: conductor.restart(),
-    "skip": _leave,
-    "end": _leave,
+    "skip": _skip,
+    "end": _end,
+    "exclude": _rule,
+    "include": _rule,
     "note": _note,
 }
+
+
+def _in_time(conductor: Conductor, request: Request) -> bool:
+    """A pause is never wrong, and the key of a note or a ruling says whom that is about."""
+    if request.key == conductor.key or request.do in ("pause", "note", "exclude", "include"):
+        return True
+    if conductor.session is None or request.pseudonym != conductor.session.pseudonym:
+        return False
+    last = conductor.just_over if request.do == "skip" else None
+    return request.do == "end" or bool(last and request.key == f"{request.pseudonym}/{last.id}")
 
 
 def perform(conductor: Conductor, acts: dict[str, Act], request: Request) -> None:
     """Raises `InputError` for a refusal, and `OSError` if the disk does not take it."""
     if request.do not in acts:
         raise InputError("This page cannot do that.")
-    # A pause is never wrong, and a note needs only to be about the same person.
-    same_person = request.key.partition("/")[0] == conductor.key.partition("/")[0]
-    timeless = request.do == "pause" or (request.do == "note" and same_person)
-    if request.key != conductor.key and not timeless:
+    if not _in_time(conductor, request):
         raise InputError("The session has moved on, so nothing was done.")
     try:
         acts[request.do](conductor, request)

@@ -59,6 +59,7 @@ class Rig:
             return
         for status in self._wire.receive()[-1:]:
             self.status, self._heard_at = status, time.monotonic()
+            self._wire.send(Order(kind="awake"))
         if self._wire.broken:
             self.stop()
             self.died = True

@@ -1,5 +1,6 @@
 """The node that keeps a trial's clock, pauses it, and speaks for the wizard."""
 
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -7,14 +8,20 @@ from tomcom_planner.hints import hint_text
 from tomcom_ros import topics
 from tomcom_ros.records import WIZARD, Hint, Pause, TaskState
 from tomcom_ros.run_node import RunNode
-from tomcom_study.console.wire import Fate, SentHint, Status
+from tomcom_study.console.wire import SUSPENDED, Fate, SentHint, Status
 from tomcom_study.protocol.wizard import wizard_hint
 from tomcom_study.store.clock import FINISHED, TIME_UP, TrialClock
 from tomcom_tasks import parse_task
 
 TICK_SECONDS = 0.05
+STALL_SECONDS = 5.0  # without a tick, which means that this process was suspended
 LOGGED_HINTS = 6
 EARLY = "The policy chose it before the start."
+
+
+def _uptime() -> float:
+    """Unlike the monotonic clock, this one goes on while the computer sleeps."""
+    return time.clock_gettime(time.CLOCK_BOOTTIME)
 
 
 class TrialNode(RunNode):
@@ -27,6 +34,7 @@ class TrialNode(RunNode):
         self._texts: dict[str, str] = {}
         self._sent: dict[str, SentHint] = {}
         self._early: Hint | None = None
+        self._awake = _uptime(), self.now()
         self._send_pause = self.sender(topics.PAUSE)
         self._send_hint = self.sender(topics.HINT_REQUESTS)
         self._send_pause(self.clock.marks[-1])
@@ -37,15 +45,26 @@ class TrialNode(RunNode):
 
     def go(self) -> None:
         if not (self.clock.running or self.clock.ending):
+            self._awake = _uptime(), self.now()
             self.clock.mark(mark := Pause(stamp=self.now(), paused=False))
             self._send_pause(mark)
 
     def pause(self, reason: str) -> None:
         """The robot stops also if the disk does not take the mark."""
+        self._notice_stall()
         ends = reason in (FINISHED, TIME_UP) and not self.clock.ending
         if self.clock.running or ends:
-            self._send_pause(mark := Pause(stamp=self.now(), paused=True, reason=reason))
-            self.clock.mark(mark)
+            self._stop(self.now(), reason)
+
+    def _stop(self, stamp: int, reason: str) -> None:
+        self._send_pause(mark := Pause(stamp=stamp, paused=True, reason=reason))
+        self.clock.mark(mark)
+
+    def _notice_stall(self) -> None:
+        """She could not act while this process stood still, so the pause begins where it did."""
+        (uptime, stamp), self._awake = self._awake, (_uptime(), self.now())
+        if self.clock.running and self._awake[0] - uptime > STALL_SECONDS:
+            self._stop(max(stamp, self.clock.marks[-1].stamp), SUSPENDED)
 
     def hint(self, name: str) -> None:
         if self._state is not None and name in self._texts:
@@ -79,6 +98,7 @@ class TrialNode(RunNode):
             self.pause(FINISHED)
 
     def _tick(self) -> None:
+        self._notice_stall()
         clock, now = self.clock, self.now()
         if clock.running:
             clock.bridge(now)

@@ -4,10 +4,12 @@ from urllib.parse import urlsplit
 
 from tomcom_ros.records import WIZARD
 from tomcom_study.console.conductor import Conductor
+from tomcom_study.console.wire import SUSPENDED
 from tomcom_study.protocol.form import LONGEST_TEXT, Item, Page
 from tomcom_study.protocol.stages import Stage, asked
 from tomcom_study.protocol.wizard import hotkeys
 from tomcom_study.store.clock import ARM_STOP, DISK_FULL, FINISHED
+from tomcom_study.store.ledger import ENDED, EXCLUDED
 from tomcom_study.store.session import Session
 
 View = dict[str, object]
@@ -20,7 +22,7 @@ def screen_view(conductor: Conductor) -> View:
     form = (session.study if session else conductor.study).form
 
     def view(show: str, page: Page, **more: object) -> View:
-        about = {"key": conductor.key, "words": form.words.model_dump()}
+        about = {"key": conductor.key, "words": form.words.model_dump(), "language": form.spoken}
         return {**about, "show": show, "title": page.title, "text": page.text, **more}
 
     if conductor.invitation:
@@ -53,17 +55,22 @@ def _item(item: Item) -> View:
 
 def console_view(conductor: Conductor, screen_url: str) -> View:
     session, slots = conductor.session, conductor.free_slots
-    current = {session.pseudonym: session} if session else {}
-    roster = {each.pseudonym: each for each in conductor.roster} | current
+    listed = [] if conductor.stage else conductor.roster  # the page shows it between sessions
     return {
         "key": conductor.key,
         "study": conductor.study.form.name,
         "planned": len(conductor.orders),
-        "roster": [[each.pseudonym, each.order, each.status] for each in roster.values()],
-        "upcoming": slots and [conductor.upcoming, conductor.orders[slots[0] - 1]],
+        "plan": conductor.plan,
+        "roster": [[each.pseudonym, each.order, each.status] for each in conductor.roster],
+        "played": [each.pseudonym for each in conductor.roster if each.played],
+        "trials": {
+            each.pseudonym: [row for row in _stages(each) if row["scored"]] for each in listed
+        },
+        "upcoming": [conductor.upcoming, conductor.orders[slots[0] - 1]] if slots else None,
+        "declined": conductor.declined,
         "inviting": bool(conductor.invitation),
         "asks_video": bool(conductor.study.form.consent.video),
-        "setup": conductor.setup.model_dump(mode="json"),
+        "setup": conductor.setup.model_dump(mode="json") | {"played": conductor.setup.played},
         "arm": {"ready": conductor.rig.status.arm_ready, "answer": conductor.rig.status.arm_answer},
         "screen_url": screen_url,
         "health": _health(conductor),
@@ -73,24 +80,38 @@ def console_view(conductor: Conductor, screen_url: str) -> View:
 
 
 def _session(conductor: Conductor, session: Session) -> View:
-    stage, closed, check = session.stage, session.closed, session.last_check
+    stage, check, last = session.stage, session.last_check, conductor.just_over
     return {
         "pseudonym": session.pseudonym,
         "status": session.status,
         "video": session.consent.video,
-        "stages": [
-            {
-                "title": _title(each),
-                "state": closed[each.id].kind if each.id in closed else "now" * (each == stage),
-                "remark": closed[each.id].text if each.id in closed else "",
-            }
-            for each in session.stages
-        ],
+        "stages": _stages(session),
+        "just_over": last and f"{session.pseudonym}/{last.id}",
         "notes": [[note.stamp // 1_000_000, note.text] for note in session.notes],
         "calibrating": conductor.calibration is not None,
         "check": {"passed": bool(check.value), "text": check.text} if check else {},
         "stage": stage and _stage(conductor, session, stage),
     }
+
+
+def _stages(session: Session) -> list[View]:
+    now, closed, end = session.stage, session.closed, session.end
+    rows: list[View] = []
+    for stage in session.stages:
+        state, remark, scored = (
+            "now" * (stage == now),
+            "",
+            stage.kind == "trial" and stage.period > 0,
+        )
+        if event := closed.get(stage.id):
+            state, remark = event.kind, event.text
+        elif end and end.stage == stage.id:
+            state, remark = ENDED, end.text
+        if scored and state == "done" and (exclusion := session.exclusion(stage.id)):
+            state, remark = EXCLUDED, exclusion.reason
+        about = {"id": stage.id, "title": _title(stage), "scored": scored}
+        rows.append({**about, "state": state, "remark": remark})
+    return rows
 
 
 def _title(stage: Stage) -> str:
@@ -154,6 +175,8 @@ def _alarms(conductor: Conductor) -> list[str]:
         alarms.append("A process crashed, and is being restarted. The terminal may say why.")
     if rig.silent:
         alarms.append("The nodes do not answer. Restart them.")
+    if stopped == SUSPENDED:
+        alarms.append("tomcom was suspended or stood still, and the trial is paused.")
     if stopped == ARM_STOP and not rig.status.arm_ready:
         alarms.append("The arm has stopped, and the trial is paused. Look at it, then confirm it.")
     if conductor.running:

@@ -11,6 +11,7 @@ from pydantic import BaseModel, Field
 # A go-ahead that waited for longer is not what the operator means now.
 FRESH_SECONDS = 3.0
 LONGEST_PACKET = 200_000
+SUSPENDED = "suspended"  # the reason for a pause when the console or the rig stood still
 
 Fate = Literal["waiting", "shown", "dropped"]
 
@@ -21,6 +22,11 @@ class Setup(BaseModel):
     lab: Path | None = None  # None for mouse and keys
     motion: bool = False
     tracker: bool = False
+    mouse: bool = False  # real participants use the mouse and keys
+
+    @property
+    def played(self) -> bool:
+        return self.lab is None and not self.mouse
 
 
 class Opening(BaseModel):
@@ -31,7 +37,9 @@ class Opening(BaseModel):
 
 
 class Order(BaseModel):
-    kind: Literal["open", "go", "pause", "hint", "confirm"]
+    """`awake` only answers a status. The rig pauses its trial when those answers stop."""
+
+    kind: Literal["open", "go", "pause", "hint", "confirm", "awake"]
     stage: str = ""
     text: str = ""  # the hint's name, or the reason for the pause
     opening: Opening | None = None

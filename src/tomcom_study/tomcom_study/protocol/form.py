@@ -1,8 +1,10 @@
 """The keys of a study file."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
+from pydantic_core import PydanticCustomError
 
 from tomcom_ros.document import Section, Settings
 
@@ -19,8 +21,14 @@ Text = Annotated[str, Field(min_length=1)]
 Answer = float | str | None  # None where an optional item was left open
 
 
+def _language_tag(tag: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", tag):
+        raise PydanticCustomError("language", "Write a language tag, such as de or pt-BR")
+    return tag.replace("_", "-")
+
+
 class Page(Section):
-    """An empty line parts paragraphs, and a line that begins with "- " is a list's item."""
+    """Line breaks are kept. An empty line parts paragraphs, and "- " begins a list's item."""
 
     title: Text
     text: str = ""
@@ -107,6 +115,7 @@ class Words(Section):
     decline: Text = "I do not agree"
     next: Text = "Continue"
     optional: Text = "optional"
+    clear: Text = "Take this answer back"
     tracker: Text = "Eye tracker"
     check: Text = "The experimenter will now check the eye tracker."
     practice: Text = "Practice"
@@ -135,6 +144,12 @@ class StudyForm(Section):
     correlations: list[tuple[str, str]] = []  # of scores or items
     farewell: Page = Page(title="Thank you", text="That was all.")
     words: Words = Words()
+    language: Annotated[str, AfterValidator(_language_tag)] = ""
+
+    @property
+    def spoken(self) -> str:
+        """The language of her screen. It is unknown, "", where only the words were changed."""
+        return self.language or ("en" if self.words == Words() else "")
 
     @property
     def with_practice(self) -> dict[str, Condition]:

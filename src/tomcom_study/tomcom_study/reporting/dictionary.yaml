@@ -6,6 +6,8 @@ all:
   period: The condition's place in her order, from 1; 0 outside the conditions.
   order: Her conditions, in the order in which they were planned.
   participants: How many people this rests on.
+  counted: False for practice, for played sessions, and for trials that were skipped, ended early, excluded or are unfinished; no figure uses those.
+  played: True if the session was a try-out with --play.
   simulated: True if the people were simulated.
   actions: Her presses.
   errors: Presses of hers that lowered the attainable return, after corrections.
@@ -26,12 +28,12 @@ all:
   p: Two-sided p value, not corrected for the number of tests.
 runs:
   each row: One run or trial.
-  counted: False for practice, and for trials that were skipped or are unfinished; no figure uses those.
   seconds: Its length without pauses, in s.
   reward: The reward of both agents' actions, less the cost of the hints shown.
   filter: The filter that followed her belief.
   trial: Its number within the condition.
-  status: finished, time up, skipped or unfinished.
+  status: finished, time up, skipped, ended early, excluded or unfinished.
+  reason: The experimenter's, for the skip, the early end or the exclusion.
   gaze_loss: Share of the running time without a usable gaze point.
   latency_median: Median time from an evidence to the planner's decision, in s.
   latency_p95: Its 95th percentile, in s.
@@ -39,7 +41,7 @@ runs:
   hints_lost: Hints that passed the gate and were never shown.
   pauses: How often the clock stood still, crashes included.
   pause_seconds: For how long, in s.
-  crashes: Pauses that were crashes.
+  crashes: Pauses that were crashes, also one after which the trial never went on.
 actions:
   each row: One press, hers or the robot's.
   step: Counts from 1 in each run.
@@ -114,19 +116,24 @@ calibration:
 participants:
   each row: One person who consented and has not withdrawn.
   slot: Her place in the plan.
-  status: complete, in progress or ended early.
+  status: complete, incomplete (a trial was skipped or excluded), in progress, ended early or excluded.
+  counted: False if her whole session was played or is excluded.
   amendment: The amendment that held for her; 0 for the first settings.
   video: True if she opted in to the scene video.
   trials: Her trials that count.
   planned_trials: Those that were planned, without practice.
   practice_trials: Those that she began.
   gaze_width: From her last passed calibration, in screen widths.
-answers:
-  each row: One answer. An item that was left open has no row.
+answers: &answers
+  each row: One answer that counts. An item that was left open has no row.
   questionnaire: Its name in the study file.
   item: Its id; items.csv has the wording.
   value: Likert steps centred on 0; yes 1 and no 0; visual analogue 0 to 100.
   text: Free text. One that a spreadsheet would take for a formula has an apostrophe in front.
+answers_left_out:
+  <<: *answers
+  each row: One answer that is in no result.
+  why: played or excluded for her whole session; skipped or excluded if that holds for every trial that it is about.
 items:
   each row: One item of a questionnaire.
   questionnaire: Its name in the study file.
@@ -139,8 +146,8 @@ scores:
   score: Its name in the study file.
   value: The weighted sum of its items.
 notes:
-  each row: One note of the experimenter, or the reason for a skip or an early end.
-  kind: note, skipped, ended or calibration.
+  each row: One note of the experimenter, or her reason for a skip, an early end, an exclusion or an inclusion.
+  kind: note, skipped, ended, excluded, included or calibration.
   stage: Where in the session.
   text: As typed. One that a spreadsheet would take for a formula has an apostrophe in front.
 effects:

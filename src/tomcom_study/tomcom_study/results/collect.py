@@ -1,12 +1,15 @@
 """From a study's folder to tidy tables of what happened."""
 
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, replace
+from itertools import pairwise
 from math import nan
 from pathlib import Path
 
 import pandas as pd
 
+from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import WIZARD
 from tomcom_study.evaluation.analysis import analyse
@@ -16,17 +19,20 @@ from tomcom_study.evaluation.runs import PastRun
 from tomcom_study.evaluation.tables import Tables, make_tables
 from tomcom_study.protocol.form import NO_HINTS, StudyForm
 from tomcom_study.results.trials import Quality, TrialData, read_trial, trial_job
-from tomcom_study.store.clock import CRASH, FINISHED, TIME_UP
+from tomcom_study.store.clock import CRASH
 from tomcom_study.store.folder import StudyFolder
-from tomcom_study.store.session import Session, Trial
+from tomcom_study.store.ledger import UNFINISHED
+from tomcom_study.store.session import Response, Session, Trial
 from tomcom_study.sweep import sweep
 
-_TRIAL = ["run", "participant", "condition", "period", "order", "trial", "status"]
+_TRIAL = ["run", "participant", "condition", "period", "order", "trial"]
+_STANDING = ["status", "reason", "played"]
 _PAUSES = ["pauses", "pause_seconds", "crashes"]
-_PERSON = ["participant", "slot", "order", "status", "amendment", "video", "gaze_width"]
+_PERSON = ["participant", "slot", "order", "status", "played", "amendment", "video", "gaze_width"]
 _TRIAL_COUNTS = ["trials", "planned_trials", "practice_trials"]
 _ANSWER = ["participant", "order", "period", "condition", "questionnaire", "item", "value", "text"]
 _FAILED = ("calibration", None)
+DEAD_SECONDS = 10  # without a sign of life, after which a clock that runs has crashed
 
 
 @dataclass(frozen=True)
@@ -36,6 +42,12 @@ class Collected:
     conditions: list[str]  # one without hints first
     tables: Tables
     problems: dict[str, str]  # of the trials that could not be read
+    mouse: list[str]  # who used the mouse before tomcom recorded whether that was a try-out
+
+    @property
+    def people(self) -> int:
+        """Those whose sessions count."""
+        return int(self.tables["participants"]["counted"].sum())
 
 
 def collect(path: Path, cores: int | None = None, cluster: str | None = None) -> Collected:
@@ -61,21 +73,38 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
     tables["conditions"] = tables["conditions"].sort_values(
         "condition", key=lambda names: names.map(conditions.index)
     )
-    columns = [*_TRIAL, *(field.name for field in fields(Quality)), *_PAUSES]
-    about = pd.DataFrame([_trial(*each) for each in read], columns=columns)
+    columns = [*_TRIAL, *_STANDING, *(field.name for field in fields(Quality)), *_PAUSES]
+    found = {_name(session, trial): each for session, trial, each in read}
+    rows = [
+        _trial(session, trial, found.get(_name(session, trial), TrialData(None, Quality())))
+        for session in sessions
+        for trial in [*(each for each in session.trials if each.practice), *session.scored_trials]
+    ]
+    about = pd.DataFrame(rows, columns=columns)
     every = about.merge(tables["runs"].drop(columns=["participant", "condition"]), "left", "run")
     tables["runs"] = every.assign(counted=every["counted"].eq(True))
+    by_run = tables["runs"].set_index("run")
     for name in ("actions", "hints", "error_sequences"):
-        tables[name].insert(3, "period", tables[name]["run"].map(about.set_index("run")["period"]))
+        for place, column in enumerate(("period", "counted"), start=3):
+            tables[name].insert(place, column, tables[name]["run"].map(by_run[column]))
+    answers = [(session, answer) for session in sessions for answer in session.answers]
     people = [_person(session, tables["runs"]) for session in sessions]
     tables |= {
-        "participants": pd.DataFrame(people, columns=_PERSON + _TRIAL_COUNTS),
-        "answers": pd.DataFrame([a for s in sessions for a in _answers(s)], columns=_ANSWER),
+        "participants": pd.DataFrame(people, columns=[*_PERSON, *_TRIAL_COUNTS, "counted"]),
+        "answers": pd.DataFrame(
+            [_answer(s, a) for s, a in answers if not a.left_out], columns=_ANSWER
+        ),
+        "answers_left_out": pd.DataFrame(
+            [(*_answer(s, a), a.left_out) for s, a in answers if a.left_out],
+            columns=[*_ANSWER, "why"],
+        ),
         "items": _items([*forms, folder.study.form]),
         "notes": _notes(sessions),
     }
     problems = {_name(s, t): each.problem for s, t, each in read if each.problem}
-    return Collected(folder, folder.study.form, conditions, tables, problems)
+    mouse = {s.pseudonym: s for s, _, each in read if each.by_mouse and s.consent.played is None}
+    unmarked = [name for name, session in mouse.items() if not session.left_out]
+    return Collected(folder, folder.study.form, conditions, tables, problems, unmarked)
 
 
 def _name(session: Session, trial: Trial) -> str:
@@ -87,7 +116,6 @@ def _order(session: Session) -> str:
 
 
 def _in_study(run: PastRun, session: Session, trial: Trial, simulated: bool) -> PastRun:
-    counted = not trial.practice and trial.status in (FINISHED, TIME_UP)
     return replace(
         run,
         name=_name(session, trial),
@@ -95,36 +123,49 @@ def _in_study(run: PastRun, session: Session, trial: Trial, simulated: bool) -> 
         condition=trial.stage.condition,
         unassisted=trial.hints == NO_HINTS and not run.hints,
         wizard=trial.hints == WIZARD,
-        counted=counted,
+        counted=not trial.standing.left_out,
         simulated=simulated,
     )
 
 
 def _trial(session: Session, trial: Trial, data: TrialData) -> Sequence[object]:
     stage, gaps = trial.stage, trial.clock.gaps()
+    last_crash = _ends_in_crash(trial)
+    crashes = sum(gap.reason == CRASH for gap in gaps) + last_crash
     return [
         *(_name(session, trial), session.pseudonym, stage.condition, stage.period),
-        *(_order(session), stage.number, trial.status, *asdict(data.quality).values()),
-        *(len(gaps), sum(gap.seconds for gap in gaps), sum(gap.reason == CRASH for gap in gaps)),
+        *(_order(session), stage.number, trial.status, trial.standing.reason, session.played),
+        *asdict(data.quality).values(),
+        *(len(gaps) + last_crash, sum(gap.seconds for gap in gaps), crashes),
     ]
+
+
+def _ends_in_crash(trial: Trial) -> bool:
+    """One after which the trial never went on, so that it left no gap between two stretches."""
+    clock = trial.clock
+    if clock.running:
+        silence = (time.time_ns() - clock.last_alive()) / NANOSECONDS
+        return trial.status != UNFINISHED or silence > DEAD_SECONDS
+    stops = [after.reason for before, after in pairwise(clock.marks) if not before.paused]
+    return stops[-1:] == [CRASH]
 
 
 def _person(session: Session, runs: pd.DataFrame) -> Sequence[object]:
     hers, consent = runs[runs["participant"] == session.pseudonym], session.consent
     planned = len(session.order) * session.study.form.trials.repeat
     return [
-        *(session.pseudonym, consent.slot, _order(session), session.status, consent.amendment),
-        *(consent.video, session.gaze_width or nan),
+        *(session.pseudonym, consent.slot, _order(session), session.status, session.played),
+        *(consent.amendment, consent.video, session.gaze_width or nan),
         *(int(hers["counted"].sum()), planned, int((hers["period"] == 0).sum())),
+        not session.left_out,
     ]
 
 
-def _answers(session: Session) -> Iterator[Sequence[object]]:
-    for answer in session.answers:
-        stage, value = answer.stage, answer.value
-        given = (nan, value) if isinstance(value, str) else (float(value), "")
-        where = stage.period, stage.condition, stage.name, answer.item
-        yield session.pseudonym, _order(session), *where, *given
+def _answer(session: Session, answer: Response) -> Sequence[object]:
+    stage, value = answer.stage, answer.value
+    given = (nan, value) if isinstance(value, str) else (float(value), "")
+    where = stage.period, stage.condition, stage.name, answer.item
+    return session.pseudonym, _order(session), *where, *given
 
 
 def _items(forms: Sequence[StudyForm]) -> pd.DataFrame:
@@ -140,10 +181,13 @@ def _items(forms: Sequence[StudyForm]) -> pd.DataFrame:
 
 
 def _notes(sessions: Sequence[Session]) -> pd.DataFrame:
-    rows = [
-        (session.pseudonym, event.kind, event.stage, event.text)
-        for session in sessions
-        for event in session.events
-        if event.kind in ("note", "skipped", "ended") or (event.kind, event.value) == _FAILED
-    ]
+    rows = [(session.pseudonym, *note) for session in sessions for note in _notes_of(session)]
     return pd.DataFrame(rows, columns=["participant", "kind", "stage", "text"])
+
+
+def _notes_of(session: Session) -> Iterator[tuple[str, str, str]]:
+    for event in session.events:
+        if event.kind in ("note", "skipped", "ended") or (event.kind, event.value) == _FAILED:
+            yield event.kind, event.stage, event.text
+    for ruling in session.rulings:
+        yield "included" if ruling.counts else "excluded", ruling.stage, ruling.reason

@@ -1,5 +1,6 @@
 """The report's first section: whose data can be trusted."""
 
+from collections.abc import Iterator
 from datetime import datetime, timezone
 from typing import Any
 
@@ -7,6 +8,7 @@ from tomcom_ros.conversion import NANOSECONDS
 from tomcom_study.reporting.page import Flagged, Link, Part, Section, Table, figure, records
 from tomcom_study.results.collect import Collected
 from tomcom_study.results.files import TIMELINE
+from tomcom_study.store.ledger import ENDED, EXCLUDED, SKIPPED
 
 MUCH_GAZE_LOSS = 0.2
 SLOW_SECONDS = 0.25
@@ -17,8 +19,10 @@ def quality_section(study: Collected) -> Section:
     runs, people = tables["runs"], tables["participants"]
     parts: list[Part] = [
         f"Marked are gaze loss above {MUCH_GAZE_LOSS:.0%}, latency above {1000 * SLOW_SECONDS:g} "
-        "ms, crashes, lost hints and missing trials. A mark excludes nobody. Practice, and trials "
-        "that were skipped or are unfinished, are in the export but in no result."
+        "ms, crashes, lost hints and missing trials. A mark excludes nobody. Practice, played "
+        "sessions, and trials that were skipped, ended early, excluded or are unfinished, are in "
+        "the export but in no result.",
+        *_left_out(study),
     ]
     parts += [Flagged(f"{run} is left out: {why}") for run, why in study.problems.items()]
     if gone := len(folder.withdrawals):
@@ -49,12 +53,42 @@ def quality_section(study: Collected) -> Section:
     )
     if len(notes := tables["notes"]):
         rows = notes.to_numpy().tolist()
-        parts.append(Table("Notes and skips.", ["Participant", "Kind", "Stage", "Text"], rows, 4))
+        parts.append(
+            Table("Notes, skips and exclusions.", ["Participant", "Kind", "Stage", "Text"], rows, 4)
+        )
     return Section("Data quality", parts)
+
+
+def _left_out(study: Collected) -> Iterator[Part]:
+    tables = study.tables
+    runs, people = tables["runs"], tables["participants"]
+    if whom := ", ".join(people[people["played"]]["participant"]):
+        yield Flagged(
+            f"Played with --play, and in no result: {whom}. If one was a real participant, "
+            "say so with 'tomcom study include'."
+        )
+    if study.mouse:
+        yield Flagged(
+            "Recorded with --play by a tomcom that did not mark try-outs, and counted: "
+            f"{', '.join(study.mouse)}. To drop a try-out, use 'tomcom study exclude'."
+        )
+    for session in study.folder.sessions:
+        if exclusion := session.exclusion():
+            yield Flagged(f"All of {session.pseudonym} is excluded: {exclusion.reason}")
+    if answers := len(tables["answers_left_out"]):
+        yield Flagged(f"Answers about rounds or sessions that do not count, left out: {answers}.")
+    if len(lost := runs[(runs["period"] > 0) & runs["status"].isin([SKIPPED, ENDED, EXCLUDED])]):
+        rows = lost[["run", "condition", "status", "reason"]].to_numpy().tolist()
+        header = ["Trial", "Condition", "End", "Reason"]
+        yield Table("Trials that the experimenter took out.", header, rows, words=4)
 
 
 def _marked(text: object, bad: bool) -> object:
     return Flagged(str(text)) if bad else text
+
+
+def _status(row: Any) -> str:
+    return f"{row['status']}{', played' if row['played'] else ''}"
 
 
 def _person(person: Any, runs: Any) -> list[object]:
@@ -65,7 +99,7 @@ def _person(person: Any, runs: Any) -> list[object]:
     return [
         person["participant"],
         person["order"],
-        _marked(person["status"], person["status"] != "complete"),
+        _marked(_status(person), person["status"] != "complete" or person["played"]),
         _marked(f"{done} of {planned}", done < planned),
         _marked(figure(loss, ".0%"), loss > MUCH_GAZE_LOSS),
         _marked(figure(1000 * latency, ".0f"), latency > SLOW_SECONDS),
@@ -84,7 +118,7 @@ def trials_section(study: Collected) -> Section:
     runs = study.tables["runs"]
     rows = [
         [
-            *(name(row["run"]), row["condition"], _marked(row["status"], not row["counted"])),
+            *(name(row["run"]), row["condition"], _marked(_status(row), not row["counted"])),
             *(figure(row[each], ".0f") for each in ("seconds", "actions", "errors", "hints")),
             *(figure(row["reward"], ".1f"), figure(row["gaze_loss"], ".0%")),
         ]

@@ -27,7 +27,7 @@ from tomcom_study.results.statistics import correlations
 def questionnaire_section(study: Collected) -> Section:
     answers = study.tables["answers"]
     if answers.empty:
-        return Section("Questionnaires", ["There are no answers."])
+        return Section("Questionnaires", ["There are no answers that count."])
     parts: list[Part] = [
         "Likert steps are centred on 0, yes is 1 and no is 0, and a visual analogue scale runs "
         "from 0 to 100. Cells hold the mean, its interval and the number of people. The p values "

@@ -18,6 +18,8 @@ from tomcom_study.recording import Recording
 from tomcom_study.results.running_time import in_running_time
 from tomcom_study.store.session import Trial
 
+PAGE_SOURCE = "display-"  # of the presses that were made on her page
+
 
 @dataclass(frozen=True)
 class TrialJob:
@@ -32,7 +34,7 @@ class Quality:
     latency_median: float = nan
     latency_p95: float = nan
     hint_latency: float = nan
-    hints_lost: int = 0
+    hints_lost: float = nan
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,10 @@ class TrialData:
     run: PastRun | None
     quality: Quality
     problem: str = ""  # why there is no run
+
+    @property
+    def by_mouse(self) -> bool:
+        return bool(self.run and any(s.source.startswith(PAGE_SOURCE) for s in self.run.steps))
 
 
 def trial_job(trial: Trial) -> TrialJob:

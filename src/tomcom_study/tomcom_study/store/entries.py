@@ -35,6 +35,7 @@ class Consented(Stamped):
     amendment: int  # 0 for the first settings
     video: bool
     on_paper: bool = False
+    played: bool | None = None  # a try-out with `--play`; None if tomcom did not yet record that
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,9 +44,18 @@ class Event(Stamped):
 
     kind: Literal["answer", "note", "calibration", "done", "skipped", "ended"]
     stage: str = ""
-    item: str = ""
+    item: str = ""  # the question, or the id by which a note that is sent twice is known
     value: Answer = None  # the answer, or a passed calibration's gaze width
     text: str = ""  # the note, the reason, or how a trial or a calibration went
+
+
+@dataclass(frozen=True, kw_only=True)
+class Ruling(Stamped):
+    """Whether a trial, or without `stage` her whole session, counts. The latest one holds."""
+
+    stage: str = ""
+    counts: bool
+    reason: str
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from tomcom_ros.errors import InputError
+from tomcom_ros.errors import InputError, suggest
 from tomcom_ros.journal import sync_folder
 from tomcom_study.protocol.study import Study, frozen_form
 from tomcom_study.store.entries import (
@@ -88,9 +88,20 @@ class StudyFolder:
         """Whether anybody has ever consented."""
         return bool(self.pseudonyms or self.withdrawals)
 
-    def free_slots(self) -> list[int]:
-        """One who withdrew or ended early leaves her order to the next."""
-        taken = {each.consent.slot for each in self.sessions if each.status != "ended early"}
+    def session(self, pseudonym: str) -> Session:
+        sessions = {each.pseudonym: each for each in self.sessions}
+        if pseudonym not in sessions:
+            cure = suggest(pseudonym, sessions) if sessions else "Nobody has taken part yet."
+            raise InputError(f"{self.path}: there is no participant '{pseudonym}'. {cure}")
+        return sessions[pseudonym]
+
+    def free_slots(self, *, played: bool = False) -> list[int]:
+        """One who withdrew, ended early or is excluded leaves her order to the next.
+
+        Played sessions go through the plan by themselves, and take nobody's slot.
+        """
+        alike = (each for each in self.sessions if each.belongs_to(played=played))
+        taken = {each.consent.slot for each in alike if not (each.end or each.exclusion())}
         return [slot for slot in range(1, len(self.settings.orders) + 1) if slot not in taken]
 
     def next_pseudonym(self) -> str:
@@ -98,13 +109,20 @@ class StudyFolder:
         used = [*self.pseudonyms, *(each.participant for each in self.withdrawals)]
         return f"P{max((int(name[1:]) for name in used), default=0) + 1:02}"
 
-    def admit(self, stamp: int, *, video: bool, on_paper: bool = False) -> Session:
+    def admit(
+        self, stamp: int, *, video: bool, on_paper: bool = False, played: bool = False
+    ) -> Session:
         """Her folder appears whole, with her consent in it, or not at all."""
-        if not (slots := self.free_slots()):
+        if not (slots := self.free_slots(played=played)):
             raise InputError(f"{self.path}: every slot is taken. Amend the plan to add people.")
         history, path = self.history, self.session_path(self.next_pseudonym())
         consent = Consented(
-            stamp=stamp, slot=slots[0], amendment=len(history) - 1, video=video, on_paper=on_paper
+            stamp=stamp,
+            slot=slots[0],
+            amendment=len(history) - 1,
+            video=video,
+            on_paper=on_paper,
+            played=played,
         )
         partial = path.with_name(".partial")
         shutil.rmtree(partial, ignore_errors=True)

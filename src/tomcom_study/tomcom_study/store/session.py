@@ -2,8 +2,8 @@
 
 import time
 import zlib
+from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +16,8 @@ from tomcom_study.protocol.form import PRACTICE, Answer
 from tomcom_study.protocol.stages import Stage, asked, stages_of
 from tomcom_study.protocol.study import Study
 from tomcom_study.store.clock import FINISHED, TrialClock
-from tomcom_study.store.entries import Consented, Event, Settings, journal
+from tomcom_study.store.entries import Consented, Event, Settings
+from tomcom_study.store.ledger import ENDED, EXCLUDED, SKIPPED, Ledger, Standing
 
 PASSED, MISSED = "criterion met", "criterion missed"
 
@@ -26,15 +27,20 @@ class Trial:
     stage: Stage  # with its id, condition, period and number
     path: Path  # a rosbag2
     hints: str  # none, wizard, or the policy that spoke
-    status: str  # finished, time up, skipped or unfinished
+    clock: TrialClock
+    standing: Standing
+
+    @property
+    def status(self) -> str:
+        return self.standing.status
+
+    @property
+    def started(self) -> bool:
+        return bool(self.clock.stretches(1))
 
     @property
     def practice(self) -> bool:
         return self.stage.condition == PRACTICE
-
-    @cached_property
-    def clock(self) -> TrialClock:
-        return TrialClock(self.path)
 
 
 @dataclass(frozen=True)
@@ -43,32 +49,22 @@ class Response:
     item: str
     value: float | str
     stamp: int
+    left_out: str  # why it is in no result: played, skipped or excluded; "" if it counts
 
 
-class Session:
+class Session(Ledger):
     """Where she stands follows from her journal alone, so a restart needs nothing else."""
 
     def __init__(self, path: Path, consent: Consented, settings: Settings, study: Study) -> None:
-        self.path, self.consent, self.study = path, consent, study
-        self.pseudonym = path.name
+        super().__init__(path, consent)
+        self.study, self.pseudonym = study, path.name
         self.order = settings.orders[consent.slot - 1]
         self._seed = settings.seed
         self._stages = stages_of(study.form, self.order)
-        self._journal = journal(path, Event)
-        self.events = self._journal.read_new()
-
-    def add(self, event: Event) -> None:
-        self._journal.append(event, durable=True)
-        self.events.append(event)
-
-    @property
-    def closed(self) -> dict[str, Event]:
-        """The stages that are behind her."""
-        return {each.stage: each for each in self.events if each.kind in ("done", "skipped")}
 
     @property
     def stages(self) -> list[Stage]:
-        """Without the practice that she turned out not to need."""
+        """Without practice that she did not need, and questions about rounds that she missed."""
         closed, practice = self.closed, self.study.form.practice
         enough = [
             stage.number
@@ -78,21 +74,50 @@ class Session:
             or (event.text == PASSED and stage.number >= practice.at_least)
         ]
         last = min(enough, default=len(self._stages))
-        return [each for each in self._stages if each.condition != PRACTICE or each.number <= last]
+        missed = {period for period, why in self._lost_periods().items() if why == SKIPPED}
+        return [
+            each
+            for each in self._stages
+            if each.condition != PRACTICE or each.number <= last
+            if not (each.items and each.period in missed and each.id not in closed)
+        ]
+
+    def _lost_trials(self) -> dict[str, str]:
+        """Each trial outside practice that was skipped or excluded, with which of the two."""
+        lost = {r.stage: EXCLUDED for r in self.rulings if r.stage and self.exclusion(r.stage)}
+        lost |= {stage: SKIPPED for stage, event in self.closed.items() if event.kind == "skipped"}
+        scored = (each.id for each in self._stages if each.kind == "trial" and each.period)
+        return {stage: lost[stage] for stage in scored if stage in lost}
+
+    def _lost_periods(self) -> dict[int, str]:
+        """Those in which every trial is lost. One is skipped if all of its trials were."""
+        lost, fates = self._lost_trials(), defaultdict[int, set[str]](set)
+        for stage in self._stages if lost else []:
+            if stage.kind == "trial":
+                fates[stage.period].add(lost.get(stage.id, ""))
+        return {
+            period: EXCLUDED if EXCLUDED in each else SKIPPED
+            for period, each in fates.items()
+            if "" not in each
+        }
 
     @property
     def stage(self) -> Stage | None:
         """The present one, or None once the session is over."""
-        if self._of_kind("ended"):
+        if self.end:
             return None
         closed = self.closed
         return next((stage for stage in self.stages if stage.id not in closed), None)
 
     @property
     def status(self) -> str:
-        if self._of_kind("ended"):
-            return "ended early"
-        return "in progress" if self.stage else "complete"
+        if self.stage:
+            return "in progress"
+        if self.exclusion():
+            return EXCLUDED
+        if self.end:
+            return ENDED
+        return "incomplete" if self._lost_trials() else "complete"
 
     @property
     def unpractised(self) -> bool:
@@ -151,15 +176,20 @@ class Session:
     @property
     def trials(self) -> list[Trial]:
         """Those that were started, practice included."""
-        trials, closed = [], self.closed
-        for stage in self._stages:
-            path = self.trial_path(stage)
-            if stage.kind == "trial" and (clock := TrialClock(path)).stretches(1):
-                status = clock.ending or ("skipped" if stage.id in closed else "unfinished")
-                trials.append(
-                    Trial(stage, path, self.study.condition(stage.condition).hints, status)
-                )
-        return trials
+        trials = (self.trial(each) for each in self._stages if each.kind == "trial")
+        return [each for each in trials if each.started]
+
+    @property
+    def scored_trials(self) -> list[Trial]:
+        """Those outside practice that were started, or passed over at the console."""
+        passed = {each.stage for each in self.events if each.kind in ("skipped", "ended")}
+        trials = (self.trial(each) for each in self._stages if each.kind == "trial" and each.period)
+        return [each for each in trials if each.stage.id in passed or each.started]
+
+    def trial(self, stage: Stage) -> Trial:
+        clock = TrialClock(path := self.trial_path(stage))
+        hints = self.study.condition(stage.condition).hints
+        return Trial(stage, path, hints, clock, self.standing(stage.id, clock))
 
     def given(self, stage: Stage) -> dict[str, Answer]:
         """Her latest answer to each item of a questionnaire."""
@@ -171,10 +201,10 @@ class Session:
     @property
     def answers(self) -> list[Response]:
         """Without those that she changed, took back, or made moot by a later no."""
-        responses = []
+        responses, lost = [], self._lost_periods()
         for stage in self._stages:
-            latest = self._latest(stage)
+            latest, left_out = self._latest(stage), self.left_out or lost.get(stage.period, "")
             for item in asked(stage.items, self.given(stage)):
                 if (event := latest.get(item.id)) and event.value is not None:
-                    responses.append(Response(stage, item.id, event.value, event.stamp))
+                    responses.append(Response(stage, item.id, event.value, event.stamp, left_out))
         return responses

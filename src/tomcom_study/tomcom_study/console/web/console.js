@@ -4,17 +4,21 @@ import { html, put, redraw } from "/web/dom.js";
 import { Alarms } from "./alarm.js";
 import { controls } from "./controls.js";
 import { Line } from "./line.js";
+import { noteBox } from "./notes.js";
 import * as panels from "./panels.js";
 import { situation } from "./situation.js";
 import { watch } from "./watch.js";
 
-const LOST = "The console's process is gone, and a trial has stopped. Run `tomcom study resume`.";
+const LOST =
+  "The console's process does not answer, which pauses a trial. " +
+  "If it is suspended, let it go on. If it is gone, run `tomcom study resume`.";
 
 const part = (id) => document.getElementById(id);
 const note = part("notes").querySelector("textarea");
 const alarms = new Alarms(part("alarms"));
 const line = new Line(draw);
 const tools = controls(line);
+const notes = noteBox(note, line, tools);
 let watching = false;
 
 const minutes = (seconds) =>
@@ -36,8 +40,12 @@ function draw() {
   document.body.classList.toggle("running", Boolean(live?.running));
 
   const { title, text, buttons } = situation(view, tools);
+  tools.review();
+  notes.draw();
   show(part("top"), panels.banner(view, alarms.muted));
-  show(part("progress"), panels.progress(view));
+  const unfolded = [...part("progress").querySelectorAll("details[open]")].map((each) => each.dataset.who);
+  show(part("progress"), panels.progress(view, tools));
+  for (const each of part("progress").querySelectorAll("details")) each.open = unfolded.includes(each.dataset.who);
   show(part("situation"), [html("h2", {}, title), html("p", {}, text)]);
   show(part("actions"), buttons);
   show(part("health"), panels.health(view, tools));
@@ -52,25 +60,14 @@ function draw() {
   if (view.session) show(part("notes").querySelector("ol"), panels.notes(view.session));
 }
 
-note.value = sessionStorage.note ?? "";
-note.addEventListener("input", () => (sessionStorage.note = note.value));
-note.addEventListener("keydown", async (event) => {
-  if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  if (note.readOnly) return;
-  note.readOnly = true;
-  if (await tools.ask({ do: "note", text: note.value })) {
-    sessionStorage.note = note.value = "";
-    note.blur(); // so that the next key is a hotkey again
-  }
-  note.readOnly = false;
-});
+// Only Shift makes a capital, so that Caps Lock neither mutes a key nor gives another hint.
+const typed = ({ key, shiftKey }) => (shiftKey ? key.toUpperCase() : key.toLowerCase());
 
 addEventListener("keydown", (event) => {
   const stage = line.view?.session?.stage;
-  if (event.repeat || event.ctrlKey || event.altKey || event.metaKey || !stage?.live) return;
-  if (part("question").open) return;
+  if (event.repeat || event.ctrlKey || event.altKey || event.metaKey || !stage) return;
   if (event.key === "Escape") tools.ask({ do: "pause" });
-  const hint = event.target !== note && stage.hotkeys.find(([, key]) => key === event.key);
+  if (!stage.live || part("question").open || event.target === note) return;
+  const hint = stage.hotkeys.find(([, key]) => key === typed(event));
   if (hint) tools.ask({ do: "hint", text: hint[0] });
 });

@@ -41,9 +41,25 @@ function text(item, answer) {
   return { element, set: (value) => (element.value = value ?? "") };
 }
 
+/** Gives its `element`, and `show`, which puts in a value that did not come from this page. */
 export function question(item, words, answer) {
-  const { element, set } = ({ analogue, text }[item.scale] ?? choice)(item, answer);
-  set(item.value);
-  const legend = html("legend", {}, item.text, item.optional && html("i", {}, words.optional));
-  return html("fieldset", { "data-item": item.id }, legend, element);
+  let shown;
+  const give = (value) => {
+    shown = value;
+    element.classList.toggle("answered", value !== null);
+    answer(value);
+  };
+  const field = ({ analogue, text }[item.scale] ?? choice)(item, give);
+  const clear = html("button", { title: words.clear, "aria-label": words.clear }, "✕");
+  clear.addEventListener("click", () => {
+    field.set(null);
+    give(null);
+  });
+  const optional = item.optional && [html("i", {}, words.optional), item.scale !== "text" && clear];
+  const element = html("fieldset", { "data-item": item.id }, html("legend", {}, item.text.trim(), optional), field.element);
+  function show(value) {
+    if (value !== shown) field.set((shown = value));
+    element.classList.toggle("answered", value !== null);
+  }
+  return { element, show };
 }

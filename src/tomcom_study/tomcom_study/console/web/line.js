@@ -28,15 +28,17 @@ export class Line {
       typeof value === "string" ? value.toWellFormed() : value,
     );
     return (this.#queue = this.#queue.then(async () => {
+      let response, answer;
       try {
         const signal = AbortSignal.timeout(SILENT_MS);
-        const response = await fetch(`/do${location.search}`, { method: "POST", body, signal });
-        const answer = await response.json();
-        this.#hear(answer);
-        return { error: answer.error, failed: response.status >= 500 };
+        response = await fetch(`/do${location.search}`, { method: "POST", body, signal });
+        answer = await response.json();
       } catch {
         return { error: "The console's process does not answer.", failed: true };
       }
+      // Apart from this promise, so that a fault in drawing cannot make a saved request seem lost.
+      queueMicrotask(() => this.#hear(answer));
+      return { error: answer.error, failed: response.status >= 500 };
     }));
   }
 

@@ -3,15 +3,15 @@
 import { html, words } from "/web/dom.js";
 import { order } from "./situation.js";
 
-const MARKS = { done: "✓", skipped: "–", now: "▸" };
+const MARKS = { done: "✓", skipped: "–", "ended early": "–", excluded: "✕", now: "▸" };
 const heading = (title, note) =>
   html("header", {}, html("h2", {}, title), html("span", { class: "note" }, note));
-const row = (style, mark, text, remark) =>
+const row = (style, mark, text, remark, ...more) =>
   html(
     "li",
     { class: style },
     html("b", {}, mark),
-    html("span", {}, text, remark && html("small", {}, remark)),
+    html("span", {}, text, remark && html("small", {}, remark), more),
   );
 
 export function banner({ study, session, setup, screen_url: url }, muted) {
@@ -22,21 +22,43 @@ export function banner({ study, session, setup, screen_url: url }, muted) {
     html("span", { class: "quiet address" }, `Participant's screen: ${url}`),
     muted && html("span", { class: "tag bad" }, "Click anywhere to let alarms sound"),
     session?.stage && session.video && tag("Scene video is kept"),
-    !setup.lab && tag("Mouse and keys"),
+    setup.mouse && tag("Mouse and keys"),
+    setup.played && tag("Played: counts in no result"),
   ];
 }
 
-export function progress({ session, roster, planned }) {
+function stageRow(pseudonym, { id, title, state, remark, scored }, { button, confirming }) {
+  const ruling = (verb, text) => {
+    const request = { do: verb.toLowerCase(), key: pseudonym, item: id };
+    const question = confirming(`${verb} “${title}” of ${pseudonym}?`, text, verb, request, "reason");
+    return button(`${verb}…`, question);
+  };
+  const fate = ["skipped", "ended early", "excluded"].includes(state) && state;
+  return row(
+    fate ? "skipped" : state,
+    MARKS[state],
+    title,
+    [fate, remark].filter(Boolean).join(": "),
+    scored && state === "done" && ruling("Exclude", "Its data stay, but count in no result. The report shows your reason."),
+    state === "excluded" && ruling("Include", "It counts again. The report shows both of your reasons."),
+  );
+}
+
+export function progress({ session, roster, played, trials, planned, setup }, tools) {
   if (session?.stage) {
-    const rows = session.stages.map(({ title, state, remark }) => row(state, MARKS[state], title, remark));
+    const rows = session.stages.map((stage) => stageRow(session.pseudonym, stage, tools));
     return [heading("Session"), html("ol", { class: "content" }, rows)];
   }
-  const complete = roster.filter(([, , status]) => status === "complete").length;
+  const own = roster.filter(([name]) => played.includes(name) === setup.played);
+  const through = own.filter(([, , status]) => ["complete", "incomplete"].includes(status)).length;
   const rows = roster.map(([name, conditions, status]) => {
     const state = status === "complete" ? "done" : "skipped";
-    return row(state, MARKS[state], `${name}: ${status}`, order(conditions));
+    const hers = trials[name].map((stage) => stageRow(name, stage, tools));
+    const list = html("details", { "data-who": name }, html("summary", {}, "Trials"), html("ol", {}, hers));
+    const text = `${name}: ${status}${played.includes(name) ? ", played" : ""}`;
+    return row(state, MARKS[state], text, order(conditions), list);
   });
-  return [heading("Participants", `${complete} of ${planned}`), html("ol", { class: "content" }, rows)];
+  return [heading("Participants", `${through} of ${planned}`), html("ol", { class: "content" }, rows)];
 }
 
 export function health({ health, setup, arm, session }, { button, confirming }) {

@@ -1,4 +1,4 @@
-// A study file's text as paragraphs and lists. None of it is ever markup.
+// A study file's text as paragraphs and lists, with its line breaks. None of it is ever markup.
 
 import { html } from "/web/dom.js";
 
@@ -8,7 +8,7 @@ export function prose(text) {
     .filter((block) => block.trim())
     .map((block) => {
       const [lead, ...points] = block.split(/^- /m);
-      const items = points.map((point) => html("li", {}, point));
-      return [lead && html("p", {}, lead), items.length > 0 && html("ul", {}, items)];
+      const items = points.map((point) => html("li", {}, point.trim()));
+      return [lead.trim() && html("p", {}, lead.trim()), items.length > 0 && html("ul", {}, items)];
     });
 }

@@ -77,7 +77,7 @@ function build({ show, title, text, video, words }) {
 
 // A question that stands is never rebuilt, so that she keeps her place in it.
 function drawQuestions(items, words) {
-  for (const [id, element] of questions) {
+  for (const [id, { element }] of questions) {
     if (!items.some((item) => item.id === id)) {
       element.remove();
       questions.delete(id);
@@ -86,11 +86,20 @@ function drawQuestions(items, words) {
   items.forEach((item, i) => {
     if (!questions.has(item.id)) {
       questions.set(item.id, question(item, words, (value) => answer(item, value)));
-      list.insertBefore(questions.get(item.id), list.children[i] ?? null);
+      list.insertBefore(questions.get(item.id).element, list.children[i] ?? null);
     }
-    const saved = item.value !== null && !unsaved.has(item.id);
-    questions.get(item.id).classList.toggle("saved", saved);
+    // Unless an answer is on its way, the page shows what is on the disk: another tab may change it.
+    const { element, show } = questions.get(item.id);
+    const pending = unsaved.get(item.id);
+    show(pending?.key === line.view.key ? pending.value : item.value);
+    element.classList.toggle("saved", item.value !== null && !pending);
   });
+}
+
+function frame(src, { title, language }) {
+  const element = html("iframe", { src, title });
+  element.addEventListener("load", () => element.contentDocument?.documentElement.setAttribute("lang", language));
+  return element;
 }
 
 function draw() {
@@ -101,7 +110,8 @@ function draw() {
 
   // The frame is loaded before the start, so that the trial is there at once.
   const src = view.show === "targets" ? "/targets" : "/participant";
-  redraw(stage, [view.frame, src], () => view.frame && html("iframe", { src, title: view.title }));
+  redraw(stage, [view.frame, src], () => view.frame && frame(src, view));
+  document.documentElement.lang = view.language;
   const visible = framed && line.connected;
   document.body.classList.toggle("framed", visible);
   if (visible && document.activeElement !== stage.firstChild) stage.firstChild?.focus();

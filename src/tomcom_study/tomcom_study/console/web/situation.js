@@ -1,11 +1,11 @@
 // What the operator reads and can do at each moment: a heading, a line of text, and the buttons.
 
 const SPEAKERS = { none: "No hints reach her.", wizard: "You give the hints." };
-const PAUSES = { operator: "Paused", crash: "Paused after a crash" };
+const PAUSES = { operator: "Paused", crash: "Paused after a crash", suspended: "Paused, as tomcom stood still" };
 
 export const order = (conditions) => conditions.join(", then ");
 
-function between({ upcoming, session, inviting, asks_video: video }, { button, confirming }) {
+function between({ upcoming, session, inviting, declined, asks_video: video }, { button, confirming }) {
   if (inviting) {
     const signed = confirming(
       "Consent on paper",
@@ -20,6 +20,14 @@ function between({ upcoming, session, inviting, asks_video: video }, { button, c
       buttons: [button("Consent on paper…", signed), button("Cancel", { do: "decline" })],
     };
   }
+  const invite = button("Next participant", { do: "invite" }, { style: "go" });
+  if (declined && upcoming) {
+    return {
+      title: "She did not agree",
+      text: `Nothing was recorded. Next is still ${upcoming[0]}.`,
+      buttons: [invite],
+    };
+  }
   const last = session ? `${session.pseudonym}: ${session.status}. ` : "";
   if (!upcoming) {
     const text = `${last}Every slot is taken. Make the report with \`tomcom study report\`.`;
@@ -28,7 +36,7 @@ function between({ upcoming, session, inviting, asks_video: video }, { button, c
   return {
     title: `Next is ${upcoming[0]}`,
     text: `${last}The next order is ${order(upcoming[1])}.`,
-    buttons: [button("Next participant", { do: "invite" }, { style: "go" })],
+    buttons: [invite],
   };
 }
 
@@ -78,14 +86,17 @@ export function situation(view, tools) {
   if (stage.kind === "calibration") now = calibration(session, tools);
   const skip = confirming(
     stage.practice ? "Skip all further practice?" : `Skip “${stage.title}”?`,
-    "What was recorded stays, but she cannot come back to it.",
+    stage.kind === "trial"
+      ? "The trial waits while you decide. If you skip it, it counts in no result, and she cannot come back to it."
+      : "What was recorded stays, but she cannot come back to it.",
     "Skip",
     { do: "skip" },
     "reason",
   );
   const end = confirming(
     `End the session of ${session.pseudonym} early?`,
-    "Her data stay, and her order goes to the next participant. This cannot be undone.",
+    "Her data stay, but a trial that is cut short counts in no result. " +
+      "Her order goes to the next participant. This cannot be undone.",
     "End the session",
     { do: "end" },
     "reason",

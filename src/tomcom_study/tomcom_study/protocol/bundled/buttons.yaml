@@ -13,25 +13,20 @@ conditions:
 consent:
   # Replace this with the text that your ethics board approved.
   text: |
-    You will press sequences of buttons together with a robot, and answer a few questions. It takes
-    about half an hour.
+    You will press sequences of buttons together with a robot, and answer a few questions. It takes about half an hour.
 
-    We record your button presses, where you look, and your answers. They are stored under a code,
-    without your name.
+    We record your button presses, where you look, and your answers. They are stored under a code, without your name.
 
-    Taking part is voluntary. You may stop at any time without giving a reason, and you may have
-    your data deleted.
+    Taking part is voluntary. You may stop at any time without giving a reason, and you may have your data deleted.
 
 instructions:
   - title: Your task
     text: |
-      You will see one branching path of coloured buttons after another. Some are yours, and some
-      the robot's. Reach the end of each together, quickly and without wrong presses.
+      You will see one branching path of coloured buttons after another. Some are yours, and some the robot's. Reach the end of each together, quickly and without wrong presses.
 
       - The robot presses whenever it can, and may take either way at a fork.
       - A wrong press changes nothing, and you are not told of it.
-      - Further buttons show you the robot's move, the whole path, or where you are. Looking
-        costs time.
+      - Further buttons show you the robot's move, the whole path, or where you are. Looking costs time.
 
 practice:
   task_keys: {episodes: 5}

@@ -15,21 +15,17 @@ conditions:
 consent:
   # Replace this with the text that your ethics board approved.
   text: |
-    You will cook virtual sushi together with a robot, and answer some questions. It takes about
-    an hour.
+    You will cook virtual sushi together with a robot, and answer some questions. It takes about an hour.
 
-    We record your button presses, where you look, and your answers. They are stored under a code,
-    without your name.
+    We record your button presses, where you look, and your answers. They are stored under a code, without your name.
 
-    Taking part is voluntary. You may stop at any time without giving a reason, and you may have
-    your data deleted.
+    Taking part is voluntary. You may stop at any time without giving a reason, and you may have your data deleted.
   video: The video from the glasses, which shows what is in front of me, may be kept too.
 
 instructions:
   - title: Your task
     text: |
-      You and the robot run a sushi kitchen. Up to two orders are open at a time, each shown as
-      the finished dish. Serve them with as few actions as you can.
+      You and the robot run a sushi kitchen. Up to two orders are open at a time, each shown as the finished dish. Serve them with as few actions as you can.
 
       - Each action is a button, which is lit while the action is possible.
       - Take ingredients, cook, cut or shape them, stack them, assemble the dish and serve it.
@@ -37,8 +33,7 @@ instructions:
       - Each action costs 1 point. A dish that was ordered gives 10, and any other costs 10.
   - title: The recipes
     text: |
-      Learn them now, as the kitchen shows only the finished dishes. Each is stacked from the
-      bottom up.
+      Learn them now, as the kitchen shows only the finished dishes. Each is stacked from the bottom up.
 
       - Salmon nigiri: shaped rice, cut salmon
       - Shrimp nigiri: shaped rice, cooked shrimp, nori
