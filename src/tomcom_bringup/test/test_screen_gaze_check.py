@@ -1,14 +1,13 @@
 """`tomcom calibrate gaze`, with the Neon's stand-in and a wearer who follows the page."""
 
-import asyncio
 import json
 import re
 import subprocess
 
 import pytest
 import yaml
-from aiohttp import ClientSession
 from command_line import TOMCOM, tomcom
+from dot_follower import follow
 
 from tomcom_bringup.commands.calibrate_gaze import _with_width
 from tomcom_hw.screen.accuracy import TARGETS, failure, gaze_width, score
@@ -41,15 +40,6 @@ def test_the_width_adds_the_error_of_the_tracker_to_her_own_spread():
     assert gaze_width(points([0.04 * 2**0.5] * 9), 0.03) == 0.05
 
 
-async def follow(url, neon, offset):
-    async with ClientSession() as session, session.ws_connect(f"{url}/participant/feed") as page:
-        await page.send_json({"type": "press", "action": "start"})
-        async for message in page:
-            if (target := message.json().get("target")) and target["at"]:
-                neon.call("look", x=target["at"][0] + offset, y=target["at"][1])
-                await page.send_json({"type": "painted", "id": target["id"]})
-
-
 @pytest.fixture(scope="module")
 def neon():
     for module in ("rclpy", "cv2", "pupil_labs.realtime_api"):
@@ -67,7 +57,7 @@ def check(neon, lab, offset, *arguments):
     ) as run:
         try:
             url = next(filter(None, (re.search(r"Show (\S+)", line) for line in run.stderr)))[1]
-            asyncio.run(follow(url, neon, offset))
+            follow(url, neon, offset)
             out, err = run.communicate()
         finally:
             run.kill()
