@@ -77,3 +77,11 @@ def test_a_folder_that_cannot_be_written_is_named(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(InputError, match=r"file.*Choose a writable folder"):
         sweep(square, JOBS, tmp_path / "file", cores=1)
+
+
+def test_a_kept_result_with_one_wrong_digit_is_worked_again(tmp_path):
+    sweep(square, [(3, "")], tmp_path, cores=1)
+    (kept,) = tmp_path.glob("*.json")
+    kept.write_text(kept.read_text().replace('"value": 9', '"value": 8'))
+    assert values(sweep(square, [(3, "")], tmp_path, cores=1)) == [9]
+    assert calls == [3, 3]

@@ -4,6 +4,7 @@ import hashlib
 import inspect
 import json
 import os
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
@@ -54,7 +55,7 @@ def sweep(
     results: dict[int, R] = {}
     for i, file in enumerate(files):
         with suppress(OSError, ValueError):  # missing or damaged
-            results[i] = kind.validate_python(json.loads(file.read_bytes()))
+            results[i] = kind.validate_python(json.loads(_load(file)))
     if todo := [i for i in range(len(jobs)) if i not in results]:
         calls = (delayed(_run)(work, i, jobs[i], code if cluster else None) for i in todo)
         with (
@@ -129,11 +130,23 @@ def _code(work: Callable[..., object]) -> str:
     return digest.hexdigest()
 
 
+def _with_checksum(text: str) -> str:
+    return f"[{zlib.crc32(text.encode())}, {text}]"
+
+
+def _load(file: Path) -> str:
+    stored = file.read_text()
+    text = stored.partition(" ")[2][:-1]
+    if stored != _with_checksum(text):
+        raise ValueError(f"{file} is damaged")
+    return text
+
+
 def _save(file: Path, text: str) -> None:
     partial = file.with_suffix(f".{os.getpid()}.partial")
     try:
         file.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_text(text)
+        partial.write_text(_with_checksum(text))
         partial.replace(file)
     except OSError as error:
         raise InputError(
