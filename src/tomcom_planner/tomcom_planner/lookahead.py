@@ -93,9 +93,9 @@ def _add_second_step(
     caps, sure = _caps(terms, cost), not len(told[0][0])
     chances, false = read(turn, turn.terms[: len(turn.terms) if sure else 0])
     (count, debts), beliefs = mends.shape, np.arange(joint.shape[1])
-    # By the first and second telling, worked out when first needed.
-    outcomes = np.empty((count, count, 1 + debts, len(loss)))
-    ready = np.zeros((count, count), np.bool_)
+    # By whether the first hint told anything and by the second telling, worked out when needed.
+    outcomes = np.empty((2, count, 1 + debts, len(loss)))
+    made_for = np.full((2, count), -1)  # which first telling
     least, outcome = np.zeros((count, debts)), np.empty((1 + debts, len(loss)))
     bounded, masses, after_silence = not ends.any(), joint.sum(axis=1), 0.0
     for m, u in enumerate(telling):
@@ -114,20 +114,21 @@ def _add_second_step(
             outcome[:] = 0.0
             for one, weight_one in ((u, taken), (0, 1 - taken)):
                 for two, weight_two in ((v, uptake[n]), (0, 1 - uptake[n])):
-                    if not ready[one, two]:
+                    kept = outcomes[min(one, 1), two]
+                    if made_for[min(one, 1), two] != one:
                         shares, rows = told[one]
                         if sure:
                             beliefs = moved[two][rows]
                         else:
                             fit = tables.fit[x][rows]
                             chances, false = predict(turn, shares, fit, moved[two][rows])
-                        outcomes[one, two] = 0.0
-                        add_up(joint[one], beliefs, chances, false, outcomes[one, two])
-                        ready[one, two] = True
+                        kept[:] = 0.0
+                        add_up(joint[one], beliefs, chances, false, kept)
+                        made_for[min(one, 1), two] = one
                         if two == 0:
                             least_debts(joint[one], beliefs, false, debt, caps, least[one])
                     if weight_one * weight_two:
-                        _add(outcome, outcomes[one, two], weight_one * weight_two)
+                        _add(outcome, kept, weight_one * weight_two)
             best = max(best, worth(outcome, loss, ends, debt, caps) - cost[n] * chance)
         values[m] += best
         after_silence = after_silence if m else best

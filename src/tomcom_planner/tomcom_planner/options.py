@@ -6,8 +6,10 @@ from functools import lru_cache
 import numpy as np
 
 from tomcom_inference import Situation
-from tomcom_tasks.arrays import Bools, Floats, Ints
+from tomcom_tasks.arrays import Bools, Ints
 from tomcom_tasks.task import Message, Task
+
+SMALL_CELLS = 100_000  # hints times aspects, up to which many sets of options are worth keeping
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class Options:
 
     hints: tuple[Message, ...]
     numbers: Ints  # of `hints` in the task
-    about: Floats  # [option, aspect]: 1 or 0
+    about: Bools  # [option, aspect]
     telling: Ints  # [option]; hints about the same aspects share one
     tells: Bools  # [telling, aspect]
     # A false belief about a fixed aspect lasts, so it will cost something beyond the horizon.
@@ -25,25 +27,38 @@ class Options:
 
 
 def options(situation: Situation) -> Options:
-    return _options(situation.task, situation.matters.tobytes())
+    task = situation.task
+    small = len(task.hints) * len(task.aspects) <= SMALL_CELLS
+    return (_recent if small else _latest)(task, situation.matters.tobytes())
 
 
-@lru_cache(maxsize=256)
 def _options(task: Task, relevance: bytes) -> Options:
     matters = np.frombuffer(relevance, np.bool_)
     numbers = [i for i, hint in enumerate(task.hints) if matters[hint.aspects].any()]
     about = np.zeros((1 + len(numbers), len(task.aspects)), np.bool_)
     for m, i in enumerate(numbers, start=1):
         about[m, task.hints[i].aspects] = True
-    tells, telling = np.unique(about, axis=0, return_inverse=True)
-    lasting = tells.any(axis=0) & task.fixed
-    mends = np.unique(tells[:, lasting], axis=1) if lasting.any() else tells[:, lasting]
+    tells, telling = _distinct_rows(about)
+    lasting = np.flatnonzero(tells.any(axis=0) & task.fixed)
+    mended_by, debt = _distinct_rows(tells[:, lasting].T)
+    debts = np.zeros((len(mended_by), len(task.aspects)), np.bool_)
+    debts[debt, lasting] = True
     return Options(
         hints=tuple(task.hints[i] for i in numbers),
         numbers=np.array(numbers, np.int64),
-        about=about.astype(np.float64),
-        telling=telling.ravel().astype(np.int64),
-        tells=np.ascontiguousarray(tells),
-        debts=(mends.T[:, :, None] == tells).all(axis=1) & lasting,
-        mends=np.ascontiguousarray(mends),
+        about=about,
+        telling=telling,
+        tells=tells,
+        debts=debts,
+        mends=np.ascontiguousarray(mended_by.T),
     )
+
+
+_recent, _latest = lru_cache(maxsize=256)(_options), lru_cache(maxsize=1)(_options)
+
+
+def _distinct_rows(rows: Bools) -> tuple[Bools, Ints]:
+    """As `np.unique` along the first axis with its inverse, but quick on wide rows."""
+    keys = np.array([row.tobytes() for row in rows], object)
+    _, firsts, inverse = np.unique(keys, return_index=True, return_inverse=True)
+    return np.ascontiguousarray(rows[firsts]), inverse.astype(np.int64)
