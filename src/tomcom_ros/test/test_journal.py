@@ -1,10 +1,15 @@
+import os
+from math import inf, isnan, nan
+from queue import Queue
+from threading import Event
+
 import pytest
 
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
 from tomcom_ros.journal import Journal, create_run, read_run
 from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import Step
+from tomcom_ros.records import Decision, Option, Step
 
 
 def step(number):
@@ -59,3 +64,33 @@ def test_a_run_is_never_overwritten(folder):
 def test_a_folder_without_a_run_is_refused(tmp_path):
     with pytest.raises(InputError, match="no run"):
         read_run(tmp_path)
+
+
+def test_any_float_is_kept(folder):
+    options = tuple(Option(name="a", value=value) for value in (-inf, inf, nan))
+    decision = Decision(options=options, reason="")
+    Journal(folder, topics.DECISIONS).append(decision)
+    assert repr(Journal(folder, topics.DECISIONS).read_new()) == repr([decision])
+
+
+def test_the_null_that_the_first_release_wrote_for_such_a_float_is_read(folder):
+    journal = Journal(folder, topics.DECISIONS)
+    journal.path.write_text('{"options":[{"name":"a","value":null}],"reason":""}\n')
+    assert isnan(journal.read_new()[0].options[0].value)
+
+
+def test_every_record_reaches_the_disk_and_no_append_waits_for_that(folder, monkeypatch):
+    journal, disk_free, synced = Journal(folder, topics.STEPS), Event(), Queue()
+
+    def slow_sync(descriptor):
+        size = os.fstat(descriptor).st_size
+        disk_free.wait(60)
+        synced.put(size)
+
+    monkeypatch.setattr(os, "fdatasync", slow_sync)
+    for number in range(3):
+        journal.append(step(number))
+    assert synced.empty()
+    disk_free.set()
+    while synced.get(timeout=60) != journal.path.stat().st_size:
+        pass

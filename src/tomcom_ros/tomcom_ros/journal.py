@@ -1,17 +1,26 @@
 """A run's folder, and the journals in it from which a restarted node catches up."""
 
+import json
 import os
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import reduce
 from importlib.metadata import PackageNotFoundError, version
+from math import nan
+from operator import getitem
 from pathlib import Path
 from typing import Generic
 
 from pydantic import TypeAdapter, ValidationError
+from pydantic_core import to_json
 
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import Run
 from tomcom_ros.topics import RUN, R, Topic
+
+# A busy disk can take half a second to sync, so this thread waits for it and no decision does.
+_syncing = ThreadPoolExecutor(1, "journal")
 
 
 class Journal(Generic[R]):
@@ -23,6 +32,8 @@ class Journal(Generic[R]):
         self._read = 0
         self._lines = 0
         self._named = False
+        self._sync_due = False
+        self._sync_error: OSError | None = None
 
     def read_new(self) -> list[R]:
         """The whole lines that were added since the last call."""
@@ -37,8 +48,8 @@ class Journal(Generic[R]):
         records = []
         for line in lines:
             try:
-                records.append(self._json.validate_json(line))
-            except ValidationError:
+                records.append(self._parse(line))
+            except ValueError:
                 raise InputError(
                     f"{self.path}, line {self._lines + 1}: this is damaged. Restore the file."
                 ) from None
@@ -46,26 +57,58 @@ class Journal(Generic[R]):
             self._lines += 1
         return records
 
-    def append(self, record: R, *, durable: bool = False) -> None:
-        """Survives the death of the process, and if `durable` also a power cut.
+    def _parse(self, line: bytes) -> R:
+        try:
+            return self._json.validate_json(line)
+        except ValidationError as error:
+            # Version 0.1 wrote null for any float that is not finite.
+            data = json.loads(line)
+            for each in error.errors():
+                if each["type"] == "float_type" and each["input"] is None:
+                    reduce(getitem, each["loc"][:-1], data)[each["loc"][-1]] = nan
+            return self._json.validate_json(json.dumps(data))
 
-        Call `read_new` once before the first append, to find the end.
+    def append(self, record: R, *, durable: bool = False) -> None:
+        """Survives the death of the process at once, and a power cut as soon as the disk has it.
+
+        Only `durable` waits for that. Call `read_new` once before the first append, to find the
+        end.
         """
-        line = self._json.dump_json(record) + b"\n"
-        with self.path.open("ab") as file:
-            # Drop half a line that a crash or a full disk left; nobody was told of it.
-            if file.tell() > self._read:
-                file.truncate(self._read)
-            file.write(line)
+        if error := self._sync_error:
+            self._sync_error = None
+            raise error
+        line = to_json(record, inf_nan_mode="constants") + b"\n"
+        try:
+            with self.path.open("ab") as file:
+                # Drop half a line that a crash or a full disk left; nobody was told of it.
+                if file.tell() > self._read:
+                    file.truncate(self._read)
+                file.write(line)
+        except OSError as refusal:
+            refusal.filename = str(self.path)
+            raise
         if durable:
             self.sync()
+        elif not self._sync_due:
+            self._sync_due = True
+            _syncing.submit(self._sync_behind)
         self._read += len(line)
         self._lines += 1
 
+    def _sync_behind(self) -> None:
+        self._sync_due = False
+        try:
+            self.sync()
+        except OSError as error:
+            self._sync_error = error
+
     def sync(self) -> None:
         """Wait until the file would survive a power cut. Another thread may append meanwhile."""
-        with self.path.open("ab") as file:
-            os.fdatasync(file.fileno())
+        try:
+            with self.path.open("rb") as file:
+                os.fdatasync(file.fileno())
+        except FileNotFoundError:  # nothing was written, or it has been deleted
+            return
         if not self._named:
             # A new file's name is its folder's data, and so is that folder's.
             for folder in list(self.path.absolute().parents)[:3]:
@@ -106,7 +149,9 @@ def create_run(
         )
         Journal(folder, RUN).append(run, durable=True)
     except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}. Choose a writable folder.") from None
+        raise InputError(
+            f"{folder}: {error.strerror}. Choose a writable folder with room."
+        ) from None
 
 
 def earliest_stamp(folder: Path, run: Run, now: int, margin: int) -> int:
