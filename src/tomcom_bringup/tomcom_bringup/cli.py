@@ -3,15 +3,16 @@
 import argparse
 import io
 import json
-import os
+import signal
 import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
 
-from tomcom_ros.errors import InputError
+from tomcom_ros.errors import InputError, explain
 from tomcom_ros.journal import tomcom_version
+from tomcom_ros.signals import discard_output, on_ending
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -30,28 +31,48 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a task's words, in an ASCII terminal
     options = _parser().parse_args(arguments)
+    signals: list[int] = []
+
+    def interrupt(number: int) -> None:
+        # A closing terminal sends two, and only a second Ctrl-C may cut the clearing up short.
+        signals.append(number)
+        if len(signals) == 1 or number == signal.SIGINT:
+            raise KeyboardInterrupt
+
+    with on_ending(interrupt):
+        try:
+            return _run(options)
+        except InputError as error:
+            return _end(f"tomcom: {error}", 2)
+        except BrokenPipeError:  # as after `| head`
+            return _end("", 128 + signal.SIGPIPE)
+        except OSError as error:
+            return _end(f"tomcom: {explain(error)}", 2)
+        except MemoryError:
+            return _end("tomcom: There is not enough memory for this.", 2)
+        except KeyboardInterrupt:
+            return _end("\nStopped.", 128 + (signals[0] if signals else signal.SIGINT))
+
+
+def _run(options: argparse.Namespace) -> int:
     module, function = options.run.split(".")
-    try:
-        run = getattr(import_module(f"tomcom_bringup.commands.{module}"), function)
-        with redirect_stdout(sys.stderr if options.json else sys.stdout):
-            result = run(options)
-    except InputError as error:
-        print(f"tomcom: {error}", file=sys.stderr)
-        return 2
-    except BrokenPipeError:  # as after `| head`; Python would complain once more as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except OSError as error:  # even asking whether a path exists fails if it is too long or barred
-        if error.filename is None:
-            raise
-        print(f"tomcom: {error.filename}: {error.strerror}. Check the path.", file=sys.stderr)
-        return 2
-    except KeyboardInterrupt:
-        print("\nStopped.", file=sys.stderr)
-        return 130
+    run = getattr(import_module(f"tomcom_bringup.commands.{module}"), function)
+    with redirect_stdout(sys.stderr if options.json else sys.stdout):
+        result = run(options)
     if options.json:
         print(json.dumps(result))
+    sys.stdout.flush()
     return 0 if result.get("passed", True) else 1
+
+
+def _end(message: str, status: int) -> int:
+    """Output that cannot be written is dropped, or Python would complain once more as it exits."""
+    for stream, text in ((sys.stdout, ""), (sys.stderr, message and f"{message}\n")):
+        try:
+            print(text, end="", file=stream, flush=True)
+        except OSError:
+            discard_output(stream.fileno())
+    return status
 
 
 if __name__ == "__main__":

@@ -1,7 +1,6 @@
 """Nodes composed in one process, on a ROS domain of their own."""
 
 import gc
-import signal
 from collections.abc import Callable
 from contextlib import ExitStack
 from time import monotonic
@@ -10,11 +9,13 @@ from typing import TypeVar
 import rclpy
 from rclpy.signals import SignalHandlerOptions
 
+from tomcom_bringup.processes import NO_LOG_FILE
 from tomcom_ros import topics
 from tomcom_ros.lone_node import quick_executor
 from tomcom_ros.node import BaseNode
 from tomcom_ros.records import Lights
 from tomcom_ros.run_node import RunNode
+from tomcom_ros.signals import on_ending
 
 N = TypeVar("N", bound=BaseNode)
 SETTLE_SECONDS = 0.3
@@ -32,7 +33,7 @@ def hears_itself() -> bool:
 
 
 class Graph:
-    """A context in which Ctrl-C and SIGTERM end `spin`, and every node is closed afterwards."""
+    """A context in which Ctrl-C, SIGTERM and SIGHUP end `spin`. It closes every node."""
 
     def __init__(self) -> None:
         self.interrupted = False
@@ -40,13 +41,12 @@ class Graph:
         self._stack = ExitStack()
 
     def __enter__(self) -> "Graph":
-        rclpy.init(args=[], signal_handler_options=SignalHandlerOptions.NO)
+        rclpy.init(args=["--ros-args", NO_LOG_FILE], signal_handler_options=SignalHandlerOptions.NO)
         self._stack.callback(rclpy.try_shutdown)
         self._executor = quick_executor()
         # Otherwise it keeps publishers alive, whose latched messages would reach the next graph.
         self._stack.callback(self._executor.shutdown)
-        for number in (signal.SIGINT, signal.SIGTERM):
-            self._stack.callback(signal.signal, number, signal.signal(number, self._interrupt))
+        self._stack.enter_context(on_ending(self._interrupt))
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -64,8 +64,10 @@ class Graph:
 
     def _close(self, node: BaseNode) -> None:
         self._executor.remove_node(node)
-        node.close()
-        node.destroy_node()  # type: ignore[no-untyped-call]
+        try:
+            node.close()
+        finally:
+            node.destroy_node()  # type: ignore[no-untyped-call]
 
     def spin(self, until: Callable[[], bool], seconds: float) -> None:
         # What start-up made stays for good; a collector that looked at it would stall a press.

@@ -19,6 +19,8 @@ from tomcom_ros.errors import InputError
 Options = Mapping[str, object]
 
 PR_SET_PDEATHSIG = 1
+# ROS would not start without a writable ~/.ros/log. The recording holds every node's troubles.
+NO_LOG_FILE = "--disable-external-lib-logs"
 
 # Each has a package in tomcom_hw and a file in the lab folder, and this name for its node.
 NODE_NAMES = {"robot": "ur5", "buttons": "buttons", "gaze": "gaze"}
@@ -50,7 +52,7 @@ class Process:
         self, environment: Mapping[str, str] | None = None, log: IO[bytes] | None = None
     ) -> Popen[bytes]:
         # Its troubles reach the terminal through /diagnostics, so it need not print them as well.
-        command = self.command("--log-level", "info" if log else "error")
+        command = self.command(NO_LOG_FILE, "--log-level", "info" if log else "error")
         return Popen(
             command,
             env=environment,
@@ -100,12 +102,17 @@ def run_processes(folder: Path, **options: Options) -> list[Process]:
 
 
 def device_processes(
-    lab: Path, devices: Iterable[str], motion: bool, video: Path | None = None
+    lab: Path,
+    devices: Iterable[str],
+    motion: bool,
+    video: Path | None = None,
+    *,
+    publish_video: bool = False,
 ) -> list[Process]:
     """None of them needs the run's folder, so they may run on another computer."""
     options: dict[str, Options] = {
         "robot": {"motion": motion},
-        "gaze": {"video_folder": str(video)} if video else {},
+        "gaze": {"video_folder": str(video or ""), "publish_video": publish_video},
     }
     return [
         Process(NODE_NAMES[each], {"lab": str(lab), **options.get(each, {})}) for each in devices

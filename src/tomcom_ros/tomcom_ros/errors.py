@@ -1,11 +1,23 @@
 """The one error that users can mend themselves."""
 
+import errno
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the cure."""
+
+
+def explain(error: OSError) -> str:
+    """What the system refused, and the cure."""
+    place = "" if error.filename is None else f"{error.filename}: "
+    cure = " Check the path." if place else ""
+    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        cure = " Free some space, or write to another disk."
+    elif error.errno == errno.EROFS:
+        cure = " Choose a writable folder."
+    return f"{place}{error.strerror or error}.{cure}"
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

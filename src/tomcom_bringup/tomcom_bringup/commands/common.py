@@ -1,5 +1,6 @@
 """What several commands do alike."""
 
+import errno
 import os
 import webbrowser
 from argparse import Namespace
@@ -11,13 +12,19 @@ from tomcom_planner.parameter_checks import check_parameter
 from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.parameter_files import read_parameter_file
 from tomcom_ros.parameters import Parameters, parse_settings
+from tomcom_ros.signals import drop_lost_output
 from tomcom_tasks import Task
 
 Result = dict[str, object]
 
 
 def say(text: str) -> None:
-    print(text, flush=True)
+    try:
+        print(text, flush=True)
+    except OSError as error:
+        if error.errno != errno.EIO:
+            raise
+        drop_lost_output()  # the terminal is gone, and SIGHUP decides whether to go on
 
 
 def open_browser(url: str) -> None:

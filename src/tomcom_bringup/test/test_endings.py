@@ -1,0 +1,91 @@
+"""A closed terminal, a full disk and a read-only home end a command cleanly."""
+
+import os
+import pty
+import signal
+import subprocess
+from pathlib import Path
+
+import psutil
+import pytest
+from command_line import TOMCOM, wait_for
+
+from tomcom_bringup.cli import main
+from tomcom_ros import topics
+from tomcom_ros.journal import Journal
+from tomcom_study.recording import Recording
+
+MCAP_END = b"\x89MCAP0\r\n"
+
+
+@pytest.fixture
+def demo(tmp_path, monkeypatch):
+    """Starts one that would go on for long, with a home in which nothing can be made."""
+    monkeypatch.setenv("HOME", os.devnull)
+    monkeypatch.delenv("ROS_LOG_DIR", raising=False)
+    command = [*TOMCOM, "demo", "--headless", "--seconds=600", "--out", tmp_path / "run"]
+    started = []
+
+    def start(**streams):
+        started.append(process := psutil.Popen([*command, "--set=person_seconds=0.5"], **streams))
+        steps = Journal(tmp_path / "run", topics.STEPS)
+        wait_for(lambda: steps.read_new() or process.poll() is not None, "a step")
+        assert process.poll() is None
+        return process
+
+    yield start
+    for process in started:
+        if process.poll() is None:
+            process.kill()
+
+
+def test_a_closed_terminal_ends_a_run_with_a_whole_recording(demo, tmp_path):
+    window, terminal = pty.openpty()
+    process = demo(stdin=terminal, stdout=terminal, stderr=terminal)
+    children = process.children()
+    os.close(terminal)
+    os.close(window)
+    process.send_signal(signal.SIGHUP)
+    assert process.wait(120) == 0
+    assert not any(child.is_running() for child in children)
+    run = tmp_path / "run"
+    assert next(run.glob("*.mcap")).read_bytes().endswith(MCAP_END)
+    assert list(Recording(run).read(topics.STEPS)) == Journal(run, topics.STEPS).read_new()
+
+
+def test_a_disk_that_fills_up_ends_a_run_with_one_message(demo):
+    process = demo(stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True)
+    process.rlimit(psutil.RLIMIT_FSIZE, (1, 1))
+    errors = process.communicate(timeout=120)[1]
+    assert process.returncode == 2
+    assert "Traceback" not in errors
+    assert errors.count("tomcom: ") == 1
+    assert errors.endswith("File too large. Free some space, or write to another disk.\n")
+
+
+def test_output_to_a_full_disk_gives_one_message(monkeypatch, capsys):
+    with Path("/dev/full").open("w") as full, monkeypatch.context() as patch:
+        patch.setattr("sys.stdout", full)
+        assert main(["task", "check", "grid_world"]) == 2
+    assert capsys.readouterr().err.endswith(
+        "tomcom: No space left on device. Free some space, or write to another disk.\n"
+    )
+
+
+def test_a_second_sighup_does_not_cut_the_clearing_up_short(monkeypatch, capsys):
+    cleared = []
+
+    def command(_):
+        try:
+            signal.raise_signal(signal.SIGHUP)
+        finally:
+            signal.raise_signal(signal.SIGHUP)
+            cleared.append(True)
+
+    monkeypatch.setattr("tomcom_bringup.commands.simulate.simulate", command)
+    before = signal.signal(signal.SIGHUP, lambda *_: None)  # the tests may run under nohup
+    try:
+        assert (main(["simulate"]), cleared) == (129, [True])
+    finally:
+        signal.signal(signal.SIGHUP, before)
+    assert capsys.readouterr().err == "\nStopped.\n"

@@ -1,0 +1,42 @@
+"""The signals that ask a process to end, and the terminal that may be gone by then."""
+
+import os
+import select
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+
+ENDING = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+@contextmanager
+def on_ending(end: Callable[[int], object]) -> Iterator[None]:
+    """Pass the number of each such signal to `end`. Under `nohup`, SIGHUP stays ignored."""
+
+    def handle(number: int, _: object) -> None:
+        drop_lost_output()
+        end(number)
+
+    with ExitStack() as stack:
+        for number in ENDING:
+            if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+                stack.callback(signal.signal, number, signal.signal(number, handle))
+        yield
+
+
+def ignore_ending() -> None:
+    for number in ENDING:
+        signal.signal(number, signal.SIG_IGN)
+
+
+def drop_lost_output() -> None:
+    """From now on, discard what is printed to a terminal or a pipe that has been closed."""
+    poll = select.poll()
+    for descriptor in (1, 2):
+        poll.register(descriptor, select.POLLHUP | select.POLLERR)
+    for descriptor, _ in poll.poll(0):
+        discard_output(descriptor)
+
+
+def discard_output(descriptor: int) -> None:
+    os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
