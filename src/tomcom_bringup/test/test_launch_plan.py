@@ -75,6 +75,16 @@ def test_motion_is_off_by_default_and_each_device_can_be_left_out():
     assert lab.keys() - without.keys() == {"ur5", "gaze", "display"}
 
 
+@pytest.mark.parametrize("launch", ARGUMENTS)
+def test_the_arms_model_reaches_the_markers(launch):
+    assert started(launch, model="ur5e")["markers"]["model"] == "ur5e"
+
+
+def test_the_scene_video_is_published_only_when_asked():
+    assert started("lab")["gaze"]["publish_video"] is False
+    assert started("lab", publish_video="true")["gaze"]["publish_video"] is True
+
+
 def test_a_second_computer_gets_only_devices_and_no_run_folder(tmp_path):
     assert started("lab", core="false", gaze="false").keys() == {"ur5", "buttons"}
     assert not any(tmp_path.iterdir())
@@ -118,6 +128,13 @@ def test_arguments_go_over_the_file_and_the_file_over_the_lab(tmp_path):
         ("lab", {"motion": "true", "use_sim_time": "true"}, "must not move"),
         ("lab", {"lab": "."}, "no buttons.yaml"),
         ("lab", {"lab": ".", "core": "false"}, "nothing to start"),
+        ("sim", {"colour": "red"}, "no argument 'colour'"),
+        ("sim", {"motion": "true"}, "Only lab.launch.py"),
+        ("sim", {"model": "ur10"}, "ur5, ur5e"),
+        ("sim", {"seed": "1", "settings": "seed=2"}, "only once"),
+        ("lab", {"publish_video": "true", "gaze": "false"}, "no effect"),
+        ("lab", {"policy": "none", "core": "false"}, "no effect"),
+        ("lab", {"port": "8080", "display": "false"}, "no effect"),
         ("replay", {"policy": "oracle"}, "oracle"),
         ("replay", {"settings": "gaze_width=0.1"}, "pooled again"),
     ],

@@ -99,6 +99,24 @@ def test_a_misspelt_argument_starts_nothing(tmp_path):
     assert not (tmp_path / "recordings").exists()
 
 
+def test_an_unknown_argument_is_refused_also_from_an_including_file(tmp_path):
+    (tmp_path / "mine.launch.xml").write_text(
+        f'<launch><include file="{ROOT}/launch/sim.launch.py">'
+        '<arg name="flavour" value="sweet"/></include></launch>'
+    )
+    assert "no argument 'flavour'" in said("launch", "mine.launch.xml", "colour:=red")
+    assert "no argument 'colour'" in said("launch", ROOT / "launch/sim.launch.py", "colour:=red")
+
+
+def test_the_model_reaches_its_node_and_sighup_ends_every_node(tmp_path):
+    question = ("param", "get", "--no-daemon", "--spin-time=5", "/tomcom/markers", "model")
+    with launched("replay", tmp_path, model="ur5e") as launch:
+        wait_for(lambda: "ur5e" in said(*question), "the markers")
+        nodes = launch.children()
+        launch.send_signal(signal.SIGHUP)
+        assert not psutil.wait_procs(nodes, 60)[1]
+
+
 def test_sim_takes_changes_respawns_and_replays(tmp_path):
     run, task = tmp_path / "a: run", tmp_path / "endless.yaml"
     task.write_text(load_task("sushi").text.replace("orders: 6 ", "orders: 10000 "))

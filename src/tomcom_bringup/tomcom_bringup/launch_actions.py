@@ -1,12 +1,15 @@
 """A launch plan as actions of `ros2 launch`. Only the launch files import this module."""
 
+import signal
+from collections.abc import Iterator
 from functools import partial
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from tomcom_bringup.launch_arguments import ARGUMENTS, refuse_misspelt
+from tomcom_bringup.launch_arguments import ARGUMENTS, refuse_misspelt, refuse_unknown
 from tomcom_bringup.processes import as_arguments
+from tomcom_ros.signals import drop_lost_output
 
 RESPAWN_SECONDS = 1.0
 STOP_SECONDS = "10"  # for the arm to stop and the bag to close, before a harder signal
@@ -26,18 +29,22 @@ def describe(name: str) -> Any:
         )
         for key, argument in ARGUMENTS[name].items()
     ]
-    start = launch.actions.OpaqueFunction(function=_start, args=[name])
-    return launch.LaunchDescription([*declared, start])
+    description = launch.LaunchDescription(declared)
+    description.add_action(launch.actions.OpaqueFunction(function=_start, args=[name, description]))
+    return description
 
 
-def _start(context: Any, name: str) -> list[Any]:
+def _start(context: Any, name: str, description: Any) -> list[Any]:
     # Here, so that --show-args need not load the numerical libraries.
     from ament_index_python import get_package_share_directory
 
     from tomcom_bringup.launch_plan import make_plan
 
     refuse_misspelt(name, [each.partition(":=")[0] for each in context.argv])
-    plan = make_plan(name, context.launch_configurations, context.environment)
+    refuse_unknown(name, _handed_to(description, context))
+    values = {key: context.launch_configurations[key] for key in ARGUMENTS[name]}
+    plan = make_plan(name, values, context.environment)
+    _shut_down_at_hang_up(context)
     node = partial(
         launch_ros.actions.Node, namespace=plan.namespace, env=plan.environment, output="screen"
     )
@@ -59,3 +66,33 @@ def _start(context: Any, name: str) -> list[Any]:
         viewer = {"package": "rviz2", "executable": "rviz2", "arguments": ["-d", str(view)]}
         actions.append(node(**viewer, ros_arguments=plan.ros_arguments))
     return actions
+
+
+def _handed_to(description: Any, context: Any) -> Iterator[str]:
+    """The names of the arguments with which it was included, by `ros2 launch` or by another file.
+
+    An include that is made only while launching, by a function or a timer, cannot be found.
+    """
+    root = getattr(context.locals.event, "launch_description", None)
+    waiting = [root] if root else []
+    while waiting:
+        entity = waiting.pop()
+        parts = entity.describe_sub_entities()
+        waiting += parts
+        if isinstance(entity, launch.actions.IncludeLaunchDescription) and description in parts:
+            for name, _ in entity.launch_arguments:
+                pieces = launch.utilities.normalize_to_list_of_substitutions(name)
+                yield launch.utilities.perform_substitutions(context, pieces)
+
+
+def _shut_down_at_hang_up(context: Any) -> None:
+    """`ros2 launch` would die at once, and leave its nodes running."""
+
+    def shut_down() -> None:
+        drop_lost_output()
+        context.emit_event_sync(launch.events.Shutdown(reason="SIGHUP"))
+
+    if signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
+        signal.signal(
+            signal.SIGHUP, lambda *_: context.asyncio_loop.call_soon_threadsafe(shut_down)
+        )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tomcom_bringup.devices import check_devices, configured, lab_parameters
-from tomcom_bringup.launch_arguments import with_defaults
+from tomcom_bringup.launch_arguments import refuse_idle, with_defaults
 from tomcom_bringup.processes import (
     Process,
     as_arguments,
@@ -34,6 +34,12 @@ REPLAY_REMAPS = (
     "markers:=replay/markers",
     "markers:belief:=replay/belief",
     "markers:awareness:=replay/awareness",
+)
+
+# Of the lab launch, these concern only the nodes that `core` starts.
+CORE_ARGUMENTS = (
+    *("policy", "hint_cost", "offers", "seed", "legible", "settings", "params_file"),
+    *("recording", "participant", "port", "model"),
 )
 
 
@@ -75,11 +81,18 @@ def make_plan(launch: str, given: Values, environment: Values) -> Plan:
 def _changes(values: Values) -> dict[str, object]:
     """An argument with the name of a parameter sets it."""
     file = values["params_file"]
-    return {
-        **(read_parameter_file(Path(file).expanduser(), check_parameter) if file else {}),
-        **{key: value for key, value in values.items() if value and key in Parameters.model_fields},
-        **parse_settings(filter(str.strip, values["settings"].split(","))),
+    named = {
+        key: value for key, value in values.items() if value and key in Parameters.model_fields
     }
+    settings = parse_settings(filter(str.strip, values["settings"].split(",")))
+    if twice := [key for key, value in named.items() if settings.get(key, value) != value]:
+        raise InputError(f"'{twice[0]}' has another value in settings. Give it only once.")
+    filed = read_parameter_file(Path(file).expanduser(), check_parameter) if file else {}
+    return {**filed, **named, **settings}
+
+
+def _markers(values: Values, **options: object) -> Process:
+    return Process("markers", {"model": values["model"], **options})
 
 
 def _replay(values: Values) -> tuple[list[Process], list[str]]:
@@ -87,7 +100,7 @@ def _replay(values: Values) -> tuple[list[Process], list[str]]:
     Playback(changes)  # refuses now what the node would refuse at every respawn
     settings = [f"{key}={value}" for key, value in changes.items()]
     # ROS cannot tell the type of an empty list.
-    processes = [Process("replay", {"settings": settings} if settings else {}), Process("markers")]
+    processes = [Process("replay", {"settings": settings} if settings else {}), _markers(values)]
     return processes, ["Now play a recording: ros2 bag play RUN --clock --delay 3"]
 
 
@@ -98,7 +111,7 @@ def _sim(values: Values) -> tuple[list[Process], list[str]]:
     display = _display(values)
     folder = _new_run(values, task, parameters, "sim", simulated=True)
     person = Process("participant", {"run": str(folder), "participant": values["participant"]})
-    processes = [*run_processes(folder, display=display), person, Process("markers")]
+    processes = [*run_processes(folder, display=display), person, _markers(values)]
     return processes, [f"Recording: {folder}"]
 
 
@@ -112,15 +125,20 @@ def _lab(values: Values) -> tuple[list[Process], list[str]]:
         raise InputError("The arm must not move by a bag's clock. Leave out use_sim_time:=true.")
     devices = _devices(values, lab, motion)
     check_devices(lab, task, devices, motion)
-    processes = device_processes(lab, devices, motion)
+    _refuse_idle(values, devices)
+    processes = device_processes(
+        lab, devices, motion, publish_video=values["publish_video"] == "true"
+    )
     notes = [f"Devices: {', '.join(devices) or 'none'}"]
     if values["core"] == "true":
         display = {"lab": str(lab), "watched": True, **_display(values)}
         folder = _new_run(values, task, parameters, values["participant"])
         core = run_processes(folder, display=display, robot={"arm": motion})
         processes += [p for p in core if p.executable != "display" or values["display"] == "true"]
-        processes.append(Process("markers", {"lab": str(lab)}))
+        processes.append(_markers(values, lab=str(lab)))
         notes.append(f"Recording: {folder}")
+    if values["legible"] and parameters.legible and not motion:
+        notes.append("Without motion:=true no arm moves, so 'legible' has no effect.")
     if motion:
         service = "/" + f"{values['namespace']}/robot/confirm".lstrip("/")
         notes.append(
@@ -144,6 +162,15 @@ def _devices(values: Values, lab: Path, motion: bool) -> list[str]:
     if not (core or devices):
         raise InputError(f"{lab}: no device is on, so core:=false leaves nothing to start.")
     return devices
+
+
+def _refuse_idle(values: Values, devices: list[str]) -> None:
+    if values["core"] == "false":
+        refuse_idle("lab", values, CORE_ARGUMENTS, "with core:=false")
+    if values["display"] == "false":
+        refuse_idle("lab", values, ["port"], "with display:=false")
+    if "gaze" not in devices:
+        refuse_idle("lab", values, ["publish_video"], "where no eye tracker is started")
 
 
 def _new_run(
