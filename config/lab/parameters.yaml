@@ -85,6 +85,9 @@
 # Whose hints pass the gate. The policy decides in any case.
 # speaker: policy
 
+# A plug-in that takes longer to answer counts as hung. (0.01 to 3600, in s)
+# plugin_seconds: 2.0
+
 # Cost of a plain hint; a task's hints cost multiples of it. (0 to 1000000, in reward)
 # hint_cost: 1.5
 

@@ -65,6 +65,7 @@ class Posterior:
     mean: Floats  # her expected belief, aspect after aspect as in `Task.offsets`
     surprise: float  # -log of the chance that was given to her choice
     insight: Insight | None = None
+    failure: str = ""  # why the filter gave nothing; the other fields then say nothing about her
 
 
 class BeliefFilter(Protocol):

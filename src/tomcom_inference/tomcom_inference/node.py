@@ -14,6 +14,7 @@ from tomcom_ros.journal import Journal
 from tomcom_ros.lone_node import GIVES_WAY, run_alone
 from tomcom_ros.node import steady_clock
 from tomcom_ros.parameters import Parameters
+from tomcom_ros.plugins import cause_of
 from tomcom_ros.records import ActionStates, Awareness, Belief, Cause, Evidence
 from tomcom_ros.run_node import RunNode
 from tomcom_tasks import Task, parse_task
@@ -34,7 +35,9 @@ class _Inference:
     def update(self, evidence: Evidence) -> list[Finding]:
         settled = self._smoother.update(evidence)
         situation = self._tracker.update(evidence) if self._tracker else self._smoother.situation
-        findings: list[Finding] = [situation.belief(), situation.awareness()]
+        findings: list[Finding] = []
+        if not situation.failure:
+            findings += [situation.belief(), situation.awareness()]
         if self._estimator:
             findings.append(self._estimator.update(situation).record())
         return findings + [press.cause for press in settled if press.cause]
@@ -64,7 +67,11 @@ class InferenceNode(RunNode):
         self._timer.cancel()
         while self._waiting:
             evidence = self._waiting.popleft()
-            findings = self._inference.update(evidence)
+            try:
+                findings = self._inference.update(evidence)
+            except Exception as error:  # whatever it is, the trial is worth more than a belief
+                self.complain(self.problem or f"The inference failed. {cause_of(error)}")
+                continue
             self.details["evidence"] = evidence.number
             if evidence.number >= self._first_news:
                 for finding in findings:

@@ -75,6 +75,12 @@ class Situation:
         return self.seen.after
 
     @property
+    def failure(self) -> str:
+        """Why nothing may be concluded from this situation, or else empty."""
+        health = self.task.health
+        return self.posterior.failure or (health.failure if health.values_lost else "")
+
+    @property
     def last_press(self) -> int:
         return self.seen.previous if self.seen.press == NOTHING else self.seen.press
 

@@ -8,6 +8,7 @@ from tomcom_inference.filters import FilterMaker
 from tomcom_inference.warm_up import warm_up
 from tomcom_planner.baselines import Deviation, Silent, Threshold
 from tomcom_planner.foresight import Foresight
+from tomcom_planner.guarded_policy import GuardedPolicy, silence
 from tomcom_planner.hints import make_hint
 from tomcom_planner.interface import HintPolicy
 from tomcom_planner.learning.policy import Learned
@@ -42,20 +43,23 @@ _OVER = Decision(options=(Option(name=SILENCE, value=0.0),), reason="The task is
 
 def make_policy(name: str) -> HintPolicy:
     """A built-in policy or a plug-in."""
-    return plugins.find("policy", name, POLICIES)()
+    make = plugins.find("policy", name, POLICIES)
+    return make() if name.lower() in POLICIES else GuardedPolicy(name, make)
 
 
 class Assistant:
     """Give it every evidence of a run, in order and from number 0.
 
     `make_filter` takes the place of the filter that the parameters name. The oracle policy needs
-    one that reads her mind, which only a simulation has.
+    one that reads her mind, which only a simulation has. Where a plug-in fails, the decision is
+    silence, and `failure` says why from then on.
     """
 
     def __init__(
         self, task: Task, parameters: Parameters, *, make_filter: FilterMaker | None = None
     ) -> None:
         self.parameters = parameters
+        self.failure = ""
         self._has_own_filter = make_filter is not None
         self._policy = self._make_policy()
         self._tracker = Tracker(task, parameters, make_filter=make_filter)
@@ -81,12 +85,12 @@ class Assistant:
             self._change(parse_settings(evidence.changes))
         situation = self._tracker.update(evidence)
         self._foresight.update(situation)
-        decision = _OVER
-        if not situation.done:
-            decision = self._policy.decide(situation, self.parameters)
-            decision = self._foresight.allowed(self._own_up(situation, decision))
+        decision = _OVER if situation.done else self._decide(situation)
+        self.failure = self.failure or situation.failure or situation.task.health.failure
         if self.helper:
             decision = self.helper.decide(situation, decision)
+        if situation.failure:  # help that she has accepted goes on
+            decision = replace(silence(situation.failure), takeover=decision.takeover)
         return situation, replace(
             decision,
             stamp=evidence.stamp,
@@ -94,6 +98,14 @@ class Assistant:
             step=evidence.step,
             policy=self.parameters.policy,
         )
+
+    def _decide(self, situation: Situation) -> Decision:
+        if situation.failure:
+            return silence(situation.failure)
+        decision = self._policy.decide(situation, self.parameters)
+        if isinstance(self._policy, GuardedPolicy):
+            self.failure = self.failure or self._policy.failure
+        return self._foresight.allowed(self._own_up(situation, decision))
 
     def _own_up(self, situation: Situation, decision: Decision) -> Decision:
         """With `say_unexplained`, tell her once each time that no belief fits her actions."""

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from tomcom_inference import Situation
 from tomcom_planner.baselines import QUIET
-from tomcom_planner.hints import make_hint
+from tomcom_planner.hints import make_hint, possible_hints
 from tomcom_planner.limits import Limits
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import NEXT_ACTION, OFFER, SILENCE, Decision, Hint
@@ -18,6 +18,7 @@ class Foresight:
     def __init__(self, task: Task, parameters: Parameters) -> None:
         self._task, self._parameters = task, parameters
         self._limits = Limits(task, parameters)
+        self._possible = possible_hints(task)
         self._truth, self._step, self._stamp = task.start, 0, 0  # of the last evidence
         self._offer_open = False
 
@@ -52,7 +53,7 @@ class Foresight:
         others = [
             each
             for each in decision.options
-            if each.name not in (SILENCE, NEXT_ACTION) and not self.refusal(each.name)
+            if (each.name, "") in self._possible and not self.refusal(each.name)
         ]
         best = max([quiet, *others], key=lambda option: option.value)
         silent = Decision(options=(quiet, *others), reason=why)

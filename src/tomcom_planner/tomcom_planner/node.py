@@ -9,12 +9,14 @@ from pathlib import Path
 from time import perf_counter
 
 from tomcom_planner.assistant import Assistant, warm_up_assistant
+from tomcom_planner.guarded_policy import silence
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
 from tomcom_ros.lone_node import run_alone
 from tomcom_ros.parameter_node import ParameterNode
 from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import Evidence
+from tomcom_ros.plugins import cause_of
+from tomcom_ros.records import Decision, Evidence, Hint
 from tomcom_tasks import parse_task
 
 
@@ -40,16 +42,28 @@ class PlannerNode(ParameterNode):
 
     def _on_evidence(self, evidence: Evidence) -> None:
         began = perf_counter()
-        situation, decision = self._assistant.update(evidence)
+        decision, request = self._decide(evidence)
         if evidence.number < self._decided:
             return
         decision = replace(decision, stamp=self.now())
         self._journal.append(decision)
         self._send_decision(decision)
-        if decision.hint:
-            self._send_request(self._assistant.request(situation, decision))
+        if request:
+            self._send_request(replace(request, stamp=decision.stamp))
         self.details["evidence"] = evidence.number
         self.details["planning time (ms)"] = round(1000 * (perf_counter() - began), 1)
+
+    def _decide(self, evidence: Evidence) -> tuple[Decision, Hint | None]:
+        assistant = self._assistant
+        try:
+            situation, decision = assistant.update(evidence)
+            self.raise_alarm(assistant.failure)
+            return decision, assistant.request(situation, decision) if decision.hint else None
+        except Exception as error:  # whatever it is, the trial is worth more than a hint
+            failure, policy = f"The planner failed. {cause_of(error)}", assistant.parameters.policy
+            self.complain(self.problem or failure)
+            number, step = evidence.number, evidence.step
+            return replace(silence(failure), number=number, step=step, policy=policy), None
 
 
 def main() -> None:

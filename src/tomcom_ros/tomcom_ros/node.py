@@ -32,7 +32,7 @@ class BaseNode(Node):
     def __init__(self, name: str) -> None:
         super().__init__(name, namespace=NAMESPACE)
         self.details: dict[str, object] = {}
-        self.problem = ""
+        self.problem = self._alarm = ""
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 20)
         # Health is reported also while simulated time stands still.
         self.create_timer(REPORT_SECONDS, self._report, clock=steady_clock())
@@ -116,15 +116,20 @@ class BaseNode(Node):
             self.warn(problem)
         self.problem = problem
 
+    def raise_alarm(self, failure: str) -> None:
+        """The first failure is reported for good, whenever there is no `problem`."""
+        self._alarm = self._alarm or failure
+
     def close(self) -> None:
         """Release what the node holds besides ROS entities."""
 
     def _report(self) -> None:
+        problem = self.problem or self._alarm
         status = DiagnosticStatus(
             name=PREFIX + self.get_name(),
             hardware_id=self.get_namespace(),
-            level=DiagnosticStatus.ERROR if self.problem else DiagnosticStatus.OK,
-            message=self.problem or "OK",
+            level=DiagnosticStatus.ERROR if problem else DiagnosticStatus.OK,
+            message=problem or "OK",
             values=[KeyValue(key=key, value=str(value)) for key, value in self.details.items()],
         )
         report = DiagnosticArray(status=[status])

@@ -123,6 +123,9 @@ class Parameters(BaseModel):
         Literal["policy", "wizard", "nobody"],
         Field(description="Whose hints pass the gate. The policy decides in any case."),
     ] = "policy"
+    plugin_seconds: Annotated[
+        float, _number(0.01, 3600, "A plug-in that takes longer to answer counts as hung.", "s")
+    ] = 2.0
     hint_cost: Annotated[
         float,
         _number(0, 1e6, "Cost of a plain hint; a task's hints cost multiples of it.", "reward"),

@@ -16,12 +16,10 @@ from tomcom_tasks.compiler import compile_task
 from tomcom_tasks.families import grid, kitchen, sequence
 from tomcom_tasks.families.sequence_task import sequence_task
 from tomcom_tasks.form import TASK_FORMAT, Data, Header, TaskForm
+from tomcom_tasks.guarded_family import Family, expand_guarded
 from tomcom_tasks.pomdp.task import pomdp_task
 from tomcom_tasks.pomdp.words import is_pomdp
 from tomcom_tasks.task import Task, Values
-
-# Takes a file's own keys and gives those of the one form, and the solver for it.
-Family = Callable[[Data], tuple[Data, Callable[[Task], Values]]]
 
 FAMILIES: dict[str, Family] = {
     "kitchen": kitchen.expand,
@@ -58,7 +56,8 @@ def _installed(name: str, bundled: list[str]) -> Task:
     if name not in installed.names:
         cure = suggest(name, [*bundled, *sorted(installed.names)])
         raise InputError(f"'{name}' is no file and no bundled task. {cure}")
-    task = installed[name].load()()
+    with plugins.loading(f"The task '{name}'"):
+        task = installed[name].load()()
     # Nodes and recordings get only its text, so whatever Python adds to it would be lost.
     if not isinstance(task, Task) or type(plain := parse_task(task.text, name)) is not type(task):
         raise InputError(
@@ -96,8 +95,11 @@ def _read(text: str, source: str) -> tuple[Document, TaskForm, Callable[[Task], 
 
 
 def _expand(data: Data) -> tuple[Data, Callable[[Task], Values]]:
+    name = str(data["family"])
     with at("family"):
-        family = plugins.find("family", str(data["family"]), FAMILIES)
+        family = plugins.find("family", name, FAMILIES)
+    if name.lower() not in FAMILIES:
+        family = partial(expand_guarded, name, family)
     header = {key: data[key] for key in Header.model_fields if key in data}
     body, solve = family({key: data[key] for key in data if key not in header})
     _check_changed_hints(header.get("hints"), body.get("hints", {}))

@@ -14,6 +14,8 @@ def robot_move(task: Task, state: States, seed: int, step: int) -> str | None:
     """
     if task.done(state[None])[0] or not len(best := task.best_actions(state, ROBOT)):
         return None
+    if task.health.values_lost:  # any move would be a guess
+        return None
     return task.actions[int(generator(seed, Stream.ROBOT, step).choice(best))].name
 
 

@@ -79,6 +79,14 @@ class Habit:
     favours: Floats  # [her previous action, her next]: how often the weight is added
 
 
+@dataclass
+class Health:
+    """What has become of the solver of a user's family."""
+
+    failure: str = ""
+    values_lost: bool = False  # all are 0 since, so no action is known to be right or wrong
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Task:
     """Methods that take `states` work on a batch with one state in each row.
@@ -115,6 +123,10 @@ class Task:
     def value(self) -> Values:
         """Exact optimal values. The first use solves the task or opens its cached tables."""
         return self.solve(self)
+
+    @cached_property
+    def health(self) -> Health:
+        return Health()
 
     @cached_property
     def recent_answers(self) -> dict[object, object]:
@@ -253,7 +265,7 @@ class Task:
     def losses(self, state: States, actor: str) -> Floats:
         """[i]: the return that the i-th of `actions_of(actor)` gives up; above 0 is an error."""
         losses = self.value(state[None])[0] - self.q_values(state[None], actor)[0]
-        return np.where(losses > TIE, losses, 0.0)
+        return np.where(losses > (np.inf if self.health.values_lost else TIE), losses, 0.0)
 
     @remembered
     def best_actions(self, state: States, actor: str) -> Ints:

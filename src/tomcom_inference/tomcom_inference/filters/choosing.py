@@ -1,7 +1,10 @@
 """Which filter runs on a task."""
 
+from functools import partial
+
 from tomcom_inference.filters import FILTERS, FilterMaker
 from tomcom_inference.filters.bayesian import BayesianBank
+from tomcom_inference.filters.guarded import GuardedFilter
 from tomcom_inference.filters.memory import MemoryBank
 from tomcom_ros import plugins
 from tomcom_ros.errors import InputError
@@ -13,8 +16,11 @@ from tomcom_tasks.task import Task
 
 def find_filter(task: Task, name: str) -> FilterMaker:
     """The built-in filters follow the rules alone, so a task with chance has a bank of its own."""
-    if not isinstance(task, ChanceTask) or name not in FILTERS:
-        return plugins.find("filter", name, FILTERS)
+    make = plugins.find("filter", name, FILTERS)
+    if name.lower() not in FILTERS:
+        return partial(GuardedFilter, name, make)
+    if not isinstance(task, ChanceTask):
+        return make
     if name == "bank" and isinstance(task, PomdpTask):
         return lambda model, _: BayesianBank(model, task)
     if name == "bank" and isinstance(task, SequenceTask):
