@@ -22,8 +22,8 @@ OWN_WORDS = re.compile(
 ANY_FILE = {
     "UTF-8 with a mark": lambda text: text.encode("utf-8-sig"),
     "UTF-16 with a mark": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
-    "UTF-16 LE": lambda text: text.encode("utf-16-le"),
-    "UTF-16 BE": lambda text: text.encode("utf-16-be"),
+    "UTF-16 LE": lambda text: f"\ufeff{text}".encode("utf-16-le"),
+    "UTF-16 BE": lambda text: f"\ufeff{text}".encode("utf-16-be"),
     "Windows-1252": lambda text: text.encode("cp1252"),
     "CRLF": lambda text: text.replace("\n", "\r\n"),
     "CR": lambda text: text.replace("\n", "\r"),

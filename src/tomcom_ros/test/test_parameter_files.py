@@ -29,6 +29,27 @@ def test_each_form_gives_the_same(tmp_path, text):
     assert read(tmp_path, text) == {"hint_cost": 2.0}
 
 
+@pytest.mark.parametrize(
+    ("section", "namespace", "applies"),
+    [
+        ("/other_robot/planner", "/tomcom", False),
+        ("/other_robot/**", "/tomcom", False),
+        ("/planner", "/tomcom", False),
+        ("/camera_driver", "/tomcom", False),
+        ("/tomcom/planner", "lab_2/left", False),
+        ("/*/planner", "lab_2/left", False),
+        ("/lab_2/*/planner", "lab_2/left", True),
+        ("/**/planner", "lab_2/left", True),
+        ("/tomcom/**", "/tomcom", True),
+        ("/planner", "/", True),
+    ],
+)
+def test_a_section_applies_in_its_namespace_only(tmp_path, caplog, section, namespace, applies):
+    (path := tmp_path / "p.yaml").write_text(f"{section}:\n  ros__parameters: {{seed: 2}}\n")
+    assert read_parameter_file(path, namespace=namespace) == ({"seed": 2} if applies else {})
+    assert ("is not applied" in caplog.text) != applies
+
+
 @pytest.mark.parametrize("text", ["", "# seed: 1\n", f"{ROS}    # seed: 1\n"])
 def test_a_file_may_set_nothing(tmp_path, text):
     assert read(tmp_path, text) == {}

@@ -12,28 +12,21 @@ def test_a_lone_sign_is_not_garbled(tmp_path, encoding, word):
     assert read_text(tmp_path / "file") == text
 
 
-@pytest.mark.parametrize("word", ["Задача".encode("cp1251"), "Größe ".encode() + b"\xe9"])
-def test_another_or_a_mixed_encoding_is_not_taken_for_a_western_one(tmp_path, word):
-    (tmp_path / "file").write_bytes(b"format: 1\nname: " + word)
-    with pytest.raises(InputError, match="line 2: the encoding is in doubt"):
-        read_text(tmp_path / "file")
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize(
+    "text", ["°", "±1 µm²\n", "Þórður Šimek\n", "ÄÖÜß\n", "# coding: cp1252 é\n"]
+)
+def test_text_is_not_judged_by_its_looks(tmp_path, encoding, text):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert read_text(tmp_path / "file") == text
 
 
 @pytest.mark.parametrize(
-    "words",
-    [
-        "Dziękuję za udział".encode("cp1250"),
-        "Stiskněte žluté tlačítko".encode("cp1250"),
-        "Teşekkürler".encode("cp1254"),
-        "Café".encode("mac_roman"),
-        "Größe".encode("mac_roman"),
-        "20 °C ".encode() + b"\xe9",
-        "5 € ".encode() + b"\xe9",
-    ],
+    "data", ["seed: 3".encode("utf-16-le"), "seed: 3".encode("utf-32"), b"\x81"]
 )
-def test_another_latin_code_page_is_not_garbled(tmp_path, words):
-    (tmp_path / "file").write_bytes(b"format: 1\nname: " + words)
-    with pytest.raises(InputError, match="line 2: the encoding is in doubt"):
+def test_other_bytes_are_refused(tmp_path, data):
+    (tmp_path / "file").write_bytes(data)
+    with pytest.raises(InputError, match="Save it as UTF-8"):
         read_text(tmp_path / "file")
 
 

@@ -129,6 +129,14 @@ def test_a_mistake_is_named_with_its_line_and_cure(old, new, line, words):
         parse_task(TIGER.replace(old, new, 1), "tiger")
 
 
+def test_a_colon_may_stand_before_a_value():
+    header = "discount: 0.9 states: 2 actions: 1 observations: 1 "
+    entries = "T: 0 : * : 1 @ 1.0 O: 0 : * : 0 @ 1 R: 0 : 0 : * : * @ -2.5"
+    pomdp = parse_pomdp(header + entries.replace("@", ":"))
+    assert pomdp.transitions.tolist() == [[[0, 1], [0, 1]]]
+    assert pomdp.rewards.ravel().tolist() == [-2.5, 0]
+
+
 def test_a_row_that_was_never_set_is_named():
     with pytest.raises(InputError, match=r"'T: open-left : tiger-left' sum to 0\. Add that row"):
         parse_pomdp(TIGER.replace("T: * uniform", ""))

@@ -150,6 +150,8 @@ class _Reader:
         place = [self._index(axes[0], words.take("an action"))]
         while len(place) < len(axes) and words.skip(":"):
             place.append(self._index(axes[len(place)], words.take("a name or a number")))
+        if words.peek() == ":" and (NUMBER.fullmatch(words.peek(1)) or words.peek(1) in ("+", "-")):
+            words.skip(":")  # POMDPFiles.jl writes one before a value too
         if words.peek() == ":":
             raise words.error(f"{table} takes at most {len(axes)} names. Remove a colon.")
         shape = tuple(len(self._names[kind]) for kind in axes[len(place) :])
