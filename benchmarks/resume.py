@@ -20,14 +20,13 @@ from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import Journal
 from tomcom_ros.topics import Topic
-from tomcom_study.bag_writer import FILE_NAME, BagWriter
+from tomcom_study.bag_writer import BagWriter, own_files
 from tomcom_study.console.address import Address, write_address
 from tomcom_study.console.wire import Setup
-from tomcom_study.mcap_reader import raw_messages
 from tomcom_study.protocol.study import study_path
+from tomcom_study.recorder_node import channel
 from tomcom_study.recording import Recording
 from tomcom_study.rehearsal.trial import rehearse_trial
-from tomcom_study.store.bags import channels_of
 from tomcom_study.store.entries import Event
 from tomcom_study.store.planning import plan
 
@@ -56,12 +55,14 @@ def crashed_study(home: Path) -> Path:
         journal = Journal(path, topic)
         for each in recording.read(topic):
             journal.append(each)
-    writer = BagWriter(path, channels_of(path / FILE_NAME))
-    sample = next(m.data for _, c, m in raw_messages(path / FILE_NAME) if c.topic == GAZE)
-    for _ in range(MESSAGES_PER_SECOND * seconds):
-        writer.write(GAZE, start, sample)
+    _, sample = next(recording.bag.messages(recording.key(topics.GAZE)))
+    writer = BagWriter(path, [channel(GAZE, topics.GAZE.type_name, topics.GAZE.delivery)])
+    for number in range(MESSAGES_PER_SECOND * seconds):
+        writer.write(GAZE, start + number * NANOSECONDS // MESSAGES_PER_SECOND, sample.data)
+        if number % MESSAGES_PER_SECOND == 0:
+            writer.flush()
     writer.close()
-    marks, bag = Journal(path, topics.PAUSE).path, path / FILE_NAME
+    marks, bag = Journal(path, topics.PAUSE).path, own_files(path)[-1]
     marks.write_bytes(marks.read_bytes().splitlines(keepends=True)[0])
     bag.write_bytes(bag.read_bytes()[:-100_000])
     write_address(folder.path, Address(setup=Setup(), port=0, screen_port=0))

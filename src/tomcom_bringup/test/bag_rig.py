@@ -51,8 +51,7 @@ def record_short_run(folder):
         until(graph, lambda: decisions.extend(journal.read_new()) or len(decisions) >= goal)
 
     with Graph() as graph:
-        for name in NODES:
-            graph.add(make_node(name, folder))
+        nodes = {name: graph.add(make_node(name, folder)) for name in NODES}
         graph.add(ParticipantNode(folder))
         operator = graph.add(BaseNode("operator"))
         decide(8)
@@ -60,7 +59,7 @@ def record_short_run(folder):
             assert set_parameter(graph, operator, name, value).successful
             decide(6)
         graph.settle()
-        until(graph, lambda: _is_whole(folder))
+        until(graph, lambda: nodes["recorder"].flush() or _is_whole(folder))
     return folder
 
 
@@ -70,7 +69,7 @@ def _is_whole(folder):
         Journal(folder, topic).read_new()
         for topic in (topics.STEPS, topics.EVIDENCE, topics.DECISIONS)
     )
-    believed = [each.number for each in Recording(folder).read(topics.BELIEF)]
+    believed = [each.number for each in Recording(folder, mended=False).read(topics.BELIEF)]
     last = evidence[-1]
     return last.step == len(steps) and believed[-1:] == [last.number] == [decisions[-1].number]
 
@@ -86,11 +85,11 @@ class BagPlayer(BaseNode):
         for each in about["rosbag2_bagfile_information"]["topics_with_message_count"]:
             topic = each["topic_metadata"]
             package, _, kind = topic["type"].split("/")
-            (offered,) = topic["offered_qos_profiles"]
+            (offered,) = yaml.safe_load(topic["offered_qos_profiles"])
             profile = QoSProfile(
                 depth=10,
-                reliability=ReliabilityPolicy.get_from_short_key(offered["reliability"]),
-                durability=DurabilityPolicy.get_from_short_key(offered["durability"]),
+                reliability=ReliabilityPolicy(offered["reliability"]),
+                durability=DurabilityPolicy(offered["durability"]),
             )
             if package == "tomcom_msgs":
                 publisher = self.create_publisher(getattr(msg, kind), topic["name"], profile)

@@ -111,10 +111,13 @@ def test_a_split_bag_replays_in_order_and_a_missing_part_is_noticed(run, tmp_pat
         part = rewrite(run, tmp_path / f"b_{n}", part=slice(n * size, (n + 1) * size))
         shutil.move(part / f"b_{n}.mcap", tmp_path)
     whole = replayed(capsys, run)
-    assert (replayed(capsys, tmp_path), whole["differences"]) == (whole, 0)
+    assert (replayed(capsys, tmp_path) | {"lacks": []}, whole["differences"]) == (whole, 0)
     for n in range(3, 9):
         (tmp_path / f"b_{n}.mcap").unlink()
-    assert "its evidence has a gap" in replayed(capsys, tmp_path)
+    part = replayed(capsys, tmp_path)
+    assert (part["cut"], part["differences"]) == (True, 0)
+    assert part["decisions"] < whole["decisions"]
+    assert "its evidence has a gap" in part["lacks"][0]
 
 
 def test_a_sqlite_bag_without_definitions_reads_alike(run, tmp_path):
@@ -145,7 +148,7 @@ def test_a_recorder_that_was_down_fills_in_the_shown_hints_once(run, tmp_path):
         with Graph() as graph:
             graph.add(make_node("recorder", tmp_path))
     shown = Journal(run, topics.HINTS_SHOWN).read_new()
-    assert list(Recording(tmp_path).read(topics.HINTS_SHOWN)) == shown != []
+    assert list(Recording(tmp_path, mended=False).read(topics.HINTS_SHOWN)) == shown != []
 
 
 def listening(graph, run):

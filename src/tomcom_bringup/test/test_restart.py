@@ -48,7 +48,7 @@ class Processes:
         return Journal(self.folder, topic).read_new()
 
     def recorded(self, topic):
-        return list(Recording(self.folder).read(topic))
+        return list(Recording(self.folder, mended=False).read(topic))
 
     def wait_until_all_work(self):
         """New presses of both actors have led to decisions and beliefs, and those are recorded."""

@@ -80,3 +80,17 @@ def test_a_pause_gives_idle_ticks_and_no_hint_counts_as_seen(tmp_path):
     replayed = list(replay(source))
     assert any(each.reaches_screen for each in replayed)
     assert not any(each.situation.seen.hints or each.differs for each in replayed)
+
+
+@pytest.mark.parametrize(("unit", "cure"), [(1000, "milliseconds"), (1 / 86400, "not days")])
+def test_times_in_another_unit_are_refused(tmp_path, unit, cure):
+    path = tmp_path / "walk.csv"
+    rows = "".join(f"{seconds * unit:.9f},human,right\n" for seconds in (0.5, 2, 4))
+    path.write_text(f"time,actor,action\n{rows}")
+    with pytest.raises(InputError, match=cure):
+        from_action_log(path, load_task("grid_world"))
+    if unit > 1:
+        assert (
+            len(list(from_action_log(path, load_task("grid_world"), {"idle_seconds": 50}).steps))
+            == 3
+        )

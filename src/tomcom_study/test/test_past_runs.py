@@ -2,18 +2,22 @@
 
 import shutil
 from dataclasses import replace
+from io import BytesIO
 
 import pytest
+from mcap.reader import make_reader
 from study_samples import STUDY, write_study
 
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.records import Pause
 from tomcom_study import read_runs
 from tomcom_study.evaluation.analysis import analyse
 from tomcom_study.evaluation.tables import make_tables
 from tomcom_study.recording import Recording
 from tomcom_study.rehearsal.rehearse import rehearse
 from tomcom_study.results.trials import read_trial, trial_job
+from tomcom_study.steady_time import CLOCK_SET
 from tomcom_study.store.bags import repair, write_bag
 
 PRACTICE = "practice: {seconds: 600, hints: wizard, at_most: 1}\n"
@@ -44,7 +48,7 @@ def test_a_wizard_s_hints_in_practice_are_not_in_the_agreement(study):
 def test_a_clock_that_was_set_changes_no_duration(study, tmp_path, jump):
     trial = study.sessions[0].trials[-1]
     job = trial_job(trial)
-    usual, ((start, end),) = read_trial(job), job.stretches
+    usual = read_trial(job)
     when = usual.run.steps[1].stamp + 1
     shift = jump * NANOSECONDS
 
@@ -55,8 +59,14 @@ def test_a_clock_that_was_set_changes_no_duration(study, tmp_path, jump):
         for each in recording.read(topic)
     ]
     write_bag(tmp_path, messages)
-    stretches = [(start, when), (when + shift, end + shift)]
-    found = read_trial(replace(job, path=str(tmp_path), stretches=stretches))
+    began, ended = recording.read(topics.PAUSE)
+    bridge = (
+        Pause(stamp=when, paused=True, reason=CLOCK_SET),
+        Pause(stamp=when + shift, paused=False),
+    )
+    marks = began, *bridge, replace(ended, stamp=ended.stamp + shift)
+    write_bag(tmp_path, [(topics.PAUSE, each) for each in marks])
+    found = read_trial(replace(job, path=str(tmp_path)))
 
     def times(run):
         return [run.seconds(each.stamp) for each in (*run.steps, *run.hints, *run.evidence)]
@@ -69,10 +79,11 @@ def test_a_cut_recording_does_not_pass_for_a_shorter_trial(study, tmp_path):
     trial = study.sessions[0].trials[-1]
     job, cut = trial_job(trial), shutil.copytree(trial.path, tmp_path / "cut")
     file = cut / "recording_0.mcap"
-    file.write_bytes(file.read_bytes()[: file.stat().st_size * 2 // 3])
+    chunks = make_reader(BytesIO(file.read_bytes())).get_summary().chunk_indexes
+    file.write_bytes(file.read_bytes()[: chunks[len(chunks) // 3].chunk_start_offset + 20])
     found = read_trial(replace(job, path=str(cut)))
-    assert found.run is None
-    assert "tomcom study repair" in found.problem
+    assert found.run.steps == read_trial(job).run.steps
+    assert "came from the journals" in " ".join(found.run.lacks)
 
     (whole := tmp_path / "whole").mkdir()
     repair(cut, whole)

@@ -1,9 +1,13 @@
 """The bag's writer and reader, also against `rosbags` as an independent reader."""
 
+import os
 import random
+import shutil
+import threading
 from io import BytesIO
 
 import pytest
+import yaml
 import zstandard
 from mcap.reader import make_reader
 from mcap.writer import CompressionType, Writer
@@ -12,14 +16,20 @@ from rosbags.highlevel import AnyReader
 
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
+from tomcom_ros.journal import Journal
 from tomcom_ros.messages import to_message
-from tomcom_ros.records import ScreenGaze
-from tomcom_study.bag_writer import FILE_NAME, BagWriter
+from tomcom_ros.records import Pause, ScreenGaze
+from tomcom_study.bag_writer import FILE_NAME, BagWriter, own_files
 from tomcom_study.recorder_node import channel
 from tomcom_study.recording import Recording
 
 CHANNELS = [channel("/lab/gaze/screen", topics.GAZE.type_name, topics.GAZE.delivery)]
 GAZE = [ScreenGaze(stamp=i, x=i / 7) for i in range(1, 5)]
+NAMED_QOS = """
+- {history: keep_last, depth: 200, reliability: best_effort, durability: volatile,
+   deadline: &none {sec: 0, nsec: 0}, lifespan: *none, liveliness: automatic,
+   liveliness_lease_duration: *none, avoid_ros_namespace_conventions: false}
+"""
 
 
 def write(bag, topic, records):
@@ -37,21 +47,30 @@ def gaze_in(path):
 
 
 def recorded(folder, gaze=GAZE):
-    """The closed file's bytes, and where each message ends in them."""
-    bag, path, ends = BagWriter(folder, CHANNELS), folder / FILE_NAME, []
+    """The closed file's bytes, and where the chunk of each message ends in them with its index."""
+    bag, ends = BagWriter(folder, CHANNELS), []
+    path = own_files(folder)[-1]
     for each in gaze:
         write(bag, topics.GAZE, [each])
+        bag.flush()
         ends.append(path.stat().st_size)
     bag.close()
     return path.read_bytes(), ends
 
 
-def chunked(compression, chunk_size, gaze=GAZE):
+def described(folder):
+    return yaml.safe_load((folder / "metadata.yaml").read_text())["rosbag2_bagfile_information"]
+
+
+def chunked(compression, chunk_size, gaze=GAZE, **options):
     """As `ros2 bag record` stores it, written by the MCAP library."""
-    writer, about = Writer(file := BytesIO(), chunk_size, CompressionType[compression]), CHANNELS[0]
-    writer.start()
+    writer = Writer(file := BytesIO(), chunk_size, CompressionType[compression], **options)
+    about = CHANNELS[0]
+    writer.start("ros2")
     schema = writer.register_schema(about.type_name, "ros2msg", about.definition.encode())
-    number = writer.register_channel(about.topic, "cdr", schema)
+    number = writer.register_channel(
+        about.topic, "cdr", schema, {"offered_qos_profiles": NAMED_QOS}
+    )
     payloads = [serialize_message(to_message(each)) for each in gaze]
     for each, payload in zip(gaze, payloads, strict=True):
         writer.add_message(number, each.stamp, payload, each.stamp)
@@ -68,15 +87,21 @@ def cuts(path, data, step=1):
             yield size
 
 
+def unchunked():
+    """As earlier releases stored it. Gives where each message ends, too."""
+    data, payloads = chunked("NONE", 1, use_chunking=False)
+    return data, [data.index(each) + len(each) for each in payloads]
+
+
 def test_a_file_cut_at_any_byte_gives_its_whole_messages(tmp_path):
-    data, ends = recorded(tmp_path)
-    (tmp_path / "metadata.yaml").unlink()
+    data, ends = unchunked()
     for size in cuts(tmp_path / FILE_NAME, data):
         assert gaze_in(tmp_path) == GAZE[: sum(end <= size for end in ends)]
 
 
 def test_so_does_the_last_file_of_a_split_bag_with_its_chunk_cut(tmp_path):
     recorded(tmp_path, GAZE[:1])
+    (tmp_path / "metadata.yaml").unlink()
     data, payloads = chunked("NONE", 2**20, GAZE[1:])
     ends = [data.index(each) + len(each) for each in payloads]
     for size in cuts(tmp_path / "recording_1.mcap", data):
@@ -114,40 +139,102 @@ def test_metadata_that_was_cut_does_no_harm(tmp_path):
     recorded(tmp_path)
     metadata = tmp_path / "metadata.yaml"
     text = metadata.read_bytes()
-    for size in [0, 100, *range(text.index(b"relative_file_paths"), text.index(b"  files:"))]:
+    for size in range(0, len(text), 37):
         metadata.write_bytes(text[:size])
         assert gaze_in(tmp_path) == GAZE
 
 
 def test_zeros_that_a_power_cut_left_are_no_messages(tmp_path):
-    data, ends = recorded(tmp_path)
+    data, ends = unchunked()
     for cut in (data[: ends[2] - 30] + bytes(4096), data[: ends[1]] + bytes(40)):
         (tmp_path / FILE_NAME).write_bytes(cut)
         assert gaze_in(tmp_path) == GAZE[:2]
 
 
-@pytest.mark.parametrize("damage", [bytes(80), b"\5\0\0\1\0", b"\5" + b"\xff" * 8])
-def test_damage_within_a_file_is_not_taken_for_its_end(tmp_path, damage):
-    data, ends = recorded(tmp_path)
-    damaged = data[: ends[1]] + damage + data[ends[1] + len(damage) :]
-    (tmp_path / FILE_NAME).write_bytes(damaged)
-    for attempt in (gaze_in, lambda folder: BagWriter(folder, CHANNELS)):
-        with pytest.raises(InputError, match="this is damaged"):
-            attempt(tmp_path)
-    assert (tmp_path / FILE_NAME).read_bytes() == damaged
+@pytest.mark.parametrize("damage", [bytes(80), bytes(90), b"\5\0\0\1\0", b"\5" + b"\xff" * 8])
+@pytest.mark.parametrize("in_chunks", [False, True])
+def test_damage_within_a_closed_file_is_not_taken_for_its_end(tmp_path, damage, in_chunks):
+    data, ends = recorded(tmp_path) if in_chunks else unchunked()
+    at = ends[1] + 60 * in_chunks
+    (tmp_path / FILE_NAME).write_bytes(data[:at] + damage + data[at + len(damage) :])
+    with pytest.raises(InputError, match="this is damaged"):
+        gaze_in(tmp_path)
 
 
-def test_a_second_writer_goes_on_wherever_the_first_stopped(tmp_path):
-    data, ends = recorded(tmp_path, GAZE[:3])
-    for size in [3, 20, 200, ends[0] - 80, ends[2] - 5, ends[2], len(data) - 3, len(data)]:
-        (tmp_path / FILE_NAME).write_bytes(data[:size])
-        expected = [*GAZE[: sum(end <= size for end in ends)], GAZE[3]]
-        whole, _ = recorded(tmp_path, GAZE[3:])
-        assert gaze_in(tmp_path) == expected
-        assert read_with_rosbags(tmp_path) == [each.x for each in expected]
-        reader = make_reader(BytesIO(whole), validate_crcs=True)
-        assert reader.get_summary().statistics.message_count == len(expected)
-        assert len(list(reader.iter_messages())) == len(expected)
+@pytest.mark.parametrize("in_chunks", [False, True])
+def test_a_second_writer_goes_on_wherever_the_first_stopped(tmp_path, in_chunks):
+    data, ends = recorded(tmp_path) if in_chunks else unchunked()
+    later = ScreenGaze(stamp=9, x=0.9)
+    for size in [3, 20, 200, ends[0] - 40, ends[2] - 5, ends[2], len(data) - 3, len(data)]:
+        (folder := tmp_path / str(size)).mkdir()
+        (folder / FILE_NAME).write_bytes(data[:size])
+        expected = [*GAZE[: sum(end <= size for end in ends)], later]
+        recorded(folder, [later])
+        assert gaze_in(folder) == expected
+        assert not Recording(folder).bag.cut
+        assert read_with_rosbags(folder) == [each.x for each in expected]
+        readers = [make_reader(BytesIO(each.read_bytes()), True) for each in own_files(folder)]
+        counts = [each.get_summary().statistics.message_count for each in readers]
+        assert counts == [len(list(each.iter_messages())) for each in readers]
+        assert sum(counts) == described(folder)["message_count"] == len(expected)
+
+
+def test_a_closed_file_has_the_index_by_which_rosbag2_sorts_and_seeks(tmp_path):
+    chunks = make_reader(BytesIO(recorded(tmp_path)[0])).get_summary().chunk_indexes
+    assert [each.message_index_length > 0 for each in chunks] == [True] * len(GAZE)
+
+
+def test_an_open_bag_is_described_as_humble_and_jazzy_need_it(tmp_path):
+    """Jazzy's player starts its clock at `starting_time`. Humble takes each QoS as a string of
+    YAML with whole numbers, and knows no other form whatever the version says."""
+    bag = BagWriter(tmp_path, CHANNELS)
+    write(bag, topics.GAZE, GAZE[1:])
+    bag.flush()
+    while not (tmp_path / "metadata.yaml").exists():
+        threading.Event().wait(0.01)
+    about = described(tmp_path)
+    assert (about["version"], about["relative_file_paths"]) == (8, [FILE_NAME])
+    assert about["starting_time"] == {"nanoseconds_since_epoch": 2}
+    assert (about["duration"], about["message_count"]) == ({"nanoseconds": 2}, 3)
+    (topic,) = about["topics_with_message_count"]
+    (qos,) = yaml.safe_load(topic["topic_metadata"]["offered_qos_profiles"])
+    policies = [qos[name] for name in ("history", "reliability", "durability", "liveliness")]
+    assert policies == [1, 2, 2, 1]  # keep last, best effort, volatile, automatic
+    assert gaze_in(tmp_path) == GAZE[1:]
+    bag.close()
+
+
+def test_a_flush_syncs_the_journals_and_then_the_bag_without_waiting(tmp_path, monkeypatch):
+    (tmp_path / "journal").mkdir()
+    (journal := Journal(tmp_path, topics.PAUSE)).append(Pause(paused=True))
+    synced, disk, done = [], threading.Event(), threading.Event()
+
+    def fsync(descriptor):
+        assert disk.wait(60)
+        synced.append(os.fstat(descriptor).st_ino)
+        if synced[-1] == (tmp_path / FILE_NAME).stat().st_ino:
+            done.set()
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    bag = BagWriter(tmp_path, CHANNELS)
+    for each in GAZE:
+        write(bag, topics.GAZE, [each])
+        bag.flush()
+    assert (gaze_in(tmp_path), synced) == (GAZE, [])
+    disk.set()
+    assert done.wait(60)
+    assert synced[0] == journal.path.stat().st_ino
+    bag.close()
+
+
+def test_what_other_systems_do_to_names_does_no_harm(tmp_path):
+    recorded(tmp_path)
+    odd = tmp_path / "what? #1 [100%].db3"
+    odd.mkdir()
+    shutil.copy(tmp_path / "metadata.yaml", odd)
+    shutil.copy(tmp_path / FILE_NAME, odd / FILE_NAME.upper())
+    (odd / f"._{FILE_NAME}").write_bytes(b"\0\5\x16\7" + bytes(4092))
+    assert (gaze_in(odd), Recording(odd).bag.cut) == (GAZE, False)
 
 
 def test_two_writers_cannot_share_a_file(tmp_path):

@@ -18,7 +18,7 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import ScreenGaze
-from tomcom_study.bag_reader import McapFile
+from tomcom_study.bag_reader import Bag
 from tomcom_study.bag_writer import FILE_NAME, BagWriter, Channel
 from tomcom_study.recording import Recording, decoded
 from tomcom_study.replay import from_recording, replay
@@ -81,9 +81,9 @@ def test_the_example_still_replays_with_no_difference():
 
 def test_its_messages_still_open_without_their_definitions():
     """As in Humble's sqlite3 bags. A message that gains a field needs its old layout kept."""
-    file = McapFile(EXAMPLE)
+    bag = Bag(EXAMPLE)
     for topic in topics.ALL:
-        for each in file.messages(f"/tomcom/{topic.name}", topic.type_name):
+        for _, each in bag.messages((f"/tomcom/{topic.name}", topic.type_name)):
             bare = decoded(EXAMPLE, each._replace(definition=""), topic, topic.record)
             assert bare == decoded(EXAMPLE, each, topic, topic.record)
 
@@ -113,7 +113,7 @@ def test_a_recording_goes_on_after_an_upgrade_that_changed_a_message(tmp_path):
     shutil.copy(EXAMPLE, tmp_path / FILE_NAME)
     add_message(tmp_path, topics.REACTIONS, "float64 delay\nint8 value", delay=0.5, value=-1)
     assert [each.value for each in Recording(tmp_path).read(topics.REACTIONS)] == [1, -1]
-    with AnyReader([tmp_path / FILE_NAME]) as reader:
+    with AnyReader([tmp_path]) as reader:
         assert sum(each.topic == "/tomcom/reactions" for each, _, _ in reader.messages()) == 2
 
 

@@ -1,6 +1,5 @@
 """Replay as a stream: in flat memory, and matched with the recorded decisions by number."""
 
-import logging
 import tracemalloc
 from collections import deque
 
@@ -10,7 +9,6 @@ from tomcom_inference.warm_up import starting
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.records import Decision, Evidence, Pause, Run, ScreenGaze
-from tomcom_study import mcap_reader
 from tomcom_study.replay import from_action_log, from_recording, replay, with_recorded
 from tomcom_study.store.bags import write_bag
 from tomcom_tasks import World, load_task
@@ -56,9 +54,7 @@ def peak(work):
         tracemalloc.stop()
 
 
-def test_a_longer_recording_takes_no_more_memory_even_with_gaze_pooled_again(tmp_path, monkeypatch):
-    monkeypatch.setattr(mcap_reader, "_BLOCK", 4096)  # so that short files fill the buffers
-
+def test_a_longer_recording_takes_no_more_memory_even_with_gaze_pooled_again(tmp_path):
     def needed(seconds):
         messages = [each for s in range(1, seconds) for each in (looking(s)[-1], s)]
         folder = record(tmp_path / str(seconds), messages)
@@ -91,9 +87,10 @@ def test_gaze_in_a_pause_is_not_pooled(tmp_path):
     assert (before.blind, after.blind) == pytest.approx((0, 1))
 
 
-def test_a_clock_that_was_set_back_matters_only_to_pooling_again(tmp_path, caplog):
-    folder = record(tmp_path, [*looking(60), 60, *looking(61), *looking(2), 2])
-    with caplog.at_level(logging.WARNING):
-        assert (len(list(replay(from_recording(folder)))), caplog.text) == (3, "")
-        assert len(list(replay(from_recording(folder, WIDER)))) == 3
-    assert "time goes back at evidence 2" in caplog.text
+def test_gaze_is_pooled_again_across_a_clock_that_was_set_back(tmp_path):
+    def pooled(name, seconds):
+        messages = [each for second in seconds for each in (*looking(second), second)]
+        source = from_recording(record(tmp_path / name, messages), WIDER)
+        return [(each.stamp, each.attention, each.blind) for each in source.evidence]
+
+    assert pooled("set", [3, 6, 9, 4, 7]) == pooled("steady", [3, 6, 9, 12, 15])

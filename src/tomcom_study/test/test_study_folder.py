@@ -224,8 +224,10 @@ def test_a_recording_is_repaired_wherever_it_was_cut(file, tmp_path):
     trial = rehearse(file, tmp_path / "rehearsal", 1).sessions[0].trials[0].path
     steps, bag = list(Recording(trial).read(topics.STEPS)), trial / "recording_0.mcap"
     whole = bag.read_bytes()
-    last_step = whole.rindex(b"violet\0\0")
-    cuts = [whole[:3], whole[:5000], whole[:last_step], whole[:last_step] + bytes(4096), whole[:-3]]
+    middle = whole[
+        : whole.index(b"\x0f\x04\0\0\0\0\0\0\0") * 4 // 5
+    ]  # of the data, without the index
+    cuts = [whole[:3], whole[:5000], middle, middle + bytes(4096), whole[:-3]]
     for number, cut in enumerate(cuts):
         bag.write_bytes(cut)
         before = contents(trial)

@@ -1,37 +1,46 @@
 """The serialized messages of a rosbag2, however it is stored, split and compressed.
 
-`metadata.yaml` is not needed, since a recorder that was killed leaves none or a stale one.
+`rosbags` reads only a bag that was closed, and sorts it by a clock that may have been set. Here
+messages come in the order in which they arrived, and no file is changed.
 """
 
 import re
 import shutil
+import sqlite3
 import weakref
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, suppress
 from functools import cached_property
 from pathlib import Path
 from tempfile import mkdtemp
 from typing import NamedTuple
+from unicodedata import normalize
 
 import yaml
-from rosbags.interfaces import MessageDefinitionFormat
-from rosbags.rosbag2 import Reader
-from zstandard import ZstdDecompressor
+from zstandard import ZstdDecompressor, ZstdError
 
+from tomcom_ros import topics
 from tomcom_ros.errors import InputError
-from tomcom_study.mcap_reader import raw_messages, read_contents
+from tomcom_study.mcap_reader import McapReader
 
 SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
+METADATA = "metadata.yaml"
+LIBRARY = "tomcom"  # in the header of its MCAP files
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR begins with a zero
+# These come with steps and idle ticks, and the rest at the rate of a sensor.
+EVENT_TYPES = {each.type_name for each in topics.ALL if each.delivery is not topics.Delivery.STREAM}
 
 Key = tuple[str, str]  # a topic's full name, and that of its type
+Wanted = Callable[[str], bool]  # whether a type is, by its name
 
 
 class Stored(NamedTuple):
     definition: str  # empty if the bag has none in the syntax of .msg files
     time: int
     data: bytes
+    ahead: int = 0  # how far the computer's clock had been set, if tomcom recorded it
+    place: int | None = None  # among the events of all topics
 
     def cdr(self) -> bytes:
         if self.data.startswith(ZSTD_MAGIC):
@@ -39,99 +48,207 @@ class Stored(NamedTuple):
         return self.data
 
 
-class McapFile:
+class _File:
+    """`keys` and `cut` are known once its messages have been read."""
+
     def __init__(self, path: Path) -> None:
         self.path = path
+        self.keys: set[Key] = set()  # also of topics on which nothing came
+        self.cut = False
 
-    def counts(self) -> Counter[Key]:
-        contents = read_contents(self.path)
-        counts: Counter[Key] = Counter()
-        for number, count in contents.counts.items():
-            if (channel := contents.channels[number]).schema_id:
-                counts[channel.topic, contents.schemas[channel.schema_id].name] += count
-        return counts
+    def messages(self, wanted: Wanted) -> Iterator[tuple[Key, Stored]]:
+        raise NotImplementedError
 
-    def messages(self, topic: str, type_name: str) -> Iterator[Stored]:
-        for kind, _, message in raw_messages(self.path, topic):
-            if kind.name == type_name:
-                definition = kind.data if kind.encoding == "ros2msg" else b""
-                yield Stored(definition.decode(errors="replace"), message.log_time, message.data)
-
-
-class SqliteFile:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-
-    def counts(self) -> Counter[Key]:
-        with self._opened() as reader:
-            each = (Counter({(c.topic, c.msgtype): c.msgcount}) for c in reader.connections)
-            return sum(each, Counter())
-
-    def messages(self, topic: str, type_name: str) -> Iterator[Stored]:
-        with self._opened() as reader:
-            wanted = [c for c in reader.connections if (c.topic, c.msgtype) == (topic, type_name)]
-            for about, time, data in reader.messages(wanted) if wanted else ():
-                is_msg = about.msgdef.format is MessageDefinitionFormat.MSG
-                yield Stored(about.msgdef.data if is_msg else "", time, bytes(data))
-
-    @cached_property
-    def _plain(self) -> Path:
-        if self.path.suffix != ".zstd":
-            return self.path
-        plain = Path(mkdtemp(), "bag.db3")
-        weakref.finalize(self, shutil.rmtree, plain.parent)
-        with self.path.open("rb") as source, plain.open("wb") as target:
-            ZstdDecompressor().copy_stream(source, target)
+    def _unpacked(self) -> Path:
+        """A copy, which goes when this object does."""
+        plain = Path(mkdtemp(), "bag")
+        weakref.finalize(self, shutil.rmtree, plain.parent, ignore_errors=True)
+        try:
+            with self.path.open("rb") as source, plain.open("wb") as target:
+                packed = self.path.suffix.lower() == ".zstd"
+                (ZstdDecompressor().copy_stream if packed else shutil.copyfileobj)(source, target)
+        except OSError as error:
+            raise InputError(f"{self.path}: {error.strerror}. Check the path.") from None
+        except ZstdError:
+            raise InputError(f"{self.path}: this is damaged. Restore the file.") from None
         return plain
 
-    @contextmanager
-    def _opened(self) -> Iterator[Reader]:
-        path = self.path
-        try:
-            with Reader(self._plain) as reader:
-                yield reader
-        except OSError as error:
-            reason = error.strerror or "No such file"
-            raise InputError(f"{path}: {reason}. Check the path.") from None
-        except Exception as error:  # rosbags passes on the errors of whichever driver it uses
+
+class McapFile(_File):
+    @cached_property
+    def _reader(self) -> McapReader:
+        packed = self.path.suffix.lower() == ".zstd"
+        return McapReader(self._unpacked() if packed else self.path, self.path)
+
+    def messages(self, wanted: Wanted) -> Iterator[tuple[Key, Stored]]:
+        reader, definitions = self._reader, dict[int, str]()
+        for kind, channel, each in reader.messages(wanted):
+            if kind.id not in definitions:
+                text = kind.data if kind.encoding == "ros2msg" else b""
+                definitions[kind.id] = text.decode(errors="replace")
+            ahead = each.publish_time - each.log_time if reader.library == LIBRARY else 0
+            stored = Stored(definitions[kind.id], each.log_time, each.data, ahead)
+            yield (channel.topic, kind.name), stored
+        typed = (each for each in reader.channels.values() if each.schema_id)
+        self.keys = {(each.topic, reader.schemas[each.schema_id].name) for each in typed}
+        self.cut = reader.cut
+
+
+class SqliteFile(_File):
+    @cached_property
+    def _address(self) -> str:
+        """A killed recorder leaves messages in a log, which SQLite merges only into a copy."""
+        logs = {end: Path(f"{self.path}{end}") for end in ("-wal", "-journal")}
+        logs = {end: log for end, log in logs.items() if log.is_file() and log.stat().st_size}
+        if not logs and self.path.suffix.lower() == ".db3" and self.path.is_file():
+            return f"{self.path.absolute().as_uri()}?immutable=1"
+        copy, self.cut = self._unpacked(), bool(logs)
+        for end, log in logs.items():
+            shutil.copyfile(log, f"{copy}{end}")
+        return copy.as_uri()
+
+    def messages(self, wanted: Wanted) -> Iterator[tuple[Key, Stored]]:
+        with closing(sqlite3.connect(self._address, uri=True)) as database:
+            try:
+                database.execute("PRAGMA writable_schema = ON")  # opens a file that is too short
+                rows = database.execute("SELECT id, name, type FROM topics")
+                keys = {number: (name, kind) for number, name, kind in rows}
+            except sqlite3.Error:
+                message = f"{self.path}: this is damaged, or no sqlite3 bag. Check the path."
+                raise InputError(message) from None
+            self.keys, definitions = set(keys.values()), dict[str, str]()
+            with suppress(sqlite3.Error):  # bags have had definitions since Iron
+                definitions.update(
+                    database.execute(
+                        "SELECT topic_type, encoded_message_definition FROM message_definitions "
+                        "WHERE encoding = 'ros2msg'"
+                    )
+                )
+            chosen = [number for number, (_, kind) in keys.items() if wanted(kind)]
+            query = (
+                "SELECT topic_id, timestamp, data FROM messages "
+                f"WHERE topic_id IN ({', '.join('?' * len(chosen))}) ORDER BY id"
+            )
+            try:
+                for number, time, data in database.execute(query, chosen):
+                    yield keys[number], Stored(definitions.get(keys[number][1], ""), time, data)
+            except sqlite3.Error:
+                self.cut = True
+
+
+class Bag:
+    """A rosbag2 folder, or one file of it, as it is when first read.
+
+    Its events are read once, into a temporary table, so that a pass over one topic is quick.
+    """
+
+    def __init__(self, path: Path) -> None:
+        paths = bag_files(path) if path.is_dir() else [path]
+        if not paths:
             raise InputError(
-                f"{path}: this is damaged, or no sqlite3 bag. Check the path."
-            ) from error
+                f"{path}: there is no MCAP file here, and no sqlite3 file. "
+                "Name a recording's folder."
+            )
+        self.files = [SqliteFile(p) if _plain(p).endswith(".db3") else McapFile(p) for p in paths]
+        listed, self._promised = _described(paths[0].parent / METADATA)
+        found = set(map(_plain, paths))
+        if not found & set(map(_plain, listed)):  # it was renamed, or another bag is described
+            listed, self._promised = [], Counter()
+        self.missing = [each.name for each in listed if _plain(each) not in found]
+        self._definitions: dict[str, int] = {}
+        self._counts: Counter[Key] = Counter()
+
+    @cached_property
+    def _events(self) -> sqlite3.Connection:
+        def rows() -> Iterator[tuple[object, ...]]:
+            for number, file in enumerate(self.files):
+                for key, each in file.messages(EVENT_TYPES.__contains__):
+                    self._counts[key] += 1
+                    kind = self._definitions.setdefault(each.definition, len(self._definitions))
+                    yield *key, number, kind, each.time, each.data, each.ahead
+
+        self._counts.clear()
+        table = sqlite3.connect("", check_same_thread=False)
+        weakref.finalize(self, table.close)
+        with table:
+            table.execute("CREATE TABLE events (topic, type, file, definition, time, data, ahead)")
+            table.execute("CREATE INDEX by_topic ON events (topic, type)")
+            table.executemany("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?, ?)", rows())
+        return table
+
+    @property
+    def counts(self) -> Counter[Key]:
+        """The messages on each topic of events."""
+        return self._counts if self._events else Counter()
+
+    @property
+    def keys(self) -> set[Key]:
+        """Of every topic that was recorded, even if nothing came on it."""
+        return set(self.counts).union(*(file.keys for file in self.files))
+
+    @property
+    def cut(self) -> bool:
+        """Whether it was not closed, or holds less than its metadata says."""
+        events = (key for key in self._promised if key[1] in EVENT_TYPES)
+        short = any(self.counts[key] < self._promised[key] for key in events if key in self.keys)
+        return bool(self.keys and short) or bool(self.missing) or self.files[-1].cut
+
+    def messages(self, key: Key) -> Iterator[tuple[Path, Stored]]:
+        """Those of one topic, each after its file."""
+        if key[1] not in EVENT_TYPES:
+            for file in self.files:
+                of_type = file.messages(key[1].__eq__)
+                yield from ((file.path, each) for found, each in of_type if found == key)
+            return
+        query = "SELECT file, definition, time, data, ahead, rowid FROM events"
+        rows = self._events.execute(f"{query} WHERE topic = ? AND type = ? ORDER BY rowid", key)
+        definitions = list(self._definitions)
+        for number, kind, *rest in rows:
+            yield self.files[number].path, Stored(definitions[kind], *rest)
+
+    @property
+    def ahead(self) -> int:
+        """That of its last event."""
+        last = self._events.execute("SELECT ahead FROM events ORDER BY rowid DESC").fetchone()
+        return int(last[0]) if last else 0
+
+    def arrivals(self) -> Iterator[tuple[int, int]]:
+        """The `time` and `ahead` of every event."""
+        return self._events.execute("SELECT time, ahead FROM events ORDER BY rowid")
 
 
-def bag_files(path: Path) -> list[McapFile | SqliteFile]:
-    """A bag's files in their order, in which `_10` follows `_9`."""
-    return [
-        SqliteFile(file) if file.name.endswith((".db3", ".db3.zstd")) else McapFile(file)
-        for file in (_files_in(path) if path.is_dir() else [path])
-    ]
+def is_bag_file(path: Path) -> bool:
+    """macOS leaves a `._` file beside each that it copies to another system."""
+    return path.name.lower().endswith(SUFFIXES) and not path.name.startswith("._")
 
 
-def _files_in(path: Path) -> list[Path]:
-    # Where a file is there twice, its compression was interrupted: the plain one is whole.
-    found = {
-        file.name.removesuffix(".zstd"): file
-        for suffix in reversed(SUFFIXES)
-        for file in path.glob(f"*{suffix}")
-    }
-    if not found:
-        raise InputError(
-            f"{path}: there is no MCAP file here, and no sqlite3 file. Name a recording's folder."
-        )
-    for name in _listed(path / "metadata.yaml"):
-        if name.removesuffix(".zstd") not in found:
-            raise InputError(f"{path}: its file {name} is missing. Copy the whole bag.")
-    return [found[name] for name in sorted(found, key=_padded)]
+def bag_files(folder: Path) -> list[Path]:
+    """In their order. Where one is there twice, its compression was cut: the plain one is whole."""
+    try:
+        found = sorted(filter(is_bag_file, folder.iterdir()), reverse=True)
+    except OSError as error:
+        raise InputError(f"{folder}: {error.strerror}. Check the path.") from None
+    return in_order({_plain(path): path for path in found if not path.is_dir()}.values())
 
 
-def _padded(name: str) -> str:
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)
+def in_order(paths: Iterable[Path]) -> list[Path]:
+    """`_10` follows `_9`."""
+    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), _plain(path)))
 
 
-def _listed(metadata: Path) -> list[str]:
+def _plain(path: Path) -> str:
+    """A file's name, whichever system has spelt it, and whether or not it is compressed."""
+    return normalize("NFC", path.name).lower().removesuffix(".zstd")
+
+
+def _described(metadata: Path) -> tuple[list[Path], Counter[Key]]:
+    """The files and counts in metadata.yaml. A killed recorder leaves none, or a stale one."""
     with suppress(OSError, ValueError, yaml.YAMLError, KeyError, TypeError):
         loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-        about = yaml.load(metadata.read_text(), loader)["rosbag2_bagfile_information"]
-        names = [Path(name).name for name in about["relative_file_paths"]]
-        return [name for name in names if name.endswith(SUFFIXES)]  # others were cut off
-    return []
+        about = yaml.load(metadata.read_bytes(), loader)["rosbag2_bagfile_information"]
+        counts: Counter[Key] = Counter()
+        for each in about["topics_with_message_count"]:
+            topic = each["topic_metadata"]
+            counts[topic["name"], topic["type"]] += int(each["message_count"])
+        return list(filter(is_bag_file, map(Path, about["relative_file_paths"]))), counts
+    return [], Counter()

@@ -1,17 +1,44 @@
-"""Writing a rosbag2: one MCAP file and its metadata.yaml."""
+"""Writing a rosbag2 that opens in Humble's and Jazzy's tools at any moment.
 
+`rosbags.Writer` cannot go on with a bag, and describes it only when closing. So `mcap` writes
+the files, one for each recorder, and metadata.yaml is written here.
+"""
+
+import json
+import os
+import sys
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
+from mcap.reader import make_reader
+from mcap.writer import Writer
+from rosbags.interfaces import (
+    Qos,
+    QosDurability,
+    QosHistory,
+    QosLiveliness,
+    QosReliability,
+    QosTime,
+)
+from rosbags.rosbag2.metadata import dump_qos_v8, parse_qos
 
+from tomcom_ros import topics
+from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.errors import InputError
+from tomcom_ros.journal import sync_folder
 from tomcom_ros.topics import Delivery
-from tomcom_study.mcap_writer import McapWriter
+from tomcom_study.bag_reader import EVENT_TYPES, LIBRARY, METADATA, in_order
+from tomcom_study.mcap_reader import CUT_MARK, explained
+from tomcom_study.mcap_writer import close_cut_file
 
 FILE_NAME = "recording_0.mcap"
-_DUMPER = getattr(yaml, "CSafeDumper", yaml.SafeDumper)  # PyYAML may be built without libyaml
+CHUNK_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -23,82 +50,215 @@ class Channel:
     delivery: Delivery
 
 
+@dataclass
+class _File:
+    name: str
+    first: int = 0  # the log times of its first and last message
+    last: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
+
+
 class BagWriter:
-    """Opens a new bag, or goes on with the one that an earlier recorder left in the folder."""
+    """Opens a new bag, or adds a file to the one that earlier recorders left in the folder.
+
+    Events, gaze and the other sensors go into separate chunks, so that a reader of one kind can
+    pass over the others.
+    """
 
     def __init__(self, folder: Path, channels: Sequence[Channel]) -> None:
         self._folder = folder
-        self._channels = channels
-        self._file = McapWriter(folder / FILE_NAME)
-        self._ids = {channel.topic: self._register(channel) for channel in channels}
-        self._write_metadata()
+        self._topics: dict[str, dict[str, str]] = {}  # as metadata.yaml describes each
+        self._waiting: defaultdict[int, list[tuple[int, int, bytes, int]]] = defaultdict(list)
+        self._synced: dict[Path, int] = {}  # the size of each journal
+        self._syncing: Future[None] | None = None
+        self._failed = False
+        with ExitStack() as stack:
+            _lock(folder, stack)
+            for path in own_files(folder):
+                close_cut_file(path)
+            earlier = own_files(folder)
+            self._files = [self._earlier(path) for path in earlier]
+            self.last_time = self._since = max((each.last for each in self._files), default=0)
+            number = 1 + int(earlier[-1].stem.rpartition("_")[2]) if earlier else 0
+            self._files.append(_File(f"recording_{number}.mcap"))
+            self._file = stack.enter_context((folder / self._files[-1].name).open("xb"))
+            self._disk = stack.enter_context(ThreadPoolExecutor(1))
+            self._writer = Writer(self._file)
+            self._writer.start(profile="ros2", library=LIBRARY)
+            self._places = {channel.topic: self._register(channel) for channel in channels}
+            self._stack = stack.pop_all()
 
-    def _register(self, channel: Channel) -> int:
-        about = {"offered_qos_profiles": yaml.dump([_qos(channel.delivery)], Dumper=_DUMPER)}
-        return self._file.channel(channel.topic, channel.type_name, channel.definition, about)
+    def _earlier(self, path: Path) -> _File:
+        with explained(path), path.open("rb") as file:
+            summary = make_reader(file).get_summary()
+            if not (summary and (about := summary.statistics)):
+                raise InputError(f"{path}: another program wrote this. Name a tomcom recording.")
+            found = _File(path.name, about.message_start_time, about.message_end_time)
+            for number, each in summary.channels.items():
+                self._describe(each.topic, summary.schemas[each.schema_id].name, each.metadata)
+                found.counts[each.topic] += about.channel_message_counts.get(number, 0)
+        return found
+
+    def _register(self, channel: Channel) -> tuple[int, int]:
+        """The channel's id, and the kind of chunk into which it goes."""
+        name, writer = channel.type_name, self._writer
+        about = {
+            "offered_qos_profiles": _qos(channel.delivery),
+            "topic_type_hash": channel.type_hash,
+        }
+        self._describe(channel.topic, name, about)
+        schema = writer.register_schema(name, "ros2msg", channel.definition.encode())
+        kind = 0 if name in EVENT_TYPES else 1 if name == topics.GAZE.type_name else 2
+        return writer.register_channel(channel.topic, "cdr", schema, about), kind
+
+    def _describe(self, topic: str, type_name: str, about: dict[str, str]) -> None:
+        self._topics[topic] = {
+            "name": topic,
+            "type": type_name,
+            "serialization_format": "cdr",
+            "offered_qos_profiles": _in_numbers(about.get("offered_qos_profiles", "")),
+            "type_description_hash": about.get("topic_type_hash", ""),
+        }
 
     def count(self, topic: str) -> int:
         """The messages so far, with those of earlier recorders."""
-        contents = self._file.contents
-        return sum(contents.counts[c.id] for c in contents.channels.values() if c.topic == topic)
+        return sum(each.counts[topic] for each in self._files)
 
-    def write(self, topic: str, time: int, data: bytes) -> None:
-        self._file.write(self._ids[topic], time, data)
+    def write(self, topic: str, time: int, data: bytes, ahead: int = 0) -> None:
+        """`ahead` is how far the computer's clock has been set since the bag began."""
+        # Readers take the order of time for that of the messages.
+        self.last_time = time = max(time, self.last_time)
+        if not self._waiting:
+            self._since = time
+        elif time - self._since >= CHUNK_SECONDS * NANOSECONDS:
+            self._write_chunks()
+            self._since = time
+        (number, kind), file = self._places[topic], self._files[-1]
+        self._waiting[kind].append((number, time, data, time + ahead))
+        file.first, file.last = file.first if file.counts else time, time
+        file.counts[topic] += 1
+
+    def mark_as_cut(self) -> None:
+        """So that the whole copy of a cut-off recording does not pass for a whole run."""
+        self._writer.add_metadata(CUT_MARK, {})
+
+    def flush(self) -> None:
+        """All so far now survives a crash, and soon a power cut. It does not wait for the disk."""
+        self._write_chunks()
+        if self._syncing is None or self._syncing.done():
+            finished, self._syncing = self._syncing, self._disk.submit(self._sync, self._metadata())
+            if finished:
+                finished.result()
 
     def close(self) -> None:
-        self._file.close()
-        self._write_metadata()
+        if self._file.closed:
+            return
+        with self._stack:
+            self._disk.shutdown()
+            if not self._failed:  # or else the next writer closes it after its last whole chunk
+                self._write_chunks()
+                self._writer.finish()  # type: ignore[no-untyped-call]
+                self._file.flush()
+                self._sync(self._metadata())
 
-    def _write_metadata(self) -> None:
-        contents = self._file.contents
+    def _write_chunks(self) -> None:
+        if self._failed:
+            return
+        self._failed = True
+        for kind in sorted(self._waiting):
+            for message in self._waiting.pop(kind):
+                self._writer.add_message(*message)
+            self._writer.flush()  # type: ignore[no-untyped-call]
+        self._failed = False
 
-        def extent() -> dict[str, Any]:
+    def _sync(self, metadata: str) -> None:
+        """In this order, so that a power cut leaves the bag ahead of no journal."""
+        for path in (self._folder / "journal").glob("*.jsonl"):
+            if self._synced.get(path) != (size := path.stat().st_size):
+                with path.open("ab") as journal:
+                    os.fsync(journal.fileno())
+                if path not in self._synced:
+                    sync_folder(path.parent)
+                self._synced[path] = size
+        os.fsync(self._file.fileno())
+        partial = self._folder / "metadata.partial"
+        with partial.open("w") as file:
+            file.write(metadata)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(self._folder / METADATA)
+        sync_folder(self._folder)
+
+    def _metadata(self) -> str:
+        """Version 8 is the last that Humble parses. JSON is YAML too, and far quicker to write."""
+
+        def extent(files: Sequence[_File]) -> dict[str, Any]:
             return {
-                "starting_time": {"nanoseconds_since_epoch": contents.first},
-                "duration": {"nanoseconds": contents.last - contents.first},
-                "message_count": contents.counts.total(),
+                "starting_time": {"nanoseconds_since_epoch": files[0].first},
+                "duration": {"nanoseconds": files[-1].last - files[0].first},
+                "message_count": sum(each.counts.total() for each in files),
             }
 
-        topics = [
-            {
-                "topic_metadata": {
-                    "name": channel.topic,
-                    "type": channel.type_name,
-                    "serialization_format": "cdr",
-                    "offered_qos_profiles": [_qos(channel.delivery)],
-                    "type_description_hash": channel.type_hash,
-                },
-                "message_count": self.count(channel.topic),
-            }
-            for channel in self._channels
-        ]
+        # Until its first message, a file is too short for rosbag2.
+        files = [each for each in self._files if each.counts.total()] or self._files[-1:]
         information = {
-            "version": 9,
+            "version": 8,
             "storage_identifier": "mcap",
-            **extent(),
-            "topics_with_message_count": topics,
+            **extent(files),
+            "topics_with_message_count": [
+                {"topic_metadata": about, "message_count": self.count(topic)}
+                for topic, about in self._topics.items()
+            ],
             "compression_format": "",
             "compression_mode": "",
-            "relative_file_paths": [FILE_NAME],
-            "files": [{"path": FILE_NAME, **extent()}],
-            "custom_data": None,
-            "ros_distro": "jazzy",
+            "relative_file_paths": [each.name for each in files],
+            "files": [{"path": each.name, **extent([each])} for each in files],
+            "custom_data": {},
+            "ros_distro": os.environ.get("ROS_DISTRO", "jazzy"),
         }
-        partial = self._folder / "metadata.partial"
-        partial.write_text(
-            yaml.dump({"rosbag2_bagfile_information": information}, Dumper=_DUMPER, sort_keys=False)
-        )
-        partial.replace(self._folder / "metadata.yaml")
+        return json.dumps({"rosbag2_bagfile_information": information}, indent=2) + "\n"
 
 
-def _qos(delivery: Delivery) -> dict[str, Any]:
-    return {
-        "history": "keep_last",
-        "depth": 1 if delivery is Delivery.LATCHED else 200,
-        "reliability": "best_effort" if delivery is Delivery.STREAM else "reliable",
-        "durability": "transient_local" if delivery is Delivery.LATCHED else "volatile",
-        **{key: {"sec": 0, "nsec": 0} for key in ("deadline", "lifespan")},
-        "liveliness": "automatic",
-        "liveliness_lease_duration": {"sec": 0, "nsec": 0},
-        "avoid_ros_namespace_conventions": False,
-    }
+def own_files(folder: Path) -> list[Path]:
+    """Those that tomcom's recorders wrote, in their order."""
+    named = folder.glob("recording_*.mcap")
+    return in_order(path for path in named if path.stem.removeprefix("recording_").isdecimal())
+
+
+@cache
+def _qos(delivery: Delivery) -> str:
+    latched, default = delivery is Delivery.LATCHED, QosTime(0, 0)
+    reliable = delivery is not Delivery.STREAM
+    profile = Qos(
+        history=QosHistory.KEEP_LAST,
+        depth=1 if latched else 200,
+        reliability=QosReliability.RELIABLE if reliable else QosReliability.BEST_EFFORT,
+        durability=QosDurability.TRANSIENT_LOCAL if latched else QosDurability.VOLATILE,
+        deadline=default,
+        lifespan=default,
+        liveliness=QosLiveliness.AUTOMATIC,
+        liveliness_lease_duration=default,
+        avoid_ros_namespace_conventions=False,
+    )
+    return dump_qos_v8([profile])
+
+
+@cache
+def _in_numbers(profiles: str) -> str:
+    """Humble cannot read the names by which a file may give its policies."""
+    return dump_qos_v8(parse_qos(profiles))
+
+
+def _lock(folder: Path, stack: ExitStack) -> None:
+    """Until the stack is closed or the process ends. Windows runs no recorder."""
+    if sys.platform != "win32":
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        stack.callback(os.close, descriptor)
+        with suppress(OSError):  # not every network file system has locks
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                message = f"{folder}: another recorder is writing it. End that first."
+                raise InputError(message) from None

@@ -1,183 +1,186 @@
 """The messages of an MCAP file, up to the last whole one if the file was cut off.
 
-The records are framed here, and not by `mcap` or `rosbags`. Both give nothing of a chunk that was
-cut, and neither passes quickly over the three million sensor messages of an hour.
+`mcap` parses every record. Added here are the end of a file that was never closed, and a walk
+along the index that, unlike the library's, neither sorts by time nor holds all that it has read.
 """
 
 import struct
-from collections import Counter
-from collections.abc import Callable, Container, Generator, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from io import SEEK_END, BufferedReader, BytesIO
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from io import SEEK_END, BytesIO
 from pathlib import Path
+from typing import IO
 
 from lz4.frame import LZ4FrameDecompressor
 from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
 from mcap.opcode import Opcode
-from mcap.records import Channel, Message, Schema
+from mcap.reader import FOOTER_SIZE
+from mcap.records import (
+    Channel,
+    Chunk,
+    ChunkIndex,
+    DataEnd,
+    Footer,
+    Header,
+    McapRecord,
+    Message,
+    MetadataIndex,
+    Schema,
+    Statistics,
+)
+from mcap.stream_reader import StreamReader, breakup_chunk
 from mcap.writer import MCAP0_MAGIC as MAGIC
 from zstandard import ZstdDecompressor, ZstdError
 
 from tomcom_ros.errors import InputError
 
-_HEAD = struct.Struct("<BQH")  # opcode, length, and a message's channel
-_BODY = 9  # where the body begins, after opcode and length
-_MESSAGE = struct.Struct("<HIQQ")  # channel, sequence, log time, publish time
-_CHUNK = struct.Struct("<28xI")  # the length of the name of its compression
-_BLOCK = 2**18
-_LONGEST_RECORD = 2**31
+CUT_MARK = "tomcom/cut"  # the name of a metadata record in the whole copy of a cut-off file
+# What the libraries raise at bytes that are no record.
+UNREADABLE = (McapError, ZstdError, RuntimeError, struct.error, ValueError, MemoryError)
+_BODY = 9  # where a record's body begins, after its opcode and length
 _SECTOR = 512
 
-_Read = Callable[[int], bytes]
-_Record = tuple[int, bytes]  # opcode and body
 
+class McapReader:
+    """Reads a file as long as it was at first. The attributes are known after one pass."""
 
-@dataclass
-class Contents:
-    """What a file holds. Schemas, channels and counts are by their ids."""
+    def __init__(self, path: Path, name: Path | None = None) -> None:
+        """`name` is what errors call the file."""
+        self._path, self._name = path, name or path
+        self.schemas: dict[int, Schema] = {}
+        self.channels: dict[int, Channel] = {}
+        self.library = ""
+        with explained(self._name), path.open("rb") as file:
+            self._closed, self._size = is_closed(file), written_size(file)
+        self.cut = not self._closed
 
-    schemas: dict[int, Schema] = field(default_factory=dict)
-    channels: dict[int, Channel] = field(default_factory=dict)
-    counts: Counter[int] = field(default_factory=Counter)
-    first: int = 0  # the log times of the first and last message
-    last: int = 0
-    size: int = 0  # of the whole records before the summary, if none is in a chunk
-    chunked: bool = False
+    def messages(self, wanted: Callable[[str], bool]) -> Iterator[tuple[Schema, Channel, Message]]:
+        """Those whose type's name is wanted, in the order in which they were written."""
+        kept: dict[int, bool] = {}
+        with explained(self._name), self._path.open("rb") as file:
+            for record in self._records(file, kept):
+                if isinstance(record, Message):
+                    if kept[record.channel_id]:
+                        channel = self.channels[record.channel_id]
+                        yield self.schemas[channel.schema_id], channel, record
+                elif isinstance(record, Schema):
+                    self.schemas[record.id] = record
+                elif isinstance(record, Channel):
+                    self.channels[record.id] = record
+                    schema = self.schemas[record.schema_id] if record.schema_id else None
+                    kept[record.id] = schema is not None and wanted(schema.name)
+                elif isinstance(record, Header):
+                    self.library = record.library
 
-    def declare(self, opcode: int, body: bytes) -> None:
-        if opcode == Opcode.SCHEMA:
-            schema = Schema.read(ReadDataStream(BytesIO(body)))
-            self.schemas[schema.id] = schema
-        elif opcode == Opcode.CHANNEL:
-            channel = Channel.read(ReadDataStream(BytesIO(body)))
-            if channel.schema_id and channel.schema_id not in self.schemas:
-                raise ValueError("an unknown schema")
-            self.channels[channel.id] = channel
-        elif opcode == Opcode.CHUNK:
-            self.chunked = True
+    def _records(self, file: IO[bytes], kept: dict[int, bool]) -> Iterator[McapRecord]:
+        if not self._closed:
+            yield from self._until_cut(file)
+            return
+        file.seek(0)
+        records = StreamReader(file, emit_chunks=True, record_size_limit=self._size).records
+        yield next(records)
+        indexed, expected = False, None
+        with self._path.open("rb") as summary:
+            for record in _summary(summary):
+                if isinstance(record, ChunkIndex):
+                    indexed, channels = True, record.message_index_offsets
+                    if not channels or any(kept.get(each, True) for each in channels):
+                        file.seek(record.chunk_start_offset + _BODY)
+                        yield from _in_chunk(Chunk.read(ReadDataStream(file)))
+                elif isinstance(record, Statistics):
+                    expected = record.message_count
+                elif isinstance(record, MetadataIndex):
+                    self.cut |= record.name == CUT_MARK
+                else:
+                    yield record
+        if not indexed:
+            count = 0
+            for record in records:
+                for each in _in_chunk(record) if isinstance(record, Chunk) else (record,):
+                    count += isinstance(each, Message)
+                    yield each
+            if expected not in (None, count):
+                raise ValueError("messages are missing")
 
-
-def read_contents(path: Path) -> Contents:
-    found, message = Contents(), int(Opcode.MESSAGE)
-    with _explained(path):
-        for opcode, body in _file_records(path, ()):
-            found.size += _BODY + len(body)
-            if opcode == message:
-                channel, _, found.last, _ = _MESSAGE.unpack_from(body)
-                found.first = found.first or found.last
-                found.counts[channel] += 1
+    def _until_cut(self, file: IO[bytes]) -> Iterator[McapRecord]:
+        whole = len(MAGIC)
+        for record, end in whole_records(file, self._size):
+            if isinstance(record, DataEnd):  # only the summary is cut
+                self.cut = False
+                return
+            if isinstance(record, Chunk):
+                try:
+                    yield from _in_chunk(record)
+                except UNREADABLE:  # a power cut may leave zeros before the end too
+                    return
             else:
-                found.declare(opcode, body)
-        if found.counts.keys() - found.channels.keys():
-            raise ValueError("an unknown channel")
-    return found
+                yield record
+            whole = end
+        file.seek(whole)
+        if file.read(_BODY)[:1] == bytes([Opcode.CHUNK]):
+            with suppress(*UNREADABLE):
+                yield from _rescued(file.read(max(0, self._size - file.tell())))
 
 
-def raw_messages(path: Path, topic: str | None = None) -> Iterator[tuple[Schema, Channel, Message]]:
-    """Those of one topic, or of all."""
-    known = Contents()
-    skipped: set[int] = set()
-    with _explained(path):
-        for opcode, body in _file_records(path, skipped):
-            if opcode == Opcode.MESSAGE:
-                number, sequence, logged, published = _MESSAGE.unpack_from(body)
-                channel = known.channels[number]
-                message = Message(number, logged, body[_MESSAGE.size :], published, sequence)
-                yield known.schemas[channel.schema_id], channel, message
-            else:
-                known.declare(opcode, body)
-                skipped.update(
-                    channel.id
-                    for channel in known.channels.values()
-                    if not channel.schema_id or topic not in (None, channel.topic)
-                )
+def is_closed(file: IO[bytes]) -> bool:
+    file.seek(max(len(MAGIC), file.seek(0, SEEK_END) - len(MAGIC)))
+    return file.read() == MAGIC
+
+
+def written_size(file: IO[bytes]) -> int:
+    """Without the zeros that a power cut leaves in place of the last sectors."""
+    size = end = file.seek(0, SEEK_END)
+    while end:
+        start = file.seek(max(0, end - _SECTOR))
+        if (end := start + len(file.read(end - start).rstrip(b"\0"))) > start:
+            break
+    return end if size - end >= _SECTOR else size
+
+
+def whole_records(file: IO[bytes], size: int) -> Iterator[tuple[McapRecord, int]]:
+    """Each record within `size` bytes and where it ends, up to the first that cannot be read."""
+    file.seek(0)
+    if not MAGIC.startswith(file.read(len(MAGIC)).rstrip(b"\0")):
+        raise ValueError("no MCAP file")
+    reader = StreamReader(file, skip_magic=True, emit_chunks=True, record_size_limit=size)
+    with suppress(*UNREADABLE, OverflowError):
+        for record in reader.records:
+            if (end := file.tell()) > size:
+                return
+            yield record, end
 
 
 @contextmanager
-def _explained(path: Path) -> Iterator[None]:
+def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    except (McapError, ZstdError, RuntimeError, struct.error, KeyError, ValueError):
+    except (*UNREADABLE, KeyError, OverflowError):
         raise InputError(f"{path}: this is damaged, or no MCAP file. Check the path.") from None
 
 
-def _file_records(path: Path, skipped: Container[int]) -> Iterator[_Record]:
-    with path.open("rb") as file:
-        read = _decompressing(file) if path.suffix == ".zstd" else _written(file)
-        if not MAGIC.startswith(read(len(MAGIC))):
-            raise ValueError("no MCAP file")
-        rest = yield from _records(read, skipped)
-    if rest.endswith(MAGIC):
-        raise ValueError("the file was closed, so this is a wrong length and no cut")
-    if len(rest) > _BODY + _CHUNK.size and rest[0] == Opcode.CHUNK:
-        yield from _chunk_records(rest[_BODY:], skipped)
+def _summary(file: IO[bytes]) -> Iterator[McapRecord]:
+    file.seek(-FOOTER_SIZE - len(MAGIC), SEEK_END)
+    footer = next(StreamReader(file, skip_magic=True).records)
+    if not isinstance(footer, Footer):
+        raise ValueError("no footer")
+    if footer.summary_start:
+        file.seek(footer.summary_start)
+        yield from StreamReader(file, skip_magic=True).records
 
 
-def _decompressing(file: BufferedReader) -> _Read:
-    return ZstdDecompressor().stream_reader(file, read_across_frames=True).read
+def _in_chunk(chunk: Chunk) -> list[McapRecord]:
+    return breakup_chunk(chunk, validate_crc=True)
 
 
-def _written(file: BufferedReader) -> _Read:
-    """Reads up to the zeros that a power cut leaves in place of the last sectors."""
-    size = end = file.seek(0, SEEK_END)
-    while end:
-        start = file.seek(max(0, end - _BLOCK))
-        end = start + len(file.read(end - start).rstrip(b"\0"))
-        if end > start:
-            break
-    file.seek(0)
-    end = end if size - end >= _SECTOR else size
-    return lambda wanted: file.read(min(wanted, end - file.tell()))
-
-
-def _records(read: _Read, skipped: Container[int]) -> Generator[_Record, None, bytes]:
-    """Each whole record before the summary. Returns the part of one that is cut.
-
-    A chunk comes without a body, and its records follow it.
-    """
-    head, message = _HEAD.unpack_from, int(Opcode.MESSAGE)  # looked up once, for speed
-    data, at, end = b"", 0, 0
-    while more := read(max(_BLOCK, end - len(data))):
-        data, at, end = data[at:] + more, 0, 0
-        size = len(data)
-        while at + _HEAD.size <= size:
-            opcode, length, channel = head(data, at)
-            end = at + _BODY + length
-            if end > size:
-                if length > _LONGEST_RECORD:
-                    raise ValueError("a wrong length")
-                break
-            if opcode == message:
-                if channel not in skipped:
-                    yield opcode, data[at + _BODY : end]
-            elif opcode == Opcode.CHUNK:
-                if (yield from _chunk_records(data[at + _BODY : end], skipped)):
-                    raise ValueError("a whole chunk ends within a record")
-            elif opcode == Opcode.DATA_END:
-                return b""
-            elif opcode:
-                yield opcode, data[at + _BODY : end]
-            elif any(tail := data[at:] + read(_SECTOR)) or len(tail) > _SECTOR:
-                raise ValueError("zeros, and more after them")
-            else:
-                return b""
-            at = end
-    return data[at:]
-
-
-def _chunk_records(body: bytes, skipped: Container[int]) -> Generator[_Record, None, bytes]:
-    """Of a compressed chunk that was cut, the records in its whole blocks."""
-    named = _CHUNK.size + _CHUNK.unpack_from(body)[0]
-    compression, data = body[_CHUNK.size : named], body[named + 8 :]
-    if compression == b"zstd":
+def _rescued(body: bytes) -> Iterator[McapRecord]:
+    """The whole records of a chunk that was cut. If it is compressed, those of its whole blocks."""
+    chunk = Chunk.read(ReadDataStream(BytesIO(body)))
+    data = chunk.data
+    if chunk.compression == "zstd":
         data = ZstdDecompressor().decompressobj().decompress(data)
-    elif compression == b"lz4":
+    elif chunk.compression == "lz4":
         data = LZ4FrameDecompressor().decompress(data)
-    elif compression and data:
-        raise ValueError("an unknown compression")
-    yield Opcode.CHUNK, b""
-    return (yield from _records(BytesIO(data).read, skipped))
+    return StreamReader(BytesIO(data), skip_magic=True).records

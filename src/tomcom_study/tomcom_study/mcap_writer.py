@@ -1,97 +1,134 @@
-"""Adding messages to an MCAP file, which may be new, closed or cut off.
+"""Closing an MCAP file whose writer died. `mcap.Writer` can finish only a file that it began."""
 
-`mcap.Writer` can only begin a file, and a restarted recorder has no time to copy an hour. There
-are no chunks and each message is flushed, so a crash loses none that is whole.
-"""
-
-import sys
-from collections.abc import Mapping
+import os
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
 
 from mcap.data_stream import RecordBuilder
-from mcap.records import Channel, DataEnd, Footer, Header, McapRecord, Message, Schema, Statistics
+from mcap.records import (
+    Channel,
+    Chunk,
+    ChunkIndex,
+    DataEnd,
+    Footer,
+    McapRecord,
+    Message,
+    MessageIndex,
+    Schema,
+    Statistics,
+)
+from mcap.stream_reader import breakup_chunk, get_chunk_data_stream
 from mcap.writer import MCAP0_MAGIC as MAGIC
 
-from tomcom_ros.errors import InputError
-from tomcom_study.mcap_reader import read_contents
+from tomcom_study.mcap_reader import UNREADABLE, explained, is_closed, whole_records, written_size
+
+_Group = list[tuple[McapRecord, int, int]]  # each record with where it starts and ends
 
 
-class McapWriter:
-    def __init__(self, path: Path) -> None:
-        self._file = path.open("ab")
-        try:
-            _lock(self._file, path)
-            self.contents = read_contents(path)
-            if self.contents.chunked:
-                raise InputError(f"{path}: another program wrote this. Name a tomcom recording.")
-        except InputError:
-            self._file.close()
-            raise
-        self._builder = RecordBuilder()
-        if self.contents.size:
-            self._file.truncate(len(MAGIC) + self.contents.size)
-        else:
-            self._file.truncate(0)
-            self._file.write(MAGIC)
-            self._add(Header(profile="ros2", library="tomcom"))
-
-    def channel(self, topic: str, type_name: str, definition: str, about: Mapping[str, str]) -> int:
-        """The id of a channel. Where the definition has changed, earlier messages keep theirs."""
-        schemas, channels = self.contents.schemas, self.contents.channels
-        schema = Schema(max(schemas, default=0) + 1, definition.encode(), "ros2msg", type_name)
-        for known in channels.values():
-            if known.topic == topic and schemas[known.schema_id].data == schema.data:
-                return known.id
-        channel = Channel(max(channels, default=0) + 1, topic, "cdr", dict(about), schema.id)
-        schemas[schema.id], channels[channel.id] = schema, channel
-        self._add(schema, channel)
-        return channel.id
-
-    def write(self, channel: int, time: int, data: bytes) -> None:
-        contents = self.contents
-        # Readers play a file without an index in its order, which must be that of time.
-        contents.last = time = max(time, contents.last)
-        contents.first = contents.first or time
-        self._add(Message(channel, time, data, time, contents.counts[channel]))
-        contents.counts[channel] += 1
-
-    def close(self) -> None:
-        if self._file.closed:
+def close_cut_file(path: Path) -> None:
+    """End a file of tomcom's after its last whole chunk, with an index. An empty one is removed."""
+    summary = _Summary()
+    with explained(path), path.open("rb") as file:
+        if is_closed(file):
             return
-        contents = self.contents
-        self._add(DataEnd(data_section_crc=0))
-        footer = Footer(summary_start=self._file.tell(), summary_offset_start=0, summary_crc=0)
+        for group, last in _groups(file):
+            try:
+                summary.add(group, last)
+            except UNREADABLE:
+                break
+    if not summary.counts:
+        path.unlink()
+        return
+    builder = RecordBuilder()
+    DataEnd(data_section_crc=0).write(builder)
+    footer = Footer(summary.end + builder.count, summary_offset_start=0, summary_crc=0)
+    for record in (*summary.records(), footer):
+        record.write(builder)
+    with path.open("ab") as appending:
+        appending.truncate(summary.end)
+        appending.write(builder.end() + MAGIC)  # type: ignore[no-untyped-call]
+        appending.flush()
+        os.fsync(appending.fileno())
+
+
+def _groups(file: IO[bytes]) -> Iterator[tuple[_Group, bool]]:
+    """Each record with the message indexes that follow it, and whether it is the last."""
+    group: _Group = []
+    start = len(MAGIC)
+    for record, end in whole_records(file, written_size(file)):
+        if isinstance(record, DataEnd):
+            break
+        if group and not isinstance(record, MessageIndex):
+            yield group, False
+            group = []
+        group.append((record, start, end))
+        start = end
+    if group:
+        yield group, True
+
+
+class _Summary:
+    def __init__(self) -> None:
+        self.counts: Counter[int] = Counter()
+        self.end = 0
+        self._schemas: list[Schema] = []
+        self._channels: list[Channel] = []
+        self._chunks: list[ChunkIndex] = []
+        self._first, self._last = 2**63, 0
+
+    def add(self, group: _Group, last: bool) -> None:
+        """Raises one of `UNREADABLE` for a chunk that is damaged or lacks part of its index."""
+        record, start, end = group[0]
+        if isinstance(record, Chunk):
+            self._add_chunk(record, start, end, group[1:], last)
+        elif isinstance(record, Message):  # of a file without chunks
+            self.counts[record.channel_id] += 1
+            self._first, self._last = min(self._first, record.log_time), record.log_time
+        else:
+            self._declare([record])
+        self.end = group[-1][2]
+
+    def _add_chunk(self, chunk: Chunk, start: int, end: int, rest: _Group, last: bool) -> None:
+        indexes = [(each, at) for each, at, _ in rest if isinstance(each, MessageIndex)]
+        counts = Counter({each.channel_id: len(each.records) for each, _ in indexes})
+        get_chunk_data_stream(chunk, validate_crc=True)
+        if last or not self._chunks:  # the first one declares all channels
+            records = breakup_chunk(chunk)
+            if counts != Counter(r.channel_id for r in records if isinstance(r, Message)):
+                raise ValueError("the index is cut")
+            self._declare(records)
+        self.counts += counts
+        self._first = min(self._first, chunk.message_start_time)
+        self._last = max(self._last, chunk.message_end_time)
+        index = ChunkIndex(
+            chunk_start_offset=start,
+            chunk_length=end - start,
+            compression=chunk.compression,
+            compressed_size=len(chunk.data),
+            uncompressed_size=chunk.uncompressed_size,
+            message_start_time=chunk.message_start_time,
+            message_end_time=chunk.message_end_time,
+            message_index_offsets={each.channel_id: at for each, at in indexes},
+            message_index_length=sum(stop - at for _, at, stop in rest),
+        )
+        self._chunks.append(index)
+
+    def _declare(self, records: list[McapRecord]) -> None:
+        self._schemas += [each for each in records if isinstance(each, Schema)]
+        self._channels += [each for each in records if isinstance(each, Channel)]
+
+    def records(self) -> list[McapRecord]:
         statistics = Statistics(
             attachment_count=0,
-            channel_count=len(contents.channels),
-            channel_message_counts=contents.counts,
-            chunk_count=0,
-            message_count=contents.counts.total(),
-            message_end_time=contents.last,
-            message_start_time=contents.first,
+            channel_count=len(self._channels),
+            channel_message_counts=self.counts,
+            chunk_count=len(self._chunks),
+            message_count=self.counts.total(),
+            message_end_time=self._last,
+            message_start_time=self._first,
             metadata_count=0,
-            schema_count=len(contents.schemas),
+            schema_count=len(self._schemas),
         )
-        self._add(*contents.schemas.values(), *contents.channels.values(), statistics, footer)
-        self._file.write(MAGIC)
-        self._file.close()
-
-    def _add(self, *records: McapRecord) -> None:
-        for record in records:
-            record.write(self._builder)
-        self._file.write(self._builder.end())  # type: ignore[no-untyped-call]
-        self._file.flush()
-
-
-def _lock(file: IO[bytes], path: Path) -> None:
-    """Until the file is closed or the process ends. Windows runs no recorder."""
-    if sys.platform != "win32":
-        import fcntl
-
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise InputError(f"{path}: another recorder is writing it. End that first.") from None
-        except OSError:
-            pass  # not every network file system has locks
+        return [*self._schemas, *self._channels, statistics, *self._chunks]

@@ -38,7 +38,7 @@ class _Player(RunNode, Generic[R]):
         if (record := self._next) is not None and monotonic() >= self._due:
             self._play(record)
             self._next = next(self._records, None)
-            # A stamp may lie before the last one, if the clock was set back.
+            # A press that came late may be stamped before the last idle tick.
             gap = max(0, (self._next or record).stamp - record.stamp)
             self._due += gap / NANOSECONDS / self._rate
 

@@ -1,8 +1,8 @@
 """The recorder node: every topic goes into a rosbag2 in the run's folder."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import closing
 from functools import cache, partial
-from itertools import islice
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
@@ -20,12 +20,17 @@ from tomcom_ros import topics
 from tomcom_ros.journal import Journal
 from tomcom_ros.lone_node import run_alone
 from tomcom_ros.messages import message_class, qos, to_message
+from tomcom_ros.node import steady_clock
 from tomcom_ros.records import Hint, Stamped
 from tomcom_ros.run_node import JOURNAL_POLL_SECONDS, RunNode
 from tomcom_ros.topics import Delivery, Topic
-from tomcom_study.bag_reader import McapFile
-from tomcom_study.bag_writer import FILE_NAME, BagWriter, Channel
+from tomcom_study.bag_reader import Bag
+from tomcom_study.bag_writer import BagWriter, Channel
 from tomcom_study.recording import decoded
+from tomcom_study.steady_time import StepWatch
+
+# A killed recorder loses at most this much, and a power cut as much again.
+FLUSH_SECONDS = 0.5
 
 # Topics of standard types.
 STANDARD = (
@@ -70,28 +75,32 @@ class RecorderNode(RunNode):
         self._names = {topic: self.resolve_topic_name(topic.name) for topic in topics.ALL}
         for name, kind, delivery in STANDARD:
             self._record(kind, self.resolve_topic_name(name), delivery)
+        self._simulated = self.simulated_time
         self._bag = BagWriter(self.folder, channels(self.resolve_topic_name))
+        earlier, shown = Bag(self.folder), topics.HINTS_SHOWN
+        self._watch = StepWatch(self.now, earlier.ahead, self._bag.last_time)
         if not self._count(topics.RUN):
             self._write_record(topics.RUN, self.run)
         for topic, (counter, first) in NUMBERED.items():
             write = partial(self._write_record, topic)
             self.follow(topic, attrgetter(counter), first + self._count(topic), write)
-        self._shown = {hint.id for hint in self._recorded_hints()}
+        hints = earlier.messages((self._names[shown], shown.type_name))
+        self._shown = {decoded(file, each, shown, Hint).id for file, each in hints}
         self._shown_journal = Journal(self.folder, topics.HINTS_SHOWN)
         self.listen(topics.HINTS_SHOWN, self._on_shown)
         self.create_timer(JOURNAL_POLL_SECONDS, self._catch_up_shown)
         for topic in topics.ALL:
             if topic not in (*NUMBERED, topics.RUN, topics.HINTS_SHOWN):
                 self._record(message_class(topic), self._names[topic], topic.delivery)
+        self.flush()
+        self.create_timer(FLUSH_SECONDS, self.flush, clock=steady_clock())
+
+    def flush(self) -> None:
+        """Readers now find all that it has heard."""
+        self._bag.flush()
 
     def _count(self, topic: Topic[Any]) -> int:
         return self._bag.count(self._names[topic])
-
-    def _recorded_hints(self) -> Iterator[Hint]:
-        """Not through `Recording`, which would first count the whole bag once more."""
-        file, shown = McapFile(self.folder / FILE_NAME), topics.HINTS_SHOWN
-        for each in islice(file.messages(self._names[shown], shown.type_name), self._count(shown)):
-            yield decoded(file.path, each, shown, Hint)
 
     def _on_shown(self, hint: Hint) -> None:
         if hint.id not in self._shown:
@@ -111,12 +120,13 @@ class RecorderNode(RunNode):
         self._write(self._names[topic], serialize_message(to_message(record)))
 
     def _write(self, name: str, data: bytes) -> None:
-        self._bag.write(name, self.now(), data)
+        time, ahead = (self.now(), 0) if self._simulated else self._watch.read()
+        self._bag.write(name, time, data, ahead)
 
     def close(self) -> None:
-        self.catch_up()
-        self._catch_up_shown()
-        self._bag.close()
+        with closing(self._bag):
+            self.catch_up()
+            self._catch_up_shown()
 
 
 def main() -> None:

@@ -1,11 +1,10 @@
 """Reading a recording, tomcom's own or that of `ros2 bag record`. It needs no ROS."""
 
 import json
-from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, fields, is_dataclass
 from functools import cache, cached_property
-from itertools import islice
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
@@ -13,12 +12,18 @@ from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
 from tomcom_ros import topics
-from tomcom_ros.conversion import T, to_record
+from tomcom_ros.conversion import NANOSECONDS, T, to_record
 from tomcom_ros.errors import InputError
+from tomcom_ros.journal import Journal
 from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import RECORDING_FORMAT, Run
+from tomcom_ros.records import RECORDING_FORMAT, Run, Stamped
 from tomcom_ros.topics import R, Topic
-from tomcom_study.bag_reader import Key, Stored, bag_files
+from tomcom_study.bag_reader import Bag, Key, Stored
+from tomcom_study.steady_time import SteadyTime, as_inferred, as_noted
+
+# These are journalled before they are published, so a bag may lack some that the run's folder has.
+NUMBERED: tuple[Topic[Any], ...] = (topics.STEPS, topics.EVIDENCE, topics.DECISIONS)
+JOURNALLED = (topics.RUN, topics.PAUSE, *NUMBERED, topics.HINTS_SHOWN, topics.ANSWERS)
 
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}
 _NARROW_INTS = {"format": "uint16", "button": "uint8"}
@@ -63,30 +68,31 @@ def own_types() -> Typestore:
 
 
 class Recording:
-    """A rosbag2 folder, or one file of it, as it is when first read.
+    """A rosbag2 folder, or one file of it, as it is when first read. No message is kept in memory.
 
-    No message is kept: each `read` goes through the files again. `namespace` chooses among
-    several in one bag.
+    `namespace` chooses among several in one bag. Unless `mended` is off, what the bag lacks comes
+    from the folder's journals, and steps of the computer's clock are taken out of all stamps.
     """
 
-    def __init__(self, path: Path, namespace: str | None = None) -> None:
+    def __init__(self, path: Path, namespace: str | None = None, *, mended: bool = True) -> None:
         self.path = path
-        self._files = bag_files(path)
+        self.bag = Bag(path)
         self._wanted = None if namespace is None else f"/{namespace.strip('/')}".rstrip("/")
-
-    @cached_property
-    def _counts(self) -> list[Counter[Key]]:
-        """The messages in each file."""
-        return [file.counts() for file in self._files]
+        self._mended = mended
+        self._restored: dict[Topic[Any], list[Any]] = {}
 
     def _namespaces(self, *among: Topic[Any]) -> set[str]:
-        return {
-            name.removesuffix(f"/{topic.name}")
-            for counts in self._counts
-            for name, type_name in counts
-            for topic in among
-            if name.endswith(f"/{topic.name}") and type_name == topic.type_name
-        }
+        """Those in which something was said, or else those of topics that stayed silent."""
+
+        def of(keys: Iterable[Key]) -> set[str]:
+            return {
+                name.removesuffix(f"/{topic.name}")
+                for name, type_name in keys
+                for topic in among
+                if name.endswith(f"/{topic.name}") and type_name == topic.type_name
+            }
+
+        return of(self.bag.counts) or of(self.bag.keys)
 
     @cached_property
     def _namespace(self) -> str:
@@ -107,21 +113,79 @@ class Recording:
             )
         return min(found, default="")
 
+    def key(self, topic: Topic[Any]) -> Key:
+        return f"{self._namespace}/{topic.name}", topic.type_name
+
+    def has(self, topic: Topic[Any]) -> bool:
+        """Whether the topic was recorded, so that no message on it means that none was sent."""
+        return self.key(topic) in self.bag.keys or bool(self.restored(topic))
+
     def read(self, topic: Topic[R]) -> Iterator[R]:
         return (record for _, record in self.read_timed(topic))
 
     def read_timed(self, topic: Topic[R]) -> Iterator[tuple[int, R]]:
         """Each record of a topic, after the time at which the recorder received it."""
-        for file, each in self._stored(topics.RUN):
-            check_format(decoded(file, each, topics.RUN, Format), self.path)
-        for file, each in self._stored(topic):
-            yield each.time, decoded(file, each, topic, topic.record)
+        yield from self.time.mended(self._whole(topic))
 
-    def _stored(self, topic: Topic[Any]) -> Iterator[tuple[Path, Stored]]:
-        key = f"{self._namespace}/{topic.name}", topic.type_name
-        for file, counts in zip(self._files, self._counts, strict=True):
-            for each in islice(file.messages(*key), counts[key]):
-                yield file.path, each
+    def read_as_stamped(self, topic: Topic[R]) -> Iterator[R]:
+        """As the run's nodes heard it, with any step of the clock."""
+        return (record for _, record in self._whole(topic))
+
+    @cached_property
+    def time(self) -> SteadyTime:
+        noted = as_noted(self.bag.arrivals() if self._mended else ())
+        if noted.steps or not self._mended:
+            return noted
+        idle = Parameters().idle_seconds
+        for run in self.read_as_stamped(topics.RUN):
+            with suppress(InputError):
+                idle = recorded_parameters(run, self.path).idle_seconds
+
+        def has_gaze(start: int, end: int) -> bool:
+            return any(start < each.stamp < end for each in self.read_as_stamped(topics.GAZE))
+
+        pauses = list(self.read_as_stamped(topics.PAUSE))
+        evidence = self._whole(topics.EVIDENCE)
+        return as_inferred(evidence, pauses, round(idle * NANOSECONDS), has_gaze)
+
+    def _stored(self, topic: Topic[R]) -> Iterator[tuple[Stored, R]]:
+        for file, each in self.bag.messages(self.key(topics.RUN)):
+            check_format(decoded(file, each, topics.RUN, Format), self.path)
+        for file, each in self.bag.messages(self.key(topic)):
+            yield each, decoded(file, each, topic, topic.record)
+
+    def _whole(self, topic: Topic[R]) -> Iterator[tuple[Stored | None, R]]:
+        if not (restored := self.restored(topic)):
+            yield from self._stored(topic)
+            return
+        place = {identity(each): i for i, each in enumerate(self.journal(topic))}
+        both = [*self._stored(topic), *((None, each) for each in restored)]
+        yield from sorted(both, key=lambda pair: place.get(identity(pair[1]), len(place)))
+
+    def restored(self, topic: Topic[R]) -> list[R]:
+        """The records that only the folder's journal has."""
+        if topic not in self._restored:
+            missing = []
+            if self._mended and topic in JOURNALLED and self._may_lack(topic):
+                stored = {identity(each) for _, each in self._stored(topic)}
+                missing = [each for each in self.journal(topic) if identity(each) not in stored]
+            self._restored[topic] = missing
+        return self._restored[topic]
+
+    def _may_lack(self, topic: Topic[Any]) -> bool:
+        runs = self.journal(topics.RUN)
+        if not runs or any(each.stamp != runs[0].stamp for _, each in self._stored(topics.RUN)):
+            return False  # there is no journal, or it is of another run
+        if topic in NUMBERED:  # which are long, and recorded once each
+            with suppress(OSError), Journal(self.path, topic).path.open("rb") as journal:
+                return sum(1 for _ in journal) > self.bag.counts[self.key(topic)]
+        return True
+
+    def journal(self, topic: Topic[R]) -> list[R]:
+        """The records in the folder's journal. A damaged one must not make a bag unreadable."""
+        with suppress(InputError, OSError):
+            return Journal(self.path, topic).read_new()
+        return []
 
     def run(self) -> Run:
         runs = list(dict.fromkeys(self.read(topics.RUN)))
@@ -136,6 +200,12 @@ class Recording:
                 "Use the bag in each run's own folder."
             )
         return runs[0]
+
+
+def identity(record: Stamped) -> object:
+    """What tells a journalled record from the others of its topic."""
+    names = "number", "id", "offer", "step"
+    return next((getattr(record, name) for name in names if hasattr(record, name)), record)
 
 
 def decoded(file: Path, stored: Stored, topic: Topic[Any], record: type[T]) -> T:

@@ -3,12 +3,11 @@
 Only hints that the person really saw count as evidence, whatever is decided now.
 """
 
-import logging
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -22,9 +21,10 @@ from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import Decision, Evidence, ScreenGaze, Step
+from tomcom_ros.records import Decision, Evidence, Hint, ScreenGaze, Step
 from tomcom_ros.topics import R
-from tomcom_study.action_log import read_action_log
+from tomcom_study import gaps
+from tomcom_study.action_log import check_unit, read_action_log
 from tomcom_study.recording import Recording, recorded_parameters
 from tomcom_tasks import Task, World, parse_task
 
@@ -64,7 +64,11 @@ class Source:
     evidence: Iterable[Evidence]
     steps: Iterable[Step]
     decisions: Iterable[Decision] = ()
-    shown: frozenset[str] = frozenset()  # ids of hints
+    hints: Sequence[Hint] = ()  # those that she saw
+    lacks: Sequence[str] = ()  # a sentence on each thing that is missing or was mended
+    cut: bool = False  # the run may have gone on
+    # With the recorded settings, the decisions are made on the stamps that the run's nodes heard.
+    as_stamped: Iterable[Evidence] | None = None
 
 
 @dataclass(frozen=True)
@@ -78,7 +82,8 @@ class _Stream(Generic[R]):
 def replay(source: Source) -> Iterator[Replayed]:
     assistant = Assistant(source.task, source.parameters)
     gate = Gate(source.task, source.parameters)
-    for evidence, recorded in with_recorded(source.evidence, source.decisions):
+    shown = {hint.id for hint in source.hints}
+    for evidence, recorded in with_recorded(source.as_stamped or source.evidence, source.decisions):
         situation, decision = assistant.update(evidence)
         reaches = False
         if evidence.answer:
@@ -87,7 +92,7 @@ def replay(source: Source) -> Iterator[Replayed]:
             hint = assistant.request(situation, decision)
             reaches = not gate.submit(hint, evidence.step, evidence.stamp)
             if recorded is not None and choice(recorded) == choice(decision):
-                reaches = hint.id in source.shown
+                reaches = hint.id in shown
         yield Replayed(situation, decision, recorded, reaches)
 
 
@@ -121,47 +126,63 @@ def from_recording(
             f"{path}: it was recorded with {own.name}, whose aspects, actions, regions or hints "
             f"differ from those of {task.name}. Leave out --task."
         )
-    rebuilt = [starting(World(own, recorded.seed), run.stamp)] if _lacks_start(recording) else []
+    found = gaps.extent(recording)
+    cut = gaps.is_cut(recording, own, found)
+    lacks = list(gaps.describe(recording, found, cut))
+    hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
+    steps: Iterable[Step] = _Stream(partial(recording.read, topics.STEPS))
+    start = starting(World(own, recorded.seed), run.stamp)
+    if found.last is None:
+        if not _are_whole(steps, 1):
+            raise InputError(
+                f"{path}: it holds no evidence, and no steps from the first on. Unless the run "
+                "ended before its task began, use the bag in the run's own folder."
+            )
+        lacks.append(
+            "It lacks the topic 'evidence'. The steps stand in for it, with gaze unknown, "
+            "so no decision can be compared."
+        )
+        made = _Stream(partial(_evidence_of, task or own, parameters, steps, run.stamp, hints))
+        return Source(task or own, parameters, made, steps, (), hints, lacks, cut)
+
+    def followed(records: Callable[..., Iterable[Evidence]]) -> Iterator[Evidence]:
+        unbroken = islice(gaps.in_sequence(records(topics.EVIDENCE)), found.count)
+        return chain([start] * found.first, unbroken)
+
+    if not _are_whole(steps, found.last.step):
+        lacks.append("It lacks messages on 'task/steps'. They were rebuilt from the evidence.")
+        pauses = list(recording.read(topics.PAUSE))
+        steps = _Stream(lambda: gaps.steps_of(followed(recording.read), own, recorded.seed, pauses))
+    decisions = _Stream(partial(recording.read, topics.DECISIONS))
+    if recording.bag.cut or not hints:
+        pairs = with_recorded(followed(recording.read), decisions)
+        rebuilt = list(gaps.unrecorded_hints(hints, pairs, own, recorded))
+        if rebuilt or not recording.has(topics.HINTS_SHOWN):
+            hints += rebuilt
+            lacks.append(
+                "It lacks messages on 'hints/shown'. The evidence names the hints that she saw, "
+                "but not when, and none after the last evidence."
+            )
     pool_again = task is not None or parameters.gaze_width != recorded.gaze_width
+    if pool_again and not recording.has(topics.GAZE):
+        lacks.append("It lacks the topic 'gaze/screen', so gaze stays as it was pooled in the run.")
+        pool_again = False
 
     def evidence() -> Iterator[Evidence]:
-        whole = chain(rebuilt, recording.read(topics.EVIDENCE))
-        kept = (without_changes(each, changes) for each in whole)
+        kept = (without_changes(each, changes) for each in followed(recording.read))
         if pool_again:
             return _pooled_again(recording, task or own, parameters.gaze_width, kept)
         return kept
 
+    stamped = None if changes or task else _Stream(partial(followed, recording.read_as_stamped))
     return Source(
-        task=task or own,
-        parameters=parameters,
-        evidence=_Stream(evidence),
-        steps=_Stream(partial(recording.read, topics.STEPS)),
-        decisions=_Stream(partial(recording.read, topics.DECISIONS)),
-        shown=frozenset(hint.id for hint in recording.read(topics.HINTS_SHOWN)),
+        task or own, parameters, _Stream(evidence), steps, decisions, hints, lacks, cut, stamped
     )
 
 
-def _lacks_start(recording: Recording) -> bool:
-    """Whether evidence 0 is missing. A recording that lacks any other is refused."""
-    path, numbers = recording.path, (each.number for each in recording.read(topics.EVIDENCE))
-    first = next(numbers, None)
-    if first is None:
-        if any(recording.read(topics.DECISIONS)):
-            raise InputError(f"{path}: the topic 'evidence' is missing. Record it too.")
-        return False
-    if first > 1:
-        raise InputError(
-            f"{path}: recording began late, at evidence {first}, and beliefs rest on "
-            "all from 0 on. Use the bag in the run's own folder, or start recording before the run."
-        )
-    if any(number != expected for expected, number in enumerate(numbers, first + 1)):
-        raise InputError(f"{path}: its evidence has a gap. Use the bag in the run's own folder.")
-    if first:
-        logging.getLogger(__name__).warning(
-            "%s: recording began after evidence 0. That is only the task's start, and was rebuilt.",
-            path,
-        )
-    return bool(first)
+def _are_whole(steps: Iterable[Step], count: int) -> bool:
+    """Whether the first `count` are there."""
+    return sum(step.step == n for n, step in enumerate(islice(steps, count), 1)) == count
 
 
 def without_changes(evidence: Evidence, keys: Container[str]) -> Evidence:
@@ -205,16 +226,7 @@ def with_gaze(
             sample = next(samples, None)
 
     resumed = deque(each.stamp for each in recording.read(topics.PAUSE) if not each.paused)
-    latest = 0
     for each in evidence:
-        if each.stamp < latest - NANOSECONDS and sample is not None:
-            logging.getLogger(__name__).warning(
-                "%s: time goes back at evidence %d. Gaze is pooled again by its stamps, "
-                "so it counts as unknown until the earlier time is reached again.",
-                recording.path,
-                each.number,
-            )
-        latest = each.stamp
         while resumed and resumed[0] <= each.stamp:
             # She did not see the task during a pause. Its last sample only sets the pool's clock.
             for gaze in deque(until(resumed[0]), maxlen=1):
@@ -229,18 +241,33 @@ def from_action_log(path: Path, task: Task, changes: Mapping[str, object] | None
     """A CSV has no gaze. Events, such as new orders, come from the parameter `seed`."""
     parameters = task.parameters.changed(changes or {})
     steps: Iterable[Step] = _Stream(partial(read_action_log, path, task, parameters.seed))
-    if path.is_file():
-        deque(steps, maxlen=0)  # a bad row is refused before anything is decided
-    else:
+    if not path.is_file():
         steps = list(steps)  # a pipe can be read only once
+    check_unit(path, steps, parameters.idle_seconds)  # and any bad row, before anything is decided
     return Source(task, parameters, _Stream(partial(_evidence_of, task, parameters, steps)), steps)
 
 
-def _evidence_of(task: Task, parameters: Parameters, steps: Iterable[Step]) -> Iterator[Evidence]:
-    maker = EvidenceMaker(task, parameters.gaze_width, starting(World(task, parameters.seed)))
-    period = round(parameters.idle_seconds * NANOSECONDS)
+def _evidence_of(
+    task: Task,
+    parameters: Parameters,
+    steps: Iterable[Step],
+    start: int = 0,
+    hints: Iterable[Hint] = (),
+) -> Iterator[Evidence]:
+    world = World(task, parameters.seed)
+    maker = EvidenceMaker(task, parameters.gaze_width, starting(world, start))
+    period, unseen = round(parameters.idle_seconds * NANOSECONDS), deque(hints)
+
+    def show_until(stamp: int) -> None:
+        while unseen and unseen[0].stamp <= stamp:
+            maker.shown(unseen.popleft())
+
     yield maker.latest
     for step in steps:
+        if step.step != maker.latest.step + 1:
+            return
         for stamp in range(maker.latest.stamp + period, step.stamp, period)[:MAX_IDLE_TICKS]:
+            show_until(stamp)
             yield maker.idle(stamp)
+        show_until(step.stamp)
         yield maker.step(step)

@@ -20,7 +20,7 @@ def replay(options: Namespace) -> Result:
         raise InputError("--out and --rate belong to a live replay. Add --live.")
     if path.name == "metadata.yaml":
         path = path.parent
-    is_bag = path.is_dir() or path.suffix in (".mcap", ".db3", ".zstd")
+    is_bag = path.is_dir() or path.suffix.lower() in (".mcap", ".db3", ".zstd")
     if is_bag:
         task = options.task and load_task(options.task)
         source = from_recording(path, changes(options), task, options.namespace)
@@ -28,24 +28,38 @@ def replay(options: Namespace) -> Result:
         source = from_action_log(path, load_task(options.task or "sushi"), changes(options))
     result = _live(options, source, is_bag) if options.live else _offline(source)
     say(f"Replayed {counted(result['steps'], 'step')} with {counted(result['hints'], 'hint')}.")
-    if is_bag:
+    lacks, missed = list(source.lacks), result["decisions"] - result["compared"]
+    if is_bag and missed:
+        lacks.append(f"Decisions that were not recorded, and so not compared: {missed}.")
+    if result["compared"]:
         say(f"Decisions that differ from the recording: {result['differences']}.")
-    return result
+    else:
+        result["differences"] = None
+    for sentence in lacks:
+        say(f"{path}: {sentence}")
+    return result | {"cut": source.cut, "lacks": lacks}
 
 
 def _offline(source: Source) -> Result:
     warm_up_assistant(source.task, source.parameters)
-    steps = hints = differences = decisions = 0
+    steps = hints = differences = decisions = compared = 0
     for each in decide_again(source):
         steps, decisions = each.decision.step, decisions + 1
         hints += each.reaches_screen
         differences += each.differs
+        compared += each.recorded is not None
         if each.reaches_screen or each.differs:
             instead = f" (recorded: {choice(each.recorded)})" if each.recorded else ""
             decision = each.decision
             say(f"Step {decision.step}: {choice(decision)}{instead * each.differs}")
             say(f"    {decision.reason}")
-    return {"steps": steps, "hints": hints, "differences": differences, "decisions": decisions}
+    return {
+        "steps": steps,
+        "hints": hints,
+        "differences": differences,
+        "decisions": decisions,
+        "compared": compared,
+    }
 
 
 def _live(options: Namespace, source: Source, is_bag: bool) -> Result:
@@ -79,15 +93,14 @@ def _live(options: Namespace, source: Source, is_bag: bool) -> Result:
         graph.spin(lambda: player.finished, inf)
         graph.settle()
     decisions = list(Recording(folder).read(topics.DECISIONS))
+    pairs = [pair for pair in with_recorded(decisions, source.decisions) if pair[1]]
     say(f"Recording, with the beliefs: {folder}")
     return {
         "steps": decisions[-1].step if decisions else 0,
         "hints": commentary.counts["hints"],
-        "differences": sum(
-            choice(each) != choice(recorded or each)
-            for each, recorded in with_recorded(decisions, source.decisions)
-        ),
+        "differences": sum(choice(each) != choice(recorded or each) for each, recorded in pairs),
         "decisions": len(decisions),
+        "compared": len(pairs),
         "beliefs": commentary.counts["beliefs"],
         "recording": str(folder),
     }

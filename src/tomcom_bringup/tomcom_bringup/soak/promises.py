@@ -88,7 +88,7 @@ def growing_memory(megabytes: Mapping[str, Sequence[float]]) -> Iterator[str]:
 
 def differences(folder: Path) -> Iterator[str]:
     """The bag holds what the nodes journalled, and replays to each value of each decision."""
-    recording = Recording(folder)
+    recording = Recording(folder, mended=False)
     steps = Journal(folder, topics.STEPS).read_new()
     evidence = Journal(folder, topics.EVIDENCE).read_new()
     if list(recording.read(topics.STEPS)) != steps:

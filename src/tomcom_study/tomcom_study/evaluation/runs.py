@@ -13,12 +13,13 @@ from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import HELPER, WIZARD, Evidence, Hint, Pause, Step
 from tomcom_ros.table import read_table
 from tomcom_study.action_log import COLUMNS
-from tomcom_study.bag_reader import SUFFIXES
+from tomcom_study.bag_reader import bag_files, is_bag_file
 from tomcom_study.recording import Recording, recorded_parameters
 from tomcom_study.replay import Source, from_action_log, from_recording
 from tomcom_tasks import Task, load_task
 
 UNASSISTED = "none"
+CUT = " (cut off)"  # ends the condition of a run whose end was not recorded
 PRACTICE_FOLDER = "P[0-9]*/practice-[0-9]*"  # of a study
 SIMULATED_SOURCE = "participant-"  # of the presses of her node, which can join any run
 
@@ -52,6 +53,8 @@ class PastRun:
     simulated: bool = False
     truth: Truth | None = None
     recording: str = ""  # its path, for the raw gaze
+    lacks: Sequence[str] = ()  # a sentence on each thing that its recording lacks
+    cut: bool = False  # it may have gone on beyond its recording
 
     def seconds(self, stamp: int) -> float:
         """Since the start, on a clock that stands still in pauses."""
@@ -69,13 +72,14 @@ def read_runs(
     """Read recordings, action logs, and folders of them, or raise `InputError`.
 
     Each run is a participant of its own, but for runs in the same subfolder of a given folder.
-    A study's practice is not `counted`, unless it is given by its own path.
+    A study's practice is not `counted`, unless it is given by its own path. Nor is a run that is
+    `cut`, unless all are. What a recording lacks is logged as a warning.
 
     `changes` go on top of each run's parameters. `task` takes the place of a recording's own, and
     for a log of sushi.
     """
     given = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
-    return [
+    runs = [
         replace(
             read_run(Recording(run) if is_recording(run) else run, changes, task),
             name=name,
@@ -84,12 +88,20 @@ def read_runs(
         )
         for run, name, participant in _find_runs(given)
     ]
+    for run in runs:
+        for sentence in run.lacks:
+            logging.getLogger(__name__).warning("%s: %s", run.name, sentence)
+    if any(run.counted and not run.cut for run in runs):
+        return [replace(run, counted=False) if run.cut else run for run in runs]
+    return runs
 
 
 def without_practice(runs: Sequence[PastRun]) -> list[PastRun]:
     """Says how many are left out."""
     kept = [run for run in runs if run.counted]
-    if practice := len(runs) - len(kept):
+    if cut := sum(run.cut and not run.counted for run in runs) if kept else 0:
+        logging.getLogger(__name__).warning("Runs that are cut off, which do not count: %d.", cut)
+    if practice := len(runs) - len(kept) - cut:
         if not kept:
             raise InputError("All of these runs are practice. To use them, name each one's folder.")
         logging.getLogger(__name__).warning("Practice trials, which do not count: %d.", practice)
@@ -132,7 +144,7 @@ def read_run(
         return _past_run(past, from_action_log(past, task or load_task("sushi"), changes))
     source, recording, path = from_recording(past, changes, task), past, past.path
     run = _past_run(path, source)
-    hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
+    hints = source.hints
     # What she met, whatever `changes` now say.
     recorded = recorded_parameters(head := recording.run(), path)
     wizard = recorded.speaker == WIZARD or any(hint.source == WIZARD for hint in hints)
@@ -141,13 +153,15 @@ def read_run(
     policy = recorded.policy if speaks or spoke else UNASSISTED
     return replace(
         run,
-        condition=condition_name(WIZARD if wizard else policy, recorded),
+        condition=condition_name(WIZARD if wizard else policy, recorded) + CUT * source.cut,
         hints=hints,
         pauses=list(_spans(list(recording.read(topics.PAUSE)), run.evidence[-1].stamp)),
         unassisted=not (hints or speaks or wizard),  # a policy is silent where she errs least
         wizard=wizard,
         simulated=run.simulated or head.simulated,
         recording=str(path),
+        lacks=source.lacks,
+        cut=source.cut,
     )
 
 
@@ -159,17 +173,12 @@ def condition_name(policy: str, parameters: Parameters) -> str:
 
 
 def is_recording(path: Path) -> bool:
-    if path.is_dir():
-        return any(file.name.endswith(SUFFIXES) for file in path.iterdir())
-    return path.name.endswith(SUFFIXES)
+    return bool(bag_files(path)) if path.is_dir() else is_bag_file(path)
 
 
 def _past_run(path: Path, source: Source) -> PastRun:
-    if not (evidence := list(source.evidence)):
-        raise InputError(f"{path}: the run ended before its task began. Leave it out.")
-    steps, last = list({step.step: step for step in source.steps}.values()), evidence[-1].step
-    if [step.step for step in steps[:last]] != list(range(1, last + 1)):
-        raise InputError(f"{path}: steps are missing. Use the bag in the run's own folder.")
+    evidence = list(source.evidence)
+    steps, last = list(source.steps), evidence[-1].step
     return PastRun(
         name=path.name,
         participant=path.name,
@@ -201,7 +210,7 @@ def _below(folder: Path) -> Iterator[Path]:
         if path.name.startswith((".", "~$")):
             continue  # a system's or a spreadsheet's own file
         if (path / "report.html").exists():  # an earlier evaluation, or a study
-            if any(file.name.endswith(SUFFIXES) for file in path.rglob("*")):
+            if any(map(is_bag_file, path.rglob("*"))):
                 logging.getLogger(__name__).warning("Left out, as it holds a report: %s", path)
         elif path.is_dir():
             yield from _below(path)

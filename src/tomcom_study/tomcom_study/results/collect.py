@@ -41,8 +41,9 @@ class Collected:
     form: StudyForm  # as last amended
     conditions: list[str]  # one without hints first
     tables: Tables
-    problems: dict[str, str]  # of the trials that could not be read
+    problems: dict[str, str]  # of the trials that could not be read to their end
     mouse: list[str]  # who used the mouse before tomcom recorded whether that was a try-out
+    lacks: dict[str, str]  # what the recordings of the other trials lack
 
     @property
     def people(self) -> int:
@@ -102,9 +103,12 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
         "notes": _notes(sessions),
     }
     problems = {_name(s, t): each.problem for s, t, each in read if each.problem}
+    cut = [_name(s, t) for s, t, e in read if e.run and e.run.cut and not t.standing.left_out]
+    lacks = {run.name: " ".join(run.lacks) for run in runs if run.lacks}
+    problems |= {name: lacks.pop(name) for name in cut}
     mouse = {s.pseudonym: s for s, _, each in read if each.by_mouse and s.consent.played is None}
     unmarked = [name for name, session in mouse.items() if not session.left_out]
-    return Collected(folder, folder.study.form, conditions, tables, problems, unmarked)
+    return Collected(folder, folder.study.form, conditions, tables, problems, unmarked, lacks)
 
 
 def _name(session: Session, trial: Trial) -> str:
@@ -123,7 +127,7 @@ def _in_study(run: PastRun, session: Session, trial: Trial, simulated: bool) -> 
         condition=trial.stage.condition,
         unassisted=trial.hints == NO_HINTS and not run.hints,
         wizard=trial.hints == WIZARD,
-        counted=not trial.standing.left_out,
+        counted=not (trial.standing.left_out or run.cut),
         simulated=simulated,
     )
 

@@ -25,6 +25,7 @@ def quality_section(study: Collected) -> Section:
         *_left_out(study),
     ]
     parts += [Flagged(f"{run} is left out: {why}") for run, why in study.problems.items()]
+    parts += [Flagged(f"{run}: {what}") for run, what in study.lacks.items()]
     if gone := len(folder.withdrawals):
         parts.append(Flagged(f"People who withdrew, and whose data is deleted: {gone}."))
     for number, amendment in enumerate(folder.amendments, start=1):

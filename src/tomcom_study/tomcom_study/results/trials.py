@@ -10,12 +10,9 @@ import numpy as np
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
-from tomcom_ros.journal import Journal
-from tomcom_study.bag_reader import SUFFIXES
-from tomcom_study.bag_writer import FILE_NAME
+from tomcom_study.bag_reader import METADATA, bag_files
 from tomcom_study.evaluation.runs import PastRun, read_run
 from tomcom_study.recording import Recording
-from tomcom_study.results.running_time import in_running_time
 from tomcom_study.store.session import Trial
 
 PAGE_SOURCE = "display-"  # of the presses that were made on her page
@@ -25,7 +22,6 @@ PAGE_SOURCE = "display-"  # of the presses that were made on her page
 class TrialJob:
     path: str
     files: list[tuple[str, int, int]]  # name, size and time of change stand for their contents
-    stretches: list[tuple[int, int]]  # in which its clock ran
 
 
 @dataclass(frozen=True)
@@ -49,9 +45,13 @@ class TrialData:
 
 
 def trial_job(trial: Trial) -> TrialJob:
-    found = sorted(file for file in trial.path.iterdir() if file.name.endswith(SUFFIXES))
+    found = [
+        *bag_files(trial.path),
+        *trial.path.glob(METADATA),
+        *sorted(trial.path.glob("journal/*")),
+    ]
     files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in found]
-    return TrialJob(str(trial.path.resolve()), files, trial.clock.stretches())
+    return TrialJob(str(trial.path.resolve()), files)
 
 
 def read_trial(job: TrialJob) -> TrialData:
@@ -59,26 +59,14 @@ def read_trial(job: TrialJob) -> TrialData:
     try:
         recording = Recording(Path(job.path))
         run = read_run(recording)
-        _check_whole(run, Path(job.path))
-        quality = _quality(run, recording, job.stretches)
-        return TrialData(in_running_time(run, job.stretches), quality)
+        return TrialData(run, _quality(run, recording))
     except InputError as error:
         return TrialData(None, Quality(), str(error).removeprefix(job.path).lstrip(": /"))
 
 
-def _check_whole(run: PastRun, folder: Path) -> None:
-    """A recording that was cut off opens, and would pass for a shorter trial."""
-    journalled = Journal(folder, topics.EVIDENCE).read_new()
-    if lost := sum(bool(each.actor) for each in journalled[len(run.evidence) :]):
-        raise InputError(
-            f"its recording lacks the last {lost} steps. "
-            f"Replace its {FILE_NAME} with the one that `tomcom study repair` makes."
-        )
-
-
-def _quality(run: PastRun, recording: Recording, stretches: list[tuple[int, int]]) -> Quality:
+def _quality(run: PastRun, recording: Recording) -> Quality:
     def ran(start: int, end: int) -> bool:
-        return any(first <= start <= end <= last for first, last in stretches)
+        return start <= end and not any(start < to and since < end for since, to in run.pauses)
 
     spans = [(a, b) for a, b in pairwise(run.evidence) if ran(a.stamp, b.stamp)]
     seconds = sum(b.stamp - a.stamp for a, b in spans) / NANOSECONDS
@@ -92,10 +80,11 @@ def _quality(run: PastRun, recording: Recording, stretches: list[tuple[int, int]
     waits = [(hint.stamp - asked[hint.id]) / NANOSECONDS for hint in run.hints if hint.id in asked]
     median, p95 = np.quantile(latencies or [nan], [0.5, 0.95]).tolist()
     passed = {hint.id for hint in recording.read(topics.HINTS)}
+    known = recording.has(topics.HINTS) and not recording.bag.cut
     return Quality(
         gaze_loss=min(1.0, sum(b.blind for _, b in spans) / seconds) if seconds else nan,
         latency_median=median,
         latency_p95=p95,
         hint_latency=max(waits, default=nan),
-        hints_lost=len(passed - {hint.id for hint in run.hints}),
+        hints_lost=len(passed - {hint.id for hint in run.hints}) if known else nan,
     )

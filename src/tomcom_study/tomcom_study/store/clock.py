@@ -12,10 +12,10 @@ from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import Journal
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import Pause
+from tomcom_study.steady_time import CLOCK_SET
 
 READY, CRASH, FINISHED, TIME_UP = "ready", "crash", "finished", "time up"
 OPERATOR, DISK_FULL, ARM_STOP = "operator", "disk full", "arm stopped"
-CLOCK_SET = "clock set"
 JUMP = 2 * NANOSECONDS  # of the computer's clock against the steady one, which means it was set
 
 

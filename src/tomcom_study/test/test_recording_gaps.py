@@ -1,0 +1,186 @@
+"""One run, in the states in which people leave bags."""
+
+import shutil
+import sqlite3
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+from rosbags.rosbag2 import Reader, StoragePlugin, Writer
+
+from tomcom_ros import topics
+from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.journal import Journal
+from tomcom_study import read_runs, steady_time
+from tomcom_study.bag_writer import FILE_NAME, BagWriter
+from tomcom_study.recording import Recording
+from tomcom_study.rehearsal.trial import rehearse_trial
+from tomcom_study.replay import from_recording, replay
+from tomcom_study.steady_time import StepWatch
+from tomcom_study.store.bags import _channel, _name, _serialized, repair, write_bag
+from tomcom_tasks import load_task
+
+START = 1_700_000_000 * NANOSECONDS
+THREE = (topics.RUN, topics.EVIDENCE, topics.DECISIONS)
+
+
+@pytest.fixture(scope="module")
+def run(tmp_path_factory):
+    folder, task = tmp_path_factory.mktemp("gaps") / "run", load_task("sushi")
+    parameters = task.parameters.changed({"seed": 1, "hint_cost": 0.1})
+    rehearse_trial(folder, task, parameters, "mistaken", 60, START)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def whole(run):
+    (past,) = read_runs(run)
+    assert past.hints
+    assert (past.lacks, past.cut) == ([], False)
+    return past
+
+
+@pytest.fixture(scope="module")
+def messages(run):
+    recording = Recording(run)
+    kept = (*THREE, topics.STEPS, topics.HINTS_SHOWN, topics.PAUSE, topics.GAZE)
+    found = [(topic, each) for topic in kept for each in recording.read(topic)]
+    return sorted(found, key=lambda each: each[1].stamp)
+
+
+def foreign(folder, messages, storage="MCAP"):
+    """As `ros2 bag record` stores them, at the times of the computer's clock."""
+    with Writer(folder, version=9, storage_plugin=StoragePlugin[storage]) as writer:
+        made = {}
+        for topic, each in messages:
+            if topic not in made:
+                about = _channel(topic)
+                made[topic] = writer.add_connection(
+                    about.topic, about.type_name, msgdef=about.definition, rihs01=about.type_hash
+                )
+            writer.write(made[topic], each.stamp, _serialized(topic, each))
+    return folder
+
+
+def only(messages, *kept):
+    return [(topic, each) for topic, each in messages if topic in kept]
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.iterdir()}
+
+
+def seen(past):
+    return [(each.id, each.name, each.step, each.cost) for each in past.hints]
+
+
+def test_a_killed_recorder_s_log_is_read_and_left_untouched(messages, whole, tmp_path):
+    file = foreign(tmp_path / "bag", messages, "SQLITE3") / "bag.db3"
+    with closing(sqlite3.connect(file, isolation_level=None)) as database:
+        later = database.execute("SELECT * FROM messages WHERE id > 300").fetchall()
+        database.execute("DELETE FROM messages WHERE id > 300")
+        database.execute("PRAGMA journal_mode = WAL")
+        database.execute("BEGIN")
+        database.executemany("INSERT INTO messages VALUES (?, ?, ?, ?)", later)
+        database.execute("COMMIT")
+        left = shutil.copytree(file.parent, tmp_path / "left? #1 100%")
+    before = contents(left)
+    (past,) = read_runs(left)
+    assert (past.steps, past.cut, contents(left)) == (whole.steps, False, before)
+
+    (left / "bag.db3-wal").unlink()
+    (past,) = read_runs(left)
+    assert past.cut
+
+
+@pytest.mark.parametrize("storage", ["MCAP", "SQLITE3"])
+def test_a_cut_run_is_named_and_kept_apart(run, messages, whole, tmp_path, storage, caplog):
+    cut = foreign(tmp_path / "cut", messages, storage)
+    (file,) = cut.glob("cut.*")
+    file.write_bytes(file.read_bytes()[: file.stat().st_size * 2 // 3])
+    (alone,) = read_runs(cut)
+    assert 0 < len(alone.steps) < len(whole.steps)
+    assert (alone.cut, alone.counted, alone.condition) == (True, True, "tomcom (cut off)")
+    assert f"cut off after step {len(alone.steps)}" in caplog.text
+    assert [each.counted for each in read_runs([run, cut])] == [True, False]
+
+
+def test_the_repaired_copy_of_a_cut_run_is_still_cut(run, tmp_path):
+    (cut := tmp_path / "cut").mkdir()
+    data = (run / FILE_NAME).read_bytes()
+    (cut / FILE_NAME).write_bytes(data[: len(data) // 2])
+    (out := tmp_path / "out").mkdir()
+    repair(cut, out)
+    with Reader(out) as reader:
+        assert reader.message_count
+    assert read_runs(out)[0].cut
+
+
+def test_three_topics_give_the_steps_and_hints_too(messages, whole, tmp_path):
+    bag = foreign(tmp_path / "bag", only(messages, *THREE))
+    (past,) = read_runs(bag)
+    assert (past.steps, seen(past)) == ([replace(s, source="") for s in whole.steps], seen(whole))
+    assert sum(each.reaches_screen for each in replay(from_recording(bag))) == len(whole.hints)
+    wider = from_recording(bag, {"gaze_width": 0.3})
+    assert list(wider.evidence) == whole.evidence
+    for topic in (topics.STEPS, topics.HINTS_SHOWN, topics.PAUSE, topics.GAZE):
+        assert f"'{topic.name}'" in " ".join(wider.lacks)
+
+
+def test_steps_stand_in_for_evidence_and_are_compared_with_nothing(messages, whole, tmp_path):
+    kept = only(messages, topics.RUN, topics.STEPS, topics.DECISIONS)
+    source = from_recording(foreign(tmp_path / "bag", kept))
+    assert [e.action for e in source.evidence if e.actor] == [s.action for s in whole.steps]
+    assert not list(source.decisions)
+    assert "lacks the topic 'evidence'" in source.lacks[-1]
+
+
+def test_shown_hints_that_only_the_journal_has_are_not_lost(run, messages, whole, tmp_path):
+    shutil.copytree(run / "journal", tmp_path / "journal")
+    journal = Journal(tmp_path, topics.HINTS_SHOWN)
+    journal.read_new()
+    last = replace(whole.hints[-1], id="last", stamp=whole.evidence[-1].stamp + 1)
+    for hint in (*whole.hints, last):
+        journal.append(hint)
+    write_bag(tmp_path, messages)
+    assert read_runs(tmp_path)[0].hints == [*whole.hints, last]
+
+
+def stepped(messages, at, seconds):
+    step = seconds * NANOSECONDS
+    return [(t, replace(e, stamp=e.stamp + step * (e.stamp > at))) for t, e in messages]
+
+
+def stamps(recording, kinds=(topics.EVIDENCE, topics.STEPS, topics.HINTS_SHOWN, topics.PAUSE)):
+    return [(each.stamp - START) / NANOSECONDS for t in kinds for each in recording.read(t)]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "storage"), [(3600, "MCAP"), (-3600, "SQLITE3"), (-12, "MCAP")]
+)
+def test_a_step_of_the_clock_is_found_in_any_bag(run, messages, whole, tmp_path, seconds, storage):
+    at = whole.steps[len(whole.steps) // 2].stamp + 1
+    bag = foreign(tmp_path / "bag", stepped(messages, at, seconds), storage)
+    idle, recording = whole.parameters.idle_seconds, Recording(bag)
+    assert recording.time.steps == pytest.approx([seconds], abs=idle)
+    assert stamps(recording) == pytest.approx(stamps(Recording(run)), abs=idle)
+    gaze = [topics.GAZE]
+    assert stamps(recording, gaze) == pytest.approx(stamps(Recording(run), gaze), abs=idle)
+    (past,) = read_runs(bag)
+    assert "clock stepped" in past.lacks[-1]
+
+
+@pytest.mark.parametrize("seconds", [3600, 5, -12])
+def test_the_recorder_notes_a_step_exactly(run, messages, whole, tmp_path, monkeypatch, seconds):
+    at, now = whole.steps[len(whole.steps) // 2].stamp + 1, [START, START]
+    monkeypatch.setattr(steady_time, "monotonic_ns", lambda: now[0])
+    watch = StepWatch(lambda: now[1], 0, 0)
+    with closing(BagWriter(tmp_path, list(map(_channel, topics.ALL)))) as bag:
+        for (topic, true), (_, each) in zip(messages, stepped(messages, at, seconds), strict=True):
+            now[:] = true.stamp, each.stamp
+            time, ahead = watch.read()
+            bag.write(_name(topic), time, _serialized(topic, each), ahead)
+    assert stamps(Recording(tmp_path)) == stamps(Recording(run))
+    assert stamps(Recording(tmp_path), [topics.GAZE]) == stamps(Recording(run), [topics.GAZE])
+    with Reader(tmp_path) as reader:  # so `ros2 bag play` neither stalls nor rushes
+        assert reader.duration == pytest.approx(60 * NANOSECONDS)
