@@ -1,6 +1,7 @@
 """The tutorial, run as it is written."""
 
 import json
+import os
 import re
 import shlex
 import shutil
@@ -10,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 
 import pytest
-from command_line import TOMCOM
+from command_line import TOMCOM, wait_for
 
 from tomcom_bringup.cli import main
 from tomcom_ros.errors import InputError
@@ -60,19 +61,25 @@ def test_hints_spare_her_a_third_of_her_errors(run):
     assert helped["reward"] > alone["reward"]
 
 
-def test_she_plays_it_to_the_end(run, browser):
+def test_she_plays_it_to_the_end(run, browser, tmp_path):
     expect = pytest.importorskip("playwright.sync_api").expect
     pytest.importorskip("rclpy", reason="needs ROS 2")
 
-    quick = ["--headless", "--json", "--set=robot_seconds=0.1"]
-    command = [*TOMCOM, *PLAY[0][1:], *quick]
+    opened, opener = tmp_path / "opened", tmp_path / "opener"
+    opener.write_text(f'#!/bin/sh\necho "$1" >> "{opened}"\n')
+    opener.chmod(0o755)
+    desktop = os.environ | {"WAYLAND_DISPLAY": "none", "BROWSER": str(opener)}
+    command = [*TOMCOM, *PLAY[0][1:], "--json", "--set=robot_seconds=0.1"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(command, **pipes) as demo, browser.new_page() as page:
+    with subprocess.Popen(command, env=desktop, **pipes) as demo, browser.new_page() as page:
         try:
-            url = next(
-                found[0] for line in demo.stderr if (found := re.search(r"http://\S+", line))
-            )
-            page.goto(f"{url}/participant")
+            said = (found[0] for line in demo.stderr if (found := re.search(r"http://\S+", line)))
+            url, hers, observers = next(said), next(said), next(said)
+            wait_for(lambda: opened.exists() and opened.read_text(), "the browser")
+            assert opened.read_text().split() == [hers] == [f"{url}/participant"]
+            asked = [page.request.get(each) for each in (url, f"{url}/observer", observers)]
+            assert [answer.status for answer in asked] == [403, 403, 200]
+            page.goto(hers)
             kit = ["take_bracket", "fit", "take_cover", "fit", "take_right_screw", "fit"]
             order = page.locator("[data-aspect=order] b")
             for action in ("take_cover", "fit"):

@@ -66,7 +66,7 @@ class HerFeed:
         if (state := self._state) is None:
             return
         hints = [self._hint(hint, state) for hint in self._hints if not hint.paused]
-        subjects = {"state": self._seen(state), "hints": hints}
+        subjects: dict[str, object] = {"state": self._seen(state), "hints": hints}
         self._feed.post_all({k: v for k, v in subjects.items() if v != self._posted.get(k)})
         self._posted = subjects
 

@@ -55,7 +55,8 @@ class Server:
         self.url = f"http://127.0.0.1:{listening.getsockname()[1]}{root}"
         files = {route: WEB / name for route, name in pages.items()}
         app = application(files, {"/web": WEB} if pages else {})
-        app.middlewares.append(self._check_token)
+        if pages:
+            app.middlewares.append(self._check_token)
         app.router.add_get(f"{root}/participant/feed", partial(_participate, participant, listener))
         app.router.add_get(
             f"{root}/observer/feed", partial(follow, observer, pause=OBSERVER_PAUSE_SECONDS)

@@ -32,7 +32,11 @@ function claim(stripes, wanted, fallback) {
 }
 
 const inset = ([x, y, width, height]) => [x + 0.01, y + 0.008, width - 0.02, height - 0.016];
-const wordsOf = (text) => html("b", { class: text.length > LONG && "long" }, text);
+
+function wordsOf(text) {
+  const style = { "--letters": Math.max(1, ...text.split(" ").map((word) => word.length)) };
+  return html("b", { class: text.length > LONG && "long", style }, text);
+}
 
 export function cards(scene) {
   const stripes = freeStripes(scene.regions);
