@@ -46,10 +46,11 @@ class Observer:
         self._awareness.append(awareness)
         self._feed.post("awareness", tuple(self._awareness))
 
-    def step(self, step: Step) -> None:
+    def step(self, step: Step, remark: str = "") -> None:
         label = self._labels.get((step.actor, step.action), step.action)
         loss = step.loss if step.actor == HUMAN else 0.0  # the robot's is the price of its help
-        self._steps.append({"step": step.step, "actor": step.actor, "label": label, "loss": loss})
+        row = {"step": step.step, "actor": step.actor, "label": label, "loss": loss}
+        self._steps.append(row | {"remark": remark} if remark else row)
         self._errors += loss > 0
         self._post_steps()
 

@@ -8,6 +8,7 @@ from tqdm import tqdm
 from tomcom_bringup.commands.common import Result, counted, say
 from tomcom_bringup.commands.study import balance_warnings
 from tomcom_ros.errors import InputError
+from tomcom_study.evaluation.corrections import evaluations_near
 from tomcom_study.rehearsal import rehearse as rehearsal
 from tomcom_study.results.export import export_study
 from tomcom_study.results.files import EXPORT, TIMELINE
@@ -60,7 +61,8 @@ def timeline(options: Namespace) -> Result:
     source: Path = options.source
     if not is_study(source):
         inside = source if source.is_dir() else source.parent
-        pages = [write_timeline(source, options.out or inside / TIMELINE)]
+        labels = evaluations_near([source])
+        pages = [write_timeline(source, options.out or inside / TIMELINE, labels)]
     elif options.out:
         raise InputError(f"{source}: this is a whole study. Name one trial, or leave out --out.")
     else:

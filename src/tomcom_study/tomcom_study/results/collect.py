@@ -13,8 +13,9 @@ from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import WIZARD
 from tomcom_study.evaluation.analysis import analyse
+from tomcom_study.evaluation.corrections import KEPT
+from tomcom_study.evaluation.label_file import LABELS
 from tomcom_study.evaluation.labels import labelled_errors
-from tomcom_study.evaluation.pipeline import KEPT, LABELS
 from tomcom_study.evaluation.runs import PastRun
 from tomcom_study.evaluation.tables import Tables, make_tables
 from tomcom_study.protocol.form import NO_HINTS, StudyForm

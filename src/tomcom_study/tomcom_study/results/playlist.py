@@ -1,67 +1,86 @@
-"""What the observer's page was told during a run, and when, for the timeline to tell it again."""
+"""What the observer's page and hers were told during a run, and when, to tell it again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import accumulate
+from math import inf
 
 from tomcom_display.feed import Feed, encode
-from tomcom_display.grid_sight import GridSight
 from tomcom_display.observer import Observer
 from tomcom_display.scene import scene, sensed
 from tomcom_inference import Tracker
 from tomcom_ros import topics
-from tomcom_ros.records import HUMAN, NEXT_ACTION, Evidence, Hint, TaskState
+from tomcom_ros.records import WIZARD, Evidence, Hint, TaskState
+from tomcom_study.evaluation.label_file import NO_ERROR, tag
+from tomcom_study.evaluation.labels import Error
 from tomcom_study.evaluation.runs import PastRun
 from tomcom_study.recording import Recording
+from tomcom_study.results.her_screen import HerScreen
 from tomcom_tasks import parse_task
-from tomcom_tasks.buttons import lights
 
 GAZE_SECONDS = 1 / 30
+PAGE_SOURCE = "display-"  # of the presses that she made on the page itself
 
 
-class _Tape(Feed):
+class _Reel:
     """Keeps each value as a line of JSON, which the page parses only when it shows it."""
 
     def __init__(self) -> None:
-        super().__init__()
         self.lines: list[str] = []
-        self.subjects: dict[str, list[tuple[int, int]]] = {}  # each value's moment and line
         self.moments: list[dict[str, object]] = []
 
-    def post(self, subject: str, value: object) -> None:
-        if subject == "awareness" and isinstance(value, tuple):
-            value = value[-1]  # the page puts the history together again
-        self.subjects.setdefault(subject, []).append((len(self.moments), len(self.lines)))
-        self.lines.append(encode({"value": value}))
+
+class _Track(Feed):
+    """One page's feed."""
+
+    def __init__(self, reel: _Reel) -> None:
+        super().__init__()
+        self._reel = reel
+        self.subjects: dict[str, list[tuple[int, int]]] = {}  # each value's moment and line
+
+    def post_all(self, subjects: Mapping[str, object]) -> None:
+        reel = self._reel
+        for subject, value in subjects.items():
+            if subject == "awareness" and isinstance(value, tuple):
+                value = value[-1]  # the page puts the history together again
+            self.subjects.setdefault(subject, []).append((len(reel.moments), len(reel.lines)))
+            reel.lines.append(encode({"value": value}))
 
 
 class _Player:
     """Each of its methods plays one moment, and returns what marks it on the strip."""
 
-    def __init__(self, run: PastRun, recording: Recording, tape: _Tape) -> None:
-        self._run, self._tape = run, tape
+    def __init__(
+        self, run: PastRun, recording: Recording, errors: Sequence[Error], reel: _Reel
+    ) -> None:
+        self._run, self._errors = run, {error.step: error for error in errors}
         self._task = task = parse_task(run.task)
-        self._observer, self._tracker = Observer(task, tape), Tracker(task, run.parameters)
+        self.observers, self.hers = _Track(reel), _Track(reel)
+        self._observer, self._tracker = (
+            Observer(task, self.observers),
+            Tracker(task, run.parameters),
+        )
         self._decisions = {each.number: each for each in recording.read(topics.DECISIONS)}
         self._action_states = {each.number: each for each in recording.read(topics.ACTION_STATES)}
         self._answers = {each.offer: each for each in recording.read(topics.ANSWERS)}
+        self._shown = {hint.id for hint in run.hints if hint.source != WIZARD}
         self._rewards = [0.0, *accumulate(step.reward for step in run.steps)]
-        self._grid = GridSight(task) if "doors_seen_from" in task.view else None
-        tape.post("scene", scene(task, play=False, watched=not run.simulated))
-        tape.post("settings", run.parameters)
+        play = any(step.source.startswith(PAGE_SOURCE) for step in run.steps)
+        how = {"play": play, "watched": not run.simulated}
+        self.screen = HerScreen(task, self.hers, run.parameters, **how)
+        self.observers.post("scene", scene(task, **how))
+        self.observers.post("settings", run.parameters)
 
     def evidence(self, evidence: Evidence) -> dict[str, object]:
-        task, tape, observer = self._task, self._tape, self._observer
-        situation, error = self._tracker.update(evidence), False
+        task, feed, observer = self._task, self.observers, self._observer
+        situation = self._tracker.update(evidence)
+        error = self._errors.get(evidence.step) if evidence.actor else None
+        erred = error is not None and error.cause != NO_ERROR
         if evidence.actor:
             step = self._run.steps[evidence.step - 1]
-            error = step.actor == HUMAN and step.loss > 0
-            observer.step(step)
-            if self._grid:
-                self._grid.step(step)
-        if self._grid:
-            tape.post("sight", self._grid.sight)
+            self.screen.step(step)
+            observer.step(step if erred else replace(step, loss=0.0), _remark(error))
         state = TaskState(
             step=evidence.step,
             aspects=tuple(aspect.name for aspect in task.aspects),
@@ -69,48 +88,60 @@ class _Player:
             reward=self._rewards[evidence.step],
             done=situation.done,
         )
-        tape.post("state", asdict(state) | {"sensed": sensed(task, state.values)})
-        offered = task.offered(situation.truth[None])[0] & (not situation.done)
-        lit = [a for a in task.actions_of(HUMAN) if offered[a] and a != task.wait]
-        tape.post("lights", lights(task, lit))
+        self.screen.evidence(evidence, state)
+        feed.post("state", asdict(state) | {"sensed": sensed(task, state.values)})
         observer.evidence(evidence)
         observer.belief(situation.belief())
         observer.awareness(awareness := situation.awareness())
         if action_states := self._action_states.get(evidence.number):
-            tape.post("action_states", action_states)
+            feed.post("action_states", action_states)
         if decision := self._decisions.get(evidence.number):
-            tape.post("decision", decision)
+            unshown = f"planner-{decision.number}" not in self._shown
+            feed.post("decision", vars(decision) | {"unshown": unshown})
         advice = bool(decision and decision.hint)
-        return {"step": evidence.step, "loss": awareness.loss, "error": error, "advice": advice}
+        return {"step": evidence.step, "loss": awareness.loss, "error": erred, "advice": advice}
 
     def hint(self, hint: Hint) -> dict[str, object]:
-        run = self._run
         self._observer.hint_sent(hint)
         self._observer.hint_shown(hint)
-        until = run.seconds(hint.stamp) + hint.seconds
         if answer := self._answers.get(hint.id):
             self._observer.answer(answer)
-            until = min(until, run.seconds(answer.stamp))
-        if hint.name == NEXT_ACTION:
-            hers = [step.stamp for step in run.steps[hint.step :] if step.actor == HUMAN]
-            until = min([until, *map(run.seconds, hers[:1])])
-        return {"step": hint.step, "hint": vars(replace(hint, reason="")) | {"until": until}}
+        self.screen.hint(hint, self._run.seconds(answer.stamp) if answer else inf)
+        return {"step": hint.step, "hint": True}
 
 
-def playlist(run: PastRun, recording: Recording) -> str:
+def _remark(error: Error | None) -> str:
+    """Its label, in the words of labels.csv."""
+    if error is None:
+        return ""
+    label = NO_ERROR if error.cause == NO_ERROR else tag(error.cause, error.sequence)
+    return (
+        f"{label}, corrected from {tag(*error.replaces)}" if error.replaces else f"cause: {label}"
+    )
+
+
+def playlist(run: PastRun, recording: Recording, errors: Sequence[Error]) -> str:
     """Lines of JSON: the subjects' values, and last their index with the moments and the gaze."""
-    tape = _Tape()
-    player = _Player(run, recording, tape)
+    reel = _Reel()
+    player = _Player(run, recording, errors, reel)
     events: list[tuple[int, int, Callable[[], dict[str, object]]]]
     events = [(each.step, each.stamp, partial(player.evidence, each)) for each in run.evidence]
     events += [(each.step, each.stamp, partial(player.hint, each)) for each in run.hints]
     seconds = 0.0
     for _, stamp, play in sorted(events, key=lambda event: event[:2]):
-        seconds = max(seconds, run.seconds(stamp))
-        tape.moments.append(play() | {"time": seconds})
-    gaze = list(_gaze(run, recording))
-    index: dict[str, object] = {"subjects": tape.subjects, "moments": tape.moments, "gaze": gaze}
-    return "\n".join([*tape.lines, encode(index)])
+        seconds, lines = max(seconds, run.seconds(stamp)), len(reel.lines)
+        for now in player.screen.wait_until(seconds):
+            if now < seconds and len(reel.lines) > lines:
+                reel.moments.append({"step": reel.moments[-1]["step"], "time": now})
+                lines = len(reel.lines)
+        reel.moments.append(play() | {"time": seconds})
+    index: dict[str, object] = {
+        "subjects": player.observers.subjects,
+        "hers": player.hers.subjects,
+        "moments": reel.moments,
+        "gaze": list(_gaze(run, recording)),
+    }
+    return "\n".join([*reel.lines, encode(index)])
 
 
 def _gaze(run: PastRun, recording: Recording) -> Iterator[dict[str, object]]:

@@ -5,31 +5,46 @@ import json
 import posixpath
 import re
 from base64 import b64encode
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tomcom_display.serving import WEB
 from tomcom_ros.errors import InputError
-from tomcom_study.evaluation.runs import is_recording, read_run
+from tomcom_study.evaluation.analysis import analyse
+from tomcom_study.evaluation.corrections import find_entries
+from tomcom_study.evaluation.labels import as_errors, settle
+from tomcom_study.evaluation.runs import PastRun, is_recording, read_run
+from tomcom_study.evaluation.trial_folder import trial_folder
 from tomcom_study.recording import Recording
 from tomcom_study.reporting.tidy import write_file
 from tomcom_study.results.playlist import playlist
+from tomcom_study.store.folder import StudyFolder, is_study
 
 OWN = Path(__file__).parent / "web"
 _IMPORT = re.compile(r'(from |import\()"(\.[^"]+)"')
 _SHEET = re.compile(r'@import "([^"]+)";')
 
 
-def write_timeline(source: Path, page: Path) -> Path:
-    """`source` is a recording. The page needs no other file and no server."""
+def write_timeline(source: Path, page: Path, labels: Sequence[Path] = ()) -> Path:
+    """`source` is a recording. The page needs no other file and no server.
+
+    A study's corrections are found in its folder, and those of other runs in the files `labels`.
+    """
     if not is_recording(source):
         raise InputError(f"{source}: this is no recording. Name a run's folder, or a study's.")
     if page.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{page}: the timeline is a web page. End its name with .html.")
     recording = Recording(source)
     run = read_run(recording)
+    ((_, entries),) = find_entries([run], labels)
+    errors = as_errors(settle(analyse(replace(run, counted=False)), entries))
+    about = ["/".join(source.resolve().parts[-2:]), *_standing(run)]
+    if corrected := sum(error.corrected for error in errors):
+        about.append(f"corrected labels: {corrected}")
+    played = playlist(run, recording, errors).encode()
     modules = dict(_modules("timeline.js", set()))
     templates = Environment(
         loader=PackageLoader("tomcom_study", "results/web"),
@@ -37,13 +52,25 @@ def write_timeline(source: Path, page: Path) -> Path:
         undefined=StrictUndefined,
     )
     html = templates.get_template("timeline.html").render(
-        title="/".join(source.resolve().parts[-2:]),
+        title=" \N{MIDDLE DOT} ".join(about),
         styles=_url("text/css", _sheet("timeline.css")),
         imports=json.dumps({"imports": modules}),
-        playlist=b64encode(gzip.compress(playlist(run, recording).encode(), 6, mtime=0)).decode(),
+        playlist=b64encode(gzip.compress(played, 6, mtime=0)).decode(),
     )
     write_file(page, html.encode(errors="replace"))
     return page
+
+
+def _standing(run: PastRun) -> list[str]:
+    """Its condition, and how it ended, as the report names them."""
+    folder = trial_folder(run.recording)
+    if folder and is_study(study := folder.parent.parent.parent):
+        for trial in (each for session in StudyFolder(study).sessions for each in session.trials):
+            if trial.path == folder:
+                why = trial.standing.left_out
+                end = f"does not count: {why}" if why else trial.status
+                return [f"condition: {trial.stage.condition or 'practice'}", end]
+    return [f"condition: {run.condition}"]
 
 
 def _text(name: str) -> str:

@@ -2,8 +2,8 @@
 
 import { figure, html, words } from "../dom.js";
 
-export function decision({ decision: { step, policy, hint, action, options, reason } }) {
-  const kind = hint === "offer" ? "Offer" : "Hint";
+export function decision({ decision: { step, policy, hint, action, options, reason, unshown } }) {
+  const kind = unshown ? "Advice, not shown" : hint === "offer" ? "Offer" : "Hint";
   const chosen = hint || "silence";
   const values = options.map(({ value }) => value).filter((value) => value !== null);
   const low = Math.min(...values);
@@ -28,7 +28,7 @@ export function decision({ decision: { step, policy, hint, action, options, reas
       html(
         "p",
         { class: "reason" },
-        html("b", { class: hint ? "hint" : "" }, `${verdict}. `),
+        html("b", { class: hint && !unshown ? "hint" : "" }, `${verdict}. `),
         reason,
       ),
       html("ul", {}, rows),

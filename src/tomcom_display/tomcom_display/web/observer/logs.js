@@ -8,7 +8,7 @@ const because = ({ kind, aspect, value }) =>
 export function steps({ steps: { recent, errors } }) {
   const rows = recent
     .toReversed()
-    .map(({ step, actor, label, loss, cause }) =>
+    .map(({ step, actor, label, loss, cause, remark }) =>
       html(
         "li",
         { class: loss > 0 ? "error" : "" },
@@ -22,6 +22,7 @@ export function steps({ steps: { recent, errors } }) {
             `✕ ${figure(-loss, Number.isInteger(loss) ? 0 : 1)}`,
           ),
         cause && html("span", { class: "cause quiet" }, because(cause)),
+        remark && html("span", { class: "cause quiet" }, remark),
       ),
     );
   return { note: errors === 1 ? "1 error" : `${errors} errors`, body: html("ol", {}, rows) };

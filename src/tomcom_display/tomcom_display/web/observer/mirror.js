@@ -1,12 +1,12 @@
-// Her screen with nothing hidden, and with her gaze on it.
+// Her screen with her gaze on it. With `seesAll`, nothing on it is hidden.
 
 import { Screen } from "../screen/screen.js";
 import { gazeMarks } from "./gaze.js";
 
 const ON_SCREEN = ["scene", "state", "lights", "hints", "helping", "sight", "hint_level"];
 
-export function mirror({ body, note }) {
-  const screen = new Screen(body, { seesAll: true });
+export function mirror({ body, note }, { seesAll }) {
+  const screen = new Screen(body, { seesAll });
   const marks = gazeMarks(screen.overlay, note);
 
   function draw(link, news) {

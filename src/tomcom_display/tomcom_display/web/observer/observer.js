@@ -48,21 +48,24 @@ function troubles({ connected, known }) {
   );
 }
 
-/** `draw` takes a link, live or not, and the subjects that are new. */
-export function observer(root) {
+/**
+ * `draw` takes a link, live or not, and the subjects that are new. Without `seesAll`, the screen
+ * is drawn as she saw it, from a second such pair.
+ */
+export function observer(root, { seesAll = true } = {}) {
   const head = html("header", { id: "head" });
   const alerts = html("ul", { id: "troubles", role: "alert" });
   root.append(head, alerts);
-  const screen = mirror(panel(root, "screen", "Gaze"));
+  const screen = mirror(panel(root, "screen", seesAll ? "Gaze" : "What she saw"), { seesAll });
   const panels = PANELS.map(([name, title, fill]) => ({ name, fill, ...panel(root, name, title) }));
 
-  function draw(link, news) {
+  function draw(link, news, onScreen = [link, news]) {
     const { known } = link;
     const renewed = Boolean(news.scene) || !link.connected;
     if (renewed) put(head, heading(link));
     if (news.settings) root.classList.toggle("offers", news.settings.offers);
     if (renewed || news.troubles) put(alerts, troubles(link));
-    screen.draw(link, news);
+    screen.draw(...onScreen);
     for (const { name, fill, note, body } of panels) {
       if (!news.scene && !news[name] && !(name === "action_states" && news.decision)) continue;
       const drawn = known[name]

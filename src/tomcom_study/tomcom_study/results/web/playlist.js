@@ -17,12 +17,12 @@ export async function load(element) {
   const packed = await fetch(`data:application/gzip;base64,${element.textContent}`);
   const text = await new Response(packed.body.pipeThrough(new DecompressionStream("gzip"))).text();
   const lines = text.split("\n");
-  const { subjects, moments, gaze } = JSON.parse(lines.pop());
+  const { subjects, hers, moments, gaze } = JSON.parse(lines.pop());
   const parsed = [];
   const value = ([, line]) => (parsed[line] ??= JSON.parse(lines[line]).value);
 
-  function known(moment) {
-    const entries = Object.entries(subjects).map(([subject, posts]) => {
+  function known(track, moment) {
+    const entries = Object.entries(track).map(([subject, posts]) => {
       const count = upTo(posts, ([at]) => at, moment);
       if (subject !== "awareness") return [subject, count ? value(posts[count - 1]) : null];
       return [subject, posts.slice(Math.max(0, count - AWARENESS_POINTS), count).map(value)];
@@ -30,5 +30,11 @@ export async function load(element) {
     return Object.fromEntries(entries);
   }
 
-  return { moments, gaze, known, end: Math.max(moments.at(-1).time, 0.001) };
+  return {
+    moments,
+    gaze,
+    known: (moment) => known(subjects, moment),
+    knownToHer: (moment) => known(hers, moment),
+    end: Math.max(moments.at(-1).time, 0.001),
+  };
 }

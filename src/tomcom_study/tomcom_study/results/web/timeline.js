@@ -15,9 +15,10 @@ function clock(time) {
   return `${Math.floor(tenths / 600)}:${((tenths % 600) / 10).toFixed(1).padStart(4, "0")}`;
 }
 
-const page = observer(document.getElementById("observer"));
+const page = observer(document.getElementById("observer"), { seesAll: false });
 // In place of the live connection: the timeline says what is known, and when it is.
 const link = { known: {}, connected: true, time: 0, now: () => link.time };
+const hers = { ...link };
 let moment = 0;
 let drawn;
 let playing = null;
@@ -37,17 +38,20 @@ function drawGaze(time) {
   page.showGaze(time - recent.at(-1)?.time < GAP_SECONDS ? recent : []);
 }
 
+/** Gives the subjects that are new to this link. */
+function tell(to, known) {
+  const news = Object.entries(known).filter(([subject, value]) => value !== to.known[subject]);
+  to.known = known;
+  return Object.fromEntries(news.map(([subject, value]) => [subject, value ?? true]));
+}
+
 function show(time, at = Math.max(0, upTo(moments, timeOf, time) - 1)) {
   [link.time, moment] = [time, at];
-  const hints = moments
-    .slice(0, at + 1)
-    .flatMap(({ hint }) => (hint && time < hint.until ? [{ ...hint, shown: true }] : []));
-  if (drawn !== `${at} ${hints.length}`) {
-    drawn = `${at} ${hints.length}`;
-    const before = link.known;
-    link.known = { ...run.known(at), hints };
-    const news = Object.entries(link.known).filter(([subject, value]) => value !== before[subject]);
-    page.draw(link, Object.fromEntries(news.map(([subject, value]) => [subject, value ?? true])));
+  if (drawn !== at) {
+    drawn = at;
+    const known = run.known(at);
+    const herNews = tell(hers, { ...run.knownToHer(at), attention: known.attention });
+    page.draw(link, tell(link, known), [hers, herNews]);
   }
   drawGaze(time);
   slider.value = time;
@@ -95,7 +99,7 @@ put(
       button(`${name} ›`, () => jump(1, key)),
     ]),
     place,
-    html("span", { class: "quiet" }, document.title),
+    html("span", { id: "about", title: document.title }, document.title),
   ),
   html("div", { class: "lanes" }, strip(run), slider),
 );

@@ -1,0 +1,66 @@
+"""The timeline shows what she saw, with the study's condition and the labels that hold."""
+
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+from study_samples import STUDY, write_study
+
+from tomcom_study import read_runs
+from tomcom_study.recording import Recording
+from tomcom_study.rehearsal.rehearse import rehearse
+from tomcom_study.results.collect import collect
+from tomcom_study.results.playlist import playlist
+from tomcom_study.results.timeline import write_timeline
+
+NEXT = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"
+
+
+@pytest.fixture(scope="module")
+def trials(tmp_path_factory):
+    home = tmp_path_factory.mktemp("timeline")
+    text = STUDY.replace("  wizard: {hints: wizard}", "  alone: {parameters: {policy: tomcom}}")
+    study = rehearse(write_study(home, text), home / "study", participants=1)
+    return {trial.stage.condition: trial.path for trial in study.sessions[0].trials}
+
+
+def test_her_screen_has_a_hidden_value_only_while_a_hint_tells_it(trials):
+    (run,) = read_runs(trials["planner"])
+    run = replace(run, hints=[hint := replace(run.hints[0], seconds=0.25)])
+    *lines, index = map(json.loads, playlist(run, Recording(trials["planner"]), []).split("\n"))
+
+    def posts(subject):
+        return [
+            (index["moments"][at]["time"], lines[n]["value"]) for at, n in index["hers"][subject]
+        ]
+
+    assert all(state["aspects"] == ["place", "lamp"] for _, state in posts("state"))
+    told = [(time, [card["told"] for card in cards]) for time, cards in posts("hints")]
+    began = run.seconds(hint.stamp)
+    assert told == [(0, []), (began, [{"code": "violet"}]), (began + 0.25, [])]
+
+
+def test_the_page_names_condition_and_causes_and_calls_unheard_advice_no_hint(trials, browser):
+    from playwright.sync_api import expect
+
+    trial = trials["alone"]
+    collect(trial.parents[2], cores=1)
+    labels = pd.read_csv(trial.parent / "labels.csv")
+    first, second, *others = labels.index[labels["run"].str.endswith(trial.name)]
+    labels.loc[first, "cause"] = "no error"
+    labels.to_csv(trial.parent / "labels.csv", index=False)
+
+    page = browser.new_page()
+    page.goto(write_timeline(trial, trial / "timeline.html").as_uri())
+    expect(page.locator("#about")).to_contain_text(
+        "condition: alone · finished · corrected labels: 1"
+    )
+    expect(page.locator(".lanes .error line")).to_have_count(1 + len(others))
+    page.get_by_role("button", name=f"error {NEXT}").click()
+    expect(page.locator("#transport output")).to_contain_text(f"step {labels.loc[second, 'step']}")
+    for text in ("1 error", "cause: code #1", "no error, corrected from code #1"):
+        expect(page.locator("#steps")).to_contain_text(text)
+    expect(page.locator("#decision")).to_contain_text("Advice, not shown: code")
+    expect(page.locator("#screen")).to_contain_text("door")
+    expect(page.locator("#screen")).not_to_contain_text("code")
