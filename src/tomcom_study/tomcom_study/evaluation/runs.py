@@ -14,8 +14,11 @@ from tomcom_ros.records import HELPER, WIZARD, Evidence, Hint, Pause, Step
 from tomcom_ros.table import read_table
 from tomcom_study.action_log import COLUMNS
 from tomcom_study.bag_reader import bag_files, is_bag_file
+from tomcom_study.evaluation.label_file import holds_labels
+from tomcom_study.evaluation.trial_folder import trial_folder
 from tomcom_study.recording import Recording, recorded_parameters
 from tomcom_study.replay import Source, from_action_log, from_recording
+from tomcom_study.store.folder import is_study
 from tomcom_tasks import Task, load_task
 
 UNASSISTED = "none"
@@ -71,7 +74,8 @@ def read_runs(
 ) -> list[PastRun]:
     """Read recordings, action logs, and folders of them, or raise `InputError`.
 
-    Each run is a participant of its own, but for runs in the same subfolder of a given folder.
+    Each run is a participant of its own, but for a person's trials in a study, the runs in one
+    subfolder of a given folder, and those that lie directly in one of several given folders.
     A study's practice is not `counted`, unless it is given by its own path. Nor is a run that is
     `cut`, unless all are. What a recording lacks is logged as a warning.
 
@@ -119,14 +123,16 @@ def _find_runs(paths: Sequence[Path]) -> list[tuple[Path, str, str]]:
     found: dict[Path, tuple[Path, Path]] = {}
     for path in paths:
         path = path.parent if path.name == "metadata.yaml" else path
-        if (path / "journal").is_dir() and (path / "participants").is_dir():
-            path = path / "participants"  # of a study, which is not one participant
         if not path.exists():
             raise InputError(f"{path}: there is no such file or folder. Check the path.")
         if not (runs := list(_below(path)) if path.is_dir() else [path]):
             raise InputError(f"{path}: it holds no recording and no action log. Check the path.")
+        # So `recordings/*` has the same people as `recordings`.
+        one_person = len(paths) > 1 and all(run.parent == path for run in runs)
         for run in runs:
-            owner = path.joinpath(*run.relative_to(path).parts[:1])
+            owner = path if one_person else path.joinpath(*run.relative_to(path).parts[:1])
+            if trial := trial_folder(run):
+                owner = trial.parent
             found.setdefault(run.resolve(), (run, owner))
     names = _short_names([run for run, _ in found.values()], least=2)
     people = _short_names([owner for _, owner in found.values()], least=1)
@@ -206,15 +212,17 @@ def _below(folder: Path) -> Iterator[Path]:
     if is_recording(folder):
         yield folder
         return
+    if is_study(folder) and (folder / "participants").is_dir():
+        folder = folder / "participants"
     for path in sorted(folder.iterdir()):
         if path.name.startswith((".", "~$")):
             continue  # a system's or a spreadsheet's own file
-        if (path / "report.html").exists():  # an earlier evaluation, or a study
+        if (path / "report.html").exists() and not is_study(path):  # an evaluation or a fit
             if any(map(is_bag_file, path.rglob("*"))):
                 logging.getLogger(__name__).warning("Left out, as it holds a report: %s", path)
         elif path.is_dir():
             yield from _below(path)
-        elif path.suffix.lower() == ".csv":
+        elif path.suffix.lower() == ".csv" and not holds_labels(path):
             try:
                 read_table(path, COLUMNS)
             except InputError as error:
