@@ -117,6 +117,7 @@ class TaskNode(RunNode):
     def _show(self, stamp: int) -> None:
         world = self._world
         self.details["step"] = world.step
+        self.raise_alarm(self._task.health.failure)
         self._send_state(world.describe(stamp))
         self._light(stamp)
 
