@@ -15,6 +15,7 @@ from std_srvs.srv import Trigger
 from tomcom_bringup.graph import Graph
 from tomcom_bringup.processes import Process
 from tomcom_hw.lab import write_settings
+from tomcom_hw.robot.consent import CALL_AGAIN, READING_SECONDS
 from tomcom_msgs.action import PressButton
 from tomcom_ros import topics
 from tomcom_ros.environment import isolate
@@ -47,7 +48,11 @@ def measure(graph: Graph, robot: StandIn, process: psutil.Process) -> bool:
 
     def confirm() -> float:
         seconds_until(lambda: "robot/confirm" in health[-1] and service.service_is_ready())
-        seconds = seconds_until(service.call_async(Trigger.Request()).done)
+        call = service.call_async(Trigger.Request())
+        seconds = seconds_until(call.done)
+        if call.result().message.endswith(CALL_AGAIN):
+            graph.spin(lambda: False, 1.1 * READING_SECONDS)
+            seconds = seconds_until(service.call_async(Trigger.Request()).done)
         seconds_until(lambda: health[-1] == "OK")
         return seconds
 

@@ -6,7 +6,7 @@ address: 192.0.2.10  # of the controller; this one is only an example and leads 
 
 limits:
   speed: 0.15        # m/s between the rest pose and a button; at most 0.5
-  press_speed: 0.03  # m/s onto a button and off it; at most 0.1
+  press_speed: 0.03  # m/s onto a button, off it, and back to rest after a stop; at most 0.1
   acceleration: 0.5  # m/s^2; at most 2.5
   # The box in which the tool's centre stays. Without one, the arm does not move.
   # If there is none, calibration writes the box around the taught poses.
@@ -15,6 +15,7 @@ limits:
 clearance: 0.03  # how far in front of a button the slow part begins
 dwell: 0.15      # how long a button is held down
 watchdog: 0.2    # the controller stops after this long without word from the node; at most 1
+registers: lower # or upper, if a fieldbus or another program holds the lower RTDE registers
 
 # Calibration writes these: x, y, z and a rotation vector. Never copy them from another bench.
 # rest: [-0.48, -0.08, 0.2, 2.2214, 2.2214, 0]
@@ -23,3 +24,11 @@ watchdog: 0.2    # the controller stops after this long without word from the no
 #     0: [-0.5, -0.23, 0.1, 2.2214, 2.2214, 0]
 #   shared:
 #     0: [-0.57, -0.03, 0.1, 2.2214, 2.2214, 0]
+
+# Calibration also writes what the poses rely on. If the arm differs from it, it does not move.
+# taught_with:
+#   serial: '20235500000'
+#   tcp: [0, 0, 0.1, 0, 0, 0]     # the tool's centre point, from the flange
+#   payload: 0.4                  # kg
+#   payload_centre: [0, 0, 0.03]
+#   joints: [0, -1.57, 1.57, -1.57, -1.57, 0]  # how the arm was bent

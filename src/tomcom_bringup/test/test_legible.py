@@ -131,4 +131,4 @@ def test_the_reach_bends_for_a_watching_person_and_not_otherwise(lab, monkeypatc
     plan, aside, _ = lab.reach(board="robot")
     assert "outside the workspace" in plan.reason
     assert aside < 0.001
-    assert [event[0] for event in lab.arm.call("state")["events"]].count("path") == 1
+    assert [event[0] for event in lab.arm.call("state")["events"]].count("servo") == 1

@@ -11,7 +11,7 @@ from tomcom_hw.robot import doctor
 from tomcom_hw.robot.settings import read_robot
 from tomcom_ros.errors import InputError
 from tomcom_sim.stand_ins.process import StandIn
-from tomcom_sim.stand_ins.ur_bench import BUTTONS, REST, TOOL_DOWN, demo_settings
+from tomcom_sim.stand_ins.ur_bench import BUTTONS, REST, SERIAL, TOOL_DOWN, demo_settings
 
 
 @pytest.fixture(scope="module")
@@ -58,12 +58,15 @@ def cures(lab):
 
 
 def test_seven_poses_teach_a_new_lab(robot, calibrate, tmp_path):
+    robot.call("tcp", offset=[0, 0, 0.1, 0, 0, 0])
     shown = [REST[:3], *corners("robot"), *corners("shared")]
     result = calibrate(shown, "--address", robot.about["address"])
     assert (result["buttons"], result["refused"]) == (18, [])
     for button, pose in read_robot(tmp_path).taught().items():
         assert pose == pytest.approx((*BUTTONS[button], *TOOL_DOWN), abs=1e-4)
-    assert robot.call("state")["ports"] == [30004]
+    assert robot.call("state")["ports"] == [29999, 30004]
+    setup = read_robot(tmp_path).taught_with
+    assert (setup.serial, setup.tcp, setup.payload) == (SERIAL, (0, 0, 0.1, 0, 0, 0), 0.4)
     assert not cures(tmp_path)
 
 
@@ -82,6 +85,21 @@ def test_teaching_one_board_again_keeps_the_rest_and_never_widens_the_workspace(
     assert after == before
 
 
+def test_poses_of_two_setups_never_share_a_file(robot, calibrate, tmp_path):
+    settings = demo_settings(robot.about["address"])
+    write_settings(tmp_path / "robot.yaml", settings)
+    robot.call("payload", mass=1.5)
+    assert "payload is 1.5 kg" in cures(tmp_path)
+    with pytest.raises(InputError, match="another setup: the payload"):
+        calibrate([REST[:3]], "--only", "rest")
+    # Teaching one part says nothing of how the others were taught.
+    del settings["taught_with"]
+    write_settings(tmp_path / "robot.yaml", settings)
+    calibrate([REST[:3]], "--only", "rest")
+    assert read_robot(tmp_path).taught_with is None
+    assert not cures(tmp_path)
+
+
 def test_teaching_that_cannot_finish_saves_nothing(robot, calibrate, tmp_path):
     address = robot.about["address"]
     with pytest.raises(InputError, match="--address ADDRESS"):
@@ -96,6 +114,25 @@ def test_teaching_that_cannot_finish_saves_nothing(robot, calibrate, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("port", "service"),
+    [(30003, "Real-Time Client Interface"), (29999, "Dashboard Server"), (30004, "RTDE")],
+)
+def test_the_doctor_names_a_disabled_service(robot, tmp_path, port, service):
+    write_settings(tmp_path / "robot.yaml", demo_settings(robot.about["address"]))
+    robot.call("disable", port=port)
+    assert f"5.10 on, enable '{service}' (port {port})" in cures(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("version", "words"), [("10.7", "PolyScope X has no dashboard"), ("3.9", "Update it to 3.12.3")]
+)
+def test_the_doctor_names_a_controller_that_cannot_be_used(tmp_path, version, words):
+    with StandIn("ur", version) as robot:
+        write_settings(tmp_path / "robot.yaml", demo_settings(robot.about["address"]))
+        assert words in cures(tmp_path)
+
+
 def test_the_doctor_gives_a_cure_for_each_failure(robot, tmp_path, monkeypatch):
     assert "tomcom calibrate robot --address" in cures(tmp_path)
     settings = demo_settings(robot.about["address"])
@@ -107,5 +144,5 @@ def test_the_doctor_gives_a_cure_for_each_failure(robot, tmp_path, monkeypatch):
     for words in ("widen limits", "Remove its cause", "Remote Control"):
         assert words in found
     robot.call("silence")
-    monkeypatch.setattr(doctor, "PATIENCE_SECONDS", 0.5)
+    monkeypatch.setattr("tomcom_hw.robot.controller.ANSWER_SECONDS", 0.5)
     assert "check the cable" in cures(tmp_path)

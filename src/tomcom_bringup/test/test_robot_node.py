@@ -18,13 +18,13 @@ from std_srvs.srv import Trigger
 
 from tomcom_bringup.graph import Graph
 from tomcom_hw.lab import write_settings
+from tomcom_hw.robot.kinematics import frames
 from tomcom_hw.robot.node import ArmNode
 from tomcom_msgs.action import PressButton
 from tomcom_msgs.msg import RobotStatus
 from tomcom_ros.node import BaseNode
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_sim.stand_ins.ur_bench import REST, demo_settings, pressed_button
-from tomcom_sim.stand_ins.ur_motion import frames
 
 Result = PressButton.Result
 

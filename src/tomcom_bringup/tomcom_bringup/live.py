@@ -92,7 +92,7 @@ def _attend(graph: Graph, devices: DeviceNodes, setting: Setting) -> None:
     operator.create_timer(0.5, report_ended)
     if setting.bench is None:
         if setting.motion:
-            operator.confirm_on_enter()
+            operator.confirm_at_terminal()
         return
 
     # At a bench of stand-ins, the demo is its own operator.

@@ -4,11 +4,20 @@ import os
 import select
 import sys
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from std_srvs.srv import Trigger
 
+from tomcom_bringup.terminal import discard_typed
+from tomcom_hw.robot.consent import CALL_AGAIN, READING_SECONDS
+from tomcom_ros import topics
 from tomcom_ros.node import BaseNode
+from tomcom_ros.records import RobotStatus
+
+WORD = "move"
+# For another lab's driver, which may describe nothing.
+UNDESCRIBED = "Once confirmed, the arm will press the robot's buttons, perhaps at once."
 
 
 class OperatorNode(BaseNode):
@@ -18,6 +27,10 @@ class OperatorNode(BaseNode):
         self.problems: dict[str, str] = {}  # by node; empty text for one that is well
         self.confirming = False
         self._confirm = self.create_client(Trigger, "robot/confirm")
+        self._reading = self.create_timer(1.1 * READING_SECONDS, self._call_again)
+        self._reading.cancel()
+        self._arm: RobotStatus | None = None
+        self._asking = False  # whether the terminal's question about `_arm` is open
         self.watch_health(self._on_report)
 
     def _on_report(self, name: str, problem: str) -> None:
@@ -25,30 +38,81 @@ class OperatorNode(BaseNode):
             self._say(f"{name}: {problem or 'OK'}")
         self.problems[name] = problem
 
-    def confirm_on_enter(self) -> None:
+    def confirm_at_terminal(self) -> None:
         """Only at a terminal: lines from a pipe are nobody's look at the arm."""
         if sys.stdin is not None and sys.stdin.isatty():
-            import termios
-
-            termios.tcflush(sys.stdin, termios.TCIFLUSH)  # what was typed earlier is no answer
-            self._say("When the arm's workspace is clear, press Enter to let it move.")
+            self._say("The arm waits for you. Press Enter to see what it would do.")
+            self.listen(topics.ROBOT_STATUS, self._on_arm)
             self.create_timer(0.1, self._read_keyboard)
 
+    def _on_arm(self, arm: RobotStatus) -> None:
+        before, self._arm = self._arm, arm
+        if before is None or _situation(before) != _situation(arm):
+            self._asking = False
+            if arm.proposal:
+                self._ask()
+
+    def _ask(self) -> None:
+        arm = self._arm
+        if arm is None or arm.ready:
+            self._say("The arm is ready." if arm else "The arm has not reported yet.")
+            return
+        discard_typed()
+        self._asking = True
+        self._say(
+            f"{arm.proposal or f'{arm.reason} {UNDESCRIBED}'}\n"
+            f"If nobody is in the arm's reach and its way is clear, type '{WORD}' and press Enter."
+        )
+
     def _read_keyboard(self) -> None:
-        if select.select([sys.stdin], [], [], 0)[0] and b"\n" in os.read(sys.stdin.fileno(), 1024):
-            self.confirm()
+        if not select.select([sys.stdin], [], [], 0)[0]:
+            return
+        line = os.read(sys.stdin.fileno(), 1024).decode(errors="replace")
+        if not line:
+            return
+        if self._arm and self._asking and line.strip().strip("'").lower() == WORD:
+            self._asking = False
+            self.confirm(self._arm.proposal)
+        else:
+            self._ask()
 
     def reaches_arm(self) -> bool:
         return bool(self._confirm.service_is_ready())
 
-    def confirm(self) -> None:
-        # Never queued: a go-ahead must not reach an arm that comes up later.
-        if not self.reaches_arm():
-            self._say("The arm's node does not answer, so nothing was confirmed.")
-            return
-        self.confirming = True
-        self._confirm.call_async(Trigger.Request()).add_done_callback(self._on_answer)
+    def confirm(self, shown: str | None = None) -> None:
+        """Agree to the proposal that a person was `shown`. None takes any, and is for stand-ins."""
+        self._reading.cancel()
+        self._call(partial(self._on_first_answer, shown))
 
-    def _on_answer(self, future: Any) -> None:
-        self.confirming, answer = False, future.result()
-        self._say(answer.message if answer.success else f"Not confirmed: {answer.message}")
+    def _call(self, callback: Callable[[Any], None]) -> None:
+        # Never queued: a go-ahead must not reach an arm that comes up later.
+        self.confirming = self.reaches_arm()
+        if self.confirming:
+            call = self._confirm.call_async(Trigger.Request())
+            call.add_done_callback(lambda done: callback(done.result()))
+        else:
+            self._say("The arm's node does not answer, so nothing was confirmed.")
+
+    def _on_first_answer(self, shown: str | None, answer: Any) -> None:
+        described = answer.message.removesuffix(f" {CALL_AGAIN}")
+        if described == answer.message or shown not in (None, described):
+            self._on_answer(answer)
+        else:
+            self._reading.reset()
+
+    def _call_again(self) -> None:
+        self._reading.cancel()
+        self._call(self._on_answer)
+
+    def _on_answer(self, answer: Any) -> None:
+        self.confirming = False
+        if answer.success:
+            self._say(answer.message)
+        elif answer.message.endswith(CALL_AGAIN):
+            self._say("Not confirmed: the move has changed since it was described to you.")
+        else:
+            self._say(f"Not confirmed: {answer.message}")
+
+
+def _situation(arm: RobotStatus) -> tuple[object, ...]:
+    return arm.ready, arm.safety, arm.proposal

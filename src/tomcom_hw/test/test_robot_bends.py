@@ -53,11 +53,28 @@ def test_a_blend_must_not_cut_a_corner_near_the_base():
 def test_only_the_way_from_the_rest_pose_bends_and_the_tool_turns_the_short_way():
     moves = bent((0.5, 0.1, 0.3), start=(0.3, 0.0, 0.3, *REST[3:]))
     assert [len(move.via) for move in moves] == [0, 1, 0, 0, 0]
-    middle, end = bends.Course(SETTINGS, REST, moves[1]).entries()
-    assert (middle[:3], end[:6], end[8]) == ([0.5, 0.1, 0.3], list(moves[1].target), 0)
+    *before, end = bends.Course(SETTINGS, REST, moves[1]).poses()
+    middle = before[len(before) // 4]
+    assert paths.same_pose(end, moves[1].target)
+    assert min(paths.gap(pose, (0.5, 0.1, 0.3)) for pose in before) < 0.03
     first, via, last = (Rotation.from_rotvec(pose[3:6]) for pose in (REST, middle, end))
     turns = [(b * a.inv()).magnitude() for a, b in ((first, via), (via, last), (first, last))]
     assert 0 < turns[0] < turns[1] == pytest.approx(turns[2] - turns[0])
+
+
+def test_the_pace_keeps_the_limits_and_waits_for_the_tool():
+    corners = np.array([[0, 0, 0], [0.2, 0, 0], [0.2, 0.1, 0], [0.3, 0.2, 0]])
+    pace, gone = curves.Pace(corners, 0.15, 0.5), [0.0]
+    pace.advance(0.008, most=0)
+    assert pace.gone == 0
+    while pace.gone < pace.along[-1]:
+        pace.advance(0.008, most=1)
+        gone.append(pace.gone)
+    speeds = np.diff(gone) / 0.008
+    assert speeds.max() == pytest.approx(0.15)
+    assert np.diff(speeds).max() <= 0.5 * 0.008 + 1e-9
+    assert speeds[-1] < 0.02
+    assert len(gone) * 0.008 == pytest.approx(curves.seconds(corners, 0.15, 0.5), rel=0.1)
 
 
 def test_blends_never_overlap_and_keep_the_speed_and_the_acceleration():

@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from rclpy.action import ActionClient
+from std_srvs.srv import Trigger
 
 from tomcom_msgs.action import PressButton
 from tomcom_planner.reach import plan_reach, straightened, usable
@@ -20,6 +21,12 @@ STALE_SECONDS = 1.0  # of the arm's status
 LOST_SECONDS = 3.0
 # The pause after a reach that led to no step, so that a dead button is not hammered.
 RETRY_SECONDS = 2.0
+# After so many such reaches in a row, the arm waits for the operator.
+MOST_TRIES = 3
+UNREPORTED = (
+    "The arm pressed, but no board reported it. "
+    "Check the board, or teach the button again with `tomcom calibrate robot`."
+)
 
 
 class Arm:
@@ -28,10 +35,13 @@ class Arm:
     def __init__(self, node: RunNode) -> None:
         self._node = node
         self._client = ActionClient(node, PressButton, "robot/press")
+        self._stop = node.create_client(Trigger, "robot/stop")
         self._status: RobotStatus | None = None
         self._heard_at = self._moved_at = self._ended_at = 0
         self._reach = 0  # counts them, so that a late answer to an earlier one is ignored
-        self._busy = self._cancelled = self._counted = False
+        self._busy = self._cancelled = self._given_up = False
+        self._open = False  # the last reach is not yet counted, cancelled or judged a miss
+        self._misses, self._failure = 0, ""
         self._goal: Any = None
         self._layout: RobotLayout | None = None
         self._plan: ReachPlan | None = None
@@ -50,19 +60,32 @@ class Arm:
             return False
         if self._busy and self._since(self._moved_at) > LOST_SECONDS:
             self._end("The arm did not answer.")
-        waiting = not (self._counted or self._cancelled)
-        if self._busy or (waiting and self._since(self._ended_at) < RETRY_SECONDS):
+        if self._busy or (self._open and self._since(self._ended_at) < RETRY_SECONDS):
+            return False
+        if self._open and status.ready:
+            self._miss()
+        if self._given_up:
             return False
         return status.ready and not status.phase and bool(self._client.server_is_ready())
 
     def press(self, light: Light, offered: Sequence[Light]) -> None:
         """`offered` are the robot's moves, any of which she might take for its goal."""
-        if self._reach and not (self._counted or self._cancelled or self._node.problem):
-            self._node.complain(
-                "The arm pressed, but no board reported it. "
-                "Check the board, or teach the button again with `tomcom calibrate robot`."
-            )
         self._send(light.board, light.button, self._planned(light, offered))
+
+    def _miss(self) -> None:
+        self._open, self._misses = False, self._misses + 1
+        problem = self._failure or UNREPORTED
+        if self._misses >= MOST_TRIES:
+            self._given_up = True
+            problem = f"After {MOST_TRIES} tries, the arm waits for a new confirmation. {problem}"
+            # That also pauses a study's trial. Another lab's driver may lack the service.
+            if self._stop.service_is_ready():
+                self._stop.call_async(Trigger.Request())
+        self._node.complain(problem)
+
+    def _start_afresh(self) -> None:
+        self._open, self._misses, self._given_up = False, 0, False
+        self._node.complain("")
 
     def _planned(self, light: Light, offered: Sequence[Light]) -> ReachPlan | None:
         node, layout, status = self._node, self._layout, self._status
@@ -84,18 +107,17 @@ class Arm:
             goal.via, self._node.details["reach"] = plan.via, plan.reason
             self._announce(replace(plan, stamp=self._node.now()))
         self._reach += 1
-        self._busy, self._cancelled, self._counted, self._goal = True, False, False, None
+        self._busy, self._cancelled, self._open, self._goal = True, False, True, None
         self._moved_at, reach = self._node.now(), self._reach
         sent = self._client.send_goal_async(goal)
         sent.add_done_callback(lambda done: self._on_accepted(reach, done.result()))
 
     def pressed(self) -> None:
         """The task has counted this reach's press."""
-        self._counted = True
-        self._node.complain("")
+        self._start_afresh()
 
     def cancel(self) -> None:
-        self._cancelled = True
+        self._cancelled, self._open = True, False
         if self._busy and self._goal is not None:
             self._goal.cancel_goal_async()
 
@@ -111,6 +133,8 @@ class Arm:
             )
 
     def _on_status(self, status: RobotStatus) -> None:
+        if status.ready and self._status and not self._status.ready:
+            self._start_afresh()  # the operator has confirmed
         self._status, self._heard_at = status, self._node.now()
         if status.phase:
             self._moved_at = self._heard_at
@@ -141,6 +165,6 @@ class Arm:
             self._end("" if fine else f"The arm could not press: {result.message}")
 
     def _end(self, problem: str) -> None:
-        self._busy, self._ended_at = False, self._node.now()
+        self._busy, self._ended_at, self._failure = False, self._node.now(), problem
         if problem:
             self._node.complain(problem)

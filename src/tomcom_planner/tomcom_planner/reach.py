@@ -25,8 +25,8 @@ JUDGED_AT = 0.5
 CLEAR = 0.9  # a chance of naming the goal that leaves no doubt
 SHORTEST_BENT = 0.05  # metres
 MARGIN = 0.005  # metres inside the workspace
-# For the controller to load a path. No real one has been timed.
-LOADING_SECONDS = 0.15
+# What the tool loses by trailing the poses of a curve. Only the stand-in has been timed.
+TRAILING_SECONDS = 0.3
 
 
 def usable(layout: RobotLayout) -> bool:
@@ -79,7 +79,7 @@ def plan_reach(
     outward = np.subtract(goals[0].front, goals[0].pressed)
     for corners in _bends(_generate(minds, line, outward, layout, generator)):
         extra = curves.seconds(corners, layout.speed, layout.acceleration) - direct
-        if extra + LOADING_SECONDS > parameters.legible_seconds:
+        if extra + TRAILING_SECONDS > parameters.legible_seconds:
             continue
         legs = curves.legs(corners, layout.speed, layout.acceleration)
         path = curves.curve(corners, [leg.blend for leg in legs])
@@ -91,7 +91,7 @@ def plan_reach(
                 path=_flat(path),
                 via=_flat(corners[1:-1]),
                 clarity=clarity,
-                extra_seconds=extra + LOADING_SECONDS,
+                extra_seconds=extra + TRAILING_SECONDS,
                 reason=f"Bent: she names the goal with chance {clarity:.0%}, not {plain:.0%}.",
             )
             break

@@ -106,6 +106,7 @@ class RobotStatus(Stamped):
     phase: str = ""
     board: str = ""
     button: int = 0
+    proposal: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

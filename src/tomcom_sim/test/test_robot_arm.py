@@ -12,12 +12,20 @@ import psutil
 import pytest
 
 from tomcom_hw.robot.arm import Arm, Code
+from tomcom_hw.robot.consent import CALL_AGAIN
 from tomcom_hw.robot.control import stop_program
-from tomcom_hw.robot.link import Child
+from tomcom_hw.robot.kinematics import ELBOW_UP, frames
 from tomcom_hw.robot.settings import RobotSettings
 from tomcom_sim.stand_ins.process import StandIn
-from tomcom_sim.stand_ins.ur_bench import BUTTONS, REST, TOOL_DOWN, demo_settings, pressed_button
-from tomcom_sim.stand_ins.ur_motion import ELBOW_UP, frames
+from tomcom_sim.stand_ins.ur_bench import (
+    BUTTONS,
+    PAYLOAD,
+    REST,
+    SERIAL,
+    TOOL_DOWN,
+    demo_settings,
+    pressed_button,
+)
 
 NEAR, FAR = ("robot", 5), ("shared", 2)
 # The first leads away from both buttons.
@@ -37,7 +45,10 @@ class Bench:
         self.address = robot.about["address"]
         self.samples = []
         settings = RobotSettings.model_validate(demo_settings(self.address) | changes)
-        self.arm = Arm(settings, True, lambda s: self.samples.append((s, self.arm.reach)))
+        self.stored = []
+        self.arm = Arm(
+            settings, True, lambda s: self.samples.append((s, self.arm.reach)), self.stored.append
+        )
         self.arm.start()
 
     def close(self):
@@ -49,9 +60,27 @@ class Bench:
     def events(self, kind):
         return [event[1:] for event in self["events"] if event[0] == kind]
 
-    def confirm(self):
-        until(lambda: self.arm.stream.wait(1))
+    def ask(self):
+        until(lambda: (state := self.arm.stream.wait(1)) and state.still)
         return self.arm.confirm().outcome.result(60)
+
+    def confirm(self):
+        """As an operator who reads each description, and agrees."""
+        while (outcome := self.ask()).message.endswith(CALL_AGAIN):
+            pass
+        return outcome
+
+    def place(self, position, turn=TOOL_DOWN, **more):
+        self.call("place", pose=[*position, *turn], **more)
+        self.catch_up()
+
+    def catch_up(self):
+        later = self["time"] + 0.1
+        until(lambda: self["time"] > later and self.arm.stream.wait(1))
+
+    def assert_never_moved(self):
+        assert self.press(NEAR).code is Code.NOT_READY
+        assert (self.call("motion")["moved_at"], self["program"]) == (0, "stopped")
 
     def press(self, button):
         return self.arm.press(*button).outcome.result(60)
@@ -68,7 +97,9 @@ class Bench:
         until(lambda: (state := self.arm.stream.latest) and mode in state.safety)
 
     def assert_waits_for_the_operator(self):
-        until(lambda: "robot/confirm" in self.arm.reason and self["program"] == "stopped")
+        until(lambda: self.arm.reason and self["program"] == "stopped")
+        if self["safety"] == "protective":  # by the watchdog; skip the controller's 5 s
+            self.safety("protective")
         assert self.press(NEAR).code is Code.NOT_READY
         assert not self["moving"]
         moves = self.events("move")
@@ -78,6 +109,11 @@ class Bench:
     def child(self, job):
         children = psutil.Process().children()
         return next(c for c in children if c.cmdline()[-3:-1] == [job, self.address])
+
+
+@pytest.fixture(autouse=True)
+def quick_reader(monkeypatch):
+    monkeypatch.setattr("tomcom_hw.robot.consent.READING_SECONDS", 0.0)
 
 
 @pytest.fixture(scope="module")
@@ -126,7 +162,7 @@ def test_a_press_touches_its_button_alone_and_keeps_the_limits(model, request):
     with closing(Bench(robot)) as bench:
         until(lambda: bench.samples)
         assert bench.press(NEAR).code is Code.NOT_READY
-        assert bench["ports"] == [30004]
+        assert 30003 not in bench["ports"]
         assert bench.confirm().code is Code.DONE
         assert bench.events("set_watchdog") == [[1.0]]
         assert bench.press(("person", 0)).code is Code.REFUSED
@@ -152,11 +188,11 @@ def test_a_bent_reach_curves_past_its_via_points_without_halting(e_series):
     with closing(Bench(e_series)) as bench:
         assert bench.confirm().code is Code.DONE
         refusal = bench.arm.press(*FAR, (-0.48, -0.08, 0.5)).outcome.result(60)
-        assert (refusal.code, bench.events("path"), bench.events("move")) == (Code.REFUSED, [], [])
+        assert (refusal.code, bench.events("servo"), bench.events("move")) == (Code.REFUSED, [], [])
         assert bench.arm.press(*FAR, VIA).outcome.result(60).code is Code.DONE
         assert not bench.arm.reason
         kinds = [event[0] for event in bench["events"]]
-    assert kinds[-6:] == ["upload", "path", "set_watchdog", "move", "move", "move"]
+    assert kinds == ["upload", "set_watchdog", "servo", "servo_stop", "move", "move", "move"]
     approach = [state for state, reach in bench.samples if reach.phase == "approach"]
     for via in (VIA[:3], VIA[3:]):
         nearest = min(approach, key=lambda state: dist(state.pose[:3], via))
@@ -177,19 +213,21 @@ def test_a_bent_reach_is_guarded_like_a_straight_one(slow, fault):
         slow.call("place", pose=[-0.6, -0.2, 0.3, *TOOL_DOWN])
     outcome = job.outcome.result(60)
     assert (outcome.code, "left its path" in outcome.message) == (Code.FAILED, fault == "astray")
-    assert (slow["program"], slow["moving"], len(slow.events("path"))) == ("stopped", False, 1)
+    assert (slow["program"], slow["moving"], len(slow.events("upload"))) == ("stopped", False, 1)
 
 
-def test_a_path_does_not_undo_a_stop_of_which_the_node_has_not_heard_yet(cb3):
+def test_a_bent_reach_obeys_the_speed_slider_and_halts_with_its_driver(cb3):
     cb3.call("reset")
-    address = cb3.about["address"]
-    with closing(Child("control", address)) as child:
-        child.receive(60)
-        assert stop_program(address)
-        until(lambda: not child.call(60, "isProgramRunning"))
-        path = [[*VIA[:3], *TOOL_DOWN, 0.1, 1.0, 0.0]]
-        assert child.call(60, "moveL", path, True) is False
-    assert (cb3.call("state")["program"], cb3.call("state")["moving"]) == ("stopped", False)
+    cb3.call("slider", share=0.1)
+    with closing(Bench(cb3)) as bench:
+        job = bench.reach(VIA)
+        until(lambda: dist(bench["pose"][:3], REST[:3]) > 0.02)
+        assert max(hypot(*state.velocity[:3]) for state, _ in bench.samples) < 0.05
+        bench.call("silence")
+        until(lambda: bench.events("watchdog"))
+        assert (bench["safety"], bench["moving"]) == ("protective", False)
+        bench.call("silence", on=False)
+        assert job.outcome.result(60).code is Code.FAILED
 
 
 @pytest.mark.parametrize("via", [(), VIA])
@@ -198,7 +236,9 @@ def test_a_cancelled_reach_stops_and_leaves_the_arm_ready(slow, via):
     job.cancel.set()
     assert job.outcome.result(60).code is Code.CANCELLED
     assert (slow["moving"], slow.arm.reason, slow.arm.reach.phase) == (False, "", "")
-    assert len(slow.events("path" if via else "move")) == len(slow.events("brake")) == 1
+    assert [event[0] for event in slow["events"]][2:] == (
+        ["servo", "servo_stop"] if via else ["move", "brake"]
+    )
 
 
 def test_a_press_cancelled_in_contact_backs_straight_off(cb3):
@@ -355,3 +395,127 @@ def test_state_is_read_beside_another_driver(slow):
         assert not watcher.problem
     assert slow["moving"]
     assert not slow.events("stop")
+
+
+def test_any_change_of_arm_tool_or_payload_refuses_motion(slow):
+    for method, changed, taught, words in [
+        ("serial", {"number": "20185500001"}, {"number": SERIAL}, "serial number is 20185500001"),
+        ("tcp", {"offset": [0, 0, 0.0005, 0, 0, 0]}, {"offset": [0] * 6}, "(0, 0, 0.5) mm"),
+        ("tcp", {"offset": [0, 0, 0, 0, 0, 0.01]}, {"offset": [0] * 6}, "0.57) degrees"),
+        ("payload", {"mass": 0.45}, {"mass": PAYLOAD}, "0.45 kg"),
+        ("payload", {"mass": PAYLOAD, "centre": [0, 0, 0.1]}, None, "(0, 0, 100) mm"),
+    ]:
+        slow.call(method, **changed)
+        assert words in slow.confirm().message
+        assert words in slow.arm.reason
+        slow.assert_never_moved()
+        if taught:
+            slow.call(method, **taught)
+    assert not slow["events"]
+
+
+@pytest.mark.parametrize(
+    ("method", "change"),
+    [("tcp", {"offset": [0, 0, 0.001, 0, 0, 0]}), ("payload", {"mass": 2.0})],
+)
+def test_a_change_after_the_confirmation_refuses_motion_too(slow, method, change):
+    assert slow.confirm().code is Code.DONE
+    slow.call(method, **change)
+    slow.catch_up()
+    assert slow.press(NEAR).code in (Code.FAILED, Code.NOT_READY)
+    assert "not set up as it was taught" in slow.confirm().message
+    slow.assert_never_moved()
+
+
+def test_settings_without_a_setup_ask_once_and_hold_to_it_from_then_on(cb3):
+    cb3.call("reset")
+    cb3.call("tcp", offset=[0, 0, 0.1, 0, 0, 0])
+    cb3.call("place", pose=REST)
+    with closing(Bench(cb3, taught_with=None)) as bench:
+        asked = bench.ask()
+        assert (asked.code, bench.stored) == (Code.NOT_READY, [])
+        assert f"arm {SERIAL}, tool centre point (0, 0, 100) mm, payload 0.4 kg" in asked.message
+        assert bench.ask().code is Code.DONE
+        assert [(each.serial, each.tcp[2]) for each in bench.stored] == [(SERIAL, 0.1)]
+        bench.arm.stop("For the test.")
+        until(lambda: bench.arm.proposal)
+        assert "taught with" not in bench.arm.proposal
+        bench.call("serial", number="1")
+        assert "serial number is 1" in bench.confirm().message
+
+
+def test_after_a_stop_the_move_is_described_first_and_the_way_back_is_slow(cb3):
+    cb3.call("reset")
+    with closing(Bench(cb3)) as bench:
+        assert bench.confirm().code is Code.DONE
+        bench.call("stick")
+        job = bench.arm.press(*FAR)
+        until(lambda: bench.events("move"))
+        bench.safety("protective")
+        assert job.outcome.result(60).code is Code.FAILED
+        bench.call("stick", on=False)
+        bench.place((-0.48, -0.08, 0.25))
+        described = bench.ask()
+        for words in ("clears the protective stop", "0.08 m/s (50 mm", "button 2 of the board"):
+            assert words in described.message
+        # The description is of one pose, and does not hold for another.
+        bench.place((-0.48, -0.08, 0.23))
+        assert "30 mm" in bench.ask().message
+        assert (bench["safety"], bench.events("unlock")) == ("protective", [])
+        assert bench.ask().code is Code.DONE
+        assert bench.press(NEAR).code is Code.DONE
+        back, out = bench.events("move")[1:3]
+    assert (back[:3], back[6], out[6]) == (pytest.approx(REST[:3]), 0.08, 0.4)
+
+
+def test_a_way_back_that_nobody_has_tried_is_refused_unless_it_passes_every_check(slow):
+    taught = slow["joints"]
+    slow.place(REST[:3], near=[*taught[:5], taught[5] + 2 * np.pi])
+    assert "Joint 6 is wound" in slow.confirm().message
+    slow.place(REST[:3], near=[0, 0, -np.pi / 2, 0, -np.pi / 2, 0])
+    assert "elbow is bent the other way" in slow.confirm().message
+    assert not slow["events"]
+    slow.place((-0.48, -0.08, 0.3), near=taught)
+    slow.call("plane", normal=[0, 0, -1], offset=-0.25)
+    assert "safety limits forbid" in slow.confirm().message
+    slow.assert_never_moved()
+
+
+def test_a_press_beyond_the_controllers_safety_limits_is_refused(slow):
+    slow.call("plane", normal=[0, 1, 0], offset=0.0)
+    assert slow.confirm().code is Code.DONE
+    refusal = slow.press(FAR)
+    assert (refusal.code, "safety limits" in refusal.message) == (Code.REFUSED, True)
+    assert not slow.events("move")
+
+
+@pytest.mark.parametrize("via", [(), VIA])
+def test_a_safeguard_that_resets_itself_resumes_nothing_even_with_a_slow_dashboard(slow, via):
+    job = slow.reach(via)
+    until(lambda: slow.call("motion")["moved_at"])
+    slow.call("greet_after", seconds=1.0)
+    slow.call("safeguard", seconds=0.5)
+    moved_at = slow.call("motion")["moved_at"]
+    assert job.outcome.result(60).code is Code.FAILED
+    until(lambda: slow["safety"] == "normal")
+    slow.catch_up()
+    assert slow.call("motion")["moved_at"] == moved_at
+
+
+def test_a_dashboard_may_take_longer_to_greet_than_to_answer(cb3):
+    cb3.call("reset")
+    cb3.call("greet_after", seconds=1.5)
+    assert stop_program(cb3.about["address"])
+
+
+def test_the_upper_registers_work_beside_a_fieldbus(cb3, e_series):
+    cb3.call("reset")
+    cb3.call("fieldbus")
+    with closing(Bench(cb3)) as bench:
+        assert "`registers`" in bench.confirm().message
+    with closing(Bench(cb3, registers="upper")) as bench:
+        bench.reach()
+    e_series.call("reset")
+    with closing(Bench(e_series, registers="upper")) as bench:
+        assert "from PolyScope 5.23 on" in bench.confirm().message
+        assert not bench["events"]

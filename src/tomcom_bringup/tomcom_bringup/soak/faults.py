@@ -60,6 +60,7 @@ def all_faults(
     return [
         *faults,
         Fault("arm stopped", partial(bench.arm.call, "safety", mode="protective"), halts_arm=True),
+        Fault("arm safeguarded", partial(bench.arm.call, "safeguard", seconds=0.3), halts_arm=True),
         Fault("clock stepped forwards", lambda: clock.step(step(1))),
         Fault("clock stepped back", lambda: clock.step(step(-1))),
         Fault("eye tracker's clock stepped", step_tracker),

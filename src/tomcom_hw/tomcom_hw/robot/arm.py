@@ -2,19 +2,27 @@
 
 from collections.abc import Callable
 from concurrent.futures import Future
+from contextlib import suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from threading import Event, Lock, Thread
 from time import monotonic
 
 from tomcom_hw.robot import bends, paths
+from tomcom_hw.robot.consent import CALL_AGAIN, Consent
 from tomcom_hw.robot.control import KICKS_PER_WATCHDOG, Control, StoppedError, stop_program
+from tomcom_hw.robot.controller import differences, read_controller
 from tomcom_hw.robot.link import LinkError
-from tomcom_hw.robot.settings import RobotSettings
+from tomcom_hw.robot.proposal import Proposal, propose
+from tomcom_hw.robot.settings import RobotSettings, Setup
 from tomcom_hw.robot.state import PROGRAM_STOPPED, RETRY_SECONDS, ArmState, StateStream
+from tomcom_ros.errors import InputError
 
 DISABLED = "Motion is not enabled. Start the node with motion:=true."
 UNCONFIRMED = "The arm waits for the operator to call robot/confirm."
+# An arm that is being moved by hand gets a new proposal only after so long.
+QUIET_SECONDS = 0.5
+EXPECTED = (StoppedError, paths.LimitError, LinkError, InputError)
 
 
 class Code(IntEnum):
@@ -51,23 +59,31 @@ class Job:
 
 
 class Arm:
-    """No method but `close` blocks. `listener` gets each sample, in the stream's thread."""
+    """No method but `close` blocks. `listener` gets each sample, in the stream's thread.
+
+    `store` keeps the setup that the operator confirms for settings that have none.
+    """
 
     def __init__(
         self,
         settings: RobotSettings,
         motion: bool,
         listener: Callable[[ArmState], None] = lambda _: None,
+        store: Callable[[Setup], None] = lambda _: None,
     ) -> None:
         self.reach = Reach()
         self.stream = StateStream(settings.address, self._observe)
         self._settings = settings
         self._motion = motion
         self._listener = listener
+        self._store = store
         self._control: Control | None = None
-        self._confirmed = self._closing = self._program_left = False
-        self._last_fault = ""
-        self._next_stop = 0.0
+        self._proposal: Proposal | None = None
+        self._consent = Consent()
+        self._confirmed = self._closing = self._program_left = self._ever_stopped = False
+        self._on_taught_line = False
+        self._last_fault = self._obstacle = self._unfinished = ""
+        self._next_stop = self._next_proposal = 0.0
         self._job: Job | None = None
         self._lock = Lock()
         self._wake = Event()
@@ -80,9 +96,7 @@ class Arm:
     def close(self) -> None:
         with self._lock:
             self._closing = True
-            if control := self._control:
-                # Without `trip`, so that the program is stopped before the watchdog can fire.
-                control.fault = control.fault or "The driver was shut down."
+            self.stop("The driver was shut down.")
         self._wake.set()
         self._thread.join()
         self.stream.close()
@@ -98,7 +112,14 @@ class Arm:
         if control and self._confirmed and not control.fault:
             return state.trouble
         fault = (control and control.fault) or self._last_fault
-        return state.trouble or (f"{UNCONFIRMED} Last stop: {fault}" if fault else UNCONFIRMED)
+        waiting = f"{UNCONFIRMED} Last stop: {fault}" if fault else UNCONFIRMED
+        return f"{state.trouble} {self._obstacle}".strip() or waiting
+
+    @property
+    def proposal(self) -> str:
+        """What the arm would do if it were confirmed now; empty if it cannot be, or is."""
+        proposal = self._proposal
+        return proposal.text if proposal and self._control is None else ""
 
     @property
     def problem(self) -> str:
@@ -109,12 +130,20 @@ class Arm:
         return state.trouble if state else self.stream.problem
 
     def confirm(self) -> Job:
-        """The operator's go-ahead. It holds until the next stop."""
+        """The operator's go-ahead. It holds until the next stop.
+
+        Unless the arm has just started and is at rest, it takes two calls: see `Consent`.
+        """
         if not self._motion:
             return _answered(Code.NOT_READY, DISABLED)
         if not self.reason:
             return _answered(Code.DONE, "The arm is ready.")
         return self._submit(Job())
+
+    def stop(self, reason: str) -> None:
+        """End any move, and take back the confirmation."""
+        if control := self._control:
+            control.trip(reason)
 
     def press(self, board: str, button: int, via: paths.Vector = ()) -> Job:
         if reason := self.reason:
@@ -132,7 +161,10 @@ class Arm:
     def _observe(self, state: ArmState | None) -> None:
         if control := self._control:
             control.watch(state)
+        if (proposal := self._proposal) and not proposal.holds(state):
+            self._proposal, self._next_proposal = None, monotonic() + QUIET_SECONDS
         if state:
+            self._ever_stopped |= state.stopped
             if state.program == PROGRAM_STOPPED:
                 self._program_left = False
             self._listener(state)
@@ -144,13 +176,14 @@ class Arm:
             job = self._job
             try:
                 outcome = self._work(job)
-            except (StoppedError, paths.LimitError, LinkError) as error:
-                text = f"A link failed: {error}." if isinstance(error, LinkError) else str(error)
-                outcome = Outcome(Code.FAILED, self._halt(text))
+            except EXPECTED as error:
+                outcome = Outcome(Code.FAILED, self._halt(_sentence(error)))
             except Exception as error:
                 # Even a bug must stop the arm and answer the caller.
                 outcome = Outcome(Code.FAILED, self._halt(f"The driver failed: {error!r}."))
             if job:
+                if job.target and outcome.code is Code.FAILED:
+                    self._unfinished = "button {1} of the board '{0}'".format(*job.target)
                 self.reach, self._job = Reach(), None
                 job.outcome.set_result(outcome)
         message = self._halt("The driver was shut down.")
@@ -167,36 +200,70 @@ class Arm:
         elif self._program_left and self.stream.latest and monotonic() > self._next_stop:
             self._program_left = not stop_program(self._settings.address)
             self._next_stop = monotonic() + RETRY_SECONDS
+        elif self._motion and self._proposal is None and monotonic() > self._next_proposal:
+            with suppress(*EXPECTED):  # `reason` tells of it
+                self._propose()
         return Outcome(Code.DONE)
+
+    def _propose(self) -> Proposal:
+        """Ask the controller afresh. The earlier proposal stays if nothing has changed."""
+        self._next_proposal = monotonic() + RETRY_SECONDS
+        state = self.stream.latest
+        if state is None or (state.trouble and state.safety != "protective_stop"):
+            self._obstacle = ""
+            raise StoppedError(state.trouble if state else self.stream.problem)
+        if not state.still:
+            raise StoppedError("The arm is still moving.")
+        try:
+            controller, proposal = read_controller(self._settings.address), self._proposal
+            if proposal is None or differences(proposal.controller.setup, controller.setup):
+                proposal = propose(self._settings, controller, state, self._unfinished)
+        except EXPECTED as error:
+            self._proposal, self._obstacle = None, _sentence(error)
+            raise
+        self._proposal, self._obstacle = proposal, ""
+        return proposal
 
     def _halt(self, fault: str) -> str:
         """Give up control, and return the first reason for it."""
         if control := self._control:
-            control.fault = fault = control.fault or fault
+            control.trip(fault)
+            fault = control.fault
             if self._confirmed:
-                self._last_fault = fault
+                self._last_fault, self._ever_stopped = fault, True
             self._confirmed, self._control = False, None
             if not control.close():
                 self._program_left = True
         return fault
 
     def _confirm(self) -> Outcome:
-        self._halt("")
+        if self._control:
+            self._halt("")
+        proposal = self._propose()
+        routine = proposal.routine and not self._ever_stopped
+        if not (routine or self._consent.given(proposal, monotonic())):
+            return Outcome(Code.NOT_READY, f"{proposal.text} {CALL_AGAIN}")
+        if self._settings.taught_with is None:
+            setup = proposal.controller.setup
+            self._store(setup)
+            self._settings = self._settings.model_copy(update={"taught_with": setup})
         with self._lock:
             if self._closing:
                 raise StoppedError("The driver was shut down.")
-            self._control = Control(self._settings, self.stream)
+            self._control = Control(self._settings, self.stream, proposal)
+        self._proposal = None
         self._control.open()
-        self._confirmed = True
-        return Outcome(Code.DONE, "The arm is ready.")
+        self._confirmed, self._on_taught_line, self._unfinished = True, False, ""
+        return Outcome(Code.DONE, f"The arm is ready. {proposal.motion}")
 
     def _press(self, job: Job, board: str, button: int) -> Outcome:
         if (control := self._control) is None:
             return Outcome(Code.NOT_READY, self.reason)
         try:
             start = control.state().pose
-            moves = paths.plan_press(self._settings, start, board, button)
+            moves = paths.plan_press(self._settings, start, board, button, self._on_taught_line)
             moves = bends.bend(self._settings, start, moves, job.via)
+            control.check(moves)
         except paths.LimitError as error:
             return Outcome(Code.REFUSED, str(error))
         for move in moves:
@@ -205,13 +272,21 @@ class Arm:
                 # The button has been pressed, so nothing is left to cancel.
                 control.move(move)
             elif not control.move(move, job.cancel.is_set):
+                self._on_taught_line &= not move.via
                 self.reach = Reach(paths.RETRACT, board, button)
                 for lift in paths.back_off(self._settings, control.state().pose):
                     control.move(lift)
                 return Outcome(Code.CANCELLED, f"Cancelled during the {move.phase}.")
             elif move.phase == paths.PRESS:
+                self._on_taught_line = True
                 control.hold(self._settings.dwell, job.cancel.is_set)
         return Outcome(Code.DONE)
+
+
+def _sentence(error: Exception) -> str:
+    if isinstance(error, LinkError):
+        return f"A link failed: {error}. Run: tomcom doctor"
+    return str(error)
 
 
 def _answered(code: Code, message: str) -> Job:

@@ -1,8 +1,9 @@
-"""An approach by way of via-points: its checks, what is sent, and how it is followed."""
+"""An approach by way of via-points, and the course of any move: its checks and its poses."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
-from math import atan2, hypot, isfinite
+from math import isfinite
 
 import numpy as np
 
@@ -10,9 +11,9 @@ from tomcom_hw.robot import curves, paths
 from tomcom_hw.robot.paths import LimitError, Move, Vector
 from tomcom_hw.robot.settings import RobotSettings
 
-# A board is taken to reach this far to the side of each taught button.
-BOARD_RADIUS = 0.06
 SAMPLE_METRES = 0.002
+# The controller smooths the poses that it is sent, and so lags this far behind them.
+LAG_SECONDS = 0.06
 # How far the tool may be from where a blend can take it.
 STRAY_METRES = 0.005
 PROGRESS_METRES = 0.0005
@@ -31,6 +32,13 @@ def bend(settings: RobotSettings, start: Vector, moves: list[Move], via: Vector)
     return [*moves[:last], bent, *moves[last + 1 :]]
 
 
+def poses_of(settings: RobotSettings, start: Vector, moves: list[Move]) -> Iterator[Vector]:
+    """A dense row of poses through all the moves, each of which is checked."""
+    for move in moves:
+        yield from Course(settings, start, move).poses()
+        start = move.target
+
+
 class Course:
     """One move from where it starts. Making it checks it."""
 
@@ -43,20 +51,24 @@ class Course:
         paths.check_move(settings, start, move)
         if move.via:
             self._legs = curves.legs(self._corners, move.speed, settings.limits.acceleration)
+            self._pace = curves.Pace(self._corners, move.speed, settings.limits.acceleration)
             self._check_ways()
+        elif not move.tried:
+            self._check_boards(self._corners)
 
-    def entries(self) -> list[list[float]]:
-        """For ur_rtde: each leg's end pose, speed, acceleration and blend radius."""
-        along = curves.lengths_along(self._corners)
-        poses: list[Vector] = [
-            (*point, *_turned(self._start, self._move.target, share))
-            for point, share in zip(self._move.via, along[1:-1] / along[-1], strict=True)
-        ]
-        poses.append(self._move.target)
-        return [
-            [*map(float, pose), leg.speed, self._settings.limits.acceleration, leg.blend]
-            for pose, leg in zip(poses, self._legs, strict=True)
-        ]
+    def poses(self) -> Iterator[Vector]:
+        if not self._move.via:
+            return paths.along([self._start, self._move.target])
+        return paths.along([self._pose_at(length) for length in self._pace.along])
+
+    def setpoint(self, pose: Vector, seconds: float) -> Vector:
+        """Where a curved move's tool, now at `pose`, should head once so much time has passed.
+
+        The setpoint waits for the tool, which therefore cannot hurry after a delay.
+        """
+        lead = paths.gap(pose, self._pose_at(self._pace.gone))
+        self._pace.advance(seconds, self._move.speed * LAG_SECONDS - lead)
+        return self._pose_at(self._pace.gone)
 
     def left(self, pose: Vector) -> float:
         """Metres that fall while the tool makes progress. Raises if it has left its path."""
@@ -72,6 +84,11 @@ class Course:
             self._mark, self._gone = pose, self._gone + step
         return -self._gone
 
+    def _pose_at(self, length: float) -> Vector:
+        (point,) = curves.points_at(self._pace.path, np.array([length])).tolist()
+        turned = paths.between(self._start, self._move.target, length / self._pace.along[-1])
+        return [*point, *turned[3:]]
+
     def _check_corners(self) -> None:
         for number, point in enumerate(self._move.via, 1):
             paths.check_inside(self._settings, point, f"Via-point {number}")
@@ -85,31 +102,23 @@ class Course:
 
     def _check_ways(self) -> None:
         """The legs, the blends and their chords. The workspace, a box, holds them all."""
-        path = curves.curve(self._corners, [leg.blend for leg in self._legs])
+        path = self._pace.path
         blends = path[1:-1].reshape(-1, curves.BLEND_POINTS, 3)
         for way in (self._corners, path, *blends[:, [0, -1]]):
             for start, end in pairwise(way.tolist()):
                 paths.check_base(start, end)
-            length = curves.lengths_along(way)[-1]
-            self._check_boards(curves.points_at(way, np.arange(0, length, SAMPLE_METRES)))
+            self._check_boards(way)
 
-    def _check_boards(self, points: curves.Points) -> None:
+    def _check_boards(self, way: curves.Points) -> None:
         """The workspace holds the buttons too, so it does not keep the tool off them."""
+        points = curves.points_at(way, np.arange(0, curves.lengths_along(way)[-1], SAMPLE_METRES))
         least = self._settings.clearance / 2
         for (board, number), pose in self._settings.taught().items():
             out = np.subtract(paths.backed_off(pose, 1.0), pose)[:3]
             heights = (points - pose[:3]) @ out
             aside = np.linalg.norm(points - pose[:3] - heights[:, None] * out, axis=1)
-            if ((heights < least) & (aside < BOARD_RADIUS)).any():
+            if ((heights < least) & (aside < paths.BOARD_RADIUS)).any():
                 raise LimitError(
-                    f"The way past the via-points comes within {least:g} m of the board '{board}', "
-                    f"near button {number}. Keep them farther from it."
+                    f"The way to {paths.place(self._move.target)} comes within {least:g} m of the "
+                    f"board '{board}', near button {number}."
                 )
-
-
-def _turned(start: Vector, end: Vector, share: float) -> Vector:
-    """The rotation vector of a tool that has made about this share of the shortest turn."""
-    one, other = np.array(paths.quaternion(start)), np.array(paths.quaternion(end))
-    *axis, w = (1 - share) * one + share * np.copysign(1, one @ other) * other
-    scale = 2 * atan2(hypot(*axis), w) / (hypot(*axis) or 1.0)
-    return [scale * part for part in axis]

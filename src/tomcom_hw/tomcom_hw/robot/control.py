@@ -3,18 +3,16 @@
 from collections.abc import Callable
 from contextlib import suppress
 from time import monotonic, sleep
+from typing import Any
 
 from tomcom_hw.robot import paths
-from tomcom_hw.robot.bends import Course
-from tomcom_hw.robot.link import START_SECONDS, Child, LinkError, ask_dashboard
-from tomcom_hw.robot.settings import RobotSettings
-from tomcom_hw.robot.state import (
-    PROGRAM_PAUSED,
-    PROGRAM_PLAYING,
-    PROGRAM_STOPPED,
-    ArmState,
-    StateStream,
-)
+from tomcom_hw.robot.bends import LAG_SECONDS, Course, poses_of
+from tomcom_hw.robot.controller import differences
+from tomcom_hw.robot.joints import Model
+from tomcom_hw.robot.link import START_SECONDS, Child, Dashboard, LinkError, ask_dashboard
+from tomcom_hw.robot.proposal import Proposal
+from tomcom_hw.robot.settings import FILE, RobotSettings
+from tomcom_hw.robot.state import PROGRAM_PLAYING, PROGRAM_STOPPED, ArmState, StateStream
 
 CALL_SECONDS = 1.0
 SETTLE_SECONDS = 3.0
@@ -25,6 +23,7 @@ KICKS_PER_WATCHDOG = 5
 BLIND_WATCHDOGS = 1.5
 ARRIVED_METRES, ARRIVED_RADIANS = 0.0005, 0.01
 STOP_DECELERATION = 2.5
+SERVO_GAIN = 300
 
 
 class StoppedError(Exception):
@@ -34,12 +33,15 @@ class StoppedError(Exception):
 class Control:
     """One thread makes all calls but `watch` and `trip`. After an error, only `close` is left."""
 
-    def __init__(self, settings: RobotSettings, stream: StateStream) -> None:
+    def __init__(self, settings: RobotSettings, stream: StateStream, proposal: Proposal) -> None:
         self.fault = ""
-        self._settings = settings
-        self._stream = stream
+        self._settings, self._stream, self._proposal = settings, stream, proposal
+        self._setup = proposal.controller.setup
+        self._model = Model(proposal.controller.version[0], self._setup.tcp)
         self._child: Child | None = None
-        self._unlocked = self._playing = self._reloading = False
+        self._dashboard: Dashboard | None = None
+        self._unlocked = self._playing = False
+        self._standing_at: paths.Vector | None = proposal.state.pose  # None during a move
         self._kicked = 0.0
 
     def watch(self, state: ArmState | None) -> None:
@@ -48,46 +50,85 @@ class Control:
             self.trip(self._stream.problem)
         elif self._unlocked and state.trouble:
             self.trip(state.trouble)
-        elif self._reloading and state.program not in PROGRAM_PAUSED:
-            return
         elif self._playing and state.program != PROGRAM_PLAYING:
-            self.trip("The controller's program was paused or stopped, perhaps by its watchdog.")
+            self.trip("The controller's program was paused or stopped.")
+        elif state.payload != self._proposal.state.payload:
+            self.trip("The payload was changed.")
+        elif (pose := self._standing_at) and not paths.same_pose(state.pose, pose):
+            self.trip("The tool was moved, or its centre point was changed.")
 
     def trip(self, fault: str) -> None:
-        self.fault = self.fault or fault
-        # At once, before the library can connect again and repeat a command.
+        first, self.fault = not self.fault, self.fault or fault
         if child := self._child:
+            # On a connection that is already open, so that a safeguard that resets by itself finds
+            # no move to resume. ur_rtde cannot stop a paused one.
+            if first and self._dashboard:
+                self._dashboard.send("stop")
+            # At once, before the library can connect again and repeat a command.
             child.kill()
 
     def open(self) -> None:
         """Stop any program, clear a protective stop and start anew. Nothing moves."""
         state = self.state()
-        locked = state.safety == "protective_stop"
-        if state.trouble and not locked:
-            raise StoppedError(state.trouble)
-        paths.check_inside(self._settings, state.pose, "The tool", paths.SLACK)
-        self._unlocked = not locked
+        if not self._proposal.holds(state):
+            raise StoppedError("The arm has changed since its move was described. Confirm again.")
+        self._unlocked = state.safety != "protective_stop"
+        self._dashboard = Dashboard(self._settings.address)
+        # Asking also waits for the greeting, so that a later stop need not. A CB3 has no such mode.
+        if self._dashboard.ask("is in remote control") == "false":
+            raise StoppedError("The arm is in local mode. Switch the pendant to remote control.")
         # First, so that no paused move is left to carry on.
         if state.program != PROGRAM_STOPPED:
             self._order("stop", "Stopped")
             self._await(lambda s: s.program == PROGRAM_STOPPED, "Its program did not stop.")
-        if locked:
+        if not self._unlocked:
             self._order("unlock protective stop", "Protective stop releasing")
             self._await(lambda s: not s.trouble, "The protective stop did not clear.")
             self._unlocked = True
         self._connect()
         self._await(lambda s: s.program == PROGRAM_PLAYING, "The control program did not start.")
         self._playing = True
-        self._set_watchdog()
+        self._call("setWatchdog", 1 / self._settings.watchdog)
+        self.check(self._proposal.way_back)
 
     def close(self) -> bool:
         """End the link and the program. False if the program may still be there."""
-        if self._child is None:
-            return True
-        # A paused move would carry on at resume, and ur_rtde cannot stop one.
-        stopped = stop_program(self._settings.address)
-        self._child.close()
+        stopped = True
+        if self._child:
+            self.trip("The control link was closed.")
+            self._child.close()
+            # The open connection may be what failed.
+            stopped = stop_program(self._settings.address)
+        if self._dashboard:
+            self._dashboard.close()
         return stopped
+
+    def check(self, moves: list[paths.Move]) -> None:
+        """Raises `LimitError` unless the joints and the safety limits suit these moves."""
+        self._check_tcp()
+        state = self.tend()
+        for _ in self._model.follow(state.joints, poses_of(self._settings, state.pose, moves)):
+            self.tend()
+        # Each question takes three of the controller's cycles. Its safety planes bound a convex
+        # space, so on taught lines the ends will do.
+        start, asked = state.pose, set()
+        for move in moves:
+            poses = list(Course(self._settings, start, move).poses())
+            for pose in [*([] if move.tried and not move.via else poses[::3]), move.target]:
+                if tuple(pose) not in asked and not self._ask("isPoseWithinSafetyLimits", pose):
+                    self.state()
+                    raise paths.LimitError(
+                        f"The controller's safety limits forbid {paths.place(pose)}. "
+                        "Move the arm or the board, or review the limits on the pendant."
+                    )
+                asked.add(tuple(pose))
+                self.tend()
+            start = move.target
+
+    def _check_tcp(self) -> None:
+        present = self._setup.model_copy(update={"tcp": tuple(self._call("getTCPOffset"))})
+        if changed := differences(self._setup, present):
+            raise StoppedError(f"The arm's setup was changed: {changed}.")
 
     def state(self) -> ArmState:
         state = self._stream.latest
@@ -109,11 +150,35 @@ class Control:
 
     def move(self, move: paths.Move, cancelled: Callable[[], bool] = lambda: False) -> bool:
         """True on arrival; False if it was cancelled, once the arm stands still."""
-        start = self._follow().pose
-        course = Course(self._settings, start, move)
+        if move.phase == paths.PRESS:
+            self._check_tcp()
+        state = self._follow()
+        course = Course(self._settings, state.pose, move)
         if cancelled():
             return False
-        self._send(move, course)
+        self._standing_at = None
+        # Either way the call returns at once, or the move could be neither cancelled nor watched.
+        if move.via:
+            arrived = self._attend(move, course, cancelled, self._servo(course))
+            # The tool comes to rest at the last setpoint. Only then does `servoStop` not block.
+            self._settle()
+            self._call("servoStop", STOP_DECELERATION)
+        else:
+            acceleration = self._settings.limits.acceleration
+            self._call("moveL", list(move.target), move.speed, acceleration, True)
+            if not (arrived := self._attend(move, course, cancelled, lambda _: None)):
+                self._call("stopL", STOP_DECELERATION, True)
+                self._settle()
+        self._standing_at = self.state().pose
+        return arrived
+
+    def _attend(
+        self,
+        move: paths.Move,
+        course: Course,
+        cancelled: Callable[[], bool],
+        steer: Callable[[ArmState], None],
+    ) -> bool:
         # The library's progress register stays "running" after a stop, so the pose decides.
         # There is no fixed time to arrive in, as the pendant's speed slider stretches it.
         nearest, deadline = float("inf"), 0.0
@@ -123,37 +188,30 @@ class Control:
                 paths.gap(state.pose, move.target),
                 paths.turn(state.pose, move.target),
             )
-            # State comes by its own link. Only now is it sure to be that of the new program.
-            if paths.gap(state.pose, start) > ARRIVED_METRES:
-                self._reloading = False
             if metres < ARRIVED_METRES and radians < ARRIVED_RADIANS and state.still:
                 return True
             if (left := course.left(state.pose) + radians / 10) < nearest - ARRIVED_METRES / 5:
                 nearest, deadline = left, state.seen + STALL_SECONDS
             elif state.seen > deadline:
                 raise StoppedError(f"The arm stalled {metres * 1000:.1f} mm from its target.")
-        self._brake()
-        self._reloading = False
+            steer(state)
         return False
 
-    def _send(self, move: paths.Move, course: Course) -> None:
-        """Asynchronously, or it could be neither cancelled nor watched."""
-        if not move.via:
-            acceleration = self._settings.limits.acceleration
-            self._call("moveL", list(move.target), move.speed, acceleration, True)
-            return
-        # For a list of poses, ur_rtde stops its program and uploads it with the path written in.
-        self._reloading = True
-        self._call("moveL", course.entries(), True, seconds=SETTLE_SECONDS)
-        self._set_watchdog()  # it went with the old program
+    def _servo(self, course: Course) -> Callable[[ArmState], None]:
+        """A curve is sent pose by pose. For a whole path, ur_rtde would replace its program, and
+        with it the watchdog and any stop that came meanwhile."""
+        last = monotonic()
 
-    def _set_watchdog(self) -> None:
-        self._call("setWatchdog", 1 / self._settings.watchdog)
-        self.tend()
+        def steer(state: ArmState) -> None:
+            nonlocal last
+            seconds, last = min(monotonic() - last, LAG_SECONDS), monotonic()
+            pose = course.setpoint(state.pose, seconds * min(state.speed_scaling, 1.0))
+            self._call("servoL", pose, 0.0, 0.0, POLL_SECONDS, LAG_SECONDS, SERVO_GAIN)
+            self._kicked = last  # any command kicks it
 
-    def _brake(self) -> None:
-        # Asynchronous too: the watchdog needs its kicks while the arm slows down.
-        self._call("stopL", STOP_DECELERATION, True)
+        return steer
+
+    def _settle(self) -> None:
         sent = monotonic()
         # Samples from just after a move began would still show the arm at rest.
         while not ((state := self._follow()).still and state.seen > sent + 0.05):
@@ -169,30 +227,36 @@ class Control:
         return state
 
     def _connect(self) -> None:
-        self._child = Child("control", self._settings.address)
+        self._child = Child("control", self._settings.address, self._settings.registers)
         self.state()
         try:
             self._child.receive(START_SECONDS)
         except LinkError as error:
             # The library blames fieldbuses alone for registers that are in use.
             other = (
-                " Another program may control the arm: end it." if "in use" in str(error) else ""
+                f" Another program may control the arm: end it, or choose `registers` in {FILE}."
+                if "in use" in str(error)
+                else " Run: tomcom doctor"
             )
             raise StoppedError(
                 self.fault or f"The control link did not start: {error}.{other}"
             ) from None
 
-    def _call(self, method: str, *arguments: object, seconds: float = CALL_SECONDS) -> None:
+    def _ask(self, method: str, *arguments: object) -> Any:
         assert self._child
         self.state()
-        if self._child.call(seconds, method, *arguments) is False:
+        return self._child.call(CALL_SECONDS, method, *arguments)
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        if (answer := self._ask(method, *arguments)) is False:
             # The library gives no reason, but the state stream is about to.
             self._stream.wait(0.1)
             raise StoppedError(self.fault or f"The controller refused {method}.")
+        return answer
 
     def _order(self, order: str, expected: str) -> None:
-        answer = ask_dashboard(self._settings.address, order)
-        if not answer.startswith(expected):
+        assert self._dashboard
+        if not (answer := self._dashboard.ask(order)).startswith(expected):
             raise StoppedError(f"The controller refused '{order}': {answer}")
 
     def _await(self, condition: Callable[[ArmState], bool], failure: str) -> None:

@@ -1,7 +1,7 @@
 """The geometry of a move that curves past via-points: its blends, speeds and time.
 
-The controller leaves each straight leg at the blend radius before a via-point, and joins the next
-as far behind it. It stays within the triangle of those three points.
+The path leaves each straight leg at the blend radius before a via-point, and joins the next as far
+behind it. It stays within the triangle of those three points.
 """
 
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ Points = NDArray[np.float64]  # [point, x y z]
 
 MOST_VIA = 8
 SHORTEST_LEG = 0.01
-# Of the shorter leg. The controller skips a via-point whose blend overlaps the next one's.
+# Of the shorter leg, so that blends never overlap.
 BLEND_SHARE = 0.45
 WIDEST_BLEND = 0.1
 BLEND_POINTS = 9
@@ -53,6 +53,31 @@ def curve(corners: Points, blends: Sequence[float]) -> Points:
         back, on = ((end - corner) * blend / dist(end, corner) for end in (before, after))
         parts.append(corner + (1 - share) ** 2 * back + share**2 * on)
     return np.vstack([*parts, corners[-1:]])
+
+
+class Pace:
+    """How far along its curve a move from rest to rest should be, one cycle after another."""
+
+    def __init__(self, corners: Points, speed: float, acceleration: float) -> None:
+        planned = legs(corners, speed, acceleration)
+        self.path = curve(corners, [leg.blend for leg in planned])
+        self.along = lengths_along(self.path)
+        self.gone = 0.0
+        blends = [min(one.speed, other.speed) for one, other in pairwise(planned)]
+        self._tops = np.array([planned[0].speed, *np.repeat(blends, BLEND_POINTS), 0.0])
+        self._speed, self._acceleration = 0.0, acceleration
+
+    def advance(self, seconds: float, most: float) -> None:
+        """Go on for so long, but by `most` metres at most."""
+        ahead = self.along > self.gone
+        if not ahead.any() or seconds <= 0:
+            return
+        # It must be able to slow down to the top speed of every point that lies ahead.
+        room = self.along[ahead] - self.gone
+        able = np.sqrt(self._tops[ahead] ** 2 + 2 * self._acceleration * room).min()
+        top = max(self._tops[~ahead][-1], self._tops[ahead][0])
+        self._speed = min(self._speed + self._acceleration * seconds, top, able)
+        self.gone = min(self.gone + max(0.0, min(self._speed * seconds, most)), self.along[-1])
 
 
 def seconds(corners: Points, speed: float, acceleration: float) -> float:

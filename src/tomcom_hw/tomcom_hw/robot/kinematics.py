@@ -4,6 +4,9 @@ from math import cos, pi, sin
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.spatial.transform import Rotation
+
+Array = NDArray[np.float64]
 
 # Standard Denavit-Hartenberg parameters (d, a), by the controller's major version.
 LINKS = {
@@ -15,7 +18,11 @@ TWISTS = (pi / 2, 0, 0, pi / 2, -pi / 2, 0)
 ELBOW_UP = (0, -pi / 2, pi / 2, -pi / 2, -pi / 2, 0)
 
 
-def frames(major: int, joints: NDArray[np.float64]) -> NDArray[np.float64]:
+class UnreachableError(Exception):
+    """No joint angles near the present ones give the pose."""
+
+
+def frames(major: int, joints: Array) -> Array:
     """The base's frame and those of the six links, as 4 x 4 matrices."""
     chain = [np.eye(4)]
     for angle, d, a, twist in zip(joints, *LINKS[major], TWISTS, strict=True):
@@ -23,3 +30,18 @@ def frames(major: int, joints: NDArray[np.float64]) -> NDArray[np.float64]:
         link = [[c, -s * ct, s * st, a * c], [s, c * ct, -c * st, a * s], [0, st, ct, d]]
         chain.append(chain[-1] @ np.array([*link, [0, 0, 0, 1]]))
     return np.array(chain)
+
+
+def solve(major: int, pose: Array, joints: Array) -> Array:
+    """The joints that put the flange at a pose, by Newton's method from the joints given."""
+    wanted = Rotation.from_rotvec(pose[3:]).as_matrix()
+    for _ in range(50):
+        chain = frames(major, joints)
+        tool, axes = chain[-1, :3, 3], chain[:-1, :3, 2]
+        turn = Rotation.from_matrix(wanted @ chain[-1, :3, :3].T).as_rotvec()
+        error = np.concatenate([pose[:3] - tool, turn])
+        if np.abs(error).max() < 1e-5:
+            return joints
+        jacobian = np.hstack([np.cross(axes, tool - chain[:-1, :3, 3]), axes]).T
+        joints = joints + np.clip(np.linalg.lstsq(jacobian, error, rcond=None)[0], -0.3, 0.3)
+    raise UnreachableError

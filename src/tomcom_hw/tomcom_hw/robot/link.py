@@ -6,13 +6,14 @@ import selectors
 import socket
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 from time import monotonic
 from typing import Any
 
 START_SECONDS = 7.0
-DASHBOARD_PORT = 29999
-DASHBOARD_SECONDS = 1.0
+DASHBOARD_PORT, SCRIPT_PORT, RTDE_PORT = 29999, 30003, 30004
+# As in Universal Robots' client library.
+GREETING_SECONDS, DASHBOARD_SECONDS = 10.0, 1.0
 
 
 class LinkError(Exception):
@@ -22,12 +23,12 @@ class LinkError(Exception):
 class Child:
     """A process of `worker`. It dies with the thread that made it."""
 
-    def __init__(self, job: str, address: str) -> None:
+    def __init__(self, job: str, address: str, *options: str) -> None:
         module = "tomcom_hw.robot.worker"
         try:
             # In a session of its own, Ctrl-C does not reach it before the arm has been stopped.
             self._process = subprocess.Popen(
-                [sys.executable, "-m", module, job, address, str(os.getpid())],
+                [sys.executable, "-m", module, str(os.getpid()), job, address, *options],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
@@ -74,20 +75,50 @@ class Child:
         self._output.close()
 
 
-def ask_dashboard(address: str, question: str) -> str:
-    """One exchange with the dashboard server, which works whatever state the control link is in.
+class Dashboard:
+    """A connection to the dashboard server, which works whatever state the control link is in.
 
     ur_rtde's own client would need a third child, whose start would delay a stop.
     """
-    try:
-        with socket.create_connection((address, DASHBOARD_PORT), DASHBOARD_SECONDS) as server:
-            server.sendall(question.encode() + b"\n")
-            end, text = monotonic() + DASHBOARD_SECONDS, b""
-            # The first line is a greeting.
-            while text.count(b"\n") < 2:
-                if monotonic() > end or not (data := server.recv(1024)):
+
+    def __init__(self, address: str) -> None:
+        try:
+            self._socket = socket.create_connection((address, DASHBOARD_PORT), DASHBOARD_SECONDS)
+        except (OSError, UnicodeError) as error:
+            raise LinkError(f"the dashboard server does not answer: {error}") from None
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._unread = b""
+        self._greeted = False
+
+    def send(self, order: str) -> None:
+        """Any thread may call this. It does not wait, and a lost link shows in the next `ask`."""
+        with suppress(OSError):
+            self._socket.sendall(order.encode() + b"\n")
+
+    def ask(self, question: str) -> str:
+        self.send(question)
+        if not self._greeted:
+            self._line(GREETING_SECONDS)
+            self._greeted = True
+        return self._line(DASHBOARD_SECONDS)
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def _line(self, seconds: float) -> str:
+        end = monotonic() + seconds
+        try:
+            while b"\n" not in self._unread:
+                self._socket.settimeout(max(end - monotonic(), 0.001))
+                if monotonic() > end or not (data := self._socket.recv(1024)):
                     raise TimeoutError("no answer")
-                text += data
-    except (OSError, UnicodeError) as error:
-        raise LinkError(f"the dashboard server does not answer: {error}") from None
-    return text.split(b"\n")[1].decode(errors="replace").strip()
+                self._unread += data
+        except OSError as error:
+            raise LinkError(f"the dashboard server does not answer: {error}") from None
+        line, self._unread = self._unread.split(b"\n", 1)
+        return line.decode(errors="replace").strip()
+
+
+def ask_dashboard(address: str, question: str) -> str:
+    with closing(Dashboard(address)) as dashboard:
+        return dashboard.ask(question)

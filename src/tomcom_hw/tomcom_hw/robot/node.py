@@ -1,7 +1,8 @@
-"""The UR5's node: state on topics, the action `robot/press` and the service `robot/confirm`."""
+"""The UR5's node: state on topics, the action `robot/press` and services to confirm and stop."""
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from time import monotonic
 from typing import Any
@@ -17,7 +18,7 @@ from tomcom_hw.lab import default_lab
 from tomcom_hw.robot.arm import Arm, Code, Job
 from tomcom_hw.robot.layout import layout_of
 from tomcom_hw.robot.paths import quaternion
-from tomcom_hw.robot.settings import read_robot
+from tomcom_hw.robot.settings import read_robot, store_setup
 from tomcom_hw.robot.state import JOINTS, ArmState
 from tomcom_msgs.action import PressButton
 from tomcom_ros import messages, topics
@@ -56,6 +57,7 @@ class ArmNode(BaseNode):
         # So the callback returns the job, and the response is sent once that has ended.
         service: Any = self.create_service(Trigger, "robot/confirm", self._confirm)
         self._respond, service.send_response = service.send_response, self._respond_later
+        self.create_service(Trigger, "robot/stop", self._stop)
         self._server = ActionServer(
             self,
             PressButton,
@@ -67,7 +69,8 @@ class ArmNode(BaseNode):
         self._waiting: list[tuple[Job, Callable[[], None], Callable[[], None]]] = []
         self._poller = self.create_timer(POLL_SECONDS, self._poll)
         self.create_timer(HEALTH_SECONDS, self._check)
-        self.arm = Arm(settings, motion, self._publish)
+        self.arm = Arm(settings, motion, self._publish, partial(store_setup, lab, settings))
+        self._logged_proposal = ""
         self.arm.start()
         self._check()
 
@@ -78,6 +81,11 @@ class ArmNode(BaseNode):
         state = self.arm.stream.latest
         self.details.update(safety=state.safety if state else "unknown", ready=not self.arm.reason)
         self.complain(self.arm.problem)
+        # Under `ros2 launch`, the log is the operator's terminal.
+        proposal = self.arm.proposal
+        if proposal and proposal != self._logged_proposal:
+            self.warn(f"If you confirm: {proposal}")
+        self._logged_proposal = proposal
 
     def _publish(self, state: ArmState) -> None:
         reach, reason, rotation = self.arm.reach, self.arm.reason, quaternion(state.pose)
@@ -92,6 +100,7 @@ class ArmNode(BaseNode):
                 phase=reach.phase,
                 board=reach.board,
                 button=reach.button,
+                proposal=self.arm.proposal,
             )
         )
         status.header.frame_id = FRAME
@@ -113,6 +122,10 @@ class ArmNode(BaseNode):
 
     def _confirm(self, *_: Any) -> Any:
         return self.arm.confirm()
+
+    def _stop(self, *_: Any) -> Any:
+        self.arm.stop("A node called robot/stop.")
+        return Trigger.Response(success=True, message="The arm waits for a confirmation.")
 
     def _respond_later(self, job: Job, header: Any) -> None:
         def respond() -> None:

@@ -1,15 +1,18 @@
-"""`robot.yaml`: the arm's address, its limits and the taught poses."""
+"""`robot.yaml`: the arm's address, its limits the taught poses and what they rely on."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Literal
 
+import yaml
 from pydantic import Field, field_validator
 
-from tomcom_hw.lab import read_settings
+from tomcom_hw.lab import read_settings, replace_file, write_settings
 from tomcom_ros.document import Section
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import BUTTONS_PER_BOARD
+from tomcom_ros.text import read_text
 
 FILE = "robot.yaml"
 
@@ -44,12 +47,24 @@ class Limits(Section):
     workspace: Workspace | None = None
 
 
+class Setup(Section):
+    """What a pose relies on: which arm, its tool, and how it is bent."""
+
+    serial: str
+    tcp: Pose  # from the flange
+    payload: float
+    payload_centre: tuple[float, float, float]
+    joints: tuple[float, float, float, float, float, float]
+
+
 class RobotSettings(Section):
     address: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9.-]*$", max_length=253)
     limits: Limits = Limits()
     clearance: float = Field(default=0.03, ge=0.01, le=0.2)
     dwell: float = Field(default=0.15, ge=0, le=2)
     watchdog: float = Field(default=0.2, ge=0.1, le=1)
+    registers: Literal["lower", "upper"] = "lower"
+    taught_with: Setup | None = None
     rest: Pose | None = None
     buttons: dict[Literal["robot", "shared"], dict[Button, Pose]] = {}
 
@@ -68,3 +83,19 @@ def read_robot(lab: Path) -> RobotSettings:
             "Run: tomcom calibrate robot --address ADDRESS"
         )
     return read_settings(lab / FILE, RobotSettings)
+
+
+def store_setup(lab: Path, settings: RobotSettings, setup: Setup) -> None:
+    """Add `taught_with` to the file from which `settings` were read."""
+    if read_robot(lab) != settings:
+        raise InputError(f"{lab / FILE} has changed. Restart the arm's node.")
+    entry, text = {"taught_with": setup.model_dump(mode="json")}, read_text(lab / FILE)
+    # Appending keeps the comments, but suits only the usual layout: a key a line, no end mark.
+    usual = re.search(r"^address *:", text, re.MULTILINE) and not re.search(
+        r"^(\.\.\.|\{|taught_with)", text, re.MULTILINE | re.IGNORECASE
+    )
+    if usual:
+        addition = yaml.safe_dump(entry, sort_keys=False, default_flow_style=None)
+        replace_file(lab / FILE, f"{text.rstrip()}\n\n{addition}")
+    else:
+        write_settings(lab / FILE, settings.model_dump(exclude_unset=True) | entry)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from math import hypot
 from threading import Event, Thread
 from time import monotonic
@@ -28,7 +29,7 @@ SAFETY_MODES = {
     9: "fault",
 }
 CURES = {
-    "protective_stop": "Remove its cause, then confirm.",
+    "protective_stop": "Remove its cause, then confirm. C207A0 on the pendant is the watchdog.",
     "safeguard_stop": "Clear the safeguard, then confirm.",
     "system_emergency_stop": "Release the button, start the arm on the pendant, then confirm.",
     "robot_emergency_stop": "Release the button, start the arm on the pendant, then confirm.",
@@ -53,6 +54,8 @@ class ArmState:
     safety_mode: int
     robot_mode: int
     program: int
+    speed_scaling: float  # by the pendant's slider and the safety limits, from 0 to 1
+    payload: Sequence[float]  # kilograms, and x, y, z of its centre
 
     @property
     def safety(self) -> str:
@@ -63,9 +66,14 @@ class ArmState:
         return hypot(*self.velocity[:3]) < STILL_SPEED and hypot(*self.velocity[3:]) < 0.02
 
     @property
+    def stopped(self) -> bool:
+        """By the safety system."""
+        return self.safety not in ("normal", "reduced")
+
+    @property
     def trouble(self) -> str:
         """Why the controller would not move the arm, with the cure."""
-        if self.safety not in ("normal", "reduced"):
+        if self.stopped:
             cure = CURES.get(self.safety, "Follow the pendant's message, then confirm.")
             return f"The arm reports: {self.safety.replace('_', ' ')}. {cure}"
         if self.robot_mode != ROBOT_RUNNING:
@@ -75,7 +83,8 @@ class ArmState:
     @property
     def plausible(self) -> bool:
         vectors = (self.joints, self.joint_speeds, self.pose, self.velocity)
-        return all(len(v) == 6 and all(abs(x) < PLAUSIBLE for x in v) for v in vectors)
+        numbers = [*chain(*vectors, self.payload), self.speed_scaling]
+        return all(len(v) == 6 for v in vectors) and all(abs(x) < PLAUSIBLE for x in numbers)
 
 
 class StateStream:

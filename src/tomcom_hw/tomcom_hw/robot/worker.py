@@ -22,6 +22,10 @@ VARIABLES = [
     "safety_mode",
     "robot_mode",
     "runtime_state",
+    "speed_scaling",
+    "target_speed_fraction",
+    "payload",
+    "payload_cog",
 ]
 PR_SET_PDEATHSIG = 1
 
@@ -44,28 +48,32 @@ def read_state(address: str, say: Say) -> None:
         last = time
         motion = [arm.getActualQ(), arm.getActualQd()]
         motion += [arm.getActualTCPPose(), arm.getActualTCPSpeed()]
-        say([monotonic(), *motion, arm.getSafetyMode(), arm.getRobotMode(), arm.getRuntimeState()])
+        modes = [arm.getSafetyMode(), arm.getRobotMode(), arm.getRuntimeState()]
+        scaling = arm.getSpeedScaling() * arm.getTargetSpeedFraction()
+        say([monotonic(), *motion, *modes, scaling, [arm.getPayload(), *arm.getPayloadCog()]])
         sleep(0.004)
     raise RuntimeError("the connection was closed")
 
 
-def control(address: str, say: Say) -> None:
+def control(address: str, say: Say, registers: str = "lower") -> None:
     from rtde_control import RTDEControlInterface
 
-    arm = RTDEControlInterface(address, RATE)
+    # The input for an external force sensor is of no use here, and another client may hold it.
+    flags = RTDEControlInterface.FLAG_UPLOAD_SCRIPT | RTDEControlInterface.FLAG_NO_EXT_FT
+    if registers == "upper":
+        flags |= RTDEControlInterface.FLAG_UPPER_RANGE_REGISTERS
+    arm = RTDEControlInterface(address, RATE, flags)
     say(True)
     for line in sys.stdin:
         method, *arguments = json.loads(line)
         # On a lost link the library would connect again, and then send the command after all.
         if not arm.isConnected():
             raise RuntimeError("the connection was closed")
-        # A path starts the program anew, which would undo a stop that the node has yet to hear of.
-        refused = method == "moveL" and not arm.isProgramRunning()
-        say(False if refused else getattr(arm, method)(*arguments))
+        say(getattr(arm, method)(*arguments))
     os._exit(0)
 
 
-def main(job: str, address: str, parent: str) -> None:
+def main(parent: str, job: str, address: str, *options: str) -> None:
     # A thread could not watch the parent while the library keeps the GIL, but the kernel can.
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
@@ -75,8 +83,8 @@ def main(job: str, address: str, parent: str) -> None:
     answers = os.fdopen(os.dup(1), "w", buffering=1)
     os.dup2(2, 1)
     try:
-        run = {"state": read_state, "control": control}[job]
-        run(address, lambda value: print(json.dumps({"value": value}), file=answers))
+        jobs: dict[str, Callable[..., None]] = {"state": read_state, "control": control}
+        jobs[job](address, lambda v: print(json.dumps({"value": v}), file=answers), *options)
     except Exception as error:
         with suppress(OSError):
             print(json.dumps({"error": str(error)}), file=answers)

@@ -1,11 +1,13 @@
 """A UR5 on loopback, for the unmodified ur_rtde: `StandIn("ur")` or `StandIn("ur", "5.11")`.
 
 The ports are fixed, so each stand-in takes a 127.0.0.x address of its own. It sends at 125 Hz
-and knows the commands that the driver uses. Of the script that it is sent, it runs only a path.
+and knows the commands that the driver uses. Of the script that it is sent, it reads only a path
+and the register offset. From version 10 on it is a PolyScope X, which has no dashboard server.
 """
 
 import asyncio
 import random
+import re
 import socket
 import struct
 import sys
@@ -39,7 +41,8 @@ class Robot:
         self._sessions: set[Session] = set()
         self._ports: list[int] = []
         self._faults: set[str] = set()
-        self._moved_at = 0.0
+        self._moved_at = self._greeting_seconds = 0.0
+        self._disabled: set[int] = set()
 
     def state(self) -> dict[str, Any]:
         controller = self._controller
@@ -59,9 +62,53 @@ class Robot:
         """The controller's time, and that at which the tool last moved, or 0 if it never has."""
         return {"time": self._controller.time, "moved_at": self._moved_at}
 
-    def place(self, pose: list[float]) -> None:
-        """Move the arm by hand."""
-        self._controller.body.place(pose)
+    def place(self, pose: list[float], near: list[float] | None = None) -> None:
+        """Move the arm by hand. `near` are joints in the configuration that it is to have."""
+        self._controller.body.place(pose, near)
+
+    def tcp(self, offset: list[float]) -> None:
+        self._controller.body.set_tcp(offset)
+
+    def payload(self, mass: float, centre: list[float] | None = None) -> None:
+        self._controller.payload = mass
+        self._controller.payload_centre = centre or self._controller.payload_centre
+
+    def serial(self, number: str) -> None:
+        """Be another arm at the same address."""
+        self._controller.serial = number
+
+    def plane(self, normal: list[float], offset: float) -> None:
+        """A safety plane, which forbids the points whose product with `normal` exceeds `offset`."""
+        self._controller.planes.append([*normal, offset])
+
+    def slider(self, share: float) -> None:
+        self._controller.slider = share
+
+    def greet_after(self, seconds: float) -> None:
+        """Let the dashboard server take so long over each new connection."""
+        self._greeting_seconds = seconds
+
+    def fieldbus(self, on: bool = True) -> None:
+        """Have the lower registers taken, as by EtherNet/IP."""
+        self._fault("fieldbus", on)
+
+    async def disable(self, port: int) -> None:
+        """Switch a service off, as in the security settings."""
+        self._disabled.add(port)
+        self._stop_listening()
+        await self.appear()
+
+    def safeguard(self, seconds: float) -> None:
+        """A safeguard stop that resets by itself, as a light curtain's may."""
+        controller = self._controller
+
+        def reset() -> None:
+            if controller.safety == "safeguard":
+                controller.set_safety("normal")
+
+        if controller.free:
+            controller.set_safety("safeguard")
+            asyncio.get_running_loop().call_later(seconds, reset)
 
     def safety(self, mode: str, locked_seconds: float = 0.0) -> None:
         """normal, reduced, protective, safeguard, emergency or fault."""
@@ -114,24 +161,31 @@ class Robot:
             writer.transport.abort()
 
     def vanish(self) -> None:
-        while self._servers:
-            self._servers.pop().close()
+        self._stop_listening()
         self.drop()
 
     async def appear(self) -> None:
         ports = {RTDE_PORT: self._rtde, DASHBOARD_PORT: self._dashboard, SCRIPT_PORT: self._script}
+        if self._controller.version[0] >= 10:
+            del ports[DASHBOARD_PORT]
         if not self._servers:
-            for port, handler in ports.items():
-                attend = partial(self._attend, port, handler)
+            for port in ports.keys() - self._disabled:
+                attend = partial(self._attend, port, ports[port])
                 self._servers.append(await asyncio.start_server(attend, self._address, port))
 
     async def reset(self) -> None:
         """Restart the controller, with the arm at rest and no fault."""
-        self.drop()
+        self.vanish()
+        self._disabled.clear()
+        self._moved_at = self._greeting_seconds = 0.0
         self._controller = Controller(self._version)
         self._faults.clear()
         self._ports.clear()
         await self.appear()
+
+    def _stop_listening(self) -> None:
+        while self._servers:
+            self._servers.pop().close()
 
     def _fault(self, name: str, on: bool) -> None:
         (self._faults.add if on else self._faults.discard)(name)
@@ -140,8 +194,11 @@ class Robot:
         controlling = bool(session.inputs)
         return "silence" in self._faults or (controlling and "silence_control" in self._faults)
 
-    def _in_use(self, asking: Session) -> bool:
-        return "occupy" in self._faults or any(s.inputs for s in self._sessions - {asking})
+    def _in_use(self, asking: Session, name: str) -> bool:
+        lower = re.fullmatch(r"input_\w+_register_(1?\d|2[0-3])", name)
+        if "occupy" in self._faults or (lower and "fieldbus" in self._faults):
+            return True
+        return any(name in recipe for s in self._sessions - {asking} for recipe in s.inputs)
 
     async def _attend(
         self, port: int, handler: Handler, reader: StreamReader, writer: StreamWriter
@@ -166,8 +223,10 @@ class Robot:
             self._sessions.discard(session)
 
     async def _dashboard(self, reader: StreamReader, writer: StreamWriter) -> None:
-        if "silence" not in self._faults:
-            writer.write(b"Connected: Universal Robots Dashboard Server\n")
+        await asyncio.sleep(self._greeting_seconds)
+        while "silence" in self._faults:
+            await asyncio.sleep(CYCLE)
+        writer.write(b"Connected: Universal Robots Dashboard Server\n")
         while line := await reader.readline():
             if "silence" not in self._faults:
                 writer.write(self._controller.dashboard(line.decode().strip()).encode() + b"\n")

@@ -4,8 +4,12 @@ from collections.abc import Sequence
 from math import dist, pi, sqrt
 from typing import Any
 
+from tomcom_hw.robot.kinematics import ELBOW_UP
+
 TOOL_DOWN = (pi / sqrt(2), pi / sqrt(2), 0.0)
 REST = (-0.48, -0.08, 0.2, *TOOL_DOWN)
+SERIAL = "20235500000"
+PAYLOAD, PAYLOAD_CENTRE = 0.4, (0.0, 0.0, 0.03)
 PITCH = 0.05
 BUTTON_RADIUS = 0.012
 # A contact closes this far above the bottom of the button's travel.
@@ -29,6 +33,13 @@ def demo_settings(address: str) -> dict[str, Any]:
         "limits": {"speed": 0.4, "press_speed": 0.08, "acceleration": 2.0, "workspace": workspace},
         "clearance": 0.02,
         "watchdog": 1.0,
+        "taught_with": {
+            "serial": SERIAL,
+            "tcp": [0.0] * 6,
+            "payload": PAYLOAD,
+            "payload_centre": list(PAYLOAD_CENTRE),
+            "joints": [round(x, 6) for x in ELBOW_UP],
+        },
         "rest": [round(x, 6) for x in REST],
         "buttons": buttons,
     }

@@ -1,50 +1,37 @@
-"""The stand-in arm's body: inverse kinematics, and straight moves with blends between them."""
+"""The stand-in arm's body: inverse kinematics, straight moves, blends and servoing."""
 
 from collections.abc import Sequence
-from math import inf
+from math import exp, inf
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation, Slerp
 
-from tomcom_hw.robot.kinematics import ELBOW_UP, frames
-
-Array = NDArray[np.float64]
-
-
-class UnreachableError(Exception):
-    """No joint angles near the present ones give the pose."""
-
-
-def solve(major: int, pose: Array, joints: Array) -> Array:
-    """Newton's method, from the joints given."""
-    wanted = Rotation.from_rotvec(pose[3:]).as_matrix()
-    for _ in range(50):
-        chain = frames(major, joints)
-        tool, axes = chain[-1, :3, 3], chain[:-1, :3, 2]
-        turn = Rotation.from_matrix(wanted @ chain[-1, :3, :3].T).as_rotvec()
-        error = np.concatenate([pose[:3] - tool, turn])
-        if np.abs(error).max() < 1e-5:
-            return joints
-        jacobian = np.hstack([np.cross(axes, tool - chain[:-1, :3, 3]), axes]).T
-        joints = joints + np.clip(np.linalg.lstsq(jacobian, error, rcond=None)[0], -0.3, 0.3)
-    raise UnreachableError
+from tomcom_hw.robot.kinematics import ELBOW_UP, Array, solve
+from tomcom_hw.robot.paths import between
 
 
 class Body:
     def __init__(self, major: int, pose: Sequence[float]) -> None:
         self._major = major
         self.joints: Array = np.array(ELBOW_UP)
+        self.tcp: Array = np.zeros(6)
         self.place(pose)
 
-    def place(self, pose: Sequence[float]) -> None:
+    def place(self, pose: Sequence[float], near: Sequence[float] | None = None) -> None:
+        """`near` are joints in the configuration that it is to have."""
         self.pose: Array = np.array(pose, dtype=float)
-        self.joints = solve(self._major, self.pose, self.joints)
+        self.joints = self._solve(self.pose, self.joints if near is None else np.array(near))
         self.abandon()
+
+    def set_tcp(self, tcp: Sequence[float]) -> None:
+        """The joints stay, so the pose that is reported jumps."""
+        flange, self.tcp = _compose(self.pose, _inverse(self.tcp)), np.array(tcp, dtype=float)
+        self.pose = _compose(flange, self.tcp)
 
     def abandon(self) -> None:
         """Stand still, and forget the move."""
         self.moving = False
+        self._setpoint: tuple[Array, float] | None = None
         self.freeze()
 
     def freeze(self) -> None:
@@ -68,11 +55,20 @@ class Body:
         self.freeze()
         self.moving = bool(self._along[-1] > 1e-9)
 
+    def servo(self, pose: Sequence[float], lookahead: float) -> None:
+        """Head for a pose, and hold it. The lag is modelled as one of first order."""
+        self._setpoint, self.moving = (np.array(pose), lookahead), True
+
     def brake(self, deceleration: float) -> None:
         self._top, self._acceleration = 0.0, deceleration
 
     def advance(self, seconds: float) -> None:
         if not self.moving:
+            return
+        if self._setpoint:
+            target, lag = self._setpoint
+            share = 1 - exp(-seconds / lag)
+            self._step(np.array(between(self.pose.tolist(), target.tolist(), share)), seconds)
             return
         knots, along, change = self._knots, self._along, self._acceleration * seconds
         ahead = along > self._gone
@@ -84,17 +80,32 @@ class Body:
         halt = along[ahead & (knots[:, 7] == 0)][0]
         self._gone = min(halt, self._gone + self._speed * seconds)
         point = [np.interp(self._gone, along, each) for each in knots[:, :3].T]
-        facing = self._facing(self._gone)
-        pose = np.concatenate([point, facing.as_rotvec()])
-        joints = solve(self._major, pose, self.joints)
-        turned = (facing * Rotation.from_rotvec(self.pose[3:]).inv()).as_rotvec()
-        self.joint_speeds = (joints - self.joints) / seconds
-        self.velocity = np.concatenate([pose[:3] - self.pose[:3], turned]) / seconds
-        self.pose, self.joints = pose, joints
+        self._step(np.concatenate([point, self._facing(self._gone).as_rotvec()]), seconds)
         if self._gone == along[-1] or self._speed == 0:
             self.abandon()
         elif self._gone == halt:
             self.freeze()
+
+    def _step(self, pose: Array, seconds: float) -> None:
+        joints = self._solve(pose, self.joints)
+        turned = Rotation.from_rotvec(pose[3:]) * Rotation.from_rotvec(self.pose[3:]).inv()
+        self.joint_speeds = (joints - self.joints) / seconds
+        self.velocity = np.concatenate([pose[:3] - self.pose[:3], turned.as_rotvec()]) / seconds
+        self.pose, self.joints = pose, joints
+
+    def _solve(self, pose: Array, near: Array) -> Array:
+        flange = _compose(pose, _inverse(self.tcp)) if self.tcp.any() else pose
+        return solve(self._major, flange, near)
+
+
+def _compose(first: Array, second: Array) -> Array:
+    turn = Rotation.from_rotvec(first[3:])
+    both = turn * Rotation.from_rotvec(second[3:])
+    return np.concatenate([first[:3] + turn.apply(second[:3]), both.as_rotvec()])
+
+
+def _inverse(pose: Array) -> Array:
+    return np.concatenate([Rotation.from_rotvec(-pose[3:]).apply(-pose[:3]), -pose[3:]])
 
 
 def _knots(start: Array, entries: Array) -> Array:

@@ -20,7 +20,8 @@ FORMATS = {
 # The client decodes by name, so these widths must be the ones that it has built in.
 TYPES = {
     "VECTOR6D": r"(target|actual)_(q|qd|qdd|current.*|moment|TCP_\w+|joint_voltage)"
-    r"|joint_(control_output|temperatures)|ft_raw_wrench|payload_inertia|external_force_torque",
+    r"|joint_(control_output|temperatures)|ft_raw_wrench|payload_inertia|external_force_torque"
+    r"|tcp_offset",
     "VECTOR3D": r"actual_tool_accelerometer|payload_cog",
     "VECTOR6INT32": r"joint_mode",
     "UINT64": r"actual_digital_\w+_bits",
@@ -43,10 +44,10 @@ def _recipe(names: bytes) -> dict[str, str]:
 
 
 class Session:
-    """`in_use` says whether another client holds the input registers."""
+    """`in_use` says whether another client or a fieldbus holds an input."""
 
     def __init__(
-        self, controller: Controller, writer: StreamWriter, in_use: Callable[["Session"], bool]
+        self, controller: Controller, writer: StreamWriter, in_use: Callable[["Session", str], bool]
     ) -> None:
         self.writer = writer
         self.started = self.chatty = False
@@ -79,17 +80,20 @@ class Session:
             return struct.pack(">4I", *self._controller.version)
         if kind == b"O":
             self._outputs = _recipe(payload[8:])
-            return b"\x01" + ",".join(self._outputs.values()).encode()
+            missing = self._controller.missing_outputs()
+            kinds = ("NOT_FOUND" if name in missing else k for name, k in self._outputs.items())
+            return b"\x01" + ",".join(kinds).encode()
         if kind == b"I":
             recipe = _recipe(payload)
-            if self._in_use(self):
+            if any(self._in_use(self, name) for name in recipe):
                 return b"\x00" + ",".join("IN_USE" for _ in recipe).encode()
             self.inputs.append(recipe)
             return bytes([len(self.inputs)]) + ",".join(recipe.values()).encode()
         if kind == b"U":
-            layout = ">" + "".join(FORMATS[k] for k in self.inputs[payload[0] - 1].values())
+            recipe = self.inputs[payload[0] - 1]
+            layout = ">" + "".join(FORMATS[kind] for kind in recipe.values())
             number, *values = struct.unpack_from(layout, payload, 1)
-            self._controller.command(number, values)
+            self._controller.command(next(iter(recipe)), number, values)
             return b""
         if kind in (b"S", b"P"):
             self.started = kind == b"S"
