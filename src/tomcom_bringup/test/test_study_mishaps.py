@@ -40,6 +40,7 @@ def confirm_arm(console):
     expect(console.locator("#actions .go")).to_be_disabled()
     expect(console.locator("#health")).to_contain_text("robot/confirm")
     click(console, "Confirm the arm")
+    expect(console.locator("dialog")).to_contain_text("the tool will")
     click(console, "The workspace is clear")
 
 
@@ -72,7 +73,10 @@ def test_the_arm_moves_only_after_a_confirmation_and_a_dead_driver_costs_nothing
 
         arm.call("safety", mode="protective")
         expect(alarms).to_contain_text("The arm has stopped, and the trial is paused.")
+        click(console, "Confirm the arm")
+        expect(console.locator("dialog")).to_contain_text("clears the protective stop")
         arm.call("safety", mode="normal")
+        expect(console.locator("dialog")).to_be_hidden()
         confirm_arm(console)
         go_on(console)
 

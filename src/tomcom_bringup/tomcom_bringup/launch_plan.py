@@ -142,7 +142,7 @@ def _lab(values: Values) -> tuple[list[Process], list[str]]:
     if motion:
         service = "/" + f"{values['namespace']}/robot/confirm".lstrip("/")
         notes.append(
-            "When the arm's workspace is clear, let it move with: "
+            "The node ur5 prints what the arm would do. If its way is clear, let it with: "
             f"ros2 service call {service} std_srvs/srv/Trigger"
         )
     return processes, notes

@@ -46,7 +46,8 @@ class Rig:
         self._status = Status()
         self._told_at = 0.0
         self._unanswered = 0
-        self._arm_ready_at = -inf
+        self._arm: RobotStatus | None = None
+        self._arm_heard_at = -inf
         self._reported: set[str] = set()
         self._troubles: dict[str, str] = {}
         self._leaving = False
@@ -125,7 +126,7 @@ class Rig:
             troubles.update()
 
         def on_arm(arm: RobotStatus) -> None:
-            self._arm_ready_at = time.monotonic() if arm.ready else -inf
+            self._arm, self._arm_heard_at = arm, time.monotonic()
 
         operator.watch_health(on_report)
         operator.listen(topics.ROBOT_STATUS, on_arm)
@@ -156,7 +157,7 @@ class Rig:
             self._next = order.opening
         elif order.kind == "confirm" and fresh and not self._operator.confirming:
             self._status.arm_answer = "Confirming…"
-            self._operator.confirm()
+            self._operator.confirm(order.text)
         elif trial and order.kind == "pause":
             trial.pause(order.text)
         elif trial and fresh and order.stage == self._status.stage:
@@ -176,7 +177,8 @@ class Rig:
             **self._troubles,
             **dict.fromkeys(devices.ended(), "Its node has ended. Run `tomcom doctor`."),
         }
-        status.arm_ready = self._told_at - self._arm_ready_at < ARM_SILENT_SECONDS
+        arm = self._arm if self._told_at - self._arm_heard_at < ARM_SILENT_SECONDS else None
+        status.arm_ready, status.arm_proposal = (arm.ready, arm.proposal) if arm else (False, "")
         if self._trial:
             self._trial.describe(status)
         self._wire.send(status)

@@ -26,6 +26,7 @@ class Request(BaseModel):
     item: str = ""  # a question, a trial or a note
     value: Answer = None
     video: bool = False
+    proposal: str = ""  # the arm's move, as the operator was shown it
 
     @property
     def pseudonym(self) -> str:
@@ -107,10 +108,12 @@ def _hint(conductor: Conductor, request: Request) -> None:
     conductor.rig.send(Order(kind="hint", stage=stage.id, text=request.text))
 
 
-def _confirm(conductor: Conductor, _: Request) -> None:
+def _confirm(conductor: Conductor, request: Request) -> None:
     if not (conductor.setup.motion and conductor.rig.status.problems):
         raise InputError("The arm's node is not running, so nothing was confirmed.")
-    conductor.rig.send(Order(kind="confirm"))
+    if not request.proposal or request.proposal != conductor.rig.status.arm_proposal:
+        raise InputError("The arm's move has changed, so nothing was confirmed. Look at it again.")
+    conductor.rig.send(Order(kind="confirm", text=request.proposal))
 
 
 def _skip(conductor: Conductor, request: Request) -> None:

@@ -71,7 +71,11 @@ def console_view(conductor: Conductor, screen_url: str) -> View:
         "inviting": bool(conductor.invitation),
         "asks_video": bool(conductor.study.form.consent.video),
         "setup": conductor.setup.model_dump(mode="json") | {"played": conductor.setup.played},
-        "arm": {"ready": conductor.rig.status.arm_ready, "answer": conductor.rig.status.arm_answer},
+        "arm": {
+            "ready": conductor.rig.status.arm_ready,
+            "proposal": conductor.rig.status.arm_proposal,
+            "answer": conductor.rig.status.arm_answer,
+        },
         "screen_url": screen_url,
         "health": _health(conductor),
         "alarms": _alarms(conductor),

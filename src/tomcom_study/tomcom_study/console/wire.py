@@ -41,7 +41,7 @@ class Order(BaseModel):
 
     kind: Literal["open", "go", "pause", "hint", "confirm", "awake"]
     stage: str = ""
-    text: str = ""  # the hint's name, or the reason for the pause
+    text: str = ""  # the hint's name, the reason for the pause, or the proposal that was shown
     opening: Opening | None = None
     sent: float = Field(default_factory=time.monotonic)
 
@@ -55,6 +55,7 @@ class SentHint(BaseModel):
 class Status(BaseModel):
     problems: dict[str, str] = {}  # by node; empty text for one that is well
     arm_ready: bool = False
+    arm_proposal: str = ""  # what it would do if it were confirmed now
     arm_answer: str = ""
     stage: str = ""  # of the open trial
     url: str = ""  # of its display

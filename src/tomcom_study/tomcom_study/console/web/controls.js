@@ -67,7 +67,12 @@ export function controls(line) {
   /** An open question stays only while its answer would still be carried out. */
   function review() {
     if (!dialog.open) return;
-    const { key, session } = line.view;
+    const { key, session, arm } = line.view;
+    if (asked.do === "confirm" && asked.proposal !== arm.proposal) {
+      dialog.close();
+      tell("The arm's move has changed, so nothing was confirmed. Look at it again.");
+      return;
+    }
     late.hidden = !(asked.do === "skip" && asked.key === session?.just_over);
     const goesOn = asked.do === "end" && session?.stage && asked.key.startsWith(`${session.pseudonym}/`);
     if (asked.key === key || !late.hidden || goesOn || RULINGS.includes(asked.do)) return;

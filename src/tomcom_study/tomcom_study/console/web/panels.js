@@ -67,9 +67,9 @@ export function health({ health, setup, arm, session }, { button, confirming }) 
   );
   const confirm = confirming(
     "Let the arm move?",
-    "Look at the arm. Nobody may be in its reach, and nothing in its way.",
+    `${arm.proposal} Look at the arm: nobody may be in its reach, and nothing in its way.`,
     "The workspace is clear",
-    { do: "confirm" },
+    { do: "confirm", proposal: arm.proposal },
   );
   const restart = confirming(
     "Restart the nodes and drivers?",
@@ -79,11 +79,12 @@ export function health({ health, setup, arm, session }, { button, confirming }) 
   );
   const stage = session?.stage;
   const trial = stage?.kind === "trial";
+  const armWaits = stage && setup.motion && !arm.ready;
   return [
     heading("Health"),
     html("ul", {}, rows),
-    stage && setup.motion && !arm.ready && button("Confirm the arm…", confirm, { style: "warn" }),
-    stage && setup.motion && !arm.ready && arm.answer && html("p", {}, arm.answer),
+    armWaits && button("Confirm the arm…", confirm, { style: "warn", disabled: !arm.proposal }),
+    armWaits && arm.answer && html("p", {}, arm.answer),
     trial && session.check.text && html("p", { class: "quiet" }, `Eye tracker: ${session.check.text}`),
     stage &&
       html(
