@@ -9,7 +9,7 @@ from study_samples import STUDY
 from tomcom_study.console.rig import Rig
 from tomcom_study.console.wire import Status
 from tomcom_study.store.clock import TIME_UP
-from tomcom_study.store.withdrawal import withdraw
+from tomcom_study.withdrawal.withdraw import withdraw
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 

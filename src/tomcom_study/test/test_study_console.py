@@ -18,7 +18,7 @@ from tomcom_study.console.rig import Rig
 from tomcom_study.console.wire import Setup
 from tomcom_study.store.exclusion import rule
 from tomcom_study.store.planning import plan
-from tomcom_study.store.withdrawal import withdraw
+from tomcom_study.withdrawal.withdraw import withdraw
 
 CHECKS = [
     {"passed": False, "reason": "Too far off."},

@@ -20,7 +20,7 @@ from tomcom_study.store.clock import FINISHED, TIME_UP, TrialClock
 from tomcom_study.store.entries import Event
 from tomcom_study.store.folder import StudyFolder, try_lock
 from tomcom_study.store.planning import CONSOLE_LOCK, check_unchanged, plan
-from tomcom_study.store.withdrawal import withdraw
+from tomcom_study.withdrawal.withdraw import withdraw
 from tomcom_tasks import World
 
 WALK = ["first", "second", "third"]

@@ -66,7 +66,9 @@ def add(commands: Commands) -> None:
         add("what", metavar="TRIAL", help="such as P03/trial-1-1, or P03 for her whole session")
         add("--reason", required=True, metavar="TEXT", help="for the report, without names")
 
-    add = command("withdraw", "delete a person's data", "study.withdraw", folder).add_argument
+    add = command(
+        "withdraw", "delete a person's data", "study_withdraw.withdraw", folder
+    ).add_argument
     add("participant", metavar="PSEUDONYM", help="such as P03")
     add("--dry-run", action="store_true", help="only list the files")
 

@@ -20,6 +20,7 @@ from tomcom_ros.records import ACCEPTED
 from tomcom_ros.text import read_text
 from tomcom_study.evaluation.runs import PastRun, without_practice
 from tomcom_study.reporting.tidy import write_file
+from tomcom_study.withdrawal.derived import LEARNT_OFFERS
 from tomcom_tasks import parse_task
 
 
@@ -43,7 +44,7 @@ def learn(options: Namespace) -> Result:
         hmm=learning.learn(prior.hmm, batches),
         acceptance=_acceptance(prior.acceptance, replies, same_person=options.same_person),
     )
-    write_file(out, model.text().encode())
+    write_file(out, f"{LEARNT_OFFERS}\n{model.text()}".encode())
     observations = max(1, sum(batch[..., 0].size for batch in batches))
     before, after = (learning.log_likelihood(m.hmm, batches) / observations for m in (prior, model))
     say(

@@ -7,7 +7,7 @@ from argparse import Namespace
 from tomcom_bringup.commands.common import Result, counted, say
 from tomcom_ros.errors import InputError
 from tomcom_study.protocol.order import imbalance
-from tomcom_study.store import bags, exclusion, planning, withdrawal
+from tomcom_study.store import bags, exclusion, planning
 from tomcom_study.store.entries import Settings
 from tomcom_study.store.folder import StudyFolder
 from tomcom_study.store.ledger import ENDED, EXCLUDED, SKIPPED
@@ -91,22 +91,6 @@ def _rule(options: Namespace, *, counts: bool) -> Result:
     exclusion.rule(session, stage.rstrip("/"), counts=counts, reason=options.reason)
     say(f"{options.what} is {'included' if counts else 'excluded'}. Make the report anew.")
     return {"status": session.status, "free_slots": folder.free_slots()}
-
-
-def withdraw(options: Namespace) -> Result:
-    folder = StudyFolder(options.folder)
-    act = withdrawal.holdings if options.dry_run else withdrawal.withdraw
-    files = [str(file) for file in act(folder, options.participant)]
-    for file in files:
-        say(file)
-    if options.dry_run:
-        say(f"This would remove {counted(len(files), 'file')}.")
-    else:
-        say(
-            f"Removed {counted(len(files), 'file')}, and freed the slot. Make the report anew, "
-            "and delete any copies or backups that lie outside the study's folder."
-        )
-    return {"files": files, "removed": not options.dry_run, "free_slots": folder.free_slots()}
 
 
 def repair(options: Namespace) -> Result:

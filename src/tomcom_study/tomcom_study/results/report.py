@@ -21,7 +21,7 @@ def write_report(
     study = export_study(folder, cores=cores, cluster=cluster)
     tables, form, simulated = study.tables, study.form, study.folder.simulated
     counted = tables["runs"][tables["runs"]["counted"]]
-    people = len(tables["participants"])
+    people = study.people
     about: list[Part] = [
         f"{form.description} Task: {study.folder.study.task.name}. Participants: {people} of "
         f"{len(study.folder.settings.orders)} planned. Trials that count: {len(counted)}. "
