@@ -65,6 +65,7 @@ def test_notes_stay_with_their_person_up_to_the_last_planned_one(visit, tmp_path
             console.do("end")
         page.goto("about:blank")  # the tab keeps its draft
         withdraw(folder, "P02")
+        until(lambda: console.view["session"] is None)
         reach("trial", console, screen)
         page.goto(console.url)
         expect(page.locator("#refusal")).to_contain_text("note about P02 is discarded")

@@ -11,7 +11,7 @@ const partsOf = (panel) => ({
 });
 
 export function watch(screenPanel, stepsPanel) {
-  const [screen, log] = [mirror(partsOf(screenPanel)), partsOf(stepsPanel)];
+  const [screen, log] = [mirror(partsOf(screenPanel), { seesAll: true }), partsOf(stepsPanel)];
   const link = new Link(`/watch${location.search}`, (news) => {
     screen.draw(link, news);
     if (news.scene || news.steps) {
