@@ -83,6 +83,8 @@ def test_only_what_the_console_counts_is_in_any_result(study, tmp_path):
     moved = shutil.copytree(study / "participants", tmp_path / "moved")
     for given in (study, moved, sorted(study.glob("participants/*/trial-*"))):
         assert sum(run.counted for run in read_runs(given)) == 4
+    assert [run.counted for run in read_runs(first.path / "trial-1-1")] == [True]
+    tomcom("evaluate", played.path, "--out", tmp_path / "nothing", code=2)
     evaluation = tomcom("evaluate", study, "--cores=1", "--out", tmp_path / "evaluation")
     assert (evaluation["runs"], evaluation["participants"]) == (4, 3)
     assert evaluation["actions"] == runs.query("counted")["actions"].sum()
@@ -101,7 +103,15 @@ def test_only_a_trial_that_exists_is_excluded(study, what):
     assert not any(each.rulings for each in StudyFolder(study).sessions)
 
 
-def test_a_trial_s_seconds_and_crashes_are_those_of_its_clock(study, tmp_path):
+def test_a_trial_that_timed_out_lasted_to_its_limit(tmp_path):
+    file = write_study(tmp_path, STUDY.replace("seconds: 600", "seconds: 7.25"))
+    study = rehearse(file, tmp_path / "study", participants=1).path
+    assert all(run.seconds(run.evidence[-1].stamp) < 7.25 for run in read_runs(study))
+    tomcom("study", "export", study, "--cores=1")
+    assert table(study, "runs")[["status", "seconds"]].to_numpy().tolist() == [[TIME_UP, 7.25]] * 2
+
+
+def test_a_skipped_trial_keeps_its_crash_and_its_row(study):
     first, second, *_ = StudyFolder(study).sessions
 
     def end(trial, reason):
@@ -111,7 +121,6 @@ def test_a_trial_s_seconds_and_crashes_are_those_of_its_clock(study, tmp_path):
 
         rewrite(Journal(trial.path, topics.PAUSE), change)
 
-    end(first.trials[0], TIME_UP)
     # The rig came back before the one was skipped, and not before the other.
     for trial, reason in zip(second.trials, (CRASH, ""), strict=True):
         end(trial, reason)
@@ -121,12 +130,9 @@ def test_a_trial_s_seconds_and_crashes_are_those_of_its_clock(study, tmp_path):
 
     tomcom("study", "export", study, "--cores=1")
     runs = table(study, "runs").head(4)
-    assert list(runs["status"]) == ["time up", "skipped", "skipped", "skipped"]
+    assert list(runs["status"]) == ["finished", "skipped", "skipped", "skipped"]
     assert list(runs["crashes"]) == [0, 0, 1, 1]
-    assert runs["seconds"][0] == 250
     assert runs.loc[1, ["seconds", "errors", "hints_lost"]].isna().all()
-    tomcom("evaluate", first.path, "--cores=1", "--out", tmp_path / "evaluation")
-    assert pd.read_csv(tmp_path / "evaluation/tables/runs.csv")["seconds"].tolist() == [250]
 
 
 def test_a_withdrawal_finds_her_data_under_any_name_and_keeps_the_work_on_others(study):

@@ -16,7 +16,7 @@ from tomcom_study.evaluation.pipeline import (
     evaluate_simulation,
     write_evaluation,
 )
-from tomcom_study.evaluation.runs import without_practice
+from tomcom_study.evaluation.runs import counted_runs
 from tomcom_study.reporting.page import records, with_interval
 from tomcom_tasks import Task, load_task, parse_task
 
@@ -59,7 +59,7 @@ def _past(options: Namespace) -> Evaluation:
         if getattr(options, name):
             raise InputError(f"--{name} belongs to a simulation. Leave it out, or name no runs.")
     runs = given_runs(options)
-    first = without_practice(runs)[0]
+    first = counted_runs(runs)[0]
     _compile_once(parse_task(first.task), first.parameters)
     return evaluate_runs(runs, options.out, cores=options.cores, cluster=options.cluster)
 

@@ -10,7 +10,7 @@ from tomcom_inference import Tracker
 from tomcom_inference.warm_up import warm_up
 from tomcom_ros.parameters import Parameters
 from tomcom_study.evaluation.corrections import evaluations_near
-from tomcom_study.evaluation.runs import without_practice
+from tomcom_study.evaluation.runs import counted_runs
 from tomcom_study.fitting import pipeline
 from tomcom_study.fitting.corrected import about_corrections
 from tomcom_study.fitting.estimates import Estimate, Fit
@@ -23,7 +23,7 @@ from tomcom_tasks import parse_task
 
 def fit(options: Namespace) -> Result:
     given = changes(options)
-    runs = without_practice(given_runs(options))
+    runs = counted_runs(given_runs(options))
     task, parameters, simulated = parse_task(runs[0].task), runs[0].parameters, runs[0].simulated
     check_new(options.out, replaces=MARK)
     warm_up(task, parameters, Tracker(task, parameters).update)  # or each worker would compile

@@ -18,7 +18,7 @@ from tomcom_planner.offers.strategies import REFUSALS
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import ACCEPTED
 from tomcom_ros.text import read_text
-from tomcom_study.evaluation.runs import PastRun, without_practice
+from tomcom_study.evaluation.runs import PastRun, counted_runs
 from tomcom_study.reporting.tidy import write_file
 from tomcom_study.withdrawal.derived import LEARNT_OFFERS
 from tomcom_tasks import parse_task
@@ -35,7 +35,7 @@ def learn(options: Namespace) -> Result:
     out: Path = options.out
     check_new(out)
     prior = parse_model(Parameters().changed(changes(options)).offer_model)
-    sources = without_practice(given_runs(options))
+    sources = counted_runs(given_runs(options))
     runs = [_percepts(source) for source in tqdm(sources, "Reading", unit="run", delay=2)]
     batches = learning.stretches(runs)
     replies = Counter(e.answer for source in sources for e in source.evidence if e.answer)

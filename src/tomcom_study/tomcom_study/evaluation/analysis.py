@@ -146,7 +146,7 @@ def _describe(task: Task, run: PastRun) -> Analysis:
         counted=run.counted,
         aspects=[aspect.name for aspect in task.aspects if not aspect.known],
         tells={h.name: [task.aspects[j].name for j in h.aspects] for h in task.hints},
-        seconds=seconds(run.evidence[-1].stamp),
+        seconds=run.length,
         reward=run.truth.reward if run.truth else net,
         actions=actions,
         hints=hints,

@@ -15,7 +15,8 @@ from tomcom_ros.table import read_table
 from tomcom_study.action_log import COLUMNS
 from tomcom_study.bag_reader import bag_files, is_bag_file
 from tomcom_study.evaluation.label_file import holds_labels
-from tomcom_study.evaluation.trial_folder import trial_folder
+from tomcom_study.evaluation.trial_folder import left_out, trial_folder
+from tomcom_study.protocol.form import PRACTICE
 from tomcom_study.recording import Recording, recorded_parameters
 from tomcom_study.replay import Source, from_action_log, from_recording
 from tomcom_study.store.folder import is_study
@@ -23,7 +24,6 @@ from tomcom_tasks import Task, load_task
 
 UNASSISTED = "none"
 CUT = " (cut off)"  # ends the condition of a run whose end was not recorded
-PRACTICE_FOLDER = "P[0-9]*/practice-[0-9]*"  # of a study
 SIMULATED_SOURCE = "participant-"  # of the presses of her node, which can join any run
 
 
@@ -50,6 +50,7 @@ class PastRun:
     steps: Sequence[Step] = ()
     hints: Sequence[Hint] = ()  # those that she saw
     pauses: Sequence[tuple[int, int]] = ()
+    stopped: int = 0  # the stamp at which its clock last started or stopped
     unassisted: bool = True
     wizard: bool = False  # its hints are compared with the planner's
     counted: bool = True  # if not, as with practice, it is only labelled and listed
@@ -65,6 +66,11 @@ class PastRun:
         paused = sum(max(0, min(end, stamp) - max(begin, start)) for begin, end in self.pauses)
         return (stamp - start - paused) / NANOSECONDS
 
+    @property
+    def length(self) -> float:
+        """In seconds. A trial's time can run out after its last evidence."""
+        return self.seconds(max(self.evidence[-1].stamp, self.stopped))
+
 
 def read_runs(
     paths: str | Path | Sequence[str | Path],
@@ -76,39 +82,51 @@ def read_runs(
 
     Each run is a participant of its own, but for a person's trials in a study, the runs in one
     subfolder of a given folder, and those that lie directly in one of several given folders.
-    A study's practice is not `counted`, unless it is given by its own path. Nor is a run that is
+    A study's practice is not `counted`, unless it is given by its own path. Nor is a trial that its
+    study leaves out, unless only such trials are given, each by its own path. Nor is a run that is
     `cut`, unless all are. What a recording lacks is logged as a warning.
 
     `changes` go on top of each run's parameters. `task` takes the place of a recording's own, and
     for a log of sushi.
     """
     given = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
-    runs = [
-        replace(
-            read_run(Recording(run) if is_recording(run) else run, changes, task),
-            name=name,
-            participant=participant,
-            counted=run in given or not run.absolute().match(PRACTICE_FOLDER),
-        )
-        for run, name, participant in _find_runs(given)
-    ]
-    for run in runs:
+    found = _find_runs(given)
+    why = {path: left_out(path) for path, _, _ in found}
+    chosen = all(why.values()) and set(why) <= set(given)
+    runs, log = [], logging.getLogger(__name__)
+    for path, name, participant in found:
+        counted = not why[path] or chosen or (why[path] == PRACTICE and path in given)
+        try:
+            run = read_run(Recording(path) if is_recording(path) else path, changes, task)
+        except InputError as error:
+            if counted or all(why.values()):
+                raise
+            log.warning("Left out (%s), and not readable: %s", why[path], error)
+            continue
+        runs.append(replace(run, name=name, participant=participant, counted=counted))
+        if why[path] not in ("", PRACTICE):
+            verdict = "counts only because it was named" if counted else "does not count"
+            log.warning("%s %s: %s.", name, verdict, why[path])
         for sentence in run.lacks:
-            logging.getLogger(__name__).warning("%s: %s", run.name, sentence)
+            log.warning("%s: %s", name, sentence)
     if any(run.counted and not run.cut for run in runs):
         return [replace(run, counted=False) if run.cut else run for run in runs]
     return runs
 
 
-def without_practice(runs: Sequence[PastRun]) -> list[PastRun]:
+def counted_runs(runs: Sequence[PastRun]) -> list[PastRun]:
     """Says how many are left out."""
     kept = [run for run in runs if run.counted]
-    if cut := sum(run.cut and not run.counted for run in runs) if kept else 0:
-        logging.getLogger(__name__).warning("Runs that are cut off, which do not count: %d.", cut)
-    if practice := len(runs) - len(kept) - cut:
-        if not kept:
-            raise InputError("All of these runs are practice. To use them, name each one's folder.")
-        logging.getLogger(__name__).warning("Practice trials, which do not count: %d.", practice)
+    if runs and not kept:
+        raise InputError(
+            "All of these runs are practice, played or taken out of their study. "
+            "To use them, name each one's folder."
+        )
+    log = logging.getLogger(__name__)
+    if cut := sum(run.cut and not run.counted for run in runs):
+        log.warning("Runs that are cut off, which do not count: %d.", cut)
+    if others := len(runs) - len(kept) - cut:
+        log.warning("Practice and other trials that do not count: %d.", others)
     return kept
 
 
@@ -157,11 +175,14 @@ def read_run(
     speaks = recorded.speaker != "nobody" and recorded.policy != UNASSISTED
     spoke = any(hint.source != HELPER for hint in hints)
     policy = recorded.policy if speaks or spoke else UNASSISTED
+    marks = list(recording.read(topics.PAUSE))
+    stopped = max((mark.stamp for mark in marks), default=0)
     return replace(
         run,
         condition=condition_name(WIZARD if wizard else policy, recorded) + CUT * source.cut,
         hints=hints,
-        pauses=list(_spans(list(recording.read(topics.PAUSE)), run.evidence[-1].stamp)),
+        pauses=list(_spans(marks, max(stopped, run.evidence[-1].stamp))),
+        stopped=stopped,
         unassisted=not (hints or speaks or wizard),  # a policy is silent where she errs least
         wizard=wizard,
         simulated=run.simulated or head.simulated,

@@ -1,8 +1,13 @@
-"""Whether a recording is a trial of a study."""
+"""Whether a recording is a trial of a study, and whether it counts there."""
 
 from pathlib import Path
 
+from tomcom_study.protocol.form import PRACTICE
+from tomcom_study.store.clock import TrialClock
 from tomcom_study.store.entries import Consented, journal
+from tomcom_study.store.ledger import Ledger
+
+PRACTICE_FOLDER = "P[0-9]*/practice-[0-9]*"  # also in a copy without her journal
 
 
 def trial_folder(recording: str | Path) -> Path | None:
@@ -12,3 +17,11 @@ def trial_folder(recording: str | Path) -> Path | None:
     path = Path(recording).resolve()
     folder = path if path.is_dir() else path.parent
     return folder if journal(folder.parent, Consented).path.is_file() else None
+
+
+def left_out(recording: Path) -> str:
+    """Why its study leaves it out of every result; "" if it counts, or is of no study."""
+    trial = trial_folder(recording)
+    if trial and (consents := journal(trial.parent, Consented).read_new()):
+        return Ledger(trial.parent, consents[0]).standing(trial.name, TrialClock(trial)).left_out
+    return PRACTICE if recording.absolute().match(PRACTICE_FOLDER) else ""

@@ -9,7 +9,7 @@ import numpy as np
 
 from tomcom_ros.errors import InputError
 from tomcom_ros.records import HUMAN
-from tomcom_study.evaluation.runs import PastRun, check_not_mixed, without_practice
+from tomcom_study.evaluation.runs import PastRun, check_not_mixed, counted_runs
 from tomcom_study.fitting.corrected import with_corrections
 from tomcom_study.fitting.estimates import UNIDENTIFIED, VAGUE, Estimate, Fit, Z, personal, pooled
 from tomcom_study.fitting.likelihood import Likelihood, Values, Workers
@@ -92,7 +92,7 @@ def fit(
 
 
 def _usable(runs: Sequence[PastRun]) -> list[PastRun]:
-    runs = without_practice(runs)
+    runs = counted_runs(runs)
     usable = [run for run in runs if any(each.actor == HUMAN for each in run.evidence)]
     if not usable:
         raise InputError("The person presses nothing in these runs. Name runs in which she does.")

@@ -82,10 +82,3 @@ class Ledger:
         whole = status in (FINISHED, TIME_UP)
         practice = PRACTICE if stage.startswith(PRACTICE) else ""
         return Standing(status, reason, PLAYED if self.played else practice if whole else status)
-
-
-def ledger_beside(trial: Path) -> Ledger | None:
-    """Of the session in whose folder this one lies, if it does."""
-    session = trial.resolve().parent
-    consents = journal(session, Consented).read_new()
-    return Ledger(session, consents[0]) if consents else None
