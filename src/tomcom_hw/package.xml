@@ -9,6 +9,7 @@
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-msgpack</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
+  <exec_depend>python3-pil</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-serial</exec_depend>
   <exec_depend>python3-yaml</exec_depend>

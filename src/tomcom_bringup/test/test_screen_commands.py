@@ -6,6 +6,7 @@ import shutil
 import numpy as np
 import pytest
 import yaml
+from PIL import ExifTags, Image
 
 cv2 = pytest.importorskip("cv2", reason="needs OpenCV")
 
@@ -107,6 +108,16 @@ def test_a_picture_registers_however_it_was_exported(calibrate, tmp_path, export
     result = calibrate(*arguments, "--image", "export.png", "--point", *pixel)
     assert result["point"] == pytest.approx([400, 90], abs=3)
     assert (len(result["ids"]), result["mirrored"]) == (8, flipped is not None)
+
+
+@pytest.mark.parametrize("name", ["turned.png", "turned.tif"])
+def test_a_transparent_picture_is_read_upright_as_a_viewer_shows_it(calibrate, tmp_path, name):
+    picture, pixel = drawn()
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6  # to be turned clockwise
+    Image.fromarray(np.rot90(ink(picture, 0))).convert("LA").save(tmp_path / name, exif=exif)
+    result = calibrate(*with_page_markers(tmp_path, picture), "--image", name, "--point", *pixel)
+    assert result["point"] == pytest.approx([400, 90], abs=3)
 
 
 def test_a_picture_may_be_cropped_to_its_markers(calibrate, tmp_path):

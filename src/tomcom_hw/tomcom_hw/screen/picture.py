@@ -1,13 +1,13 @@
 """Read a saved picture, and find its markers however it was exported."""
 
 from collections.abc import Sequence
-from contextlib import suppress
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image, ImageOps
 
 from tomcom_hw.screen.layout import DICTIONARIES, FEWEST_ON_SCREEN, Marker
 from tomcom_hw.screen.lens import Points
@@ -24,33 +24,25 @@ class Sighting(NamedTuple):
 
 
 def read_pictures(path: Path) -> list[Picture]:
-    """The picture in grey, at full contrast. A transparent one comes on white and on black."""
+    """Upright, grey and at full contrast. A transparent picture comes on white and on black."""
     try:
-        data = np.frombuffer(path.read_bytes(), np.uint8)
+        data = path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    # Only the second keeps transparency, and only the first turns a photograph upright.
-    grey, whole = _decode(data, cv2.IMREAD_ANYDEPTH), _decode(data, cv2.IMREAD_UNCHANGED)
-    if grey is None or whole is None:
-        raise InputError(f"{path}: this is no picture, or a damaged one. Save it as PNG or JPEG.")
-    if whole.shape[2:] != (4,) or not np.ptp(whole[..., 3]):
+    try:
+        image = Image.open(BytesIO(data))
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.mode.startswith(("I", "F")):  # grey, in more than 8 bits
+            return [_stretched(np.asarray(image))]
+        grey, alpha = np.asarray(image.convert("RGBA").convert("LA"), np.float32).transpose(2, 0, 1)
+    except (OSError, SyntaxError, ValueError, Image.DecompressionBombError):
+        raise InputError(
+            f"{path}: this is no picture, or a damaged one. Save it as PNG or JPEG."
+        ) from None
+    if not np.ptp(alpha):
         return [_stretched(grey)]
-    white = whole[..., 3].max()
-    grey = cv2.cvtColor(whole.astype(np.float32), cv2.COLOR_BGRA2GRAY)
-    opacity = whole[..., 3].astype(np.float32) / white
-    return [_stretched(opacity * grey + (1 - opacity) * ground) for ground in (white, 0)]
-
-
-def _decode(data: NDArray[np.uint8], flags: int) -> NDArray[Any] | None:
-    # Decoders log what the error says better. OpenCV 4 keeps these functions at its top.
-    log: Any = getattr(cv2.utils, "logging", cv2)
-    level = log.getLogLevel()
-    log.setLogLevel(0)
-    picture = None
-    with suppress(cv2.error):
-        picture = cv2.imdecode(data, flags)
-    log.setLogLevel(level)
-    return picture if picture is not None and picture.size else None
+    opacity = alpha / alpha.max()
+    return [_stretched(opacity * grey + (1 - opacity) * ground) for ground in (255, 0)]
 
 
 def _stretched(grey: NDArray[Any]) -> Picture:
