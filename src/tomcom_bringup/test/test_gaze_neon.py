@@ -210,6 +210,7 @@ def test_the_doctor_waits_for_a_late_keyframe_and_asks_for_eye_events(neon, lab,
     assert passed
 
 
+@pytest.mark.long
 def test_a_node_that_is_stalled_for_a_second_loses_no_sample(graph, lab):
     live = Listener(graph)
     command = [sys.executable, "-m", "tomcom_hw.gaze.node", "--ros-args", "-p", f"lab:={lab}"]
