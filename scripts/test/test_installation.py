@@ -16,6 +16,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
+from manual_commands import copy_checkout
 
 from bootstrap.packages import uv_environment
 
@@ -88,14 +89,7 @@ class Installation:
 
 @pytest.fixture(scope="module")
 def repository(tmp_path_factory):
-    """The checkout as it is now, with what is not yet committed."""
-    folder = tmp_path_factory.mktemp("repository")
-    git = ["git", f"--git-dir={folder / '.git'}", f"--work-tree={ROOT}"]
-    author = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"]
-    subprocess.run(["git", "init", "--quiet", folder], check=True)
-    subprocess.run([*git, "add", "--all"], cwd=ROOT, check=True)
-    subprocess.run([*git, *author, "commit", "-qm", "Copy", "--no-gpg-sign"], check=True)
-    return folder
+    return copy_checkout(tmp_path_factory.mktemp("repository"))
 
 
 @pytest.fixture(scope="module")
@@ -145,7 +139,7 @@ def test_a_plain_installation_works_and_the_ros_extra_makes_it_live(from_git):
 
     demo = ("demo", *TASK, "--headless", "--seconds=5", "--set=person_seconds=0.1", "--out=run")
     add_ros = tomcom.advice(*demo)
-    assert add_ros[-1].startswith("tomcom[ros] @ git+file://")
+    assert add_ros[-1].startswith("tomcom[ros] @ git+file://localhost/")
     if (sys.platform, platform.machine()) != ("linux", "x86_64"):
         pytest.skip("rclpy's wheels exist only for Linux x86_64")
     tomcom.run(*add_ros)

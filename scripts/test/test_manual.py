@@ -1,10 +1,9 @@
 """The manual's links, and the pages that the rest of the repository names."""
 
 import re
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[2]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+from manual_commands import PAGES, ROOT
+
 FOLDERS = ("benchmarks", "config", "docker", "examples", "firmware", "scripts", "src", "validation")
 
 

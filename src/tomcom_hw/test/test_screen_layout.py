@@ -7,6 +7,7 @@ from tomcom_hw.screen import doctor
 from tomcom_hw.screen.layout import DICTIONARIES, PAGE_MARKERS, Marker, load_layout
 from tomcom_hw.screen.marker_table import read_markers
 from tomcom_ros.errors import InputError
+from tomcom_ros.extras import how_to_install
 
 EXAMPLE = Path(__file__).resolve().parents[3] / "config" / "lab"
 BOARD = "boards:\n  {}:\n    width: 200\n    height: 200\n    marker_size: 60\n    markers: {}\n"
@@ -103,5 +104,5 @@ def test_the_doctor_passes_the_example_and_has_a_cure_for_each_fault(tmp_path, m
     (tmp_path / "screen.yaml").write_text("dictionary: x")
     monkeypatch.setitem(sys.modules, "cv2", None)
     opencv, markers = doctor.check(tmp_path)
-    assert "pip install" in opencv.cure
+    assert opencv.cure.endswith(how_to_install("gaze"))
     assert "line 1" in markers.cure

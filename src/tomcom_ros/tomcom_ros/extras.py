@@ -51,6 +51,7 @@ def _origin(tomcom: Distribution, extra: str) -> list[str]:
     if origin.get("dir_info", {}).get("editable"):
         return ["-e", f"{path}[{extra}]"]
     if vcs := origin.get("vcs_info"):
+        url = url.replace("file:///", "file://localhost/")  # pip 23 wants a host here
         url = f"{vcs['vcs']}+{url}@{vcs['commit_id']}"
     return [f"tomcom[{extra}] @ {url}"]
 

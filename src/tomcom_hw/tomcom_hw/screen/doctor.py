@@ -5,12 +5,9 @@ from pathlib import Path
 from tomcom_hw.finding import Finding
 from tomcom_hw.screen.layout import FILE, Layout, load_layout
 from tomcom_ros.errors import InputError
+from tomcom_ros.extras import how_to_install
 
 OLDEST = (4, 11)
-REINSTALL = (
-    "OpenCV's wheels share one folder. Uninstall every opencv-* package, and in tomcom's "
-    "checkout run: pip install '.[gaze]'"
-)
 
 
 def check(lab: Path) -> list[Finding]:
@@ -25,16 +22,18 @@ def check(lab: Path) -> list[Finding]:
 def _opencv() -> Finding:
     from importlib.metadata import packages_distributions
 
+    cure = "OpenCV's wheels share one folder, so first uninstall every opencv-* package. "
+    cure += how_to_install("gaze")
     try:
         import cv2
     except ImportError as error:
-        return Finding("OpenCV", f"it cannot be loaded ({error})", REINSTALL)
+        return Finding("OpenCV", f"it cannot be loaded ({error})", cure)
     if not hasattr(getattr(cv2, "aruco", None), "ArucoDetector"):
-        return Finding("OpenCV", "it has no marker detector", REINSTALL)
+        return Finding("OpenCV", "it has no marker detector", cure)
     if tuple(map(int, cv2.__version__.split(".")[:2])) < OLDEST:
-        return Finding("OpenCV", f"{cv2.__version__} is older than 4.11", REINSTALL)
+        return Finding("OpenCV", f"{cv2.__version__} is older than 4.11", cure)
     if len(wheels := sorted(set(packages_distributions().get("cv2", [])))) > 1:
-        return Finding("OpenCV", f"{' and '.join(wheels)} are installed together", REINSTALL)
+        return Finding("OpenCV", f"{' and '.join(wheels)} are installed together", cure)
     return Finding("OpenCV", cv2.__version__)
 
 
