@@ -83,7 +83,8 @@ def test_nobody_is_invited_after_an_edit_that_the_open_console_would_ignore(stud
 
 
 def test_a_calibration_copies_nobody_s_data_out_of_the_lab_folder(tmp_path):
-    for name in ("gaze.yaml", "mine/journal/settings.jsonl", "mine/x.csv", "export/answers.csv"):
+    (tmp_path / "moved.yaml").symlink_to("nowhere")
+    for name in ("gaze.yaml", "mine/journal/settings.jsonl", "export/x.csv", "answers.csv"):
         (file := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         file.touch()
     listing = "import os, sys; sys.exit(' '.join(os.listdir(sys.argv[3].partition('=')[2])))"

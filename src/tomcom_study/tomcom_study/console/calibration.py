@@ -8,18 +8,22 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory, TemporaryFile
 
-from tomcom_study.results.files import POOLED
+# All that the check reads. A lab folder may also hold studies, whose data must stay there.
+SETTINGS = ("gaze.yaml", "screen.yaml")
 
 
 class Calibration:
-    """It works on a copy of the lab folder, so that her result lies in her own folder alone."""
+    """It works on a copy of the settings, so that her result lies in her own folder alone."""
 
     def __init__(
         self, command: Sequence[str], lab: Path, tie: Callable[[], object] | None = None
     ) -> None:
         """`tie` runs in the new process, to make it end with this one."""
         self._copy = TemporaryDirectory()
-        copy = shutil.copytree(lab, Path(self._copy.name, "lab"), ignore=_all_but_settings)
+        copy = self._copy.name
+        for name in SETTINGS:
+            if (lab / name).exists():
+                shutil.copy(lab / name, copy)
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
         self.url = f"http://127.0.0.1:{port}"
@@ -54,15 +58,3 @@ class Calibration:
         self._out.close()
         self._errors.close()
         self._copy.cleanup()
-
-
-def _all_but_settings(folder: str, names: list[str]) -> list[str]:
-    """A lab folder may also hold studies, whose data must not be copied beyond a withdrawal."""
-    kept = (".yaml", ".yml", ".json", ".csv", ".txt", ".intrinsics")
-    return [
-        n
-        for n in names
-        if not (n.endswith(kept) or Path(folder, n).is_dir())
-        or n in ("participants", *POOLED)
-        or Path(folder, n, "journal").is_dir()
-    ]
