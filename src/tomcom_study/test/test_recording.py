@@ -179,6 +179,15 @@ def test_a_second_writer_goes_on_wherever_the_first_stopped(tmp_path, in_chunks)
         assert sum(counts) == described(folder)["message_count"] == len(expected)
 
 
+def test_the_file_of_a_killed_writer_is_known_as_cut_even_without_the_later_ones(tmp_path):
+    data, ends = recorded(tmp_path)
+    (tmp_path / FILE_NAME).write_bytes(data[: ends[1]])
+    recorded(tmp_path, GAZE[2:])
+    (alone := tmp_path / "alone").mkdir()
+    shutil.copy(tmp_path / FILE_NAME, alone)
+    assert (gaze_in(alone), Recording(alone).bag.cut) == (GAZE[:2], True)
+
+
 def test_a_closed_file_has_the_index_by_which_rosbag2_sorts_and_seeks(tmp_path):
     chunks = make_reader(BytesIO(recorded(tmp_path)[0])).get_summary().chunk_indexes
     assert [each.message_index_length > 0 for each in chunks] == [True] * len(GAZE)

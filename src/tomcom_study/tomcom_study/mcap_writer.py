@@ -16,19 +16,31 @@ from mcap.records import (
     McapRecord,
     Message,
     MessageIndex,
+    Metadata,
+    MetadataIndex,
     Schema,
     Statistics,
 )
 from mcap.stream_reader import breakup_chunk, get_chunk_data_stream
 from mcap.writer import MCAP0_MAGIC as MAGIC
 
-from tomcom_study.mcap_reader import UNREADABLE, explained, is_closed, whole_records, written_size
+from tomcom_study.mcap_reader import (
+    CUT_MARK,
+    UNREADABLE,
+    explained,
+    is_closed,
+    whole_records,
+    written_size,
+)
 
 _Group = list[tuple[McapRecord, int, int]]  # each record with where it starts and ends
 
 
 def close_cut_file(path: Path) -> None:
-    """End a file of tomcom's after its last whole chunk, with an index. An empty one is removed."""
+    """End a file of tomcom's after its last whole chunk, with an index. An empty one is removed.
+
+    Copying its messages through `mcap.Writer` would keep a restarted recorder deaf for too long.
+    """
     summary = _Summary()
     with explained(path), path.open("rb") as file:
         if is_closed(file):
@@ -42,9 +54,11 @@ def close_cut_file(path: Path) -> None:
         path.unlink()
         return
     builder = RecordBuilder()
+    Metadata(CUT_MARK, {}).write(builder)  # or alone it would pass for the whole run
+    mark = MetadataIndex(offset=summary.end, length=builder.count, name=CUT_MARK)
     DataEnd(data_section_crc=0).write(builder)
     footer = Footer(summary.end + builder.count, summary_offset_start=0, summary_crc=0)
-    for record in (*summary.records(), footer):
+    for record in (*summary.records(), mark, footer):
         record.write(builder)
     with path.open("ab") as appending:
         appending.truncate(summary.end)
@@ -58,7 +72,7 @@ def _groups(file: IO[bytes]) -> Iterator[tuple[_Group, bool]]:
     group: _Group = []
     start = len(MAGIC)
     for record, end in whole_records(file, written_size(file)):
-        if isinstance(record, DataEnd):
+        if isinstance(record, DataEnd | Metadata):
             break
         if group and not isinstance(record, MessageIndex):
             yield group, False
@@ -128,7 +142,7 @@ class _Summary:
             message_count=self.counts.total(),
             message_end_time=self._last,
             message_start_time=self._first,
-            metadata_count=0,
+            metadata_count=1,
             schema_count=len(self._schemas),
         )
         return [*self._schemas, *self._channels, statistics, *self._chunks]
