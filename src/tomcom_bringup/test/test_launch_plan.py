@@ -113,6 +113,17 @@ def test_arguments_go_over_the_file_and_the_file_over_the_lab(tmp_path):
     assert folder.name.endswith("_P07")
 
 
+def test_a_launch_takes_the_sections_for_its_own_namespace(tmp_path):
+    for name, key in [("parameters.yaml", "seed"), ("mine.yaml", "hint_cost")]:
+        sections = {"/left/planner": 7, "/tomcom/planner": 8}.items()
+        lines = (f"{node}:\n  ros__parameters: {{{key}: {value}}}\n" for node, value in sections)
+        (tmp_path / name).write_text("".join(lines))
+    given = {"lab": ".", "buttons": "false", "params_file": "mine.yaml", "namespace": "left"}
+    folder = Path(started("lab", **given)["task"]["run"])
+    chosen = Parameters.model_validate_json(read_run(folder).parameters)
+    assert (chosen.seed, chosen.hint_cost) == (7, 7)
+
+
 @pytest.mark.parametrize(
     ("launch", "given", "message"),
     [

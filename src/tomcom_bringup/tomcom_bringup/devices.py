@@ -13,6 +13,7 @@ from tomcom_ros.extras import require
 from tomcom_ros.parameter_files import read_parameter_file
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import ROBOT
+from tomcom_ros.topics import NAMESPACE
 from tomcom_tasks import Task
 from tomcom_tasks.buttons import homeless, lights
 
@@ -23,11 +24,11 @@ def configured(lab: Path) -> list[str]:
     return [device for device in NODE_NAMES if (lab / f"{device}.yaml").exists()]
 
 
-def lab_parameters(lab: Path, parameters: Parameters) -> Parameters:
+def lab_parameters(lab: Path, parameters: Parameters, namespace: str = NAMESPACE) -> Parameters:
     """With the lab's own values on top, such as the gaze width that was measured there."""
     path = lab / "parameters.yaml"
     return (
-        parameters.changed(read_parameter_file(path, check_parameter))
+        parameters.changed(read_parameter_file(path, check_parameter, namespace))
         if path.exists()
         else parameters
     )

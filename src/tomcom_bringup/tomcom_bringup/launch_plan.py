@@ -87,7 +87,8 @@ def _changes(values: Values) -> dict[str, object]:
     settings = parse_settings(filter(str.strip, values["settings"].split(",")))
     if twice := [key for key, value in named.items() if settings.get(key, value) != value]:
         raise InputError(f"'{twice[0]}' has another value in settings. Give it only once.")
-    filed = read_parameter_file(Path(file).expanduser(), check_parameter) if file else {}
+    namespace = values["namespace"]
+    filed = read_parameter_file(Path(file).expanduser(), check_parameter, namespace) if file else {}
     return {**filed, **named, **settings}
 
 
@@ -118,7 +119,7 @@ def _sim(values: Values) -> tuple[list[Process], list[str]]:
 def _lab(values: Values) -> tuple[list[Process], list[str]]:
     lab = (Path(values["lab"]).expanduser() if values["lab"] else default_lab()).resolve()
     task, motion = load_task(Path(values["task"]).expanduser()), values["motion"] == "true"
-    parameters = lab_parameters(lab, task.parameters).changed(_changes(values))
+    parameters = lab_parameters(lab, task.parameters, values["namespace"]).changed(_changes(values))
     if not re.fullmatch(r"[\w-]*", values["participant"]):
         raise InputError(f"'{values['participant']}' cannot name a folder. Use a code such as P07.")
     if motion and values["use_sim_time"] == "true":
