@@ -13,9 +13,12 @@ from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import Journal
 from tomcom_study import read_runs, steady_time
 from tomcom_study.bag_writer import FILE_NAME, BagWriter
+from tomcom_study.evaluation.analysis import run_key
+from tomcom_study.evaluation.pipeline import evaluate_runs, write_evaluation
 from tomcom_study.recording import Recording
 from tomcom_study.rehearsal.trial import rehearse_trial
 from tomcom_study.replay import from_recording, replay
+from tomcom_study.results.timeline import write_timeline
 from tomcom_study.steady_time import StepWatch
 from tomcom_study.store.bags import _channel, _name, _serialized, repair, write_bag
 from tomcom_tasks import load_task
@@ -105,6 +108,29 @@ def test_a_cut_run_is_named_and_kept_apart(run, messages, whole, tmp_path, stora
     assert [each.counted for each in read_runs([run, cut])] == [True, False]
 
 
+def test_an_sqlite_bag_without_metadata_was_not_closed(messages, tmp_path):
+    bag = foreign(tmp_path / "bag", messages[: len(messages) // 2], "SQLITE3")
+    (bag / "metadata.yaml").unlink()
+    assert read_runs(bag)[0].cut
+
+
+def test_the_evaluation_s_report_and_the_timeline_say_what_is_missing(messages, tmp_path):
+    bag = foreign(tmp_path / "bag", only(messages[: len(messages) // 4], *THREE), "SQLITE3")
+    (bag / "metadata.yaml").unlink()
+    report = write_evaluation(evaluate_runs(read_runs(bag), tmp_path / "out", cores=1))
+    for page in report, write_timeline(bag, tmp_path / "timeline.html"):
+        assert "The recording is cut off after step" in page.read_text()
+        assert "task/steps" in page.read_text()
+
+
+@pytest.mark.parametrize("share", [0.5, 1])
+def test_a_second_copy_of_a_file_changes_nothing(run, whole, tmp_path, share):
+    data = (shutil.copytree(run, tmp_path / "run") / FILE_NAME).read_bytes()
+    (tmp_path / "run/recording_0 (1).mcap").write_bytes(data[: int(share * len(data))])
+    (past,) = read_runs(tmp_path / "run")
+    assert replace(past, name=whole.name, recording=whole.recording) == whole
+
+
 def test_the_repaired_copy_of_a_cut_run_is_still_cut(run, tmp_path):
     (cut := tmp_path / "cut").mkdir()
     data = (run / FILE_NAME).read_bytes()
@@ -168,6 +194,8 @@ def test_a_step_of_the_clock_is_found_in_any_bag(run, messages, whole, tmp_path,
     assert stamps(recording, gaze) == pytest.approx(stamps(Recording(run), gaze), abs=idle)
     (past,) = read_runs(bag)
     assert "clock stepped" in past.lacks[-1]
+    as_recorded = [each for _, each in only(stepped(messages, at, seconds), topics.STEPS)]
+    assert run_key(past) == run_key(replace(whole, steps=as_recorded))  # so labels stay with it
 
 
 @pytest.mark.parametrize("seconds", [3600, 5, -12])

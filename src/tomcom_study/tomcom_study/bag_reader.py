@@ -151,6 +151,8 @@ class Bag:
             )
         self.files = [SqliteFile(p) if _plain(p).endswith(".db3") else McapFile(p) for p in paths]
         listed, self._promised = _described(paths[0].parent / METADATA)
+        # An SQLite file does not show whether it was closed, but only then is metadata written.
+        self._unclosed = isinstance(self.files[-1], SqliteFile) and not listed
         found = set(map(_plain, paths))
         if not found & set(map(_plain, listed)):  # it was renamed, or another bag is described
             listed, self._promised = [], Counter()
@@ -191,7 +193,7 @@ class Bag:
         """Whether it was not closed, or holds less than its metadata says."""
         events = (key for key in self._promised if key[1] in EVENT_TYPES)
         short = any(self.counts[key] < self._promised[key] for key in events if key in self.keys)
-        return bool(self.keys and short) or bool(self.missing) or self.files[-1].cut
+        return bool((self.keys and short) or self.missing or self._unclosed or self.files[-1].cut)
 
     def messages(self, key: Key) -> Iterator[tuple[Path, Stored]]:
         """Those of one topic, each after its file."""

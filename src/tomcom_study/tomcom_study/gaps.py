@@ -37,7 +37,7 @@ class Extent:
 
 def extent(recording: Recording) -> Extent:
     first, last, gap = 0, None, False
-    for each in in_sequence(recording.read(topics.EVIDENCE)):
+    for each in recording.read(topics.EVIDENCE):
         if last is None:
             first = each.number
         elif gap := each.number != last.number + 1:
@@ -49,15 +49,6 @@ def extent(recording: Recording) -> Extent:
             "all from 0 on. Use the bag in the run's own folder, or start recording before the run."
         )
     return Extent(first, last.number + 1 - first if last else 0, last, gap)
-
-
-def in_sequence(evidence: Iterable[Evidence]) -> Iterator[Evidence]:
-    """Without repeats, which overlapping parts of a bag hold."""
-    latest = -1
-    for each in evidence:
-        if each.number > latest:
-            latest = each.number
-            yield each
 
 
 def is_cut(recording: Recording, task: Task, found: Extent) -> bool:
@@ -100,7 +91,7 @@ def describe(recording: Recording, found: Extent, cut: bool) -> Iterator[str]:
         yield "It lacks the topic 'run/pause', so a short pause would count as time."
     if steps := recording.time.steps:
         sizes = ", ".join(f"{seconds:+.1f} s" for seconds in steps)
-        yield f"The computer's clock stepped ({sizes}). All times leave that out."
+        yield f"The clock stepped, or the run stood still ({sizes}). All times leave that out."
 
 
 def steps_of(

@@ -22,7 +22,11 @@ from tomcom_study.bag_reader import Bag, Key, Stored
 from tomcom_study.steady_time import SteadyTime, as_inferred, as_noted
 
 # These are journalled before they are published, so a bag may lack some that the run's folder has.
-NUMBERED: tuple[Topic[Any], ...] = (topics.STEPS, topics.EVIDENCE, topics.DECISIONS)
+NUMBERED: dict[Topic[Any], str] = {  # each with the field that counts its records
+    topics.STEPS: "step",
+    topics.EVIDENCE: "number",
+    topics.DECISIONS: "number",
+}
 JOURNALLED = (topics.RUN, topics.PAUSE, *NUMBERED, topics.HINTS_SHOWN, topics.ANSWERS)
 
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}
@@ -71,7 +75,7 @@ class Recording:
     """A rosbag2 folder, or one file of it, as it is when first read. No message is kept in memory.
 
     `namespace` chooses among several in one bag. Unless `mended` is off, what the bag lacks comes
-    from the folder's journals, and steps of the computer's clock are taken out of all stamps.
+    from the folder's journals, repeats are dropped, and steps of the clock are taken out of stamps.
     """
 
     def __init__(self, path: Path, namespace: str | None = None, *, mended: bool = True) -> None:
@@ -151,8 +155,14 @@ class Recording:
     def _stored(self, topic: Topic[R]) -> Iterator[tuple[Stored, R]]:
         for file, each in self.bag.messages(self.key(topics.RUN)):
             check_format(decoded(file, each, topics.RUN, Format), self.path)
+        counter, latest = NUMBERED.get(topic) if self._mended else None, -1
         for file, each in self.bag.messages(self.key(topic)):
-            yield each, decoded(file, each, topic, topic.record)
+            record = decoded(file, each, topic, topic.record)
+            if counter:
+                if getattr(record, counter) <= latest:
+                    continue  # files may overlap, as when a cloud drive has added a copy of one
+                latest = getattr(record, counter)
+            yield each, record
 
     def _whole(self, topic: Topic[R]) -> Iterator[tuple[Stored | None, R]]:
         if not (restored := self.restored(topic)):

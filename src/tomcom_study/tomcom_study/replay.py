@@ -146,7 +146,7 @@ def from_recording(
         return Source(task or own, parameters, made, steps, (), hints, lacks, cut)
 
     def followed(records: Callable[..., Iterable[Evidence]]) -> Iterator[Evidence]:
-        unbroken = islice(gaps.in_sequence(records(topics.EVIDENCE)), found.count)
+        unbroken = islice(records(topics.EVIDENCE), found.count)
         return chain([start] * found.first, unbroken)
 
     if not _are_whole(steps, found.last.step):

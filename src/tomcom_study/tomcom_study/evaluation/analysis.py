@@ -117,7 +117,7 @@ def analyse(run: PastRun) -> Analysis:
 
 def run_key(run: PastRun) -> str:
     """Stored labels name their run by this, so it must stay the same for the same recording."""
-    happened = repr([(step.stamp, step.action) for step in run.steps])
+    happened = repr([(step.stamp, step.action) for step in run.stamped_steps or run.steps])
     if run.truth:  # paired episodes may be alike throughout
         happened += run.name
     return hashlib.sha256(happened.encode()).hexdigest()[:8]

@@ -1,7 +1,7 @@
 """From runs or a simulation to the tables, and from those to an evaluation's folder."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tomcom_ros.errors import InputError
@@ -25,6 +25,7 @@ class Evaluation:
     tables: Tables
     simulated: bool
     true_labels: bool
+    lacks: Sequence[str] = ()  # on each run whose recording lacks something
 
 
 def evaluate_runs(
@@ -39,7 +40,12 @@ def evaluate_runs(
     settings = "Settings: each run's own." if others else settings
     counted = [run.participant for run in runs if run.counted]
     about = f"Task: {tasks}. Runs: {len(counted)}. Participants: {len(set(counted))}. {settings}"
-    return _evaluation(analyses, folder, about)
+    lacks = [
+        f"{run.name}{'' if run.counted else ' does not count'}: {' '.join(run.lacks)}"
+        for run in runs
+        if run.lacks
+    ]
+    return replace(_evaluation(analyses, folder, about), lacks=lacks)
 
 
 def evaluate_simulation(
@@ -67,14 +73,13 @@ def write_evaluation(evaluation: Evaluation) -> Path:
     """The tables as CSV files, the figures, and the report, whose path it returns."""
     # Imported here, so that the workers of a sweep do not load matplotlib.
     from tomcom_study.evaluation.sections import evaluation_sections
-    from tomcom_study.reporting.page import write_page
+    from tomcom_study.reporting.page import Flagged, Part, write_page
 
     folder, tables = evaluation.folder, evaluation.tables
     write_tables(tables, folder / "tables", evaluation.simulated)
     about, sections = evaluation_sections(tables, evaluation.true_labels)
-    return write_page(
-        folder, "Evaluation", [evaluation.about, *about], sections, evaluation.simulated
-    )
+    head: list[Part] = [evaluation.about, *map(Flagged, evaluation.lacks), *about]
+    return write_page(folder, "Evaluation", head, sections, evaluation.simulated)
 
 
 def _claim(folder: Path) -> None:

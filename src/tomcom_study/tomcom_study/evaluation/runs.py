@@ -59,6 +59,7 @@ class PastRun:
     recording: str = ""  # its path, for the raw gaze
     lacks: Sequence[str] = ()  # a sentence on each thing that its recording lacks
     cut: bool = False  # it may have gone on beyond its recording
+    stamped_steps: Sequence[Step] = ()  # if the clock stepped: with the stamps that were recorded
 
     def seconds(self, stamp: int) -> float:
         """Since the start, on a clock that stands still in pauses."""
@@ -189,6 +190,7 @@ def read_run(
         recording=str(path),
         lacks=source.lacks,
         cut=source.cut,
+        stamped_steps=list(recording.read_as_stamped(topics.STEPS)) if recording.time.steps else (),
     )
 
 

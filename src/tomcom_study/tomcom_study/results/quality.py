@@ -96,7 +96,10 @@ def _person(person: Any, runs: Any) -> list[object]:
     scored = runs[runs["period"] > 0]
     loss, latency = (scored[name].astype(float).max() for name in ("gaze_loss", "latency_p95"))
     done, planned = person["trials"], person["planned_trials"]
-    crashes, lost = int(scored["crashes"].sum()), int(scored["hints_lost"].sum())
+    crashes, lost = (
+        int(scored["crashes"].sum()),
+        scored["hints_lost"].astype(float).sum(min_count=1),
+    )
     return [
         person["participant"],
         person["order"],
@@ -107,7 +110,7 @@ def _person(person: Any, runs: Any) -> list[object]:
         int(scored["pauses"].sum()),
         figure(scored["pause_seconds"].sum(), ".0f"),
         _marked(crashes, crashes > 0),
-        _marked(lost, lost > 0),
+        _marked(figure(lost, ".0f"), lost > 0),
     ]
 
 

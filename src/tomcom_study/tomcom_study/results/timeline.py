@@ -44,6 +44,7 @@ def write_timeline(source: Path, page: Path, labels: Sequence[Path] = ()) -> Pat
     about = ["/".join(source.resolve().parts[-2:]), *_standing(run)]
     if corrected := sum(error.corrected for error in errors):
         about.append(f"corrected labels: {corrected}")
+    about += run.lacks
     played = playlist(run, recording, errors).encode()
     modules = dict(_modules("timeline.js", set()))
     templates = Environment(
