@@ -76,7 +76,7 @@ def test_a_study_s_correction_holds_everywhere_and_is_disclosed(tomcom, caplog):
     assert "labels" not in caplog.text
 
 
-def test_a_correction_in_an_evaluation_of_a_study_goes_back_to_the_study(tmp_path, tomcom):
+def test_a_correction_in_an_evaluation_of_a_study_goes_back_to_the_study(tmp_path, tomcom, caplog):
     def evaluate():
         runs = [analyse(run) for run in read_runs("study")]
         return [e.cause for own in labelled_errors(runs, copy) for e in own if e.corrected]
@@ -87,6 +87,11 @@ def test_a_correction_in_an_evaluation_of_a_study_goes_back_to_the_study(tmp_pat
     copy = tmp_path / "evaluation/labels.csv"
     assert evaluate() == []
     correct(copy, "no error")
+    (copy.parent / "analysis").mkdir()
+    (copy.parent / "analysis/README").touch()
+    assert tomcom("fit", "study", *FIT)["corrections"] == 0
+    assert tomcom("study", "export", "study", "--cores=1")["rows"]["corrections"] == 0
+    assert caplog.text.count("corrections that do not count yet: 1.") == 2
     assert evaluate() == in_study() == ["no error"]
     correct(first_labels(), "not known")
     assert evaluate() == in_study() == ["not known"]
@@ -104,19 +109,22 @@ def test_a_correction_outlives_the_repair_of_its_recording(tomcom):
     assert len(pd.read_csv(file)) == len(table)
 
 
-def test_fit_finds_the_corrections_in_an_evaluation_beside_the_runs(tomcom):
+def test_fit_and_timeline_find_the_corrections_in_an_evaluation_beside_the_runs(tomcom):
     for trial in Path("study").glob("participants/*/trial-*"):
         shutil.copytree(trial, Path("recordings", trial.parent.name, trial.name))
     before = tomcom("fit", "recordings", *FIT)
     labelled_errors([analyse(run) for run in read_runs("recordings")], Path("first/labels.csv"))
     Path("first/analysis").mkdir()
     Path("first/analysis/README").touch()
-    correct("first/labels.csv", "no error")
+    run = Path("recordings", correct("first/labels.csv", "no error")["run"])
     assert tomcom("fit", "recordings", *FIT)["choices"] == before["choices"] - 1
     correct(shutil.copytree(Path("first"), Path("second")) / "labels.csv", "not known")
     assert "Choose one with --labels" in tomcom("fit", "recordings", *FIT, status=2)
     chosen = tomcom("fit", "recordings", "--labels=second/labels.csv", *FIT)
     assert (chosen["choices"], chosen["corrections"]) == (before["choices"], 1)
+    assert "Choose one with --labels" in tomcom("study", "timeline", str(run), status=2)
+    tomcom("study", "timeline", str(run), "--labels=first/labels.csv")
+    assert "corrected labels: 1" in (run / "timeline.html").read_text()
 
 
 def test_a_person_is_one_participant_however_her_runs_are_named(rehearsal, tmp_path):

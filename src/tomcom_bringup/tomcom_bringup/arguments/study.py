@@ -82,3 +82,4 @@ def add(commands: Commands) -> None:
     add = command("timeline", about, "study_results.timeline").add_argument
     add("source", type=Path, metavar="DIR|BAG", help="a study's folder, or one recording")
     add("--out", type=Path, metavar="FILE", help="for one recording (default: beside it)")
+    add("--labels", type=Path, metavar="FILE", help="an evaluation's labels.csv, as for fit")

@@ -8,7 +8,7 @@ from tqdm import tqdm
 from tomcom_bringup.commands.common import Result, counted, say
 from tomcom_bringup.commands.study import balance_warnings
 from tomcom_ros.errors import InputError
-from tomcom_study.evaluation.corrections import evaluations_near
+from tomcom_study.evaluation.corrections import evaluations_near, tell_of_edited_copies
 from tomcom_study.rehearsal import rehearse as rehearsal
 from tomcom_study.results.export import export_study
 from tomcom_study.results.files import EXPORT, TIMELINE
@@ -32,6 +32,7 @@ def export(options: Namespace) -> Result:
     for name, count in rows.items():
         say(f"{name + '.csv':22}{counted(count, 'row')}")
     _warn(study.problems)
+    tell_of_edited_copies(options.folder)
     say(f"They are in {folder}, where dictionary.csv explains each column.")
     simulated = study.folder.simulated
     return {"folder": str(folder), "rows": rows, "simulated": simulated, "left_out": study.problems}
@@ -40,6 +41,9 @@ def export(options: Namespace) -> Result:
 def report(options: Namespace) -> Result:
     result = write_report(options.folder, cores=options.cores, cluster=options.cluster)
     _warn(result["left_out"])
+    tell_of_edited_copies(options.folder)
+    if result["corrections"]:
+        say(f"Corrected labels, which the report lists: {result['corrections']}.")
     if power := result.get("power"):
         say("Power for the effect of the condition, if real people were like the simulated ones:")
         for outcome, each in power.items():
@@ -59,9 +63,9 @@ def _warn(problems: dict[str, str]) -> None:
 
 def timeline(options: Namespace) -> Result:
     source: Path = options.source
+    labels = [options.labels] if options.labels else evaluations_near([source])
     if not is_study(source):
         inside = source if source.is_dir() else source.parent
-        labels = evaluations_near([source])
         pages = [write_timeline(source, options.out or inside / TIMELINE, labels)]
     elif options.out:
         raise InputError(f"{source}: this is a whole study. Name one trial, or leave out --out.")
@@ -72,7 +76,7 @@ def timeline(options: Namespace) -> Result:
         pages = []
         for trial in tqdm(trials, "Writing", unit="page", delay=1):
             try:
-                pages.append(write_timeline(trial.path, trial.path / TIMELINE))
+                pages.append(write_timeline(trial.path, trial.path / TIMELINE, labels))
             except InputError as error:
                 say(f"Left out: {error}")
     for page in pages:

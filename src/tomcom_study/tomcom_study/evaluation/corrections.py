@@ -1,13 +1,14 @@
-"""Finding a run's corrections for the commands that write no labels.csv: fit and timeline."""
+"""Finding corrections that stand in another command's labels.csv."""
 
-from collections.abc import Sequence
+import logging
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
 from tomcom_ros.errors import InputError
 from tomcom_study.evaluation.analysis import run_key
-from tomcom_study.evaluation.label_file import LABELS, Entry, LabelFile, distinct, plain
+from tomcom_study.evaluation.label_file import LABELS, Entry, LabelFile, distinct, plain, tag
 from tomcom_study.evaluation.runs import PastRun
 from tomcom_study.evaluation.trial_folder import trial_folder
 
@@ -40,10 +41,12 @@ def find_entries(
     """
     open_file, contents = cache(LabelFile), cache(_lower_case)
     found: list[tuple[Path | None, dict[int, Entry]]] = []
+    in_studies = {}
     for run, key in zip(runs, distinct(map(run_key, runs)), strict=True):
         if trial := trial_folder(run.recording):
             own = trial.parent / LABELS
-            offered = {own: open_file(own).entries(key, trial.name)}
+            in_studies[key] = open_file(own).entries(key, trial.name)
+            offered = {own: in_studies[key]}
         else:
             # A mistake in the labels of other runs is no reason to stop.
             naming = (file for file in files if key.encode() in contents(file))
@@ -56,7 +59,34 @@ def find_entries(
                     "Choose one with --labels."
                 )
         found.append(correcting[0] if correcting else (None, {}))
+    _tell_of_edits(in_studies, files)
     return found
+
+
+def tell_of_edited_copies(study: Path) -> None:
+    """Warn if an evaluation nearby has corrections that this study has yet to get."""
+    own = map(LabelFile, study.glob(f"participants/*/{LABELS}"))
+    entries = {key: file.entries(key) for file in own for key in file.keys}
+    _tell_of_edits(entries, evaluations_near([study]))
+
+
+def _tell_of_edits(in_study: Mapping[str, Mapping[int, Entry]], files: Sequence[Path]) -> None:
+    for path in files if in_study else ():
+        with suppress(InputError):  # `evaluate` names the mistakes in its own file
+            file = LabelFile(path)
+            waiting = sum(
+                step not in own or not own[step].says(tag(copy.cause, copy.sequence))
+                for key, own in in_study.items()
+                for step, copy in file.entries(key).items()
+                if copy.is_edited
+            )
+            if waiting:
+                logging.getLogger(__name__).warning(
+                    "%s: corrections that do not count yet: %d. Run that evaluation again, "
+                    "which takes them to the study.",
+                    path,
+                    waiting,
+                )
 
 
 def _lower_case(file: Path) -> bytes:

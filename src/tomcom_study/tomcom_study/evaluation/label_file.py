@@ -75,6 +75,11 @@ class Entry:
     def is_correction(self) -> bool:
         return self.new_cause or self.new_sequence
 
+    @property
+    def is_edited(self) -> bool:
+        """Of a copy of a study's row: whether it has changed since it was copied."""
+        return not self.says(self.in_study or self.automatic)
+
     def says(self, other: str) -> bool:
         """Whether its cause and sequence are those of this tag."""
         return plain(tag(self.cause, self.sequence)) == plain(other)
@@ -110,6 +115,10 @@ class LabelFile:
                     twice = f"{self._cell(line.cells, 'id')} stands twice, with different labels"
                     raise InputError(f"{line.entry.place}: {twice}. Remove one.")
         self._saved = self._text() if path.exists() else None
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self._runs)
 
     def entries(self, key: str, trial: str = "") -> dict[int, Entry]:
         """By step."""

@@ -177,7 +177,7 @@ def _one_cause_a_number(group: Entries, unused: Iterator[int]) -> Iterator[tuple
 
 def _merged(study: Entries, copies: Entries) -> tuple[Entries, bool]:
     """The study's entries with the edits of their copies, and whether there are any."""
-    edits = {s: e for s, e in copies.items() if not e.says(e.in_study or e.automatic)}
+    edits = {s: e for s, e in copies.items() if e.is_edited}
     if not edits:
         return study, False
     merged = study | copies

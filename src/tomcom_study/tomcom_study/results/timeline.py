@@ -68,7 +68,7 @@ def _standing(run: PastRun) -> list[str]:
     if folder and is_study(study := folder.parent.parent.parent):
         for trial in (each for session in StudyFolder(study).sessions for each in session.trials):
             if trial.path == folder:
-                why = trial.standing.left_out
+                why = trial.standing.left_out or "its recording is cut off" * run.cut
                 end = f"does not count: {why}" if why else trial.status
                 return [f"condition: {trial.stage.condition or 'practice'}", end]
     return [f"condition: {run.condition}"]
