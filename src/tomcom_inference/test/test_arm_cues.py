@@ -20,10 +20,12 @@ def belief_in_the_robots_hand(name="bank", looks_at="robot", phase="approach", l
     tracker.update(maker.latest)
     for stamp in range(TICK, 51 * TICK, TICK):
         status = {"position": (), "orientation": (), "safety": "normal", "ready": True}
-        maker.gaze.add_arm(RobotStatus(stamp=stamp - lag, phase=phase, board="robot", **status))
+        maker.gaze.arm.add_status(
+            RobotStatus(stamp=stamp - lag, phase=phase, board="robot", **status)
+        )
         maker.gaze.add(ScreenGaze(stamp=stamp, x=-1, y=-1, board=looks_at))
     tracker.update(maker.idle(50 * TICK))
-    maker.gaze.add_arm(RobotStatus(phase="press", board="robot", button=then, **status))
+    maker.gaze.arm.add_status(RobotStatus(phase="press", board="robot", button=then, **status))
     step = world.press(Press(stamp=51 * TICK, actor="robot", action="take_rice"))
     belief = tracker.update(maker.step(step)).belief()
     hand = next(aspect for aspect in belief.aspects if aspect.name == "robot_hand")

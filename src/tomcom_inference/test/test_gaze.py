@@ -68,7 +68,7 @@ def test_a_repeated_sample_counts_once_and_a_clock_may_jump_back():
     maker = new_maker()
     for milliseconds in (10, 10, 5, 20, -5000, -4990):
         maker.gaze.add(ScreenGaze(stamp=milliseconds * 10**6, **SHELF))
-    evidence = maker.idle(-4 * SECOND)
+    evidence = maker.idle(-4990 * 10**6)
     assert (evidence.attention[0], evidence.blind) == pytest.approx((0.03, 0))
 
 

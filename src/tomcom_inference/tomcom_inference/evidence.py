@@ -25,7 +25,8 @@ class EvidenceMaker:
     def __init__(self, task: Task, gaze_width: float, latest: Evidence) -> None:
         """`latest` is the start of the task, or the last evidence before a restart."""
         self.latest = latest
-        self.gaze = GazePool(task, gaze_width, latest.stamp)
+        self.gaze = GazePool(task, latest)
+        self._regions, self._gaze_width = task.regions, gaze_width
         self._known_hints = {hint.name for hint in task.hints} | {WARNING, EVERYTHING, UNEXPLAINED}
         self._hints: list[str] = []
         self._dictated = ""
@@ -63,19 +64,19 @@ class EvidenceMaker:
                 actor=step.actor,
                 action=step.action,
                 state=step.state,
-                arm_revealed=self.gaze.revealed(step),
+                arm_revealed=self.gaze.arm.revealed(step) if step.actor == ROBOT else 0.0,
             )
         )
 
     def _close(self, evidence: Evidence) -> Evidence:
-        attention, blind = self.gaze.take(evidence.stamp)
+        gaze = self.gaze.take(evidence)
         self.latest = replace(
             evidence,
             number=evidence.number + 1,
-            attention=tuple(attention.tolist()),
-            blind=blind,
-            arm_attention=self.gaze.take_arm() if evidence.actor == ROBOT else 0.0,
-            away=self.gaze.take_away(),
+            attention=gaze.attention(self._regions, self._gaze_width),
+            blind=gaze.blind,
+            arm_attention=self.gaze.arm.take() if evidence.actor == ROBOT else 0.0,
+            away=gaze.away,
             hints=tuple(self._hints),
             dictated=self._dictated,
             offer=self._offer,

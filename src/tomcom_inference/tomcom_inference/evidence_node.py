@@ -1,17 +1,25 @@
 """The evidence node: it numbers each step and idle tick, with what she saw before it."""
 
 from pathlib import Path
+from time import monotonic, monotonic_ns
 
 from tomcom_inference.evidence import EvidenceMaker
+from tomcom_inference.gaze_timeline import CLOCK_STEP, PATIENCE
 from tomcom_inference.warm_up import starting
 from tomcom_ros import topics
 from tomcom_ros.changes import change_journal
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.journal import Journal
 from tomcom_ros.lone_node import run_alone
-from tomcom_ros.records import OVERTAKEN, Evidence, Hint, Pause, Step
+from tomcom_ros.records import OVERTAKEN, Evidence, Hint, Pause, ScreenGaze, Step
 from tomcom_ros.run_node import RunNode
 from tomcom_tasks import World, parse_task
+
+MISTIMED_SECONDS = 5  # for which all gaze must be badly stamped to raise an alarm
+MISTIMED = (
+    "Gaze counts as unknown, since its stamps are over a second from this computer's time. "
+    "Stamp each sample, and check that the computers' clocks agree."
+)
 
 
 class EvidenceNode(RunNode):
@@ -20,6 +28,8 @@ class EvidenceNode(RunNode):
         self._task = task = parse_task(self.run.task)
         self._journal = Journal(self.folder, topics.EVIDENCE)
         self._send = self.sender(topics.EVIDENCE)
+        self._clocks = self.now(), monotonic_ns()
+        self._mistimed_since: float | None = None
         if earlier := self._journal.read_new():
             latest = earlier[-1]
         else:
@@ -27,6 +37,8 @@ class EvidenceNode(RunNode):
             self._publish(latest)
         self._quiet_since = self.now()
         self._maker = EvidenceMaker(task, self.settings.gaze_width, latest)
+        for pause in Journal(self.folder, topics.PAUSE).read_new():
+            self._maker.gaze.pause(pause)
         self._changes = change_journal(self.folder)
         for change in self._changes.read_new()[sum(len(each.changes) for each in earlier) :]:
             self._maker.change(change.key, change.value)
@@ -37,20 +49,39 @@ class EvidenceNode(RunNode):
         self._answer_journal = Journal(self.folder, topics.ANSWERS)
         self._answers = self._answer_journal.read_new()[sum(bool(e.answer) for e in earlier) :]
         self.listen(topics.REACTIONS, self._maker.reacted)
-        self.listen(topics.GAZE, self._maker.gaze.add)
-        self.listen(topics.ROBOT_STATUS, self._maker.gaze.add_arm)
-        self.listen(topics.REACH_PLANS, self._maker.gaze.add_plan)
+        self.listen(topics.GAZE, self._on_gaze)
+        self.listen(topics.ROBOT_STATUS, self._maker.gaze.arm.add_status)
+        self.listen(topics.REACH_PLANS, self._maker.gaze.arm.add_plan)
         self.listen(topics.HINTS_SHOWN, self._on_shown)
         self.follow(topics.STEPS, lambda step: step.step, latest.step + 1, self._on_step)
         self.create_timer(min(0.1, self.settings.idle_seconds / 2), self._tick)
 
     def on_pause(self, pause: Pause) -> None:
-        """Her screen was covered meanwhile, so neither her gaze nor its lack tells anything."""
+        self._maker.gaze.pause(pause)
         if not pause.paused:
-            self._maker.gaze.take(pause.stamp)
-            self._maker.gaze.take_arm()
-            self._maker.gaze.take_away()
             self._quiet_since = self.now()
+
+    def _on_gaze(self, gaze: ScreenGaze) -> None:
+        age = self.now() - gaze.stamp
+        if age > -PATIENCE:  # one from the future would wait until its time came
+            self._maker.gaze.add(gaze)
+        if abs(age) < PATIENCE:
+            self._mistimed_since = None
+            if self.problem == MISTIMED:
+                self.complain("")
+        elif self._mistimed_since is None:
+            self._mistimed_since = monotonic()
+        elif monotonic() - self._mistimed_since > MISTIMED_SECONDS:
+            self.complain(MISTIMED)
+
+    def _skip_clock_step(self) -> None:
+        """The time by which the clock is set forward is none in which she could look."""
+        (then, steady_then), self._clocks = self._clocks, (self.now(), monotonic_ns())
+        now, steady = self._clocks
+        step = now - then - (steady - steady_then)
+        if step > CLOCK_STEP and not (self.paused or self.simulated_time):
+            self._maker.gaze.pause(Pause(stamp=then, paused=True))
+            self._maker.gaze.pause(Pause(stamp=then + step, paused=False))
 
     def _on_shown(self, hint: Hint) -> None:
         self._shown[hint.id] = hint
@@ -76,6 +107,7 @@ class EvidenceNode(RunNode):
                 self._publish(self._maker.idle(max(answer.stamp, self._maker.latest.stamp)))
 
     def _on_step(self, step: Step) -> None:
+        self._skip_clock_step()
         self._count_answers()
         self._count_hints_until(step.stamp)
         self._count_changes()
@@ -83,9 +115,12 @@ class EvidenceNode(RunNode):
 
     def _tick(self) -> None:
         task = self._task
+        self._skip_clock_step()
         self._count_answers()
-        if self.paused or task.done(task.encode(self._maker.latest.state)[None])[0]:
-            self._maker.gaze.take(self.now())  # no evidence would, and the looks would pile up
+        if task.done(task.encode(self._maker.latest.state)[None])[0]:
+            self._maker.gaze.pause(Pause(stamp=self._maker.latest.stamp, paused=True))
+            return
+        if self.paused:
             return
         if abs(self.now() - self._quiet_since) < self.settings.idle_seconds * NANOSECONDS:
             return

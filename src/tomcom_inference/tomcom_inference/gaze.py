@@ -1,95 +1,122 @@
-"""Pooling gaze into seconds of attention on each region of the screen."""
+"""Pooling gaze by its stamps into seconds of attention on each region of the screen."""
 
-from math import isfinite
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf, isfinite
 
 import numpy as np
 
+from tomcom_inference.arm_watch import ArmWatch
 from tomcom_inference.attention import attention_weights
-from tomcom_inference.reaching import Reading
+from tomcom_inference.gaze_timeline import LONGEST_SAMPLE, PATIENCE, GazeTimeline, Span, Stretch
 from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.records import ROBOT, ReachPlan, RobotStatus, ScreenGaze, Step
+from tomcom_ros.records import Evidence, Pause, ScreenGaze
 from tomcom_tasks.arrays import Floats
-from tomcom_tasks.task import Task
+from tomcom_tasks.task import Region, Task
 
-# A sample speaks for the time since the one before it, but not for a gap in the stream.
-LONGEST_SAMPLE = 0.1
-STALE_ARM = 0.5  # seconds
-REACHING = ("approach", "press")
 MARGIN = 0.1  # of the screen, beyond which a look is at something else
+FAR = 9  # screens; wilder coordinates would overflow
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """The gaze of one evidence."""
+
+    points: Floats  # [look, x / y]
+    seconds: Floats  # [look, region]: for how long it showed what it shows now
+    blind: float
+    away: float  # seconds at neither the screen nor a board
+
+    def attention(self, regions: Sequence[Region], width: float) -> tuple[float, ...]:
+        weights = attention_weights(self.points, regions, width)
+        return tuple((weights * self.seconds).sum(axis=0).tolist())
 
 
 class GazePool:
-    """Weighted by time and not by count, so that the tracker's rate does not matter."""
+    """Weighted by time and not by count, so that the tracker's rate does not matter.
 
-    def __init__(self, task: Task, width: float, stamp: int) -> None:
-        self._regions = task.regions
-        self._width = width
-        self._since = self._latest = stamp
-        self.looks: list[tuple[float, float, float]] = []  # x, y and seconds, since `take`
-        self._arm: RobotStatus | None = None
-        self._goal = ("", 0)  # the button of the latest reach
-        self._on_arm = self._away = 0.0
-        self._reading: Reading | None = None
+    No evidence waits for gaze. Samples that come too late for theirs count in the next one, but
+    only for the regions that still show what she saw then.
+    """
+
+    def __init__(self, task: Task, latest: Evidence) -> None:
+        self.arm = ArmWatch()
+        self._timeline = GazeTimeline(latest.stamp)
+        self._state = latest.state
+        # What she always knows may change without outdating a look.
+        self._shows = [[j for j in r.aspects.tolist() if not task.known[j]] for r in task.regions]
+        self._changed_at = [-inf] * len(task.regions)
+        self._covers: list[tuple[int, float]] = []  # from and until when her screen showed nothing
+        self._looks: list[tuple[ScreenGaze, float, list[float]]] = []  # seconds in all, by region
+
+    @property
+    def _covered(self) -> bool:
+        return bool(self._covers) and self._covers[-1][1] == inf
+
+    def pause(self, pause: Pause) -> None:
+        """While her screen is covered, neither her gaze nor its lack tells anything."""
+        if pause.paused and not self._covered:
+            self._covers.append((pause.stamp, inf))
+        elif self._covered and not pause.paused:
+            self._covers[-1] = (self._covers[-1][0], pause.stamp)
 
     def add(self, gaze: ScreenGaze) -> None:
-        gap = (gaze.stamp - self._latest) / NANOSECONDS
-        # After a clock that jumped back, go on from the new time.
-        if gap > 0 or gap < -1:
-            self._latest = gaze.stamp
-        if self._reading:
-            self._reading.add_gaze(gaze)
-        if gap > 0 and gaze.known:
-            self.add_look(gaze.x, gaze.y, min(gap, LONGEST_SAMPLE), gaze.board)
-            self._on_arm += min(gap, LONGEST_SAMPLE) * self._sees_arm_move(gaze)
-
-    def add_arm(self, status: RobotStatus) -> None:
-        self._arm = status
-        if status.phase in REACHING and self._goal != (status.board, status.button):
-            # What she saw of a reach that was given up tells her nothing of this one.
-            self._goal, self._on_arm = (status.board, status.button), 0.0
-        if self._reading:
-            self._reading.add_arm(status)
-
-    def add_plan(self, plan: ReachPlan) -> None:
-        """With rival goals, the approach counts by what its path shows, and not by its time."""
-        self._reading = Reading(plan) if len(plan.goals) > 1 else None
-
-    def revealed(self, step: Step) -> float:
-        """The chance that the arm's path had shown her this step."""
-        reading = self._reading
-        if reading is None or step.actor != ROBOT:
-            return 0.0
-        self._reading = None
-        return reading.revealed() if step.action == reading.plan.action else 0.0
-
-    def _sees_arm_move(self, gaze: ScreenGaze) -> bool:
-        """She looks at the board for which the arm reaches. Its way back tells her nothing."""
-        arm = self._arm
-        if arm is None or abs(gaze.stamp - arm.stamp) > STALE_ARM * NANOSECONDS:
-            return False
-        if self._reading and self._reading.covers(arm):
-            return False
-        return arm.phase in REACHING and gaze.board == arm.board
-
-    def take_arm(self) -> float:
-        """The seconds for which she watched the arm reach, since the last call."""
-        seconds, self._on_arm = self._on_arm, 0.0
-        return seconds
-
-    def take_away(self) -> float:
-        """The seconds for which she looked at neither screen nor boards, since the last call."""
-        seconds, self._away = self._away, 0.0
-        return seconds
+        # No evidence takes the samples of a pause, and they would pile up.
+        if self._covered and not -PATIENCE < gaze.stamp - self._covers[-1][0] <= LONGEST_SAMPLE:
+            return
+        if not (isfinite(gaze.x) and isfinite(gaze.y)):
+            gaze = replace(gaze, known=False)
+        self._timeline.add(gaze)
+        self.arm.add_gaze(gaze)
 
     def add_look(self, x: float, y: float, seconds: float, board: str = "") -> None:
+        """A whole fixation since the last evidence, from a simulation that has no tracker."""
         if isfinite(x) and isfinite(y):
-            self._away += seconds * (not board and max(abs(x - 0.5), abs(y - 0.5)) > 0.5 + MARGIN)
-            self.looks.append((min(max(x, -9), 9), min(max(y, -9), 9), seconds))
+            gaze = ScreenGaze(x=x, y=y, board=board)
+            self._looks.append((gaze, seconds, [seconds] * len(self._shows)))
 
-    def take(self, stamp: int) -> tuple[Floats, float]:
-        """The attention on each region and the seconds without gaze, since the last call."""
-        looks = np.array(self.looks).reshape(-1, 3)
-        weights = attention_weights(looks[:, :2], self._regions, self._width)
-        blind = max(0.0, (stamp - self._since) / NANOSECONDS - looks[:, 2].sum())
-        self.looks, self._since = [], stamp
-        return looks[:, 2] @ weights, float(blind)
+    def take(self, evidence: Evidence) -> Pooled:
+        """The gaze before this evidence that no earlier one has taken."""
+        elapsed = 0.0
+        if self._timeline.is_set_back(evidence.stamp):
+            elapsed += self._count(self._timeline.restart(evidence.stamp))
+            self._changed_at = [-inf] * len(self._shows)
+            self._covers = [(evidence.stamp, inf)] if self._covered else []
+        elapsed += self._count(self._timeline.take(evidence.stamp))
+        for r, aspects in enumerate(self._shows):
+            if any(evidence.state[j] != self._state[j] for j in aspects):
+                self._changed_at[r] = evidence.stamp
+        looks, self._looks, self._state = self._looks, [], evidence.state
+        on_screen = [look for look in looks if not look[0].board]
+        points = np.clip([(gaze.x, gaze.y) for gaze, _, _ in on_screen], -FAR, FAR).reshape(-1, 2)
+        return Pooled(
+            points=points,
+            seconds=np.reshape([look[2] for look in on_screen], (len(points), len(self._shows))),
+            blind=max(0.0, elapsed - sum(seconds for _, seconds, _ in looks)),
+            away=sum((seconds for gaze, seconds, _ in on_screen if _is_away(gaze)), 0.0),
+        )
+
+    def _count(self, stretch: Stretch) -> float:
+        """Keep its looks, and give the seconds for which her screen showed something."""
+        for span in stretch.spans:
+            self._count_span(span)
+        self.arm.add_spans(stretch.spans)
+        shown = self._shown(stretch.start, stretch.end)
+        self._covers = [cover for cover in self._covers if cover[1] > stretch.end]
+        return shown
+
+    def _count_span(self, span: Span) -> None:
+        start, end, gaze = span
+        if seconds := self._shown(start, end):
+            by_region = [
+                seconds if at <= start else self._shown(at, end) for at in self._changed_at
+            ]
+            self._looks.append((gaze, seconds, by_region))
+
+    def _shown(self, start: float, end: float) -> float:
+        covered = sum(max(0, min(end, until) - max(start, since)) for since, until in self._covers)
+        return max(0, end - start - covered) / NANOSECONDS
+
+
+def _is_away(gaze: ScreenGaze) -> bool:
+    return max(abs(gaze.x - 0.5), abs(gaze.y - 0.5)) > 0.5 + MARGIN

@@ -174,8 +174,8 @@ def test_no_hint_is_spent_on_what_the_bend_showed_her(legible, looks, action, hi
     maker = EvidenceMaker(task, 0.06, Evidence(number=0, step=0, state=task.decode(world.state)))
     assistant.update(maker.latest)
     plan = replace(planned(legible=legible), action="hide_left")
-    maker.gaze.add_plan(plan)
-    play((maker.gaze.add_arm, maker.gaze.add), plan, looks)
+    maker.gaze.arm.add_plan(plan)
+    play((maker.gaze.arm.add_status, maker.gaze.add), plan, looks)
     evidence = maker.step(world.press(Press(stamp=200 * TICK, actor="robot", action=action)))
     assert (evidence.arm_attention, maker.idle(300 * TICK).arm_revealed) == (0, 0)
     assert bool(assistant.update(evidence)[1].hint) == hinted

@@ -13,7 +13,6 @@ from typing import Generic, TypeVar
 
 from tomcom_inference import Situation
 from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.gaze import GazePool
 from tomcom_inference.warm_up import starting
 from tomcom_planner import Assistant
 from tomcom_planner.gate import Gate
@@ -21,11 +20,12 @@ from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import Decision, Evidence, Hint, ScreenGaze, Step
+from tomcom_ros.records import Decision, Evidence, Hint, Step
 from tomcom_ros.topics import R
 from tomcom_study import gaps
 from tomcom_study.action_log import check_unit, read_action_log
 from tomcom_study.recording import Recording, recorded_parameters
+from tomcom_study.repooling import pooled_again
 from tomcom_tasks import Task, World, parse_task
 
 # Further ticks in one pause tell nothing new, and a log may hold a pause of days.
@@ -171,7 +171,7 @@ def from_recording(
     def evidence() -> Iterator[Evidence]:
         kept = (without_changes(each, changes) for each in followed(recording.read))
         if pool_again:
-            return _pooled_again(recording, task or own, parameters.gaze_width, kept)
+            return pooled_again(recording, task or own, parameters.gaze_width, kept)
         return kept
 
     stamped = None if changes or task else _Stream(partial(followed, recording.read_as_stamped))
@@ -198,43 +198,6 @@ def _names(task: Task) -> tuple[object, ...]:
         [region.name for region in task.regions],
         [hint.name for hint in task.hints],
     )
-
-
-def _pooled_again(
-    recording: Recording, task: Task, width: float, evidence: Iterator[Evidence]
-) -> Iterator[Evidence]:
-    if (start := next(evidence, None)) is None:
-        return
-    yield start
-    pool = GazePool(task, width, start.stamp)
-    for each in with_gaze(pool, recording, evidence):
-        attention, blind = pool.take(each.stamp)
-        yield replace(each, attention=tuple(attention.tolist()), blind=blind)
-
-
-def with_gaze(
-    pool: GazePool, recording: Recording, evidence: Iterable[Evidence]
-) -> Iterator[Evidence]:
-    """Each evidence, once `pool` holds the raw gaze before it. The caller takes that."""
-    samples = recording.read(topics.GAZE)
-    sample = next(samples, None)
-
-    def until(stamp: int) -> Iterator[ScreenGaze]:
-        nonlocal sample
-        while sample is not None and sample.stamp <= stamp:
-            yield sample
-            sample = next(samples, None)
-
-    resumed = deque(each.stamp for each in recording.read(topics.PAUSE) if not each.paused)
-    for each in evidence:
-        while resumed and resumed[0] <= each.stamp:
-            # She did not see the task during a pause. Its last sample only sets the pool's clock.
-            for gaze in deque(until(resumed[0]), maxlen=1):
-                pool.add(gaze)
-            pool.take(resumed.popleft())
-        for gaze in until(each.stamp):
-            pool.add(gaze)
-        yield each
 
 
 def from_action_log(path: Path, task: Task, changes: Mapping[str, object] | None = None) -> Source:
