@@ -87,6 +87,14 @@ def test_a_false_belief_is_shown_even_if_it_comes_last_of_too_many():
     assert "idle" not in shown
 
 
+def test_not_knowing_is_no_false_belief():
+    node = AspectBelief(
+        name="node", truth="1a", matters=True, values=("?", "1a"), probabilities=(0.9, 0.1)
+    )
+    shown = texts(draw_belief(belief(node), {}))
+    assert {"does not know 90%", "0 false, 1 unsure, 0 right"} <= shown.keys()
+
+
 def test_the_changes_add_up_to_a_picture_drawn_afresh():
     hint = Hint(id="1", source="x", step=0, name="n", text="Bühler's 寿司", seconds=1, reason="")
     full = Situation(

@@ -89,6 +89,13 @@ def test_false_beliefs_that_matter_come_first_among_many(start, visit):
     expect(page.locator("#belief .note")).to_have_text("2 false · 1 unsure · 127 right")
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
 
+    lost = records.AspectBelief(
+        name="node", truth="1a", matters=True, values=("?", "1a"), probabilities=(0.9, 0.1)
+    )
+    rig.send[topics.BELIEF](records.Belief(number=1, step=0, aspects=(lost,)))
+    expect(page.locator("#belief .note")).to_have_text("0 false · 1 unsure · 0 right")
+    expect(rows.locator(".values span")).to_have_text(["does not know 90%", "1a 10%"])
+
 
 def test_the_gaze_leaves_a_trail_and_goes_when_the_samples_stop(start, visit):
     rig = start(SNACK, play=False)

@@ -1,10 +1,9 @@
 """Words for the observer."""
 
-import numpy as np
-
 from tomcom_inference import Situation
 from tomcom_ros.records import SOMETHING_ELSE
 from tomcom_tasks.arrays import TIE
+from tomcom_tasks.not_knowing import false_values
 from tomcom_tasks.task import Message
 
 
@@ -21,11 +20,14 @@ def doubt(situation: Situation, hint: Message) -> str:
     aspect, truth = situation.task.aspects[j], situation.truth[j]
     if right > 0.95:
         return f"She very likely knows the {aspect.label}"
-    false = np.where(np.arange(len(aspect.values)) == truth, -1, situation.belief_in(j))
+    false = situation.belief_in(j) * false_values(aspect, truth)
+    wrong = false.sum() + situation.unlisted[j]
+    if (unknown := 1 - right - wrong) > wrong:
+        return f"She does not know the {aspect.label}, with chance {unknown:.0%}"
     value = SOMETHING_ELSE
     if false.max() >= situation.unlisted[j]:
         value = f"'{aspect.values[false.argmax()]}'"
-    return f"She has the {aspect.label} wrong with chance {1 - right:.0%}, most likely as {value}"
+    return f"She has the {aspect.label} wrong with chance {wrong:.0%}, most likely as {value}"
 
 
 def weighing(situation: Situation, hint: Message, gain: float, cost: float) -> str:

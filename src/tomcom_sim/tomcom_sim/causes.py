@@ -7,6 +7,7 @@ from tomcom_sim.interface import Participant
 from tomcom_sim.person import Person
 from tomcom_tasks import Task
 from tomcom_tasks.arrays import States
+from tomcom_tasks.not_knowing import false_values
 
 SLIP = ""
 
@@ -24,7 +25,9 @@ class Causes:
     def press(self, before: tuple[str, ...], step: Step) -> None:
         """Call it before she sees the step."""
         person, truth = self._person, self._task.encode(before)
-        wrong = np.flatnonzero(person.belief != truth).tolist()
+        belief, aspects = person.belief, self._task.aspects
+        differing = np.flatnonzero(belief != truth).tolist()
+        wrong = [j for j in differing if false_values(aspects[j], truth[j])[belief[j]]]
         mixed_up = person.mixed_up if isinstance(person, Person) else None
         self._open = {j: n for j, n in self._open.items() if j in wrong or j == mixed_up}
         if not step.loss:

@@ -9,8 +9,9 @@ from tomcom_ros.records import HUMAN, NEXT_ACTION, OFFER, ROBOT, WARNING, Hint, 
 from tomcom_sim.interface import Look
 from tomcom_sim.person import AWAY, Traits
 from tomcom_tasks.arrays import States
-from tomcom_tasks.families.sequence import COLOURS, UNKNOWN
+from tomcom_tasks.families.sequence import COLOURS
 from tomcom_tasks.families.sequence_task import SequenceTask
+from tomcom_tasks.not_knowing import UNKNOWN
 
 FORGET = 0.05  # each node that she retains, at each press
 MIX_UP = 0.02  # each node that she takes from the graph, for each of her false beliefs

@@ -20,6 +20,7 @@ from tomcom_display.drawing.shapes import (
     text,
 )
 from tomcom_ros.records import AspectBelief, Awareness, Belief
+from tomcom_tasks.not_knowing import UNKNOWN
 
 PANEL = Panel(SCREEN.at(SCREEN.width + 0.05, 0), 1.23, 0.8)
 ROWS, FIRST_ROW, ROW_HEIGHT = 8, 0.115, 0.079
@@ -37,15 +38,18 @@ class Row(NamedTuple):
     in_truth: float
     rival: str  # the likeliest false value
     in_rival: float
+    unknown: float  # the chance that she does not know
 
 
 def _row(aspect: AspectBelief) -> Row:
     pairs = zip(aspect.values, aspect.probabilities, strict=False)
     chances = {value: min(chance, 1.0) for value, chance in pairs if chance > 0}
     in_truth = chances.pop(aspect.truth, 0.0)
+    unknown = round(chances.pop(UNKNOWN, 0.0), 2)
     rival, in_rival = max(chances.items(), key=lambda pair: pair[1], default=("", 0.0))
     verdict = 0 if in_rival > in_truth + LEAD else 1 if in_truth < SURE else 2
-    return Row(verdict, aspect.name, aspect.truth, round(in_truth, 2), rival, round(in_rival, 2))
+    in_truth, in_rival = round(in_truth, 2), round(in_rival, 2)
+    return Row(verdict, aspect.name, aspect.truth, in_truth, rival, in_rival, unknown)
 
 
 def draw_belief(belief: Belief | None, labels: Mapping[str, str]) -> Layer:
@@ -75,9 +79,8 @@ def draw_belief(belief: Belief | None, labels: Mapping[str, str]) -> Layer:
 
 def _draw_row(row: Row, label: str, down: float) -> Layer:
     paint = VERDICTS[row.verdict][1]
-    value, chance = (
-        (row.rival, row.in_rival) if row.in_rival > row.in_truth else (row.truth, row.in_truth)
-    )
+    held = (row.truth, row.in_truth), (row.rival, row.in_rival), ("does not know", row.unknown)
+    value, chance = max(held, key=lambda pair: pair[1])
     believed = f"{clip(value, 19)} {chance:.0%}"
     true, false, top = BAR_WIDTH * row.in_truth, BAR_WIDTH * row.in_rival, down + 0.012
     return [

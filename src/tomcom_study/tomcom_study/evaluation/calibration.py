@@ -7,6 +7,7 @@ import numpy as np
 
 from tomcom_inference import Situation
 from tomcom_ros.records import HUMAN, Belief
+from tomcom_tasks.not_knowing import UNKNOWN, false_values
 
 BINS = 10
 # What a chance is measured against.
@@ -37,18 +38,18 @@ class Calibration:
     ) -> None:
         """`before` is the last situation before her press, and `held` her true belief in it."""
         task = before.task
-        right = before.posterior.mean[task.offsets[:-1] + before.truth]
         later = {
             aspect.name: aspect.probabilities[aspect.values.index(aspect.truth)]
             for aspect in (hindsight.aspects if hindsight else ())
         }
         for j in np.flatnonzero(before.matters & ~task.known).tolist():
-            aspect = task.aspects[j]
+            aspect, truth = task.aspects[j], before.truth[j]
+            false = before.belief_in(j) @ false_values(aspect, truth) + before.unlisted[j]
             if held is not None:
-                wrong = held[j] != aspect.values[before.truth[j]]
-                self._pairs[TRUE_BELIEF].append((1 - right[j], wrong))
+                wrong = held[j] not in (aspect.values[truth], UNKNOWN)
+                self._pairs[TRUE_BELIEF].append((false, wrong))
             elif hindsight:
-                self._pairs[HINDSIGHT].append((1 - right[j], 1 - later[aspect.name]))
+                self._pairs[HINDSIGHT].append((false, 1 - later[aspect.name]))
         offered = task.offered(before.truth[None])[0]
         lit = [a for a in task.actions_of(HUMAN) if offered[a] and a != task.wait]
         if total := before.prediction[lit].sum():

@@ -14,6 +14,7 @@ from pydantic import Field
 from tomcom_ros.document import MistakeError, Section, validate
 from tomcom_ros.records import HUMAN, ROBOT
 from tomcom_tasks.form import Chance, Data
+from tomcom_tasks.not_knowing import UNKNOWN
 from tomcom_tasks.task import Task, Values
 
 Seconds = Annotated[float, Field(ge=0, le=60)]
@@ -21,7 +22,6 @@ Seconds = Annotated[float, Field(ge=0, le=60)]
 COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
 VIEWS = {"robot": "robot's move", "graph": "whole graph", "node": "where we are"}
 LANES = "ab"
-UNKNOWN = "?"  # value 0 of an aspect: never true, but often believed
 
 
 class Delays(Section):

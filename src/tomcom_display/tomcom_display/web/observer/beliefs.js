@@ -6,23 +6,26 @@ import { html, words } from "../dom.js";
 const LEAD = 0.1;
 const SURE = 0.7;
 const NAMED = 0.055;
+const UNKNOWN = "?"; // believing it is not knowing, which is no false belief
 const ORDER = ["false", "unsure", "right"];
 
 const percent = (chance) => `${Math.round(chance * 100)}%`;
 
-function verdict({ in_truth: truth, likeliest: [[, most] = []] }) {
+function verdict({ in_truth: truth, likeliest }) {
+  const [, most] = likeliest.find(([value]) => value !== UNKNOWN) ?? [];
   if (most > truth + LEAD) return "false";
   return truth < SURE ? "unsure" : "right";
 }
 
 function row(aspect, label) {
   const values = aspect.likeliest.filter(([, chance], i) => i === 0 || chance >= NAMED);
-  const side = (value) => (value === aspect.truth ? "true" : "other");
+  const side = (value) => (value === aspect.truth ? "true" : value === UNKNOWN ? "blank" : "other");
+  const name = (value) => (side(value) === "blank" ? "does not know" : words(value));
   const bar = values.map(([value, chance]) =>
     html("i", { class: side(value), style: { width: percent(chance) } }),
   );
   const named = values.map(([value, chance]) =>
-    html("span", { class: side(value) }, words(value), " ", html("b", {}, percent(chance))),
+    html("span", { class: side(value) }, name(value), " ", html("b", {}, percent(chance))),
   );
   return html(
     "li",
