@@ -116,6 +116,7 @@ class BruteForce:
         if seen.number == self.remember:
             self.chances = {mind._replace(then=mind.x): p for mind, p in self.chances.items()}
         if seen.press >= 0:
+            self.try_out(seen.press, tuple(seen.before.tolist()))
             self.move(lambda mind: [(self.pressed(mind.x, seen.press, truth), 1)])
         self.take_in(seen.changes, truth)
         if person.readings(with_values(truth, [SIZE], {SIZE: 1})) != person.readings(truth):
@@ -125,6 +126,33 @@ class BruteForce:
             if seen.press >= 0 and self.task.matters(seen.after)[j]:
                 self.drift(j, self.task.aspects[j].drift)
         return surprise
+
+    lessons = refuted = frozenset()
+
+    def try_out(self, action, before):
+        """She sees whether the stage moves on, which tests the size or the address."""
+        name = self.task.actions[action].name
+        if name == "clear":
+            return
+        j = SIZE if name == "pack" else max(OTHER)
+        values = range(OTHER[j])
+        stages = [self.person.step(with_values(before, [j], {j: v}), action)[0] for v in values]
+        false = [stage[STAGE] != stages[before[j]][STAGE] for stage in stages]
+        if (lesson := (name, *false)) in self.lessons:
+            return
+        self.lessons |= {lesson}
+        false.append(sum(false) == len(false) - 1)
+        self.refuted |= {(j, value) for value in np.flatnonzero(false).tolist()}
+
+        def outcomes(mind):
+            if not false[mind.x[j]]:
+                return [(mind.x, 1)]
+            ways = [(y, p) for y, p in self.rethought(mind.x, j) if not false[y[j]]]
+            ways = [(y, p * (0.01 if (j, y[j]) in self.refuted else 1)) for y, p in ways]
+            ways = normalised([*ways, (with_values(mind.x, [j], before), FLOOR)])
+            return [(mind.x, 0.01), *((y, 0.99 * p) for y, p in ways.items())]
+
+        self.move(outcomes)
 
     def pressed(self, x, action, truth):
         after, _, possible = self.person.step(plain(x), action)

@@ -4,6 +4,7 @@ import pytest
 from brute_force import ADDRESS, OTHER, SHELF, BruteForce, uptake
 from tiny_tasks import PLAIN, Script, eventful, parcel, random_run, track
 
+from tomcom_inference import look_back
 from tomcom_tasks import load_task
 
 RICH = {"unlisted": 0.2, "inattentive": 0.4, "rationality_spread": 3}
@@ -63,11 +64,13 @@ def test_with_a_lapse_rate_one_slip_does_not_overturn_a_hint():
     task = parcel()
     script = Script(task).robot("fetch_small").human("pack")
     script.idle(hints=("address",) * 4).human("south")
+
+    def as_she_pressed(**settings):
+        *_, press = look_back(task, task.parameters.changed(settings), script.evidence)
+        return press.belief.aspects[-1].probabilities
+
     with_lapse, without = (
-        track(task, script.evidence, rationality=5, lapse=lapse, dawdle=1, **PLAIN)[-1].belief_in(
-            ADDRESS
-        )
-        for lapse in (0.05, 0)
+        as_she_pressed(rationality=5, lapse=lapse, dawdle=1, **PLAIN) for lapse in (0.05, 0)
     )
     assert with_lapse[0] > 0.8
     assert without[0] < 0.1

@@ -17,8 +17,8 @@ Q = np.array([[-1.5, -1, -5, -2], [-1.5, -5, -1, -2]])
 class Grid:
     """Weighted points (her chance of a left prize, of a guard), moved by exact updates."""
 
-    def __init__(self, parameters, refitting=False):
-        self.parameters, self.refitting = parameters, refitting
+    def __init__(self, parameters, refitting=False, untried=(1, 2)):
+        self.parameters, self.refitting, self.untried = parameters, refitting, set(untried)
         self.lay_out(np.outer(np.diff(beta.cdf(EDGES, 3, 3)), np.diff(beta.cdf(EDGES, 6, 4))))
 
     def lay_out(self, weights):
@@ -46,6 +46,9 @@ class Grid:
                 self.lay_out(np.outer(self.fitted(self.left), self.fitted(self.guard)))
         if seen.press == 0:
             self.hear_a_growl()
+        elif seen.press in self.untried:  # either door shows her that the prize is left
+            self.untried.remove(seen.press)
+            self.left = 0.99 + 0.01 * self.left
         return -np.log(chance)
 
     def hear_a_growl(self):
@@ -84,6 +87,12 @@ TOLERANCES = {"particle": (0.01, 0.03), "dirichlet": (0.15, 0.15), "linearised":
 EXACT_UPDATING = {"particles": 20_000, "precision": 1e9, "process_noise": 0, "samples": 1000}
 
 
+@pytest.fixture
+def as_published(monkeypatch):
+    """The papers' person learns nothing from how a press turns out."""
+    monkeypatch.setattr("tomcom_inference.factored.tried", lambda *_: ())
+
+
 def means(situation):
     return [situation.belief_in(PRIZE)[0], situation.belief_in(BEAST)[0]]
 
@@ -109,10 +118,11 @@ def test_the_dirichlet_filter_errs_by_its_refit_alone(run):
         assert situation.posterior.surprise == pytest.approx(surprise, abs=0.03)
 
 
+@pytest.mark.usefixtures("as_published")
 def test_particles_follow_her_imperfect_updating():
     task = doors()
     evidence = Script(task).human("right").human("right").human("listen").human("left").evidence
-    exact, blurred = Grid(task.parameters), Grid(task.parameters)
+    exact, blurred = Grid(task.parameters, untried=()), Grid(task.parameters, untried=())
     for situation in track(task, evidence, filter="particle", particles=20_000, precision=8):
         exact.update(situation.seen)
         blurred.update(situation.seen)
@@ -122,6 +132,7 @@ def test_particles_follow_her_imperfect_updating():
     assert abs(blurred.means()[0] - exact.means()[0]) > 0.1
 
 
+@pytest.mark.usefixtures("as_published")
 def test_the_linearised_update_is_the_published_one_on_logits():
     task = doors()
     p, right = task.parameters, task.action_number(HUMAN, "right")

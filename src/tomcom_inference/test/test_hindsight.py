@@ -23,6 +23,25 @@ def sorting():
     return parse_task(SORTING)
 
 
+@pytest.fixture(scope="module")
+def unchecked():
+    """A part in a wrong bin counts as sorted too, so she learns nothing by trying."""
+    counted = f"set: {{sorted: {{map: { {n: n + 1 for n in range(30)} }}}}}"
+    return parse_task(f"""
+format: 1
+name: unchecked
+aspects:
+  sorted: {{values: {list(range(31))}, known: true}}
+  bin: {{values: [red, blue], prior: {{red: 0.9, blue: 0.1}}, drift: 0.01}}
+actions:
+  red: {{{counted}, cases: [{{when: {{bin: red}}}}, {{reward: -4}}]}}
+  blue: {{{counted}, cases: [{{when: {{bin: blue}}}}, {{reward: -4}}]}}
+  green: {{reward: -3}}
+  black: {{reward: -3}}
+goal: {{sorted: 30}}
+""")
+
+
 def play(task, actions):
     script = Script(task)
     for action in actions.split():
@@ -57,9 +76,9 @@ def test_what_she_does_later_decides_whether_an_error_was_a_slip(sorting):
     assert causes(sorting, "red red blue blue blue blue")[0] == (3, "belief", "bin", "blue")
 
 
-def test_errors_that_no_listed_belief_predicts_are_put_down_to_something_else(sorting):
-    assert causes(sorting, "red green red red red") == [(2, "slip", "", "")]
-    found = causes(sorting, "red green green red green red green")
+def test_errors_that_no_listed_belief_predicts_are_put_down_to_something_else(unchecked):
+    assert causes(unchecked, "red green red red red") == [(2, "slip", "", "")]
+    found = causes(unchecked, "red green green red green red green")
     assert found == [(step, "unlisted", "bin", "something else") for step in (2, 3, 5, 7)]
 
 
@@ -96,9 +115,10 @@ def test_the_chance_that_nothing_explains_her_sums_over_every_course():
 
 
 @pytest.mark.parametrize("name", FILTERS)
-def test_senseless_presses_are_unexplained_until_she_makes_sense_again(sorting, name):
+def test_senseless_presses_are_unexplained_until_she_makes_sense_again(unchecked, name):
     def explained(actions, **settings):
-        situations = track(sorting, play(sorting, actions), filter=name, particles=100, **settings)
+        evidence = play(unchecked, actions)
+        situations = track(unchecked, evidence, filter=name, particles=100, **settings)
         return [situation.awareness().explained for situation in situations]
 
     assert all(explained("red red green red red red", lapse=0, rationality=1000))

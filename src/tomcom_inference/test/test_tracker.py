@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 from plain_person import PlainPerson
-from tiny_tasks import PLAIN, Script, doors, parcel, random_run, track
+from tiny_tasks import PLAIN, Script, bets, parcel, random_run, track
 
 from tomcom_inference.filters import FILTERS
 from tomcom_ros.records import HUMAN
@@ -28,7 +28,7 @@ def test_the_awareness_loss_follows_its_formula(name):
 
 
 def test_an_error_makes_her_unaware_and_a_hint_mends_it():
-    task = doors()
+    task = bets()
     evidence = Script(task).human("right").idle(hints=("prize",)).evidence
     _, erred, told = track(task, evidence, rationality=5)
     assert not erred.awareness().aware
@@ -37,7 +37,7 @@ def test_an_error_makes_her_unaware_and_a_hint_mends_it():
 
 @pytest.mark.parametrize("name", FILTERS)
 def test_a_dictated_action_says_nothing_about_her_belief(name):
-    task = doors()
+    task = bets()
     start, _, obeyed, chosen = track(
         task,
         Script(task).idle(dictated="right").human("right").human("right").evidence,
@@ -51,7 +51,7 @@ def test_a_dictated_action_says_nothing_about_her_belief(name):
 
 
 def test_an_action_against_the_dictation_is_her_own():
-    task = doors()
+    task = bets()
     situation = track(task, Script(task).human("right", dictated="left").evidence)[-1]
     assert situation.seen.choice == task.action_number(HUMAN, "right")
     assert situation.belief_in(PRIZE)[0] < 0.1

@@ -100,6 +100,22 @@ hints:
 parameters: {rationality: 1}
 """
 
+# She does not see how a bet turns out.
+BETS = """
+format: 1
+name: bets
+aspects:
+  bets: {values: [0, 1, 2, 3], known: true}
+  prize: {values: [left, right], prior: {left: 0.5, right: 0.5}, concentration: 6}
+actions:
+  left: {set: &on {bets: {map: {0: 1, 1: 2, 2: 3}}}, cases: [{when: {prize: left}}, {reward: -4}]}
+  right: {set: *on, cases: [{when: {prize: right}}, {reward: -4}]}
+goal: {bets: 3}
+hints:
+  prize: {about: prize, reliability: 0.9}
+parameters: {rationality: 1}
+"""
+
 # She sorts twelve parts. The file lists one false belief about the bin, and none with green.
 NEXT = {n: n + 1 for n in range(12)}
 SORTING = f"""
@@ -119,6 +135,10 @@ goal: {{sorted: 12}}
 
 def parcel() -> Task:
     return parse_task(PARCEL)
+
+
+def bets() -> Task:
+    return parse_task(BETS)
 
 
 def doors() -> Task:

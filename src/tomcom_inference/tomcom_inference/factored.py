@@ -6,10 +6,12 @@ import numpy as np
 
 from tomcom_inference.conditioning import Update
 from tomcom_inference.human_model import FLOOR, HumanModel
-from tomcom_inference.interface import Glimpse, Posterior
+from tomcom_inference.interface import Glimpse, Observation, Posterior
+from tomcom_inference.lessons import HEEDS_OUTCOME, Lessons
 from tomcom_inference.states import likely_states, spread
 from tomcom_tasks.arrays import Bools, Floats, Ints, States, compiled
 from tomcom_tasks.rules import Rules
+from tomcom_tasks.tries import tried
 
 
 class Factored:
@@ -24,6 +26,7 @@ class Factored:
         self.known = task.known[self.aspect_of]
         self.prior = np.concatenate([aspect.prior for aspect in task.aspects])
         self.concentration = np.array([a.concentration for a in task.aspects])[self.aspect_of]
+        self._lessons = Lessons(task)
 
     def sure(self, state: States) -> Floats:
         belief = np.zeros(self.offsets[-1])
@@ -59,6 +62,18 @@ class Factored:
         chance = min(look.chance, 1 - FLOOR)
         factors = chance * self.sure(truth) + (1 - chance) / self.sizes[self.aspect_of]
         return np.where(self.entries(look.aspects), factors, 1.0)
+
+    def after_try(self, beliefs: Floats, seen: Observation) -> Floats:
+        """Nearly without the values that the outcome of her press has refuted."""
+        if len(aspects := tried(self.task, seen.press)):
+            self._lessons, news = self._lessons.after(seen, aspects)
+            factors = np.ones(self.offsets[-1])
+            for j, false in news.items():
+                factors[self.offsets[j] + np.flatnonzero(false)] = FLOOR**2  # beats any certainty
+            if (factors < 1).any():
+                heeded = self.tidy(beliefs * factors, seen.before)
+                return HEEDS_OUTCOME * heeded + (1 - HEEDS_OUTCOME) * beliefs
+        return beliefs
 
     def pressing(self, action: int) -> Update:
         """Her own action. That it worked also tells her that its conditions held."""

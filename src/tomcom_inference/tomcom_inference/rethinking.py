@@ -1,12 +1,14 @@
-"""What she may come to believe instead, when she thinks again or a sense contradicts her."""
+"""What she may come to believe instead, when she thinks again or meets a contradiction."""
 
 import numpy as np
 
 from tomcom_inference.human_model import FLOOR, HumanModel
-from tomcom_inference.interface import Glimpse
-from tomcom_inference.moves import KEEP, told
+from tomcom_inference.interface import Glimpse, Observation
+from tomcom_inference.lessons import HEEDS_OUTCOME, Lessons
+from tomcom_inference.moves import KEEP, listed, told
 from tomcom_inference.senses import Percept, contradicted, patched, perceive, revisions
 from tomcom_tasks.arrays import Bools, Floats, Ints, States
+from tomcom_tasks.tries import refuted
 
 
 class Rethinking:
@@ -35,6 +37,8 @@ class Rethinking:
         self._open_questions[self.rules] = [self.priors[j].max() < 1 for j in self.rules]
         widest = max((len(task.aspects[j].values) for j in self.rules), default=0)
         self._fits = np.ones((len(task.aspects), widest + 1))  # replaced, and never written to
+        self._lessons = Lessons(task)
+        self._untried = np.ones_like(self._fits)  # likewise, by the outcomes of her own presses
 
     def second_thoughts(self, j: int) -> Floats:
         chances = self.priors[j]
@@ -54,6 +58,43 @@ class Rethinking:
             task.sense_rules, self._model.right, task.offsets, truth, questions, self._fits
         )
         return Percept(truth, readings, exposed)
+
+    def after_try(
+        self, states: States, aspects: Ints, seen: Observation
+    ) -> tuple[States, Floats] | None:
+        """As `revised`, if the outcome of her press refutes what some believe of these aspects."""
+        task, press = self._task, (seen.press, seen.before, seen.after)
+        self._lessons, news = self._lessons.after(seen, aspects)
+        if not news:
+            return None
+        exposed = np.zeros(len(seen.before), np.bool_)  # so "something else" is refuted too
+        self._untried = untried = self._untried.copy()
+        for j in news.keys() & self.rules:
+            false = news[j]
+            exposed[j] = false.sum() == max(len(false) - 1, 1)
+            untried[j, np.flatnonzero([*false, exposed[j]])] = 1 - HEEDS_OUTCOME
+
+        def misfits(beliefs: States) -> Bools:
+            plain, _ = listed(beliefs, seen.before, task.offsets)
+            return np.asarray(refuted(task, *press, plain) | (plain != beliefs)[:, exposed].any(1))
+
+        if not len(rows := np.flatnonzero(misfits(states))):
+            return None
+        others = [self._other_values(j) for j in aspects.tolist()]
+        patches = np.concatenate([told(aspects, seen.before), *(each for each, _ in others)])
+        appeal = np.concatenate([[FLOOR], *(each for _, each in others)])
+        unfit = misfits(patched(states, rows, patches))
+        return patches, revisions(len(states), rows, unfit, appeal, HEEDS_OUTCOME)
+
+    def _other_values(self, j: int) -> tuple[States, Floats]:
+        """A patch for each value, and its appeal. The prior of an aspect that changes is stale."""
+        aspect = self._task.aspects[j]
+        if j in self.rules:
+            return self.values[j], self.second_thoughts(j) * self._untried[j, : len(self.values[j])]
+        count = 0 if aspect.fixed else len(aspect.values)
+        patches = np.full((count, len(self._task.start)), KEEP, np.int16)
+        patches[:, j] = np.arange(count)
+        return patches, np.full(count, 1 / len(aspect.values))
 
     def contradicted(self, states: States, percept: Percept) -> Bools:
         """[sense, state]."""

@@ -3,7 +3,7 @@
 from math import isfinite
 
 import pytest
-from tiny_tasks import DOORS, Script, doors, parcel, random_run
+from tiny_tasks import DOORS, Script, bets, doors, parcel, random_run
 
 from tomcom_inference.filters import FILTERS
 from tomcom_planner import Assistant
@@ -64,7 +64,7 @@ def test_a_free_hint_that_changes_nothing_is_not_sent():
 
 
 def test_a_change_in_the_evidence_holds_from_that_decision_on():
-    task = doors()
+    task = bets()
     script = Script(task).human("right").idle(changes=("hint_cost=100",)).idle()
     script.idle(changes=("policy=threshold",))
     decisions = decide(task, script.evidence, leaf="published")[1:]
@@ -73,7 +73,7 @@ def test_a_change_in_the_evidence_holds_from_that_decision_on():
 
 
 def test_a_request_carries_the_words_the_step_and_the_reason():
-    task = doors()
+    task = bets()
     assistant = assistant_for(task, hint_seconds=7)
     *_, (situation, decision) = map(assistant.update, Script(task).human("right").evidence)
     hint = assistant.request(situation, decision)

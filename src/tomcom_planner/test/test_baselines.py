@@ -1,7 +1,7 @@
 """The threshold and deviation policies."""
 
 import pytest
-from tiny_tasks import Script, parcel
+from tiny_tasks import Script, bets, parcel
 
 from tomcom_planner import Assistant
 from tomcom_ros.records import NEXT_ACTION, SILENCE
@@ -34,9 +34,10 @@ def test_the_threshold_policy_names_the_weakest_belief_first():
 
 
 def test_the_threshold_policy_falls_silent_once_its_hint_was_shown():
-    *_, erred, told = decide(posting().human("south").idle(hints=("address",)), policy="threshold")
-    assert (erred.hint, told.hint) == ("address", "")
-    assert "most likely as 'south'" in erred.reason
+    script = Script(bets()).human("right").idle(hints=("prize",))
+    *_, erred, told = decide(script, policy="threshold")
+    assert (erred.hint, told.hint) == ("prize", "")
+    assert "most likely as 'right'" in erred.reason
 
 
 def test_the_deviation_policy_dictates_a_best_action_after_an_error():

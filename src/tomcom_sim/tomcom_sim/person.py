@@ -12,6 +12,7 @@ from tomcom_sim.interface import Look
 from tomcom_tasks import Task
 from tomcom_tasks.arrays import Ints, States
 from tomcom_tasks.task import Region
+from tomcom_tasks.tries import refuted, refuted_values, tried
 
 FIXATION_SECONDS = 0.33
 AWAY = (0.5, 0.9)  # where she looks when at no region: the buttons
@@ -58,6 +59,7 @@ class Person:
         self._dictated = ""
         self._waited = False
         self._tried: Counter[tuple[bytes, int]] = Counter()  # states and presses, since her doubt
+        self._ruled_out: set[tuple[int, int]] = set()  # values of rules, by her own tries
         self._offset = (0.0, 0.0)
         if traits.tracker_offset:
             angle = random.uniform(0, 2 * np.pi)
@@ -142,6 +144,28 @@ class Person:
             if task.fixed[j] and (returning[j] or chance) and self._happens(chance):
                 self.belief[j] = value
         self._sense()
+        if step.actor == HUMAN and len(tried(task, action)):
+            self._learn_from_try(action, before)
+
+    def _learn_from_try(self, action: int, before: States) -> None:
+        """If her press has turned out otherwise than she thought, she guesses anew."""
+        task, press = self.task, (action, before, self._truth)
+        aspects, guesses, odds = tried(task, action), [], []
+        for j in aspects[task.fixed[aspects]].tolist():
+            false = np.flatnonzero(refuted_values(task, *press, j)).tolist()
+            self._ruled_out.update((j, value) for value in false)
+        if not refuted(task, *press, self.belief[None])[0]:
+            return
+        for j in aspects.tolist():
+            for value, prior in enumerate(task.aspects[j].prior):
+                guesses.append(guess := self.belief.copy())
+                guess[j] = value
+                odds.append(((j, value) not in self._ruled_out) * (prior if task.fixed[j] else 1))
+        chances = np.where(refuted(task, *press, np.array(guesses)), 0.0, odds)
+        if chances.any():
+            self.belief = guesses[self._random.choice(len(guesses), p=chances / chances.sum())]
+        else:
+            self._learn(aspects)
 
     def read(self, hint: Hint) -> None:
         task = self.task

@@ -20,6 +20,7 @@ from tomcom_inference.moves import Move, any_wrong, branch, listed, pressed, tol
 from tomcom_inference.rethinking import Rethinking
 from tomcom_tasks.arrays import Floats, Ints, States
 from tomcom_tasks.rules import touched
+from tomcom_tasks.tries import tried
 
 LEAST_KIND = 1e-6  # people tire and wake up, so no kind is ever ruled out
 
@@ -138,6 +139,11 @@ class Bank:
 
     def _press(self, seen: Observation) -> None:
         task = self._task
+        aspects = tried(task, seen.press)
+        if len(aspects := aspects[self._awake[aspects]]) and (
+            revision := self._mind.after_try(self._states, aspects, seen)
+        ):
+            self._branch(*revision)
         plain, _ = listed(self._states, seen.before, task.offsets)
         self._states, surprised = pressed(
             task.action_rules, self._states, plain, task.fixed, int(seen.press)

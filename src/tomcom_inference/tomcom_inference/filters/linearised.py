@@ -11,6 +11,7 @@ from tomcom_inference.conditioning import Update, condition, derivative
 from tomcom_inference.factored import Factored
 from tomcom_inference.human_model import FLOOR, HumanModel
 from tomcom_inference.interface import NOTHING, Glimpse, Observation, Posterior
+from tomcom_inference.lessons import HEEDS_OUTCOME
 from tomcom_tasks.arrays import Floats, Ints, States
 
 DRAWS_FOR_MEAN = 128
@@ -47,6 +48,7 @@ class Linearised:
             self.belief = space.tidy(self.belief * factors, seen.before)
         surprise = self._weigh(seen) if seen.choice != NOTHING else 0.0
         if seen.press != NOTHING:
+            self._learn_from_try(seen)
             self._condition(space.pressing(seen.press), seen.after)
         self._take_in(seen.changes, seen.after)
         if self._starting or seen.press != NOTHING or len(seen.changes.aspects):
@@ -83,9 +85,22 @@ class Linearised:
         kept = 1 - glimpse.chance * space.entries(glimpse.aspects)
         belief = kept * old + (1 - kept) * space.sure(truth)
         live = self._off_floor(belief)
-        together = space.aspect_of[live, None] == space.aspect_of[self.live]
-        softmax = (live[:, None] == self.live) - together * old[self.live]
-        self._move(belief, live, (kept * old)[live, None] * softmax, truth)
+        self._move(belief, live, kept[live, None] * self._softmax_slope(old, live), truth)
+
+    def _learn_from_try(self, seen: Observation) -> None:
+        old = self.belief
+        if (belief := self._space.after_try(old, seen)) is old:
+            return
+        live, unheeded = self._off_floor(belief), 1 - HEEDS_OUTCOME
+        heeded = (belief - unheeded * old) / HEEDS_OUTCOME
+        slope = HEEDS_OUTCOME * self._softmax_slope(heeded, live)
+        self._move(belief, live, slope + unheeded * self._softmax_slope(old, live), seen.before)
+
+    def _softmax_slope(self, belief: Floats, rows: Ints) -> Floats:
+        """[row, live entry]: the derivative of a belief by its own logarithms."""
+        together = self._space.aspect_of[rows, None] == self._space.aspect_of[self.live]
+        softmax = (rows[:, None] == self.live) - together * belief[self.live]
+        return np.asarray(belief[rows, None] * softmax)
 
     def _weigh(self, seen: Observation) -> float:
         """Her choice as a measurement h = sqrt(-2 log likelihood), which should read 0."""

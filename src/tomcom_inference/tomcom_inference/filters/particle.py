@@ -32,6 +32,7 @@ class Particle:
             self._beliefs = space.tidy(self._beliefs * factors, seen.before)
         surprise = self._weigh(seen) if seen.choice != NOTHING else 0.0
         if seen.press != NOTHING:
+            self._beliefs = space.after_try(self._beliefs, seen)
             pressed = condition(self._beliefs, space.offsets, space.pressing(seen.press))
             self._beliefs = space.tidy(pressed, seen.after)
         self._take_in(seen.changes, seen.after, seen)
