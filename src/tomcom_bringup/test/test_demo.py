@@ -22,6 +22,7 @@ UNUSED = {
     topics.REACTIONS,
     topics.ANSWERS,
     topics.ROBOT_STATUS,
+    topics.ROBOT_PROPOSAL,
     topics.ROBOT_LAYOUT,
     topics.REACH_PLANS,
     topics.CAMERA_GAZE,

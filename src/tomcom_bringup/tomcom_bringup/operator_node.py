@@ -13,7 +13,7 @@ from tomcom_bringup.terminal import discard_typed
 from tomcom_hw.robot.consent import CALL_AGAIN, READING_SECONDS
 from tomcom_ros import topics
 from tomcom_ros.node import BaseNode
-from tomcom_ros.records import RobotStatus
+from tomcom_ros.records import RobotProposal, RobotStatus
 
 WORD = "move"
 # For another lab's driver, which may describe nothing.
@@ -25,13 +25,16 @@ class OperatorNode(BaseNode):
         super().__init__("operator")
         self._say = say
         self.problems: dict[str, str] = {}  # by node; empty text for one that is well
+        self.proposal = ""  # what the arm would do if it were confirmed now
         self.confirming = False
         self._confirm = self.create_client(Trigger, "robot/confirm")
         self._reading = self.create_timer(1.1 * READING_SECONDS, self._call_again)
         self._reading.cancel()
         self._arm: RobotStatus | None = None
-        self._asking = False  # whether the terminal's question about `_arm` is open
+        self._at_terminal = False
+        self._asking = False  # whether the terminal's last question still holds
         self.watch_health(self._on_report)
+        self.listen(topics.ROBOT_PROPOSAL, self._on_proposal)
 
     def _on_report(self, name: str, problem: str) -> None:
         if problem != self.problems.get(name, ""):
@@ -41,26 +44,34 @@ class OperatorNode(BaseNode):
     def confirm_at_terminal(self) -> None:
         """Only at a terminal: lines from a pipe are nobody's look at the arm."""
         if sys.stdin is not None and sys.stdin.isatty():
+            self._at_terminal = True
             self._say("The arm waits for you. Press Enter to see what it would do.")
             self.listen(topics.ROBOT_STATUS, self._on_arm)
             self.create_timer(0.1, self._read_keyboard)
 
+    def _on_proposal(self, proposal: RobotProposal) -> None:
+        self.proposal, self._asking = proposal.text, False
+        if self.proposal and self._at_terminal:
+            self._ask()
+
     def _on_arm(self, arm: RobotStatus) -> None:
         before, self._arm = self._arm, arm
-        if before is None or _situation(before) != _situation(arm):
+        changed = before is None or (before.ready, before.safety) != (arm.ready, arm.safety)
+        # A question about a proposal lapses with that proposal.
+        if changed and not self.proposal:
             self._asking = False
-            if arm.proposal:
-                self._ask()
 
     def _ask(self) -> None:
-        arm = self._arm
-        if arm is None or arm.ready:
-            self._say("The arm is ready." if arm else "The arm has not reported yet.")
-            return
+        arm, move = self._arm, self.proposal
+        if not move:
+            if arm is None or arm.ready:
+                self._say("The arm is ready." if arm else "The arm has not reported yet.")
+                return
+            move = f"{arm.reason} {UNDESCRIBED}"
         discard_typed()
         self._asking = True
         self._say(
-            f"{arm.proposal or f'{arm.reason} {UNDESCRIBED}'}\n"
+            f"{move}\n"
             f"If nobody is in the arm's reach and its way is clear, type '{WORD}' and press Enter."
         )
 
@@ -70,9 +81,9 @@ class OperatorNode(BaseNode):
         line = os.read(sys.stdin.fileno(), 1024).decode(errors="replace")
         if not line:
             return
-        if self._arm and self._asking and line.strip().strip("'").lower() == WORD:
+        if self._asking and line.strip().strip("'").lower() == WORD:
             self._asking = False
-            self.confirm(self._arm.proposal)
+            self.confirm(self.proposal)
         else:
             self._ask()
 
@@ -112,7 +123,3 @@ class OperatorNode(BaseNode):
             self._say("Not confirmed: the move has changed since it was described to you.")
         else:
             self._say(f"Not confirmed: {answer.message}")
-
-
-def _situation(arm: RobotStatus) -> tuple[object, ...]:
-    return arm.ready, arm.safety, arm.proposal

@@ -46,8 +46,7 @@ class Rig:
         self._status = Status()
         self._told_at = 0.0
         self._unanswered = 0
-        self._arm: RobotStatus | None = None
-        self._arm_heard_at = -inf
+        self._arm_ready, self._arm_heard_at = False, -inf
         self._reported: set[str] = set()
         self._troubles: dict[str, str] = {}
         self._leaving = False
@@ -126,7 +125,7 @@ class Rig:
             troubles.update()
 
         def on_arm(arm: RobotStatus) -> None:
-            self._arm, self._arm_heard_at = arm, time.monotonic()
+            self._arm_ready, self._arm_heard_at = arm.ready, time.monotonic()
 
         operator.watch_health(on_report)
         operator.listen(topics.ROBOT_STATUS, on_arm)
@@ -177,8 +176,9 @@ class Rig:
             **self._troubles,
             **dict.fromkeys(devices.ended(), "Its node has ended. Run `tomcom doctor`."),
         }
-        arm = self._arm if self._told_at - self._arm_heard_at < ARM_SILENT_SECONDS else None
-        status.arm_ready, status.arm_proposal = (arm.ready, arm.proposal) if arm else (False, "")
+        heard = self._told_at - self._arm_heard_at < ARM_SILENT_SECONDS
+        status.arm_ready = heard and self._arm_ready
+        status.arm_proposal = self._operator.proposal if heard else ""
         if self._trial:
             self._trial.describe(status)
         self._wire.send(status)

@@ -8,4 +8,3 @@ string reason          # why it is not ready
 string phase           # of a press: "approach", "press" or "retract"; empty at rest
 string board           # the target of that press
 uint8 button
-string proposal        # what the arm would do if it were confirmed now; empty if it cannot be

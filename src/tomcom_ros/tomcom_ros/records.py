@@ -106,7 +106,11 @@ class RobotStatus(Stamped):
     phase: str = ""
     board: str = ""
     button: int = 0
-    proposal: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class RobotProposal(Stamped):
+    text: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

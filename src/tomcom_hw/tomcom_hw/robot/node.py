@@ -25,7 +25,7 @@ from tomcom_ros import messages, topics
 from tomcom_ros.extras import require
 from tomcom_ros.lone_node import run_alone
 from tomcom_ros.node import BaseNode
-from tomcom_ros.records import RobotStatus
+from tomcom_ros.records import RobotProposal, RobotStatus
 
 # Not `base_link`, which is turned half round against the controller's frame.
 FRAME = "base"
@@ -49,6 +49,8 @@ class ArmNode(BaseNode):
         layout = messages.to_message(replace(layout_of(settings), stamp=self.now()))
         layout.header.frame_id = FRAME
         layouts.publish(layout)
+        self._send_proposal = self.sender(topics.ROBOT_PROPOSAL)
+        self._proposal: str | None = None
         # Reliable, as the official driver's are: that serves both kinds of subscriber.
         self._joints = self.create_publisher(JointState, "joint_states", 10)
         self._pose = self.create_publisher(PoseStamped, "robot/tool_pose", 10)
@@ -70,7 +72,6 @@ class ArmNode(BaseNode):
         self._poller = self.create_timer(POLL_SECONDS, self._poll)
         self.create_timer(HEALTH_SECONDS, self._check)
         self.arm = Arm(settings, motion, self._publish, partial(store_setup, lab, settings))
-        self._logged_proposal = ""
         self.arm.start()
         self._check()
 
@@ -81,11 +82,13 @@ class ArmNode(BaseNode):
         state = self.arm.stream.latest
         self.details.update(safety=state.safety if state else "unknown", ready=not self.arm.reason)
         self.complain(self.arm.problem)
-        # Under `ros2 launch`, the log is the operator's terminal.
-        proposal = self.arm.proposal
-        if proposal and proposal != self._logged_proposal:
-            self.warn(f"If you confirm: {proposal}")
-        self._logged_proposal = proposal
+
+    def _announce(self, proposal: str) -> None:
+        if proposal != self._proposal:
+            self._proposal = proposal
+            self._send_proposal(RobotProposal(stamp=self.now(), text=proposal))
+            if proposal:  # under `ros2 launch`, the log is the operator's terminal
+                self.warn(f"If you confirm: {proposal}")
 
     def _publish(self, state: ArmState) -> None:
         reach, reason, rotation = self.arm.reach, self.arm.reason, quaternion(state.pose)
@@ -100,7 +103,6 @@ class ArmNode(BaseNode):
                 phase=reach.phase,
                 board=reach.board,
                 button=reach.button,
-                proposal=self.arm.proposal,
             )
         )
         status.header.frame_id = FRAME
@@ -112,6 +114,7 @@ class ArmNode(BaseNode):
         point.x, point.y, point.z = state.pose[:3]
         turn.x, turn.y, turn.z, turn.w = rotation
         try:
+            self._announce(self.arm.proposal)
             self._status.publish(status)
             self._joints.publish(joints)
             self._pose.publish(tool)
