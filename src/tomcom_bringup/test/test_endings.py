@@ -4,16 +4,21 @@ import os
 import pty
 import signal
 import subprocess
+from contextlib import closing
 from pathlib import Path
+from urllib.request import urlopen
 
 import psutil
 import pytest
 from command_line import TOMCOM, wait_for
+from study_rig import Console
+from study_samples import STUDY, write_study
 
 from tomcom_bringup.cli import main
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
 from tomcom_study.recording import Recording
+from tomcom_study.store.planning import plan
 
 MCAP_END = b"\x89MCAP0\r\n"
 
@@ -89,3 +94,18 @@ def test_a_second_sighup_does_not_cut_the_clearing_up_short(monkeypatch, capsys)
     finally:
         signal.signal(signal.SIGHUP, before)
     assert capsys.readouterr().err == "\nStopped.\n"
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("handling", ["--default-signal=HUP", "--ignore-signal=HUP"])
+def test_sighups_end_a_console_cleanly_unless_it_runs_under_nohup(tmp_path, handling):
+    folder = plan(write_study(tmp_path, STUDY), tmp_path / "study").path
+    with closing(Console(folder, ["env", handling])) as console:
+        console.start("run", "--mouse")
+        for _ in range(20):
+            console.process.send_signal(signal.SIGHUP)
+            if "ignore" in handling:
+                with urlopen(console.url) as page:
+                    assert page.status == 200
+        if "default" in handling:
+            assert console.process.wait(120) == 0

@@ -1,7 +1,6 @@
 """`tomcom study run` and `resume`."""
 
 import asyncio
-import signal
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
@@ -15,6 +14,7 @@ from tomcom_bringup.processes import tie
 from tomcom_display.serving import listen
 from tomcom_ros.environment import isolate, require_ros
 from tomcom_ros.errors import InputError
+from tomcom_ros.signals import on_ending
 from tomcom_study.console.address import Address, read_address, write_address
 from tomcom_study.console.calibration import Calibration
 from tomcom_study.console.conductor import Conductor
@@ -133,10 +133,9 @@ def _serve(
         command = [sys.executable, "-m", "tomcom_bringup.cli", "calibrate", "gaze"]
         return Calibration(command, setup.lab or Path(), tie())
 
+    stop = asyncio.Event()
+
     async def serve(conductor: Conductor) -> None:
-        stop = asyncio.Event()
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            asyncio.get_running_loop().add_signal_handler(number, stop.set)
         _announce(address)
         say("Ctrl-C pauses a trial and ends the console.")
         if setup.played:
@@ -148,6 +147,9 @@ def _serve(
             open_browser(address.url)
         await Servers(conductor, address.token, address.screen_url).serve(console, screen, stop)
 
-    with closing(Conductor(folder, setup, rig, calibrate)) as conductor:
+    with (
+        on_ending(lambda _: stop.set()),  # also while the rig closes its recording
+        closing(Conductor(folder, setup, rig, calibrate)) as conductor,
+    ):
         asyncio.run(serve(conductor))
     return {"participants": {each.pseudonym: each.status for each in folder.sessions}}
