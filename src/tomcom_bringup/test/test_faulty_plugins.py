@@ -1,6 +1,7 @@
 """A plug-in that fails costs a hint, and never the run."""
 
 import json
+from dataclasses import replace
 from math import inf
 
 import faulty_lab
@@ -13,7 +14,10 @@ from tomcom_bringup.cli import main
 from tomcom_inference import evidence_of
 from tomcom_planner import Assistant
 from tomcom_ros import InputError, Press, guard, topics
+from tomcom_sim import simulate
+from tomcom_study.evaluation.simulated import EpisodeJob, play
 from tomcom_study.recording import Recording
+from tomcom_study.sweep import sweep
 from tomcom_tasks import World, parse_task
 from tomcom_tasks.robot import robot_move
 
@@ -113,3 +117,32 @@ def test_a_live_run_goes_on_raises_the_alarm_and_replays(lab, fault, tmp_path, c
     assert main(["replay", str(folder), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["differences"] == 0
     assert main(["evaluate", str(folder), "--out", str(tmp_path / "out"), "--cores=1"]) == 0
+
+
+@pytest.mark.parametrize("fault", ["raise"])
+def test_a_simulation_counts_failed_episodes_and_none_without_values(lab, fault):
+    task = lab()
+    for policy, failed in (("wobbly", 2), ("deviation", 0)):
+        traces = simulate(task, task.parameters.changed({"policy": policy}), "informed", 2)
+        assert sum(each.outcome.failed for each in traces) == failed
+    task = lab("own: yes\nlamps: 30")
+    with pytest.raises(InputError, match="The family 'stairs' failed"):
+        next(simulate(task, task.parameters.changed({"policy": "none"}), "informed", 1))
+
+
+@pytest.mark.parametrize("fault", ["raise"])
+def test_a_failing_filter_enters_no_fit_and_no_kept_result(lab, fault, tmp_path, capsys):
+    (task := tmp_path / "stairs.yaml").write_text(lab().text)
+    (log := tmp_path / "log.csv").write_text(
+        "time,actor,action\n" + "".join(f"{i + 1},human,right\n" for i in range(STEPS))
+    )
+    given = [str(log), "--task", str(task), "--set=filter=leaky", "--cores=1"]
+    assert main(["fit", *given, "--out", str(tmp_path / "fitted.yaml")]) == 2
+    assert "tomcom: The filter 'leaky' failed." in capsys.readouterr().err
+    assert not (tmp_path / "fitted.yaml").exists()
+
+    task = lab()
+    job = EpisodeJob(task.text, task.parameters.changed({"policy": "wobbly"}), "informed", 0)
+    sound = replace(job, parameters=task.parameters)
+    sweep(play, [job, sound], [tmp_path / "failed", tmp_path / "sound"], cores=1)
+    assert [each.parent.name for each in tmp_path.glob("*/*.json")] == ["sound"]

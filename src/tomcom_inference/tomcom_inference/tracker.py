@@ -9,6 +9,7 @@ from tomcom_inference.interface import NOTHING, BeliefFilter, Glimpse, Observati
 from tomcom_inference.situation import USUAL_RELIABILITY, Situation
 from tomcom_inference.unexplained import unexplained_after
 from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import EVERYTHING, HUMAN, ROBOT, UNEXPLAINED, WARNING, Evidence
 from tomcom_tasks.arrays import States
@@ -48,6 +49,13 @@ class Tracker:
             unexplained = unexplained_after(unexplained, posterior.surprise, offered)
         self._last = Situation(self.model, evidence, seen, posterior, unexplained)
         return self._last
+
+    def update_or_raise(self, evidence: Evidence) -> Situation:
+        """For estimates that need every situation. Raises `InputError` where a plug-in fails."""
+        situation = self.update(evidence)
+        if situation.failure:
+            raise InputError(f"{situation.failure} Nothing can be estimated until that is mended.")
+        return situation
 
     def _observe(self, evidence: Evidence) -> Observation:
         task, parameters, last = self.model.task, self.model.parameters, self._last

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections import Counter
 from collections.abc import Callable, Sequence
 from math import inf
 from time import monotonic
@@ -19,6 +20,12 @@ REMINDER_SECONDS = 60
 # By title, for all guards of this process: a rehearsal and its run have one each.
 _warned_at: dict[str, float] = {}
 _ever_lost: set[str] = set()
+_failures: Counter[str] = Counter()
+
+
+def failures_so_far() -> int:
+    """Of all plug-ins in this process."""
+    return _failures.total()
 
 
 class Guard(Generic[T]):
@@ -66,3 +73,4 @@ class Guard(Generic[T]):
             _warned_at[self._title] = monotonic()
             logging.getLogger(__name__).warning("%s", failure)
         self.failure = failure
+        _failures[self._title] += 1

@@ -12,6 +12,7 @@ from tomcom_planner import Assistant
 from tomcom_planner.assistant import ORACLE
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import HUMAN, ROBOT, Evidence, Hint, Press, ScreenGaze
 from tomcom_ros.seeds import Stream, generator
@@ -115,6 +116,9 @@ class Episode:
         each = [self.trace.sequences[n] for n, cause in self.trace.causes.items() if cause != SLIP]
         outcome.belief_errors, outcome.error_sequences = len(each), len(set(each))
         outcome.unfinished = int(not world.done)
+        outcome.failed = int(bool(self._assistant.failure))
+        if task.health.values_lost:  # no error could be counted
+            raise InputError(task.health.failure)
 
     def _look(self, looks: list[Look]) -> None:
         stamp = self._now

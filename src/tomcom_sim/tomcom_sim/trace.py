@@ -23,6 +23,7 @@ class Outcome:
     accepted: int = 0
     declined: int = 0
     dropped: int = 0  # hints and offers that were decided, and that the gate refused
+    failed: int = 0  # episodes in which a plug-in failed
 
 
 def total(outcomes: Iterable[Outcome]) -> Outcome:

@@ -22,6 +22,7 @@ from tqdm import tqdm
 
 from tomcom_ros.errors import InputError
 from tomcom_ros.extras import how_to_install
+from tomcom_ros.guard import failures_so_far
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -46,7 +47,8 @@ def sweep(
     numbers, text, lists, dataclasses, `Parameters`. A job holds all of its inputs, not their paths.
 
     Each result is written to the folder `keep`, or to its job's folder, as soon as it is there.
-    It is used again while the job and the code are the same. `cluster` is a scheduler's address.
+    It is used again while the job and the code are the same. A result during which a plug-in
+    failed is not kept, since a hang may not recur. `cluster` is a scheduler's address.
     """
     kind: TypeAdapter[R] = TypeAdapter(get_type_hints(work)["return"])
     code = _code(work)
@@ -62,20 +64,22 @@ def sweep(
             _workers(cluster, min(cores or cpu_count(), len(todo))),
             tqdm(desc=title, total=len(jobs), initial=len(results), unit="job", delay=1) as bar,
         ):
-            for i, text in Parallel(return_as="generator_unordered", batch_size=1)(calls):
-                if files:
+            for i, text, sound in Parallel(return_as="generator_unordered", batch_size=1)(calls):
+                if files and sound:
                     _save(files[i], text)
                 results[i] = kind.validate_python(json.loads(text))
                 bar.update()
     return [results[i] for i in range(len(jobs))]
 
 
-def _run(work: Callable[[J], object], i: int, job: J, code: str | None) -> tuple[int, str]:
+def _run(work: Callable[[J], object], i: int, job: J, code: str | None) -> tuple[int, str, bool]:
     if code not in (None, _code(work)):
         raise InputError("A worker of the cluster has other code. Install this tomcom on each.")
+    failures = failures_so_far()
     # More threads would be slower on matrices this small, and would sum in an unforeseen order.
     with threadpool_limits(1, "blas"):
-        return i, json.dumps(work(job), default=_plain)
+        text = json.dumps(work(job), default=_plain)
+    return i, text, failures_so_far() == failures
 
 
 @contextmanager

@@ -58,7 +58,7 @@ def learn(options: Namespace) -> Result:
 def _percepts(run: PastRun) -> list[Percepts]:
     task = parse_task(run.task)
     tracker, maker = Tracker(task, run.parameters), FeatureMaker(task)
-    return [maker.update(tracker.update(each)) for each in run.evidence]
+    return [maker.update(tracker.update_or_raise(each)) for each in run.evidence]
 
 
 def _acceptance(prior: Acceptance, replies: Counter[str], *, same_person: bool) -> Acceptance:

@@ -34,4 +34,6 @@ def simulate(options: Namespace) -> Result:
         say(f"  offers   {total.offers} ({total.accepted} accepted, {total.declined} declined)")
     if total.unfinished:
         say(f"Cut off before the goal: {counted(total.unfinished, 'episode')}.")
+    if total.failed:
+        say(f"A plug-in failed in {counted(total.failed, 'episode')}, which may have cost hints.")
     return {"episodes": episodes, **asdict(total)}

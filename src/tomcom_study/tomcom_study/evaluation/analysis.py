@@ -106,7 +106,7 @@ def analyse(run: PastRun) -> Analysis:
             calibration.press(before, situation.seen.press, at.get(evidence.number), held)
         for shadow in sweeps + planner:
             shadow.update(situation)
-        before = situation
+        before = None if situation.failure else situation
     return replace(
         analysis,
         said=[said for shadow in sweeps for said in shadow.said],

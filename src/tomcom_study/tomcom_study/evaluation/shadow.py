@@ -36,7 +36,7 @@ class Shadow:
         self.said = [Said(policy, value) for value in values]
 
     def update(self, situation: Situation) -> None:
-        if situation.done:
+        if situation.done or situation.failure:
             return
         for policy, parameters, said in zip(
             self._policies, self._parameters, self.said, strict=True

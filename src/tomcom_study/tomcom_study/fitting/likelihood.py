@@ -34,7 +34,7 @@ def surprises(job: Passes) -> list[list[float]]:
     """[setting, choice]: -log of the chance that the filter gave to it beforehand."""
     task, pooled, rows = parse_task(job.run.task), cache(job.run.pooled), []
     for parameters in job.settings:
-        situations = map(Tracker(task, parameters).update, pooled(parameters.gaze_width))
+        situations = map(Tracker(task, parameters).update_or_raise, pooled(parameters.gaze_width))
         rows.append([each.posterior.surprise for each in situations if each.seen.choice != NOTHING])
     return rows
 
