@@ -24,6 +24,16 @@ def on_ending(end: Callable[[int], object]) -> Iterator[None]:
         yield
 
 
+@contextmanager
+def holding_hang_up() -> Iterator[None]:
+    """SIGHUP waits until the end of this. Processes that start meanwhile never hear it."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def ignore_ending() -> None:
     for number in ENDING:
         signal.signal(number, signal.SIG_IGN)

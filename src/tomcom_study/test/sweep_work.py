@@ -1,6 +1,7 @@
 """Work for the sweep's tests, in a module that worker processes can import."""
 
 import os
+import signal
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -23,3 +24,13 @@ def square(job: tuple[int, str]) -> Square:
         raise KeyboardInterrupt
     calls.append(number)
     return Square(np.int64(number) ** 2, float("nan"), os.getpid())
+
+
+def die(job: int) -> int:
+    signal.raise_signal(signal.SIGKILL)
+
+
+def hang_up(job: int) -> int:
+    """As a terminal that is closed does, and then it waits to be ended."""
+    os.killpg(0, signal.SIGHUP)
+    signal.pause()

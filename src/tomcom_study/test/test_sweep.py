@@ -1,15 +1,29 @@
 import math
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
-from sweep_work import calls, square
+from sweep_work import calls, die, square
 
 from tomcom_ros.errors import InputError
 from tomcom_study import sweep as module
 from tomcom_study.sweep import sweep
 
 JOBS = [(number, "") for number in range(4)]
+HUNG_UP = """
+import signal, sys
+from sweep_work import hang_up
+from tomcom_study.sweep import sweep
+
+def end(*_):
+    signal.signal(signal.SIGHUP, signal.SIG_IGN)
+    sys.exit(3)
+
+signal.signal(signal.SIGHUP, end)
+sweep(hang_up, [1, 2], cores=2)
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -85,3 +99,15 @@ def test_a_kept_result_with_one_wrong_digit_is_worked_again(tmp_path):
     kept.write_text(kept.read_text().replace('"value": 9', '"value": 8'))
     assert values(sweep(square, [(3, "")], tmp_path, cores=1)) == [9]
     assert calls == [3, 3]
+
+
+def test_a_killed_worker_gives_a_message():
+    with pytest.raises(InputError, match="A worker process was killed"):
+        sweep(die, [1, 2], cores=2)
+
+
+def test_a_closed_terminal_ends_a_sweep_without_a_traceback(monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
+    command = [sys.executable, "-c", HUNG_UP]
+    ended = subprocess.run(command, capture_output=True, start_new_session=True, timeout=300)
+    assert (ended.returncode, ended.stderr.decode()) == (3, "")

@@ -5,7 +5,8 @@ import inspect
 import json
 import os
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
@@ -23,6 +24,7 @@ from tqdm import tqdm
 from tomcom_ros.errors import InputError
 from tomcom_ros.extras import how_to_install
 from tomcom_ros.guard import failures_so_far
+from tomcom_ros.signals import holding_hang_up
 
 J = TypeVar("J")
 R = TypeVar("R")
@@ -64,12 +66,24 @@ def sweep(
             _workers(cluster, min(cores or cpu_count(), len(todo))),
             tqdm(desc=title, total=len(jobs), initial=len(results), unit="job", delay=1) as bar,
         ):
-            for i, text, sound in Parallel(return_as="generator_unordered", batch_size=1)(calls):
+            for i, text, sound in _finished(calls):
                 if files and sound:
                     _save(files[i], text)
                 results[i] = kind.validate_python(json.loads(text))
                 bar.update()
     return [results[i] for i in range(len(jobs))]
+
+
+def _finished(calls: Iterable[object]) -> Iterator[tuple[int, str, bool]]:
+    try:
+        # A closed terminal would kill joblib's own processes before this one can end them in order.
+        with holding_hang_up():
+            results = Parallel(return_as="generator_unordered", batch_size=1)(calls)
+        yield from results
+    except BrokenExecutor:
+        raise InputError(
+            "A worker process was killed, perhaps for lack of memory. Try fewer --cores."
+        ) from None
 
 
 def _run(work: Callable[[J], object], i: int, job: J, code: str | None) -> tuple[int, str, bool]:
