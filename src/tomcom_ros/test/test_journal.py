@@ -46,6 +46,20 @@ def test_a_journal_cut_at_any_byte_goes_on_after_its_last_whole_line(folder):
         assert reader.read_new() == [step(3)]
 
 
+def test_a_last_line_of_which_a_power_cut_left_only_the_end_costs_no_other(folder):
+    first = Journal(folder, topics.STEPS)
+    first.append(step(1))
+    whole = first.path.stat().st_size
+    first.append(step(2))
+    data = first.path.read_bytes()
+    for end in range(whole + 1, len(data) + 1):
+        first.path.write_bytes(data[:whole].ljust(end, b"\0") + data[end:])
+        writer = Journal(folder, topics.STEPS)
+        assert writer.read_new() == [step(1)]
+        writer.append(step(3))
+        assert Journal(folder, topics.STEPS).read_new() == [step(1), step(3)]
+
+
 def test_a_damaged_line_is_named(folder):
     journal = Journal(folder, topics.STEPS)
     journal.append(step(1))

@@ -45,6 +45,8 @@ class Journal(Generic[R]):
         with self.path.open("rb") as file:
             file.seek(self._read)
             lines = [line for line in file if line.endswith(b"\n")]
+        if lines and b"\0" in lines[-1]:  # a power cut let only the line's end reach the disk
+            lines.pop()
         records = []
         for line in lines:
             try:
