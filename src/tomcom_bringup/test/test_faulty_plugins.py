@@ -112,8 +112,8 @@ def test_a_live_run_goes_on_raises_the_alarm_and_replays(lab, fault, tmp_path, c
     recording = Recording(folder)
     assert len(list(recording.read(topics.STEPS))) == STEPS
     assert next(recording.read(topics.DECISIONS)).options[1].value == -inf
-    (bag,) = folder.glob("*.mcap")
-    assert b"own solver has taken over" in bag.read_bytes()  # only /diagnostics says so
+    reports = recording.bag.messages(("/diagnostics", "diagnostic_msgs/msg/DiagnosticArray"))
+    assert any(b"own solver has taken over" in each.cdr() for _, each in reports)
     assert main(["replay", str(folder), "--json"]) == 0
     assert json.loads(capsys.readouterr().out)["differences"] == 0
     assert main(["evaluate", str(folder), "--out", str(tmp_path / "out"), "--cores=1"]) == 0

@@ -117,8 +117,10 @@ class BaseNode(Node):
         self.problem = problem
 
     def raise_alarm(self, failure: str) -> None:
-        """The first failure is reported for good, whenever there is no `problem`."""
-        self._alarm = self._alarm or failure
+        """The first failure is reported at once and for good, whenever there is no `problem`."""
+        if failure and not self._alarm:
+            self._alarm = failure
+            self._report()
 
     def close(self) -> None:
         """Release what the node holds besides ROS entities."""
