@@ -1,7 +1,11 @@
 """One run, in the states in which people leave bags."""
 
+import gzip
+import json
+import re
 import shutil
 import sqlite3
+from base64 import b64decode
 from contextlib import closing
 from dataclasses import replace
 
@@ -114,6 +118,14 @@ def test_an_sqlite_bag_without_metadata_was_not_closed(messages, tmp_path):
     assert read_runs(bag)[0].cut
 
 
+@pytest.mark.parametrize(("storage", "empty"), [("MCAP", "bag_1.mcap"), ("SQLITE3", "bag_1.db3")])
+def test_a_recorder_that_was_killed_at_a_split_left_a_cut_run(messages, tmp_path, storage, empty):
+    bag = foreign(tmp_path / "bag", half := messages[: len(messages) // 2], storage)
+    (bag / empty).touch()
+    (past,) = read_runs(bag)
+    assert (past.cut, past.evidence) == (True, [each for _, each in only(half, topics.EVIDENCE)])
+
+
 def test_the_evaluation_s_report_and_the_timeline_say_what_is_missing(messages, tmp_path):
     bag = foreign(tmp_path / "bag", only(messages[: len(messages) // 4], *THREE), "SQLITE3")
     (bag / "metadata.yaml").unlink()
@@ -196,6 +208,24 @@ def test_a_step_of_the_clock_is_found_in_any_bag(run, messages, whole, tmp_path,
     assert "clock stepped" in past.lacks[-1]
     as_recorded = [each for _, each in only(stepped(messages, at, seconds), topics.STEPS)]
     assert run_key(past) == run_key(replace(whole, steps=as_recorded))  # so labels stay with it
+
+
+def times_in_results(bag):
+    """Those of the evaluation's tables, and of the timeline's moments."""
+    tables = evaluate_runs(read_runs(bag), bag.with_suffix(".evaluation"), cores=1).tables
+    page = write_timeline(bag, bag.with_suffix(".html")).read_text()
+    played = gzip.decompress(b64decode(re.search(r"H4sI[\w+/=]+", page)[0]))
+    moments = [each["time"] for each in json.loads(played.splitlines()[-1])["moments"]]
+    return [*tables["runs"]["seconds"], *tables["actions"]["seconds"], moments[-1]]
+
+
+@pytest.mark.parametrize("seconds", [3600, -3600])
+def test_a_step_bends_no_time_in_an_evaluation_or_a_timeline(messages, whole, tmp_path, seconds):
+    short = messages[: len(messages) // 3]
+    steady = times_in_results(foreign(tmp_path / "steady", short))
+    bent = foreign(tmp_path / "bent", stepped(short, whole.steps[2].stamp + 1, seconds))
+    assert steady[-1] > 3 * (idle := whole.parameters.idle_seconds)
+    assert times_in_results(bent) == pytest.approx(steady, abs=idle)
 
 
 @pytest.mark.parametrize("seconds", [3600, 5, -12])

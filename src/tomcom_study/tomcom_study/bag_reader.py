@@ -111,6 +111,9 @@ class SqliteFile(_File):
         with closing(sqlite3.connect(self._address, uri=True)) as database:
             try:
                 database.execute("PRAGMA writable_schema = ON")  # opens a file that is too short
+                if not database.execute("SELECT name FROM sqlite_master").fetchone():
+                    self.cut = True  # as a recorder leaves it that is killed at a split
+                    return
                 rows = database.execute("SELECT id, name, type FROM topics")
                 keys = {number: (name, kind) for number, name, kind in rows}
             except sqlite3.Error:

@@ -15,21 +15,10 @@ from lz4.frame import LZ4FrameDecompressor
 from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
 from mcap.opcode import Opcode
-from mcap.reader import FOOTER_SIZE
-from mcap.records import (
-    Channel,
-    Chunk,
-    ChunkIndex,
-    DataEnd,
-    Footer,
-    Header,
-    McapRecord,
-    Message,
-    MetadataIndex,
-    Schema,
-    Statistics,
-)
+from mcap.reader import SeekingReader
+from mcap.records import Channel, Chunk, DataEnd, Header, McapRecord, Message, Metadata, Schema
 from mcap.stream_reader import StreamReader, breakup_chunk
+from mcap.summary import Summary
 from mcap.writer import MCAP0_MAGIC as MAGIC
 from zstandard import ZstdDecompressor, ZstdError
 
@@ -37,7 +26,15 @@ from tomcom_ros.errors import InputError
 
 CUT_MARK = "tomcom/cut"  # the name of a metadata record in the whole copy of a cut-off file
 # What the libraries raise at bytes that are no record.
-UNREADABLE = (McapError, ZstdError, RuntimeError, struct.error, ValueError, MemoryError)
+_UNREADABLE = (
+    McapError,
+    ZstdError,
+    RuntimeError,
+    struct.error,
+    ValueError,
+    MemoryError,
+    OverflowError,
+)
 _BODY = 9  # where a record's body begins, after its opcode and length
 _SECTOR = 512
 
@@ -52,14 +49,14 @@ class McapReader:
         self.channels: dict[int, Channel] = {}
         self.library = ""
         with explained(self._name), path.open("rb") as file:
-            self._closed, self._size = is_closed(file), written_size(file)
-        self.cut = not self._closed
+            self.closed, self._size = _is_closed(file), _written_size(file)
+        self.cut = not self.closed
 
     def messages(self, wanted: Callable[[str], bool]) -> Iterator[tuple[Schema, Channel, Message]]:
         """Those whose type's name is wanted, in the order in which they were written."""
         kept: dict[int, bool] = {}
-        with explained(self._name), self._path.open("rb") as file:
-            for record in self._records(file, kept):
+        with explained(self._name):
+            for record in self.records(lambda channel: kept.get(channel, True)):
                 if isinstance(record, Message):
                     if kept[record.channel_id]:
                         channel = self.channels[record.channel_id]
@@ -73,62 +70,64 @@ class McapReader:
                 elif isinstance(record, Header):
                     self.library = record.library
 
-    def _records(self, file: IO[bytes], kept: dict[int, bool]) -> Iterator[McapRecord]:
-        if not self._closed:
-            yield from self._until_cut(file)
-            return
-        file.seek(0)
-        records = StreamReader(file, emit_chunks=True, record_size_limit=self._size).records
-        yield next(records)
-        indexed, expected = False, None
-        with self._path.open("rb") as summary:
-            for record in _summary(summary):
-                if isinstance(record, ChunkIndex):
-                    indexed, channels = True, record.message_index_offsets
-                    if not channels or any(kept.get(each, True) for each in channels):
-                        file.seek(record.chunk_start_offset + _BODY)
-                        yield from _in_chunk(Chunk.read(ReadDataStream(file)))
-                elif isinstance(record, Statistics):
-                    expected = record.message_count
-                elif isinstance(record, MetadataIndex):
-                    self.cut |= record.name == CUT_MARK
-                else:
-                    yield record
-        if not indexed:
-            count = 0
-            for record in records:
+    def records(self, needs: Callable[[int], bool] = lambda _: True) -> Iterator[McapRecord]:
+        """Also those within chunks, but for an indexed chunk with no channel that it `needs`."""
+        with explained(self._name), self._path.open("rb") as file:
+            yield from self._indexed(file, needs) if self.closed else self._until_cut(file)
+
+    def _indexed(self, file: IO[bytes], needs: Callable[[int], bool]) -> Iterator[McapRecord]:
+        reader = SeekingReader(file, record_size_limit=self._size)
+        yield reader.get_header()
+        summary = reader.get_summary() or Summary()
+        yield from (*summary.schemas.values(), *summary.channels.values())
+        self.cut = any(each.name == CUT_MARK for each in summary.metadata_indexes)
+        for index in summary.chunk_indexes:
+            if not index.message_index_offsets or any(map(needs, index.message_index_offsets)):
+                file.seek(index.chunk_start_offset + _BODY)
+                yield from _in_chunk(Chunk.read(ReadDataStream(file)))
+        if not summary.chunk_indexes:
+            file.seek(count := 0)
+            for record in StreamReader(
+                file, emit_chunks=True, record_size_limit=self._size
+            ).records:
                 for each in _in_chunk(record) if isinstance(record, Chunk) else (record,):
                     count += isinstance(each, Message)
                     yield each
-            if expected not in (None, count):
+            if summary.statistics and summary.statistics.message_count != count:
                 raise ValueError("messages are missing")
 
     def _until_cut(self, file: IO[bytes]) -> Iterator[McapRecord]:
-        whole = len(MAGIC)
-        for record, end in whole_records(file, self._size):
-            if isinstance(record, DataEnd):  # only the summary is cut
-                self.cut = False
-                return
-            if isinstance(record, Chunk):
-                try:
-                    yield from _in_chunk(record)
-                except UNREADABLE:  # a power cut may leave zeros before the end too
+        if not MAGIC.startswith(file.read(len(MAGIC)).rstrip(b"\0")):
+            raise ValueError("no MCAP file")
+        reader = StreamReader(file, skip_magic=True, emit_chunks=True, record_size_limit=self._size)
+        whole, marked = len(MAGIC), False
+        with suppress(*_UNREADABLE):
+            for record in reader.records:
+                if file.tell() > self._size:
+                    break
+                if isinstance(record, DataEnd):  # only the summary is cut
+                    self.cut = marked
                     return
-            else:
+                marked |= isinstance(record, Metadata) and record.name == CUT_MARK
                 yield record
-            whole = end
+                if isinstance(record, Chunk):
+                    try:
+                        yield from _in_chunk(record)
+                    except _UNREADABLE:  # a power cut may leave zeros before the end too
+                        return
+                whole = file.tell()
         file.seek(whole)
         if file.read(_BODY)[:1] == bytes([Opcode.CHUNK]):
-            with suppress(*UNREADABLE):
+            with suppress(*_UNREADABLE):
                 yield from _rescued(file.read(max(0, self._size - file.tell())))
 
 
-def is_closed(file: IO[bytes]) -> bool:
+def _is_closed(file: IO[bytes]) -> bool:
     file.seek(max(len(MAGIC), file.seek(0, SEEK_END) - len(MAGIC)))
     return file.read() == MAGIC
 
 
-def written_size(file: IO[bytes]) -> int:
+def _written_size(file: IO[bytes]) -> int:
     """Without the zeros that a power cut leaves in place of the last sectors."""
     size = end = file.seek(0, SEEK_END)
     while end:
@@ -138,37 +137,14 @@ def written_size(file: IO[bytes]) -> int:
     return end if size - end >= _SECTOR else size
 
 
-def whole_records(file: IO[bytes], size: int) -> Iterator[tuple[McapRecord, int]]:
-    """Each record within `size` bytes and where it ends, up to the first that cannot be read."""
-    file.seek(0)
-    if not MAGIC.startswith(file.read(len(MAGIC)).rstrip(b"\0")):
-        raise ValueError("no MCAP file")
-    reader = StreamReader(file, skip_magic=True, emit_chunks=True, record_size_limit=size)
-    with suppress(*UNREADABLE, OverflowError):
-        for record in reader.records:
-            if (end := file.tell()) > size:
-                return
-            yield record, end
-
-
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
-    except (*UNREADABLE, KeyError, OverflowError):
+    except (*_UNREADABLE, KeyError):
         raise InputError(f"{path}: this is damaged, or no MCAP file. Check the path.") from None
-
-
-def _summary(file: IO[bytes]) -> Iterator[McapRecord]:
-    file.seek(-FOOTER_SIZE - len(MAGIC), SEEK_END)
-    footer = next(StreamReader(file, skip_magic=True).records)
-    if not isinstance(footer, Footer):
-        raise ValueError("no footer")
-    if footer.summary_start:
-        file.seek(footer.summary_start)
-        yield from StreamReader(file, skip_magic=True).records
 
 
 def _in_chunk(chunk: Chunk) -> list[McapRecord]:

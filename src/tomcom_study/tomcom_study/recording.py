@@ -27,7 +27,13 @@ NUMBERED: dict[Topic[Any], str] = {  # each with the field that counts its recor
     topics.EVIDENCE: "number",
     topics.DECISIONS: "number",
 }
-JOURNALLED = (topics.RUN, topics.PAUSE, *NUMBERED, topics.HINTS_SHOWN, topics.ANSWERS)
+JOURNALLED: tuple[Topic[Any], ...] = (
+    topics.RUN,
+    topics.PAUSE,
+    *NUMBERED,
+    topics.HINTS_SHOWN,
+    topics.ANSWERS,
+)
 
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}
 _NARROW_INTS = {"format": "uint16", "button": "uint8"}

@@ -19,7 +19,7 @@ from tomcom_ros.journal import Journal
 from tomcom_ros.records import Stamped
 from tomcom_ros.topics import Topic
 from tomcom_study.bag_writer import FILE_NAME, BagWriter, Channel, own_files
-from tomcom_study.mcap_reader import is_closed
+from tomcom_study.mcap_reader import McapReader
 from tomcom_study.mcap_writer import close_cut_file
 from tomcom_study.recording import JOURNALLED, Recording, identity, own_types
 
@@ -89,9 +89,8 @@ def repair(folder: Path, out: Path) -> int:
 def keep_original(folder: Path) -> None:
     """Copy a cut-off file to `cut-off/`, before a recorder closes it and goes on with the bag."""
     for file in own_files(folder):
-        with file.open("rb") as opened:
-            if is_closed(opened):
-                continue
+        if McapReader(file).closed:
+            continue
         (kept := folder / ORIGINALS).mkdir(exist_ok=True)
         if not any(filecmp.cmp(file, each, shallow=False) for each in kept.iterdir()):
             shutil.copy2(file, kept / f"{len(list(kept.iterdir())) + 1}.mcap")
