@@ -1,5 +1,6 @@
 """One participant in a real browser: consent, the wizard, crashes, the planner, the report."""
 
+import json
 from contextlib import closing, suppress
 
 import pytest
@@ -49,6 +50,16 @@ def reaches_no_observer(screen):
         assert screen.request.get(f"http://127.0.0.1:{view['frame']}/{path}").status == 404
 
 
+def holds_no_secret(frames):
+    """The door's code comes only with its hint, and her condition never."""
+    news = [json.loads(frame) for frame in frames]
+    assert {"view", "scene", "state", "hints"} <= {subject for each in news for subject in each}
+    for each in news:
+        each["hints"] = [hint for hint in each.get("hints", ()) if hint["name"] != "code"]
+        assert not any(word in json.dumps(each) for word in ('"code', "wizard", "planner"))
+        assert "violet" not in json.dumps([each.get("state"), each["hints"]])
+
+
 def answer(screen, text):
     go_on = screen.get_by_role("button", name="Continue")
     screen.get_by_label("Slightly agree").check()
@@ -83,7 +94,9 @@ def test_a_participant_gets_from_consent_through_crashes_to_the_report(browser, 
     with pages(browser) as visit, closing(Console(folder)) as process:
         process.start("run", "--mouse")
         console, screen = visit(process.url), visit(process.screen_url)
-        heard = []
+        heard, hers = [], []
+        screen.on("websocket", lambda socket: socket.on("framereceived", lambda f: hers.append(f)))
+        screen.reload()
         console.on("websocket", lambda socket: socket.on("framereceived", heard.append))
         consent(console, screen, folder)
 
@@ -137,6 +150,7 @@ def test_a_participant_gets_from_consent_through_crashes_to_the_report(browser, 
         assert any('"state"' in text for text in heard)
         hidden = ("decision", "belief", "awareness", "cause", "log")
         assert not any(f'"{name}":' in text for text in heard for name in hidden)
+        holds_no_secret(hers)
         process.close()
 
         assert main(["study", "timeline", str(folder)]) == 0

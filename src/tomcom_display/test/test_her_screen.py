@@ -1,5 +1,7 @@
 """In a browser: what reaches her page, which page is hers, and how cards share the screen."""
 
+import json
+from contextlib import closing
 from itertools import combinations
 
 import pytest
@@ -7,8 +9,10 @@ import pytest
 pytest.importorskip("rclpy", reason="needs ROS 2")
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 
-from display_rig import until  # noqa: E402
+from display_rig import Rig, until  # noqa: E402
 from display_tasks import WARD  # noqa: E402
+from pomdp_samples import TIGER  # noqa: E402
+from test_her_feed import TWINS, swapped  # noqa: E402
 from test_participant_page import HIDE, boxes, overlap  # noqa: E402
 
 from tomcom_ros import topics  # noqa: E402
@@ -65,6 +69,55 @@ def test_nothing_that_reaches_her_page_names_what_is_hidden(start, browser):
     assert "dose" not in "".join(received)
 
 
+def twins(name):
+    text, one, other, actions = TWINS[name]
+    return (text, swapped(text, one, other)), actions[0]
+
+
+def seeded(text):
+    return [f"{text}\nparameters: {{seed: {seed}}}\n" for seed in (0, 3)], None
+
+
+@pytest.mark.parametrize(
+    ("texts", "action"),
+    [
+        *map(twins, ("kitchen", "fetch", "goal")),
+        seeded(TIGER),
+        seeded(load_task("buttons").text),
+    ],
+    ids=["kitchen", "table", "grid", "pomdp", "buttons"],
+)
+@pytest.mark.usefixtures("ros")
+def test_her_browser_gets_the_same_frames_whatever_is_hidden(browser, tmp_path, texts, action):
+    def frames_of(number, text):
+        """The truth, and each value of each subject. Frames may join them in any way."""
+        frames = []
+        with (
+            closing(Rig(tmp_path / str(number), text, play=True)) as rig,
+            browser.new_page() as page,
+        ):
+            page.on("websocket", lambda it: it.on("framereceived", lambda f: frames.append(f)))
+            page.goto(f"{rig.url}/participant")
+            page.wait_for_selector(".buttons button:enabled")
+            if action:
+                page.click(f"[data-action={action}]")
+                until(rig.actions)
+            rig.hint("warning", step=len(rig.actions()), text="Look out")
+            expect(page.locator(".timer div")).to_be_attached()
+            truth = rig.state.values, rig.task.view, [each.values for each in rig.task.aspects]
+        heard = set()
+        for news in map(json.loads, frames):
+            timeless = (hint | {"until": 0, "shown": 0} for hint in news.pop("hints", ()))
+            heard |= {("hint", json.dumps(hint)) for hint in timeless}
+            heard |= {(k, json.dumps(v)) for k, v in news.items() if k not in ("clock", "seat")}
+        return truth, heard
+
+    (one, heard), (other, also_heard) = map(frames_of, (0, 1), texts)
+    assert one != other
+    assert heard == also_heard
+    assert dict(heard).keys() >= {"scene", "state", "lights", "hint"}
+
+
 def test_only_her_screen_reports_a_hint(start, visit, monkeypatch):
     rig = start(WARD, watched=True)
     hers, copy = visit(rig, "/participant"), visit(rig, "/participant")
@@ -79,6 +132,36 @@ def test_only_her_screen_reports_a_hint(start, visit, monkeypatch):
         assert rig.fates(rig.hint("it_is_left"))[0][0] == "dropped"
     copy.click(".copy")
     assert rig.fates(rig.hint("it_is_left"))[0][0] == "shown"
+
+
+def test_a_tab_that_was_opened_in_the_background_does_not_take_her_place(start, visit, browser):
+    rig = start(WARD, watched=True)
+    with browser.new_page() as tab:
+        tab.add_init_script(f"({HIDE})(true)")
+        tab.goto(f"{rig.url}/participant")
+        hers = visit(rig, "/participant")
+        expect(tab.locator(".copy")).to_be_visible()
+        tab.evaluate(HIDE, False)
+        assert rig.fates(rig.hint("dose"))[0][0] == "shown"
+        expect(hers.locator(".copy")).to_be_hidden()
+        expect(tab.locator(".copy")).to_be_visible()
+
+
+def test_a_new_card_takes_the_place_of_an_old_one_and_moves_no_other(start, visit, monkeypatch):
+    monkeypatch.setattr("tomcom_display.hints.reading_seconds", lambda hint: 0.0)
+    rig = start(WARD, play=True)
+    page = visit(rig, "/participant")
+
+    def show(name, text):
+        rig.hint(name, text=text)
+        expect(page.locator(".notice.newest")).to_have_text(text)
+        lefts = [box["left"] for box in boxes(page, ".notice")]
+        texts = page.locator(".notice").all_text_contents()
+        return "".join(text for _, text in sorted(zip(lefts, texts, strict=True)))
+
+    assert [*map(show, ("dose", "it_is_left", "warning"), "abc")] == ["a", "ab", "abc"]
+    assert show("it_is_left", "B") == "aBc"
+    assert show("unexplained", "d") == "dBc"
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,11 @@
+import random
+from dataclasses import replace
+
 import pytest
 
 from tomcom_display.hints import HintBoard
+from tomcom_planner.cards import MOST_CARDS, Cards, reading_seconds
+from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.records import HUMAN, NEXT_ACTION, ROBOT, Hint, Step
 
 
@@ -19,6 +24,10 @@ class Bench:
     def wait(self, seconds):
         self.time += seconds
         self.board.expire()
+
+    @property
+    def ids(self):
+        return [posted.id for posted in self.up]
 
     def step(self, number, actor):
         self.board.step(Step(step=number, actor=actor, action="go", reward=0, loss=0, state=()))
@@ -95,3 +104,46 @@ def test_a_dictated_action_ends_with_her_next_step_alone():
     assert len(bench.up) == 1
     bench.step(3, HUMAN)
     assert (bench.up, bench.dropped) == ((), [])
+
+
+def test_a_card_replaces_the_one_of_its_name():
+    bench = Bench(needs_page=True)
+    bench.board.offer(hint())
+    bench.board.painted("pot")
+    for text in ("rice", "empty"):
+        bench.board.offer(replace(hint(), id=text, text=text))
+    bench.board.painted("empty")
+    assert bench.ids == ["empty"]
+    assert [each.id for each in bench.shown] == ["pot", "empty"]
+    assert [each.id for each in bench.dropped] == ["rice"]
+
+
+def test_a_fourth_card_after_a_pause_takes_down_none_before_it_is_read():
+    bench = Bench(needs_page=False)
+    for name, letters in (("long", 45), ("short", 15), ("middling", 30)):
+        bench.board.offer(replace(hint(name), text="x" * letters))
+    bench.board.pause(True)
+    bench.wait(60)
+    bench.board.pause(False)
+    bench.board.offer(hint(NEXT_ACTION))
+    bench.wait(1.9)
+    assert bench.ids == ["long", "short", "middling", NEXT_ACTION]
+    bench.wait(0.2)
+    assert (bench.ids, bench.dropped) == (["long", "middling", NEXT_ACTION], [])
+
+
+@pytest.mark.parametrize("needs_page", [False, True])
+def test_whatever_the_gate_lets_pass_fits_and_stays_its_reading_time(needs_page):
+    bench, gate, draw, latest = Bench(needs_page), Cards(), random.Random(0), {}
+    for number in range(500):
+        bench.wait(draw.choice([0.125, 0.5, 1.0]))
+        new = replace(hint(draw.choice("abcdef")), id=str(number), text="x" * draw.randrange(90))
+        if not gate.refusal(new, now := int(bench.time * NANOSECONDS)):
+            gate.put_up(new, now)
+            bench.board.offer(new)
+            bench.board.painted(new.id)
+            latest[new.name] = new.id, bench.time + reading_seconds(new)
+        unread = {card for card, read_at in latest.values() if bench.time < read_at}
+        assert unread <= set(bench.ids) <= {card for card, _ in latest.values()}
+        assert len(bench.ids) <= MOST_CARDS
+    assert 100 < len(bench.shown) < 500

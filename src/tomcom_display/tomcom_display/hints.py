@@ -2,10 +2,11 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from threading import Lock
 
+from tomcom_planner.cards import MOST_CARDS, reading_seconds
 from tomcom_ros.records import HUMAN, NEXT_ACTION, Hint, Step
 
 PAINT_SECONDS = 1.0
@@ -28,6 +29,25 @@ class Posted:
     shown: bool  # if not, it waits for a page to paint it
     until: float  # on the monotonic clock: the end of its stay, or of that wait
     paused: bool = False  # it is off the screen, and `until` will move on
+    spare: float = 0.0  # the seconds of its stay that follow its reading time
+
+    @classmethod
+    def of(cls, hint: Hint, until: float, *, shown: bool) -> "Posted":
+        about = hint.id, hint.step, hint.name, hint.action, hint.text, hint.seconds
+        return cls(*about, shown, until, spare=hint.seconds - reading_seconds(hint))
+
+
+def staying(cards: Sequence[Posted], now: float) -> list[Posted]:
+    """Of these cards, oldest first, those that keep their place, by the rules of the gate.
+
+    A card gives way to a newer one of its name. Beyond `MOST_CARDS`, the oldest give way that have
+    had their reading time. The gate's clock runs on in a pause, so there may be none for a while.
+    """
+    newest = {card.name: card for card in cards}
+    kept = [card for card in cards if card is newest[card.name]]
+    read = [c for c in kept[:-1] if c.shown and not c.paused and now >= c.until - c.spare]
+    leaving = read[: max(0, len(kept) - MOST_CARDS)]
+    return [card for card in kept if card not in leaving]
 
 
 class HintBoard:
@@ -67,6 +87,7 @@ class HintBoard:
                 self._put(hint, PAINT_SECONDS - ANSWER_SECONDS, shown=False)
             else:
                 self._show(hint)
+            self._expire()
             self._update()
 
     def painted(self, hint_id: str) -> None:
@@ -119,6 +140,11 @@ class HintBoard:
             end = posted.until + (0 if posted.shown else ANSWER_SECONDS)
             if not posted.paused and self._clock() >= end:
                 self._end(posted.id, "No visible participant's page painted it within a second.")
+        cards = [posted for _, posted in self._up.values()]
+        kept = staying(cards, self._clock())
+        for posted in cards:
+            if posted not in kept:
+                self._end(posted.id, "A newer hint of its name came before it appeared.")
 
     def _end(self, hint_id: str, reason_if_unseen: str) -> None:
         hint, posted = self._up.pop(hint_id)
@@ -134,11 +160,7 @@ class HintBoard:
         self._dropped(replace(hint, reason=reason))
 
     def _put(self, hint: Hint, seconds: float, *, shown: bool) -> None:
-        until = self._clock() + seconds
-        posted = Posted(
-            hint.id, hint.step, hint.name, hint.action, hint.text, hint.seconds, shown, until
-        )
-        self._up[hint.id] = hint, posted
+        self._up[hint.id] = hint, Posted.of(hint, self._clock() + seconds, shown=shown)
 
     def _update(self) -> None:
         self._post(tuple(posted for _, posted in self._up.values()))

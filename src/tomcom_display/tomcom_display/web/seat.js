@@ -32,7 +32,7 @@ export function seat(link, root, modest) {
       link.send({ type: "claim", opened });
       asked = true;
     }
-    if (holder != null) displaced = holder < opened;
+    if (holder != null) displaced = holder !== opened;
     note.hidden = !displaced;
   }
 

@@ -9,8 +9,9 @@ from tomcom_display.grid_sight import GridSight
 from tomcom_display.her_feed import HerFeed
 from tomcom_display.hint_levels import HintLevels
 from tomcom_display.hint_log import HintLog
-from tomcom_display.hints import Posted
+from tomcom_display.hints import Posted, staying
 from tomcom_display.scene import stage
+from tomcom_planner.cards import MOST_CARDS
 from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import ACCEPTED, HUMAN, NEXT_ACTION, Evidence, Hint, Step, TaskState
 from tomcom_tasks import Task
@@ -38,7 +39,8 @@ class HerScreen:
     def wait_until(self, seconds: float) -> Iterator[float]:
         """Stops at each time before that at which the screen may have changed by itself."""
         while self._time < seconds:
-            tick = self._time + TICK_SECONDS if self._curtain.timed else inf
+            timed = self._curtain.timed or len(self._up) > MOST_CARDS
+            tick = self._time + TICK_SECONDS if timed else inf
             now = min(seconds, tick, *(hint.until for hint in self._up))
             self._her.wait(now - self._time)
             self._time = now
@@ -68,14 +70,14 @@ class HerScreen:
 
     def hint(self, hint: Hint, answered: float = inf) -> None:
         """An offer goes when it is `answered`."""
-        about = hint.id, hint.step, hint.name, hint.action, hint.text, hint.seconds
         until = min(self._time + hint.seconds, max(self._time, answered))
-        self._keep([*self._up, Posted(*about, shown=True, until=until)])
+        self._keep([*self._up, Posted.of(hint, until, shown=True)])
         self._log.add(hint)
         if hint.name == NEXT_ACTION:
             self._feed.post("helping", False)
 
     def _keep(self, hints: list[Posted]) -> None:
+        hints = staying(hints, self._time)
         if hints != self._up:
             self._up = hints
             self._her.hints(hints)

@@ -47,14 +47,17 @@ export function notices(scene, painter, press) {
   function open(hint) {
     const body = html("div", { class: "body" });
     const timer = html("div", { class: "timer" });
+    // It takes the first free place, so that a card which she is reading keeps its own.
+    let order = 0;
+    while ([...up.values()].some((other) => other.order === order)) order++;
     const card = html(
       "div",
-      { class: "notice", role: "status", "data-hint": hint.name },
+      { class: "notice", role: "status", "data-hint": hint.name, style: { order } },
       body,
       timer,
     );
     spots.reduce((a, b) => (b.children.length < a.children.length ? b : a)).append(card);
-    return { card, body, timer };
+    return { card, body, timer, order };
   }
 
   /** The log has the last spot while no card needs it. Old lines give way before type gets tiny. */
@@ -72,10 +75,7 @@ export function notices(scene, painter, press) {
   }
 
   function draw(hints, seen, now, past) {
-    // A repeated hint takes over the card of the one before.
-    const wanted = new Map(
-      hints.filter(needsCard).map((it) => [JSON.stringify([it.name, it.action, it.text]), it]),
-    );
+    const wanted = new Map(hints.filter(needsCard).map((hint) => [hint.id ?? hint.name, hint]));
     for (const [key, { card }] of up) {
       if (wanted.has(key)) continue;
       card.remove();
@@ -92,8 +92,7 @@ export function notices(scene, painter, press) {
         aspects.map((name) => values.get(name)),
         () => painter.card?.(hint, values, aspects) ?? plain(hint, values, aspects),
       );
-      if (hint.shown && hint.seconds > 0 && notice.timed !== hint.id) {
-        notice.timed = hint.id;
+      if (hint.shown && hint.seconds > 0 && !notice.timer.firstChild) {
         const left = Math.max(0, hint.until - now);
         const bar = html("div");
         put(notice.timer, bar);
