@@ -63,6 +63,7 @@ def run_live(setting: Setting) -> Result:
         graph.spin(lambda: commentary.done, setting.seconds)
         devices.stop()
         graph.settle()
+        display.conclude()
     counts = commentary.counts
     say(
         f"The {'simulated ' * bool(setting.participant)}person took "

@@ -35,9 +35,10 @@ def until(condition):
 
 
 class Rig:
-    def __init__(self, folder, text, **options):
+    def __init__(self, folder, text, seed=None, **options):
         self.task = parse_task(text)
-        create_run(folder, text, self.task.parameters, 0)
+        seeded = {} if seed is None else {"seed": seed}
+        create_run(folder, text, self.task.parameters.changed(seeded), 0)
         self.folder, self._options = folder, options
         self.probe = RunNode("probe", folder)
         self.heard = defaultdict(list)

@@ -69,17 +69,27 @@ def test_nothing_that_reaches_her_page_names_what_is_hidden(start, browser):
     assert "dose" not in "".join(received)
 
 
+def test_a_run_that_ends_before_its_task_is_no_lost_connection(start, visit):
+    rig = start(WARD, play=True)
+    page = visit(rig, "/")
+    expect(page.locator("#head")).to_contain_text("round")
+    rig.display.conclude()
+    rig.stop_display()
+    expect(page.locator("#participant .status")).to_have_text("Finished")
+    expect(page.locator("#head")).to_contain_text("The run is over")
+
+
 def twins(name):
     text, one, other, actions = TWINS[name]
-    return (text, swapped(text, one, other)), actions[0]
+    return [(text, 0), (swapped(text, one, other), 0)], actions[0]
 
 
 def seeded(text):
-    return [f"{text}\nparameters: {{seed: {seed}}}\n" for seed in (0, 3)], None
+    return [(text, 0), (text, 3)], None
 
 
 @pytest.mark.parametrize(
-    ("texts", "action"),
+    ("runs", "action"),
     [
         *map(twins, ("kitchen", "fetch", "goal")),
         seeded(TIGER),
@@ -88,12 +98,12 @@ def seeded(text):
     ids=["kitchen", "table", "grid", "pomdp", "buttons"],
 )
 @pytest.mark.usefixtures("ros")
-def test_her_browser_gets_the_same_frames_whatever_is_hidden(browser, tmp_path, texts, action):
-    def frames_of(number, text):
+def test_her_browser_gets_the_same_frames_whatever_is_hidden(browser, tmp_path, runs, action):
+    def frames_of(number, run):
         """The truth, and each value of each subject. Frames may join them in any way."""
         frames = []
         with (
-            closing(Rig(tmp_path / str(number), text, play=True)) as rig,
+            closing(Rig(tmp_path / str(number), *run, play=True)) as rig,
             browser.new_page() as page,
         ):
             page.on("websocket", lambda it: it.on("framereceived", lambda f: frames.append(f)))
@@ -112,7 +122,7 @@ def test_her_browser_gets_the_same_frames_whatever_is_hidden(browser, tmp_path, 
             heard |= {(k, json.dumps(v)) for k, v in news.items() if k not in ("clock", "seat")}
         return truth, heard
 
-    (one, heard), (other, also_heard) = map(frames_of, (0, 1), texts)
+    (one, heard), (other, also_heard) = map(frames_of, (0, 1), runs)
     assert one != other
     assert heard == also_heard
     assert dict(heard).keys() >= {"scene", "state", "lights", "hint"}

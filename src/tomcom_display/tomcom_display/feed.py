@@ -29,6 +29,12 @@ class Feed:
     def readers(self) -> int:
         return len(self._unread)
 
+    @property
+    def taken(self) -> bool:
+        """Whether every page has the latest."""
+        with self._lock:
+            return not any(self._unread.values())
+
     def post(self, subject: str, value: object) -> None:
         """The value must not change afterwards: another thread encodes it later."""
         self.post_all({subject: value})

@@ -130,6 +130,10 @@ class DisplayNode(RunNode):
             f"  Observer's page:      {self.address('/observer')}"
         )
 
+    def conclude(self) -> None:
+        """Tell the pages that the run is over, so that they do not take its end for a fault."""
+        self._post("over", True)
+
     def close(self) -> None:
         self._server.close()
 

@@ -4,6 +4,7 @@ import asyncio
 import hmac
 import secrets
 import socket
+import time
 from collections.abc import Callable
 from functools import partial
 from threading import Thread
@@ -15,7 +16,7 @@ from tomcom_display.feed import Feed
 from tomcom_display.inputs import Input, Left, Levelled, Pressed, parse
 from tomcom_display.pace import ACT_SECONDS, Pace
 from tomcom_display.serving import WEB, application, listen, serving
-from tomcom_display.sockets import follow
+from tomcom_display.sockets import CLOSING_SECONDS, follow
 
 PAGES = {"/": "both.html", "/participant": "participant.html", "/observer": "observer.html"}
 PRIVATE = {"both.html", "observer.html"}  # these show what is hidden from her
@@ -49,6 +50,7 @@ class Server:
         token: str = "",
     ) -> None:
         listening = listen(port)
+        self._feeds = participant, observer
         self.token = token or new_token()
         self._private = {"/observer/feed", *(at for at, name in pages.items() if name in PRIVATE)}
         root = "" if pages else f"/{self.token}"
@@ -88,6 +90,10 @@ class Server:
     async def _run(self, app: web.Application, listening: socket.socket) -> None:
         async with serving(app, listening):
             await self._stop.wait()
+            # A page keeps its last picture, so that should be the run's last.
+            end = time.monotonic() + CLOSING_SECONDS
+            while time.monotonic() < end and not all(feed.taken for feed in self._feeds):
+                await asyncio.sleep(OBSERVER_PAUSE_SECONDS)
 
 
 async def _participate(feed: Feed, listener: Listener, request: web.Request) -> web.StreamResponse:

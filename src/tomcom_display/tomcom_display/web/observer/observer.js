@@ -27,12 +27,12 @@ function panel(root, name, title) {
   return { note, body };
 }
 
-function heading({ connected, known: { scene, settings, state } }) {
+function heading({ connected, known: { scene, settings, state, over } }) {
   return [
     html("h1", {}, "tomcom"),
     scene && html("span", { class: "run" }, `${words(scene.name)} · ${settings.filter} filter`),
     !connected &&
-      (state?.done
+      (over || state?.done
         ? html("span", { class: "tag" }, "The run is over")
         : html("span", { class: "tag bad", role: "alert" }, "Connection lost")),
     scene?.play && html("span", { class: "tag" }, "Pointer stands in for gaze"),

@@ -56,12 +56,13 @@ export class Screen {
   }
 
   draw(link, hints) {
-    const { scene, state, lights, sight, border, helping, hint_level: level } = link.known;
+    const { scene, state, lights, sight, border, helping, over, hint_level: level } = link.known;
     if (!scene) return;
     this.#frame.mark(border);
     if (scene !== this.#scene) this.#build(scene);
     this.#status.hidden = Boolean(state) && (link.connected || state.done);
-    put(this.#status, scene.say(link.connected ? "waiting" : "connection_lost"));
+    this.#status.classList.toggle("over", Boolean(over));
+    put(this.#status, scene.say(over ? "finished" : link.connected ? "waiting" : "connection_lost"));
     if (!link.connected) hints = [];
     const { painter, panel, board, dial } = this.#parts;
     dial.draw(level);
