@@ -79,8 +79,9 @@ def test_missed_and_repeated_decisions_do_not_shift_the_comparison():
 
 
 def test_gaze_in_a_pause_is_not_pooled(tmp_path):
-    resumed = Pause(stamp=3 * NANOSECONDS, paused=False)
-    folder = record(tmp_path, [*looking(1), 1, *looking(2), *looking(3), resumed, *looking(4), 5])
+    paused, resumed = (Pause(stamp=s * NANOSECONDS, paused=s == 1) for s in (1, 3))
+    pause = [paused, *looking(2), *looking(3), resumed]
+    folder = record(tmp_path, [*looking(1), 1, *pause, *looking(4), 5])
     _, before, after = from_recording(folder, WIDER).evidence
     assert any(before.attention)
     assert after.attention == pytest.approx(before.attention)

@@ -18,7 +18,7 @@ def pooled_again(
     """With the attention for this task's regions and this `gaze_width`."""
     for each, pooled in with_gaze(recording, task, evidence):
         attention = pooled.attention(task.regions, width)
-        yield replace(each, attention=attention) if each.number else each
+        yield replace(each, attention=attention, blind=pooled.blind) if each.number else each
 
 
 def with_gaze(
