@@ -28,6 +28,9 @@
 # Chance that she notices a robot move without looking at it. (0 to 1)
 # notice: 0.7
 
+# Chance that she gives up a belief that her own press has refuted. (0 to 1)
+# heed_outcome: 0.99
+
 # How far beside a region gaze still counts. (0.001 to 1, in screen widths)
 # gaze_width: 0.06
 

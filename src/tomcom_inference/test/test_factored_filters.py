@@ -85,12 +85,7 @@ RUNS = {
 # sampling error. The Dirichlet variant also forgets how listening couples the two aspects.
 TOLERANCES = {"particle": (0.01, 0.03), "dirichlet": (0.15, 0.15), "linearised": (0.1, 0.4)}
 EXACT_UPDATING = {"particles": 20_000, "precision": 1e9, "process_noise": 0, "samples": 1000}
-
-
-@pytest.fixture
-def as_published(monkeypatch):
-    """The papers' person learns nothing from how a press turns out."""
-    monkeypatch.setattr("tomcom_inference.factored.tried", lambda *_: ())
+AS_PUBLISHED = {"heed_outcome": 0}  # the papers' person learns nothing from how a press turns out
 
 
 def means(situation):
@@ -118,12 +113,12 @@ def test_the_dirichlet_filter_errs_by_its_refit_alone(run):
         assert situation.posterior.surprise == pytest.approx(surprise, abs=0.03)
 
 
-@pytest.mark.usefixtures("as_published")
 def test_particles_follow_her_imperfect_updating():
     task = doors()
     evidence = Script(task).human("right").human("right").human("listen").human("left").evidence
     exact, blurred = Grid(task.parameters, untried=()), Grid(task.parameters, untried=())
-    for situation in track(task, evidence, filter="particle", particles=20_000, precision=8):
+    settings = {"filter": "particle", "particles": 20_000, "precision": 8} | AS_PUBLISHED
+    for situation in track(task, evidence, **settings):
         exact.update(situation.seen)
         blurred.update(situation.seen)
         if situation.seen.press >= 0:
@@ -132,7 +127,6 @@ def test_particles_follow_her_imperfect_updating():
     assert abs(blurred.means()[0] - exact.means()[0]) > 0.1
 
 
-@pytest.mark.usefixtures("as_published")
 def test_the_linearised_update_is_the_published_one_on_logits():
     task = doors()
     p, right = task.parameters, task.action_number(HUMAN, "right")
@@ -148,7 +142,9 @@ def test_the_linearised_update_is_the_published_one_on_logits():
         mu = narrowed * ((g * mu - h(mu)) * g + mu / variance)
         variance = narrowed + p.process_noise
     evidence = Script(task).human("right").human("right").human("right").evidence
-    posterior = track(task, evidence, filter="linearised", samples=1000)[-1].posterior
+    posterior = track(task, evidence, filter="linearised", samples=1000, **AS_PUBLISHED)[
+        -1
+    ].posterior
     left = posterior.shares @ (posterior.states[:, PRIZE] == 0)
     logits = np.log(left / (1 - left))
     assert logits.mean() == pytest.approx(mu, abs=1e-6)  # the draws come in mirrored pairs

@@ -7,7 +7,7 @@ import numpy as np
 from tomcom_inference.conditioning import Update
 from tomcom_inference.human_model import FLOOR, HumanModel
 from tomcom_inference.interface import Glimpse, Observation, Posterior
-from tomcom_inference.lessons import HEEDS_OUTCOME, Lessons
+from tomcom_inference.lessons import Lessons
 from tomcom_inference.states import likely_states, spread
 from tomcom_tasks.arrays import Bools, Floats, Ints, States, compiled
 from tomcom_tasks.rules import Rules
@@ -26,7 +26,7 @@ class Factored:
         self.known = task.known[self.aspect_of]
         self.prior = np.concatenate([aspect.prior for aspect in task.aspects])
         self.concentration = np.array([a.concentration for a in task.aspects])[self.aspect_of]
-        self._lessons = Lessons(task)
+        self._lessons = Lessons(task, model.parameters.heed_outcome)
 
     def sure(self, state: States) -> Floats:
         belief = np.zeros(self.offsets[-1])
@@ -72,7 +72,7 @@ class Factored:
                 factors[self.offsets[j] + np.flatnonzero(false)] = FLOOR**2  # beats any certainty
             if (factors < 1).any():
                 heeded = self.tidy(beliefs * factors, seen.before)
-                return HEEDS_OUTCOME * heeded + (1 - HEEDS_OUTCOME) * beliefs
+                return self._lessons.heed * heeded + (1 - self._lessons.heed) * beliefs
         return beliefs
 
     def pressing(self, action: int) -> Update:

@@ -4,7 +4,7 @@ import numpy as np
 
 from tomcom_inference.human_model import FLOOR, HumanModel
 from tomcom_inference.interface import Glimpse, Observation
-from tomcom_inference.lessons import HEEDS_OUTCOME, Lessons
+from tomcom_inference.lessons import Lessons
 from tomcom_inference.moves import KEEP, listed, told
 from tomcom_inference.senses import Percept, contradicted, patched, perceive, revisions
 from tomcom_tasks.arrays import Bools, Floats, Ints, States
@@ -37,7 +37,7 @@ class Rethinking:
         self._open_questions[self.rules] = [self.priors[j].max() < 1 for j in self.rules]
         widest = max((len(task.aspects[j].values) for j in self.rules), default=0)
         self._fits = np.ones((len(task.aspects), widest + 1))  # replaced, and never written to
-        self._lessons = Lessons(task)
+        self._lessons = Lessons(task, model.parameters.heed_outcome)
         self._untried = np.ones_like(self._fits)  # likewise, by the outcomes of her own presses
 
     def second_thoughts(self, j: int) -> Floats:
@@ -72,7 +72,7 @@ class Rethinking:
         for j in news.keys() & self.rules:
             false = news[j]
             exposed[j] = false.sum() == max(len(false) - 1, 1)
-            untried[j, np.flatnonzero([*false, exposed[j]])] = 1 - HEEDS_OUTCOME
+            untried[j, np.flatnonzero([*false, exposed[j]])] = 1 - self._lessons.heed
 
         def misfits(beliefs: States) -> Bools:
             plain, _ = listed(beliefs, seen.before, task.offsets)
@@ -84,7 +84,7 @@ class Rethinking:
         patches = np.concatenate([told(aspects, seen.before), *(each for each, _ in others)])
         appeal = np.concatenate([[FLOOR], *(each for _, each in others)])
         unfit = misfits(patched(states, rows, patches))
-        return patches, revisions(len(states), rows, unfit, appeal, HEEDS_OUTCOME)
+        return patches, revisions(len(states), rows, unfit, appeal, self._lessons.heed)
 
     def _other_values(self, j: int) -> tuple[States, Floats]:
         """A patch for each value, and its appeal. The prior of an aspect that changes is stale."""

@@ -66,6 +66,9 @@ class Parameters(BaseModel):
     notice: Annotated[
         float, _number(0, 1, "Chance that she notices a robot move without looking at it.")
     ] = 0.7
+    heed_outcome: Annotated[
+        float, _number(0, 1, "Chance that she gives up a belief that her own press has refuted.")
+    ] = 0.99
     gaze_width: Annotated[
         float, _number(0.001, 1, "How far beside a region gaze still counts.", "screen widths")
     ] = 0.06

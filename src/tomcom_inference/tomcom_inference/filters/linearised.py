@@ -11,7 +11,6 @@ from tomcom_inference.conditioning import Update, condition, derivative
 from tomcom_inference.factored import Factored
 from tomcom_inference.human_model import FLOOR, HumanModel
 from tomcom_inference.interface import NOTHING, Glimpse, Observation, Posterior
-from tomcom_inference.lessons import HEEDS_OUTCOME
 from tomcom_tasks.arrays import Floats, Ints, States
 
 DRAWS_FOR_MEAN = 128
@@ -91,10 +90,10 @@ class Linearised:
         old = self.belief
         if (belief := self._space.after_try(old, seen)) is old:
             return
-        live, unheeded = self._off_floor(belief), 1 - HEEDS_OUTCOME
-        heeded = (belief - unheeded * old) / HEEDS_OUTCOME
-        slope = HEEDS_OUTCOME * self._softmax_slope(heeded, live)
-        self._move(belief, live, slope + unheeded * self._softmax_slope(old, live), seen.before)
+        live, heed = self._off_floor(belief), self._model.parameters.heed_outcome
+        heeded = (belief - (1 - heed) * old) / heed
+        slope = heed * self._softmax_slope(heeded, live)
+        self._move(belief, live, slope + (1 - heed) * self._softmax_slope(old, live), seen.before)
 
     def _softmax_slope(self, belief: Floats, rows: Ints) -> Floats:
         """[row, live entry]: the derivative of a belief by its own logarithms."""
