@@ -63,8 +63,8 @@ class Assistant:
         self._has_own_filter = make_filter is not None
         self._policy = self._make_policy()
         self._tracker = Tracker(task, parameters, make_filter=make_filter)
-        self._foresight = Foresight(task, parameters)
-        self.helper = Helper(task, parameters, self._foresight) if parameters.offers else None
+        self.foresight = Foresight(task, parameters)
+        self.helper = Helper(task, parameters, self.foresight) if parameters.offers else None
         self._owned_up = False
 
     def _make_policy(self) -> HintPolicy:
@@ -84,7 +84,7 @@ class Assistant:
         if evidence.changes:
             self._change(parse_settings(evidence.changes))
         situation = self._tracker.update(evidence)
-        self._foresight.update(situation)
+        self.foresight.update(situation)
         decision = _OVER if situation.done else self._decide(situation)
         self.failure = self.failure or situation.failure or situation.task.health.failure
         if self.helper:
@@ -105,7 +105,7 @@ class Assistant:
         decision = self._policy.decide(situation, self.parameters)
         if isinstance(self._policy, GuardedPolicy):
             self.failure = self.failure or self._policy.failure
-        return self._foresight.allowed(self._own_up(situation, decision))
+        return self.foresight.allowed(self._own_up(situation, decision))
 
     def _own_up(self, situation: Situation, decision: Decision) -> Decision:
         """With `say_unexplained`, tell her once each time that no belief fits her actions."""

@@ -20,11 +20,13 @@ from tomcom_ros.errors import InputError
 from tomcom_ros.records import ScreenGaze
 from tomcom_study.bag_reader import Bag
 from tomcom_study.bag_writer import FILE_NAME, BagWriter, Channel
+from tomcom_study.differences import TRIES
 from tomcom_study.recording import Recording, decoded
 from tomcom_study.replay import from_recording, replay
 from tomcom_study.store.bags import write_bag
 
 EXAMPLE = Path(__file__).with_name("recording_format_1.mcap")
+FORMER_MODEL = {"heed_outcome": 0}
 
 
 def add_message(folder, topic, definition, **values):
@@ -71,9 +73,13 @@ def test_every_message_of_the_example_still_opens():
     assert [step.action for step in recording.read(topics.STEPS)][-2:] == ["search_desk", "take"]
 
 
-def test_the_example_still_replays_with_no_difference():
-    """So a parameter that is added must default to what was done without it."""
-    replayed = list(replay(from_recording(EXAMPLE)))
+def test_the_example_says_why_it_replays_otherwise():
+    differing = [each for each in replay(from_recording(EXAMPLE)) if each.differs]
+    assert {tuple(reason.cause for reason in each.why) for each in differing} == {(TRIES,)}
+
+
+def test_the_example_still_replays_with_no_difference_by_the_model_of_its_time():
+    replayed = list(replay(from_recording(EXAMPLE, FORMER_MODEL)))
     assert [each.recorded.number for each in replayed] == list(range(9))
     assert any(each.reaches_screen for each in replayed)
     assert not any(each.differs for each in replayed)
@@ -93,7 +99,7 @@ def test_a_cut_example_replays_as_far_as_it_goes(tmp_path):
     lengths = set()
     for size in range(data.index(b"Find the keys and take them") + 5000, len(data), 997):
         (tmp_path / FILE_NAME).write_bytes(data[:size])
-        replayed = list(replay(from_recording(tmp_path)))
+        replayed = list(replay(from_recording(tmp_path, FORMER_MODEL)))
         assert [each.situation.evidence for each in replayed] == whole[: len(replayed)]
         assert not any(each.differs for each in replayed)
         lengths.add(len(replayed))

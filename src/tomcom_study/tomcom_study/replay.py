@@ -5,7 +5,7 @@ Only hints that the person really saw count as evidence, whatever is decided now
 
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -20,10 +20,11 @@ from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import Decision, Evidence, Hint, Step
+from tomcom_ros.records import Belief, Decision, Evidence, Hint, Step
 from tomcom_ros.topics import R
 from tomcom_study import gaps
 from tomcom_study.action_log import check_unit, read_action_log
+from tomcom_study.differences import Departures, Explainer, Reason, departures_of
 from tomcom_study.recording import Recording, recorded_parameters
 from tomcom_study.repooling import pooled_again
 from tomcom_tasks import Task, World, parse_task
@@ -40,6 +41,7 @@ class Replayed:
     decision: Decision
     recorded: Decision | None
     reaches_screen: bool  # it is a hint, and the gate let it pass or would have
+    why: Sequence[Reason] = ()  # it differs
 
     @property
     def differs(self) -> bool:
@@ -69,6 +71,8 @@ class Source:
     cut: bool = False  # the run may have gone on
     # With the recorded settings, the decisions are made on the stamps that the run's nodes heard.
     as_stamped: Iterable[Evidence] | None = None
+    beliefs: Iterable[Belief] = ()
+    departures: Departures = field(default_factory=Departures)
 
 
 @dataclass(frozen=True)
@@ -82,9 +86,11 @@ class _Stream(Generic[R]):
 def replay(source: Source) -> Iterator[Replayed]:
     assistant = Assistant(source.task, source.parameters)
     gate = Gate(source.task, source.parameters)
+    explainer = Explainer(assistant, source.task, source.departures, source.beliefs)
     shown = {hint.id for hint in source.hints}
     for evidence, recorded in with_recorded(source.as_stamped or source.evidence, source.decisions):
         situation, decision = assistant.update(evidence)
+        explainer.follow(situation)
         reaches = False
         if evidence.answer:
             gate.offer_ended()
@@ -93,7 +99,10 @@ def replay(source: Source) -> Iterator[Replayed]:
             reaches = not gate.submit(hint, evidence.step, evidence.stamp)
             if recorded is not None and choice(recorded) == choice(decision):
                 reaches = hint.id in shown
-        yield Replayed(situation, decision, recorded, reaches)
+        replayed = Replayed(situation, decision, recorded, reaches)
+        if recorded and replayed.differs:
+            replayed = replace(replayed, why=explainer.why(situation, recorded))
+        yield replayed
 
 
 def with_recorded(
@@ -163,7 +172,7 @@ def from_recording(
                 "It lacks messages on 'hints/shown'. The evidence names the hints that she saw, "
                 "but not when, and none after the last evidence."
             )
-    pool_again = task is not None or parameters.gaze_width != recorded.gaze_width
+    pool_again = task is not None or "gaze_width" in changes
     if pool_again and not recording.has(topics.GAZE):
         lacks.append("It lacks the topic 'gaze/screen', so gaze stays as it was pooled in the run.")
         pool_again = False
@@ -175,8 +184,11 @@ def from_recording(
         return kept
 
     stamped = None if changes or task else _Stream(partial(followed, recording.read_as_stamped))
-    return Source(
-        task or own, parameters, _Stream(evidence), steps, decisions, hints, lacks, cut, stamped
+    return replace(
+        Source(task or own, parameters, _Stream(evidence), steps, decisions, hints, lacks, cut),
+        as_stamped=stamped,
+        beliefs=_Stream(partial(recording.read, topics.BELIEF)),
+        departures=departures_of(run, recorded, parameters, changes, task, pooled_again=pool_again),
     )
 
 

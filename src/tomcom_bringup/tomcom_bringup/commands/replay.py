@@ -1,15 +1,24 @@
 """`tomcom replay`: decide again on a recording or a CSV, with any settings."""
 
 from argparse import Namespace
+from collections import Counter
 from math import inf
 from pathlib import Path
+from typing import Any
 
 from tomcom_bringup.commands.common import Result, begin_live_run, changes, counted, say
 from tomcom_planner.assistant import warm_up_assistant
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
 from tomcom_study.recording import Recording
-from tomcom_study.replay import Source, choice, from_action_log, from_recording, with_recorded
+from tomcom_study.replay import (
+    Replayed,
+    Source,
+    choice,
+    from_action_log,
+    from_recording,
+    with_recorded,
+)
 from tomcom_study.replay import replay as decide_again
 from tomcom_tasks import load_task
 
@@ -33,6 +42,8 @@ def replay(options: Namespace) -> Result:
         lacks.append(f"Decisions that were not recorded, and so not compared: {missed}.")
     if result["compared"]:
         say(f"Decisions that differ from the recording: {result['differences']}.")
+        for cause, count in result["why"].items():
+            say(f"    {count} of them: {cause}")
     else:
         result["differences"] = None
     for sentence in lacks:
@@ -40,29 +51,37 @@ def replay(options: Namespace) -> Result:
     return result | {"cut": source.cut, "lacks": lacks}
 
 
-def _offline(source: Source) -> Result:
+def _offline(source: Source) -> dict[str, Any]:
     warm_up_assistant(source.task, source.parameters)
     steps = hints = differences = decisions = compared = 0
+    why: Counter[str] = Counter()
     for each in decide_again(source):
         steps, decisions = each.decision.step, decisions + 1
         hints += each.reaches_screen
         differences += each.differs
         compared += each.recorded is not None
+        why.update(reason.cause for reason in each.why)
         if each.reaches_screen or each.differs:
-            instead = f" (recorded: {choice(each.recorded)})" if each.recorded else ""
-            decision = each.decision
-            say(f"Step {decision.step}: {choice(decision)}{instead * each.differs}")
-            say(f"    {decision.reason}")
+            _tell(each)
     return {
         "steps": steps,
         "hints": hints,
         "differences": differences,
         "decisions": decisions,
         "compared": compared,
+        "why": dict(why.most_common()),
     }
 
 
-def _live(options: Namespace, source: Source, is_bag: bool) -> Result:
+def _tell(each: Replayed) -> None:
+    instead = f" (recorded: {choice(each.recorded)})" if each.recorded else ""
+    say(f"Step {each.decision.step}: {choice(each.decision)}{instead * each.differs}")
+    say(f"    {each.decision.reason}")
+    for reason in each.why:
+        say(f"    Why it differs: {reason.cause} {reason.detail}".rstrip())
+
+
+def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
     """There is no display: the person never saw these hints, so they must not count as seen."""
     # Among the recordings, an evaluation would take it for one more participant.
     folder = begin_live_run(source.task, source.parameters, options.out, within="replays")
@@ -94,13 +113,17 @@ def _live(options: Namespace, source: Source, is_bag: bool) -> Result:
         graph.settle()
     decisions = list(Recording(folder).read(topics.DECISIONS))
     pairs = [pair for pair in with_recorded(decisions, source.decisions) if pair[1]]
+    differences = sum(choice(each) != choice(recorded or each) for each, recorded in pairs)
+    again = decide_again(source) if differences else ()
+    why = Counter(reason.cause for each in again for reason in each.why)
     say(f"Recording, with the beliefs: {folder}")
     return {
         "steps": decisions[-1].step if decisions else 0,
         "hints": commentary.counts["hints"],
-        "differences": sum(choice(each) != choice(recorded or each) for each, recorded in pairs),
+        "differences": differences,
         "decisions": len(decisions),
         "compared": len(pairs),
+        "why": dict(why.most_common()),
         "beliefs": commentary.counts["beliefs"],
         "recording": str(folder),
     }
