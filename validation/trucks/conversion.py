@@ -30,6 +30,7 @@ PARAMETERS = {
     "states": 2000,  # all of them
     "hypotheses": 2000,
     "unlisted": 0,
+    "heed_outcome": 0,  # raters are asked what she believed before she looked
 }
 
 Data = dict[str, Any]
