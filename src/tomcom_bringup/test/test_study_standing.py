@@ -193,3 +193,16 @@ def test_a_withdrawal_finds_her_data_under_any_name_and_keeps_the_work_on_others
     assert kept.items() <= after.items()
     (mine / "old.zip").unlink()
     assert tomcom("study", "withdraw", study, her)["left"] == []
+
+
+def test_a_withdrawal_is_not_done_while_another_journal_tells_of_her(study):
+    _, second, third, fourth = StudyFolder(study).sessions
+    second.add(Event(kind="note", text="p01 felt dizzy."))  # as an earlier console misfiled it
+    tomcom("study", "exclude", study, "P03", "--reason", "Watched P01.")
+    fourth.add(Event(kind="note", text="Unlike P02, she wore glasses."))
+    journals = second.path / "journal/event.jsonl", third.path / "journal/ruling.jsonl"
+    assert tomcom("study", "withdraw", study, "P01", code=1)["left"] == list(map(str, journals))
+    for file in journals:
+        file.write_text(file.read_text().replace("p01 felt dizzy", "").replace("P01", "someone"))
+    assert tomcom("study", "withdraw", study, "P01")["left"] == []
+    assert StudyFolder(study).session("P03").exclusion().reason == "Watched someone."

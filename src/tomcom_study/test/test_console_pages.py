@@ -81,9 +81,10 @@ def test_notes_stay_with_their_person_up_to_the_last_planned_one(visit, tmp_path
         page.route("**/do?*", lambda route: (route.fetch(), route.abort()), times=1)
         box.fill("Once")
         box.press("Enter")
-        expect(page.locator("#refusal")).to_contain_text("does not answer")
-        box.press("Enter")
+        expect(page.locator("#notes li")).to_contain_text("Once")
         expect(box).to_have_value("")
+        (note,) = folder.sessions[1].notes
+        assert console.do("note", item=note.item, text="Once") == 200  # a retry that crossed it
 
         page.get_by_text("Trials", exact=True).last.click()
         click(page, "Exclude…")
@@ -119,6 +120,30 @@ def test_her_screen_keeps_to_the_study_and_two_tabs_show_what_is_saved(visit, tm
         assert [(each.item, each.value) for each in folder.sessions[0].answers] == [
             ("more", "Gut.")
         ]
+
+
+def test_two_consoles_file_each_decision_once_and_under_its_person(visit, tmp_path):
+    with open_console(tmp_path, iter([])) as (folder, console, screen):
+        reach("trial", console, screen)
+        one, other = visit(console), visit(console)
+        other.get_by_label("Note").fill("Left in the other tab.")
+        for page in (other, one):
+            click(page, "Skip…")
+        one.locator("dialog").get_by_role("button", name="Skip").click()
+        expect(other.locator("dialog")).to_be_hidden()  # or it would skip the next round
+        expect(other.locator("#situation")).to_contain_text("Round 2")
+
+        for page in (other, one):
+            click(page, "End early…")
+        click(one, "End the session")
+        expect(other.locator("dialog")).to_be_hidden()
+        reach("page", console, screen)
+        expect(other.locator(".who")).to_have_text("P02")
+        until(lambda: folder.sessions[0].notes)
+    first, second = folder.sessions
+    assert [each.status for each in first.scored_trials] == ["skipped", "ended early"]
+    assert [each.text for each in first.notes] == ["Left in the other tab."]
+    assert second.events == []
 
 
 def test_keys_and_questions_hold_at_the_edges_of_a_trial(visit, tmp_path, orders, monkeypatch):

@@ -91,7 +91,7 @@ def _session(conductor: Conductor, session: Session) -> View:
         "video": session.consent.video,
         "stages": _stages(session),
         "just_over": last and f"{session.pseudonym}/{last.id}",
-        "notes": [[note.stamp // 1_000_000, note.text] for note in session.notes],
+        "notes": [[note.stamp // 1_000_000, note.text, note.item] for note in session.notes],
         "calibrating": conductor.calibration is not None,
         "check": {"passed": bool(check.value), "text": check.text} if check else {},
         "stage": stage and _stage(conductor, session, stage),

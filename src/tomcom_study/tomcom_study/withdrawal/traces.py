@@ -4,6 +4,7 @@ import filecmp
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from tomcom_ros import topics
@@ -13,12 +14,13 @@ from tomcom_ros.journal import Journal
 from tomcom_study.evaluation.label_file import holds_labels
 from tomcom_study.evaluation.runs import is_recording
 from tomcom_study.results.files import POOLED, TIMELINE
-from tomcom_study.store.entries import Consented, journal
+from tomcom_study.store.entries import Consented, Event, Ruling, Settings, journal
 from tomcom_study.store.folder import StudyFolder, is_study
 from tomcom_study.withdrawal import derived, foreign
 from tomcom_study.withdrawal.identity import Identity, owners, pseudonyms_in
 
 OWN_FOLDERS = ("journal", "video", "cut-off")  # of a session or a run
+TYPED = ("text", "value", "reason")  # the fields of a journal that hold what somebody wrote
 
 
 class Traces:
@@ -49,6 +51,8 @@ class Traces:
             her.learn_key(folder)
             self.folders.append(folder)
             return
+        if is_session or is_study(folder):
+            self._read_remarks(folder)
         if not is_run:
             self._take_bags(folder, entries)
         for path in entries:
@@ -60,6 +64,15 @@ class Traces:
                 own = (is_run or is_session) and path.name in OWN_FOLDERS
                 if not (own or (is_study(folder) and path.name == "journal")):
                     self._enter(path)
+
+    def _read_remarks(self, folder: Path) -> None:
+        """Another person's note or answer, or the reason for a decision, may tell of her."""
+        for kind in (Event, Ruling, Settings):
+            entries = journal(folder, kind)
+            with suppress(InputError):  # a damaged journal must not hold up a withdrawal
+                typed = (vars(each).get(name) for each in entries.read_new() for name in TYPED)
+                if any(isinstance(text, str) and self._her.is_named_in(text) for text in typed):
+                    self.left.add(entries.path)
 
     def _enter(self, folder: Path) -> None:
         hers = {self._her.pseudonym}

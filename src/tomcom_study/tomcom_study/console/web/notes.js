@@ -53,7 +53,13 @@ export function noteBox(box, line, { ask, tell }) {
       draft = JSON.parse(sessionStorage[store] ?? "null");
       box.value = draft?.text ?? "";
     }
-    if (draft && !sending && draft.about !== session?.pseudonym) fileLeftover();
+    if (!draft || sending) return;
+    if (draft.about !== session?.pseudonym) fileLeftover();
+    // It was saved, although the answer got lost or came after a reload.
+    else if (session.notes.some(([, text, id]) => id === draft.id && text === draft.text)) {
+      keep(null);
+      box.value = "";
+    }
   }
 
   return { draw };
