@@ -14,6 +14,7 @@ from rosbags.rosbag2 import Reader, StoragePlugin, Writer
 
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.errors import InputError
 from tomcom_ros.journal import Journal
 from tomcom_study import read_runs, steady_time
 from tomcom_study.bag_writer import FILE_NAME, BagWriter
@@ -171,6 +172,18 @@ def test_steps_stand_in_for_evidence_and_are_compared_with_nothing(messages, who
     assert [e.action for e in source.evidence if e.actor] == [s.action for s in whole.steps]
     assert not list(source.decisions)
     assert "lacks the topic 'evidence'" in source.lacks[-1]
+
+
+def test_hints_of_which_nothing_tells_are_not_counted_as_none(messages, whole, tmp_path):
+    bag = foreign(tmp_path / "bare", only(messages, topics.RUN, topics.STEPS))
+    with pytest.raises(InputError, match="hints that she saw cannot be counted"):
+        read_runs(bag)
+    kept = only(messages, topics.RUN, topics.STEPS, topics.HINTS_SHOWN)
+    (past,) = read_runs(foreign(tmp_path / "told", kept))
+    assert (past.hints, past.cut) == (whole.hints, False)
+    kept.remove((topics.STEPS, whole.steps[5]))
+    (past,) = read_runs(foreign(tmp_path / "holed", kept))
+    assert (len(past.steps), past.cut) == (5, True)
 
 
 def test_shown_hints_that_only_the_journal_has_are_not_lost(run, messages, whole, tmp_path):

@@ -53,8 +53,11 @@ def extent(recording: Recording) -> Extent:
 
 def is_cut(recording: Recording, task: Task, found: Extent) -> bool:
     """Whether the run may have gone on beyond what can be followed of it."""
-    if found.gap or found.last is None:
+    if found.gap:
         return True
+    if found.last is None:
+        steps = enumerate(recording.read(topics.STEPS), 1)
+        return recording.bag.cut or any(each.step != number for number, each in steps)
     if task.done(task.encode(found.last.state)[None])[0]:
         return False
     if any(each.step > found.last.step + 1 for each in recording.read(topics.STEPS)):
@@ -81,6 +84,8 @@ def describe(recording: Recording, found: Extent, cut: bool) -> Iterator[str]:
         yield f"The recording is cut off after step {step}, where its evidence has a gap."
     elif cut and found.last:
         yield f"The recording is cut off after step {step}, and the run may have gone on."
+    elif cut:
+        yield "The recording is cut off, and the run may have gone on."
     elif bag.cut and not bag.missing:
         yield "Its file is cut off or was not closed, but the run is there to its end."
     if restored := sum(len(recording.restored(topic)) for topic in JOURNALLED):

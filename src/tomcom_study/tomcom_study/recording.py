@@ -151,12 +151,12 @@ class Recording:
             with suppress(InputError):
                 idle = recorded_parameters(run, self.path).idle_seconds
 
-        def has_gaze(start: int, end: int) -> bool:
-            return any(start < each.stamp < end for each in self.read_as_stamped(topics.GAZE))
+        def gaze() -> Iterator[int]:
+            return (each.stamp for each in self.read_as_stamped(topics.GAZE))
 
         pauses = list(self.read_as_stamped(topics.PAUSE))
         evidence = self._whole(topics.EVIDENCE)
-        return as_inferred(evidence, pauses, round(idle * NANOSECONDS), has_gaze)
+        return as_inferred(evidence, pauses, round(idle * NANOSECONDS), gaze)
 
     def _stored(self, topic: Topic[R]) -> Iterator[tuple[Stored, R]]:
         for file, each in self.bag.messages(self.key(topics.RUN)):

@@ -8,6 +8,7 @@ from array import array
 from bisect import bisect
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain, pairwise
 from time import monotonic_ns
 
@@ -21,6 +22,7 @@ LEAST_STEP = NANOSECONDS // 4  # that the recorder notes
 _SLACK = NANOSECONDS  # by which stamps may be out of order
 _LATE_TICK = 10 * NANOSECONDS  # beyond this, no busy machine explains a missing idle tick
 _LATE_START = 300 * NANOSECONDS  # the first tick also waits for the nodes to compile
+_LAG = 3 * NANOSECONDS  # by which a tracker's stamps may follow a step
 _END_OF_TIME = 2**63
 
 
@@ -107,12 +109,25 @@ def as_inferred(
     evidence: Iterable[tuple[Stored | None, Evidence]],
     pauses: Sequence[Pause],
     idle: int,
-    has_gaze: Callable[[int, int], bool],
+    gaze: Callable[[], Iterable[int]],
 ) -> SteadyTime:
-    """A step's size is exact if a study bridged it or an idle tick follows, or else within `idle`.
+    """A step's size is exact if a study bridged it or gaze shows it too, or else within `idle`.
 
-    `has_gaze` tells whether a sample is stamped between two times.
+    `gaze` gives the stamps of its samples as they arrived. It is asked only if a step is suspected.
     """
+
+    @cache
+    def stretches() -> list[list[int]]:
+        return _unbroken(gaze())
+
+    def in_gaze(start: int, gap: int) -> int:
+        """The jump that explains the gap after this stamp, or 0."""
+        for (_, before), (after, _) in pairwise(stretches()):
+            near = abs(before - start) <= idle + _LAG
+            if near and -_SLACK <= gap - (after - before) <= idle + _SLACK:
+                return after - before
+        return 0
+
     bridged = [(a.stamp, b.stamp) for a, b in pairwise(pauses) if a.reason == CLOCK_SET]
     ends = [*(each.stamp for each in pauses[1:]), _END_OF_TIME]
     spans = [(each.stamp, end) for each, end in zip(pauses, ends, strict=False) if each.paused]
@@ -131,9 +146,10 @@ def as_inferred(
         elif gap < -_SLACK:
             if each.actor and following and following.stamp >= start:
                 continue  # only this press came late
-            step = gap - expected
+            step = in_gaze(start, gap) or gap - expected
         elif gap > idle + (_LATE_TICK if last.number else _LATE_START):
-            step = 0 if has_gaze(start + idle + _SLACK, end - idle - _SLACK) else gap - expected
+            went_on = any(since <= (start + end) // 2 <= to for since, to in stretches())
+            step = in_gaze(start, gap) or (0 if went_on else gap - expected)
         if step:
             epochs[-1].last = start + idle
             epochs.append(_Epoch(end - idle, epochs[-1].ahead + step))
@@ -146,3 +162,14 @@ def as_inferred(
         return times[max(0, bisect(places, stored.place or 0) - 1)] if times else 0
 
     return SteadyTime(epochs, arrival)
+
+
+def _unbroken(stamps: Iterable[int]) -> list[list[int]]:
+    """The first and last stamp of each stretch without a jump."""
+    stretches: list[list[int]] = []
+    for stamp in stamps:
+        if stretches and abs(stamp - stretches[-1][1]) <= _SLACK:
+            stretches[-1][1] = stamp
+        else:
+            stretches.append([stamp, stamp])
+    return stretches

@@ -174,6 +174,11 @@ def read_run(
     recorded = recorded_parameters(head := recording.run(), path)
     wizard = recorded.speaker == WIZARD or any(hint.source == WIZARD for hint in hints)
     speaks = recorded.speaker != "nobody" and recorded.policy != UNASSISTED
+    if (speaks or wizard or recorded.offers) and not _tells_hints(recording):
+        raise InputError(
+            f"{path}: it lacks both 'evidence' and 'hints/shown', so the hints that she saw cannot "
+            "be counted. It only replays. Use the bag in the run's own folder."
+        )
     spoke = any(hint.source != HELPER for hint in hints)
     policy = recorded.policy if speaks or spoke else UNASSISTED
     marks = list(recording.read(topics.PAUSE))
@@ -192,6 +197,10 @@ def read_run(
         cut=source.cut,
         stamped_steps=list(recording.read_as_stamped(topics.STEPS)) if recording.time.steps else (),
     )
+
+
+def _tells_hints(recording: Recording) -> bool:
+    return recording.has(topics.HINTS_SHOWN) or any(True for _ in recording.read(topics.EVIDENCE))
 
 
 def condition_name(policy: str, parameters: Parameters) -> str:
