@@ -22,6 +22,7 @@ from tomcom_hw.robot.kinematics import frames
 from tomcom_hw.robot.node import ArmNode
 from tomcom_msgs.action import PressButton
 from tomcom_msgs.msg import RobotStatus
+from tomcom_ros import topics
 from tomcom_ros.node import BaseNode
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_sim.stand_ins.ur_bench import REST, demo_settings, pressed_button
@@ -165,6 +166,17 @@ def test_it_presses_when_composed_with_other_nodes(robot, graph, operator, tmp_p
     answer = operator.confirm()
     assert not answer.success
     assert "Release the button" in answer.message
+
+
+def test_no_move_is_on_offer_while_the_link_is_down(robot, graph, operator, tmp_path):
+    offered = [""]
+    operator.listen(topics.ROBOT_PROPOSAL, lambda proposal: offered.append(proposal.text))
+    graph.add(ArmNode(tmp_path, motion=True))
+    operator.until(lambda: "press the robot's buttons" in offered[-1])
+    robot.call("vanish")
+    operator.until(lambda: not offered[-1])
+    robot.call("appear")
+    operator.until(lambda: "press the robot's buttons" in offered[-1])
 
 
 def test_a_session_from_confirmation_to_ctrl_c(robot, operator, launch):

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Lock
 from time import monotonic
 from typing import Any
 
@@ -51,6 +52,7 @@ class ArmNode(BaseNode):
         layouts.publish(layout)
         self._send_proposal = self.sender(topics.ROBOT_PROPOSAL)
         self._proposal: str | None = None
+        self._announcing = Lock()
         # Reliable, as the official driver's are: that serves both kinds of subscriber.
         self._joints = self.create_publisher(JointState, "joint_states", 10)
         self._pose = self.create_publisher(PoseStamped, "robot/tool_pose", 10)
@@ -82,13 +84,16 @@ class ArmNode(BaseNode):
         state = self.arm.stream.latest
         self.details.update(safety=state.safety if state else "unknown", ready=not self.arm.reason)
         self.complain(self.arm.problem)
+        self._announce()
 
-    def _announce(self, proposal: str) -> None:
-        if proposal != self._proposal:
-            self._proposal = proposal
-            self._send_proposal(RobotProposal(stamp=self.now(), text=proposal))
-            if proposal:  # under `ros2 launch`, the log is the operator's terminal
-                self.warn(f"If you confirm: {proposal}")
+    def _announce(self) -> None:
+        """With each sample, and by the timer too, as a lost link brings no sample."""
+        with self._announcing:
+            if (proposal := self.arm.proposal) != self._proposal:
+                self._proposal = proposal
+                self._send_proposal(RobotProposal(stamp=self.now(), text=proposal))
+                if proposal:  # under `ros2 launch`, the log is the operator's terminal
+                    self.warn(f"If you confirm: {proposal}")
 
     def _publish(self, state: ArmState) -> None:
         reach, reason, rotation = self.arm.reach, self.arm.reason, quaternion(state.pose)
@@ -114,7 +119,7 @@ class ArmNode(BaseNode):
         point.x, point.y, point.z = state.pose[:3]
         turn.x, turn.y, turn.z, turn.w = rotation
         try:
-            self._announce(self.arm.proposal)
+            self._announce()
             self._status.publish(status)
             self._joints.publish(joints)
             self._pose.publish(tool)
