@@ -13,6 +13,7 @@ from fetch_fruit.room import Episode, random_fruits
 
 ORIGINAL, PROJECTIVE, PUBLIC = range(3)
 LAST_STEP = 10
+MOST_IN_VAIN = 50  # layouts for each on which the motions differ; about two are usual
 
 Trio = list[Episode]  # of one layout, in that order
 
@@ -22,6 +23,8 @@ def draw_layouts(random: np.random.Generator, count: int) -> tuple[list[Episode]
     plain: list[Episode] = []
     differing: list[Trio] = []
     while len(differing) < count:
+        if len(plain) > MOST_IN_VAIN * (len(differing) + 1):
+            raise SystemExit(f"FAIL: the motions coincide on {len(plain)} layouts.")
         trio = fetch_each_way(random_fruits(random), int(random.integers(2)))
         if all(episode.same_path(trio[ORIGINAL]) for episode in trio):
             plain.append(trio[ORIGINAL])
