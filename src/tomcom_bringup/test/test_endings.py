@@ -1,7 +1,9 @@
 """A closed terminal, a full disk and a read-only home end a command cleanly."""
 
+import ctypes
 import os
 import pty
+import re
 import signal
 import subprocess
 from contextlib import closing
@@ -63,7 +65,7 @@ def test_a_disk_that_fills_up_ends_a_run_with_one_message(demo):
     process.rlimit(psutil.RLIMIT_FSIZE, (1, 1))
     errors = process.communicate(timeout=120)[1]
     assert process.returncode == 2
-    assert "Traceback" not in errors
+    assert not re.search(r'Traceback|File "|FATAL', errors)
     assert errors.count("tomcom: ") == 1
     assert errors.endswith("File too large. Free some space, or write to another disk.\n")
 
@@ -93,6 +95,16 @@ def test_a_second_sighup_does_not_cut_the_clearing_up_short(monkeypatch, capsys)
         assert (main(["simulate"]), cleared) == (129, [True])
     finally:
         signal.signal(signal.SIGHUP, before)
+    assert capsys.readouterr().err == "\nStopped.\n"
+
+
+def test_a_signal_that_lands_in_a_callback_from_c_still_ends_the_command(monkeypatch, capsys):
+    def command(_):
+        ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGTERM))()  # as numba's do
+        return {}
+
+    monkeypatch.setattr("tomcom_bringup.commands.simulate.simulate", command)
+    assert main(["simulate"]) == 128 + signal.SIGTERM
     assert capsys.readouterr().err == "\nStopped.\n"
 
 

@@ -11,7 +11,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from tomcom_bringup.processes import NO_LOG_FILE
 from tomcom_ros import topics
-from tomcom_ros.lone_node import quick_executor
+from tomcom_ros.lone_node import quick_executor, spin_once
 from tomcom_ros.node import BaseNode
 from tomcom_ros.records import Lights
 from tomcom_ros.run_node import RunNode
@@ -38,6 +38,7 @@ class Graph:
     def __init__(self) -> None:
         self.interrupted = False
         self._nodes: list[BaseNode] = []
+        self._errors: list[Exception] = []
         self._stack = ExitStack()
 
     def __enter__(self) -> "Graph":
@@ -59,6 +60,7 @@ class Graph:
 
     def add(self, node: N) -> N:
         self._nodes.append(node)
+        node.errors = self._errors
         self._executor.add_node(node)
         return node
 
@@ -74,7 +76,7 @@ class Graph:
         gc.freeze()
         end = monotonic() + seconds
         while not self.interrupted and not until() and monotonic() < end:
-            self._executor.spin_once(0.05)
+            spin_once(self._executor, 0.05, self._errors)
 
     def settle(self) -> None:
         """Start nothing new, and let the messages that are under way arrive."""
@@ -85,4 +87,4 @@ class Graph:
                 node.catch_up()
         end = monotonic() + SETTLE_SECONDS
         while monotonic() < end:
-            self._executor.spin_once(0.02)
+            spin_once(self._executor, 0.02, self._errors)

@@ -29,6 +29,15 @@ def quick_executor() -> Executor:
     return SingleThreadedExecutor()
 
 
+def spin_once(executor: Executor, seconds: float, errors: list[Exception]) -> None:
+    """Raises the first error that a callback has left in `errors`, which its node holds too."""
+    executor.spin_once(seconds)
+    if errors:
+        first = errors[0]
+        errors.clear()
+        raise first
+
+
 def run_alone(make: Callable[[], BaseNode], niceness: int = 0) -> None:
     """Run one node as a process of its own, until Ctrl-C, SIGTERM or SIGHUP."""
     os.nice(niceness)  # before DDS starts its threads, which inherit it
@@ -56,9 +65,10 @@ def run_alone(make: Callable[[], BaseNode], niceness: int = 0) -> None:
             own = isinstance(node, RunNode)
             executor = quick_executor() if own else SingleThreadedExecutor()
             executor.add_node(node)
+            node.errors = []
             gc.freeze()  # a collector that looked at all that start-up made would stall a press
             while not stopping:
-                executor.spin_once(REPORT_SECONDS if own else SIGNAL_POLL_SECONDS)
+                spin_once(executor, REPORT_SECONDS if own else SIGNAL_POLL_SECONDS, node.errors)
     except KeyboardInterrupt:
         pass
     except (InputError, OSError) as error:

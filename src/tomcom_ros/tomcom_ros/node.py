@@ -1,6 +1,7 @@
 """The base of every node: typed topics, options and diagnostics."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any, TypeVar, cast
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -30,6 +31,8 @@ class BaseNode(Node):
     """`details` and `problem` go to `/diagnostics` twice a second."""
 
     def __init__(self, name: str) -> None:
+        # Set by whoever spins the node and raises these. rclpy's executor would log their stacks.
+        self.errors: list[Exception] | None = None
         super().__init__(name, namespace=NAMESPACE)
         self.details: dict[str, object] = {}
         self.problem = self._alarm = ""
@@ -37,11 +40,35 @@ class BaseNode(Node):
         # Health is reported also while simulated time stands still.
         self.create_timer(REPORT_SECONDS, self._report, clock=steady_clock())
 
-    def create_timer(self, *arguments: Any, **options: Any) -> Timer:
+    def create_timer(
+        self, timer_period_sec: float, callback: Any, *rest: Any, **options: Any
+    ) -> Timer:
         """Steady unless time is simulated. rclpy's would stall for as long as a clock goes back."""
         if not self.simulated_time:
             options["clock"] = steady_clock()
-        return super().create_timer(*arguments, **options)
+        return super().create_timer(timer_period_sec, self._caught(callback), *rest, **options)
+
+    def create_subscription(
+        self, msg_type: Any, topic: str, callback: Any, *rest: Any, **options: Any
+    ) -> Any:
+        return super().create_subscription(
+            msg_type, topic, self._caught(callback), *rest, **options
+        )
+
+    def _caught(self, callback: Callable[..., T]) -> Callable[..., T | None]:
+        """Errors that have a message for the user, such as a full disk, go to `errors`."""
+
+        @wraps(callback)
+        def call(*arguments: Any) -> T | None:
+            try:
+                return callback(*arguments)
+            except (InputError, OSError) as error:
+                if self.errors is None:
+                    raise
+                self.errors.append(error)
+                return None
+
+        return call
 
     @property
     def simulated_time(self) -> bool:

@@ -3,6 +3,7 @@
 import os
 import select
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 
@@ -17,11 +18,25 @@ def on_ending(end: Callable[[int], object]) -> Iterator[None]:
         drop_lost_output()
         end(number)
 
+    def keep_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+        # Python drops what is raised in a callback from C, such as the compiler makes.
+        if lost.exc_type is KeyboardInterrupt:
+            sys.setprofile(_interrupt_next_call)
+        else:
+            report(lost)
+
     with ExitStack() as stack:
+        report, sys.unraisablehook = sys.unraisablehook, keep_interrupt
+        stack.callback(setattr, sys, "unraisablehook", report)
         for number in ENDING:
             if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
                 stack.callback(signal.signal, number, signal.signal(number, handle))
         yield
+
+
+def _interrupt_next_call(_frame: object, event: str, _argument: object) -> None:
+    if event == "call":
+        raise KeyboardInterrupt  # which also removes this function
 
 
 @contextmanager
