@@ -15,10 +15,22 @@ from lz4.frame import LZ4FrameDecompressor
 from mcap.data_stream import ReadDataStream
 from mcap.exceptions import McapError
 from mcap.opcode import Opcode
-from mcap.reader import SeekingReader
-from mcap.records import Channel, Chunk, DataEnd, Header, McapRecord, Message, Metadata, Schema
+from mcap.reader import FOOTER_SIZE
+from mcap.records import (
+    Channel,
+    Chunk,
+    ChunkIndex,
+    DataEnd,
+    Footer,
+    Header,
+    McapRecord,
+    Message,
+    Metadata,
+    MetadataIndex,
+    Schema,
+    Statistics,
+)
 from mcap.stream_reader import StreamReader, breakup_chunk
-from mcap.summary import Summary
 from mcap.writer import MCAP0_MAGIC as MAGIC
 from zstandard import ZstdDecompressor, ZstdError
 
@@ -76,24 +88,27 @@ class McapReader:
             yield from self._indexed(file, needs) if self.closed else self._until_cut(file)
 
     def _indexed(self, file: IO[bytes], needs: Callable[[int], bool]) -> Iterator[McapRecord]:
-        reader = SeekingReader(file, record_size_limit=self._size)
-        yield reader.get_header()
-        summary = reader.get_summary() or Summary()
-        yield from (*summary.schemas.values(), *summary.channels.values())
-        self.cut = any(each.name == CUT_MARK for each in summary.metadata_indexes)
-        for index in summary.chunk_indexes:
-            if not index.message_index_offsets or any(map(needs, index.message_index_offsets)):
-                file.seek(index.chunk_start_offset + _BODY)
-                yield from _in_chunk(Chunk.read(ReadDataStream(file)))
-        if not summary.chunk_indexes:
-            file.seek(count := 0)
-            for record in StreamReader(
-                file, emit_chunks=True, record_size_limit=self._size
-            ).records:
+        records = StreamReader(file, emit_chunks=True, record_size_limit=self._size).records
+        yield next(records)
+        indexed, expected, count = False, None, 0
+        for record in _summary(self._path):
+            if isinstance(record, ChunkIndex):
+                indexed, channels = True, record.message_index_offsets
+                if not channels or any(map(needs, channels)):
+                    file.seek(record.chunk_start_offset + _BODY)
+                    yield from _in_chunk(Chunk.read(ReadDataStream(file)))
+            elif isinstance(record, Statistics):
+                expected = record.message_count
+            elif isinstance(record, MetadataIndex):
+                self.cut |= record.name == CUT_MARK
+            else:
+                yield record
+        if not indexed:
+            for record in records:
                 for each in _in_chunk(record) if isinstance(record, Chunk) else (record,):
                     count += isinstance(each, Message)
                     yield each
-            if summary.statistics and summary.statistics.message_count != count:
+            if expected not in (None, count):
                 raise ValueError("messages are missing")
 
     def _until_cut(self, file: IO[bytes]) -> Iterator[McapRecord]:
@@ -145,6 +160,18 @@ def explained(path: Path) -> Iterator[None]:
         raise InputError(f"{path}: {error.strerror}. Check the path.") from None
     except (*_UNREADABLE, KeyError):
         raise InputError(f"{path}: this is damaged, or no MCAP file. Check the path.") from None
+
+
+def _summary(path: Path) -> Iterator[McapRecord]:
+    """One at a time, where the library's `get_summary` holds the index of every chunk."""
+    with path.open("rb") as file:
+        file.seek(-FOOTER_SIZE - len(MAGIC), SEEK_END)
+        footer = next(StreamReader(file, skip_magic=True).records)
+        if not isinstance(footer, Footer):
+            raise ValueError("no footer")
+        if footer.summary_start:
+            file.seek(footer.summary_start)
+            yield from StreamReader(file, skip_magic=True).records
 
 
 def _in_chunk(chunk: Chunk) -> list[McapRecord]:

@@ -122,9 +122,10 @@ def as_inferred(
 
     def in_gaze(start: int, gap: int) -> int:
         """The jump that explains the gap after this stamp, or 0."""
-        for (_, before), (after, _) in pairwise(stretches()):
+        for (since, before), (after, to) in pairwise(stretches()):
             near = abs(before - start) <= idle + _LAG
-            if near and -_SLACK <= gap - (after - before) <= idle + _SLACK:
+            flowing = min(before - since, to - after) > _SLACK  # or the jump holds a dropout too
+            if near and flowing and -_SLACK <= gap - (after - before) <= idle + _SLACK:
                 return after - before
         return 0
 
