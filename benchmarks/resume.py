@@ -65,7 +65,7 @@ def crashed_study(home: Path) -> Path:
     marks, bag = Journal(path, topics.PAUSE).path, own_files(path)[-1]
     marks.write_bytes(marks.read_bytes().splitlines(keepends=True)[0])
     bag.write_bytes(bag.read_bytes()[:-100_000])
-    write_address(folder.path, Address(setup=Setup(), port=0, screen_port=0))
+    write_address(folder.path, Address(setup=Setup(mouse=True), port=0, screen_port=0))
     return folder.path
 
 
