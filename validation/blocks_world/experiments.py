@@ -8,7 +8,7 @@ from statistics import fmean
 
 from blocks_world.game import COST, MOST_CYCLES, Game, Result, Team, new_team
 from blocks_world.maps import RAINBOW, random_map
-from tomcom_planner.learning.learner import Learner, Schedule
+from tomcom_planner.learning.learner import Learner, Row, Schedule
 from tomcom_planner.learning.table_file import table_text
 
 GAMES = 200  # as published
@@ -24,6 +24,7 @@ class Setting:
     schedule: Schedule
     seed: int
     deaf: bool = False  # goals fall on an A1 listener, who ignores them
+    misled: bool = False  # the learner is rewarded for losing time; the selection is not
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,15 @@ def play(
     return results
 
 
+class Misled(Learner):
+    """A control: what it achieves is not owed to learning from the reward."""
+
+    def learn(self, row: Row, spoke: bool, reward: float, next_value: float = 0.0) -> None:
+        super().learn(row, spoke, -reward, next_value)
+
+
 def _team(setting: Setting) -> Team:
-    team = new_team(setting.about, Learner(), setting.bonus)
+    team = new_team(setting.about, Misled() if setting.misled else Learner(), setting.bonus)
     return replace(team, listener=1) if setting.deaf else team
 
 

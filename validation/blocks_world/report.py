@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import pairwise, product
 
 from simulated.runs import Mean, spread_out, table
@@ -16,6 +17,7 @@ STEADY = (Schedule(0.1), Schedule(0.01), Schedule(0.001))
 DECAYING = Schedule(0.1, 0.05)
 MOST_MESSAGES = 18
 CLAIMED = "goals"  # chosen on the tuning seeds
+CONTROL = "goals, reward reversed"
 
 
 def _mean(summaries: Sequence[Summary], name: str, digits: str = ".1f") -> str:
@@ -61,18 +63,17 @@ def grid(seeds: range, options: Namespace) -> dict[str, bool]:
 
 
 def policy(seeds: range, options: Namespace) -> dict[str, bool]:
+    silent = Setting((), BONUSES[0], STEADY[0], seed=0)
+    goals = replace(silent, about=(GOALS,))
     teams = {
-        "silent": ((), False),
-        "beliefs": ((BELIEFS,), False),
-        "goals": ((GOALS,), False),
-        "both": ((BELIEFS, GOALS), False),
-        "goals, to A1": ((GOALS,), True),
+        "silent": silent,
+        "beliefs": replace(silent, about=(BELIEFS,)),
+        "goals": goals,
+        "both": replace(silent, about=(BELIEFS, GOALS)),
+        "goals, to A1": replace(goals, deaf=True),
+        CONTROL: replace(goals, misled=True),
     }
-    jobs = [
-        Setting(about, BONUSES[0], STEADY[0], seed, deaf)
-        for about, deaf in teams.values()
-        for seed in seeds
-    ]
+    jobs = [replace(setting, seed=seed) for setting in teams.values() for seed in seeds]
     results = iter(spread_out(tested, jobs, options))
     found = {name: [next(results) for _ in seeds] for name in teams}
     rows = [("silent", "kept"), *product(list(teams)[1:], ("last", "kept")), (CLAIMED, "rainbow")]
@@ -100,8 +101,11 @@ def policy(seeds: range, options: Namespace) -> dict[str, bool]:
     first = parse_table(found[CLAIMED][0].tables[0], "The kept table")
     print("\nThe first seed's kept table for goals:", *rules(first), sep="\n  ")
     kept = games[CLAIMED, "kept"]
+    lead = _less(kept, games[CONTROL, "kept"], "cycles")
+    print(f"\nCycles saved over the table kept with the reward reversed: {lead:.1f}")
     return {
         "the kept policy finishes sooner than silence": saved[CLAIMED, "kept"].positive,
+        "it is not behind the one kept with the reward reversed": not lead.negative,
         f"it sends at most {MOST_MESSAGES} messages a game, for each seed": all(
             each.messages <= MOST_MESSAGES for each in kept
         ),
