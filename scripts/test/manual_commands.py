@@ -132,6 +132,8 @@ class Reader:
         words, clone = shlex.split(command), self._clone
         if "my.yaml" in words:
             shutil.copy(ROOT / "examples/kit_assembly/task.yaml", clone / "my.yaml")
+            pictures = ROOT / "examples/kit_assembly/pictures"
+            shutil.copytree(pictures, clone / "pictures", dirs_exist_ok=True)
         runs = {"recordings", "recordings/", "recordings/RUN"} & {*words}
         if words[0] == "tomcom" and runs and not (clone / "recordings/RUN").exists():
             self.type(
