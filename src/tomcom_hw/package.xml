@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>tomcom_hw</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>The devices: UR5, button boards, eye tracker and screen registration. Knows no task.</description>
   <maintainer email="maintainers@users.noreply.tomcom.example">Tomcom maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>tomcom_inference</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>What the person believes: human model, filters, awareness and action states.</description>
   <maintainer email="maintainers@users.noreply.tomcom.example">Tomcom maintainers</maintainer>
   <license>Apache-2.0</license>

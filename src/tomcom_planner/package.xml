@@ -1,7 +1,7 @@
 <?xml version="1.0"?>
 <package format="3">
   <name>tomcom_planner</name>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <description>What to do about a belief: hint policies, offers of help, legible motion and the hint gate.</description>
   <maintainer email="maintainers@users.noreply.tomcom.example">Tomcom maintainers</maintainer>
   <license>Apache-2.0</license>

@@ -6,7 +6,7 @@ NAME = "tomcom_ros"
 
 setup(
     name=NAME,
-    version="0.1.0",
+    version="0.2.0",
     license="Apache-2.0",
     # Folders of data count as packages, so that their files are installed too.
     packages=find_namespace_packages(include=[NAME, f"{NAME}.*"], exclude=["*.__pycache__"]),
