@@ -159,6 +159,15 @@ def test_where_hindsight_cannot_follow_no_cause_is_made_up(tmp_path):
     assert "Left out" in words(roc(tables, true_labels=False))
 
 
+def test_a_filter_that_holds_no_false_belief_gets_no_score_for_them(tmp_path):
+    (tmp_path / "task.yaml").write_text("format: 1\nname: short\nfamily: buttons\nepisodes: 3\n")
+    task = load_task(tmp_path / "task.yaml")
+    runs = [play(episode_jobs(task, task.parameters, "hasty", 1)[0])]
+    section = calibration(make_tables(runs, labelled_errors(runs, tmp_path / "labels.csv")))
+    assert "gave no false belief any chance" in words(section)
+    assert [row[0] for row in section.parts[-1].rows] == ["next press", "next error"]
+
+
 def test_another_filter_is_not_measured_against_the_bank_s_hindsight(rehearsal, tmp_path):
     runs = [analyse(run) for run in read_runs(rehearsal, changes={"filter": "linearised"})]
     tables = make_tables(runs, labelled_errors(runs, tmp_path / "labels.csv"))

@@ -210,8 +210,11 @@ class LabelFile:
         rows = [cells for cells in rows if any(cells)]
         # Calc's import dialog also splits at these, unless they are quoted.
         splits = any(re.search("[;\t]", cell) for cells in rows for cell in cells)
-        quoting = csv.QUOTE_ALL if splits else csv.QUOTE_MINIMAL
-        csv.writer(text := StringIO(), delimiter=self._delimiter, quoting=quoting).writerows(rows)
+        csv.writer(
+            text := StringIO(),
+            delimiter=self._delimiter,
+            quoting=csv.QUOTE_ALL if splits else csv.QUOTE_MINIMAL,
+        ).writerows(rows)
         return text.getvalue()
 
 

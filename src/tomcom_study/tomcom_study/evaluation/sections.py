@@ -235,6 +235,15 @@ def calibration(tables: Tables) -> Section:
     title, table = "Calibration of the inferred beliefs", tables["calibration"]
     if table.empty:
         return Section(title, ["There is no press to compare with."])
+    against = _references(tables)
+    beliefs = table[table["reference"] == TRUE_BELIEF]
+    if len(beliefs) and not beliefs["predicted"].any():
+        table = table.drop(beliefs.index)
+        against = (
+            "The filter gave no false belief any chance, so its beliefs have no calibration to "
+            f"show. It missed all {beliefs['observed'] @ beliefs['count']:.0f} that she held as "
+            "she pressed. What follows is measured against her next press."
+        )
     rows = []
     for reference, bins in table.groupby("reference", sort=False):
         count = bins["count"].sum()
@@ -242,24 +251,6 @@ def calibration(tables: Tables) -> Section:
         means = (bins[name] @ bins["count"] / count for name in ("predicted", "observed"))
         numbers = (*means, gap, bins["squared_error"].sum() / count)
         rows.append([reference, count, *(figure(each, ".3f") for each in numbers)])
-    against = (
-        "A simulated person's true belief is known, and the inferred one is measured against it."
-    )
-    if not {TRUE_BELIEF, HINDSIGHT} & set(table["reference"]):
-        why = "it cannot follow a task in which chance has a say, or no belief mattered"
-        if others := _other_filters(tables):
-            why = f"it is the bank's, and no measure of another filter ({others})"
-        against = (
-            "Nobody knows her true belief, so the inferred one is measured against her next press, "
-            f"which it has not seen. Hindsight is left out: {why}."
-        )
-    elif HINDSIGHT in set(table["reference"]):
-        against = (
-            "Nobody knows her true belief, so the inferred one is measured against her next press, "
-            f"which it has not seen, and against {HINDSIGHT}. That is the same model after seeing "
-            "what she did later: it shows whether the model agrees with itself, not that it is "
-            "right."
-        )
     header = ["Against", "Predictions", "Mean predicted", "Mean observed", "Calibration error"]
     return Section(
         title,
@@ -277,3 +268,26 @@ def calibration(tables: Tables) -> Section:
             ),
         ],
     )
+
+
+def _references(tables: Tables) -> str:
+    """What the chances are measured against."""
+    references = set(tables["calibration"]["reference"])
+    unseen = (
+        "Nobody knows her true belief, so the inferred one is measured against her next press, "
+        "which it has not seen"
+    )
+    if HINDSIGHT in references:
+        return (
+            f"{unseen}, and against {HINDSIGHT}. That is the same model after seeing what she did "
+            "later: it shows whether the model agrees with itself, not that it is right."
+        )
+    if TRUE_BELIEF in references:
+        return (
+            "A simulated person's true belief is known, and the inferred one is measured "
+            "against it."
+        )
+    why = "it cannot follow a task in which chance has a say, or no belief mattered"
+    if others := _other_filters(tables):
+        why = f"it is the bank's, and no measure of another filter ({others})"
+    return f"{unseen}. Hindsight is left out: {why}."
