@@ -109,6 +109,7 @@ def test_a_printed_report_cuts_nothing_off(browser, tmp_path):
         Table("Many.", ["Cause", *NAMES * 3], [[JAPANESE, *[value] * 12]]),
         Table("Counts.", ["Person", *["Participants"] * 14], [["P01", *range(14)]]),
         Table(link, ["Run", "Condition", *"abcd"], [[link, JAPANESE, *NAMES]], words=6),
+        Table("Trials.", ["Trial", *"abcde"], [["P01/trial-1-1", JAPANESE * 2, *NAMES]], words=6),
     ]
     parts = [link, *tables, Plot("wide", drawn("conditions"), link)]
     page = browser.new_page(viewport={"width": A4_PIXELS, "height": 1000})
@@ -117,3 +118,9 @@ def test_a_printed_report_cuts_nothing_off(browser, tmp_path):
     edges = "all => Math.max(...all.map(each => each.getBoundingClientRect().right))"
     assert page.locator("td, th, img, p, caption").evaluate_all(edges) <= A4_PIXELS + 1
     assert page.locator("td", has_text=value).count() == 18
+    lines = """cell => {
+        const text = new Range();
+        text.selectNodeContents(cell);
+        return text.getClientRects().length;
+    }"""
+    assert page.locator("td", has_text="P01/trial-1-1").evaluate(lines) == 1

@@ -64,3 +64,16 @@ def test_the_page_names_condition_and_causes_and_calls_unheard_advice_no_hint(tr
     expect(page.locator("#decision")).to_contain_text("Advice, not shown: code")
     expect(page.locator("#screen")).to_contain_text("door")
     expect(page.locator("#screen")).not_to_contain_text("code")
+
+
+def test_a_printed_page_has_her_whole_screen_on_one_sheet(trials, browser):
+    page = browser.new_page(viewport={"width": 1920, "height": 1080})
+    page.goto(write_timeline(trials["planner"], trials["planner"] / "timeline.html").as_uri())
+    page.locator("#screen .stage").wait_for()
+    page.evaluate("""() => matchMedia("print").addEventListener("change", ({ matches }) => {
+        const width = (part) => document.querySelector(part).getBoundingClientRect().width;
+        if (matches) window.share = width("#screen .stage") / width("#screen .frame");
+    })""")
+    pdf = page.pdf(prefer_css_page_size=True)
+    assert page.evaluate("share") == pytest.approx(1, abs=0.01)
+    assert b"/Count 1\n" in pdf

@@ -29,6 +29,12 @@ def is_long(cell: object) -> bool:
     return _widest_word(text_of(cell)) > LONG_WORD
 
 
+def is_hyphenated(cell: object) -> bool:
+    """Whether it is one short word, such as a trial's name, that a browser would break."""
+    text = text_of(cell)
+    return "-" in text and len(text.split()) == 1 and not is_long(cell)
+
+
 def fitted(table: Table) -> Iterator[Table]:
     """The table, or pieces of it that each repeat its columns of text."""
     if sum(_widths(table)) <= PAGE:

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 
 from tomcom_ros.journal import tomcom_version
 from tomcom_study.reporting.columns import Table as Table
-from tomcom_study.reporting.columns import fitted, is_long
+from tomcom_study.reporting.columns import fitted, is_hyphenated, is_long
 from tomcom_study.reporting.style import rendered
 from tomcom_study.reporting.tidy import write_file
 
@@ -102,6 +102,7 @@ def write_page(
         kinds=kinds,
         fitted=fitted,
         is_long=is_long,
+        is_hyphenated=is_hyphenated,
         version=tomcom_version(),
         kind=lambda part: type(part).__name__,
     )

@@ -23,6 +23,8 @@ export class Frame {
   constructor(root) {
     put(root, this.#element);
     new ResizeObserver(() => this.#fit()).observe(this.#element);
+    // An observer does not hear of the size on paper.
+    matchMedia("print").addEventListener("change", () => this.#fit());
   }
 
   /** The border is centred on the stage and scales with it, so no window can part the two. */
