@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pandas as pd
 import pytest
-from study_samples import STUDY, write_study
+from study_samples import STUDY, TASK, write_study
 
 from tomcom_study import read_runs
 from tomcom_study.recording import Recording
@@ -14,14 +14,24 @@ from tomcom_study.results.collect import collect
 from tomcom_study.results.playlist import playlist
 from tomcom_study.results.timeline import write_timeline
 
+BACK = "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}"
 NEXT = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"
+# An error that does not show her that she has the code wrong, so that a second one follows.
+SHORT_CUT = """\
+  short_cut:
+    cases:
+      - {when: {place: p1, code: amber}, set: {place: door}}
+      - {when: {place: p1, code: violet}, set: {place: door}, reward: -5}
+"""
 
 
 @pytest.fixture(scope="module")
 def trials(tmp_path_factory):
     home = tmp_path_factory.mktemp("timeline")
     text = STUDY.replace("  wizard: {hints: wizard}", "  alone: {parameters: {policy: tomcom}}")
-    study = rehearse(write_study(home, text), home / "study", participants=1)
+    file = write_study(home, text)
+    (home / "corridor.yaml").write_text(TASK.replace("  amber:\n", f"{SHORT_CUT}  amber:\n"))
+    study = rehearse(file, home / "study", participants=1)
     return {trial.stage.condition: trial.path for trial in study.sessions[0].trials}
 
 
@@ -61,6 +71,7 @@ def test_the_page_names_condition_and_causes_and_calls_unheard_advice_no_hint(tr
     expect(page.locator("#transport output")).to_contain_text(f"step {labels.loc[second, 'step']}")
     for text in ("1 error", "cause: code #1", "no error, corrected from code #1"):
         expect(page.locator("#steps")).to_contain_text(text)
+    page.get_by_role("button", name=f"{BACK} step").click()
     expect(page.locator("#decision")).to_contain_text("Advice, not shown: code")
     expect(page.locator("#screen")).to_contain_text("door")
     expect(page.locator("#screen")).not_to_contain_text("code")
