@@ -113,6 +113,16 @@ def test_a_cut_run_is_named_and_kept_apart(run, messages, whole, tmp_path, stora
     assert [each.counted for each in read_runs([run, cut])] == [True, False]
 
 
+@pytest.mark.parametrize(("kept", "cut"), [(1, False), (0.8, True), (0.5, True)])
+def test_a_trial_s_end_vouches_only_for_evidence_that_reaches_it(run, whole, tmp_path, kept, cut):
+    copy = shutil.copytree(run, tmp_path / "run")
+    journals = [Journal(copy, topic).path for topic in (topics.EVIDENCE, topics.STEPS)]
+    for file, share in (copy / FILE_NAME, 0.5), *((journal, kept) for journal in journals):
+        file.write_bytes(file.read_bytes()[: int(share * file.stat().st_size)])
+    (past,) = read_runs(copy)
+    assert past.cut == (len(past.steps) < len(whole.steps)) == cut
+
+
 def test_an_sqlite_bag_without_metadata_was_not_closed(messages, tmp_path):
     bag = foreign(tmp_path / "bag", messages[: len(messages) // 2], "SQLITE3")
     (bag / "metadata.yaml").unlink()

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from tomcom_planner.hints import make_hint
 from tomcom_ros import topics
+from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameters import Parameters, parse_settings
 from tomcom_ros.records import (
@@ -23,6 +25,8 @@ from tomcom_ros.records import (
 from tomcom_study.recording import JOURNALLED, Recording
 from tomcom_study.store.clock import FINISHED, TIME_UP
 from tomcom_tasks import Task, World
+
+LATE_SECONDS = 1  # by which an idle tick may be late
 
 
 @dataclass(frozen=True)
@@ -51,7 +55,7 @@ def extent(recording: Recording) -> Extent:
     return Extent(first, last.number + 1 - first if last else 0, last, gap)
 
 
-def is_cut(recording: Recording, task: Task, found: Extent) -> bool:
+def is_cut(recording: Recording, task: Task, found: Extent, idle_seconds: float) -> bool:
     """Whether the run may have gone on beyond what can be followed of it."""
     if found.gap:
         return True
@@ -68,7 +72,11 @@ def is_cut(recording: Recording, task: Task, found: Extent) -> bool:
     journalled = any(map(_ends_run, recording.restored(topics.PAUSE)))
     if journalled and not recording.journal(topics.EVIDENCE):
         return True
-    return not any(map(_ends_run, recording.read(topics.PAUSE)))
+    marks = list(recording.read(topics.PAUSE))
+    # Nor does it if the evidence, which comes at every idle tick, stops short of it.
+    since = found.last.stamp
+    silence = sum(max(0, b.stamp - max(a.stamp, since)) for a, b in pairwise(marks) if not a.paused)
+    return not any(map(_ends_run, marks)) or silence / NANOSECONDS > idle_seconds + LATE_SECONDS
 
 
 def _ends_run(pause: Pause) -> bool:

@@ -136,7 +136,7 @@ def from_recording(
             f"differ from those of {task.name}. Leave out --task."
         )
     found = gaps.extent(recording)
-    cut = gaps.is_cut(recording, own, found)
+    cut = gaps.is_cut(recording, own, found, recorded.idle_seconds)
     lacks = list(gaps.describe(recording, found, cut))
     hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
     steps: Iterable[Step] = _Stream(partial(recording.read, topics.STEPS))
