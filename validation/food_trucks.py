@@ -19,7 +19,7 @@ from _verdict import verdict
 from outside import CURE, write_text
 from tqdm import tqdm
 from trucks.conversion import CONTENTS, RATINGS, TRUCKS, Student, legs, task_text
-from trucks.data import COLUMNS, DataSet, read_data, read_means, read_published
+from trucks.data import COLUMNS, DataSet, check_all_walked, read_data, read_means, read_published
 from trucks.scores import correlations, cross_validated
 
 from tomcom_inference import Tracker, evidence_of
@@ -63,6 +63,7 @@ def report(title: str, predicted: Floats, means: Floats) -> list[float]:
 
 
 def validate(data: DataSet, folder: Path, changes: Mapping[str, object], show_folds: bool) -> int:
+    check_all_walked(folder, data)
     data = DataSet(data.layouts, [each for each in data.scenarios if not each.excluded])
     numbers, types = [s.scenario for s in data.scenarios], [s.type for s in data.scenarios]
     means, published = read_means(folder, numbers), read_published(folder, numbers)

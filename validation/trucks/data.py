@@ -1,6 +1,6 @@
 """Read and check the data set. Cells are (x, y), with y to the north."""
 
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -103,6 +103,15 @@ def read_means(folder: Path, scenarios: Sequence[int]) -> Floats:
     """[scenario, column]: people's mean judgments."""
     path = folder / "human_means.csv"
     return _ratings(path, "people", list(read_table(path, HEADS)), scenarios)
+
+
+def check_all_walked(folder: Path, data: DataSet) -> None:
+    """A verdict is on every scenario that people rated, each taken once."""
+    path, walks = folder / "human_means.csv", Counter(each.scenario for each in data.scenarios)
+    for line, (cell,) in read_table(path, ["scenario"]):
+        if (count := walks[int(number(cell) or 0)]) != 1:
+            problem = f"scenarios.jsonl has {count} walks for scenario {cell}"
+            raise InputError(f"{path}, line {line}: {problem}. {CURE}")
 
 
 def read_published(folder: Path, scenarios: Sequence[int]) -> dict[str, Floats]:

@@ -111,7 +111,12 @@ def test_bad_data_exits_with_2_and_one_message(script, tmp_path, capsys, name, o
 
 @pytest.mark.parametrize(
     ("rated", "message"),
-    [(0, "human_means.csv"), (5, "scenario 5 has no ratings by people"), (6, "needs 20 scenarios")],
+    [
+        (0, "human_means.csv"),
+        (5, "scenario 5 has no ratings by people"),
+        (6, "needs 20 scenarios"),
+        (7, "has 0 walks for scenario 6"),
+    ],
 )
 def test_incomplete_data_get_no_verdict(script, tmp_path, capsys, rated, message):
     write_data(tmp_path)
