@@ -140,6 +140,19 @@ def test_a_person_is_one_participant_however_her_runs_are_named(rehearsal, tmp_p
     assert people(tmp_path.iterdir()) == people([tmp_path]) == ["p01", "p01", "p02", "p02"]
 
 
+def test_an_evaluation_has_the_study_s_conditions_even_if_two_share_a_policy(rehearsal, tmp_path):
+    def conditions(*studies):
+        return {run.name: run.condition for run in read_runs(studies)}
+
+    reported = collect(rehearsal, cores=1).tables["runs"]
+    assert conditions(rehearsal) == dict(zip(reported["run"], reported["condition"], strict=True))
+    text = STUDY.replace("  wizard: {hints: wizard}", "  alone: {hints: tomcom}")
+    other = rehearse(write_study(tmp_path, text), tmp_path / "other", participants=1).path
+    assert set(conditions(other).values()) == {"planner", "alone"}
+    pooled = set(conditions(rehearsal, other).values())
+    assert pooled == {"planner", "alone (none)", "alone (tomcom)"}
+
+
 def words(section):
     return " ".join(part for part in section.parts if isinstance(part, str))
 

@@ -34,7 +34,7 @@ def study(tmp_path_factory):
 def test_a_run_keeps_its_condition_under_other_settings(study, changes):
     runs = [run for run in read_runs(study.path, changes=changes) if run.counted]
     found = sorted((run.condition, run.wizard) for run in runs)
-    assert found == [("none", False), ("tomcom", False), ("wizard", True)]
+    assert found == [("alone", False), ("planner", False), ("wizard", True)]
 
 
 def test_a_wizard_s_hints_in_practice_are_not_in_the_agreement(study):
@@ -95,5 +95,5 @@ def test_a_run_in_which_a_policy_only_happened_to_be_silent_is_not_unassisted(tm
     text = text.replace("hint_cost: 0.5", "hint_cost: 100")
     study = rehearse(write_study(tmp_path, text), tmp_path / "study", participants=1)
     runs = {run.condition: run for run in read_runs(study.path)}
-    assert not runs["tomcom"].hints
-    assert (runs["none"].unassisted, runs["tomcom"].unassisted) == (True, False)
+    assert not runs["planner"].hints
+    assert (runs["alone"].unassisted, runs["planner"].unassisted) == (True, False)

@@ -1,7 +1,7 @@
 """Past runs as plain data, and finding them in folders."""
 
 import logging
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +15,7 @@ from tomcom_ros.table import read_table
 from tomcom_study.action_log import COLUMNS
 from tomcom_study.bag_reader import bag_files, is_bag_file
 from tomcom_study.evaluation.label_file import holds_labels
-from tomcom_study.evaluation.trial_folder import left_out, trial_folder
+from tomcom_study.evaluation.trial_folder import left_out, study_trial, trial_folder
 from tomcom_study.protocol.form import PRACTICE
 from tomcom_study.recording import Recording, recorded_parameters
 from tomcom_study.replay import Source, from_action_log, from_recording
@@ -83,6 +83,7 @@ def read_runs(
 
     Each run is a participant of its own, but for a person's trials in a study, the runs in one
     subfolder of a given folder, and those that lie directly in one of several given folders.
+    A trial has its study's condition, and any other run that of its policy.
     A study's practice is not `counted`, unless it is given by its own path. Nor is a trial that its
     study leaves out, unless only such trials are given, each by its own path. Nor is a run that is
     `cut`, unless all are. What a recording lacks is logged as a warning.
@@ -111,8 +112,23 @@ def read_runs(
         for sentence in run.lacks:
             log.warning("%s: %s", name, sentence)
     if any(run.counted and not run.cut for run in runs):
-        return [replace(run, counted=False) if run.cut else run for run in runs]
-    return runs
+        runs = [replace(run, counted=False) if run.cut else run for run in runs]
+    return _named_as_in_studies(runs)
+
+
+def _named_as_in_studies(runs: Sequence[PastRun]) -> list[PastRun]:
+    """Where one name stands for several policies, as it may in two studies, each is added to it."""
+    names = [
+        trial.stage.condition + CUT * run.cut if trial else run.condition
+        for run, trial in ((run, study_trial(run.recording)) for run in runs)
+    ]
+    policies = defaultdict(set)
+    for run, name in zip(runs, names, strict=True):
+        policies[name].add(run.condition)
+    return [
+        replace(run, condition=f"{name} ({run.condition})" if len(policies[name]) > 1 else name)
+        for run, name in zip(runs, names, strict=True)
+    ]
 
 
 def counted_runs(runs: Sequence[PastRun]) -> list[PastRun]:

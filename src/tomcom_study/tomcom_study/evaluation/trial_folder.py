@@ -5,7 +5,9 @@ from pathlib import Path
 from tomcom_study.protocol.form import PRACTICE
 from tomcom_study.store.clock import TrialClock
 from tomcom_study.store.entries import Consented, journal
+from tomcom_study.store.folder import StudyFolder, is_study
 from tomcom_study.store.ledger import Ledger
+from tomcom_study.store.session import Trial
 
 PRACTICE_FOLDER = "P[0-9]*/practice-[0-9]*"  # also in a copy without her journal
 
@@ -17,6 +19,14 @@ def trial_folder(recording: str | Path) -> Path | None:
     path = Path(recording).resolve()
     folder = path if path.is_dir() else path.parent
     return folder if journal(folder.parent, Consented).path.is_file() else None
+
+
+def study_trial(recording: str | Path) -> Trial | None:
+    """None also for one that was copied out of its study, whose plan it then lacks."""
+    folder = trial_folder(recording)
+    if folder and is_study(study := folder.parent.parent.parent):
+        return StudyFolder(study).trial_at(folder)
+    return None
 
 
 def left_out(recording: Path) -> str:

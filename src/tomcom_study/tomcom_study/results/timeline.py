@@ -17,11 +17,10 @@ from tomcom_study.evaluation.analysis import analyse
 from tomcom_study.evaluation.corrections import find_entries
 from tomcom_study.evaluation.labels import as_errors, settle
 from tomcom_study.evaluation.runs import PastRun, is_recording, read_run
-from tomcom_study.evaluation.trial_folder import trial_folder
+from tomcom_study.evaluation.trial_folder import study_trial
 from tomcom_study.recording import Recording
 from tomcom_study.reporting.tidy import write_file
 from tomcom_study.results.playlist import playlist
-from tomcom_study.store.folder import StudyFolder, is_study
 
 OWN = Path(__file__).parent / "web"
 _IMPORT = re.compile(r'(from |import\()"(\.[^"]+)"')
@@ -64,14 +63,11 @@ def write_timeline(source: Path, page: Path, labels: Sequence[Path] = ()) -> Pat
 
 def _standing(run: PastRun) -> list[str]:
     """Its condition, and how it ended, as the report names them."""
-    folder = trial_folder(run.recording)
-    if folder and is_study(study := folder.parent.parent.parent):
-        for trial in (each for session in StudyFolder(study).sessions for each in session.trials):
-            if trial.path == folder:
-                why = trial.standing.left_out or "its recording is cut off" * run.cut
-                end = f"does not count: {why}" if why else trial.status
-                return [f"condition: {trial.stage.condition or 'practice'}", end]
-    return [f"condition: {run.condition}"]
+    if not (trial := study_trial(run.recording)):
+        return [f"condition: {run.condition}"]
+    why = trial.standing.left_out or "its recording is cut off" * run.cut
+    end = f"does not count: {why}" if why else trial.status
+    return [f"condition: {trial.stage.condition}", end]
 
 
 def _text(name: str) -> str:

@@ -18,7 +18,7 @@ from tomcom_study.store.entries import (
     journal,
     record,
 )
-from tomcom_study.store.session import Session
+from tomcom_study.store.session import Session, Trial
 
 
 class _Made(BaseModel):
@@ -75,13 +75,21 @@ class StudyFolder:
     @property
     def sessions(self) -> list[Session]:
         history, gone = self.history, {each.participant for each in self.withdrawals}
-        sessions = []
-        for path in (self.session_path(name) for name in self.pseudonyms if name not in gone):
-            if not (consents := journal(path, Consented).read_new()):
-                raise InputError(f"{path}: its consent is missing. Restore the folder.")
-            settings = history[consents[0].amendment]
-            sessions.append(Session(path, consents[0], settings, self._study(settings)))
-        return sessions
+        return [self._session(name, history) for name in self.pseudonyms if name not in gone]
+
+    def _session(self, pseudonym: str, history: list[Settings]) -> Session:
+        path = self.session_path(pseudonym)
+        if not (consents := journal(path, Consented).read_new()):
+            raise InputError(f"{path}: its consent is missing. Restore the folder.")
+        settings = history[consents[0].amendment]
+        return Session(path, consents[0], settings, self._study(settings))
+
+    def trial_at(self, path: Path) -> Trial | None:
+        """None for any folder but a trial's own."""
+        name = path.parent.name
+        if name not in self.pseudonyms or path.parent != self.session_path(name):
+            return None
+        return next((t for t in self._session(name, self.history).trials if t.path == path), None)
 
     @property
     def frozen(self) -> bool:
