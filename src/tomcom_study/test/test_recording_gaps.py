@@ -113,6 +113,16 @@ def test_a_cut_run_is_named_and_kept_apart(run, messages, whole, tmp_path, stora
     assert [each.counted for each in read_runs([run, cut])] == [True, False]
 
 
+def test_an_sqlite_file_cut_within_a_page_gives_only_whole_messages(messages, tmp_path):
+    file = foreign(tmp_path / "bag", only(messages, *THREE), "SQLITE3") / "bag.db3"
+    data, evidence = file.read_bytes(), [each for _, each in only(messages, topics.EVIDENCE)]
+    for size in range(len(data) // 2, len(data), len(data) // 23):
+        file.write_bytes(data[:size])
+        read = list((recording := Recording(file)).read(topics.EVIDENCE))
+        assert (read, recording.bag.cut) == (evidence[: max(1, len(read))], True)
+        assert file.read_bytes() == data[:size]
+
+
 @pytest.mark.parametrize(("kept", "cut"), [(1, False), (0.8, True), (0.5, True)])
 def test_a_trial_s_end_vouches_only_for_evidence_that_reaches_it(run, whole, tmp_path, kept, cut):
     copy = shutil.copytree(run, tmp_path / "run")

@@ -4,6 +4,7 @@
 messages come in the order in which they arrived, and no file is changed.
 """
 
+import os
 import re
 import shutil
 import sqlite3
@@ -97,12 +98,15 @@ class McapFile(_File):
 class SqliteFile(_File):
     @cached_property
     def _address(self) -> str:
-        """A killed recorder leaves messages in a log, which SQLite merges only into a copy."""
+        """That of a copy, if SQLite must merge a killed recorder's log or the file was cut."""
         logs = {end: Path(f"{self.path}{end}") for end in ("-wal", "-journal")}
         logs = {end: log for end, log in logs.items() if log.is_file() and log.stat().st_size}
-        if not logs and self.path.suffix.lower() == ".db3" and self.path.is_file():
-            return f"{self.path.absolute().as_uri()}?immutable=1"
-        copy, self.cut = self._unpacked(), bool(logs)
+        plain = self.path.suffix.lower() == ".db3" and self.path.is_file()
+        if plain and not logs and not _broken_page(self.path):
+            return _unchangeable(self.path)
+        copy = self._unpacked()
+        self.cut = bool((broken := _broken_page(copy)) or logs)
+        os.truncate(copy, copy.stat().st_size - broken)
         for end, log in logs.items():
             shutil.copyfile(log, f"{copy}{end}")
         return copy.as_uri()
@@ -137,6 +141,17 @@ class SqliteFile(_File):
                     yield keys[number], Stored(definitions.get(keys[number][1], ""), time, data)
             except sqlite3.Error:
                 self.cut = True
+
+
+def _unchangeable(path: Path) -> str:
+    return f"{path.absolute().as_uri()}?immutable=1"
+
+
+def _broken_page(path: Path) -> int:
+    """The bytes of a page that was cut. SQLite would make up its messages with zeros."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(_unchangeable(path), uri=True)) as base:
+        return path.stat().st_size % int(base.execute("PRAGMA page_size").fetchone()[0])
+    return 0
 
 
 class Bag:
