@@ -12,8 +12,9 @@ import psutil
 import pytest
 
 from tomcom_hw.robot.arm import Arm, Code
-from tomcom_hw.robot.consent import CALL_AGAIN
+from tomcom_hw.robot.consent import CALL_AGAIN, Consent
 from tomcom_hw.robot.control import stop_program
+from tomcom_hw.robot.controller import read_controller
 from tomcom_hw.robot.kinematics import ELBOW_UP, frames
 from tomcom_hw.robot.settings import RobotSettings
 from tomcom_sim.stand_ins.process import StandIn
@@ -466,6 +467,25 @@ def test_after_a_stop_the_move_is_described_first_and_the_way_back_is_slow(cb3):
         assert bench.press(NEAR).code is Code.DONE
         back, out = bench.events("move")[1:3]
     assert (back[:3], back[6], out[6]) == (pytest.approx(REST[:3]), 0.08, 0.4)
+
+
+def test_a_stop_takes_back_a_confirmation_that_is_under_way(slow, monkeypatch):
+    def stopped_meanwhile(address):
+        slow.arm.stop("Stop.")
+        return read_controller(address)
+
+    until(lambda: slow.arm.proposal)
+    with monkeypatch.context() as patch:
+        patch.setattr("tomcom_hw.robot.arm.read_controller", stopped_meanwhile)
+        assert slow.ask().code is not Code.DONE
+    slow.assert_never_moved()
+    slow.arm.stop("Stop.")
+    assert slow.ask().message.endswith(CALL_AGAIN)
+    with monkeypatch.context() as patch:
+        patch.setattr(Consent, "given", lambda *_: slow.arm.stop("Stop.") or True)
+        assert "told to stop" in slow.ask().message
+    slow.assert_never_moved()
+    assert slow.confirm().code is Code.DONE
 
 
 def test_a_way_back_that_nobody_has_tried_is_refused_unless_it_passes_every_check(slow):

@@ -96,7 +96,7 @@ class Arm:
     def close(self) -> None:
         with self._lock:
             self._closing = True
-            self.stop("The driver was shut down.")
+        self.stop("The driver was shut down.")
         self._wake.set()
         self._thread.join()
         self.stream.close()
@@ -141,9 +141,14 @@ class Arm:
         return self._submit(Job())
 
     def stop(self, reason: str) -> None:
-        """End any move, and take back the confirmation."""
-        if control := self._control:
-            control.trip(reason)
+        """End any move, and take back the confirmation, also one that is half given."""
+        with self._lock:
+            self._ever_stopped = True
+            self._consent.withdraw()
+            if (job := self._job) and not job.target:
+                job.cancel.set()
+            if control := self._control:
+                control.trip(reason)
 
     def press(self, board: str, button: int, via: paths.Vector = ()) -> Job:
         if reason := self.reason:
@@ -194,7 +199,7 @@ class Arm:
         if job and job.target:
             return self._press(job, *job.target)
         if job:
-            return self._confirm()
+            return self._confirm(job)
         if self._control:
             self._control.tend()
         elif self._program_left and self.stream.latest and monotonic() > self._next_stop:
@@ -236,7 +241,7 @@ class Arm:
                 self._program_left = True
         return fault
 
-    def _confirm(self) -> Outcome:
+    def _confirm(self, job: Job) -> Outcome:
         if self._control:
             self._halt("")
         proposal = self._propose()
@@ -248,8 +253,8 @@ class Arm:
             self._store(setup)
             self._settings = self._settings.model_copy(update={"taught_with": setup})
         with self._lock:
-            if self._closing:
-                raise StoppedError("The driver was shut down.")
+            if job.cancel.is_set():
+                raise StoppedError("The arm was told to stop during the confirmation.")
             self._control = Control(self._settings, self.stream, proposal)
         self._proposal = None
         self._control.open()

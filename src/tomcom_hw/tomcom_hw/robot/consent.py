@@ -22,3 +22,7 @@ class Consent:
         agreed = proposal is self._described and READING_SECONDS <= age <= VALID_SECONDS
         self._described, self._described_at = None if agreed else proposal, now
         return agreed
+
+    def withdraw(self) -> None:
+        """The next call only describes the move."""
+        self._described = None
