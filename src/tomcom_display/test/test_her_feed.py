@@ -128,6 +128,35 @@ def test_a_sense_or_a_hint_uncovers_a_value_with_its_label_and_no_more():
     assert page.known["hints"][0]["lasting"] == {"drawer": "left"}
 
 
+RINGING = """
+format: 1
+name: call
+aspects:
+  at: {values: [ward, chart, home]}
+  dose: {values: [high, low]}
+actions:
+  go: {set: {at: {map: {ward: chart, chart: ward, home: home}}}}
+  give: {cases: [{when: {dose: low}}, {reward: -5}]}
+  finish: {set: {at: home}}
+goal: {at: home}
+events: {limit: 1, cases: [{when: {at: chart}, set: {dose: low}}]}
+"""
+
+
+@pytest.mark.parametrize(
+    "sense",
+    [
+        "{when: {at: chart}, shows: dose}",
+        "{readings: [{when: {at: chart, dose: low}, reading: a}]}",
+    ],
+)
+def test_without_regions_a_sense_still_hides_what_an_event_changes(sense):
+    assert Page(RINGING).values.keys() == {"at", "dose"}
+    page = Page(f"{RINGING}senses: {{read: {sense}}}")
+    page.act("go", "go")
+    assert page.values == {"at": "ward"}
+
+
 def test_a_hint_does_not_follow_a_hidden_value_that_changes():
     page = Page(WARD)
     assert page.hint("dose")["lasting"] == {"dose": "high"}

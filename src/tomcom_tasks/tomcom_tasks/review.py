@@ -96,7 +96,7 @@ def unmendable(task: Task) -> Iterator[MistakeError]:
     seen = {j for each in task.regions for j in each.aspects.tolist()}
     seen |= {j for each in task.senses for j in each.aspects.tolist()}
     by_cause: dict[str, list[str]] = {}
-    for j, (cause, at_first_hand) in _doubtful(task).items():
+    for j, (cause, at_first_hand) in doubtful(task).items():
         if j not in told and (at_first_hand or j not in seen):
             by_cause.setdefault(cause, []).append(task.aspects[j].name)
     for cause, names in by_cause.items():
@@ -108,7 +108,7 @@ def unmendable(task: Task) -> Iterator[MistakeError]:
         )
 
 
-def _doubtful(task: Task) -> dict[int, tuple[str, bool]]:
+def doubtful(task: Task) -> dict[int, tuple[str, bool]]:
     """The aspects that she can have wrong and that a rule reads: why, and whether at first hand."""
     rules = task.action_rules
     robots = rules.first_effect[rules.first_case[len(task.actions_of(HUMAN))]]
@@ -117,16 +117,16 @@ def _doubtful(task: Task) -> dict[int, tuple[str, bool]]:
     for j, aspect in enumerate(task.aspects):
         if aspect.prior[task.start[j]] < 1:
             causes[j] = "the prior allows"
-    doubtful = {j: (cause, True) for j, cause in causes.items() if not task.known[j]}
+    found = {j: (cause, True) for j, cause in causes.items() if not task.known[j]}
     cases = [_reads_and_writes(rules, case) for case in range(len(rules.result))]
-    queue = list(doubtful)
+    queue = list(found)
     for j in queue:
         for target in {t for reads, writes in cases if j in reads for t in writes.tolist()}:
-            if target not in doubtful and not task.known[target]:
-                doubtful[target] = f"can follow from one about '{task.aspects[j].name}'", False
+            if target not in found and not task.known[target]:
+                found[target] = f"can follow from one about '{task.aspects[j].name}'", False
                 queue.append(target)
     read = {j for reads, _ in cases for j in reads} | set(task.goal_rule.test_aspect.tolist())
-    return {j: doubtful[j] for j in sorted(doubtful) if j in read}
+    return {j: found[j] for j in sorted(found) if j in read}
 
 
 def _reads_and_writes(rules: Rules, case: int) -> tuple[set[int], Ints]:

@@ -5,6 +5,7 @@ from typing import Any
 
 from tomcom_display.scene import sensed
 from tomcom_ros.records import Step, TaskState
+from tomcom_tasks.review import doubtful
 from tomcom_tasks.task import Task
 
 Values = dict[str, str]  # by the aspect's name
@@ -12,6 +13,17 @@ Values = dict[str, str]  # by the aspect's name
 
 def named(state: TaskState) -> Values:
     return dict(zip(state.aspects, state.values, strict=True))
+
+
+def _in_view(task: Task) -> set[int]:
+    """The aspects in regions. Without regions, all but those of which she is meant to be unsure."""
+    if placed := {j for region in task.regions for j in region.aspects.tolist()}:
+        return placed
+    hidden = {j for j, a in enumerate(task.aspects) if a.fixed or a.prior[task.start[j]] < 1}
+    hidden |= {j for sense in task.senses for j in sense.shown}
+    if read := {j for sense in task.senses if sense.texts for j in sense.aspects.tolist()}:
+        hidden |= read & doubtful(task).keys()
+    return set(range(len(task.aspects))) - hidden
 
 
 class Curtain:
@@ -23,15 +35,8 @@ class Curtain:
         self.task = task
         self.view: Mapping[str, Any] = {"hide_score": bool(task.view.get("hide_score"))}
         self.senses = [sense for sense in task.senses if sense.texts]
-        placed = {j for region in task.regions for j in region.aspects.tolist()}
-        # She is meant to be unsure of the task's rules, and of what has no region where others do.
-        self.open = [
-            aspect.name
-            for j, aspect in enumerate(task.aspects)
-            if aspect.known
-            or j in placed
-            or not (placed or aspect.fixed or aspect.prior[task.start[j]] < 1)
-        ]
+        in_view = _in_view(task)
+        self.open = [a.name for j, a in enumerate(task.aspects) if a.known or j in in_view]
         self.marked: list[str] = []  # hidden aspects of which each value is drawn alike
         self._fixed = {aspect.name for aspect in task.aspects if aspect.fixed}
 
