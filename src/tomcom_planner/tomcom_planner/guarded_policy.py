@@ -33,9 +33,9 @@ class GuardedPolicy:
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
         if self._guard is None:
             situation.awareness()  # solves and compiles here, outside the policy's time limit
-            start = partial(_start, self._make, situation.task)
-            shared = situation.task, situation.model
-            self._guard = Guard(self._title, start, parameters.plugin_seconds, shared)
+            task, seconds = situation.task, parameters.plugin_seconds
+            start = partial(_start, self._make, task)
+            self._guard = Guard(self._title, task.text, start, seconds, (task, situation.model))
         return self._guard.call(situation, parameters) or silence(self.failure)
 
 

@@ -34,7 +34,8 @@ class _Values:
         with loading(title):
             own = solve(task)
         self._task = task
-        self._guard = Guard(title, lambda: partial(_checked, own), task.parameters.plugin_seconds)
+        seconds = task.parameters.plugin_seconds
+        self._guard = Guard(title, task.text, lambda: partial(_checked, own), seconds)
         self._instead: Values | None = None
         self._dead_end = -solver.DEAD_END * task.turn_cost
         self._dead_end = min(self._dead_end, 2 * float(self(task.start[None])[0]))

@@ -27,7 +27,8 @@ class GuardedFilter:
         model.chances(model.terms(start[None]), start)
         self._past: list[Observation] = []
         begin = partial(_start, make, model, start, self._past)
-        self._guard = Guard(f"The filter '{name}'", begin, model.parameters.plugin_seconds)
+        seconds = model.parameters.plugin_seconds
+        self._guard = Guard(f"The filter '{name}'", self._task.text, begin, seconds)
 
     def update(self, seen: Observation) -> Posterior:
         losses = self._guard.losses
