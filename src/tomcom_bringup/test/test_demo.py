@@ -18,6 +18,7 @@ from tomcom_study.replay import from_recording, replay
 # Without devices, and when no hint is dropped.
 UNUSED = {
     topics.PAUSE,
+    topics.BLANK,
     topics.ACTION_STATES,
     topics.REACTIONS,
     topics.ANSWERS,

@@ -44,11 +44,18 @@ class Claimed(_Input):
     opened: float
 
 
+class Covered(_Input):
+    """The page has gone out of view, as a hidden tab does, or has come back."""
+
+    type: Literal["covered"] = "covered"
+    covered: bool
+
+
 class Left(_Input):
     """The server says this for a page that has gone."""
 
 
-_Said = Pressed | Pointed | Painted | Levelled | Claimed
+_Said = Pressed | Pointed | Painted | Levelled | Claimed | Covered
 Input = _Said | Left
 _INPUT: TypeAdapter[_Said] = TypeAdapter(Annotated[_Said, Field(discriminator="type")])
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 
+from tomcom_display.blanks import Blanks
 from tomcom_display.border import border
 from tomcom_display.curtains import curtain_of
 from tomcom_display.feed import Feed
@@ -15,7 +16,7 @@ from tomcom_display.her_feed import HerFeed
 from tomcom_display.hint_levels import HintLevels
 from tomcom_display.hint_log import HintLog
 from tomcom_display.hints import HintBoard, Posted
-from tomcom_display.inputs import Claimed, Input, Left, Levelled, Painted, Pressed
+from tomcom_display.inputs import Claimed, Covered, Input, Left, Levelled, Painted, Pressed
 from tomcom_display.observer import Observer
 from tomcom_display.scene import scene, sensed, stage
 from tomcom_display.seat import COPIES, Seat
@@ -73,6 +74,7 @@ class DisplayNode(RunNode):
         if curtain.timed:
             self.create_timer(CURTAIN_SECONDS, self._pass_time)
         self._seat = Seat(partial(self._to_participant.post, "seat"))
+        self._blanks = Blanks(self) if self._play or watched else None  # or nobody needs a page
         self._help, self._helping = AcceptedHelp(), False
         self._levels = HintLevels(self.settings.hint_cost, task.turn_cost)
         self._post("hint_level", self._levels.nearest(self.settings.hint_cost))
@@ -216,8 +218,15 @@ class DisplayNode(RunNode):
         """Runs in the server's thread, which outlives ROS if Ctrl-C comes during start-up."""
         if not self.context.ok():
             return
+        self._take_input(page, said)
+        if self._blanks:
+            self._blanks.tell(not self._seat.in_view(self._pointer[1] is not None))
+
+    def _take_input(self, page: object, said: Input) -> None:
         if isinstance(said, Claimed):
             self._seat.claim(page, said.opened)
+        elif isinstance(said, Covered):
+            self._seat.cover(page, said.covered)
         elif isinstance(said, Left):
             self._seat.leave(page)
             self._point(page, None)

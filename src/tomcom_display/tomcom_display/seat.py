@@ -15,6 +15,7 @@ class Seat:
         self._post = post
         self._holder: object = None
         self._opened: dict[object, float] = {}
+        self._covered: set[object] = set()
 
     @property
     def problem(self) -> str:
@@ -22,6 +23,13 @@ class Seat:
 
     def admits(self, page: object) -> bool:
         return self._holder is None or self._holder is page
+
+    def in_view(self, pointed_at: bool) -> bool:
+        """Whether her screen shows the task. Until a page is hers, only her pointer can tell."""
+        return pointed_at if self._holder is None else self._holder not in self._covered
+
+    def cover(self, page: object, covered: bool) -> None:
+        (self._covered.add if covered else self._covered.discard)(page)
 
     def claim(self, page: object, opened: float) -> None:
         self._opened[page] = opened
@@ -32,6 +40,7 @@ class Seat:
     def leave(self, page: object) -> None:
         """No copy moves up: it may be on a monitor that she cannot see."""
         self._opened.pop(page, None)
+        self._covered.discard(page)
         if self._holder is page:
             self._holder = None
             self._post(None)

@@ -44,6 +44,10 @@ class Run:
         self.maker.gaze.pause(Pause(stamp=at * MS, paused=paused))
         return self
 
+    def blank(self, at, blank):
+        self.maker.gaze.blank(Pause(stamp=at * MS, paused=blank))
+        return self
+
     def close(self, at, action=""):
         if action:
             press = Press(stamp=at * MS, actor=ROBOT if action == "fill" else HUMAN, action=action)
@@ -67,6 +71,12 @@ def test_a_late_look_counts_once_and_not_for_what_the_press_changed(action, at, 
     run = Run().look(0, 430, **WALL)
     assert run.close(500, action) == (0, 0, 0)
     assert run.look(430, 500, **at).look(500, 900, **WALL).close(900) == late
+
+
+def test_a_page_out_of_view_and_a_pause_do_not_end_each_other_or_count_twice():
+    run = Run().blank(100, True).look(0, 200, **POT).pause(200, True).pause(300, False)
+    run.look(300, 400, **POT).pause(400, True).blank(500, False).pause(600, False)
+    assert run.look(600, 800, **CLOCK).close(2000) == (0.1, 0.2, 1.2)
 
 
 def test_a_look_may_be_late_for_several_evidences():

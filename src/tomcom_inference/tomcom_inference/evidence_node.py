@@ -39,6 +39,7 @@ class EvidenceNode(RunNode):
         self._maker = EvidenceMaker(task, self.settings.gaze_width, latest)
         for pause in Journal(self.folder, topics.PAUSE).read_new():
             self._maker.gaze.pause(pause)
+        self._blanks = Journal(self.folder, topics.BLANK)
         self._changes = change_journal(self.folder)
         for change in self._changes.read_new()[sum(len(each.changes) for each in earlier) :]:
             self._maker.change(change.key, change.value)
@@ -96,6 +97,10 @@ class EvidenceNode(RunNode):
         for change in self._changes.read_new():
             self._maker.change(change.key, change.value)
 
+    def _count_blanks(self) -> None:
+        for blank in self._blanks.read_new():
+            self._maker.gaze.blank(blank)
+
     def _count_answers(self) -> None:
         """The end of an offer has an evidence of its own, unless a step or a pause ended it."""
         self._answers += self._answer_journal.read_new()
@@ -108,6 +113,7 @@ class EvidenceNode(RunNode):
 
     def _on_step(self, step: Step) -> None:
         self._skip_clock_step()
+        self._count_blanks()
         self._count_answers()
         self._count_hints_until(step.stamp)
         self._count_changes()
@@ -116,6 +122,7 @@ class EvidenceNode(RunNode):
     def _tick(self) -> None:
         task = self._task
         self._skip_clock_step()
+        self._count_blanks()
         self._count_answers()
         if task.done(task.encode(self._maker.latest.state)[None])[0]:
             self._maker.gaze.pause(Pause(stamp=self._maker.latest.stamp, paused=True))

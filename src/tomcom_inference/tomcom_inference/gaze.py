@@ -17,6 +17,8 @@ from tomcom_tasks.task import Region, Task
 MARGIN = 0.1  # of the screen, beyond which a look is at something else
 FAR = 9  # screens; wilder coordinates would overflow
 
+Covers = list[tuple[float, float]]  # from and until when her screen showed nothing
+
 
 @dataclass(frozen=True)
 class Pooled:
@@ -46,23 +48,22 @@ class GazePool:
         # What she always knows may change without outdating a look.
         self._shows = [[j for j in r.aspects.tolist() if not task.known[j]] for r in task.regions]
         self._changed_at = [-inf] * len(task.regions)
-        self._covers: list[tuple[int, float]] = []  # from and until when her screen showed nothing
+        self._pauses: Covers = []
+        self._blanks: Covers = []
         self._looks: list[tuple[ScreenGaze, float, list[float]]] = []  # seconds in all, by region
-
-    @property
-    def _covered(self) -> bool:
-        return bool(self._covers) and self._covers[-1][1] == inf
 
     def pause(self, pause: Pause) -> None:
         """While her screen is covered, neither her gaze nor its lack tells anything."""
-        if pause.paused and not self._covered:
-            self._covers.append((pause.stamp, inf))
-        elif self._covered and not pause.paused:
-            self._covers[-1] = (self._covers[-1][0], pause.stamp)
+        _mark(self._pauses, pause)
+
+    def blank(self, blank: Pause) -> None:
+        """The same while her page is not in view. The run goes on, and she may watch the arm."""
+        _mark(self._blanks, blank)
 
     def add(self, gaze: ScreenGaze) -> None:
         # No evidence takes the samples of a pause, and they would pile up.
-        if self._covered and not -PATIENCE < gaze.stamp - self._covers[-1][0] <= LONGEST_SAMPLE:
+        pauses = self._pauses
+        if _lasts(pauses) and not -PATIENCE < gaze.stamp - pauses[-1][0] <= LONGEST_SAMPLE:
             return
         if not (isfinite(gaze.x) and isfinite(gaze.y)):
             gaze = replace(gaze, known=False)
@@ -81,7 +82,8 @@ class GazePool:
         if self._timeline.is_set_back(evidence.stamp):
             elapsed += self._count(self._timeline.restart(evidence.stamp))
             self._changed_at = [-inf] * len(self._shows)
-            self._covers = [(evidence.stamp, inf)] if self._covered else []
+            self._pauses = [(evidence.stamp, inf)] if _lasts(self._pauses) else []
+            self._blanks = [(-inf, inf)] if _lasts(self._blanks) else []
         elapsed += self._count(self._timeline.take(evidence.stamp))
         for r, aspects in enumerate(self._shows):
             if any(evidence.state[j] != self._state[j] for j in aspects):
@@ -102,7 +104,8 @@ class GazePool:
             self._count_span(span)
         self.arm.add_spans(stretch.spans)
         shown = self._shown(stretch.start, stretch.end)
-        self._covers = [cover for cover in self._covers if cover[1] > stretch.end]
+        for covers in (self._pauses, self._blanks):
+            covers[:] = [cover for cover in covers if cover[1] > stretch.end]
         return shown
 
     def _count_span(self, span: Span) -> None:
@@ -114,8 +117,23 @@ class GazePool:
             self._looks.append((gaze, seconds, by_region))
 
     def _shown(self, start: float, end: float) -> float:
-        covered = sum(max(0, min(end, until) - max(start, since)) for since, until in self._covers)
-        return max(0, end - start - covered) / NANOSECONDS
+        shown = 0.0
+        for since, until in sorted(self._pauses + self._blanks):  # which may overlap
+            if since < until:
+                shown += max(0, min(end, since) - start)
+                start = max(start, until)
+        return (shown + max(0, end - start)) / NANOSECONDS
+
+
+def _lasts(covers: Covers) -> bool:
+    return bool(covers) and covers[-1][1] == inf
+
+
+def _mark(covers: Covers, mark: Pause) -> None:
+    if mark.paused and not _lasts(covers):
+        covers.append((mark.stamp, inf))
+    elif _lasts(covers) and not mark.paused:
+        covers[-1] = (covers[-1][0], mark.stamp)
 
 
 def _is_away(gaze: ScreenGaze) -> bool:

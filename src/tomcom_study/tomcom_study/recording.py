@@ -33,6 +33,7 @@ JOURNALLED: tuple[Topic[Any], ...] = (
     *NUMBERED,
     topics.HINTS_SHOWN,
     topics.ANSWERS,
+    topics.BLANK,
 )
 
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}

@@ -28,6 +28,7 @@ def with_gaze(
     samples, arrivals = recording.read_timed(topics.GAZE), recording.read_timed(topics.EVIDENCE)
     sample, arrival = next(samples, None), next(arrivals, None)
     pauses, pool = deque(recording.read(topics.PAUSE)), None
+    blanks = deque(recording.read(topics.BLANK))
     for each in evidence:
         pool = pool or GazePool(task, each)
         while arrival and arrival[1].number < each.number:
@@ -40,6 +41,8 @@ def with_gaze(
             sample = next(samples, None)
         while pauses and pauses[0].stamp <= closed:
             pool.pause(pauses.popleft())
+        while blanks and blanks[0].stamp <= closed:
+            pool.blank(blanks.popleft())
         yield each, pool.take(each)
 
 

@@ -5,10 +5,11 @@ import { Screen } from "./screen/screen.js";
 import { seat } from "./seat.js";
 
 const LONGEST_WAIT = 3600; // seconds; a timeout overflows after 24 days
+const COVER_MS = 50; // no event tells a frame that it is covered
 
 /** In a study, her page is a frame that a pause or an instruction covers. */
 const covered = () =>
-  document.hidden || (frameElement && getComputedStyle(frameElement).visibility !== "visible");
+  document.hidden || (!!frameElement && getComputedStyle(frameElement).visibility !== "visible");
 
 export function start(root) {
   const alone = document.body.classList.contains("participant");
@@ -21,6 +22,7 @@ export function start(root) {
       sendPointer();
     }
     offered ||= Boolean(news.hints?.some(({ name }) => name === "offer"));
+    sendCover();
     hers.update();
     draw();
     if (link.known.hints?.some((hint) => !hint.shown)) paintSoon();
@@ -30,6 +32,7 @@ export function start(root) {
   const painted = new Map(); // the ends of hints that are up, and that the node has yet to confirm
   let pointer = null;
   let offered = false;
+  let saidCovered = false; // on this connection
   let expiry, frame;
 
   // A hint ends by this page's own clock, so that it does so in time also if the node hangs.
@@ -75,16 +78,26 @@ export function start(root) {
     link.send({ type: "pointer", at: pointer && !document.hidden ? screen.shares(pointer) : null });
   }
 
+  function sendCover() {
+    if (!link.connected) saidCovered = false;
+    else if (saidCovered !== covered()) {
+      saidCovered = !saidCovered;
+      link.send({ type: "covered", covered: saidCovered });
+    }
+  }
+
   function movePointer(to) {
     pointer = to;
     sendPointer();
   }
 
+  if (frameElement) setInterval(sendCover, COVER_MS);
   addEventListener("pointermove", (event) => movePointer([event.clientX, event.clientY]));
   document.documentElement.addEventListener("pointerleave", () => movePointer(null));
   addEventListener("resize", sendPointer);
   document.addEventListener("visibilitychange", () => {
     sendPointer();
+    sendCover();
     hers.update();
     paintSoon();
   });
