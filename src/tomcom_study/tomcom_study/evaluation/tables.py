@@ -177,7 +177,7 @@ def _conditions(runs: pd.DataFrame, baseline: str | None) -> pd.DataFrame:
         ["runs", "actions", "errors", "belief_errors", "sequences", "hints", *_OFFERS],
     )
     if unknown := set(runs[runs["sequences"].isna()]["condition"]):
-        lacking = [*_BY_CAUSE, *(name for name in table if str(name).startswith("sequence_length"))]
+        lacking = [*_BY_CAUSE, *table.filter(like="sequence_length").columns]
         table[lacking] = table[lacking].mask(table["condition"].isin(unknown), axis=0)
     means = runs.groupby(["participant", "condition"], as_index=False)[["reward"]].mean()
     alone = means[means["condition"] == baseline].set_index("participant")["reward"]
