@@ -109,6 +109,12 @@ EXPORTS = {
         "5.0,0.9,0.5,0.75\n5.005,0.2,0.9,0.9\n5.01,0.9,0.5,0.75\n5.02,0.9,0.5,0.75\n",
         "exports/000/blinks.csv": "id,start_timestamp,end_timestamp\n1,5.008,5.012\n",
     },
+    "an older Pupil Player, with eyes that were lost for a minute": {
+        "gaze_positions.csv": "world_timestamp,confidence,norm_pos_x,norm_pos_y\n"
+        "5.0,0.9,0.5,0.75\n5.01,0.9,0.5,0.75\n5.02,0.9,0.5,0.75\n",
+        "blinks.csv": "id,start_timestamp,end_timestamp,base_data\n1,5.008,5.012,\n"
+        f"2,6.0,66.0,{'6.123456789012 ' * 24_000}\n",
+    },
 }
 
 

@@ -19,7 +19,7 @@ FILES = ("gaze.csv", "gaze_positions.csv")
 DEEPEST = 3
 NATIVE_FILES = ("gaze.pldata", "gaze ps*.raw")
 # Each column under the names that the programs and their versions give it.
-TIME = ("timestamp [ns]", "timestamp [s]", "gaze_timestamp", "timestamp")
+TIME = ("timestamp [ns]", "timestamp [s]", "gaze_timestamp", "world_timestamp", "timestamp")
 BLINK_START = ("start timestamp [ns]", "start_timestamp")
 BLINK_END = ("end timestamp [ns]", "end_timestamp")
 CORE_SIZE = (1280, 720)  # Capture's default; a Core's export does not say

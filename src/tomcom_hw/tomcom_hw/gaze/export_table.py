@@ -14,6 +14,8 @@ CURE = "Give the folder of one recording as Pupil's software exported it."
 WORDS = {"": "nan", "na": "nan", "true": "1", "false": "0"}
 # A stamp such as 1.7E+18, whose last digit stands for a higher power of ten, has been rounded.
 COARSEST = 6
+# Pupil Player lists all samples of a blink in one cell, also if her eyes were lost for minutes.
+LONGEST_CELL = 2**26
 
 
 class Row:
@@ -57,6 +59,7 @@ class Row:
 
 def read_rows(path: Path) -> Iterator[Row]:
     """Raises `InputError`. Only numbers are read, so other letters may be in any code page."""
+    csv.field_size_limit(LONGEST_CELL)
     try:
         with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
             first = next(filter(str.strip, file), "")
