@@ -1,6 +1,7 @@
 """What the experimenter decided holds in every result, and a withdrawal holds everywhere."""
 
 import json
+import os
 import shutil
 import zipfile
 from contextlib import redirect_stdout
@@ -193,6 +194,16 @@ def test_a_withdrawal_finds_her_data_under_any_name_and_keeps_the_work_on_others
     assert kept.items() <= after.items()
     (mine / "old.zip").unlink()
     assert tomcom("study", "withdraw", study, her)["left"] == []
+
+
+def test_a_withdrawal_lists_the_files_that_it_cannot_search(study):
+    older, others = study / "ethics.pdf", study / "participants/P02/photo.jpg"
+    made = [study / "all.sav", study / "printed.pdf"]
+    for file in (older, others, *made):
+        file.write_bytes(b"%PDF\0\1P01")
+    os.utime(older, (0, 0))
+    assert tomcom("study", "withdraw", study, "P01")["unread"] == list(map(str, made))
+    assert all(file.exists() for file in (older, others, *made))
 
 
 def test_a_withdrawal_is_not_done_while_another_journal_tells_of_her(study):

@@ -27,10 +27,14 @@ def withdraw(options: Namespace) -> Result:
     if left:
         say("These may still hold something of hers. Edit or delete each of them yourself:")
         say("\n".join(f"  {file}" for file in left))
+    if unread := _names(traces.unread):
+        say("These cannot be searched. Delete any that was made from her data:")
+        say("\n".join(f"  {file}" for file in unread))
     return {
         "files": files,
         "trimmed": trimmed,
         "left": left,
+        "unread": unread,
         "removed": not dry,
         "passed": dry or not left,
         "free_slots": folder.free_slots(),

@@ -75,6 +75,11 @@ def texts(file: Path) -> Iterator[str]:
         yield from _blocks(stream)
 
 
+def is_opaque(file: Path) -> bool:
+    """As are a PDF, a picture and the data file of a statistics package."""
+    return file.stat().st_size > 0 and not any(texts(file))
+
+
 def _blocks(stream: IO[bytes] | gzip.GzipFile) -> Iterator[str]:
     """Only ASCII is looked for, so UTF-16 is read by leaving out its zeros."""
     block = stream.read(BLOCK_BYTES)

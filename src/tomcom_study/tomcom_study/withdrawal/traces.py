@@ -11,8 +11,9 @@ from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 from tomcom_ros.journal import Journal
+from tomcom_study.bag_reader import is_recording
+from tomcom_study.evaluation.corrections import KEPT
 from tomcom_study.evaluation.label_file import holds_labels
-from tomcom_study.evaluation.runs import is_recording
 from tomcom_study.results.files import POOLED, TIMELINE
 from tomcom_study.store.entries import Consented, Event, Ruling, Settings, journal
 from tomcom_study.store.folder import StudyFolder, is_study
@@ -30,6 +31,7 @@ class Traces:
         self.removed: set[Path] = set()
         self.trimmed: dict[Path, str] = {}  # tables, with their text once her rows are out
         self.left: set[Path] = set()  # may hold something of hers, and only a person can tell
+        self.unread: set[Path] = set()  # made since her consent, in a form that cannot be searched
         self.folders: list[Path] = []  # that are hers as a whole
         self._study, self._history = study, study.history
         self._session = study.session_path(pseudonym)
@@ -119,7 +121,7 @@ class Traces:
             if not in_place or self._her.is_named_in(derived.title(file)):
                 self.removed.add(file)
         elif derived.is_model(file) or derived.may_be_model(file):
-            if not self._predates_her(file):
+            if not (self._predates_her(file) or self._in_plan(file, first_only=True)):
                 certain = derived.is_model(file) and not self._in_plan(file)
                 (self.removed if certain else self.left).add(file)
         elif parts := derived.pooled_results(file):
@@ -131,7 +133,7 @@ class Traces:
         """A rehearsal's stamps run ahead of the time at which its files are written."""
         consent, first = self._her.consent, self._history[0]
         since = consent.stamp if consent and not first.simulated else first.stamp
-        return file.stat().st_mtime * NANOSECONDS < since or self._in_plan(file, first_only=True)
+        return file.stat().st_mtime * NANOSECONDS < since
 
     def _in_plan(self, file: Path, *, first_only: bool = False) -> bool:
         text = file.read_text("utf-8", "replace").strip()
@@ -162,23 +164,26 @@ class Traces:
             if file.is_file() and file.parent not in sessions and not owners(file.name):
                 by_size[file.stat().st_size].append(file)
         for file in self._others:
+            if file.parent == self._study.session_path(file.parent.parent.name) / KEPT:
+                continue  # another person's own, of which an evaluation may keep the like
             alike = by_size[size] if (size := file.stat().st_size) else []
             if any(filecmp.cmp(file, each, shallow=False) for each in alike):
                 self.removed.add(file)
 
     def _inspect(self, file: Path) -> None:
-        her = self._her
-        named = her.is_named_in(str(file.relative_to(self._study.path)))
+        her, name = self._her, str(file.relative_to(self._study.path))
+        named = her.is_named_in(name)
         if any(map(her.is_named_in, foreign.texts(file))):
-            is_table = {".csv", ".tsv"} & {each.lower() for each in file.suffixes} or holds_labels(
-                file
-            )
+            suffixes = {each.lower() for each in file.suffixes}
+            is_table = suffixes & {".csv", ".tsv"} or holds_labels(file)
             rest = foreign.without_rows(file, her.has_row) if is_table else None
             if rest and rest.removed:
                 self.trimmed[file] = rest.text
             named = named or not rest or her.is_named_in(rest.text)
         if named:
             self.left.add(file)
+        elif foreign.is_opaque(file) and not (owners(name) or self._predates_her(file)):
+            self.unread.add(file)
 
 
 def _with_logs(bag: Path) -> set[str]:
