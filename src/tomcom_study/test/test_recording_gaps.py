@@ -133,6 +133,16 @@ def test_a_trial_s_end_vouches_only_for_evidence_that_reaches_it(run, whole, tmp
     assert past.cut == (len(past.steps) < len(whole.steps)) == cut
 
 
+def test_a_run_that_has_lost_its_bag_is_read_from_its_journals(run, whole, tmp_path):
+    shutil.copytree(run / "journal", tmp_path / "runs/bare/journal")
+    (past,) = read_runs(tmp_path / "runs")
+    assert (past.steps, seen(past), past.cut) == (whole.steps, seen(whole), False)
+    assert "Its bag is missing" in past.lacks[0]
+    (out := tmp_path / "out").mkdir()
+    repair(tmp_path / "runs/bare", out)
+    assert read_runs(out)[0].steps == whole.steps
+
+
 def test_an_sqlite_bag_without_metadata_was_not_closed(messages, tmp_path):
     bag = foreign(tmp_path / "bag", messages[: len(messages) // 2], "SQLITE3")
     (bag / "metadata.yaml").unlink()

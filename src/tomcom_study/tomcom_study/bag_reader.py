@@ -18,15 +18,15 @@ from tempfile import mkdtemp
 from typing import NamedTuple
 from unicodedata import normalize
 
-import yaml
 from zstandard import ZstdDecompressor, ZstdError
 
 from tomcom_ros import topics
 from tomcom_ros.errors import InputError
+from tomcom_ros.journal import Journal
+from tomcom_study.bag_metadata import read_metadata
 from tomcom_study.mcap_reader import McapReader
 
 SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
-METADATA = "metadata.yaml"
 LIBRARY = "tomcom"  # in the header of its MCAP files
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR begins with a zero
 # These come with steps and idle ticks, and the rest at the rate of a sensor.
@@ -162,15 +162,16 @@ class Bag:
 
     def __init__(self, path: Path) -> None:
         paths = bag_files(path) if path.is_dir() else [path]
-        if not paths:
+        if not (paths or is_recording(path)):
             raise InputError(
                 f"{path}: there is no MCAP file here, and no sqlite3 file. "
                 "Name a recording's folder."
             )
         self.files = [SqliteFile(p) if _plain(p).endswith(".db3") else McapFile(p) for p in paths]
-        listed, self._promised = _described(paths[0].parent / METADATA)
+        names, self._promised = read_metadata(path if path.is_dir() else path.parent)
+        listed = list(filter(is_bag_file, names))
         # An SQLite file does not show whether it was closed, but only then is metadata written.
-        self._unclosed = isinstance(self.files[-1], SqliteFile) and not listed
+        self._unclosed = not paths or (isinstance(self.files[-1], SqliteFile) and not listed)
         found = set(map(_plain, paths))
         if not found & set(map(_plain, listed)):  # it was renamed, or another bag is described
             listed, self._promised = [], Counter()
@@ -237,6 +238,14 @@ class Bag:
         return self._events.execute("SELECT time, ahead FROM events ORDER BY rowid")
 
 
+def is_recording(path: Path) -> bool:
+    """Also a run's folder that has lost its bag, since the journals stand in for that."""
+    if not path.is_dir():
+        return is_bag_file(path)
+    evidence = Journal(path, topics.EVIDENCE).path
+    return bool(bag_files(path) or (evidence.is_file() and evidence.stat().st_size))
+
+
 def is_bag_file(path: Path) -> bool:
     """macOS leaves a `._` file beside each that it copies to another system."""
     return path.name.lower().endswith(SUFFIXES) and not path.name.startswith("._")
@@ -259,16 +268,3 @@ def in_order(paths: Iterable[Path]) -> list[Path]:
 def _plain(path: Path) -> str:
     """A file's name, whichever system has spelt it, and whether or not it is compressed."""
     return normalize("NFC", path.name).lower().removesuffix(".zstd")
-
-
-def _described(metadata: Path) -> tuple[list[Path], Counter[Key]]:
-    """The files and counts in metadata.yaml. A killed recorder leaves none, or a stale one."""
-    with suppress(OSError, ValueError, yaml.YAMLError, KeyError, TypeError):
-        loader = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
-        about = yaml.load(metadata.read_bytes(), loader)["rosbag2_bagfile_information"]
-        counts: Counter[Key] = Counter()
-        for each in about["topics_with_message_count"]:
-            topic = each["topic_metadata"]
-            counts[topic["name"], topic["type"]] += int(each["message_count"])
-        return list(filter(is_bag_file, map(Path, about["relative_file_paths"]))), counts
-    return [], Counter()

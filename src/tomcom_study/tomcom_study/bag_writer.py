@@ -1,39 +1,28 @@
 """Writing a rosbag2 that opens in Humble's and Jazzy's tools at any moment.
 
 `rosbags.Writer` cannot go on with a bag, and describes it only when closing. So `mcap` writes
-the files, one for each recorder, and metadata.yaml is written here.
+the files, one for each recorder, and metadata.yaml is rewritten at each flush.
 """
 
-import json
 import os
 import sys
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from mcap.reader import make_reader
 from mcap.writer import Writer
-from rosbags.interfaces import (
-    Qos,
-    QosDurability,
-    QosHistory,
-    QosLiveliness,
-    QosReliability,
-    QosTime,
-)
-from rosbags.rosbag2.metadata import dump_qos_v8, parse_qos
 
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
 from tomcom_ros.journal import sync_folder
 from tomcom_ros.topics import Delivery
-from tomcom_study.bag_reader import EVENT_TYPES, LIBRARY, METADATA, in_order
+from tomcom_study.bag_metadata import METADATA, FileExtent, Topics, metadata_text, offered_qos
+from tomcom_study.bag_reader import EVENT_TYPES, LIBRARY, in_order
 from tomcom_study.mcap_reader import CUT_MARK, explained
 from tomcom_study.mcap_writer import close_cut_file
 
@@ -50,14 +39,6 @@ class Channel:
     delivery: Delivery
 
 
-@dataclass
-class _File:
-    name: str
-    first: int = 0  # the log times of its first and last message
-    last: int = 0
-    counts: Counter[str] = field(default_factory=Counter)
-
-
 class BagWriter:
     """Opens a new bag, or adds a file to the one that earlier recorders left in the folder.
 
@@ -67,7 +48,7 @@ class BagWriter:
 
     def __init__(self, folder: Path, channels: Sequence[Channel]) -> None:
         self._folder = folder
-        self._topics: dict[str, dict[str, str]] = {}  # as metadata.yaml describes each
+        self._topics: Topics = {}
         self._waiting: defaultdict[int, list[tuple[int, int, bytes, int]]] = defaultdict(list)
         self._synced: dict[Path, int] = {}  # the size of each journal
         self._syncing: Future[None] | None = None
@@ -80,7 +61,7 @@ class BagWriter:
             self._files = [self._earlier(path) for path in earlier]
             self.last_time = self._since = max((each.last for each in self._files), default=0)
             number = 1 + int(earlier[-1].stem.rpartition("_")[2]) if earlier else 0
-            self._files.append(_File(f"recording_{number}.mcap"))
+            self._files.append(FileExtent(f"recording_{number}.mcap"))
             self._file = stack.enter_context((folder / self._files[-1].name).open("xb"))
             self._disk = stack.enter_context(ThreadPoolExecutor(1))
             self._writer = Writer(self._file)
@@ -88,14 +69,14 @@ class BagWriter:
             self._places = {channel.topic: self._register(channel) for channel in channels}
             self._stack = stack.pop_all()
 
-    def _earlier(self, path: Path) -> _File:
+    def _earlier(self, path: Path) -> FileExtent:
         with explained(path), path.open("rb") as file:
             summary = make_reader(file).get_summary()
             if not (summary and (about := summary.statistics)):
                 raise InputError(f"{path}: another program wrote this. Name a tomcom recording.")
-            found = _File(path.name, about.message_start_time, about.message_end_time)
+            found = FileExtent(path.name, about.message_start_time, about.message_end_time)
             for number, each in summary.channels.items():
-                self._describe(each.topic, summary.schemas[each.schema_id].name, each.metadata)
+                self._topics[each.topic] = summary.schemas[each.schema_id].name, each.metadata
                 found.counts[each.topic] += about.channel_message_counts.get(number, 0)
         return found
 
@@ -103,22 +84,13 @@ class BagWriter:
         """The channel's id, and the kind of chunk into which it goes."""
         name, writer = channel.type_name, self._writer
         about = {
-            "offered_qos_profiles": _qos(channel.delivery),
+            "offered_qos_profiles": offered_qos(channel.delivery),
             "topic_type_hash": channel.type_hash,
         }
-        self._describe(channel.topic, name, about)
+        self._topics[channel.topic] = name, about
         schema = writer.register_schema(name, "ros2msg", channel.definition.encode())
         kind = 0 if name in EVENT_TYPES else 1 if name == topics.GAZE.type_name else 2
         return writer.register_channel(channel.topic, "cdr", schema, about), kind
-
-    def _describe(self, topic: str, type_name: str, about: dict[str, str]) -> None:
-        self._topics[topic] = {
-            "name": topic,
-            "type": type_name,
-            "serialization_format": "cdr",
-            "offered_qos_profiles": _in_numbers(about.get("offered_qos_profiles", "")),
-            "type_description_hash": about.get("topic_type_hash", ""),
-        }
 
     def count(self, topic: str) -> int:
         """The messages so far, with those of earlier recorders."""
@@ -146,7 +118,8 @@ class BagWriter:
         """All so far now survives a crash, and soon a power cut. It does not wait for the disk."""
         self._write_chunks()
         if self._syncing is None or self._syncing.done():
-            finished, self._syncing = self._syncing, self._disk.submit(self._sync, self._metadata())
+            metadata = metadata_text(self._files, self._topics)
+            finished, self._syncing = self._syncing, self._disk.submit(self._sync, metadata)
             if finished:
                 finished.result()
 
@@ -159,7 +132,7 @@ class BagWriter:
                 self._write_chunks()
                 self._writer.finish()  # type: ignore[no-untyped-call]
                 self._file.flush()
-                self._sync(self._metadata())
+                self._sync(metadata_text(self._files, self._topics))
 
     def _write_chunks(self) -> None:
         if self._failed:
@@ -189,64 +162,11 @@ class BagWriter:
         partial.replace(self._folder / METADATA)
         sync_folder(self._folder)
 
-    def _metadata(self) -> str:
-        """Version 8 is the last that Humble parses. JSON is YAML too, and far quicker to write."""
-
-        def extent(files: Sequence[_File]) -> dict[str, Any]:
-            return {
-                "starting_time": {"nanoseconds_since_epoch": files[0].first},
-                "duration": {"nanoseconds": files[-1].last - files[0].first},
-                "message_count": sum(each.counts.total() for each in files),
-            }
-
-        # Until its first message, a file is too short for rosbag2.
-        files = [each for each in self._files if each.counts.total()] or self._files[-1:]
-        information = {
-            "version": 8,
-            "storage_identifier": "mcap",
-            **extent(files),
-            "topics_with_message_count": [
-                {"topic_metadata": about, "message_count": self.count(topic)}
-                for topic, about in self._topics.items()
-            ],
-            "compression_format": "",
-            "compression_mode": "",
-            "relative_file_paths": [each.name for each in files],
-            "files": [{"path": each.name, **extent([each])} for each in files],
-            "custom_data": {},
-            "ros_distro": os.environ.get("ROS_DISTRO", "jazzy"),
-        }
-        return json.dumps({"rosbag2_bagfile_information": information}, indent=2) + "\n"
-
 
 def own_files(folder: Path) -> list[Path]:
     """Those that tomcom's recorders wrote, in their order."""
     named = folder.glob("recording_*.mcap")
     return in_order(path for path in named if path.stem.removeprefix("recording_").isdecimal())
-
-
-@cache
-def _qos(delivery: Delivery) -> str:
-    latched, default = delivery is Delivery.LATCHED, QosTime(0, 0)
-    reliable = delivery is not Delivery.STREAM
-    profile = Qos(
-        history=QosHistory.KEEP_LAST,
-        depth=1 if latched else 200,
-        reliability=QosReliability.RELIABLE if reliable else QosReliability.BEST_EFFORT,
-        durability=QosDurability.TRANSIENT_LOCAL if latched else QosDurability.VOLATILE,
-        deadline=default,
-        lifespan=default,
-        liveliness=QosLiveliness.AUTOMATIC,
-        liveliness_lease_duration=default,
-        avoid_ros_namespace_conventions=False,
-    )
-    return dump_qos_v8([profile])
-
-
-@cache
-def _in_numbers(profiles: str) -> str:
-    """Humble cannot read the names by which a file may give its policies."""
-    return dump_qos_v8(parse_qos(profiles))
 
 
 def _lock(folder: Path, stack: ExitStack) -> None:

@@ -86,6 +86,8 @@ def _ends_run(pause: Pause) -> bool:
 def describe(recording: Recording, found: Extent, cut: bool) -> Iterator[str]:
     """A sentence for each thing that is missing, or was mended."""
     step, bag = found.last.step if found.last else 0, recording.bag
+    if not bag.files:
+        yield "Its bag is missing, with the raw gaze."
     if bag.missing:
         yield f"Its metadata lists files that were not read: {', '.join(bag.missing)}."
     if found.gap:
@@ -94,7 +96,7 @@ def describe(recording: Recording, found: Extent, cut: bool) -> Iterator[str]:
         yield f"The recording is cut off after step {step}, and the run may have gone on."
     elif cut:
         yield "The recording is cut off, and the run may have gone on."
-    elif bag.cut and not bag.missing:
+    elif bag.cut and bag.files and not bag.missing:
         yield "Its file is cut off or was not closed, but the run is there to its end."
     if restored := sum(len(recording.restored(topic)) for topic in JOURNALLED):
         yield f"Messages that the bag lacks, and that came from the journals: {restored}."

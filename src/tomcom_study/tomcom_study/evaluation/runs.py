@@ -13,7 +13,7 @@ from tomcom_ros.parameters import Parameters
 from tomcom_ros.records import HELPER, WIZARD, Evidence, Hint, Pause, Step
 from tomcom_ros.table import read_table
 from tomcom_study.action_log import COLUMNS
-from tomcom_study.bag_reader import bag_files, is_bag_file
+from tomcom_study.bag_reader import is_bag_file, is_recording
 from tomcom_study.evaluation.label_file import holds_labels
 from tomcom_study.evaluation.trial_folder import left_out, study_trial, trial_folder
 from tomcom_study.protocol.form import PRACTICE
@@ -224,10 +224,6 @@ def condition_name(policy: str, parameters: Parameters) -> str:
     if policy == "deviation" and parameters.deviation != "dictate":
         policy += f"-{parameters.deviation}"
     return f"{policy}+offers" if parameters.offers else policy
-
-
-def is_recording(path: Path) -> bool:
-    return bool(bag_files(path)) if path.is_dir() else is_bag_file(path)
 
 
 def _past_run(path: Path, source: Source) -> PastRun:

@@ -13,10 +13,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from tomcom_display.serving import WEB
 from tomcom_ros.errors import InputError
+from tomcom_study.bag_reader import is_recording
 from tomcom_study.evaluation.analysis import analyse
 from tomcom_study.evaluation.corrections import find_entries
 from tomcom_study.evaluation.labels import as_errors, settle
-from tomcom_study.evaluation.runs import PastRun, is_recording, read_run
+from tomcom_study.evaluation.runs import PastRun, read_run
 from tomcom_study.evaluation.trial_folder import study_trial
 from tomcom_study.recording import Recording
 from tomcom_study.reporting.tidy import write_file

@@ -10,7 +10,8 @@ import numpy as np
 from tomcom_ros import topics
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
-from tomcom_study.bag_reader import METADATA, bag_files
+from tomcom_study.bag_metadata import METADATA
+from tomcom_study.bag_reader import bag_files
 from tomcom_study.evaluation.runs import PastRun, read_run
 from tomcom_study.recording import Recording
 from tomcom_study.store.session import Trial

@@ -68,10 +68,10 @@ def write_bag(
 
 def repair(folder: Path, out: Path) -> int:
     """Make a closed bag in `out`, and only read `folder`. Gives how many came from journals."""
-    if not (files := own_files(folder)):
+    bag = Recording(folder).bag
+    if bag.files and not own_files(folder):
         raise InputError(f"{folder}: there is no {FILE_NAME}. Name a tomcom recording's folder.")
-    cut = Recording(folder).bag.cut
-    for file in files:
+    for file in own_files(folder):
         close_cut_file(Path(shutil.copyfile(file, out / file.name)))
     copy = Recording(out, mended=False) if own_files(out) else None
 
@@ -82,7 +82,7 @@ def repair(folder: Path, out: Path) -> int:
 
     # Unlike a sort, this keeps each topic's order where the clock was set back.
     missing = list(merge(*map(lacking, JOURNALLED), key=lambda each: each[1].stamp))
-    write_bag(out, missing, ahead=copy.bag.ahead if copy else 0, cut=cut)
+    write_bag(out, missing, ahead=copy.bag.ahead if copy else 0, cut=bag.cut)
     return len(missing)
 
 
