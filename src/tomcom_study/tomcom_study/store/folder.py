@@ -7,7 +7,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from tomcom_ros.errors import InputError, suggest
+from tomcom_ros.errors import InputError
 from tomcom_ros.journal import sync_folder
 from tomcom_study.protocol.study import Study, frozen_form
 from tomcom_study.store.entries import (
@@ -99,9 +99,17 @@ class StudyFolder:
     def session(self, pseudonym: str) -> Session:
         sessions = {each.pseudonym: each for each in self.sessions}
         if pseudonym not in sessions:
-            cure = suggest(pseudonym, sessions) if sessions else "Nobody has taken part yet."
-            raise InputError(f"{self.path}: there is no participant '{pseudonym}'. {cure}")
+            raise self.no_such(pseudonym)
         return sessions[pseudonym]
+
+    def no_such(self, pseudonym: str) -> InputError:
+        """It suggests nobody: a pseudonym that looks alike is another person's."""
+        if pseudonym in (each.participant for each in self.withdrawals):
+            return InputError(f"{self.path}: {pseudonym} has withdrawn.")
+        return InputError(
+            f"{self.path}: there is no participant '{pseudonym}'. "
+            "`tomcom study status` lists who has taken part."
+        )
 
     def free_slots(self, *, played: bool = False) -> list[int]:
         """One who withdrew, ended early or is excluded leaves her order to the next.

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from tomcom_ros.errors import InputError, suggest
+from tomcom_ros.errors import InputError
 from tomcom_study.reporting.tidy import csv_bytes, write_file
 from tomcom_study.store.entries import Withdrawal, record
 from tomcom_study.store.folder import StudyFolder, try_lock
@@ -49,8 +49,7 @@ def withdraw(folder: StudyFolder, pseudonym: str) -> Traces:
 def _check_known(folder: StudyFolder, pseudonym: str) -> None:
     known = folder.pseudonyms + [each.participant for each in folder.withdrawals]
     if pseudonym not in known:
-        cure = suggest(pseudonym, known) if known else "Nobody has taken part yet."
-        raise InputError(f"{folder.path}: there is no participant '{pseudonym}'. {cure}")
+        raise folder.no_such(pseudonym)
 
 
 def _wait_for_rig(session: Path) -> None:
