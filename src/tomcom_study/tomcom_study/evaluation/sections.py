@@ -1,5 +1,7 @@
 """The words and tables of an evaluation's report. A study's report uses them too."""
 
+from typing import Any
+
 import pandas as pd
 
 from tomcom_study.evaluation import figures
@@ -56,7 +58,7 @@ def errors(tables: Tables) -> list[Part]:
             *(row[name] for name in ("condition", "participants", "actions", "errors")),
             *(with_interval(row, name, ".1f") for name in ("errors_per_100", "hints_per_100")),
             with_interval(row, "reward", ".1f"),
-            with_interval(row, "gain", "+.1f"),
+            _gain(row),
         ]
         for row in records(table)
     ]
@@ -64,11 +66,16 @@ def errors(tables: Tables) -> list[Part]:
     return [
         "An error is a press that lowers the return that can still be reached. Net reward is the "
         "closed-loop reward of a run, less the cost of the hints shown. The gain compares each "
-        "person with herself without hints.",
+        "person with herself without hints; n says on how many it rests, if not on all.",
         Table("Totals by condition.", [*header, "Net reward per run", "Gain"], rows),
         Plot("conditions", figures.conditions(table), "Errors, hints and reward by condition."),
         *_offers(table),
     ]
+
+
+def _gain(row: Any) -> str:
+    gain, paired = with_interval(row, "gain", "+.1f"), row["gain_participants"]
+    return f"{gain}, n = {paired:.0f}" if paired < row["participants"] else gain
 
 
 def _offers(table: pd.DataFrame) -> list[Part]:

@@ -184,7 +184,8 @@ def _conditions(runs: pd.DataFrame, baseline: str | None) -> pd.DataFrame:
     gains = means.assign(gain=means["reward"] - means["participant"].map(alone), pairs=1)
     gains = gains[gains["gain"].notna() & (gains["condition"] != baseline)]
     paired = ratios(gains, ["condition"], {"gain": ("gain", "pairs")})
-    return table.join(paired.drop(columns="participants").set_index("condition"), on="condition")
+    paired = paired.rename(columns={"participants": "gain_participants"})
+    return table.join(paired.set_index("condition"), on="condition")
 
 
 def _lengths(sequences: pd.DataFrame) -> pd.DataFrame:

@@ -81,6 +81,7 @@ conditions:
   hints_per_100: Hints per 100 of her presses.
   reward: Mean net reward per run.
   gain: Mean of each person's net reward per run less her own without hints.
+  gain_participants: The people behind the gain, who have runs both in this condition and without hints.
 sequence_lengths:
   each row: One length in one condition.
   length: Errors in the sequence; 6 stands for 6 or more.
@@ -119,6 +120,7 @@ participants:
   status: complete, incomplete (a trial was skipped or excluded), in progress, ended early or excluded.
   counted: False if her whole session was played or is excluded.
   amendment: The amendment that held for her; 0 for the first settings.
+  mouse: True if she pressed the screen's buttons, and the mouse pointer stood in for her gaze.
   video: True if she opted in to the scene video.
   trials: Her trials that count.
   planned_trials: Those that were planned, without practice.

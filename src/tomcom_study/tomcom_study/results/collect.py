@@ -90,9 +90,12 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
         for place, column in enumerate(("period", "counted"), start=3):
             tables[name].insert(place, column, tables[name]["run"].map(by_run[column]))
     answers = [(session, answer) for session in sessions for answer in session.answers]
-    people = [_person(session, tables["runs"]) for session in sessions]
+    mouse = {s.pseudonym: s for s, _, each in read if each.by_mouse}
+    people = [(*_person(s, tables["runs"]), s.pseudonym in mouse) for s in sessions]
     tables |= {
-        "participants": pd.DataFrame(people, columns=[*_PERSON, *_TRIAL_COUNTS, "counted"]),
+        "participants": pd.DataFrame(
+            people, columns=[*_PERSON, *_TRIAL_COUNTS, "counted", "mouse"]
+        ),
         "answers": pd.DataFrame(
             [_answer(s, a) for s, a in answers if not a.left_out], columns=_ANSWER
         ),
@@ -107,8 +110,7 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
     cut = [_name(s, t) for s, t, e in read if e.run and e.run.cut and not t.standing.left_out]
     lacks = {run.name: " ".join(run.lacks) for run in runs if run.lacks}
     problems |= {name: lacks.pop(name) for name in cut}
-    mouse = {s.pseudonym: s for s, _, each in read if each.by_mouse and s.consent.played is None}
-    unmarked = [name for name, session in mouse.items() if not session.left_out]
+    unmarked = [name for name, s in mouse.items() if s.consent.played is None and not s.left_out]
     return Collected(folder, folder.study.form, conditions, tables, problems, unmarked, lacks)
 
 

@@ -26,6 +26,8 @@ def quality_section(study: Collected) -> Section:
     ]
     parts += [Flagged(f"{run} is left out: {why}") for run, why in study.problems.items()]
     parts += [Flagged(f"{run}: {what}") for run, what in study.lacks.items()]
+    if whom := ", ".join(people[people["mouse"] & people["counted"]]["participant"]):
+        parts.append(Flagged(f"No eye was tracked, and the mouse pointer counts as gaze: {whom}."))
     if gone := len(folder.withdrawals):
         parts.append(Flagged(f"People who withdrew, and whose data is deleted: {gone}."))
     for number, amendment in enumerate(folder.amendments, start=1):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from math import isnan
+from typing import Any
 
 import pandas as pd
 
@@ -73,15 +74,28 @@ def _questionnaire(study: Collected, form: Questionnaire, number: int) -> Iterat
     for i, items in enumerate(by_scale.values(), start=1):
         name = f"questionnaire_{number}" + f"_{i}" * (i > 1)
         yield Plot(name, figures.likert(items, given, study.conditions), caption)
-    yield _means(study, caption, given, "item", {item.id: item.text for item in form.items})
+    yield _means(study, caption, given, "item", {item.id: _wording(item) for item in form.items})
+
+
+def _wording(item: Item) -> str:
+    """Labels of one's own say which answer was taken for yes, and which end for the top."""
+    if item.scale == "likert" or not item.labels:
+        return item.text
+    return f"{item.text} ({', '.join(f'{label} = {n:g}' for n, label in item.choices.items())})"
+
+
+def _mean(row: Any, largest: float) -> str:
+    """One decimal would turn a share of 4% into none."""
+    return f"{with_interval(row, 'mean', '.2f' if largest < 10 else '.1f')}, {row['participants']}"
 
 
 def _means(
     study: Collected, caption: str, values: pd.DataFrame, key: str, about: dict[str, str]
 ) -> Table:
     groups = [name for name in ["", *study.conditions] if name in set(values["condition"])]
+    largest = values["value"].abs().groupby(values[key]).max()
     means = {
-        (row[key], row["condition"]): f"{with_interval(row, 'mean', '.1f')}, {row['participants']}"
+        (row[key], row["condition"]): _mean(row, largest[row[key]])
         for row in records(
             ratios(values.assign(one=1), [key, "condition"], {"mean": ("value", "one")})
         )

@@ -1,0 +1,94 @@
+"""A study's report says what its numbers rest on, and its commands whom they mean."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+from study_samples import STUDY, write_study
+
+from tomcom_ros import topics
+from tomcom_ros.errors import InputError
+from tomcom_study.evaluation.sections import errors
+from tomcom_study.recording import Recording
+from tomcom_study.rehearsal.rehearse import rehearse
+from tomcom_study.reporting.columns import text_of
+from tomcom_study.reporting.page import Table
+from tomcom_study.results.collect import collect
+from tomcom_study.results.export import export_study
+from tomcom_study.results.quality import quality_section
+from tomcom_study.results.questionnaires import questionnaire_section
+from tomcom_study.store import exclusion
+from tomcom_study.store.bags import write_bag
+from tomcom_study.store.folder import StudyFolder
+from tomcom_study.withdrawal.withdraw import withdraw
+
+
+@pytest.fixture(scope="module")
+def rehearsal(tmp_path_factory):
+    home = tmp_path_factory.mktemp("basis")
+    text = STUDY.replace("  wizard: {hints: wizard}", "  alone: {hints: none}")
+    text = text.replace("scale: yes_no", "scale: yes_no, labels: [Ja, Nein]")
+    return rehearse(write_study(home, text), home / "study", participants=3).path
+
+
+@pytest.fixture
+def study(rehearsal, tmp_path):
+    return StudyFolder(shutil.copytree(rehearsal, tmp_path / "study"))
+
+
+def rewrite(folder, change):
+    """Record a trial anew, with the messages that `change` makes of each of its own."""
+    recording = Recording(folder)
+    messages = [(t, new) for t in topics.ALL for old in recording.read(t) for new in change(t, old)]
+    for file in (*folder.glob("*.*"), *folder.glob("journal/*")):
+        if file.stem not in ("run", "run_pause"):
+            file.unlink()
+    write_bag(folder, sorted(messages, key=lambda message: message[1].stamp))
+
+
+def first_table(parts):
+    return next(part for part in parts if isinstance(part, Table))
+
+
+def test_a_gain_that_rests_on_fewer_people_than_its_row_says_so(study):
+    def planner():
+        tables = collect(study.path, cores=1).tables
+        paired = tables["conditions"].set_index("condition")["gain_participants"]["planner"]
+        row = first_table(errors(tables)).rows[1]
+        return row[1], paired, row[-1].partition(", n")[2]
+
+    assert planner() == (3, 3, "")
+    session = study.sessions[0]
+    (alone,) = (each for each in session.trials if each.stage.condition == "alone")
+    exclusion.rule(session, alone.stage.id, counts=False, reason="The phone rang.")
+    assert planner() == (3, 2, " = 2")
+
+
+def test_the_report_says_whose_gaze_is_a_mouse_pointer(study):
+    def on_her_page(topic, each):
+        yield replace(each, source="display-1") if topic is topics.STEPS else each
+
+    rewrite(study.sessions[1].trials[0].path, on_her_page)
+    collected = collect(study.path, cores=1)
+    assert collected.tables["participants"]["mouse"].tolist() == [False, True, False]
+    said = map(text_of, quality_section(collected).parts)
+    assert "No eye was tracked, and the mouse pointer counts as gaze: P02." in said
+
+
+def test_a_share_keeps_its_percent_and_names_the_answer_that_it_counts(study):
+    collected = export_study(study.path, cores=1)
+    answers = collected.tables["answers"]
+    answers.loc[answers["item"] == "saw", "value"] = answers["participant"].eq("P01") * 1.0
+    row = first_table(questionnaire_section(collected).parts).rows[1]
+    assert row[0] == "saw: Did you see a hint? (Ja = 1, Nein = 0)"
+    assert row[1].startswith("0.33 [")
+
+
+def test_no_other_person_is_suggested_for_a_pseudonym_that_is_not_there(study):
+    withdraw(study, "P02")
+    with pytest.raises(InputError, match=r"P02 has withdrawn\.$"):
+        study.session("P02")
+    for command in (study.session, lambda name: withdraw(study, name)):
+        with pytest.raises(InputError, match="no participant 'P04'") as refusal:
+            command("P04")
+        assert not any(name in str(refusal.value) for name in ("P01", "P02", "P03"))
