@@ -75,7 +75,22 @@ ingredients:
   trout: {colour: "#f4977a"}
 recipes: {nigiri: {stack: [rice, salmon], variants: {other: [nori, rice, trout]}}}
 """
+DRAWERS = """
+format: 1
+name: drawers
+aspects:
+  top: {values: [salt, sugar], start: salt}
+  hand: {values: [empty, salt, sugar]}
+  bowl: {values: [empty, salt, sugar]}
+  stirred: {values: [no, yes]}
+actions:
+  take: {set: {hand: {from: top}}}
+  pour: {set: {bowl: {from: hand}}}
+  stir: {set: {stirred: yes}}
+goal: {stirred: yes}
+"""
 TWINS = {
+    "copied, without regions": (DRAWERS, "start: salt", "start: sugar", ["take", "pour"]),
     "kitchen": (KITCHEN, "[rice, salmon]", "[nori, rice, trout]", ["take_rice"]),
     "fetch": (bundled("fetch"), "start: desk", "start: car", ["search_box"]),
     "blind spot": (bundled("blind_spot"), "start: taken", "start: free", ["stay"]),

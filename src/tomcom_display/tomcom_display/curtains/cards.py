@@ -23,7 +23,21 @@ def _in_view(task: Task) -> set[int]:
     hidden |= {j for sense in task.senses for j in sense.shown}
     if read := {j for sense in task.senses if sense.texts for j in sense.aspects.tolist()}:
         hidden |= read & doubtful(task).keys()
-    return set(range(len(task.aspects))) - hidden
+    return set(range(len(task.aspects))) - _with_copies(task, hidden)
+
+
+def _with_copies(task: Task, hidden: set[int]) -> set[int]:
+    """These aspects, and those that a rule sets from one of them, unless she knows them."""
+    copies = {
+        pair
+        for rules in (task.action_rules, task.event_rules)
+        for pair in zip(rules.effect_source.tolist(), rules.effect_target.tolist(), strict=True)
+    }
+    found: set[int] = set()
+    while new := {j for j in hidden - found if not task.known[j]}:
+        found |= new
+        hidden = {target for source, target in copies if source in new}
+    return found
 
 
 class Curtain:
