@@ -19,6 +19,7 @@ from tomcom_tasks import parse_task
 
 TARGETS = {"no_uncertainty": 0.19, "destination_uncertainty": 0.27, "path_uncertainty": 0.27}
 ENOUGH_PEOPLE = 30
+WALKS = 458  # in the published data
 
 
 def held_out(
@@ -63,6 +64,8 @@ def cross_validate(data: DataSet, cores: int | None, *, show_fits: bool) -> dict
                 f"A verdict needs {ENOUGH_PEOPLE} people on whom nothing was tuned, and "
                 f"{condition} has {people}. {CURE}"
             )
+    if len(data.trials) < WALKS:
+        raise InputError(f"trials.jsonl has {len(data.trials)} of the {WALKS} walks. {CURE}")
     print("Nats per move, with the parameters fitted to all other people. 95% intervals.")
     claims: dict[str, bool] = {}
     for condition, trials in walks.items():

@@ -123,6 +123,12 @@ def test_incomplete_data_get_no_verdict(script, tmp_path, capsys):
     assert "path_uncertainty has 0" in capsys.readouterr().err
 
 
+def test_a_file_cut_between_two_walks_gets_no_verdict(script, tmp_path, capsys):
+    write_data(tmp_path, [trial(task, DIRECT, her) for her in range(100) for task in CONDITIONS])
+    assert script.main([str(tmp_path)]) == 2
+    assert "300 of the 458 walks" in capsys.readouterr().err
+
+
 def test_an_exported_walk_can_be_played_in_its_task(script, tmp_path):
     write_data(tmp_path, [trial("no_uncertainty", ""), trial("path_uncertainty", "ULIURR")])
     assert script.main([str(tmp_path), "--export", "1", "--to", str(tmp_path / "walk")]) == 0
