@@ -22,6 +22,7 @@ SYSTEM = {
     **{name: name for name in ("numpy", "pandas", "scipy", "serial", "tqdm", "yaml", "zmq")},
     **{name: name for name in ("hypothesis", "jsonschema", "psutil", "pytest", "sklearn")},
     "markupsafe": "jinja2",
+    "PIL": "pil",
 }
 # No rosdep key, or none that gives a version new enough: these come from the lock alone.
 LOCKED = {

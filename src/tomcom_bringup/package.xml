@@ -32,6 +32,7 @@
   <test_depend>geometry_msgs</test_depend>
   <test_depend>python3-aiohttp</test_depend>
   <test_depend>python3-pandas</test_depend>
+  <test_depend>python3-pil</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
   <test_depend>python3-scipy</test_depend>

@@ -9,6 +9,7 @@
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>std_srvs</exec_depend>
   <exec_depend>tomcom_hw</exec_depend>
   <exec_depend>tomcom_inference</exec_depend>
   <exec_depend>tomcom_msgs</exec_depend>
