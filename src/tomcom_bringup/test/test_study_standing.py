@@ -217,3 +217,11 @@ def test_a_withdrawal_is_not_done_while_another_journal_tells_of_her(study):
         file.write_text(file.read_text().replace("p01 felt dizzy", "").replace("P01", "someone"))
     assert tomcom("study", "withdraw", study, "P01")["left"] == []
     assert StudyFolder(study).session("P03").exclusion().reason == "Watched someone."
+
+
+def test_a_withdrawal_claims_a_freed_slot_only_if_she_held_one(study, capsys):
+    tomcom("study", "exclude", study, "P02", "--reason", "Knew it.")
+    for who, held in (("P01", True), ("P02", False)):
+        capsys.readouterr()
+        tomcom("study", "withdraw", study, who)
+        assert ("freed" in capsys.readouterr().err) == held

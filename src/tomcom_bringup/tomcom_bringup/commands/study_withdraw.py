@@ -11,6 +11,7 @@ from tomcom_study.withdrawal import withdraw as withdrawal
 
 def withdraw(options: Namespace) -> Result:
     folder, dry = StudyFolder(options.folder), options.dry_run
+    free = folder.free_slots()
     traces = (withdrawal.holdings if dry else withdrawal.withdraw)(folder, options.participant)
     files, trimmed, left = map(_names, (traces.removed, traces.trimmed, traces.left))
     for file in files:
@@ -20,8 +21,9 @@ def withdraw(options: Namespace) -> Result:
     if dry:
         say(f"This would remove {counted(len(files), 'file')}.")
     else:
+        freed = ", and freed her slot" * (folder.free_slots() != free)
         say(
-            f"Removed {counted(len(files), 'file')}, and freed the slot. Make the report anew, "
+            f"Removed {counted(len(files), 'file')}{freed}. Make the report anew, "
             "and delete any copies or backups that lie outside the study's folder."
         )
     if left:
