@@ -60,7 +60,9 @@ def _play(
             return played, FINISHED, evidence.stamp
         erred = evidence.actor == HUMAN and episode.trace.steps[-1].loss > 0
         if parameters.speaker == WIZARD and erred and random.random() < WIZARD_NOTICES:
-            wrong = (episode.person.belief != truth) & task.matters(truth)
+            # The belief behind the press. Nobody can see whether the outcome has changed her mind.
+            cause = episode.trace.causes[evidence.step]
+            wrong = np.array([aspect.name == cause for aspect in task.aspects])
             if fitting := [hint.name for hint in task.hints if wrong[hint.aspects].any()]:
                 name = fitting[random.integers(len(fitting))]
                 episode.submit(
