@@ -7,7 +7,10 @@ import pytest
 from study_samples import STUDY, write_study
 
 from tomcom_ros import topics
+from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
+from tomcom_ros.records import Pause
+from tomcom_study import read_runs
 from tomcom_study.evaluation.sections import errors
 from tomcom_study.recording import Recording
 from tomcom_study.rehearsal.rehearse import rehearse
@@ -17,6 +20,7 @@ from tomcom_study.results.collect import collect
 from tomcom_study.results.export import export_study
 from tomcom_study.results.quality import quality_section
 from tomcom_study.results.questionnaires import questionnaire_section
+from tomcom_study.results.trials import read_trial, trial_job
 from tomcom_study.store import exclusion
 from tomcom_study.store.bags import write_bag
 from tomcom_study.store.folder import StudyFolder
@@ -92,3 +96,36 @@ def test_no_other_person_is_suggested_for_a_pseudonym_that_is_not_there(study):
         with pytest.raises(InputError, match="no participant 'P04'") as refusal:
             command("P04")
         assert not any(name in str(refusal.value) for name in ("P01", "P02", "P03"))
+
+
+@pytest.mark.parametrize("tracked", [True, False])
+def test_gaze_loss_covers_the_running_time_beside_a_pause_and_not_the_pause(study, tracked):
+    trial = study.sessions[0].trials[0]
+    run = read_trial(trial_job(trial)).run
+    start, first, last = (run.evidence[number].stamp for number in (0, 1, -1))
+    pause = start + (first - start) // 4, start + (first - start) // 2
+
+    def changed(topic, each):
+        if topic is topics.EVIDENCE:  # with the pause as blind time, as 0.1.0 counted it
+            blind = pause[1] - pause[0] if tracked else first - start
+            yield replace(each, blind=blind / NANOSECONDS * (each.number == 1))
+        elif topic is topics.GAZE:
+            yield replace(each, x=0.5, y=0.5, known=tracked or each.stamp > first)
+        else:
+            yield each
+        if topic is topics.PAUSE and not each.paused:
+            yield Pause(stamp=pause[0], paused=True, reason="operator")
+            yield Pause(stamp=pause[1], paused=False)
+
+    (trial.path / "journal/run_pause.jsonl").unlink()
+    rewrite(trial.path, changed)
+    paused = pause[1] - pause[0]
+    lost = 0 if tracked else (first - start - paused) / (last - start - paused)
+    assert read_trial(trial_job(trial)).quality.gaze_loss == pytest.approx(lost, abs=0.01)
+
+
+def test_the_rehearsed_wizard_names_a_false_belief_that_her_error_has_just_refuted(tmp_path):
+    study = rehearse(write_study(tmp_path), tmp_path / "study", participants=4)
+    runs = [run for run in read_runs(study.path) if run.wizard]
+    hints = [(hint.name, run.steps[hint.step - 1].action) for run in runs for hint in run.hints]
+    assert set(hints) == {("code", "amber")}

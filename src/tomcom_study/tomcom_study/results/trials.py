@@ -1,7 +1,6 @@
 """Reading a study's trial, with the quality of its data."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from math import nan
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from tomcom_study.bag_metadata import METADATA
 from tomcom_study.bag_reader import bag_files
 from tomcom_study.evaluation.runs import PastRun, read_run
 from tomcom_study.recording import Recording
+from tomcom_study.results.gaze_loss import gaze_loss
 from tomcom_study.store.session import Trial
 
 PAGE_SOURCE = "display-"  # of the presses that were made on her page
@@ -69,8 +69,6 @@ def _quality(run: PastRun, recording: Recording) -> Quality:
     def ran(start: int, end: int) -> bool:
         return start <= end and not any(start < to and since < end for since, to in run.pauses)
 
-    spans = [(a, b) for a, b in pairwise(run.evidence) if ran(a.stamp, b.stamp)]
-    seconds = sum(b.stamp - a.stamp for a, b in spans) / NANOSECONDS
     made = {evidence.number: evidence.stamp for evidence in run.evidence[1:]}
     latencies = [
         (each.stamp - made[each.number]) / NANOSECONDS
@@ -83,7 +81,7 @@ def _quality(run: PastRun, recording: Recording) -> Quality:
     passed = {hint.id for hint in recording.read(topics.HINTS)}
     known = recording.has(topics.HINTS) and not recording.bag.cut
     return Quality(
-        gaze_loss=min(1.0, sum(b.blind for _, b in spans) / seconds) if seconds else nan,
+        gaze_loss=gaze_loss(run, recording),
         latency_median=median,
         latency_p95=p95,
         hint_latency=max(waits, default=nan),
