@@ -17,6 +17,7 @@ from tomcom_study.rehearsal.rehearse import rehearse
 from tomcom_study.reporting.columns import text_of
 from tomcom_study.reporting.page import Table
 from tomcom_study.results.collect import collect
+from tomcom_study.results.effects import effects_section
 from tomcom_study.results.export import export_study
 from tomcom_study.results.quality import quality_section
 from tomcom_study.results.questionnaires import questionnaire_section
@@ -129,3 +130,21 @@ def test_the_rehearsed_wizard_names_a_false_belief_that_her_error_has_just_refut
     runs = [run for run in read_runs(study.path) if run.wizard]
     hints = [(hint.name, run.steps[hint.step - 1].action) for run in runs for hint in run.hints]
     assert set(hints) == {("code", "amber")}
+
+
+def test_her_worst_trial_is_one_that_counts(study):
+    collected = collect(study.path, cores=1)
+    runs = collected.tables["runs"]
+    runs.loc[[0, 1], ["gaze_loss", "latency_p95"]] = [[0.9, 0.5], [0.1, 0.02]]
+    runs.loc[0, "counted"] = False
+    assert first_table(quality_section(collected).parts).rows[0][4:6] == ["10%", "20"]
+
+
+def test_net_rewards_at_different_prices_of_a_hint_are_marked(study, tmp_path):
+    def marks(folder):
+        said = map(text_of, effects_section(export_study(folder.path, cores=1)).parts)
+        return [text.partition(". ")[0] for text in said if text.startswith("A hint is charged")]
+
+    assert marks(study) == []
+    two = rehearse(write_study(tmp_path), tmp_path / "two", participants=1)
+    assert marks(two) == ["A hint is charged at 0.5 in planner, 1.5 in wizard"]

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from tomcom_study.protocol.form import NO_HINTS
 from tomcom_study.protocol.order import williams
 from tomcom_study.reporting.page import (
     MISSING,
@@ -58,12 +59,33 @@ def effects_section(study: Collected) -> Section:
             words=2,
         ),
     ]
+    parts += about_prices(study)
     if perfect := ", ".join(tables["effects"][tables["effects"]["f"] == inf]["outcome"].unique()):
         parts.append(Flagged(f"{PERFECT} This holds for: {perfect}."))
     if rows := [_contrast(row) for row in _of_outcomes(tables["contrasts"])]:
         caption = "Differences between conditions, adjusted for period, with 95% t intervals."
         parts.append(Table(caption, ["Outcome", "Conditions", "Difference", "p"], rows, words=2))
     return Section(title, parts)
+
+
+def about_prices(study: Collected) -> list[Part]:
+    """Each condition's hints are charged at its own `hint_cost`."""
+    plans = {each.consent.amendment: each.study for each in study.folder.sessions}
+    prices = {
+        (name, plan.parameters(name).hint_cost)
+        for plan in plans.values()
+        for name, condition in plan.form.conditions.items()
+        if condition.hints != NO_HINTS
+    }
+    if len({price for _, price in prices}) < 2:
+        return []
+    listed = ", ".join(f"{price:g} in {name}" for name, price in sorted(prices))
+    return [
+        Flagged(
+            f"A hint is charged at {listed}. Net rewards at different prices differ even where "
+            "people act alike, so do not report that difference as an effect."
+        )
+    ]
 
 
 def _of_outcomes(table: pd.DataFrame) -> list[Any]:

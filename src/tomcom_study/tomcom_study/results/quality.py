@@ -45,7 +45,7 @@ def quality_section(study: Collected) -> Section:
         Table(
             "Each participant. Gaze loss is the share of the running time without a usable gaze "
             "point, and latency the 95th percentile from a step to the decision, both in her worst "
-            "trial. Lost hints passed the gate and never appeared.",
+            "trial that counts. Lost hints passed the gate and never appeared.",
             [*header, "Pauses", "Paused (s)", "Crashes", "Lost hints"],
             [
                 _person(row, runs[runs["participant"] == row["participant"]])
@@ -96,7 +96,8 @@ def _status(row: Any) -> str:
 
 def _person(person: Any, runs: Any) -> list[object]:
     scored = runs[runs["period"] > 0]
-    loss, latency = (scored[name].astype(float).max() for name in ("gaze_loss", "latency_p95"))
+    counted = runs[runs["counted"]]
+    loss, latency = (counted[name].astype(float).max() for name in ("gaze_loss", "latency_p95"))
     done, planned = person["trials"], person["planned_trials"]
     crashes, lost = (
         int(scored["crashes"].sum()),

@@ -86,7 +86,8 @@ def _wording(item: Item) -> str:
 
 def _mean(row: Any, largest: float) -> str:
     """One decimal would turn a share of 4% into none."""
-    return f"{with_interval(row, 'mean', '.2f' if largest < 10 else '.1f')}, {row['participants']}"
+    mean = with_interval(row, "mean", ".2f" if largest < 10 else ".1f")
+    return f"{mean}, n = {row['participants']}"
 
 
 def _means(

@@ -7,7 +7,7 @@ from typing import Any
 from tomcom_study.evaluation import sections
 from tomcom_study.evaluation.disclosure import about_corrections, corrections
 from tomcom_study.reporting.page import Part, Section, write_page
-from tomcom_study.results.effects import effects_section, power_section, power_summary
+from tomcom_study.results.effects import about_prices, effects_section, power_section, power_summary
 from tomcom_study.results.export import export_study
 from tomcom_study.results.files import EXPORT
 from tomcom_study.results.quality import quality_section, trials_section
@@ -32,7 +32,7 @@ def write_report(
     parts = [quality_section(study)]
     if counted["actions"].sum():
         parts += [
-            Section("Totals", sections.errors(tables)),
+            Section("Totals", [*sections.errors(tables), *about_prices(study)]),
             corrections(tables),
             effects_section(study),
             sections.sequences(tables, true_labels=False),
