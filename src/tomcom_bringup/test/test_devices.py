@@ -69,7 +69,7 @@ def lab(tmp_path):
         yield tmp_path / "lab", boards
 
 
-def test_a_lab_run_takes_her_press_and_moves_the_arm_only_after_enter(lab, tmp_path):
+def test_a_lab_run_takes_her_press_and_moves_the_arm_only_once_confirmed(lab, tmp_path):
     (lab, boards), folder = lab, tmp_path / "run"
     (lab / "parameters.yaml").write_text("gaze_width: 0.04\n")
     keyboard, terminal = pty.openpty()
@@ -91,7 +91,7 @@ def test_a_lab_run_takes_her_press_and_moves_the_arm_only_after_enter(lab, tmp_p
             boards["person"].call("tap", button=0)
             wait_for(lambda: steps(folder, "human"), "her press")
             assert not any(status.phase or status.ready for status in statuses())
-            os.write(keyboard, b"\n")
+            os.write(keyboard, b"move\n")
             wait_for(lambda: any(status.phase for status in statuses()), "a reach")
         finally:
             run.send_signal(signal.SIGINT)

@@ -22,7 +22,8 @@ LOGS = {
 
 @pytest.fixture
 def evaluate(tmp_path, capsys):
-    (tmp_path / "task.yaml").write_text(TASK)
+    # Ann tries the wrong code twice, so she is not one who learns from a shut door.
+    (tmp_path / "task.yaml").write_text(TASK + "parameters: {heed_outcome: 0}\n")
     (tmp_path / "logs").mkdir()
     for name, actions in LOGS.items():
         rows = "".join(f"{i},human,{action}\n" for i, action in enumerate(actions))

@@ -66,5 +66,5 @@ def test_an_outside_package_adds_a_policy_a_filter_and_a_person(tmp_path, monkey
     arguments = "--task=grid_world --policy=chatty --set=filter=trusting --participant=walker"
     assert main(["simulate", *arguments.split(), "--episodes=1", "--json"]) == 0
     result = json.loads(capsys.readouterr().out)
-    # One hint every third turn, since each stays for 5 s and a turn takes 2.
-    assert (result["actions"], result["errors"], result["hints"]) == (9, 0, 3)
+    # Each step shows the policy that she needs the card again.
+    assert (result["actions"], result["errors"], result["hints"]) == (9, 0, 9)

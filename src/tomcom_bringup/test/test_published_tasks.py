@@ -40,7 +40,7 @@ def run(capsys):
 
 
 def test_the_manuals_commands(run):
-    solve, simulate, _ = MANUAL.split("```")[3].strip().splitlines()
+    solve, simulate, _ = MANUAL.split("```")[3].splitlines()[1:]
     solved = run(f"{solve} --seconds 600")  # it ends by itself
     assert solved["value"] == pytest.approx(19.3713, abs=1e-3)
     assert (solved["action"], solved["converged"], solved["upper"]) == ("listen", True, 189)

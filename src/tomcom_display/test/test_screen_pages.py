@@ -55,8 +55,9 @@ def test_a_watched_page_confirms_hints_and_names_boards_but_sends_nothing_else(
     rig = start(SNACK, watched=True)
     assert rig.fates(rig.hint("pot"))[0][0] == "dropped"
     monkeypatch.setattr("tomcom_display.hints.PAINT_SECONDS", 20.0)
-    page = visit(rig, "/")
+    visit(rig, "/participant")
     assert rig.fates(rig.hint("plate"))[0][0] == "shown"
+    page = visit(rig, "/")
     expect(page.locator("#head")).not_to_contain_text("simulated")
     expect(page.locator(".border path")).to_have_count(0)
 

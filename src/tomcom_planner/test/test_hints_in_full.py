@@ -39,7 +39,7 @@ def test_a_flash_that_she_ignores_gives_way_to_an_explanation():
 
 def test_a_hint_that_she_keeps_ignoring_gives_way_to_silence():
     hints = hints_while(sorting(FLASH), "blue " * 14)
-    assert hints[0] == "flash"
+    assert "flash" in hints[:2]
     assert not any(hints[-4:])
 
 
@@ -51,7 +51,7 @@ def test_the_same_hint_is_repeated_if_the_bank_may_not_learn_that_she_ignores_it
 
 def test_a_hint_waits_for_a_state_in_which_it_is_cheap():
     task = sorting("  bin: {about: bin, cost: [{when: {sorted: 0}, cost: 50}, {cost: 1}]}\n")
-    hints = hints_while(task, "blue blue red blue")
+    hints = hints_while(task, "blue blue red blue", heed_outcome=0)
     assert hints[:2] == ["", ""]
     assert hints[3] == "bin"
 

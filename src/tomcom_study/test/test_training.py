@@ -80,7 +80,8 @@ def test_learning_in_a_run_is_repeated_exactly_and_can_be_carried_on(snack):
     speaker = Speaker(live, Learner(0.5), 0.3)
     for situation, decision in zip(situations(snack, trace), trace.decisions, strict=True):
         speaker.observe(situation)
-        assert situation.done or speaker.choose(situation, 1.5).options == decision.options
+        # A decision leaves out what the gate would drop.
+        assert situation.done or {*speaker.choose(situation, 1.5).options} >= {*decision.options}
     continued(table, Source(snack, trace.parameters, trace.evidence, trace.steps))
     assert table == live != table_for(snack, trace.parameters)
 
