@@ -110,6 +110,8 @@ def test_typed_text_stays_text_and_a_lost_recording_holds_up_no_other(copy):
     (session.path / "trial-1-1/recording_0.mcap").write_text("damaged")
     result = study("report", copy, "--cores=1")
     assert (list(result["left_out"]), result["trials"]) == (["P01/trial-1-1"], 5)
+    lost = pd.read_csv(copy / "export/runs.csv").set_index("run").loc["P01/trial-1-1"]
+    assert (lost["counted"], lost["reason"]) == (False, "Its recording cannot be read.")
     for name in ("answers", "notes"):
         with (copy / "export" / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
             assert f"'{TYPED}" in [row["text"] for row in csv.DictReader(file)]

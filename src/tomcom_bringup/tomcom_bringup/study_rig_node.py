@@ -25,10 +25,10 @@ from tomcom_ros.records import Pause, RobotStatus
 from tomcom_study.console.trial_node import TrialNode
 from tomcom_study.console.wire import FRESH_SECONDS, SUSPENDED, Opening, Order, Setup, Status, Wire
 from tomcom_study.protocol.stages import Stage
-from tomcom_study.store.bags import keep_original
 from tomcom_study.store.clock import CRASH, FINISHED, READY, TrialClock
 from tomcom_study.store.folder import StudyFolder
 from tomcom_study.store.planning import RIG_LOCK
+from tomcom_study.store.repairs import keep_original
 from tomcom_study.store.session import Session
 
 POLL_SECONDS = 0.05

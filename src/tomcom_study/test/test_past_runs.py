@@ -18,7 +18,8 @@ from tomcom_study.recording import Recording
 from tomcom_study.rehearsal.rehearse import rehearse
 from tomcom_study.results.trials import read_trial, trial_job
 from tomcom_study.steady_time import CLOCK_SET
-from tomcom_study.store.bags import repair, write_bag
+from tomcom_study.store.bags import write_bag
+from tomcom_study.store.repairs import repair
 
 PRACTICE = "practice: {seconds: 600, hints: wizard, at_most: 1}\n"
 

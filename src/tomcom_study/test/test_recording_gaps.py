@@ -25,7 +25,8 @@ from tomcom_study.rehearsal.trial import rehearse_trial
 from tomcom_study.replay import from_recording, replay
 from tomcom_study.results.timeline import write_timeline
 from tomcom_study.steady_time import StepWatch
-from tomcom_study.store.bags import _channel, _name, _serialized, repair, write_bag
+from tomcom_study.store.bags import _channel, _name, _serialized, write_bag
+from tomcom_study.store.repairs import repair
 from tomcom_tasks import load_task
 
 START = 1_700_000_000 * NANOSECONDS

@@ -23,7 +23,7 @@ from tomcom_study.recording import Recording
 from tomcom_study.replay import from_recording, replay
 from tomcom_study.results.collect import collect
 from tomcom_study.results.timeline import write_timeline
-from tomcom_study.store.bags import repair
+from tomcom_study.store.repairs import repair
 
 INFERRED = ["cause_chance"]  # by a model that may improve
 

@@ -15,11 +15,11 @@ from tomcom_ros.parameters import Parameters, names_file
 from tomcom_ros.records import Pause, Press
 from tomcom_study.recording import Recording
 from tomcom_study.rehearsal.rehearse import rehearse
-from tomcom_study.store.bags import repair
 from tomcom_study.store.clock import FINISHED, TIME_UP, TrialClock
 from tomcom_study.store.entries import Event
 from tomcom_study.store.folder import StudyFolder, try_lock
 from tomcom_study.store.planning import CONSOLE_LOCK, check_unchanged, plan
+from tomcom_study.store.repairs import repair
 from tomcom_study.withdrawal.withdraw import withdraw
 from tomcom_tasks import World
 

@@ -7,7 +7,7 @@ from argparse import Namespace
 from tomcom_bringup.commands.common import Result, counted, say
 from tomcom_ros.errors import InputError
 from tomcom_study.protocol.order import imbalance
-from tomcom_study.store import bags, exclusion, planning
+from tomcom_study.store import exclusion, planning, repairs
 from tomcom_study.store.entries import Settings
 from tomcom_study.store.folder import StudyFolder
 from tomcom_study.store.ledger import ENDED, EXCLUDED, SKIPPED
@@ -100,7 +100,7 @@ def repair(options: Namespace) -> Result:
     except OSError as error:
         raise InputError(f"{out}: {error.strerror}. Choose a new folder.") from None
     try:
-        restored = bags.repair(options.source, out)
+        restored = repairs.repair(options.source, out)
     except (InputError, OSError) as error:
         shutil.rmtree(out)
         raise InputError(str(error)) from None

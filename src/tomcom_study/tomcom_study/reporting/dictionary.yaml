@@ -33,7 +33,7 @@ runs:
   filter: The filter that followed her belief.
   trial: Its number within the condition.
   status: finished, time up, skipped, ended early, excluded or unfinished.
-  reason: The experimenter's, for the skip, the early end or the exclusion.
+  reason: The experimenter's, for the skip, the early end or the exclusion; or what is wrong with the recording.
   gaze_loss: Share of the running time without a usable gaze point.
   latency_median: Median time from an evidence to the planner's decision, in s.
   latency_p95: Its 95th percentile, in s.

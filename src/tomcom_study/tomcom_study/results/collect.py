@@ -137,11 +137,14 @@ def _in_study(run: PastRun, session: Session, trial: Trial, simulated: bool) -> 
 
 def _trial(session: Session, trial: Trial, data: TrialData) -> Sequence[object]:
     stage, gaps = trial.stage, trial.clock.gaps()
+    reason = trial.standing.reason
+    if not trial.standing.left_out and (data.problem or (data.run and data.run.cut)):
+        reason = "Its recording is cut off." if data.run else "Its recording cannot be read."
     last_crash = _ends_in_crash(trial)
     crashes = sum(gap.reason == CRASH for gap in gaps) + last_crash
     return [
         *(_name(session, trial), session.pseudonym, stage.condition, stage.period),
-        *(_order(session), stage.number, trial.status, trial.standing.reason, session.played),
+        *(_order(session), stage.number, trial.status, reason, session.played),
         *asdict(data.quality).values(),
         *(len(gaps) + last_crash, sum(gap.seconds for gap in gaps), crashes),
     ]
