@@ -112,6 +112,21 @@ def test_gaze_counts_only_while_her_page_is_in_view(read, visit, tmp_path):
     assert [sum(each.attention) + each.blind for each in (again[0], again[-1])] == [0, 0]
 
 
+def test_no_gaze_counts_for_a_frozen_page_or_a_display_that_has_stopped(read, visit):
+    she = read(watched=True)
+    hers = visit(she.rig, "/participant")
+    she.until(counts=True)
+    debugger = hers.context.new_cdp_session(hers)
+    debugger.send("Debugger.enable")
+    debugger.send("Debugger.pause")  # its socket stays open and answers pings
+    she.until(counts=False)
+    debugger.send("Debugger.resume")
+    she.until(counts=True)
+    for timer in she.rig.display.timers:
+        timer.cancel()
+    she.until(counts=False)
+
+
 def test_a_simulated_person_needs_no_page(read):
     she = read()
     she.until(counts=True)

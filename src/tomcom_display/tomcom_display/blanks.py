@@ -1,6 +1,7 @@
 """Telling the run when her screen shows nothing, so that no gaze counts for it then."""
 
-from collections import deque
+from collections.abc import Callable
+from time import monotonic
 
 from tomcom_ros import topics
 from tomcom_ros.journal import Journal
@@ -8,27 +9,28 @@ from tomcom_ros.records import Pause
 from tomcom_ros.run_node import RunNode
 
 REASON = "her page is not in view"
-WRITE_SECONDS = 0.02
+CHECK_SECONDS = 0.02
+# A display that is down cannot say so. Readers therefore let "in view" lapse unless it is repeated.
+REPEAT_SECONDS = 0.5
 
 
 class Blanks:
-    """A display starts without a page. Any one thread may tell it more; the node's own writes."""
+    """A display starts without a page."""
 
-    def __init__(self, node: RunNode) -> None:
-        self._now, self._send = node.now, node.sender(topics.BLANK)
+    def __init__(self, node: RunNode, in_view: Callable[[], bool]) -> None:
+        self._now, self._send, self._in_view = node.now, node.sender(topics.BLANK), in_view
         self._journal = Journal(node.folder, topics.BLANK)
         since = node.now() if self._journal.read_new() else min(node.run.stamp, node.now())
-        self._blank = True
-        self._unwritten = deque([Pause(stamp=since, paused=True, reason=REASON)])
-        node.create_timer(WRITE_SECONDS, self._write)
+        self._write(since, blank=True)
+        node.create_timer(CHECK_SECONDS, self._check)
 
-    def tell(self, blank: bool) -> None:
-        if blank != self._blank:
-            self._blank = blank
-            self._unwritten.append(Pause(stamp=self._now(), paused=blank, reason=REASON * blank))
+    def _check(self) -> None:
+        blank = not self._in_view()
+        if blank != self._blank or (not blank and monotonic() - self._written > REPEAT_SECONDS):
+            self._write(self._now(), blank=blank)
 
-    def _write(self) -> None:
-        while self._unwritten:
-            mark = self._unwritten.popleft()
-            self._journal.append(mark)
-            self._send(mark)
+    def _write(self, stamp: int, *, blank: bool) -> None:
+        self._blank, self._written = blank, monotonic()
+        mark = Pause(stamp=stamp, paused=blank, reason=REASON * blank)
+        self._journal.append(mark)
+        self._send(mark)

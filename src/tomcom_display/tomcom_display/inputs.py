@@ -45,7 +45,7 @@ class Claimed(_Input):
 
 
 class Covered(_Input):
-    """The page has gone out of view, as a hidden tab does, or has come back."""
+    """Whether the page is out of view, as a hidden tab is. It says so several times a second."""
 
     type: Literal["covered"] = "covered"
     covered: bool

@@ -74,7 +74,9 @@ class DisplayNode(RunNode):
         if curtain.timed:
             self.create_timer(CURTAIN_SECONDS, self._pass_time)
         self._seat = Seat(partial(self._to_participant.post, "seat"))
-        self._blanks = Blanks(self) if self._play or watched else None  # or nobody needs a page
+        self._pointer: tuple[object, tuple[float, float] | None] = (None, None)
+        if self._play or watched:  # or nobody needs a page
+            self._blanks = Blanks(self, lambda: self._seat.in_view(self._pointer[1] is not None))
         self._help, self._helping = AcceptedHelp(), False
         self._levels = HintLevels(self.settings.hint_cost, task.turn_cost)
         self._post("hint_level", self._levels.nearest(self.settings.hint_cost))
@@ -102,7 +104,6 @@ class DisplayNode(RunNode):
             dropped=lambda hint: self._send_dropped(replace(hint, stamp=self.now())),
         )
         self._hints.pause(self.paused)
-        self._pointer: tuple[object, tuple[float, float] | None] = (None, None)
         if self._play:
             self._actions = {action.name for action in task.actions if action.actor == HUMAN}
             self._presses = PressSender(self)
@@ -218,11 +219,6 @@ class DisplayNode(RunNode):
         """Runs in the server's thread, which outlives ROS if Ctrl-C comes during start-up."""
         if not self.context.ok():
             return
-        self._take_input(page, said)
-        if self._blanks:
-            self._blanks.tell(not self._seat.in_view(self._pointer[1] is not None))
-
-    def _take_input(self, page: object, said: Input) -> None:
         if isinstance(said, Claimed):
             self._seat.claim(page, said.opened)
         elif isinstance(said, Covered):

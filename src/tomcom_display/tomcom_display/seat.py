@@ -1,11 +1,14 @@
 """Which of the open pages is the participant's screen. The others are copies."""
 
 from collections.abc import Callable
+from math import inf
+from time import monotonic
 
 COPIES = (
     "The participant's screen is open in more than one window, and hints count in only one. "
     "Close the copies; each says at its top that it is one."
 )
+SILENT_SECONDS = 1.0  # after which a page is taken to be frozen or cut off
 
 
 class Seat:
@@ -15,7 +18,7 @@ class Seat:
         self._post = post
         self._holder: object = None
         self._opened: dict[object, float] = {}
-        self._covered: set[object] = set()
+        self._in_view_until: dict[object, float] = {}
 
     @property
     def problem(self) -> str:
@@ -26,10 +29,11 @@ class Seat:
 
     def in_view(self, pointed_at: bool) -> bool:
         """Whether her screen shows the task. Until a page is hers, only her pointer can tell."""
-        return pointed_at if self._holder is None else self._holder not in self._covered
+        holder = self._holder
+        return pointed_at if holder is None else monotonic() < self._in_view_until.get(holder, inf)
 
     def cover(self, page: object, covered: bool) -> None:
-        (self._covered.add if covered else self._covered.discard)(page)
+        self._in_view_until[page] = -inf if covered else monotonic() + SILENT_SECONDS
 
     def claim(self, page: object, opened: float) -> None:
         self._opened[page] = opened
@@ -40,7 +44,7 @@ class Seat:
     def leave(self, page: object) -> None:
         """No copy moves up: it may be on a monitor that she cannot see."""
         self._opened.pop(page, None)
-        self._covered.discard(page)
         if self._holder is page:
             self._holder = None
             self._post(None)
+        self._in_view_until.pop(page, None)

@@ -79,6 +79,13 @@ def test_a_page_out_of_view_and_a_pause_do_not_end_each_other_or_count_twice():
     assert run.look(600, 800, **CLOCK).close(2000) == (0.1, 0.2, 1.2)
 
 
+def test_a_display_that_falls_silent_shows_nothing_two_seconds_later():
+    run = Run().blank(0, False).blank(1500, False).look(0, 5000, **POT)
+    assert run.close(5000) == (3.5, 0, 0)
+    run.blank(6000, True).blank(7000, False).look(5000, 8000, **CLOCK)
+    assert run.close(8000) == (0, 1, 0)
+
+
 def test_a_look_may_be_late_for_several_evidences():
     run = Run().look(0, 400, **WALL)
     for at, action in ((450, "stir"), (470, "fill"), (480, "")):

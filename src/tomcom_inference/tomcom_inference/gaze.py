@@ -16,6 +16,7 @@ from tomcom_tasks.task import Region, Task
 
 MARGIN = 0.1  # of the screen, beyond which a look is at something else
 FAR = 9  # screens; wilder coordinates would overflow
+IN_VIEW = 2 * NANOSECONDS  # for which a report that her page is in view holds
 
 Covers = list[tuple[float, float]]  # from and until when her screen showed nothing
 
@@ -49,16 +50,24 @@ class GazePool:
         self._shows = [[j for j in r.aspects.tolist() if not task.known[j]] for r in task.regions]
         self._changed_at = [-inf] * len(task.regions)
         self._pauses: Covers = []
-        self._blanks: Covers = []
+        self._blanks: Covers = []  # the last has no end
         self._looks: list[tuple[ScreenGaze, float, list[float]]] = []  # seconds in all, by region
 
     def pause(self, pause: Pause) -> None:
         """While her screen is covered, neither her gaze nor its lack tells anything."""
-        _mark(self._pauses, pause)
+        if pause.paused and not _lasts(self._pauses):
+            self._pauses.append((pause.stamp, inf))
+        elif _lasts(self._pauses) and not pause.paused:
+            self._pauses[-1] = (self._pauses[-1][0], pause.stamp)
 
     def blank(self, blank: Pause) -> None:
         """The same while her page is not in view. The run goes on, and she may watch the arm."""
-        _mark(self._blanks, blank)
+        since = min(self._blanks.pop()[0] if self._blanks else inf, blank.stamp)
+        if not blank.paused:
+            if since < blank.stamp:
+                self._blanks.append((since, blank.stamp))
+            since = blank.stamp + IN_VIEW
+        self._blanks.append((since, inf))
 
     def add(self, gaze: ScreenGaze) -> None:
         # No evidence takes the samples of a pause, and they would pile up.
@@ -127,13 +136,6 @@ class GazePool:
 
 def _lasts(covers: Covers) -> bool:
     return bool(covers) and covers[-1][1] == inf
-
-
-def _mark(covers: Covers, mark: Pause) -> None:
-    if mark.paused and not _lasts(covers):
-        covers.append((mark.stamp, inf))
-    elif _lasts(covers) and not mark.paused:
-        covers[-1] = (covers[-1][0], mark.stamp)
 
 
 def _is_away(gaze: ScreenGaze) -> bool:

@@ -6,6 +6,7 @@ import { seat } from "./seat.js";
 
 const LONGEST_WAIT = 3600; // seconds; a timeout overflows after 24 days
 const COVER_MS = 50; // no event tells a frame that it is covered
+const REPEAT_MS = 200; // the node takes a silent page to be frozen
 
 /** In a study, her page is a frame that a pause or an instruction covers. */
 const covered = () =>
@@ -32,7 +33,8 @@ export function start(root) {
   const painted = new Map(); // the ends of hints that are up, and that the node has yet to confirm
   let pointer = null;
   let offered = false;
-  let saidCovered = false; // on this connection
+  let saidCovered; // on this connection
+  let saidAt = 0;
   let expiry, frame;
 
   // A hint ends by this page's own clock, so that it does so in time also if the node hangs.
@@ -79,9 +81,9 @@ export function start(root) {
   }
 
   function sendCover() {
-    if (!link.connected) saidCovered = false;
-    else if (saidCovered !== covered()) {
-      saidCovered = !saidCovered;
+    if (!link.connected) saidCovered = undefined;
+    else if (saidCovered !== covered() || performance.now() - saidAt > REPEAT_MS) {
+      [saidCovered, saidAt] = [covered(), performance.now()];
       link.send({ type: "covered", covered: saidCovered });
     }
   }
@@ -91,7 +93,7 @@ export function start(root) {
     sendPointer();
   }
 
-  if (frameElement) setInterval(sendCover, COVER_MS);
+  setInterval(sendCover, COVER_MS);
   addEventListener("pointermove", (event) => movePointer([event.clientX, event.clientY]));
   document.documentElement.addEventListener("pointerleave", () => movePointer(null));
   addEventListener("resize", sendPointer);
