@@ -100,6 +100,10 @@ def test_traffic_stays_on_the_machine_unless_asked():
     closed = make_plan("replay", {}, theirs).environment
     assert (closed["ROS_AUTOMATIC_DISCOVERY_RANGE"], closed["ROS_DOMAIN_ID"]) == ("LOCALHOST", "7")
     assert "ROS_STATIC_PEERS" not in closed
+    opened = make_plan("replay", {"network": "true"}, theirs).environment
+    assert opened.pop("FASTRTPS_DEFAULT_PROFILES_FILE").endswith("udp.xml")
+    assert opened == theirs
+    theirs["FASTDDS_DEFAULT_PROFILES_FILE"] = "lab.xml"
     assert make_plan("replay", {"network": "true"}, theirs).environment == theirs
 
 

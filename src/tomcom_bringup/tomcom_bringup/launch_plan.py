@@ -19,7 +19,7 @@ from tomcom_bringup.run_folder import new_run
 from tomcom_display.server import new_token
 from tomcom_hw.lab import default_lab
 from tomcom_planner.parameter_checks import check_parameter
-from tomcom_ros.environment import confined
+from tomcom_ros.environment import confined, networked
 from tomcom_ros.errors import InputError
 from tomcom_ros.parameter_files import read_parameter_file
 from tomcom_ros.parameters import Parameters, parse_settings
@@ -71,7 +71,7 @@ def make_plan(launch: str, given: Values, environment: Values) -> Plan:
     return Plan(
         namespace=values["namespace"],
         ros_arguments=["--log-level", values["log_level"], *clock, *remaps],
-        environment=dict(environment) if values["network"] == "true" else confined(environment),
+        environment=(networked if values["network"] == "true" else confined)(environment),
         processes=processes,
         rviz=values["rviz"] == "true",
         notes=notes,

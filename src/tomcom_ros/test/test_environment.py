@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 
@@ -94,3 +95,16 @@ print(heard.result().action)
 rclpy.shutdown()
 """
     assert run(ISOLATE + code) == "wait\n"
+
+
+def test_no_message_comes_through_shared_memory_which_a_killed_node_can_leave_broken():
+    code = """
+import rclpy
+rclpy.init()
+node = rclpy.create_node("probe")
+print(os.environ["ROS_DOMAIN_ID"], open("/proc/self/maps").read())
+"""
+    domain, maps = run(ISOLATE + code).split(maxsplit=1)
+    first = 7400 + 250 * int(domain)
+    ports = {int(port) for port in re.findall(r"fastrtps_port(\d+)", maps)}
+    assert not ports & set(range(first, first + 250))

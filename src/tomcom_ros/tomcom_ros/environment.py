@@ -15,13 +15,14 @@ from tomcom_ros.extras import how_to_install
 # Domain 0 is everyone's default, and above 101 DDS's ports collide with Linux's ephemeral ones.
 # Labs tend to choose low numbers, so the high ones are tried first.
 _DOMAINS = range(101, 0, -1)
+_PROFILE = "FASTRTPS_DEFAULT_PROFILES_FILE"
 
 # Each of these can lead DDS to another machine, whatever the discovery range says.
 _OUTWARD_SETTINGS = (
     "ROS_STATIC_PEERS",
     "ROS_DISCOVERY_SERVER",
     "ROS_SUPER_CLIENT",
-    "FASTRTPS_DEFAULT_PROFILES_FILE",
+    _PROFILE,
     "FASTDDS_DEFAULT_PROFILES_FILE",
     "FASTDDS_ENVIRONMENT_FILE",
     "CYCLONEDDS_URI",
@@ -73,10 +74,17 @@ def confined(environment: Mapping[str, str]) -> dict[str, str]:
     """A copy in which nodes neither reach nor hear another machine. The domain stays."""
     kept = {name: value for name, value in environment.items() if name not in _OUTWARD_SETTINGS}
     kept["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-    kept["FASTRTPS_DEFAULT_PROFILES_FILE"] = str(Path(__file__).with_name("loopback.xml"))
+    kept[_PROFILE] = str(Path(__file__).with_name("loopback.xml"))
     if environment.get("ROS_DISTRO") == "humble":
         kept["ROS_LOCALHOST_ONLY"] = "1"  # Humble knows no discovery range
     return kept
+
+
+def networked(environment: Mapping[str, str]) -> dict[str, str]:
+    """A copy with the lab's settings. It gets tomcom's DDS profile only if it has none."""
+    if any(name.endswith("_DEFAULT_PROFILES_FILE") for name in environment):
+        return dict(environment)
+    return {**environment, _PROFILE: str(Path(__file__).with_name("udp.xml"))}
 
 
 @cache
