@@ -5,6 +5,7 @@ import signal
 import subprocess
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 from command_line import SET_QUICK, TOMCOM, result_of, wait_for
@@ -113,6 +114,11 @@ def test_a_recording_goes_through_the_live_graph_again(demo, tmp_path, monkeypat
     again = result_of("replay", demo[0], "--live", "--rate", 4)
     assert [each.name for each in tmp_path.iterdir()] == ["replays"]
     assert (again["steps"], again["differences"]) == (demo[1]["steps"], 0)
+    old, new = (
+        [each.stamp for each in Journal(Path(run), topics.EVIDENCE).read_new()]
+        for run in (demo[0], again["recording"])
+    )
+    assert len({after - before for before, after in zip(old, new, strict=True)}) == 1
 
 
 def test_a_csv_goes_through_the_live_graph_and_gives_beliefs_and_hints(tmp_path):

@@ -56,14 +56,20 @@ class PressPlayer(_Player[Step]):
 
 
 class EvidencePlayer(_Player[Evidence]):
-    """Stands in for the task and evidence nodes with a recording's evidence."""
+    """Stands in for the task and evidence nodes with a recording's evidence.
+
+    Its stamps keep their distances at any rate, since the policy reckons with a card's age.
+    """
 
     def __init__(self, folder: Path, evidence: Iterable[Evidence], rate: float) -> None:
         super().__init__(folder, evidence, rate, self._publish)
         self._journal = Journal(folder, topics.EVIDENCE)
         self._send = self.sender(topics.EVIDENCE)
+        self._shift: int | None = None
 
     def _publish(self, evidence: Evidence) -> None:
-        evidence = replace(evidence, stamp=self.now())
+        if self._shift is None:
+            self._shift = self.now() - evidence.stamp
+        evidence = replace(evidence, stamp=evidence.stamp + self._shift)
         self._journal.append(evidence)
         self._send(evidence)
