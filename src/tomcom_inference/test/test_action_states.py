@@ -16,7 +16,7 @@ from tomcom_inference.evidence import EvidenceMaker
 from tomcom_inference.warm_up import starting
 from tomcom_ros.conversion import NANOSECONDS
 from tomcom_ros.errors import InputError
-from tomcom_ros.records import Press, Reaction
+from tomcom_ros.records import Pause, Press, Reaction
 from tomcom_tasks import World, load_task
 
 HMM = parse_model("").hmm
@@ -160,6 +160,15 @@ def test_activity_follows_her_gaze_and_her_presses(fetch):
     assert activity(fetch.idle()) == -1  # she has turned away
     assert activity(fetch.press("read_newspaper")) == -1
     assert activity(fetch.idle()) == 0  # she pressed unseen, so the tracker has failed
+
+
+@pytest.mark.parametrize("cover", ["pause", "blank"])
+def test_a_covered_screen_does_not_pass_for_a_working_tracker(fetch, cover):
+    tell = getattr(fetch.maker.gaze, cover)
+    tell(Pause(stamp=0, paused=True))
+    fetch.idle()
+    tell(Pause(stamp=fetch.maker.latest.stamp, paused=False))
+    assert fetch.idle()[fetch.right].activity == 0
 
 
 def test_a_reaction_is_neutral_until_the_robot_has_acted():

@@ -98,9 +98,11 @@ class FeatureMaker:
         seconds = (evidence.stamp - self._stamp) / NANOSECONDS
         if seconds <= 0 or not evidence.number:
             return np.full(self._count, IDLE)
-        tracked = evidence.blind < (1 - TRACKED) * seconds
-        self._tracked = tracked or (self._tracked and evidence.actor != HUMAN)
         attention = np.array(evidence.attention or [0.0] * len(self._task.regions))
+        # A covered screen gives no blind time either, so it takes a look to show that it works.
+        looked = bool(attention.any() or evidence.away or evidence.arm_attention)
+        tracked = looked and evidence.blind < (1 - TRACKED) * seconds
+        self._tracked = tracked or (self._tracked and evidence.actor != HUMAN)
         own = self._regions @ attention
         other = attention.sum() - own + evidence.away + evidence.blind * self._tracked
         return np.select(
