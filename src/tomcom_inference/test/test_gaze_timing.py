@@ -86,6 +86,12 @@ def test_a_display_that_falls_silent_shows_nothing_two_seconds_later():
     assert run.close(8000) == (0, 1, 0)
 
 
+def test_what_covered_her_screen_before_the_clock_was_set_back_does_not_come_again():
+    run = Run().blank(100, True).blank(9000, False).pause(300, True).pause(8000, False)
+    run.blank(200, False).pause(200, False)
+    assert run.look(0, 1000, **POT).close(1000) == (0.9, 0, 0)
+
+
 def test_a_look_may_be_late_for_several_evidences():
     run = Run().look(0, 400, **WALL)
     for at, action in ((450, "stir"), (470, "fill"), (480, "")):

@@ -1,5 +1,6 @@
 """The evidence node: it numbers each step and idle tick, with what she saw before it."""
 
+from dataclasses import replace
 from pathlib import Path
 from time import monotonic, monotonic_ns
 
@@ -38,7 +39,8 @@ class EvidenceNode(RunNode):
         self._quiet_since = self.now()
         self._maker = EvidenceMaker(task, self.settings.gaze_width, latest)
         for pause in Journal(self.folder, topics.PAUSE).read_new():
-            self._maker.gaze.pause(pause)
+            past = pause.stamp <= self.now() + CLOCK_STEP  # or the clock was set back since
+            self._maker.gaze.pause(pause if past else replace(pause, stamp=latest.stamp))
         self._blanks = Journal(self.folder, topics.BLANK)
         self._changes = change_journal(self.folder)
         for change in self._changes.read_new()[sum(len(each.changes) for each in earlier) :]:

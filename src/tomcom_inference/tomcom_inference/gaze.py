@@ -55,19 +55,15 @@ class GazePool:
 
     def pause(self, pause: Pause) -> None:
         """While her screen is covered, neither her gaze nor its lack tells anything."""
-        if pause.paused and not _lasts(self._pauses):
+        if not pause.paused:
+            self._pauses = _before(self._pauses, pause.stamp)
+        elif not _lasts(self._pauses):
             self._pauses.append((pause.stamp, inf))
-        elif _lasts(self._pauses) and not pause.paused:
-            self._pauses[-1] = (self._pauses[-1][0], pause.stamp)
 
     def blank(self, blank: Pause) -> None:
         """The same while her page is not in view. The run goes on, and she may watch the arm."""
-        since = min(self._blanks.pop()[0] if self._blanks else inf, blank.stamp)
-        if not blank.paused:
-            if since < blank.stamp:
-                self._blanks.append((since, blank.stamp))
-            since = blank.stamp + IN_VIEW
-        self._blanks.append((since, inf))
+        since = blank.stamp + (0 if blank.paused else IN_VIEW)
+        self._blanks = [*_before(self._blanks, blank.stamp), (since, inf)]
 
     def add(self, gaze: ScreenGaze) -> None:
         # No evidence takes the samples of a pause, and they would pile up.
@@ -136,6 +132,11 @@ class GazePool:
 
 def _lasts(covers: Covers) -> bool:
     return bool(covers) and covers[-1][1] == inf
+
+
+def _before(covers: Covers, stamp: int) -> Covers:
+    """Cut at the newest stamp. What lies beyond it is from before the clock was set back."""
+    return [(since, min(until, stamp)) for since, until in covers if since < stamp]
 
 
 def _is_away(gaze: ScreenGaze) -> bool:
