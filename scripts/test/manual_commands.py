@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from textwrap import dedent
 
+from validate import FOLDERS
+
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 BLOCK = r"(?s)```(\w*)\n(.*?)```"
@@ -87,7 +89,8 @@ class Reader:
         self._provide(command)
         command = command.replace("/path/to/tomcom", str(self._clone))
         if "DATA" in command.split():
-            command = command.replace("DATA", shlex.quote(os.environ["TOMCOM_DATA"]))
+            data = Path(os.environ["TOMCOM_DATA"], FOLDERS[Path(command.split()[1]).stem])
+            command = command.replace("DATA", shlex.quote(str(data)))
         variables = self._variables
         if command.startswith("pip "):
             variables = variables | self._own_pip()
