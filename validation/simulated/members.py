@@ -11,8 +11,8 @@ LEAST_CUT = 0.6
 MOST_LOSS = 0.5
 NONE, TOMCOM = "policy=none", "policy=tomcom"
 # The strongest baselines known. `tuning` and `other_thresholds` fail if they find a stronger one.
-THRESHOLD = "policy=threshold threshold=0.4"
-OTHER_THRESHOLDS = ("policy=threshold threshold=0.25", "policy=threshold threshold=0.55")
+THRESHOLD = "policy=threshold threshold=0.25"
+OTHER_THRESHOLDS = ("policy=threshold threshold=0.4", "policy=threshold threshold=0.55")
 BEST_DEVIATION = "policy=deviation deviation=warn"
 COMPARED = (NONE, TOMCOM, THRESHOLD)
 DEVIATIONS = (

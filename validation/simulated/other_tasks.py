@@ -13,7 +13,7 @@ TASKS = {
     "harmless beliefs": str(HERE / "harmless_beliefs.yaml"),
     "kit assembly": str(HERE.parents[1] / "examples/kit_assembly/task.yaml"),
 }
-THRESHOLDS = [f"policy=threshold threshold={tenths / 10}" for tenths in range(1, 10)]
+THRESHOLDS = [THRESHOLD, *(f"policy=threshold threshold={n / 10}" for n in range(1, 10))]
 PEOPLE = ("mistaken", "informed")
 
 
