@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from tomcom_ros.environment import isolate
+from tomcom_ros.install.environment import isolate
 
 # colcon shows a package only those below it, but some tests use the simulated people above.
 sys.path += [str(init.parents[1]) for init in Path(__file__).parent.glob("src/*/*/__init__.py")]

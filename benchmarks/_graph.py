@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 from _figures import Figure
 
-from tomcom_ros import topics
-from tomcom_study.recording import Recording
+from tomcom_ros.core import topics
+from tomcom_study.recording.reader import Recording
 from tomcom_tasks import load_task
 
 # Ten times the pace of a person, so that a short run has enough presses.

@@ -14,16 +14,16 @@ from rclpy.serialization import serialize_message
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import Marker, MarkerArray
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.messages import to_message
-from tomcom_ros.records import CameraGaze, Lights, Press, PressAck, RobotStatus, Run, Step
-from tomcom_ros.topics import Topic
-from tomcom_sim.episode import Episode
-from tomcom_study.bag_writer import BagWriter
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import CameraGaze, Lights, Press, PressAck, RobotStatus, Run, Step
+from tomcom_ros.core.topics import Topic
+from tomcom_ros.node.messages import to_message
+from tomcom_sim.episode.loop import Episode
 from tomcom_study.recorder_node import channels
+from tomcom_study.recording.bag_writer import BagWriter
 from tomcom_tasks import Task, World
-from tomcom_tasks.buttons import lights
+from tomcom_tasks.screen.buttons import lights
 
 GAZE_HZ, ARM_HZ = 200, 125
 STAMP = struct.Struct("<iI")  # after the four bytes that begin a message

@@ -16,8 +16,8 @@ from random import Random
 
 import numpy as np
 
-from tomcom_ros.records import HUMAN, ROBOT, Press
-from tomcom_tasks.arrays import Floats
+from tomcom_ros.core.records import HUMAN, ROBOT, Press
+from tomcom_tasks.model.arrays import Floats
 
 BOXES, ROUNDS = 4, 40
 PERSON = {"notice": 0.7, "rationality": 1.5, "lapse": 0.02}

@@ -9,7 +9,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "validation"))
 from blocks_world.experiments import play
 from blocks_world.game import BELIEFS, GOALS, new_team
 
-from tomcom_planner.learning.learner import Learner, Schedule
+from tomcom_planner.policies.learning.learner import Learner, Schedule
 
 GAMES = 200
 LEAST_PER_SECOND = 50

@@ -11,13 +11,13 @@ from time import monotonic
 import psutil
 from diagnostic_msgs.msg import DiagnosticArray
 
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.processes import Process
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.processes import Process
 from tomcom_hw.lab import write_settings
-from tomcom_ros import topics
-from tomcom_ros.environment import isolate
-from tomcom_ros.node import BaseNode
-from tomcom_ros.records import BOARDS, HUMAN, Light, Lights, Press, PressAck
+from tomcom_ros.core import topics
+from tomcom_ros.core.records import BOARDS, HUMAN, Light, Lights, Press, PressAck
+from tomcom_ros.install.environment import isolate
+from tomcom_ros.node.base import BaseNode
 from tomcom_sim.stand_ins.board import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 

@@ -17,10 +17,10 @@ from threadpoolctl import threadpool_limits
 
 from tomcom_inference.filters import FILTERS
 from tomcom_planner import Assistant
-from tomcom_planner.planner import Planner
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import Evidence
-from tomcom_sim.episode import Episode
+from tomcom_planner.policies.lookahead.policy import Planner
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import Evidence
+from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import Task, load_task
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "src/tomcom_planner/test"))

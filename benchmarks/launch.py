@@ -17,8 +17,8 @@ from pathlib import Path
 from _figures import Figure, report
 from _graph import FRAME_MS, PACE, endless_sushi, idle_figure, latencies, latency_figures
 
-from tomcom_bringup.launch_plan import make_plan
-from tomcom_ros.environment import isolate, require_ros
+from tomcom_bringup.launch.plan import make_plan
+from tomcom_ros.install.environment import isolate, require_ros
 
 START_SECONDS = 300
 ROBOT_SECONDS = 10  # for the moves that the robot can make alone
@@ -26,8 +26,8 @@ ROBOT_SECONDS = 10  # for the moves that the robot can make alone
 
 def wait_for_reports(names: set[str]) -> None:
     """A node reports its health once it has started and caught up."""
-    from tomcom_bringup.graph import Graph
-    from tomcom_bringup.operator_node import OperatorNode
+    from tomcom_bringup.runtime.graph import Graph
+    from tomcom_bringup.runtime.operator_node import OperatorNode
 
     with Graph() as graph:
         operator = graph.add(OperatorNode(lambda _: None))

@@ -46,7 +46,15 @@ def observe(url: str, seconds: float) -> None:
 @contextmanager
 def demo(out: Path, *arguments: str) -> Iterator[tuple[int, str]]:
     """A demo that has started: its process and the address of its observer's page."""
-    command = [sys.executable, "-m", "tomcom_bringup.cli", "demo", "--headless", "--out", str(out)]
+    command = [
+        sys.executable,
+        "-m",
+        "tomcom_bringup.cli",
+        "demo",
+        "--headless",
+        "--out",
+        str(out),
+    ]
     caches = {
         name: str(out.parent / "cache" / name) for name in ("TOMCOM_CACHE", "NUMBA_CACHE_DIR")
     }

@@ -24,7 +24,7 @@ from threadpoolctl import threadpool_limits
 
 from tomcom_inference import Tracker, evidence_of
 from tomcom_tasks import parse_task
-from tomcom_tasks.arrays import Floats
+from tomcom_tasks.model.arrays import Floats
 
 ROOT = Path(__file__).resolve().parents[1]
 sys.path.append(str(ROOT / "scripts"))

@@ -7,8 +7,8 @@ import numpy as np
 
 from tomcom_hw.robot.layout import layout_of
 from tomcom_hw.robot.settings import RobotSettings
-from tomcom_planner.reach import plan_reach
-from tomcom_ros.parameters import Parameters
+from tomcom_planner.motion.reach import plan_reach
+from tomcom_ros.core.parameters import Parameters
 from tomcom_sim.stand_ins.ur_bench import BUTTONS, demo_settings
 
 REACHES = 500

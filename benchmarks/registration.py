@@ -16,8 +16,8 @@ import numpy as np
 from tomcom_hw.screen.layout import STAGE
 from tomcom_hw.screen.markers import Picture
 from tomcom_hw.screen.registrar import Registrar
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.records import CameraGaze, ScreenGaze
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import CameraGaze, ScreenGaze
 from tomcom_sim.stand_ins.scene import Scene, demo_layout, neon_lens
 
 FRAME_RATE, GAZE_RATE, PERIOD = 30, 200, 2

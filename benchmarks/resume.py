@@ -16,19 +16,19 @@ from urllib.request import ProxyHandler, build_opener
 
 import psutil
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.journal import Journal
-from tomcom_ros.topics import Topic
-from tomcom_study.bag_writer import BagWriter, own_files
-from tomcom_study.console.address import Address, write_address
-from tomcom_study.console.wire import Setup
-from tomcom_study.protocol.study import study_path
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.topics import Topic
 from tomcom_study.recorder_node import channel
-from tomcom_study.recording import Recording
-from tomcom_study.rehearsal.trial import rehearse_trial
-from tomcom_study.store.entries import Event
-from tomcom_study.store.planning import plan
+from tomcom_study.recording.bag_writer import BagWriter, own_files
+from tomcom_study.recording.reader import Recording
+from tomcom_study.session.console.address import Address, write_address
+from tomcom_study.session.console.wire import Setup
+from tomcom_study.session.protocol.study import study_path
+from tomcom_study.session.rehearsal.trial import rehearse_trial
+from tomcom_study.session.store.entries import Event
+from tomcom_study.session.store.planning import plan
 
 TARGET_SECONDS = 30
 MESSAGES_PER_SECOND = 800

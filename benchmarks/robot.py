@@ -12,15 +12,15 @@ from diagnostic_msgs.msg import DiagnosticArray
 from rclpy.action import ActionClient
 from std_srvs.srv import Trigger
 
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.processes import Process
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.processes import Process
 from tomcom_hw.lab import write_settings
 from tomcom_hw.robot.consent import CALL_AGAIN, READING_SECONDS
 from tomcom_msgs.action import PressButton
-from tomcom_ros import topics
-from tomcom_ros.environment import isolate
-from tomcom_ros.node import BaseNode
-from tomcom_ros.records import RobotStatus
+from tomcom_ros.core import topics
+from tomcom_ros.core.records import RobotStatus
+from tomcom_ros.install.environment import isolate
+from tomcom_ros.node.base import BaseNode
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_sim.stand_ins.ur_bench import demo_settings
 

@@ -12,7 +12,7 @@ from pathlib import Path
 from bootstrap import messages, packages, prerequisites
 from bootstrap.ros import find_sourced
 from bootstrap.steps import SetupError, Steps
-from tomcom_ros.message_build import is_intact, sources
+from tomcom_ros.install.message_build import is_intact, sources
 
 ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"

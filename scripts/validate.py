@@ -8,7 +8,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from tomcom_ros.errors import suggest
+from tomcom_ros.core.errors import suggest
 
 ROOT = Path(__file__).resolve().parent.parent
 # For the checks that need outside data: its folder in TOMCOM_DATA.

@@ -3,7 +3,7 @@
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
-from tomcom_ros.parameter_files import example_lines, table_rows
+from tomcom_ros.files.parameter_files import example_lines, table_rows
 
 ROOT = Path(__file__).resolve().parents[1]
 HARMLESS = (

@@ -20,7 +20,7 @@ from tomcom_hw.screen.picture import read_pictures
 from tomcom_hw.screen.still import Still
 from tomcom_hw.screen.view import Viewer
 from tomcom_ros import InputError
-from tomcom_ros.records import CameraGaze
+from tomcom_ros.core.records import CameraGaze
 from tomcom_sim.stand_ins.scene import Scene, neon_lens
 
 PIXEL_LIMIT = 3.0

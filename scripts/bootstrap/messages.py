@@ -9,7 +9,7 @@ from pathlib import Path
 
 from bootstrap.packages import site_packages
 from bootstrap.ros import SourcedRos
-from tomcom_ros import message_build
+from tomcom_ros.install import message_build
 
 HOOK = Path(__file__).with_name("startup_hook.py")
 

@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 from bootstrap.steps import SetupError
-from tomcom_ros.message_build import how_to_get, missing_tools
+from tomcom_ros.install.message_build import how_to_get, missing_tools
 
 
 def ask(python: str, code: str) -> str:

@@ -11,7 +11,7 @@ import pytest
 from bootstrap import packages, prerequisites
 from bootstrap.ros import find_sourced
 from bootstrap.steps import SetupError, Steps
-from tomcom_ros.message_build import sources
+from tomcom_ros.install.message_build import sources
 
 
 def test_a_step_runs_again_only_when_an_input_changes(tmp_path):

@@ -26,7 +26,7 @@ ROS_VARIABLES = ("AMENT_", "COLCON_", "CMAKE_PREFIX", "LD_LIBRARY", "_ROS_WHEELS
 TASK = ("--task", "grid_world")
 CHILD = """
 import subprocess, sys
-from tomcom_ros.environment import require_ros
+from tomcom_ros.install.environment import require_ros
 require_ros()
 code = "import rclpy.serialization as s, tomcom_msgs.msg as m; s.serialize_message(m.Step())"
 subprocess.run([sys.executable, "-c", code], check=True)

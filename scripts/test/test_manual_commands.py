@@ -103,7 +103,7 @@ def use_and_uninstall(reader):
     python, tomcom = (shlex.quote(str(reader.venv / "bin" / name)) for name in ("python", "tomcom"))
     reader.type(f"{tomcom} task check examples/kit_assembly/task.yaml")
     reader.type("pip uninstall --yes pyserial")
-    ask = "from tomcom_ros.extras import how_to_install; print(how_to_install('buttons'))"
+    ask = "from tomcom_ros.install.extras import how_to_install; print(how_to_install('buttons'))"
     reader.type(reader.type(f'{python} -c "{ask}"').removeprefix("Run: ").strip())
     reader.type(f"{python} -c 'import serial'")
     reader.type("pip uninstall --yes tomcom")

@@ -12,7 +12,7 @@ from xml.etree import ElementTree
 import pytest
 import yaml
 
-from tomcom_bringup.launch_arguments import ARGUMENTS
+from tomcom_bringup.launch.arguments import ARGUMENTS
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGES = sorted(path.parent.name for path in ROOT.glob("src/*/setup.py"))

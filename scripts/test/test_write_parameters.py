@@ -1,4 +1,4 @@
-from tomcom_ros.parameter_files import read_parameter_file
+from tomcom_ros.files.parameter_files import read_parameter_file
 from write_parameters import ROOT, texts
 
 

@@ -8,8 +8,8 @@ from statistics import fmean
 
 from blocks_world.game import COST, MOST_CYCLES, Game, Result, Team, new_team
 from blocks_world.maps import RAINBOW, random_map
-from tomcom_planner.learning.learner import Learner, Row, Schedule
-from tomcom_planner.learning.table_file import table_text
+from tomcom_planner.policies.learning.learner import Learner, Row, Schedule
+from tomcom_planner.policies.learning.table_file import table_text
 
 GAMES = 200  # as published
 TEST_GAMES = 100

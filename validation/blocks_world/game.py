@@ -5,7 +5,7 @@ from random import Random
 
 from blocks_world.maps import STARTS, WANTED, Map
 from blocks_world.players import Player, World
-from tomcom_planner.learning.learner import Learner, Row, Table
+from tomcom_planner.policies.learning.learner import Learner, Row, Table
 
 COST = 1.0  # of a message
 MOST_CYCLES = 400

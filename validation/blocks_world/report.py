@@ -9,8 +9,8 @@ from simulated.runs import Mean, spread_out, table
 
 from blocks_world.experiments import Setting, Summary, tested, while_learning
 from blocks_world.game import BELIEFS, GOALS
-from tomcom_planner.learning.learner import Schedule
-from tomcom_planner.learning.table_file import parse_table, rules
+from tomcom_planner.policies.learning.learner import Schedule
+from tomcom_planner.policies.learning.table_file import parse_table, rules
 
 BONUSES = (1200, 2500)
 STEADY = (Schedule(0.1), Schedule(0.01), Schedule(0.001))

@@ -9,7 +9,7 @@ from outside import CURE, read_json, read_json_lines
 from pydantic import BaseModel, Field, TypeAdapter
 
 from tomcom_ros import InputError
-from tomcom_ros.errors import suggest
+from tomcom_ros.core.errors import suggest
 
 Cell = tuple[int, int]
 Condition = Literal["no_uncertainty", "destination_uncertainty", "path_uncertainty"]

@@ -14,7 +14,7 @@ from mazes.walks import nats, next_move, walked
 from tomcom_inference import Tracker
 from tomcom_ros import InputError
 from tomcom_study import Fit, PastRun, fit
-from tomcom_study.evaluation.intervals import ratio
+from tomcom_study.analysis.evaluation.intervals import ratio
 from tomcom_tasks import parse_task
 
 TARGETS = {"no_uncertainty": 0.19, "destination_uncertainty": 0.27, "path_uncertainty": 0.27}

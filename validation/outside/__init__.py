@@ -8,7 +8,7 @@ from typing import TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from tomcom_ros import InputError
-from tomcom_ros.text import read_text
+from tomcom_ros.files.text import read_text
 
 CURE = "Correct it, or copy the data set again."
 T = TypeVar("T")

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from simulated.runs import TUNING_SEED, Run, averaged, cut, gain, per_100, play, table
 from tomcom_sim import Outcome, total
-from tomcom_sim.participants import PANEL
+from tomcom_sim.people.registry import PANEL
 
 LEAST_CUT = 0.6
 MOST_LOSS = 0.5

@@ -11,11 +11,11 @@ import numpy as np
 from scipy import stats
 
 from simulated.sharing import SharedBanks
-from tomcom_ros.parameters import parse_settings
+from tomcom_ros.core.parameters import parse_settings
 from tomcom_sim import Outcome, simulate, total
-from tomcom_study.sweep import sweep
+from tomcom_study.analysis.sweep import sweep
 from tomcom_tasks import load_task, parse_task
-from tomcom_tasks.chance import ChanceTask
+from tomcom_tasks.model.chance import ChanceTask
 
 CHUNK = 5  # episodes
 TUNING_SEED = 100

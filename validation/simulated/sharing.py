@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from _arrays import States
 
 from tomcom_inference import HumanModel, Observation, Posterior
-from tomcom_inference.filters.bank import Bank
+from tomcom_inference.filters.bank.filter import Bank
 
 # The bank reads none of these.
 POLICY_PARAMETERS = {"policy", "threshold", "debt", "leaf", "planner_depth", "hint_cost"}

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from simulated.members import BEST_DEVIATION, NONE, THRESHOLD, TOMCOM
 from simulated.runs import Job, Mean, cut, per_100, play_job, spread_out, table
-from tomcom_planner.learning.table_file import table_text
-from tomcom_planner.learning.task_table import new_table
-from tomcom_ros.parameters import parse_settings
+from tomcom_planner.policies.learning.table_file import table_text
+from tomcom_planner.policies.learning.task_table import new_table
+from tomcom_ros.core.parameters import parse_settings
 from tomcom_sim import Outcome, simulate, total
-from tomcom_sim.participants import PANEL
-from tomcom_study.training.lessons import NoFilter, train
+from tomcom_sim.people.registry import PANEL
+from tomcom_study.analysis.training.lessons import NoFilter, train
 from tomcom_tasks import load_task, parse_task
 
 TEACHER = "mistaken"

@@ -8,13 +8,14 @@ import numpy as np
 from _arrays import Floats, States
 
 from tomcom_inference import HumanModel, Tracker
-from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.filters.linearised import Linearised
-from tomcom_ros import Evidence, Press, topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.journal import create_run, read_run
-from tomcom_ros.records import ScreenGaze
-from tomcom_study.store.bags import Message, write_bag
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_inference.filters.published.linearised import Linearised
+from tomcom_ros import Evidence, Press
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.journal import create_run, read_run
+from tomcom_ros.core.records import ScreenGaze
+from tomcom_study.session.store.bags import Message, write_bag
 from tomcom_tasks import Task, World, parse_task
 
 BINS = ("small", "medium", "large", "floor")

@@ -13,8 +13,8 @@ from outside import CURE, read_json, read_json_lines
 from pydantic import BaseModel, Field, TypeAdapter
 
 from tomcom_ros import InputError
-from tomcom_ros.errors import suggest
-from tomcom_ros.table import number, read_table
+from tomcom_ros.core.errors import suggest
+from tomcom_ros.files.table import number, read_table
 
 Cell = tuple[int, int]
 BELIEFS = ("belief_L", "belief_M", "belief_none")

@@ -11,15 +11,15 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rosbags.rosbag2 import Reader
 from rosgraph_msgs.msg import Clock
 
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.run_folder import new_run
-from tomcom_bringup.run_nodes import NODES, make_node
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.run_folder import new_run
+from tomcom_bringup.runtime.run_nodes import NODES, make_node
 from tomcom_msgs import msg
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_ros.node import BaseNode
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.node.base import BaseNode
 from tomcom_sim.node import ParticipantNode
-from tomcom_study.recording import Recording
+from tomcom_study.recording.reader import Recording
 from tomcom_tasks import load_task
 
 ROOT = Path(__file__).resolve().parents[3]

@@ -6,11 +6,11 @@ from contextlib import contextmanager
 
 from diagnostic_msgs.msg import DiagnosticArray
 
-from tomcom_bringup.graph import Graph
+from tomcom_bringup.runtime.graph import Graph
 from tomcom_hw.buttons.node import ButtonsNode
-from tomcom_ros import topics
-from tomcom_ros.node import BaseNode
-from tomcom_ros.records import HUMAN, Light, Lights, PressAck, RobotStatus
+from tomcom_ros.core import topics
+from tomcom_ros.core.records import HUMAN, Light, Lights, PressAck, RobotStatus
+from tomcom_ros.node.base import BaseNode
 
 PATIENCE = 60
 RED, BLUE = "#e5484d", "#3e8bff"

@@ -6,8 +6,8 @@ import pytest
 import yaml
 from diagnostic_msgs.msg import DiagnosticArray
 
-from tomcom_ros import topics
-from tomcom_ros.node import BaseNode
+from tomcom_ros.core import topics
+from tomcom_ros.node.base import BaseNode
 
 PATIENCE = 90
 RECENT = 30

@@ -14,15 +14,15 @@ from rosbags.rosbag2 import CompressionFormat, CompressionMode, Reader, StorageP
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from tomcom_bringup.cli import main
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.run_nodes import make_node
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal, create_run
-from tomcom_ros.node import BaseNode
-from tomcom_ros.records import Press
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.run_nodes import make_node
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal, create_run
+from tomcom_ros.core.records import Press
+from tomcom_ros.node.base import BaseNode
 from tomcom_study import replay_node
-from tomcom_study.recording import Recording
-from tomcom_study.replay import from_recording, replay
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.source import from_recording, replay
 from tomcom_study.replay_node import ReplayNode
 from tomcom_tasks import load_task
 

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from tomcom_planner.learning.learner import Learner, Schedule
+from tomcom_planner.policies.learning.learner import Learner, Schedule
 
 
 @pytest.fixture

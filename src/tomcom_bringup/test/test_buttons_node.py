@@ -11,7 +11,7 @@ from buttons_rig import BLUE, PATIENCE, RED, light, node_process, open_desk
 from tomcom_hw.buttons.driver import Driver
 from tomcom_hw.buttons.settings import load
 from tomcom_hw.lab import write_settings
-from tomcom_ros.records import BOARDS, HUMAN, ROBOT
+from tomcom_ros.core.records import BOARDS, HUMAN, ROBOT
 from tomcom_sim.stand_ins.board import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 

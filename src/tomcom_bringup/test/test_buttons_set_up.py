@@ -7,13 +7,12 @@ from time import monotonic, sleep
 import pytest
 import serial
 
-from tomcom_bringup.cli import _parser
-from tomcom_bringup.commands import calibrate_buttons
+from tomcom_bringup.cli import _parser, calibrate_buttons
 from tomcom_hw.buttons import doctor, ports, settings
 from tomcom_hw.buttons.link import PORT_ERRORS, Link
 from tomcom_hw.lab import write_settings
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import BOARDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import BOARDS
 from tomcom_sim.stand_ins.board import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 

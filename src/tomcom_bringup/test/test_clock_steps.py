@@ -7,15 +7,15 @@ from dataclasses import replace
 import pytest
 from command_line import wait_for
 
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.processes import Process, stop_all
-from tomcom_bringup.run_nodes import make_node
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.processes import Process, stop_all
+from tomcom_bringup.runtime.run_nodes import make_node
 from tomcom_bringup.soak.clock import SteppedClock
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal, create_run
-from tomcom_ros.node import BaseNode
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import Hint
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal, create_run
+from tomcom_ros.core.records import Hint
+from tomcom_ros.node.base import BaseNode
+from tomcom_ros.node.presses import PressSender
 from tomcom_tasks import load_task
 
 HOUR = 3600 * 10**9

@@ -73,9 +73,9 @@ def test_simulation_and_replay_need_no_ros_and_a_live_run_says_that_it_does(tmp_
 def test_nothing_is_left_to_compile_after_the_warm_up(name):
     script = f"""
 import sys
-from tomcom_inference.warm_up import warm_up
+from tomcom_inference.belief.warm_up import warm_up
 from tomcom_planner import Assistant
-from tomcom_sim.episode import Episode
+from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import load_task
 
 def signatures():

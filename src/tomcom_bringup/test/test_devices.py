@@ -13,11 +13,11 @@ from rosbags.highlevel import AnyReader
 
 from tomcom_bringup.cli import main
 from tomcom_hw.lab import write_settings
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal, read_run
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal, read_run
 from tomcom_sim.stand_ins import board, ur_bench
 from tomcom_sim.stand_ins.process import StandIn
-from tomcom_study.recording import Recording
+from tomcom_study.recording.reader import Recording
 
 PIPES = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
 

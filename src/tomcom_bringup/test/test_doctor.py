@@ -1,4 +1,4 @@
-from tomcom_bringup.commands.doctor import _lab
+from tomcom_bringup.cli.doctor import _lab
 
 
 def test_a_lab_file_with_a_wrong_name_fails_the_check(tmp_path):

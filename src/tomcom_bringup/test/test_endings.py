@@ -17,10 +17,10 @@ from study_rig import Console
 from study_samples import STUDY, write_study
 
 from tomcom_bringup.cli import main
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_study.recording import Recording
-from tomcom_study.store.planning import plan
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_study.recording.reader import Recording
+from tomcom_study.session.store.planning import plan
 
 MCAP_END = b"\x89MCAP0\r\n"
 
@@ -89,7 +89,7 @@ def test_a_second_sighup_does_not_cut_the_clearing_up_short(monkeypatch, capsys)
             signal.raise_signal(signal.SIGHUP)
             cleared.append(True)
 
-    monkeypatch.setattr("tomcom_bringup.commands.simulate.simulate", command)
+    monkeypatch.setattr("tomcom_bringup.cli.simulate.simulate", command)
     before = signal.signal(signal.SIGHUP, lambda *_: None)  # the tests may run under nohup
     try:
         assert (main(["simulate"]), cleared) == (129, [True])
@@ -103,7 +103,7 @@ def test_a_signal_that_lands_in_a_callback_from_c_still_ends_the_command(monkeyp
         ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGTERM))()  # as numba's do
         return {}
 
-    monkeypatch.setattr("tomcom_bringup.commands.simulate.simulate", command)
+    monkeypatch.setattr("tomcom_bringup.cli.simulate.simulate", command)
     assert main(["simulate"]) == 128 + signal.SIGTERM
     assert capsys.readouterr().err == "\nStopped.\n"
 

@@ -8,8 +8,8 @@ import pytest
 from study_samples import TASK
 
 from tomcom_bringup.cli import main
-from tomcom_study.evaluation.simulated import episode_jobs, play
-from tomcom_study.evaluation.tables import make_tables
+from tomcom_study.analysis.evaluation.simulated import episode_jobs, play
+from tomcom_study.analysis.evaluation.tables import make_tables
 from tomcom_tasks import load_task
 
 WALK = ["first", "second", "third"]

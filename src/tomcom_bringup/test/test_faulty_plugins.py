@@ -13,13 +13,15 @@ from faulty_lab import CRASHES, DECISIONS, POSTERIORS, STEPS, VALUES
 from tomcom_bringup.cli import main
 from tomcom_inference import evidence_of
 from tomcom_planner import Assistant
-from tomcom_ros import InputError, Press, guard, topics
+from tomcom_ros import InputError, Press
+from tomcom_ros.core import topics
+from tomcom_ros.plugins import guard
 from tomcom_sim import simulate
-from tomcom_study.evaluation.simulated import EpisodeJob, play
-from tomcom_study.recording import Recording
-from tomcom_study.sweep import sweep
+from tomcom_study.analysis.evaluation.simulated import EpisodeJob, play
+from tomcom_study.analysis.sweep import sweep
+from tomcom_study.recording.reader import Recording
 from tomcom_tasks import World, parse_task
-from tomcom_tasks.robot import robot_move
+from tomcom_tasks.model.robot import robot_move
 
 STAIRS = "format: 1\nname: stairs\nfamily: stairs\n"
 HANGS = ("sleep", "spin", "hold the interpreter")

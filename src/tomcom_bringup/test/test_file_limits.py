@@ -5,8 +5,8 @@ import json
 import pytest
 from users_files import READERS, read_as, stored_text
 
-from tomcom_ros.errors import InputError
-from tomcom_ros.text import MAX_BYTES
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.text import MAX_BYTES
 
 YAML = [name for name in READERS if name.endswith(".yaml")]
 GRID, KITCHEN = stored_text("grid.yaml"), stored_text("kitchen.yaml")

@@ -11,13 +11,13 @@ from scipy.optimize import minimize_scalar
 
 from tomcom_bringup.cli import main
 from tomcom_inference import Tracker
-from tomcom_ros.errors import InputError
-from tomcom_ros.parameter_files import read_parameter_file
-from tomcom_ros.parameters import Parameters
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.files.parameter_files import read_parameter_file
 from tomcom_study import fit, read_runs
-from tomcom_study.fitting import likelihood
-from tomcom_study.fitting.observed import observed
-from tomcom_study.replay import from_recording
+from tomcom_study.analysis.fitting import likelihood
+from tomcom_study.analysis.fitting.observed import observed
+from tomcom_study.replay.source import from_recording
 from tomcom_tasks import parse_task
 
 VALIDATION = Path(__file__).resolve().parents[3] / "validation"

@@ -3,7 +3,7 @@
 import pytest
 from gaze_rig import Listener, write_lab
 
-from tomcom_bringup.graph import Graph
+from tomcom_bringup.runtime.graph import Graph
 from tomcom_hw.gaze.doctor import check
 from tomcom_hw.gaze.node import GazeNode
 from tomcom_sim.stand_ins.neon import demo_settings

@@ -2,14 +2,14 @@
 
 import pytest
 
-from tomcom_bringup.graph import Graph
+from tomcom_bringup.runtime.graph import Graph
 from tomcom_inference import evidence_node
 from tomcom_inference.evidence_node import MISTIMED, EvidenceNode
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.journal import create_run
-from tomcom_ros.records import HUMAN, Press, ScreenGaze
-from tomcom_ros.run_node import RunNode
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.journal import create_run
+from tomcom_ros.core.records import HUMAN, Press, ScreenGaze
+from tomcom_ros.node.run import RunNode
 from tomcom_tasks import World, load_task
 
 MS = NANOSECONDS // 1000

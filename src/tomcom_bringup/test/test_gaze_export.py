@@ -5,14 +5,14 @@ import csv
 import pytest
 from gaze_rig import Listener, write_lab
 
-from tomcom_bringup.graph import Graph
+from tomcom_bringup.runtime.graph import Graph
 from tomcom_hw.gaze.best_eye import BestEye
 from tomcom_hw.gaze.doctor import check
 from tomcom_hw.gaze.export import Export
 from tomcom_hw.gaze.feed import Feed
 from tomcom_hw.gaze.node import GazeNode
 from tomcom_hw.gaze.settings import GazeSettings
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 
 HEADER = "timestamp [ns],gaze x [px],gaze y [px],worn\n"
 START = 1_700_000_000_000_000_000

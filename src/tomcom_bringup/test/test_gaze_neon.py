@@ -13,7 +13,7 @@ from pupil_labs.realtime_api import Device
 from rclpy.qos import qos_profile_sensor_data
 from sensor_msgs.msg import Image
 
-from tomcom_bringup.graph import Graph
+from tomcom_bringup.runtime.graph import Graph
 from tomcom_hw.gaze.doctor import check
 from tomcom_hw.gaze.node import GazeNode
 from tomcom_hw.lab import write_settings

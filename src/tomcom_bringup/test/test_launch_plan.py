@@ -10,14 +10,14 @@ from pathlib import Path
 import pytest
 from bag_rig import ROOT
 
-from tomcom_bringup.launch_arguments import ARGUMENTS, refuse_misspelt
-from tomcom_bringup.launch_plan import make_plan
-from tomcom_bringup.processes import MODULES
-from tomcom_bringup.run_nodes import NODES
+from tomcom_bringup.launch.arguments import ARGUMENTS, refuse_misspelt
+from tomcom_bringup.launch.plan import make_plan
+from tomcom_bringup.runtime.processes import MODULES
+from tomcom_bringup.runtime.run_nodes import NODES
 from tomcom_hw.lab import write_settings
-from tomcom_ros.errors import InputError
-from tomcom_ros.journal import read_run
-from tomcom_ros.parameters import Parameters
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import read_run
+from tomcom_ros.core.parameters import Parameters
 from tomcom_sim.stand_ins import ur_bench
 
 
@@ -54,7 +54,7 @@ def test_each_executable_parameter_and_file_exists(launch):
         module = MODULES[process.executable]
         setup = (ROOT / "src" / process.package / "setup.py").read_text()
         assert f'"{process.executable} = {module}:main"' in setup
-        declared = re.findall(r'option\(\s*"(\w+)"', source(module) + source("tomcom_ros.run_node"))
+        declared = re.findall(r'option\(\s*"(\w+)"', source(module) + source("tomcom_ros.node.run"))
         assert set(process.parameters) <= set(declared)
 
 

@@ -7,19 +7,19 @@ import numpy as np
 import pytest
 from visualization_msgs.msg import Marker, MarkerArray
 
-from tomcom_bringup.devices import DeviceNodes
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.operator_node import OperatorNode
+from tomcom_bringup.runtime.devices import DeviceNodes
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.operator_node import OperatorNode
 from tomcom_display.markers_node import MarkersNode
 from tomcom_hw.lab import write_settings
 from tomcom_hw.robot.paths import distance_to_line
 from tomcom_inference.evidence_node import EvidenceNode
-from tomcom_planner import arm_node
+from tomcom_planner.motion import arm_node
 from tomcom_planner.robot_node import RobotNode
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal, create_run
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import ScreenGaze
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal, create_run
+from tomcom_ros.core.records import ScreenGaze
+from tomcom_ros.node.presses import PressSender
 from tomcom_sim.stand_ins import ur_bench
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_tasks import parse_task
@@ -91,9 +91,9 @@ class Lab:
 @pytest.fixture
 def lab(tmp_path, monkeypatch):
     # Gaze stays fresh however long a busy machine holds it up.
-    monkeypatch.setattr("tomcom_planner.watching.WINDOW_SECONDS", 600)
-    monkeypatch.setattr("tomcom_planner.watching.MOST_SAMPLES", 5)
-    monkeypatch.setattr("tomcom_inference.reaching.GLANCE_SECONDS", 600)
+    monkeypatch.setattr("tomcom_planner.motion.watching.WINDOW_SECONDS", 600)
+    monkeypatch.setattr("tomcom_planner.motion.watching.MOST_SAMPLES", 5)
+    monkeypatch.setattr("tomcom_inference.legibility.reaching.GLANCE_SECONDS", 600)
     folder = tmp_path / "run"
     with StandIn("ur") as arm:
         settings = ur_bench.demo_settings(arm.about["address"])

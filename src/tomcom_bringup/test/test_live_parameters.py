@@ -3,15 +3,15 @@
 import pytest
 from bag_rig import set_parameter, until
 
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.run_folder import new_run
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.run_folder import new_run
 from tomcom_inference.evidence_node import EvidenceNode
 from tomcom_planner.node import PlannerNode
-from tomcom_ros import topics
-from tomcom_ros.changes import change_journal
-from tomcom_ros.journal import Journal
-from tomcom_ros.node import BaseNode
-from tomcom_ros.parameters import CHANGEABLE, definitions
+from tomcom_ros.core import topics
+from tomcom_ros.core.changes import change_journal
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.parameters import CHANGEABLE, definitions
+from tomcom_ros.node.base import BaseNode
 from tomcom_tasks import load_task
 
 

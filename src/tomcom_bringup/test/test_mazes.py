@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from tomcom_ros.records import Press
+from tomcom_ros.core.records import Press
 from tomcom_tasks import World, load_task
 
 VALIDATION = Path(__file__).resolve().parents[3] / "validation"

@@ -5,14 +5,14 @@ from threading import Event
 
 import pytest
 
-from tomcom_bringup.graph import Graph
+from tomcom_bringup.runtime.graph import Graph
 from tomcom_inference.evidence_node import EvidenceNode
 from tomcom_planner.gate_node import GateNode
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal, create_run
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import Hint, Press
-from tomcom_ros.run_node import RunNode
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal, create_run
+from tomcom_ros.core.records import Hint, Press
+from tomcom_ros.node.presses import PressSender
+from tomcom_ros.node.run import RunNode
 from tomcom_tasks import load_task
 from tomcom_tasks.node import TaskNode
 

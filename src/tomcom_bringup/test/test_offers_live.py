@@ -10,25 +10,25 @@ from bag_rig import until
 from command_line import wait_for
 
 from tomcom_bringup.cli import main
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.run_folder import new_run
-from tomcom_bringup.run_nodes import NODES, make_node
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.run_folder import new_run
+from tomcom_bringup.runtime.run_nodes import NODES, make_node
 from tomcom_display.drawing.action_states import draw_action_states
 from tomcom_hw.buttons.node import ButtonsNode
 from tomcom_hw.lab import write_settings
 from tomcom_inference.action_states.model import parse_model
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import ACCEPT, BOARDS, DECLINE, Reaction
-from tomcom_ros.run_node import RunNode
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import ACCEPT, BOARDS, DECLINE, Reaction
+from tomcom_ros.node.presses import PressSender
+from tomcom_ros.node.run import RunNode
 from tomcom_sim.stand_ins.board import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
-from tomcom_study.evaluation.runs import read_runs
-from tomcom_study.recording import Recording
-from tomcom_study.replay import from_recording, replay
+from tomcom_study.analysis.evaluation.runs import read_runs
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.source import from_recording, replay
 from tomcom_tasks import load_task
-from tomcom_tasks.offers import answer_lights
+from tomcom_tasks.model.offers import answer_lights
 
 FETCH = load_task("fetch")
 RIGHT = "search_desk"

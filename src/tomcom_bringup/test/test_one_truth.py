@@ -10,13 +10,13 @@ from study_samples import STUDY, TASK, write_study
 
 from tomcom_bringup.cli import main
 from tomcom_study import read_runs
-from tomcom_study.evaluation.analysis import analyse
-from tomcom_study.evaluation.labels import labelled_errors
-from tomcom_study.evaluation.sections import calibration, roc, sequences
-from tomcom_study.evaluation.simulated import episode_jobs, play
-from tomcom_study.evaluation.tables import make_tables
-from tomcom_study.rehearsal.rehearse import rehearse
-from tomcom_study.results.collect import collect
+from tomcom_study.analysis.evaluation.analysis import analyse
+from tomcom_study.analysis.evaluation.labels import labelled_errors
+from tomcom_study.analysis.evaluation.sections import calibration, roc, sequences
+from tomcom_study.analysis.evaluation.simulated import episode_jobs, play
+from tomcom_study.analysis.evaluation.tables import make_tables
+from tomcom_study.analysis.results.collect import collect
+from tomcom_study.session.rehearsal.rehearse import rehearse
 from tomcom_tasks import load_task
 
 FIT = ["--only=lapse", "--pooled", "--cores=1"]

@@ -7,8 +7,8 @@ import pytest
 from command_line import tomcom
 from users_files import READERS, STORED, read_as, stored_text
 
-from tomcom_ros.errors import InputError
-from tomcom_study.protocol.study import Study
+from tomcom_ros.core.errors import InputError
+from tomcom_study.session.protocol.study import Study
 from tomcom_tasks import Task
 
 OWN_WORDS = re.compile(

@@ -10,10 +10,10 @@ from command_line import SET_QUICK, result_of
 from pomdp_samples import MANUAL, TIGER
 
 from tomcom_bringup.cli import main
-from tomcom_ros import topics
-from tomcom_sim.episode import Episode
-from tomcom_study.recording import Recording
-from tomcom_study.replay import from_action_log, replay
+from tomcom_ros.core import topics
+from tomcom_sim.episode.loop import Episode
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.source import from_action_log, replay
 from tomcom_tasks import load_task
 
 VALIDATION = Path(__file__).resolve().parents[3] / "validation"

@@ -5,16 +5,16 @@ import pty
 
 import pytest
 
-from tomcom_bringup.devices import DeviceNodes
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.operator_node import OperatorNode
+from tomcom_bringup.runtime.devices import DeviceNodes
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.operator_node import OperatorNode
 from tomcom_hw.lab import write_settings
 from tomcom_hw.robot.node import ArmNode
 from tomcom_hw.robot.settings import read_robot
 from tomcom_planner.robot_node import RobotNode
-from tomcom_ros import topics
-from tomcom_ros.journal import create_run
-from tomcom_ros.presses import PressSender
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import create_run
+from tomcom_ros.node.presses import PressSender
 from tomcom_sim.stand_ins import ur_bench
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_tasks import parse_task
@@ -65,7 +65,7 @@ def test_a_reach_goes_on_unless_her_press_takes_its_precondition_away(tmp_path, 
 
 
 def test_only_a_typed_word_confirms_and_a_dead_button_gets_three_tries(tmp_path, monkeypatch):
-    monkeypatch.setattr("tomcom_planner.arm_node.RETRY_SECONDS", 0.1)
+    monkeypatch.setattr("tomcom_planner.motion.arm_node.RETRY_SECONDS", 0.1)
     folder, said, statuses = tmp_path / "run", [], []
     create_run(folder, LAMP, parse_task(LAMP).parameters, 0)
     ours, theirs = pty.openpty()

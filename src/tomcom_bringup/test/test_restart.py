@@ -11,10 +11,10 @@ import pytest
 from command_line import QUICK, wait_for
 from rosbags.highlevel import AnyReader
 
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal, create_run
-from tomcom_study.recording import Recording
-from tomcom_study.replay import from_recording, replay
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal, create_run
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.source import from_recording, replay
 from tomcom_tasks import load_task
 
 NODES = {

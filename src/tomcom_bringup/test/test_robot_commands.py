@@ -4,12 +4,11 @@ from time import sleep
 
 import pytest
 
-from tomcom_bringup.cli import _parser
-from tomcom_bringup.commands import calibrate_robot
+from tomcom_bringup.cli import _parser, calibrate_robot
 from tomcom_hw.lab import write_settings
 from tomcom_hw.robot import doctor
 from tomcom_hw.robot.settings import read_robot
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_sim.stand_ins.ur_bench import BUTTONS, REST, SERIAL, TOOL_DOWN, demo_settings
 

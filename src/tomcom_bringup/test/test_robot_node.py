@@ -16,14 +16,14 @@ from scipy.spatial.transform import Rotation
 from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
 
-from tomcom_bringup.graph import Graph
+from tomcom_bringup.runtime.graph import Graph
 from tomcom_hw.lab import write_settings
 from tomcom_hw.robot.kinematics import frames
 from tomcom_hw.robot.node import ArmNode
 from tomcom_msgs.action import PressButton
 from tomcom_msgs.msg import RobotStatus
-from tomcom_ros import topics
-from tomcom_ros.node import BaseNode
+from tomcom_ros.core import topics
+from tomcom_ros.node.base import BaseNode
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_sim.stand_ins.ur_bench import REST, demo_settings, pressed_button
 

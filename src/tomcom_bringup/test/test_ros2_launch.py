@@ -13,15 +13,15 @@ import pytest
 from bag_rig import ROOT, BagPlayer, record_short_run, until
 from command_line import QUICK, result_of, wait_for
 
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.launch_arguments import ARGUMENTS
-from tomcom_bringup.processes import MODULES, Process
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_ros.node import BaseNode
+from tomcom_bringup.launch.arguments import ARGUMENTS
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.processes import MODULES, Process
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.node.base import BaseNode
 from tomcom_sim.stand_ins.bench import bench
 from tomcom_study import replay_node
-from tomcom_study.recording import Recording
+from tomcom_study.recording.reader import Recording
 from tomcom_tasks import load_task
 
 pytestmark = pytest.mark.skipif(not shutil.which("ros2"), reason="needs `ros2` on PATH")

@@ -9,11 +9,11 @@ import yaml
 from command_line import TOMCOM, tomcom
 from dot_follower import follow
 
-from tomcom_bringup.commands.calibrate_gaze import _with_width
+from tomcom_bringup.cli.calibrate_gaze import _with_width
 from tomcom_hw.screen.accuracy import TARGETS, failure, gaze_width, score
-from tomcom_ros.errors import InputError
-from tomcom_ros.parameter_files import read_parameter_file
-from tomcom_ros.records import ScreenGaze
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import ScreenGaze
+from tomcom_ros.files.parameter_files import read_parameter_file
 from tomcom_sim.stand_ins.neon import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 

@@ -7,7 +7,7 @@ import pytest
 from command_line import tomcom
 
 from tomcom_bringup.cli import main
-from tomcom_bringup.processes import MODULES
+from tomcom_bringup.runtime.processes import MODULES
 
 
 @pytest.mark.usefixtures("browser")  # skips without Chromium

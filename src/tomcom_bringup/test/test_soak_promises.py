@@ -8,16 +8,16 @@ import pytest
 import serial
 from command_line import wait_for
 
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.run_nodes import make_node
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.run_nodes import make_node
 from tomcom_bringup.soak import promises
 from tomcom_bringup.soak.promises import Sighting
 from tomcom_hw.buttons import protocol
 from tomcom_hw.robot.link import Child
 from tomcom_planner.assistant import Assistant
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal, create_run
-from tomcom_ros.presses import PressSender
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal, create_run
+from tomcom_ros.node.presses import PressSender
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_sim.stand_ins.ur_bench import REST
 from tomcom_tasks import load_task

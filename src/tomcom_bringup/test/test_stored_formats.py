@@ -5,11 +5,11 @@ from users_files import READERS, STORED, read_as, stored_text
 
 from tomcom_hw.lab import write_settings
 from tomcom_hw.screen.layout import Marker
-from tomcom_planner.learning.learner import Row
-from tomcom_ros.errors import InputError
-from tomcom_study.protocol.stages import stages_of
+from tomcom_planner.policies.learning.learner import Row
+from tomcom_ros.core.errors import InputError
+from tomcom_study.session.protocol.stages import stages_of
 from tomcom_tasks import World
-from tomcom_tasks.exploration import best_run
+from tomcom_tasks.checks.reachability import best_run
 
 
 def read(name):

@@ -11,11 +11,11 @@ import pytest
 from study_samples import MARKUP, PRACTICE, STUDY, contents, write_study
 
 from tomcom_bringup.cli import main
-from tomcom_ros import topics
-from tomcom_study.evaluation.runs import read_runs
-from tomcom_study.recording import Recording
-from tomcom_study.store.entries import Event
-from tomcom_study.store.folder import StudyFolder
+from tomcom_ros.core import topics
+from tomcom_study.analysis.evaluation.runs import read_runs
+from tomcom_study.recording.reader import Recording
+from tomcom_study.session.store.entries import Event
+from tomcom_study.session.store.folder import StudyFolder
 
 TYPED = f'=HYPERLINK("x"), "ä";\n{MARKUP}'
 

@@ -12,7 +12,7 @@ from dot_follower import follow
 from tomcom_hw.lab import write_settings
 from tomcom_sim.stand_ins.neon import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
-from tomcom_study.console.calibration import Calibration
+from tomcom_study.session.console.calibration import Calibration
 
 PATIENCE = 120
 

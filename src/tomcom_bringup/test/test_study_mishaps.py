@@ -12,13 +12,13 @@ from study_rig import Console, click, pages, press
 from study_samples import STUDY, write_study
 
 from tomcom_hw.lab import write_settings
-from tomcom_ros import topics
+from tomcom_ros.core import topics
 from tomcom_sim.stand_ins import board, ur_bench
 from tomcom_sim.stand_ins.process import StandIn
-from tomcom_study.recording import Recording
-from tomcom_study.store.clock import TrialClock
-from tomcom_study.store.folder import StudyFolder
-from tomcom_study.store.planning import plan
+from tomcom_study.recording.reader import Recording
+from tomcom_study.session.store.clock import TrialClock
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.store.planning import plan
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 

@@ -8,8 +8,8 @@ from study_rig import Console, click, pages, press
 from study_samples import STUDY, write_study
 
 from tomcom_bringup.cli import main
-from tomcom_study.store.folder import StudyFolder
-from tomcom_study.store.planning import plan
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.store.planning import plan
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 

@@ -9,11 +9,11 @@ from study_rig import Console, click, pages, press
 from study_samples import MARKUP, STUDY, write_study
 
 from tomcom_bringup.cli import main
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_study.recording import Recording
-from tomcom_study.replay import from_recording, replay
-from tomcom_study.store.folder import StudyFolder
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.source import from_recording, replay
+from tomcom_study.session.store.folder import StudyFolder
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 

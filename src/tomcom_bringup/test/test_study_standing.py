@@ -13,15 +13,15 @@ import pytest
 from study_samples import STUDY, contents, write_study
 
 from tomcom_bringup.cli import main
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.journal import Journal, create_run, read_run
-from tomcom_ros.records import Pause
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.journal import Journal, create_run, read_run
+from tomcom_ros.core.records import Pause
 from tomcom_study import read_runs
-from tomcom_study.rehearsal.rehearse import rehearse
-from tomcom_study.store.clock import CRASH, TIME_UP
-from tomcom_study.store.entries import Consented, Event, journal
-from tomcom_study.store.folder import StudyFolder
+from tomcom_study.session.rehearsal.rehearse import rehearse
+from tomcom_study.session.store.clock import CRASH, TIME_UP
+from tomcom_study.session.store.entries import Consented, Event, journal
+from tomcom_study.session.store.folder import StudyFolder
 
 
 def tomcom(*arguments, code=0):

@@ -7,11 +7,13 @@ from pomdp_samples import TIGER
 from task_samples import TEA, changed
 
 from tomcom_bringup.cli import main
-from tomcom_display.portrait import Portrait
-from tomcom_sim.participants import make_participant
-from tomcom_sim.simulation import simulate
-from tomcom_sim.trace import total
-from tomcom_tasks import exploration, load_task, parse_task, solver
+from tomcom_display.portrait.page import Portrait
+from tomcom_sim.episode.simulation import simulate
+from tomcom_sim.episode.trace import total
+from tomcom_sim.people.registry import make_participant
+from tomcom_tasks import load_task, parse_task
+from tomcom_tasks.checks import reachability as exploration
+from tomcom_tasks.solvers import table as solver
 
 CRACKABLE = changed(TEA, "[cold, hot]", "[cold, hot, cracked]")
 CRACKING = changed(CRACKABLE, "cold}}  # the water is wasted", "cracked}}")

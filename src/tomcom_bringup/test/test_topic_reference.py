@@ -5,10 +5,10 @@ import sys
 
 from bag_rig import ROOT, until
 
-from tomcom_bringup.graph import Graph
-from tomcom_ros import topics
-from tomcom_ros.node import BaseNode
-from tomcom_ros.topics import Delivery
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_ros.core import topics
+from tomcom_ros.core.topics import Delivery
+from tomcom_ros.node.base import BaseNode
 from tomcom_study.recorder_node import STANDARD
 
 QOS = {Delivery.EVENT: "reliable", Delivery.LATCHED: "latched", Delivery.STREAM: "best effort"}

@@ -6,7 +6,7 @@ import pytest
 from task_samples import SNACK
 
 from tomcom_bringup.cli import main
-from tomcom_planner.learning.table_file import parse_table
+from tomcom_planner.policies.learning.table_file import parse_table
 
 
 @pytest.fixture
@@ -46,11 +46,11 @@ def test_a_live_run_that_learns_replays_exactly_and_gives_its_table(run, tmp_pat
     pytest.importorskip("rclpy", reason="needs ROS 2")
     from bag_rig import QUICK, until
 
-    from tomcom_bringup.graph import Graph
-    from tomcom_bringup.run_folder import new_run
-    from tomcom_bringup.run_nodes import NODES, make_node
-    from tomcom_ros import topics
-    from tomcom_ros.journal import Journal, read_run
+    from tomcom_bringup.runtime.graph import Graph
+    from tomcom_bringup.runtime.run_folder import new_run
+    from tomcom_bringup.runtime.run_nodes import NODES, make_node
+    from tomcom_ros.core import topics
+    from tomcom_ros.core.journal import Journal, read_run
     from tomcom_sim.node import ParticipantNode
     from tomcom_tasks import load_task
 

@@ -14,7 +14,7 @@ import pytest
 from command_line import TOMCOM, wait_for
 
 from tomcom_bringup.cli import main
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 from tomcom_tasks import Task, load_task
 
 ROOT = Path(__file__).resolve().parents[3]

@@ -11,10 +11,10 @@ import pytest
 from bag_rig import ROOT
 from command_line import wait_for
 
-from tomcom_bringup.launch_plan import make_plan
+from tomcom_bringup.launch.plan import make_plan
 from tomcom_hw.lab import write_settings
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
 from tomcom_sim.stand_ins import board
 from tomcom_sim.stand_ins.process import StandIn
 

@@ -9,14 +9,14 @@ from tomcom_hw.robot.settings import read_robot
 from tomcom_hw.screen.layout import load_layout
 from tomcom_hw.screen.marker_table import read_markers
 from tomcom_inference.action_states.model import parse_model
-from tomcom_planner.learning.features import FEATURES
-from tomcom_planner.learning.table_file import parse_table
-from tomcom_planner.parameter_checks import check_parameter
-from tomcom_ros.parameter_files import read_parameter_file
-from tomcom_ros.text import read_text
-from tomcom_study.action_log import read_action_log
-from tomcom_study.evaluation.label_file import LabelFile
-from tomcom_study.protocol.study import load_study
+from tomcom_planner.policies.learning.features import FEATURES
+from tomcom_planner.policies.learning.table_file import parse_table
+from tomcom_planner.policies.parameter_checks import check_parameter
+from tomcom_ros.files.parameter_files import read_parameter_file
+from tomcom_ros.files.text import read_text
+from tomcom_study.analysis.evaluation.label_file import LabelFile
+from tomcom_study.recording.action_log import read_action_log
+from tomcom_study.session.protocol.study import load_study
 from tomcom_tasks import load_task
 
 STORED = Path(__file__).with_name("format_1")

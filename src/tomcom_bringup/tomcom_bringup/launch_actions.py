@@ -7,9 +7,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from tomcom_bringup.launch_arguments import ARGUMENTS, refuse_misspelt, refuse_unknown
-from tomcom_bringup.processes import as_arguments
-from tomcom_ros.signals import drop_lost_output
+from tomcom_bringup.launch.arguments import ARGUMENTS, refuse_misspelt, refuse_unknown
+from tomcom_bringup.runtime.processes import as_arguments
+from tomcom_ros.core.signals import drop_lost_output
 
 RESPAWN_SECONDS = 1.0
 STOP_SECONDS = "10"  # for the arm to stop and the bag to close, before a harder signal
@@ -38,7 +38,7 @@ def _start(context: Any, name: str, description: Any) -> list[Any]:
     # Here, so that --show-args need not load the numerical libraries.
     from ament_index_python import get_package_share_directory
 
-    from tomcom_bringup.launch_plan import make_plan
+    from tomcom_bringup.launch.plan import make_plan
 
     refuse_misspelt(name, [each.partition(":=")[0] for each in context.argv])
     refuse_unknown(name, _handed_to(description, context))

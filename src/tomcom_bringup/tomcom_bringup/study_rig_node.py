@@ -12,24 +12,32 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from tomcom_bringup.devices import DeviceNodes
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.operator_node import OperatorNode
-from tomcom_bringup.run_folder import new_run
-from tomcom_bringup.run_nodes import NODES, make_node
-from tomcom_display.troubles import Troubles
-from tomcom_ros import topics
-from tomcom_ros.errors import InputError
-from tomcom_ros.journal import Journal
-from tomcom_ros.records import Pause, RobotStatus
-from tomcom_study.console.trial_node import TrialNode
-from tomcom_study.console.wire import FRESH_SECONDS, SUSPENDED, Opening, Order, Setup, Status, Wire
-from tomcom_study.protocol.stages import Stage
-from tomcom_study.store.clock import CRASH, FINISHED, READY, TrialClock
-from tomcom_study.store.folder import StudyFolder
-from tomcom_study.store.planning import RIG_LOCK
-from tomcom_study.store.repairs import keep_original
-from tomcom_study.store.session import Session
+from tomcom_bringup.runtime.devices import DeviceNodes
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.operator_node import OperatorNode
+from tomcom_bringup.runtime.run_folder import new_run
+from tomcom_bringup.runtime.run_nodes import NODES, make_node
+from tomcom_display.observer.health import Troubles
+from tomcom_ros.core import topics
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import Pause, RobotStatus
+from tomcom_study.session.console.trial_node import TrialNode
+from tomcom_study.session.console.wire import (
+    FRESH_SECONDS,
+    SUSPENDED,
+    Opening,
+    Order,
+    Setup,
+    Status,
+    Wire,
+)
+from tomcom_study.session.protocol.stages import Stage
+from tomcom_study.session.store.clock import CRASH, FINISHED, READY, TrialClock
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.store.planning import RIG_LOCK
+from tomcom_study.session.store.repairs import keep_original
+from tomcom_study.session.store.session import Session
 
 POLL_SECONDS = 0.05
 STATUS_SECONDS = 0.1

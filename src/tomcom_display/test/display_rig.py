@@ -7,12 +7,12 @@ from threading import Event, Thread
 from rclpy.executors import SingleThreadedExecutor
 
 from tomcom_display.node import DisplayNode
-from tomcom_ros import topics
-from tomcom_ros.journal import create_run
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import Hint
-from tomcom_ros.run_node import RunNode
-from tomcom_tasks.loading import parse_task
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import create_run
+from tomcom_ros.core.records import Hint
+from tomcom_ros.node.presses import PressSender
+from tomcom_ros.node.run import RunNode
+from tomcom_tasks.format.loading import parse_task
 from tomcom_tasks.node import TaskNode
 
 PATIENCE = 20

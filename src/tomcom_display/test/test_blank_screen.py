@@ -11,12 +11,12 @@ from display_rig import until
 from test_participant_page import HIDE
 
 from tomcom_inference.evidence_node import EvidenceNode
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_ros.records import ScreenGaze
-from tomcom_study.recording import Recording
-from tomcom_study.repooling import pooled_again
-from tomcom_study.store.bags import write_bag
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import ScreenGaze
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.repooling import pooled_again
+from tomcom_study.session.store.bags import write_bag
 from tomcom_tasks import load_task
 
 TASK = load_task("fetch")

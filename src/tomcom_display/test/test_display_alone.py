@@ -7,8 +7,8 @@ import aiohttp
 import pytest
 from display_tasks import LAMP
 
-from tomcom_ros.journal import create_run
-from tomcom_ros.parameters import Parameters
+from tomcom_ros.core.journal import create_run
+from tomcom_ros.core.parameters import Parameters
 
 pytest.importorskip("rclpy", reason="needs ROS 2")
 

@@ -12,11 +12,11 @@ import aiohttp
 import pytest
 from web_fuzz import SEEDS, damage, spoil
 
-from tomcom_display import pace
-from tomcom_display.feed import Feed
-from tomcom_display.inputs import Pressed
-from tomcom_display.server import Server
-from tomcom_display.sockets import MESSAGE_BYTES, MOST_PAGES
+from tomcom_display.server import rate_limit as pace
+from tomcom_display.server.feed import Feed
+from tomcom_display.server.inputs import Pressed
+from tomcom_display.server.pages import Server
+from tomcom_display.server.sockets import MESSAGE_BYTES, MOST_PAGES
 
 PRESS = {"type": "press", "action": "cook"}
 MESSAGES = [
@@ -164,7 +164,7 @@ def test_too_long_a_message_and_too_many_pages_are_refused_and_harm_no_other(dis
 
 
 def test_a_frozen_page_is_cut_off_with_all_that_waited_for_it(display, monkeypatch):
-    monkeypatch.setattr("tomcom_display.sockets.HEARTBEAT_SECONDS", 0.4)
+    monkeypatch.setattr("tomcom_display.server.sockets.HEARTBEAT_SECONDS", 0.4)
     display.feed.post("scene", "x" * 20_000_000)  # more than the system's buffers take
     with display.plug() as plug:
         plug.sendall(HANDSHAKE)

@@ -6,11 +6,11 @@ from http.client import HTTPConnection
 import aiohttp
 import pytest
 
-from tomcom_display.feed import Feed, encode
-from tomcom_display.inputs import Left, Pressed
-from tomcom_display.server import Server
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import Option
+from tomcom_display.server.feed import Feed, encode
+from tomcom_display.server.inputs import Left, Pressed
+from tomcom_display.server.pages import Server
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import Option
 
 UPGRADE = {
     "Connection": "Upgrade",

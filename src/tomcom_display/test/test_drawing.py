@@ -15,7 +15,7 @@ from tomcom_display.drawing.screen import SCREEN, draw_gaze, draw_screen
 from tomcom_display.drawing.shapes import BAD, GOOD, SLATE, Kind, colour
 from tomcom_hw.robot.kinematics import frames
 from tomcom_hw.robot.state import JOINTS
-from tomcom_ros.records import AspectBelief, Awareness, Belief, Hint, Light, ScreenGaze
+from tomcom_ros.core.records import AspectBelief, Awareness, Belief, Hint, Light, ScreenGaze
 from tomcom_tasks import load_task
 
 

@@ -7,16 +7,16 @@ import pytest
 from display_tasks import WARD
 from pomdp_samples import TIGER
 
-from tomcom_display.curtains import curtain_of
-from tomcom_display.feed import Feed, encode
-from tomcom_display.grid_sight import GridSight
-from tomcom_display.her_feed import HerFeed
-from tomcom_display.hints import Posted
-from tomcom_display.scene import stage
-from tomcom_display.seat import Seat
-from tomcom_ros.records import HUMAN, ROBOT, Press
+from tomcom_display.participant.feed import HerFeed
+from tomcom_display.participant.grid_sight import GridSight
+from tomcom_display.participant.hints import Posted
+from tomcom_display.participant.scene import stage
+from tomcom_display.participant.views import curtain_of
+from tomcom_display.server.feed import Feed, encode
+from tomcom_display.server.seat import Seat
+from tomcom_ros.core.records import HUMAN, ROBOT, Press
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.robot import robot_move
+from tomcom_tasks.model.robot import robot_move
 
 
 class Page(Feed):

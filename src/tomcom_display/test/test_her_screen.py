@@ -15,8 +15,8 @@ from pomdp_samples import TIGER  # noqa: E402
 from test_her_feed import TWINS, swapped  # noqa: E402
 from test_participant_page import HIDE, boxes, overlap  # noqa: E402
 
-from tomcom_ros import topics  # noqa: E402
-from tomcom_ros.records import Cause, Pause  # noqa: E402
+from tomcom_ros.core import topics  # noqa: E402
+from tomcom_ros.core.records import Cause, Pause  # noqa: E402
 from tomcom_tasks import load_task  # noqa: E402
 
 # For each text of the cards: its size on the monitor, and whether it lies wholly in its card.
@@ -40,7 +40,7 @@ LONG = "Patient B's order was changed on the phone: the dose is now 50 mg, twice
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    monkeypatch.setattr("tomcom_display.hints.PAINT_SECONDS", 20.0)
+    monkeypatch.setattr("tomcom_display.participant.hints.PAINT_SECONDS", 20.0)
 
 
 def test_nothing_that_reaches_her_page_names_what_is_hidden(start, browser):
@@ -137,7 +137,7 @@ def test_only_her_screen_reports_a_hint(start, visit, monkeypatch):
     assert rig.fates(rig.hint("dose"))[0][0] == "shown"
     expect(hers.locator(".copy")).to_be_hidden()
     with monkeypatch.context() as hurry:
-        hurry.setattr("tomcom_display.hints.PAINT_SECONDS", 1.0)
+        hurry.setattr("tomcom_display.participant.hints.PAINT_SECONDS", 1.0)
         hers.evaluate(HIDE, True)
         assert rig.fates(rig.hint("it_is_left"))[0][0] == "dropped"
     copy.click(".copy")
@@ -158,7 +158,7 @@ def test_a_tab_that_was_opened_in_the_background_does_not_take_her_place(start, 
 
 
 def test_a_new_card_takes_the_place_of_an_old_one_and_moves_no_other(start, visit, monkeypatch):
-    monkeypatch.setattr("tomcom_display.hints.reading_seconds", lambda hint: 0.0)
+    monkeypatch.setattr("tomcom_display.participant.hints.reading_seconds", lambda hint: 0.0)
     rig = start(WARD, play=True)
     page = visit(rig, "/participant")
 

@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from tomcom_display.hints import HintBoard
-from tomcom_planner.cards import MOST_CARDS, Cards, reading_seconds
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.records import HUMAN, NEXT_ACTION, ROBOT, Hint, Step
+from tomcom_display.participant.hints import HintBoard
+from tomcom_planner.gate.cards import MOST_CARDS, Cards, reading_seconds
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import HUMAN, NEXT_ACTION, ROBOT, Hint, Step
 
 
 class Bench:

@@ -5,9 +5,9 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 
 from display_tasks import MARKUP  # noqa: E402
 
-from tomcom_ros import topics  # noqa: E402
-from tomcom_ros.journal import Journal  # noqa: E402
-from tomcom_tasks.loading import load_task  # noqa: E402
+from tomcom_ros.core import topics  # noqa: E402
+from tomcom_ros.core.journal import Journal  # noqa: E402
+from tomcom_tasks.format.loading import load_task  # noqa: E402
 
 
 def test_past_hints_stay_newest_first_also_after_a_restart(start, visit):

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 import yaml
 
-from tomcom_ros import topics
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import Awareness, Hint, Run, Step
+from tomcom_ros.core import topics
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import Awareness, Hint, Run, Step
 from tomcom_tasks import load_task
 
 pytest.importorskip("rclpy", reason="needs ROS 2")
@@ -19,7 +19,7 @@ from visualization_msgs.msg import Marker, MarkerArray
 
 from tomcom_display.markers_node import MarkersNode
 from tomcom_hw.robot.state import JOINTS
-from tomcom_ros.node import BaseNode
+from tomcom_ros.node.base import BaseNode
 
 CONFIG = Path(__file__).resolve().parents[3] / "config"
 VIEW = yaml.safe_load((CONFIG / "tomcom.rviz").read_text())["Visualization Manager"]

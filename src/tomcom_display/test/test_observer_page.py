@@ -7,7 +7,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 
 from display_tasks import MARKUP, SNACK  # noqa: E402
 
-from tomcom_ros import records, topics  # noqa: E402
+from tomcom_ros.core import records, topics  # noqa: E402
 
 
 def aspect(name, right, *, matters=True):

@@ -10,8 +10,8 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 from display_rig import until  # noqa: E402
 from display_tasks import LAMP, MARKUP, REGIONS, SNACK, maze  # noqa: E402
 
-from tomcom_ros import topics  # noqa: E402
-from tomcom_tasks.loading import load_task  # noqa: E402
+from tomcom_ros.core import topics  # noqa: E402
+from tomcom_tasks.format.loading import load_task  # noqa: E402
 
 # A headless browser never hides a page by itself.
 HIDE = """hidden => {
@@ -30,7 +30,7 @@ BOXES = "all => all.map(each => each.getBoundingClientRect().toJSON())"
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
     """On a busy machine a page may need more than a second to paint."""
-    monkeypatch.setattr("tomcom_display.hints.PAINT_SECONDS", 20.0)
+    monkeypatch.setattr("tomcom_display.participant.hints.PAINT_SECONDS", 20.0)
 
 
 def button(page, action):
@@ -153,7 +153,7 @@ def test_hints_that_she_cannot_see_in_time_are_dropped_for_good(start, visit, mo
     page = visit(rig, "/participant")
     page.evaluate(RECORD_CARDS)
     with monkeypatch.context() as hurry:
-        hurry.setattr("tomcom_display.hints.PAINT_SECONDS", 0.3)
+        hurry.setattr("tomcom_display.participant.hints.PAINT_SECONDS", 0.3)
         page.evaluate(HIDE, True)
         [(fate, dropped)] = rig.fates(rig.hint("pot"))
         assert (fate, "painted" in dropped.reason) == ("dropped", True)
@@ -185,7 +185,7 @@ def test_a_hint_ends_in_time_though_the_node_hangs(start, visit, monkeypatch):
     rig = start(SNACK, play=True)
     page = visit(rig, "/participant")
     page.evaluate(RECORD_CARDS)
-    monkeypatch.setattr("tomcom_display.hints.HintBoard._expire", lambda _: None)
+    monkeypatch.setattr("tomcom_display.participant.hints.HintBoard._expire", lambda _: None)
     assert rig.fates(rig.hint("pot", seconds=1.0))[0][0] == "shown"
     expect(page.locator(".notice")).to_have_count(0)
     assert page.evaluate("[...cards]") == ["pot"]

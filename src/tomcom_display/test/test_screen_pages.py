@@ -12,14 +12,14 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 from display_rig import until  # noqa: E402
 from display_tasks import MARKUP, SNACK  # noqa: E402
 
+from tomcom_display.observer.health import SILENT, Troubles  # noqa: E402
 from tomcom_display.targets import TargetPage  # noqa: E402
-from tomcom_display.troubles import SILENT, Troubles  # noqa: E402
 from tomcom_hw.screen.layout import load_layout  # noqa: E402
 from tomcom_hw.screen.lens import Lens  # noqa: E402
 from tomcom_hw.screen.view import Viewer  # noqa: E402
-from tomcom_ros import topics  # noqa: E402
-from tomcom_ros.records import HUMAN, CameraGaze, ScreenGaze  # noqa: E402
-from tomcom_tasks.buttons import lights  # noqa: E402
+from tomcom_ros.core import topics  # noqa: E402
+from tomcom_ros.core.records import HUMAN, CameraGaze, ScreenGaze  # noqa: E402
+from tomcom_tasks.screen.buttons import lights  # noqa: E402
 
 
 def register(page, lab, selector):
@@ -54,7 +54,7 @@ def test_a_watched_page_confirms_hints_and_names_boards_but_sends_nothing_else(
 ):
     rig = start(SNACK, watched=True)
     assert rig.fates(rig.hint("pot"))[0][0] == "dropped"
-    monkeypatch.setattr("tomcom_display.hints.PAINT_SECONDS", 20.0)
+    monkeypatch.setattr("tomcom_display.participant.hints.PAINT_SECONDS", 20.0)
     visit(rig, "/participant")
     assert rig.fates(rig.hint("plate"))[0][0] == "shown"
     page = visit(rig, "/")

@@ -8,7 +8,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 from display_rig import until  # noqa: E402
 
 from tomcom_planner.node import PlannerNode  # noqa: E402
-from tomcom_ros.changes import change_journal  # noqa: E402
+from tomcom_ros.core.changes import change_journal  # noqa: E402
 from tomcom_tasks import load_task  # noqa: E402
 
 SAFE = """
@@ -41,7 +41,7 @@ DOOR = """<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7">
 
 @pytest.fixture
 def rig(start, tmp_path, monkeypatch):
-    monkeypatch.setattr("tomcom_display.hints.PAINT_SECONDS", 20.0)
+    monkeypatch.setattr("tomcom_display.participant.hints.PAINT_SECONDS", 20.0)
     (tmp_path / "door.svg").write_text(DOOR)
     (tmp_path / "safe.yaml").write_text(SAFE, encoding="utf-8")
     text = load_task(tmp_path / "safe.yaml").text

@@ -16,21 +16,21 @@ from visualization_msgs.msg import MarkerArray
 
 from tomcom_display.drawing.arm import joint_angles
 from tomcom_display.drawing.boards import Boards
+from tomcom_display.drawing.marker_messages import MarkerMessages
 from tomcom_display.drawing.picture import Picture, Situation
-from tomcom_display.marker_messages import MarkerMessages
-from tomcom_display.polled_messages import Latest, Polled
+from tomcom_display.drawing.polled_messages import Latest, Polled
 from tomcom_hw.robot import settings
 from tomcom_hw.robot.kinematics import MODELS
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError, suggest
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.messages import message_class, qos
-from tomcom_ros.node import BaseNode, steady_clock
-from tomcom_ros.records import HUMAN, NEXT_ACTION, Hint, ReachPlan, Run
-from tomcom_ros.topics import R, Topic
-from tomcom_tasks.loading import parse_task
-from tomcom_tasks.task import Task
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError, suggest
+from tomcom_ros.core.records import HUMAN, NEXT_ACTION, Hint, ReachPlan, Run
+from tomcom_ros.core.topics import R, Topic
+from tomcom_ros.node.base import BaseNode, steady_clock
+from tomcom_ros.node.messages import message_class, qos
+from tomcom_ros.node.process import run_alone
+from tomcom_tasks.format.loading import parse_task
+from tomcom_tasks.model.task import Task
 
 TOPIC = "markers"
 QOS = QoSProfile(depth=100)

@@ -7,30 +7,30 @@ from pathlib import Path
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 
-from tomcom_display.blanks import Blanks
-from tomcom_display.border import border
-from tomcom_display.curtains import curtain_of
-from tomcom_display.feed import Feed
-from tomcom_display.grid_sight import GridSight
-from tomcom_display.her_feed import HerFeed
-from tomcom_display.hint_levels import HintLevels
-from tomcom_display.hint_log import HintLog
-from tomcom_display.hints import HintBoard, Posted
-from tomcom_display.inputs import Claimed, Covered, Input, Left, Levelled, Painted, Pressed
-from tomcom_display.observer import Observer
-from tomcom_display.scene import scene, sensed, stage
-from tomcom_display.seat import COPIES, Seat
-from tomcom_display.server import PAGES, Server
-from tomcom_display.troubles import Troubles
-from tomcom_ros import topics
-from tomcom_ros.changes import change_journal
-from tomcom_ros.journal import Journal
-from tomcom_ros.lone_node import GIVES_WAY, run_alone
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import HUMAN, Answer, Hint, Lights, Pause, ScreenGaze, Step, TaskState
-from tomcom_ros.run_node import RunNode
-from tomcom_tasks.loading import parse_task
-from tomcom_tasks.offers import ANSWERS, AcceptedHelp
+from tomcom_display.observer.feed import Observer
+from tomcom_display.observer.health import Troubles
+from tomcom_display.participant.blanks import Blanks
+from tomcom_display.participant.border import border
+from tomcom_display.participant.feed import HerFeed
+from tomcom_display.participant.grid_sight import GridSight
+from tomcom_display.participant.hint_levels import HintLevels
+from tomcom_display.participant.hint_log import HintLog
+from tomcom_display.participant.hints import HintBoard, Posted
+from tomcom_display.participant.scene import scene, sensed, stage
+from tomcom_display.participant.views import curtain_of
+from tomcom_display.server.feed import Feed
+from tomcom_display.server.inputs import Claimed, Covered, Input, Left, Levelled, Painted, Pressed
+from tomcom_display.server.pages import PAGES, Server
+from tomcom_display.server.seat import COPIES, Seat
+from tomcom_ros.core import topics
+from tomcom_ros.core.changes import change_journal
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import HUMAN, Answer, Hint, Lights, Pause, ScreenGaze, Step, TaskState
+from tomcom_ros.node.presses import PressSender
+from tomcom_ros.node.process import GIVES_WAY, run_alone
+from tomcom_ros.node.run import RunNode
+from tomcom_tasks.format.loading import parse_task
+from tomcom_tasks.model.offers import ANSWERS, AcceptedHelp
 
 POINTER_SECONDS = 1 / 30
 HOUSEKEEPING_SECONDS = 0.25

@@ -3,10 +3,10 @@
 from pathlib import Path
 from threading import Event
 
-from tomcom_display.border import border
-from tomcom_display.feed import Feed
-from tomcom_display.inputs import Input, Painted, Pressed
-from tomcom_display.server import Server
+from tomcom_display.participant.border import border
+from tomcom_display.server.feed import Feed
+from tomcom_display.server.inputs import Input, Painted, Pressed
+from tomcom_display.server.pages import Server
 
 
 class TargetPage:

@@ -10,8 +10,8 @@ import pytest
 from tomcom_hw.buttons.memory import Memory
 from tomcom_hw.buttons.reaches import LEAVING, PATIENCE, Reaches
 from tomcom_hw.buttons.settings import load
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import Press, RobotStatus
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import Press, RobotStatus
 
 SECOND = 10**9
 ROOT = Path(__file__).resolve().parents[3]

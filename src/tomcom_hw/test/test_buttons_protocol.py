@@ -18,7 +18,7 @@ from tomcom_hw.buttons.driver import Driver
 from tomcom_hw.buttons.protocol import Decoder, Lamp, Line
 from tomcom_hw.buttons.settings import load
 from tomcom_hw.lab import write_settings
-from tomcom_ros.records import Light
+from tomcom_ros.core.records import Light
 
 ROOT = Path(__file__).resolve().parents[3]
 IDENTITY, NOW = 0xAB, 10**12

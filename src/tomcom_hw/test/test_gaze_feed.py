@@ -12,7 +12,7 @@ from tomcom_hw.gaze.clock import DeviceClock
 from tomcom_hw.gaze.doctor import check
 from tomcom_hw.gaze.feed import GAZE, Feed
 from tomcom_hw.gaze.settings import load_settings
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 
 MS = 10**6
 EXAMPLE = Path(__file__).resolve().parents[3] / "config/lab/gaze.yaml"

@@ -12,7 +12,7 @@ from tomcom_hw.robot.joints import Model
 from tomcom_hw.robot.kinematics import ELBOW_UP, frames
 from tomcom_hw.robot.paths import LimitError
 from tomcom_hw.robot.settings import RobotSettings, Setup, read_robot, store_setup
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 
 DOWN = (pi, 0.0, 0.0)
 SETTINGS = RobotSettings(

@@ -11,7 +11,7 @@ from scipy.spatial.transform import Rotation
 from tomcom_hw.robot import paths, teaching
 from tomcom_hw.robot.paths import LimitError, Move
 from tomcom_hw.robot.settings import RobotSettings, read_robot
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 
 DOWN = (pi, 0.0, 0.0)
 BUTTON, REST = (0.5, 0.0, 0.1, *DOWN), (0.4, 0.1, 0.3, *DOWN)

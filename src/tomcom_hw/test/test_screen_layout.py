@@ -6,8 +6,8 @@ import pytest
 from tomcom_hw.screen import doctor
 from tomcom_hw.screen.layout import DICTIONARIES, PAGE_MARKERS, Marker, load_layout
 from tomcom_hw.screen.marker_table import read_markers
-from tomcom_ros.errors import InputError
-from tomcom_ros.extras import how_to_install
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.install.extras import how_to_install
 
 EXAMPLE = Path(__file__).resolve().parents[3] / "config" / "lab"
 BOARD = "boards:\n  {}:\n    width: 200\n    height: 200\n    marker_size: 60\n    markers: {}\n"

@@ -8,9 +8,9 @@ from typing import Any, TypeVar
 
 import yaml
 
-from tomcom_ros.document import Document, Section, check_format, validate
-from tomcom_ros.errors import InputError
-from tomcom_ros.text import read_text
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.document import Document, Section, check_format, validate
+from tomcom_ros.files.text import read_text
 
 LAB_FORMAT = 1
 

@@ -7,7 +7,7 @@ from math import exp, prod
 
 import numpy as np
 
-from tomcom_ros.records import HUMAN
+from tomcom_ros.core.records import HUMAN
 
 
 def batch(state):

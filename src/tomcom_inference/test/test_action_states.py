@@ -12,11 +12,11 @@ from tomcom_inference.action_states.estimator import Estimator
 from tomcom_inference.action_states.features import Percepts
 from tomcom_inference.action_states.hmm import LOWEST, SIZES, STATES, Hmm
 from tomcom_inference.action_states.model import parse_model
-from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.warm_up import starting
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import Pause, Press, Reaction
+from tomcom_inference.belief.warm_up import starting
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import Pause, Press, Reaction
 from tomcom_tasks import World, load_task
 
 HMM = parse_model("").hmm

@@ -3,9 +3,9 @@
 import pytest
 
 from tomcom_inference import Tracker
-from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.warm_up import starting
-from tomcom_ros.records import Press, RobotStatus, ScreenGaze
+from tomcom_inference.belief.warm_up import starting
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_ros.core.records import Press, RobotStatus, ScreenGaze
 from tomcom_tasks import World, load_task
 
 TICK = 10**7  # 100 Hz

@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 from tomcom_inference import Tracker
-from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.warm_up import starting
-from tomcom_ros.records import ScreenGaze
+from tomcom_inference.belief.warm_up import starting
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_ros.core.records import ScreenGaze
 from tomcom_tasks import World, load_task, parse_task
 
 BATH = """

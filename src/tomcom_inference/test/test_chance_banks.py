@@ -7,9 +7,9 @@ import pytest
 from pomdp_samples import TIGER
 
 from tomcom_inference import Tracker
-from tomcom_inference.filters.bayesian import CONVINCED
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import HUMAN, ROBOT, Evidence, Press
+from tomcom_inference.filters.chance.bayesian import CONVINCED
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import HUMAN, ROBOT, Evidence, Press
 from tomcom_sim import simulate
 from tomcom_tasks import World, load_task, parse_task
 

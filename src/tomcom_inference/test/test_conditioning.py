@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 from tiny_tasks import all_states, marginals, multiplied_out, parcel, random_belief
 
-from tomcom_inference.conditioning import condition, derivative
-from tomcom_inference.factored import Factored
-from tomcom_inference.filters.linearised import Linearised
-from tomcom_inference.human_model import HumanModel
-from tomcom_inference.interface import Glimpse
+from tomcom_inference.filters.interface import Glimpse
+from tomcom_inference.filters.published.conditioning import condition, derivative
+from tomcom_inference.filters.published.factored import Factored
+from tomcom_inference.filters.published.linearised import Linearised
+from tomcom_inference.human.model import HumanModel
 from tomcom_tasks import load_task, parse_task
 
 # Its effects copy between aspects, swap them and merge values, as the kitchen's do.

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import beta
 from tiny_tasks import Script, doors, track
 
-from tomcom_ros.records import HUMAN
+from tomcom_ros.core.records import HUMAN
 
 PRIZE, BEAST = 1, 2
 EDGES = np.linspace(0, 1, 301)

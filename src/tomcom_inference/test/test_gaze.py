@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from tiny_tasks import Script, parcel, track
 
-from tomcom_inference.evidence import EvidenceMaker
-from tomcom_ros.records import NEXT_ACTION, Hint, ScreenGaze
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_ros.core.records import NEXT_ACTION, Hint, ScreenGaze
 
 SHELF = {"x": 0.2, "y": 0.2}
 SECOND = 10**9

@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
-from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.warm_up import starting
-from tomcom_ros.records import HUMAN, ROBOT, Pause, Press, RobotStatus, ScreenGaze
+from tomcom_inference.belief.warm_up import starting
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_ros.core.records import HUMAN, ROBOT, Pause, Press, RobotStatus, ScreenGaze
 from tomcom_tasks import World, parse_task
 
 MS = 10**6

@@ -9,12 +9,12 @@ from brute_force import ADDRESS, SHELF, SIZE, BruteForce
 from tiny_tasks import SORTING, Script, eventful, parcel, random_run, track
 
 from tomcom_inference import look_back
+from tomcom_inference.belief.unexplained import MOST_ODDS, STARTS, STOPS, unexplained_after
+from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.filters import FILTERS
-from tomcom_inference.hindsight import Smoother
-from tomcom_inference.unexplained import MOST_ODDS, STARTS, STOPS, unexplained_after
-from tomcom_inference.warm_up import starting
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import HUMAN
+from tomcom_inference.filters.bank.hindsight import Smoother
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import HUMAN
 from tomcom_tasks import World, load_task, parse_task
 
 

@@ -7,8 +7,8 @@ import pytest
 from plain_person import PlainPerson
 from tiny_tasks import Script, all_states, doors, multiplied_out, parcel, random_belief, track
 
-from tomcom_inference.human_model import HumanModel
-from tomcom_ros.records import HUMAN
+from tomcom_inference.human.model import HumanModel
+from tomcom_ros.core.records import HUMAN
 from tomcom_tasks import load_task
 
 TASKS = {"parcel": parcel, "doors": doors, "grid_world": lambda: load_task("grid_world")}

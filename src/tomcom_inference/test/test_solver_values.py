@@ -5,10 +5,10 @@ import pytest
 
 from tomcom_inference import Tracker
 from tomcom_inference.filters import FILTERS
-from tomcom_inference.human_model import HumanModel
+from tomcom_inference.human.model import HumanModel
 from tomcom_planner import Assistant
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import HUMAN, Evidence, Press
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import HUMAN, Evidence, Press
 from tomcom_tasks import World, load_task, parse_task
 
 SIGN = """\

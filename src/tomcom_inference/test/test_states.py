@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from tiny_tasks import all_states, multiplied_out, parcel, random_belief, track
 
-from tomcom_inference.merging import codes_of, distinct, heaviest, random_keys
-from tomcom_inference.states import likely_states, spread
-from tomcom_sim.episode import Episode
+from tomcom_inference.filters.bank.merging import codes_of, distinct, heaviest, random_keys
+from tomcom_inference.human.states import likely_states, spread
+from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import load_task
 
 

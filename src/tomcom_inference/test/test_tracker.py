@@ -7,7 +7,7 @@ from plain_person import PlainPerson
 from tiny_tasks import PLAIN, Script, bets, parcel, random_run, track
 
 from tomcom_inference.filters import FILTERS
-from tomcom_ros.records import HUMAN
+from tomcom_ros.core.records import HUMAN
 
 PRIZE = 1
 

@@ -3,10 +3,10 @@
 import pytest
 
 from tomcom_inference import Tracker
-from tomcom_inference.presses import evidence_of
-from tomcom_ros.records import Press
+from tomcom_inference.evidence.presses import evidence_of
+from tomcom_ros.core.records import Press
 from tomcom_tasks import load_task, parse_task
-from tomcom_tasks.tries import tried
+from tomcom_tasks.model.tries import tried
 
 MOUSE = """
 format: 1

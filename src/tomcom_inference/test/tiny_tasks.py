@@ -6,7 +6,7 @@ from itertools import product
 import numpy as np
 
 from tomcom_inference import Tracker
-from tomcom_ros.records import HUMAN, ROBOT, Evidence, Press
+from tomcom_ros.core.records import HUMAN, ROBOT, Evidence, Press
 from tomcom_tasks import Task, World, parse_task
 
 # The bank for one kind of person, who believes only what the task file lists.

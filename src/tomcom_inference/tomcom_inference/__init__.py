@@ -1,12 +1,12 @@
 """What the person believes: the human model, the filters and awareness."""
 
-from tomcom_inference.hindsight import look_back
-from tomcom_inference.human_model import HumanModel
-from tomcom_inference.interface import BeliefFilter, Observation, Posterior
-from tomcom_inference.presses import evidence_of
-from tomcom_inference.public_self import Motion, PublicSelf, Sight
-from tomcom_inference.situation import Situation
-from tomcom_inference.tracker import Tracker
+from tomcom_inference.belief.situation import Situation
+from tomcom_inference.belief.tracker import Tracker
+from tomcom_inference.evidence.presses import evidence_of
+from tomcom_inference.filters.bank.hindsight import look_back
+from tomcom_inference.filters.interface import BeliefFilter, Observation, Posterior
+from tomcom_inference.human.model import HumanModel
+from tomcom_inference.legibility.public_self import Motion, PublicSelf, Sight
 
 __all__ = [
     "BeliefFilter",

@@ -4,16 +4,16 @@ from dataclasses import replace
 from pathlib import Path
 from time import monotonic, monotonic_ns
 
-from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.gaze_timeline import CLOCK_STEP, PATIENCE
-from tomcom_inference.warm_up import starting
-from tomcom_ros import topics
-from tomcom_ros.changes import change_journal
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.journal import Journal
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.records import OVERTAKEN, Evidence, Hint, Pause, ScreenGaze, Step
-from tomcom_ros.run_node import RunNode
+from tomcom_inference.belief.warm_up import starting
+from tomcom_inference.evidence.gaze_timeline import CLOCK_STEP, PATIENCE
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_ros.core import topics
+from tomcom_ros.core.changes import change_journal
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import OVERTAKEN, Evidence, Hint, Pause, ScreenGaze, Step
+from tomcom_ros.node.process import run_alone
+from tomcom_ros.node.run import RunNode
 from tomcom_tasks import World, parse_task
 
 MISTIMED_SECONDS = 5  # for which all gaze must be badly stamped to raise an alarm

@@ -4,19 +4,19 @@ from collections import deque
 from pathlib import Path
 
 from tomcom_inference.action_states.estimator import Estimator
-from tomcom_inference.filters.bank import Bank
-from tomcom_inference.filters.choosing import find_filter
-from tomcom_inference.hindsight import Smoother
-from tomcom_inference.tracker import Tracker
-from tomcom_inference.warm_up import warm_up
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_ros.lone_node import GIVES_WAY, run_alone
-from tomcom_ros.node import steady_clock
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.plugins import cause_of
-from tomcom_ros.records import ActionStates, Awareness, Belief, Cause, Evidence
-from tomcom_ros.run_node import RunNode
+from tomcom_inference.belief.tracker import Tracker
+from tomcom_inference.belief.warm_up import warm_up
+from tomcom_inference.filters.bank.filter import Bank
+from tomcom_inference.filters.bank.hindsight import Smoother
+from tomcom_inference.filters.registry import find_filter
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import ActionStates, Awareness, Belief, Cause, Evidence
+from tomcom_ros.node.base import steady_clock
+from tomcom_ros.node.process import GIVES_WAY, run_alone
+from tomcom_ros.node.run import RunNode
+from tomcom_ros.plugins.registry import cause_of
 from tomcom_tasks import Task, parse_task
 
 # No decision needs this node, so it leaves the processor to the planner for about a screen frame.

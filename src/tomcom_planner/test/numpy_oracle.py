@@ -12,9 +12,9 @@ from itertools import compress, product
 import numpy as np
 
 from tomcom_inference import Posterior, Situation
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import HUMAN, SILENCE
-from tomcom_tasks.arrays import Floats, Ints, States
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import HUMAN, SILENCE
+from tomcom_tasks.model.arrays import Floats, Ints, States
 
 FLOOR = 1e-6
 TIE = 1e-9

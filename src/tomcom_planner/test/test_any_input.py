@@ -9,12 +9,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tomcom_inference.evidence import EvidenceMaker
+from tomcom_inference.belief.warm_up import starting
+from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.filters import FILTERS
-from tomcom_inference.warm_up import starting
 from tomcom_planner.assistant import Assistant
-from tomcom_planner.hints import make_hint, possible_hints
-from tomcom_ros.records import Press, ScreenGaze
+from tomcom_planner.gate.hints import make_hint, possible_hints
+from tomcom_ros.core.records import Press, ScreenGaze
 from tomcom_tasks import World, load_task
 
 bundled = cache(load_task)

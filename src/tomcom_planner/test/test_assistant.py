@@ -7,8 +7,8 @@ from tiny_tasks import DOORS, Script, bets, doors, parcel, random_run
 
 from tomcom_inference.filters import FILTERS
 from tomcom_planner import Assistant
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import SILENCE
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import SILENCE
 from tomcom_tasks import parse_task
 
 

@@ -4,7 +4,7 @@ import pytest
 from tiny_tasks import Script, bets, parcel
 
 from tomcom_planner import Assistant
-from tomcom_ros.records import NEXT_ACTION, SILENCE
+from tomcom_ros.core.records import NEXT_ACTION, SILENCE
 
 
 def decide(script, **settings):

@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from tiny_tasks import parcel
 
-from tomcom_planner.gate import Gate
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import NEXT_ACTION, OFFER, Hint
+from tomcom_planner.gate.gate import Gate
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import NEXT_ACTION, OFFER, Hint
 
 SECOND = 10**9
 

@@ -7,7 +7,7 @@ from tiny_tasks import Script, all_states, marginals, multiplied_out
 from tomcom_inference import Posterior
 from tomcom_inference.filters import FILTERS
 from tomcom_planner import Assistant
-from tomcom_ros.records import NEXT_ACTION, SILENCE
+from tomcom_ros.core.records import NEXT_ACTION, SILENCE
 from tomcom_tasks import load_task
 
 MOVES = {"F": "forward", "L": "left", "R": "right"}

@@ -7,10 +7,10 @@ import pytest
 from tiny_tasks import SORTING, Script, parcel
 
 from tomcom_planner import Assistant
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.records import EVERYTHING, SILENCE, WARNING
-from tomcom_sim.episode import Episode
-from tomcom_sim.person import Person, Traits
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import EVERYTHING, SILENCE, WARNING
+from tomcom_sim.episode.loop import Episode
+from tomcom_sim.people.person import Person, Traits
 from tomcom_tasks import parse_task
 
 FLASH = "  flash: {about: bin, reliability: 0.9, cost: 0.7}\n"

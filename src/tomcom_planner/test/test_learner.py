@@ -4,10 +4,10 @@ from random import Random
 import numpy as np
 import pytest
 
-from tomcom_planner.learning.features import FEATURES
-from tomcom_planner.learning.learner import Learner, Row, Schedule, Table
-from tomcom_planner.learning.table_file import parse_table, rules, table_text
-from tomcom_ros.errors import InputError
+from tomcom_planner.policies.learning.features import FEATURES
+from tomcom_planner.policies.learning.learner import Learner, Row, Schedule, Table
+from tomcom_planner.policies.learning.table_file import parse_table, rules, table_text
+from tomcom_ros.core.errors import InputError
 
 STORED = Path(__file__).with_name("learned_format_1.yaml").read_text()
 

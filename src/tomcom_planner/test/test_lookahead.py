@@ -8,9 +8,9 @@ import pytest
 from plain_person import PlainPerson, normalised, with_values
 from tiny_tasks import PARCEL, doors, parcel, random_run, track
 
-from tomcom_planner.planner import Planner
-from tomcom_ros.records import SILENCE
-from tomcom_sim.episode import Episode
+from tomcom_planner.policies.lookahead.policy import Planner
+from tomcom_ros.core.records import SILENCE
+from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import load_task, parse_task
 
 PRICED = """hints:

@@ -9,14 +9,14 @@ from bench_layout import LAYOUT, SETTINGS
 
 from tomcom_hw.robot import bends, curves, paths
 from tomcom_inference import PublicSelf
-from tomcom_inference.evidence import EvidenceMaker
-from tomcom_inference.reaching import Reading, minds_at
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_inference.legibility.reaching import Reading, minds_at
 from tomcom_planner import Assistant
+from tomcom_planner.motion.reach import plan_reach, straightened, usable
+from tomcom_planner.motion.watching import Watching
 from tomcom_planner.motions import false_projective, original
-from tomcom_planner.reach import plan_reach, straightened, usable
-from tomcom_planner.watching import Watching
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import Evidence, Press, RobotStatus, ScreenGaze
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import Evidence, Press, RobotStatus, ScreenGaze
 from tomcom_tasks import World, parse_task
 
 NEIGHBOURS = [("robot", 3), ("robot", 6)]

@@ -4,21 +4,20 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from tomcom_inference import Situation, Tracker
+from tomcom_inference.belief.warm_up import warm_up
 from tomcom_inference.filters import FilterMaker
-from tomcom_inference.warm_up import warm_up
-from tomcom_planner.baselines import Deviation, Silent, Threshold
-from tomcom_planner.foresight import Foresight
-from tomcom_planner.guarded_policy import GuardedPolicy, silence
-from tomcom_planner.hints import make_hint
-from tomcom_planner.interface import HintPolicy
-from tomcom_planner.learning.policy import Learned
-from tomcom_planner.learning.task_table import LEARNED
+from tomcom_planner.gate.foresight import Foresight
+from tomcom_planner.gate.hints import make_hint
 from tomcom_planner.offers.helper import Helper
-from tomcom_planner.planner import Planner
-from tomcom_ros import plugins
-from tomcom_ros.errors import InputError
-from tomcom_ros.parameters import CHANGEABLE, Parameters, parse_settings
-from tomcom_ros.records import (
+from tomcom_planner.policies.baselines import Deviation, Silent, Threshold
+from tomcom_planner.policies.guarded import GuardedPolicy, silence
+from tomcom_planner.policies.interface import HintPolicy
+from tomcom_planner.policies.learning.policy import Learned
+from tomcom_planner.policies.learning.task_table import LEARNED
+from tomcom_planner.policies.lookahead.policy import Planner
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import CHANGEABLE, Parameters, parse_settings
+from tomcom_ros.core.records import (
     HELPER,
     SILENCE,
     UNEXPLAINED,
@@ -27,7 +26,8 @@ from tomcom_ros.records import (
     Hint,
     Option,
 )
-from tomcom_tasks.task import Task
+from tomcom_ros.plugins.registry import find_plugin
+from tomcom_tasks.model.task import Task
 
 ORACLE = "oracle"
 POLICIES: dict[str, Callable[[], HintPolicy]] = {
@@ -43,7 +43,7 @@ _OVER = Decision(options=(Option(name=SILENCE, value=0.0),), reason="The task is
 
 def make_policy(name: str) -> HintPolicy:
     """A built-in policy or a plug-in."""
-    make = plugins.find("policy", name, POLICIES)
+    make = find_plugin("policy", name, POLICIES)
     return make() if name.lower() in POLICIES else GuardedPolicy(name, make)
 
 

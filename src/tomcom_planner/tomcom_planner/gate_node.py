@@ -3,14 +3,14 @@
 from dataclasses import replace
 from pathlib import Path
 
-from tomcom_planner.gate import Gate
-from tomcom_planner.hints import possible_hints, price
-from tomcom_ros import topics
-from tomcom_ros.changes import change_journal
-from tomcom_ros.journal import Journal
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.records import EVERYTHING, OFFER, Hint, TaskState
-from tomcom_ros.run_node import RunNode
+from tomcom_planner.gate.gate import Gate
+from tomcom_planner.gate.hints import possible_hints, price
+from tomcom_ros.core import topics
+from tomcom_ros.core.changes import change_journal
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import EVERYTHING, OFFER, Hint, TaskState
+from tomcom_ros.node.process import run_alone
+from tomcom_ros.node.run import RunNode
 from tomcom_tasks import parse_task
 
 LONGEST_SECONDS = 600

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tomcom_inference.public_self import PublicSelf
-from tomcom_tasks.arrays import Floats
+from tomcom_inference.legibility.public_self import PublicSelf
+from tomcom_tasks.model.arrays import Floats
 
 __all__ = ["Thresholds", "false_projective", "original", "public_self"]
 

@@ -9,14 +9,14 @@ from pathlib import Path
 from time import perf_counter
 
 from tomcom_planner.assistant import Assistant, warm_up_assistant
-from tomcom_planner.guarded_policy import silence
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.parameter_node import ParameterNode
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.plugins import cause_of
-from tomcom_ros.records import Decision, Evidence, Hint
+from tomcom_planner.policies.guarded import silence
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import Decision, Evidence, Hint
+from tomcom_ros.node.parameters import ParameterNode
+from tomcom_ros.node.process import run_alone
+from tomcom_ros.plugins.registry import cause_of
 from tomcom_tasks import parse_task
 
 

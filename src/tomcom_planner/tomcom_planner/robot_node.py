@@ -2,16 +2,16 @@
 
 from pathlib import Path
 
-from tomcom_planner.arm_node import Arm
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.lone_node import GIVES_WAY, run_alone
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import ROBOT, Decision, Pause, Step
-from tomcom_ros.run_node import RunNode
+from tomcom_planner.motion.arm_node import Arm
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import ROBOT, Decision, Pause, Step
+from tomcom_ros.node.presses import PressSender
+from tomcom_ros.node.process import GIVES_WAY, run_alone
+from tomcom_ros.node.run import RunNode
 from tomcom_tasks import World, parse_task
-from tomcom_tasks.buttons import lights
-from tomcom_tasks.robot import robot_move, robot_seconds
+from tomcom_tasks.model.robot import robot_move, robot_seconds
+from tomcom_tasks.screen.buttons import lights
 
 TICK_SECONDS = 0.05
 

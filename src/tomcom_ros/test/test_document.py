@@ -1,7 +1,7 @@
 import pytest
 
-from tomcom_ros.document import Document
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.document import Document
 
 
 def test_a_text_is_not_cut_short_at_a_number_sign():

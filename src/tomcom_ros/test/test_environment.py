@@ -8,10 +8,10 @@ import sys
 
 import pytest
 
-from tomcom_ros import environment
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.install import environment
 
-ISOLATE = "import json, os; from tomcom_ros.environment import *; isolate()\n"
+ISOLATE = "import json, os; from tomcom_ros.install.environment import *; isolate()\n"
 REPORT = "print(json.dumps(dict(os.environ)), flush=True)\n"
 
 

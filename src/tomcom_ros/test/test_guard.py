@@ -2,8 +2,8 @@
 
 import pytest
 
-from tomcom_ros import guard
-from tomcom_ros.worker import WorkerLostError
+from tomcom_ros.plugins import guard
+from tomcom_ros.plugins.worker import WorkerLostError
 
 
 @pytest.fixture

@@ -5,11 +5,11 @@ from threading import Event
 
 import pytest
 
-from tomcom_ros import topics
-from tomcom_ros.errors import InputError
-from tomcom_ros.journal import Journal, create_run, read_run
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import Decision, Option, Step
+from tomcom_ros.core import topics
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import Journal, create_run, read_run
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import Decision, Option, Step
 
 
 def step(number):

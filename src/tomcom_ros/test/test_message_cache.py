@@ -1,6 +1,6 @@
 import pytest
 
-from tomcom_ros import message_build, message_cache
+from tomcom_ros.install import message_build, message_cache
 
 
 @pytest.mark.parametrize("damaged", [b"", b"\0\0\0\0", None])

@@ -2,8 +2,8 @@
 
 import pytest
 
-from tomcom_ros.errors import InputError
-from tomcom_ros.parameter_files import read_parameter_file
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.parameter_files import read_parameter_file
 
 ROS = "/**:\n  ros__parameters:\n"
 

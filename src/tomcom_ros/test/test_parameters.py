@@ -1,7 +1,7 @@
 import pytest
 
-from tomcom_ros.errors import InputError
-from tomcom_ros.parameters import Parameters, parse_settings
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import Parameters, parse_settings
 
 
 def test_text_becomes_the_type_of_the_parameter():

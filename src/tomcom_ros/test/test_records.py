@@ -6,9 +6,9 @@ import pytest
 from rclpy.serialization import deserialize_message, serialize_message
 
 from tomcom_msgs import msg
-from tomcom_ros import records, topics
-from tomcom_ros.conversion import to_record
-from tomcom_ros.messages import to_message
+from tomcom_ros.core import records, topics
+from tomcom_ros.core.conversion import to_record
+from tomcom_ros.node.messages import to_message
 
 RECORDS = [
     each for each in vars(records).values() if is_dataclass(each) and each is not records.Stamped

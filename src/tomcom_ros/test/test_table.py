@@ -1,6 +1,6 @@
 import pytest
 
-from tomcom_ros.table import decimal_marks, number
+from tomcom_ros.files.table import decimal_marks, number
 
 
 @pytest.mark.parametrize("cell", ["1,250.75", "1.250,75", "1\u202f250,75", "1'250.75", "1250,75"])

@@ -1,7 +1,7 @@
 import pytest
 
-from tomcom_ros.errors import InputError
-from tomcom_ros.text import read_text
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.text import read_text
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])

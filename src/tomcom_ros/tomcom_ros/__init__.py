@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from tomcom_ros.lazy import exports
+from tomcom_ros.core.lazy import exports
 
 __all__ = [
     "Decision",
@@ -17,12 +17,16 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from tomcom_ros.document import MistakeError
-    from tomcom_ros.errors import InputError
-    from tomcom_ros.parameters import Parameters
-    from tomcom_ros.records import Decision, Evidence, Hint, Option, Press, Step
+    from tomcom_ros.core.errors import InputError
+    from tomcom_ros.core.parameters import Parameters
+    from tomcom_ros.core.records import Decision, Evidence, Hint, Option, Press, Step
+    from tomcom_ros.files.document import MistakeError
 else:
-    _OTHERS = {"InputError": "errors", "MistakeError": "document", "Parameters": "parameters"}
+    _OTHERS = {
+        "InputError": "core.errors",
+        "MistakeError": "files.document",
+        "Parameters": "core.parameters",
+    }
     __getattr__, __dir__ = exports(
-        __name__, {name: _OTHERS.get(name, "records") for name in __all__}
+        __name__, {name: _OTHERS.get(name, "core.records") for name in __all__}
     )

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tomcom_ros.records import ROBOT, Press
-from tomcom_sim.participants import make_participant
-from tomcom_sim.person import Person, Traits
+from tomcom_ros.core.records import ROBOT, Press
+from tomcom_sim.people.person import Person, Traits
+from tomcom_sim.people.registry import make_participant
 from tomcom_tasks import World, load_task, parse_task
 
 LAMPS = """

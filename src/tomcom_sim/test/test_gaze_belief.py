@@ -9,7 +9,7 @@ from tiny_tasks import Script, parcel
 from tomcom_hw.gaze.feed import Feed
 from tomcom_hw.screen.registrar import Registrar
 from tomcom_inference import Tracker
-from tomcom_inference.evidence import EvidenceMaker
+from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_sim.stand_ins.scene import Scene, demo_layout, neon_lens
 
 SECOND = 10**9

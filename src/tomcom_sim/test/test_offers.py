@@ -8,13 +8,14 @@ import pytest
 from tomcom_inference.action_states.model import parse_model
 from tomcom_planner.offers import problem
 from tomcom_planner.offers.strategies import SharedPlanner, Willingness
-from tomcom_ros.records import ACCEPT, DECLINE
-from tomcom_sim import participants, simulate, total
-from tomcom_sim.episode import Episode
+from tomcom_ros.core.records import ACCEPT, DECLINE
+from tomcom_sim import simulate, total
+from tomcom_sim.episode.loop import Episode
+from tomcom_sim.people import registry as participants
 from tomcom_tasks import load_task
-from tomcom_tasks.buttons import lights
-from tomcom_tasks.offers import answer_lights
+from tomcom_tasks.model.offers import answer_lights
 from tomcom_tasks.pomdp.solver import solve_pomdp
+from tomcom_tasks.screen.buttons import lights
 
 FETCH = load_task("fetch")
 COST = FETCH.parameters.hint_cost

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from tomcom_inference import Tracker
-from tomcom_ros.records import Hint
+from tomcom_ros.core.records import Hint
 from tomcom_sim import simulate, total
-from tomcom_sim.participants import PANEL, make_participant
+from tomcom_sim.people.registry import PANEL, make_participant
 from tomcom_tasks import World, load_task
 
 sys.path.append(str(Path(__file__).resolve().parents[3] / "validation"))

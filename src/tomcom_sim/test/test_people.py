@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from tomcom_ros.records import HUMAN, Hint
+from tomcom_ros.core.records import HUMAN, Hint
 from tomcom_sim import simulate, total
-from tomcom_sim.episode import Episode
-from tomcom_sim.person import Person, Traits
+from tomcom_sim.episode.loop import Episode
+from tomcom_sim.people.person import Person, Traits
 from tomcom_tasks import World, load_task, parse_task
 
 STEADY = Traits(false_beliefs=2, wrong_from_start=True, slip=0, rationality=100, heed=1)

@@ -8,7 +8,7 @@ import pytest
 pytest.importorskip("cv2", reason="needs OpenCV")
 
 from tomcom_hw.screen.registrar import Registrar
-from tomcom_ros.records import CameraGaze
+from tomcom_ros.core.records import CameraGaze
 from tomcom_sim.stand_ins.scene import Scene, demo_layout, neon_lens
 
 MS = 1_000_000

@@ -16,7 +16,7 @@ from tomcom_hw.screen.lens import Lens  # noqa: E402
 from tomcom_hw.screen.markers import Finder, cells  # noqa: E402
 from tomcom_hw.screen.picture import read_pictures  # noqa: E402
 from tomcom_hw.screen.view import Viewer  # noqa: E402
-from tomcom_ros.records import CameraGaze  # noqa: E402
+from tomcom_ros.core.records import CameraGaze  # noqa: E402
 from tomcom_sim.stand_ins.scene import Scene, demo_layout, neon_lens  # noqa: E402
 
 VALIDATION = runpy.run_path(

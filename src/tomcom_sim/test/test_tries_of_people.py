@@ -4,9 +4,9 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from tomcom_ros.records import HUMAN, Press, Step
-from tomcom_sim.causes import SLIP, Causes
-from tomcom_sim.person import Person, Traits
+from tomcom_ros.core.records import HUMAN, Press, Step
+from tomcom_sim.episode.causes import SLIP, Causes
+from tomcom_sim.people.person import Person, Traits
 from tomcom_tasks import World, load_task
 
 

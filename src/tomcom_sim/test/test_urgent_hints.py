@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from tomcom_ros.records import HUMAN
+from tomcom_ros.core.records import HUMAN
 from tomcom_sim import simulate
-from tomcom_sim.trace import total
+from tomcom_sim.episode.trace import total
 from tomcom_tasks import load_task, parse_task
 
 # Four rules, each of which she needs once, and right after the one before.

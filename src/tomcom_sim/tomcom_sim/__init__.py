@@ -2,18 +2,18 @@
 
 from typing import TYPE_CHECKING
 
-from tomcom_ros.lazy import exports
+from tomcom_ros.core.lazy import exports
 
 __all__ = ["Look", "Outcome", "Participant", "Trace", "simulate", "total"]
 
 if TYPE_CHECKING:
-    from tomcom_sim.interface import Look, Participant
-    from tomcom_sim.simulation import simulate
-    from tomcom_sim.trace import Outcome, Trace, total
+    from tomcom_sim.episode.simulation import simulate
+    from tomcom_sim.episode.trace import Outcome, Trace, total
+    from tomcom_sim.people.interface import Look, Participant
 else:
     __getattr__, __dir__ = exports(
         __name__,
-        dict.fromkeys(("Look", "Participant"), "interface")
-        | dict.fromkeys(("Outcome", "Trace", "total"), "trace")
-        | {"simulate": "simulation"},
+        dict.fromkeys(("Look", "Participant"), "people.interface")
+        | dict.fromkeys(("Outcome", "Trace", "total"), "episode.trace")
+        | {"simulate": "episode.simulation"},
     )

@@ -3,14 +3,14 @@
 from math import isnan
 from pathlib import Path
 
-from tomcom_ros import topics
-from tomcom_ros.records import HUMAN, RobotStatus
-from tomcom_sim.interface import Look
+from tomcom_ros.core import topics
+from tomcom_ros.core.records import HUMAN, RobotStatus
 from tomcom_sim.node import GAZE_SECONDS, PersonNode
+from tomcom_sim.people.interface import Look
 from tomcom_sim.stand_ins.bench import Bench
 from tomcom_sim.stand_ins.ur_bench import pressed_button
-from tomcom_tasks.buttons import lights
-from tomcom_tasks.offers import answer_lights
+from tomcom_tasks.model.offers import answer_lights
+from tomcom_tasks.screen.buttons import lights
 
 # Looks below this line of the screen are at the buttons, from where a moving arm draws her eye.
 BUTTON_ROW = 0.8

@@ -4,15 +4,15 @@ from abc import ABC, abstractmethod
 from math import isnan
 from pathlib import Path
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.lone_node import GIVES_WAY, run_alone
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import HUMAN, ScreenGaze, Step
-from tomcom_ros.run_node import RunNode
-from tomcom_sim.interface import Look
-from tomcom_sim.participants import make_participant
-from tomcom_sim.person import FIXATION_SECONDS
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import HUMAN, ScreenGaze, Step
+from tomcom_ros.node.presses import PressSender
+from tomcom_ros.node.process import GIVES_WAY, run_alone
+from tomcom_ros.node.run import RunNode
+from tomcom_sim.people.interface import Look
+from tomcom_sim.people.person import FIXATION_SECONDS
+from tomcom_sim.people.registry import make_participant
 from tomcom_tasks import World, parse_task
 
 GAZE_SECONDS = 1 / 60

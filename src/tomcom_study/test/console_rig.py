@@ -10,17 +10,17 @@ from threading import Thread
 
 from study_samples import STUDY, TASK, write_study
 
-from tomcom_display.serving import listen
-from tomcom_ros.journal import create_run
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import Pause
-from tomcom_study.console.calibration import Calibration
-from tomcom_study.console.conductor import Conductor
-from tomcom_study.console.rig import Rig
-from tomcom_study.console.server import Servers
-from tomcom_study.console.wire import Setup, Status
-from tomcom_study.store.clock import FINISHED, TrialClock
-from tomcom_study.store.planning import plan
+from tomcom_display.server.serving import listen
+from tomcom_ros.core.journal import create_run
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import Pause
+from tomcom_study.session.console.calibration import Calibration
+from tomcom_study.session.console.conductor import Conductor
+from tomcom_study.session.console.rig import Rig
+from tomcom_study.session.console.server import Servers
+from tomcom_study.session.console.wire import Setup, Status
+from tomcom_study.session.store.clock import FINISHED, TrialClock
+from tomcom_study.session.store.planning import plan
 
 TOKEN = "a-token-for-the-tests"
 LISTENER = "import os, sys\nwhile os.read(int(sys.argv[2]), 65536): pass"

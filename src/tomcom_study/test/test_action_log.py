@@ -1,8 +1,8 @@
 import pytest
 
-from tomcom_ros.errors import InputError
-from tomcom_study.action_log import read_action_log
-from tomcom_study.replay import from_action_log, replay
+from tomcom_ros.core.errors import InputError
+from tomcom_study.recording.action_log import read_action_log
+from tomcom_study.replay.source import from_action_log, replay
 from tomcom_tasks import load_task
 
 CLEAN = "time,actor,action\n0.5,human,right\n2,human,right\n9.25,human,forward\n"

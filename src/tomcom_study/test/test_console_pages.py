@@ -6,10 +6,10 @@ import pytest
 from console_rig import finish_trial, open_console, reach
 from study_samples import STUDY
 
-from tomcom_study.console.rig import Rig
-from tomcom_study.console.wire import Status
-from tomcom_study.store.clock import TIME_UP
-from tomcom_study.withdrawal.withdraw import withdraw
+from tomcom_study.session.console.rig import Rig
+from tomcom_study.session.console.wire import Status
+from tomcom_study.session.store.clock import TIME_UP
+from tomcom_study.session.withdrawal.withdraw import withdraw
 
 expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").expect
 
@@ -148,7 +148,7 @@ def test_two_consoles_file_each_decision_once_and_under_its_person(visit, tmp_pa
 
 def test_keys_and_questions_hold_at_the_edges_of_a_trial(visit, tmp_path, orders, monkeypatch):
     keys = {"code": "q", "lamp": "Q"}
-    monkeypatch.setattr("tomcom_study.console.views.hotkeys", lambda _: keys)
+    monkeypatch.setattr("tomcom_study.session.console.views.hotkeys", lambda _: keys)
     text = STUDY.replace("  seconds: 600", "  seconds: 600\n  repeat: 4\n  rest: 600")
     with open_console(tmp_path, iter([]), text) as (folder, console, screen):
         reach("trial", console, screen)

@@ -4,13 +4,13 @@ from dataclasses import replace
 
 import pytest
 
-from tomcom_inference.presses import evidence_of
+from tomcom_inference.evidence.presses import evidence_of
 from tomcom_planner import Assistant
-from tomcom_ros import topics
-from tomcom_ros.records import HUMAN, Press, Run
-from tomcom_study.differences import FORESEEN, POOLED, TRIES
-from tomcom_study.replay import from_recording, replay
-from tomcom_study.store.bags import write_bag
+from tomcom_ros.core import topics
+from tomcom_ros.core.records import HUMAN, Press, Run
+from tomcom_study.replay.differences import FORESEEN, POOLED, TRIES
+from tomcom_study.replay.source import from_recording, replay
+from tomcom_study.session.store.bags import write_bag
 from tomcom_tasks import load_task
 
 SEARCHES = [Press(actor=HUMAN, action=f"search_{place}") for place in ("shelf", "drawer")]

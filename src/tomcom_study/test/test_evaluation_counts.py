@@ -9,12 +9,12 @@ from scipy.stats import bootstrap
 
 from tomcom_inference import Tracker
 from tomcom_planner.assistant import make_policy
-from tomcom_ros.records import HELPER, OFFER, WIZARD
-from tomcom_sim.episode import Episode
-from tomcom_study.evaluation.agreement import agreements
-from tomcom_study.evaluation.intervals import ratio
-from tomcom_study.evaluation.roc import Chain, credit_dictation, credit_messages, in_turns
-from tomcom_study.evaluation.shadow import RANGES, Shadow
+from tomcom_ros.core.records import HELPER, OFFER, WIZARD
+from tomcom_sim.episode.loop import Episode
+from tomcom_study.analysis.evaluation.agreement import agreements
+from tomcom_study.analysis.evaluation.intervals import ratio
+from tomcom_study.analysis.evaluation.roc import Chain, credit_dictation, credit_messages, in_turns
+from tomcom_study.analysis.evaluation.shadow import RANGES, Shadow
 from tomcom_tasks import load_task
 
 CHAINS = [Chain("recipe", [3, 5, 8]), Chain("slip", [10])]

@@ -10,9 +10,9 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from tomcom_ros.errors import InputError
-from tomcom_study.evaluation.analysis import Analysis, Label
-from tomcom_study.evaluation.labels import labelled_errors
+from tomcom_ros.core.errors import InputError
+from tomcom_study.analysis.evaluation.analysis import Analysis, Label
+from tomcom_study.analysis.evaluation.labels import labelled_errors
 
 ASPECTS = ["recipe", "pot", "007", "1-2", "true", "=sum", "may 5", "ご飯の炊き方"]
 # Far apart, which must make no difference.

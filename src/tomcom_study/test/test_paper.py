@@ -8,15 +8,15 @@ import pandas as pd
 import pytest
 from matplotlib.text import Text
 
-from tomcom_study.evaluation import figures as evaluation
-from tomcom_study.fitting.estimates import FITTED, UNIDENTIFIED, Estimate, Fit
-from tomcom_study.fitting.report import _people
-from tomcom_study.reporting import lettering
-from tomcom_study.reporting.page import Plot, Section, Table, write_page
-from tomcom_study.reporting.style import rendered
-from tomcom_study.results import figures as study
-from tomcom_study.results.scores import Correlation
-from tomcom_study.results.statistics import OUTCOMES
+from tomcom_study.analysis.evaluation import figures as evaluation
+from tomcom_study.analysis.fitting.estimates import FITTED, UNIDENTIFIED, Estimate, Fit
+from tomcom_study.analysis.fitting.report import _people
+from tomcom_study.analysis.report import lettering
+from tomcom_study.analysis.report.page import Plot, Section, Table, write_page
+from tomcom_study.analysis.report.style import rendered
+from tomcom_study.analysis.results import figures as study
+from tomcom_study.analysis.results.scores import Correlation
+from tomcom_study.analysis.results.statistics import OUTCOMES
 
 JAPANESE = "実験者がヒントを出す条件ウィザードオブオズ方式のとても長い名前"
 NAMES = [JAPANESE, "W" * 40, "a_planner_that_speaks_only_when_it_must", "none"]

@@ -8,18 +8,18 @@ import pytest
 from mcap.reader import make_reader
 from study_samples import STUDY, write_study
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.records import Pause
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import Pause
 from tomcom_study import read_runs
-from tomcom_study.evaluation.analysis import analyse
-from tomcom_study.evaluation.tables import make_tables
-from tomcom_study.recording import Recording
-from tomcom_study.rehearsal.rehearse import rehearse
-from tomcom_study.results.trials import read_trial, trial_job
-from tomcom_study.steady_time import CLOCK_SET
-from tomcom_study.store.bags import write_bag
-from tomcom_study.store.repairs import repair
+from tomcom_study.analysis.evaluation.analysis import analyse
+from tomcom_study.analysis.evaluation.tables import make_tables
+from tomcom_study.analysis.results.trials import read_trial, trial_job
+from tomcom_study.recording.reader import Recording
+from tomcom_study.recording.steady_time import CLOCK_SET
+from tomcom_study.session.rehearsal.rehearse import rehearse
+from tomcom_study.session.store.bags import write_bag
+from tomcom_study.session.store.repairs import repair
 
 PRACTICE = "practice: {seconds: 600, hints: wizard, at_most: 1}\n"
 

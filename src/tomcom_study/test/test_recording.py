@@ -14,14 +14,14 @@ from mcap.writer import CompressionType, Writer
 from rclpy.serialization import serialize_message
 from rosbags.highlevel import AnyReader
 
-from tomcom_ros import topics
-from tomcom_ros.errors import InputError
-from tomcom_ros.journal import Journal
-from tomcom_ros.messages import to_message
-from tomcom_ros.records import ScreenGaze
-from tomcom_study.bag_writer import FILE_NAME, BagWriter, own_files
+from tomcom_ros.core import topics
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import ScreenGaze
+from tomcom_ros.node.messages import to_message
 from tomcom_study.recorder_node import channel
-from tomcom_study.recording import Recording
+from tomcom_study.recording.bag_writer import FILE_NAME, BagWriter, own_files
+from tomcom_study.recording.reader import Recording
 
 CHANNELS = [channel("/lab/gaze/screen", topics.GAZE.type_name, topics.GAZE.delivery)]
 GAZE = [ScreenGaze(stamp=i, x=i / 7) for i in range(1, 5)]

@@ -15,15 +15,15 @@ from mcap.reader import make_reader
 from rosbags.highlevel import AnyReader
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
-from tomcom_ros import topics
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import ScreenGaze
-from tomcom_study.bag_reader import Bag
-from tomcom_study.bag_writer import FILE_NAME, BagWriter, Channel
-from tomcom_study.differences import TRIES
-from tomcom_study.recording import Recording, decoded
-from tomcom_study.replay import from_recording, replay
-from tomcom_study.store.bags import write_bag
+from tomcom_ros.core import topics
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import ScreenGaze
+from tomcom_study.recording.bag_reader import Bag
+from tomcom_study.recording.bag_writer import FILE_NAME, BagWriter, Channel
+from tomcom_study.recording.reader import Recording, decoded
+from tomcom_study.replay.differences import TRIES
+from tomcom_study.replay.source import from_recording, replay
+from tomcom_study.session.store.bags import write_bag
 
 EXAMPLE = Path(__file__).with_name("recording_format_1.mcap")
 FORMER_MODEL = {"heed_outcome": 0}

@@ -12,21 +12,22 @@ from dataclasses import replace
 import pytest
 from rosbags.rosbag2 import Reader, StoragePlugin, Writer
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
-from tomcom_ros.journal import Journal
-from tomcom_study import read_runs, steady_time
-from tomcom_study.bag_writer import FILE_NAME, BagWriter
-from tomcom_study.evaluation.analysis import run_key
-from tomcom_study.evaluation.pipeline import evaluate_runs, write_evaluation
-from tomcom_study.recording import Recording
-from tomcom_study.rehearsal.trial import rehearse_trial
-from tomcom_study.replay import from_recording, replay
-from tomcom_study.results.timeline import write_timeline
-from tomcom_study.steady_time import StepWatch
-from tomcom_study.store.bags import _channel, _name, _serialized, write_bag
-from tomcom_study.store.repairs import repair
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import Journal
+from tomcom_study import read_runs
+from tomcom_study.analysis.evaluation.analysis import run_key
+from tomcom_study.analysis.evaluation.pipeline import evaluate_runs, write_evaluation
+from tomcom_study.analysis.results.timeline import write_timeline
+from tomcom_study.recording import steady_time
+from tomcom_study.recording.bag_writer import FILE_NAME, BagWriter
+from tomcom_study.recording.reader import Recording
+from tomcom_study.recording.steady_time import StepWatch
+from tomcom_study.replay.source import from_recording, replay
+from tomcom_study.session.rehearsal.trial import rehearse_trial
+from tomcom_study.session.store.bags import _channel, _name, _serialized, write_bag
+from tomcom_study.session.store.repairs import repair
 from tomcom_tasks import load_task
 
 START = 1_700_000_000 * NANOSECONDS

@@ -5,12 +5,12 @@ from collections import deque
 
 import pytest
 
-from tomcom_inference.warm_up import starting
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.records import Decision, Evidence, Pause, Run, ScreenGaze
-from tomcom_study.replay import from_action_log, from_recording, replay, with_recorded
-from tomcom_study.store.bags import write_bag
+from tomcom_inference.belief.warm_up import starting
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import Decision, Evidence, Pause, Run, ScreenGaze
+from tomcom_study.replay.source import from_action_log, from_recording, replay, with_recorded
+from tomcom_study.session.store.bags import write_bag
 from tomcom_tasks import World, load_task
 
 WIDER = {"gaze_width": 0.2}

@@ -6,26 +6,26 @@ from dataclasses import replace
 import pytest
 from study_samples import STUDY, write_study
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import Pause
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import Pause
 from tomcom_study import read_runs
-from tomcom_study.evaluation.sections import errors
-from tomcom_study.recording import Recording
-from tomcom_study.rehearsal.rehearse import rehearse
-from tomcom_study.reporting.columns import text_of
-from tomcom_study.reporting.page import Table
-from tomcom_study.results.collect import collect
-from tomcom_study.results.effects import effects_section
-from tomcom_study.results.export import export_study
-from tomcom_study.results.quality import quality_section
-from tomcom_study.results.questionnaires import questionnaire_section
-from tomcom_study.results.trials import read_trial, trial_job
-from tomcom_study.store import exclusion
-from tomcom_study.store.bags import write_bag
-from tomcom_study.store.folder import StudyFolder
-from tomcom_study.withdrawal.withdraw import withdraw
+from tomcom_study.analysis.evaluation.sections import errors
+from tomcom_study.analysis.report.columns import text_of
+from tomcom_study.analysis.report.page import Table
+from tomcom_study.analysis.results.collect import collect
+from tomcom_study.analysis.results.effects import effects_section
+from tomcom_study.analysis.results.export import export_study
+from tomcom_study.analysis.results.quality import quality_section
+from tomcom_study.analysis.results.questionnaires import questionnaire_section
+from tomcom_study.analysis.results.trials import read_trial, trial_job
+from tomcom_study.recording.reader import Recording
+from tomcom_study.session.rehearsal.rehearse import rehearse
+from tomcom_study.session.store import exclusion
+from tomcom_study.session.store.bags import write_bag
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.withdrawal.withdraw import withdraw
 
 
 @pytest.fixture(scope="module")

@@ -16,14 +16,14 @@ from mcap.exceptions import EndOfFile
 from mcap.reader import NonSeekingReader
 from rosbags.rosbag2 import Reader
 
-from tomcom_ros import topics
+from tomcom_ros.core import topics
 from tomcom_study import read_runs
-from tomcom_study.bag_writer import FILE_NAME
-from tomcom_study.recording import Recording
-from tomcom_study.replay import from_recording, replay
-from tomcom_study.results.collect import collect
-from tomcom_study.results.timeline import write_timeline
-from tomcom_study.store.repairs import repair
+from tomcom_study.analysis.results.collect import collect
+from tomcom_study.analysis.results.timeline import write_timeline
+from tomcom_study.recording.bag_writer import FILE_NAME
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.source import from_recording, replay
+from tomcom_study.session.store.repairs import repair
 
 INFERRED = ["cause_chance"]  # by a model that may improve
 

@@ -10,15 +10,15 @@ import pytest
 from console_rig import TOKEN, finish_trial, open_console, reach
 from study_samples import STUDY, contents, write_study
 
-from tomcom_ros.journal import Journal
-from tomcom_study.console.calibration import Calibration
-from tomcom_study.console.conductor import Conductor
-from tomcom_study.console.requests import OPERATOR, PARTICIPANT
-from tomcom_study.console.rig import Rig
-from tomcom_study.console.wire import Setup
-from tomcom_study.store.exclusion import rule
-from tomcom_study.store.planning import plan
-from tomcom_study.withdrawal.withdraw import withdraw
+from tomcom_ros.core.journal import Journal
+from tomcom_study.session.console.calibration import Calibration
+from tomcom_study.session.console.conductor import Conductor
+from tomcom_study.session.console.requests import OPERATOR, PARTICIPANT
+from tomcom_study.session.console.rig import Rig
+from tomcom_study.session.console.wire import Setup
+from tomcom_study.session.store.exclusion import rule
+from tomcom_study.session.store.planning import plan
+from tomcom_study.session.withdrawal.withdraw import withdraw
 
 CHECKS = [
     {"passed": False, "reason": "Too far off."},

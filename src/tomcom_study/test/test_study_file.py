@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from study_samples import PRACTICE, STUDY, TASK, write_study
 
-from tomcom_ros.errors import InputError
-from tomcom_study.protocol.order import draw_orders, imbalance, williams
-from tomcom_study.protocol.stages import stages_of
-from tomcom_study.protocol.study import load_study
-from tomcom_study.protocol.wizard import hotkeys
+from tomcom_ros.core.errors import InputError
+from tomcom_study.session.protocol.order import draw_orders, imbalance, williams
+from tomcom_study.session.protocol.stages import stages_of
+from tomcom_study.session.protocol.study import load_study
+from tomcom_study.session.protocol.wizard import hotkeys
 
 KIT = Path(__file__).parents[3] / "examples/kit_assembly/task.yaml"
 

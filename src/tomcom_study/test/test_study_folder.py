@@ -7,20 +7,20 @@ import pytest
 from rosbags.highlevel import AnyReader
 from study_samples import PRACTICE, STUDY, TASK, contents, write_study
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
-from tomcom_ros.journal import Journal, create_run
-from tomcom_ros.parameters import Parameters, names_file
-from tomcom_ros.records import Pause, Press
-from tomcom_study.recording import Recording
-from tomcom_study.rehearsal.rehearse import rehearse
-from tomcom_study.store.clock import FINISHED, TIME_UP, TrialClock
-from tomcom_study.store.entries import Event
-from tomcom_study.store.folder import StudyFolder, try_lock
-from tomcom_study.store.planning import CONSOLE_LOCK, check_unchanged, plan
-from tomcom_study.store.repairs import repair
-from tomcom_study.withdrawal.withdraw import withdraw
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import Journal, create_run
+from tomcom_ros.core.parameters import Parameters, names_file
+from tomcom_ros.core.records import Pause, Press
+from tomcom_study.recording.reader import Recording
+from tomcom_study.session.rehearsal.rehearse import rehearse
+from tomcom_study.session.store.clock import FINISHED, TIME_UP, TrialClock
+from tomcom_study.session.store.entries import Event
+from tomcom_study.session.store.folder import StudyFolder, try_lock
+from tomcom_study.session.store.planning import CONSOLE_LOCK, check_unchanged, plan
+from tomcom_study.session.store.repairs import repair
+from tomcom_study.session.withdrawal.withdraw import withdraw
 from tomcom_tasks import World
 
 WALK = ["first", "second", "third"]
@@ -106,7 +106,7 @@ def test_a_file_that_a_parameter_names_is_frozen_with_the_study(file, monkeypatc
     takes_file = [key for key in Parameters.model_fields if names_file(key, "mine.txt")]
     key, named = takes_file[0], file.parent / "mine.txt"
     for check in ("Assistant", "check_parameter"):  # any text does
-        monkeypatch.setattr(f"tomcom_study.protocol.study.{check}", lambda *_: None)
+        monkeypatch.setattr(f"tomcom_study.session.protocol.study.{check}", lambda *_: None)
     file.write_text(STUDY.replace("hint_cost: 0.5", f"{key}: mine.txt"))
     named.write_text("first\n")
     folder = plan(file, file.parent / "study")

@@ -10,10 +10,10 @@ from console_rig import open_console, reach
 from study_samples import PRACTICE, STUDY, contents
 from web_fuzz import ODD, SEEDS, spoil
 
-from tomcom_display import pace
-from tomcom_display.serving import REQUEST_BYTES
-from tomcom_study.console.requests import OPERATOR, PARTICIPANT
-from tomcom_study.protocol.form import LONGEST_TEXT
+from tomcom_display.server import rate_limit as pace
+from tomcom_display.server.serving import REQUEST_BYTES
+from tomcom_study.session.console.requests import OPERATOR, PARTICIPANT
+from tomcom_study.session.protocol.form import LONGEST_TEXT
 
 ANSWERS = [("easy", -2), ("saw", 1), ("saw", 0), ("use", 37.5), ("more", "Fine."), ("more", None)]
 
@@ -78,7 +78,7 @@ def test_a_crowd_of_requests_is_turned_away_and_does_not_hold_up_the_operator(st
     _, console, screen = study
     monkeypatch.setattr(pace, "BURST_SECONDS", 0.02)
     with monkeypatch.context() as patch, ThreadPoolExecutor(8) as crowd:
-        patch.setattr("tomcom_study.console.server.ACT_SECONDS", 0.5)
+        patch.setattr("tomcom_study.session.console.server.ACT_SECONDS", 0.5)
         answers = crowd.map(screen.post, ["{}"] * 8)
         assert console.post(json.dumps({"do": "pause", "key": ""}))[0] == 200
         assert {status for status, _ in answers} == {400, 503}

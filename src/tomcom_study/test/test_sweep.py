@@ -7,15 +7,15 @@ from pathlib import Path
 import pytest
 from sweep_work import calls, die, square
 
-from tomcom_ros.errors import InputError
-from tomcom_study import sweep as module
-from tomcom_study.sweep import sweep
+from tomcom_ros.core.errors import InputError
+from tomcom_study.analysis import sweep as module
+from tomcom_study.analysis.sweep import sweep
 
 JOBS = [(number, "") for number in range(4)]
 HUNG_UP = """
 import signal, sys
 from sweep_work import hang_up
-from tomcom_study.sweep import sweep
+from tomcom_study.analysis.sweep import sweep
 
 def end(*_):
     signal.signal(signal.SIGHUP, signal.SIG_IGN)

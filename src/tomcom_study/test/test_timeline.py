@@ -8,11 +8,11 @@ import pytest
 from study_samples import STUDY, TASK, write_study
 
 from tomcom_study import read_runs
-from tomcom_study.recording import Recording
-from tomcom_study.rehearsal.rehearse import rehearse
-from tomcom_study.results.collect import collect
-from tomcom_study.results.playlist import playlist
-from tomcom_study.results.timeline import write_timeline
+from tomcom_study.analysis.results.collect import collect
+from tomcom_study.analysis.results.playlist import playlist
+from tomcom_study.analysis.results.timeline import write_timeline
+from tomcom_study.recording.reader import Recording
+from tomcom_study.session.rehearsal.rehearse import rehearse
 
 BACK = "\N{SINGLE LEFT-POINTING ANGLE QUOTATION MARK}"
 NEXT = "\N{SINGLE RIGHT-POINTING ANGLE QUOTATION MARK}"

@@ -6,15 +6,15 @@ from task_samples import SNACK
 
 from tomcom_inference import Tracker
 from tomcom_planner import Assistant
-from tomcom_planner.learning.features import History
-from tomcom_planner.learning.learner import Learner
-from tomcom_planner.learning.policy import Speaker
-from tomcom_planner.learning.table_file import table_text
-from tomcom_planner.learning.task_table import new_table, table_for, with_table
-from tomcom_ros.errors import InputError
+from tomcom_planner.policies.learning.features import History
+from tomcom_planner.policies.learning.learner import Learner
+from tomcom_planner.policies.learning.policy import Speaker
+from tomcom_planner.policies.learning.table_file import table_text
+from tomcom_planner.policies.learning.task_table import new_table, table_for, with_table
+from tomcom_ros.core.errors import InputError
 from tomcom_sim import simulate, total
-from tomcom_study.replay import Source
-from tomcom_study.training.lessons import NoFilter, continued, train
+from tomcom_study.analysis.training.lessons import NoFilter, continued, train
+from tomcom_study.replay.source import Source
 from tomcom_tasks import load_task, parse_task
 
 STORED = Path(__file__).parents[2] / "tomcom_planner/test/learned_format_1.yaml"

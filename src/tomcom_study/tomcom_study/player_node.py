@@ -6,13 +6,13 @@ from pathlib import Path
 from time import monotonic
 from typing import Generic
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.journal import Journal
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import Evidence, Step
-from tomcom_ros.run_node import RunNode
-from tomcom_ros.topics import R
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import Evidence, Step
+from tomcom_ros.core.topics import R
+from tomcom_ros.node.presses import PressSender
+from tomcom_ros.node.run import RunNode
 
 
 class _Player(RunNode, Generic[R]):

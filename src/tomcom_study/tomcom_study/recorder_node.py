@@ -16,18 +16,18 @@ from rosbags.typesys.store import Typestore
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.messages import message_class, qos, to_message
-from tomcom_ros.node import steady_clock
-from tomcom_ros.records import Hint, Stamped
-from tomcom_ros.run_node import JOURNAL_POLL_SECONDS, RunNode
-from tomcom_ros.topics import Delivery, Topic
-from tomcom_study.bag_reader import Bag
-from tomcom_study.bag_writer import BagWriter, Channel
-from tomcom_study.recording import decoded
-from tomcom_study.steady_time import StepWatch
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import Hint, Stamped
+from tomcom_ros.core.topics import Delivery, Topic
+from tomcom_ros.node.base import steady_clock
+from tomcom_ros.node.messages import message_class, qos, to_message
+from tomcom_ros.node.process import run_alone
+from tomcom_ros.node.run import JOURNAL_POLL_SECONDS, RunNode
+from tomcom_study.recording.bag_reader import Bag
+from tomcom_study.recording.bag_writer import BagWriter, Channel
+from tomcom_study.recording.reader import decoded
+from tomcom_study.recording.steady_time import StepWatch
 
 # A killed recorder loses at most this much, and a power cut as much again.
 FLUSH_SECONDS = 0.5

@@ -9,15 +9,15 @@ from dataclasses import replace
 
 from rclpy.qos import QoSProfile
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import to_record
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.messages import message_class
-from tomcom_ros.node import REPORT_SECONDS, BaseNode, steady_clock
-from tomcom_ros.parameters import parse_settings
-from tomcom_ros.records import Evidence, Run
-from tomcom_ros.topics import R, Topic
-from tomcom_study.playback import Outcome, Playback
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import to_record
+from tomcom_ros.core.parameters import parse_settings
+from tomcom_ros.core.records import Evidence, Run
+from tomcom_ros.core.topics import R, Topic
+from tomcom_ros.node.base import REPORT_SECONDS, BaseNode, steady_clock
+from tomcom_ros.node.messages import message_class
+from tomcom_ros.node.process import run_alone
+from tomcom_study.replay.playback import Outcome, Playback
 
 BELIEF = replace(topics.BELIEF, name="replay/belief")
 AWARENESS = replace(topics.AWARENESS, name="replay/awareness")

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from tomcom_ros.records import HUMAN, Press
+from tomcom_ros.core.records import HUMAN, Press
 from tomcom_tasks import Task
-from tomcom_tasks.arrays import States
-from tomcom_tasks.loading import BUNDLED
+from tomcom_tasks.format.loading import BUNDLED
+from tomcom_tasks.model.arrays import States
 
 MANUAL = Path(__file__).resolve().parents[3] / "docs/reference/task-file.md"
 TEA = re.findall(r"```yaml\n(.*?)```", MANUAL.read_text(encoding="utf-8"), re.DOTALL)[0]

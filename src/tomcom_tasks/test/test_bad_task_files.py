@@ -9,9 +9,9 @@ import pytest
 import yaml
 from task_samples import CORRIDOR, GRID_WORLD, LAMP, SNACK, TEA, changed
 
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.loading import BUNDLED
+from tomcom_tasks.format.loading import BUNDLED
 
 SAMPLES = {"tea": TEA, "lamp": LAMP, "snack": SNACK, "grid": GRID_WORLD, "corridor": CORRIDOR}
 SAMPLES["buttons"] = changed(

@@ -4,9 +4,9 @@ from collections import defaultdict
 
 import numpy as np
 
-from tomcom_ros.records import HUMAN, ROBOT, Press
+from tomcom_ros.core.records import HUMAN, ROBOT, Press
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.buttons import homeless, lights
+from tomcom_tasks.screen.buttons import homeless, lights
 
 
 def random_play(task, steps):

@@ -5,14 +5,14 @@ from itertools import count
 import numpy as np
 import pytest
 
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import HUMAN, ROBOT, Pause, Press
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import HUMAN, ROBOT, Pause, Press
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.buttons import COLOURS as LIGHTS
-from tomcom_tasks.buttons import homeless, lights
-from tomcom_tasks.families.sequence import COLOURS
-from tomcom_tasks.robot import robot_move, robot_seconds
+from tomcom_tasks.families.buttons.family import COLOURS
+from tomcom_tasks.model.robot import robot_move, robot_seconds
+from tomcom_tasks.screen.buttons import COLOURS as LIGHTS
+from tomcom_tasks.screen.buttons import homeless, lights
 
 HEAD = "format: 1\nname: short\nfamily: buttons\n"
 

@@ -7,11 +7,11 @@ import sys
 import numpy as np
 import pytest
 
-from tomcom_ros.errors import InputError
-from tomcom_tasks.cache import cached
+from tomcom_ros.core.errors import InputError
+from tomcom_tasks.solvers.cache import cached
 
 KERNELS = """
-from tomcom_tasks.arrays import compiled
+from tomcom_tasks.model.arrays import compiled
 
 @compiled
 def double(x):

@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from task_samples import LAMP, TEA, changed, state_of
 
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import HUMAN, ROBOT
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_tasks import load_task, parse_task
-from tomcom_tasks.cases import Vocabulary
-from tomcom_tasks.rules import Case
+from tomcom_tasks.format.cases import Vocabulary
+from tomcom_tasks.model.rules import Case
 
 SIZES = (2, 3, 4, 2)
 
@@ -95,8 +95,8 @@ def test_no_break_spaces_count_as_spaces():
 
 
 FAMILY = """
-from tomcom_tasks import solver
-from tomcom_ros.document import MistakeError
+from tomcom_tasks.solvers import table as solver
+from tomcom_ros.files.document import MistakeError
 
 def expand(data):
     if not data["steps"].isdigit():

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from task_samples import CORRIDOR, all_states, press, state_of
 
-from tomcom_ros.records import HUMAN
+from tomcom_ros.core.records import HUMAN
 from tomcom_tasks import World, load_task, parse_task
 
 LETTERS = {"F": "forward", "L": "left", "R": "right"}

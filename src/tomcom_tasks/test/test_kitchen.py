@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from task_samples import SNACK, changed, press, state_of
 
-from tomcom_ros.records import HUMAN, ROBOT
+from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.families.kitchen_values import FIRST_ORDER, FIRST_RECIPE, FIRST_SLOT, PLATE
+from tomcom_tasks.families.kitchen.values import FIRST_ORDER, FIRST_RECIPE, FIRST_SLOT, PLATE
 
 COUNT = 30_000
 

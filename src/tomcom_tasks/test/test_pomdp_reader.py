@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from pomdp_samples import TIGER
 
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 from tomcom_tasks import World, load_task, parse_task
 from tomcom_tasks.pomdp.reader import parse_pomdp
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from pomdp_samples import TIGER
 
-from tomcom_ros.records import HUMAN, Press
+from tomcom_ros.core.records import HUMAN, Press
 from tomcom_tasks import World, parse_task
 
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from pomdp_samples import random_pomdp
 
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import HUMAN, Press
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import HUMAN, Press
 from tomcom_tasks import World, parse_task
 from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.reader import parse_pomdp

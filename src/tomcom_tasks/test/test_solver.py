@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from task_samples import GRID_WORLD, LAMP, SNACK, TEA, all_states, changed, state_of
 
-from tomcom_ros.errors import InputError
-from tomcom_tasks import parse_task, solver
-from tomcom_tasks.cache import cache_folder, cached
+from tomcom_ros.core.errors import InputError
+from tomcom_tasks import parse_task
+from tomcom_tasks.solvers import table as solver
+from tomcom_tasks.solvers.cache import cache_folder, cached
 
 
 @pytest.fixture(autouse=True)

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 from tomcom_tasks import load_task, parse_task
 
 DOOR = """

@@ -7,9 +7,10 @@ import numpy as np
 import pytest
 from task_samples import TEA, all_states
 
-from tomcom_ros.errors import InputError
-from tomcom_tasks import load_task, parse_task, pictures
-from tomcom_tasks.wording import runs_right_to_left
+from tomcom_ros.core.errors import InputError
+from tomcom_tasks import load_task, parse_task
+from tomcom_tasks.format import pictures
+from tomcom_tasks.screen.wording import runs_right_to_left
 
 SVG = b'<?xml version="1.0"?>\n<svg xmlns="http://www.w3.org/2000/svg"/>'
 

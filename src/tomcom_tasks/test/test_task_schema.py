@@ -7,11 +7,11 @@ import pytest
 import yaml
 from task_samples import CORRIDOR, LAMP, MANUAL, SNACK, TEA, changed
 
-from tomcom_ros.document import Section
-from tomcom_tasks import form
-from tomcom_tasks.loading import BUNDLED
-from tomcom_tasks.schema import task_schema
-from tomcom_tasks.wording import WORDS
+from tomcom_ros.files.document import Section
+from tomcom_tasks.format import form
+from tomcom_tasks.format.loading import BUNDLED
+from tomcom_tasks.format.schema import task_schema
+from tomcom_tasks.screen.wording import WORDS
 
 jsonschema = pytest.importorskip("jsonschema", reason="needs jsonschema")
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from task_samples import LAMP, SNACK, TEA, press, state_of
 
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import HUMAN, ROBOT
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.robot import robot_move
+from tomcom_tasks.model.robot import robot_move
 
 
 def play(task, seed):

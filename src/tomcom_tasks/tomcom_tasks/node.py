@@ -4,18 +4,18 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
-from tomcom_ros import topics
-from tomcom_ros.errors import InputError
-from tomcom_ros.journal import Journal
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.node import BaseNode
-from tomcom_ros.records import Lights, Pause, Press, PressAck
-from tomcom_ros.run_node import RunNode
-from tomcom_tasks.buttons import lights
-from tomcom_tasks.loading import parse_task
-from tomcom_tasks.offers import ANSWERS
+from tomcom_ros.core import topics
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import Lights, Pause, Press, PressAck
+from tomcom_ros.node.base import BaseNode
+from tomcom_ros.node.process import run_alone
+from tomcom_ros.node.run import RunNode
+from tomcom_tasks.format.loading import parse_task
+from tomcom_tasks.model.offers import ANSWERS
+from tomcom_tasks.model.world import World
 from tomcom_tasks.offers_node import Offers
-from tomcom_tasks.world import World
+from tomcom_tasks.screen.buttons import lights
 
 
 class TaskNode(RunNode):

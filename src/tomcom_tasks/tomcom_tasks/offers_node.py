@@ -3,14 +3,24 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
-from tomcom_ros.journal import Journal
-from tomcom_ros.records import ACCEPT, DECLINE, HUMAN, Answer, Hint, Light, Press, Reaction, Step
-from tomcom_ros.run_node import RunNode
-from tomcom_tasks.offers import AcceptedHelp, OpenOffer, answer_lights
-from tomcom_tasks.world import World
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import (
+    ACCEPT,
+    DECLINE,
+    HUMAN,
+    Answer,
+    Hint,
+    Light,
+    Press,
+    Reaction,
+    Step,
+)
+from tomcom_ros.node.run import RunNode
+from tomcom_tasks.model.offers import AcceptedHelp, OpenOffer, answer_lights
+from tomcom_tasks.model.world import World
 
 TICK_SECONDS = 0.1
 # After an offer its buttons and keys stay dark so long, or a late answer would hit the task.

@@ -9,10 +9,10 @@ from math import inf
 from tomcom_bringup.soak import promises
 from tomcom_bringup.soak.promises import Key, Sighting
 from tomcom_bringup.soak.rig import Rig
-from tomcom_display.her_feed import public_id
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_ros.records import WIZARD
+from tomcom_display.participant.feed import public_id
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import WIZARD
 
 DECLINED = re.compile(r"Press (\d+) of (\S+) does not count\. (.*)")
 # After the driver has had its chance to move the arm unconfirmed, for the motion to show.

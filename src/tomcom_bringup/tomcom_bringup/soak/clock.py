@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
 
 
 class SteppedClock:

@@ -6,7 +6,7 @@ from functools import partial
 from math import ceil
 from random import Random
 
-from tomcom_bringup.processes import NODE_NAMES
+from tomcom_bringup.runtime.processes import NODE_NAMES
 from tomcom_bringup.soak.browser import Browser
 from tomcom_bringup.soak.clock import SteppedClock
 from tomcom_bringup.soak.nodes import Nodes

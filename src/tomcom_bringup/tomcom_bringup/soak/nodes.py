@@ -8,7 +8,7 @@ from subprocess import Popen
 
 import psutil
 
-from tomcom_bringup.processes import Process, stop_all
+from tomcom_bringup.runtime.processes import Process, stop_all
 
 # The recorder may have a long bag to close.
 STOP_SECONDS = 120

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tomcom_ros import topics
-from tomcom_ros.journal import Journal
-from tomcom_study.recording import Recording
-from tomcom_study.replay import from_recording, replay
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.source import from_recording, replay
 
 # A hint may be this late, or stay this much too long, on a machine that stalls.
 HINT_GRACE_SECONDS = 3.0

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tomcom_bringup.devices import configured
-from tomcom_bringup.graph import Graph
-from tomcom_bringup.operator_node import OperatorNode
-from tomcom_bringup.processes import Process, device_processes, free_port, run_processes
+from tomcom_bringup.runtime.devices import configured
+from tomcom_bringup.runtime.graph import Graph
+from tomcom_bringup.runtime.operator_node import OperatorNode
+from tomcom_bringup.runtime.processes import Process, device_processes, free_port, run_processes
 from tomcom_bringup.soak.browser import Browser
 from tomcom_bringup.soak.clock import SteppedClock
 from tomcom_bringup.soak.nodes import Nodes

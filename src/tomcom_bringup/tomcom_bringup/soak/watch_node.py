@@ -5,10 +5,10 @@ from pathlib import Path
 from random import Random
 
 from tomcom_bringup.soak.promises import HINT_GRACE_SECONDS
-from tomcom_ros import topics
-from tomcom_ros.records import WARNING, Belief, Decision, Evidence, Step
-from tomcom_ros.run_node import RunNode
-from tomcom_study.protocol.wizard import wizard_hint
+from tomcom_ros.core import topics
+from tomcom_ros.core.records import WARNING, Belief, Decision, Evidence, Step
+from tomcom_ros.node.run import RunNode
+from tomcom_study.session.protocol.wizard import wizard_hint
 from tomcom_tasks import parse_task
 
 WIZARD_SECONDS = 1.5

@@ -2,7 +2,7 @@
 
 from tomcom_display.drawing.mind import LETTERS, PANEL
 from tomcom_display.drawing.shapes import BAD, GAZE, GOOD, GREY, UNSURE, WHITE, Layer, Panel, clip
-from tomcom_ros.records import ActionStates
+from tomcom_ros.core.records import ActionStates
 
 ROWS, ROW_HEIGHT = 3, 0.055
 INDENT = 0.27  # past the arm's elbow in the saved view

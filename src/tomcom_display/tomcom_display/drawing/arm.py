@@ -9,7 +9,7 @@ import numpy as np
 from tomcom_display.drawing.shapes import GAZE, GREY, Layer, ball, colour, rod
 from tomcom_hw.robot.kinematics import frames
 from tomcom_hw.robot.state import JOINTS
-from tomcom_ros.records import ReachPlan
+from tomcom_ros.core.records import ReachPlan
 
 TUBE, HOUSING = colour("#dfe4ea"), colour("#74aede")
 ABSENT = colour("#6b7587")

@@ -18,7 +18,13 @@ from tomcom_display.drawing.shapes import (
     text,
     vector,
 )
-from tomcom_ros.records import BUTTONS_PER_BOARD, PERSON_BOARD, ROBOT_BOARD, SHARED_BOARD, Light
+from tomcom_ros.core.records import (
+    BUTTONS_PER_BOARD,
+    PERSON_BOARD,
+    ROBOT_BOARD,
+    SHARED_BOARD,
+    Light,
+)
 
 Array = NDArray[np.float64]
 

@@ -12,7 +12,7 @@ from tomcom_display.drawing.mind import draw_awareness, draw_belief
 from tomcom_display.drawing.screen import draw_gaze, draw_hint, draw_screen
 from tomcom_display.drawing.shapes import Layer, Shape
 from tomcom_hw.robot.kinematics import ELBOW_UP
-from tomcom_ros.records import (
+from tomcom_ros.core.records import (
     ActionStates,
     Awareness,
     Belief,
@@ -22,7 +22,7 @@ from tomcom_ros.records import (
     ReachPlan,
     ScreenGaze,
 )
-from tomcom_tasks.task import Task
+from tomcom_tasks.model.task import Task
 
 # By layer and id. None stands for a shape that is gone.
 Changes = dict[tuple[str, int], Shape | None]

@@ -19,8 +19,8 @@ from tomcom_display.drawing.shapes import (
     colour,
     rod,
 )
-from tomcom_ros.records import Hint, ScreenGaze
-from tomcom_tasks.task import Region
+from tomcom_ros.core.records import Hint, ScreenGaze
+from tomcom_tasks.model.task import Region
 
 # High enough that the arm's elbow hides nothing in the saved view.
 SCREEN = Panel((0.5, 1.2, 1.24), 1.12, 0.63)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf
 
 from tomcom_hw.buttons.reaches import Reaches
-from tomcom_ros.records import ROBOT, ROBOT_BOARD, SHARED_BOARD
+from tomcom_ros.core.records import ROBOT, ROBOT_BOARD, SHARED_BOARD
 
 WHOSE_PRESS = (
     "A press on the shared board was dropped: this node was down, and cannot tell whether it was "

@@ -9,8 +9,8 @@ from tomcom_hw.buttons import protocol
 from tomcom_hw.buttons.ports import Ports
 from tomcom_hw.buttons.protocol import DARK, Event, Lamp
 from tomcom_hw.buttons.settings import Board, Role, identity_text
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import BUTTONS_PER_BOARD
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import BUTTONS_PER_BOARD
 
 WHITE, GREEN = 0xFFFFFF, 0x00FF00
 NAMING_SECONDS = 5.0

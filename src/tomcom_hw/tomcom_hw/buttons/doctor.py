@@ -6,8 +6,8 @@ from pathlib import Path
 from tomcom_hw.buttons.protocol import Status
 from tomcom_hw.buttons.settings import CALIBRATE, Board, Settings, identity_text, load
 from tomcom_hw.finding import Finding
-from tomcom_ros.errors import InputError
-from tomcom_ros.extras import require
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.install.extras import require
 
 SUBJECT = "button boards"
 

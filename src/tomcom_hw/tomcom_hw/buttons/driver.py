@@ -13,7 +13,7 @@ from tomcom_hw.buttons.ports import Ports
 from tomcom_hw.buttons.protocol import DARK, Event, Lamp, Status, source_of
 from tomcom_hw.buttons.settings import CALIBRATE, Role, Settings, identity_text
 from tomcom_hw.robot.settings import FILE as ROBOT_FILE
-from tomcom_ros.records import BUTTONS_PER_BOARD, ROBOT, Light, Press
+from tomcom_ros.core.records import BUTTONS_PER_BOARD, ROBOT, Light, Press
 
 # A passing fault stays on show for long enough to be in several reports.
 NOTICE_SECONDS = 2.0

@@ -12,7 +12,7 @@ import serial
 
 from tomcom_hw.buttons import protocol
 from tomcom_hw.buttons.protocol import Event, Lamp, Status
-from tomcom_ros.records import BUTTONS_PER_BOARD
+from tomcom_ros.core.records import BUTTONS_PER_BOARD
 
 HELLO_SECONDS = 0.25
 # Silence is counted in hellos, not seconds, so that a stall of this process blames no board.

@@ -6,7 +6,7 @@ from binascii import crc32
 from collections.abc import Mapping
 from pathlib import Path
 
-from tomcom_ros.records import Press
+from tomcom_ros.core.records import Press
 
 FILE = "buttons.sqlite"
 

@@ -6,12 +6,12 @@ from time import monotonic
 
 from tomcom_hw.buttons import settings
 from tomcom_hw.lab import default_lab
-from tomcom_ros import topics
-from tomcom_ros.extras import require
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.node import BaseNode
-from tomcom_ros.presses import PressSender
-from tomcom_ros.records import Lights, Press, PressAck, RobotStatus
+from tomcom_ros.core import topics
+from tomcom_ros.core.records import Lights, Press, PressAck, RobotStatus
+from tomcom_ros.install.extras import require
+from tomcom_ros.node.base import BaseNode
+from tomcom_ros.node.presses import PressSender
+from tomcom_ros.node.process import run_alone
 
 IDLE_SECONDS = 0.25
 BUSY_SECONDS = 0.005

@@ -5,7 +5,7 @@ from binascii import crc32, crc_hqx
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from tomcom_ros.records import BUTTONS_PER_BOARD
+from tomcom_ros.core.records import BUTTONS_PER_BOARD
 
 VERSION = 1
 BAUD = 115200

@@ -3,7 +3,7 @@
 from collections import deque
 from dataclasses import dataclass
 
-from tomcom_ros.records import SHARED_BOARD, RobotStatus
+from tomcom_ros.core.records import SHARED_BOARD, RobotStatus
 
 # In nanoseconds. The contact may close as the arm turns round, and its stamp is a little late.
 LEAVING = 250_000_000

@@ -7,9 +7,9 @@ from pydantic import Field, field_validator
 from pydantic_core import PydanticCustomError
 
 from tomcom_hw.lab import read_settings
-from tomcom_ros.document import Section
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import BUTTONS_PER_BOARD
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import BUTTONS_PER_BOARD
+from tomcom_ros.files.document import Section
 
 FILE = "buttons.yaml"
 CALIBRATE = "tomcom calibrate buttons"

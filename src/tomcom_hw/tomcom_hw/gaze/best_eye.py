@@ -3,7 +3,7 @@
 from bisect import bisect_left, insort
 
 from tomcom_hw.gaze.samples import Buffer, Sample
-from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import NANOSECONDS
 
 LOW_CONFIDENCE = "low confidence"
 # Capture maps a pupil below this confidence at once, and a better one only when the other eye

@@ -4,7 +4,7 @@ from collections import deque
 from math import isnan
 
 from tomcom_hw.gaze.samples import Buffer, Sample
-from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import NANOSECONDS
 
 MILLISECOND = NANOSECONDS // 1000
 # From a blink's start until the lids are half shut. Gaze waits about as long for its video anyway.

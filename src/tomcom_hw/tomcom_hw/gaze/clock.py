@@ -1,6 +1,6 @@
 """From a device's clock to ours."""
 
-from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import NANOSECONDS
 
 DRIFT = 1e-4  # how fast two quartz clocks may part
 

@@ -22,7 +22,7 @@ from tomcom_hw.gaze.feed import CLOCK, EVENTS, GAZE, VIDEO, Feed
 from tomcom_hw.gaze.link import START_SECONDS, Job
 from tomcom_hw.gaze.settings import GazeSettings
 from tomcom_hw.screen.lens import Lens
-from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import NANOSECONDS
 
 ANSWER_SECONDS = 2.0
 SYNC_SECONDS = 2.0

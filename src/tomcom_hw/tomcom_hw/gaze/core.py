@@ -17,7 +17,7 @@ from tomcom_hw.gaze.best_eye import BestEye, core_sample
 from tomcom_hw.gaze.feed import CLOCK, GAZE, VIDEO, Feed
 from tomcom_hw.gaze.link import Job
 from tomcom_hw.gaze.settings import GazeSettings
-from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import NANOSECONDS
 
 ANSWER_SECONDS = 1.0
 SYNC_SECONDS = 2.0

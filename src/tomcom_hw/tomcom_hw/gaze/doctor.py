@@ -8,7 +8,7 @@ from tomcom_hw.gaze.export import Export
 from tomcom_hw.gaze.feed import GAZE, VIDEO, Feed
 from tomcom_hw.gaze.link import CURES, START_SECONDS, Link
 from tomcom_hw.gaze.settings import FILE, GazeSettings, load_settings
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 
 SUBJECT = "eye tracker"
 LISTEN_SECONDS = 5.0

@@ -11,8 +11,8 @@ from tomcom_hw.gaze.export_table import CURE, Row, read_rows
 from tomcom_hw.gaze.feed import GAZE, Feed
 from tomcom_hw.gaze.samples import Sample
 from tomcom_hw.gaze.settings import GazeSettings
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
 
 FILES = ("gaze.csv", "gaze_positions.csv")
 # As deep as Neon Player's neon_player/exports/000 lies in a recording.

@@ -6,9 +6,9 @@ from decimal import Decimal
 from itertools import chain
 from pathlib import Path
 
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
-from tomcom_ros.table import DELIMITERS
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.table import DELIMITERS
 
 CURE = "Give the folder of one recording as Pupil's software exported it."
 WORDS = {"": "nan", "na": "nan", "true": "1", "false": "0"}

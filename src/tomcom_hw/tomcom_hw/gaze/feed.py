@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from tomcom_hw.gaze.best_eye import LOW_CONFIDENCE
 from tomcom_hw.gaze.clock import DeviceClock
 from tomcom_hw.gaze.samples import Buffer, Sample
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.records import CameraGaze
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import CameraGaze
 
 if TYPE_CHECKING:
     from tomcom_hw.screen.lens import Lens

@@ -8,9 +8,9 @@ from threading import Event, Thread
 
 from tomcom_hw.gaze.feed import PULSE, Feed
 from tomcom_hw.gaze.settings import GazeSettings
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.errors import InputError
-from tomcom_ros.extras import require
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.install.extras import require
 
 # One connection's work, from dialling until it fails.
 Job = Callable[[], Awaitable[None]]

@@ -17,12 +17,12 @@ from tomcom_hw.gaze.link import CURES, Link
 from tomcom_hw.gaze.settings import load_settings
 from tomcom_hw.gaze.video import SceneVideo
 from tomcom_hw.lab import default_lab
-from tomcom_ros import topics
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.extras import require
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.node import BaseNode
-from tomcom_ros.records import CameraGaze, Pause, ScreenGaze
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import CameraGaze, Pause, ScreenGaze
+from tomcom_ros.install.extras import require
+from tomcom_ros.node.base import BaseNode
+from tomcom_ros.node.process import run_alone
 
 if TYPE_CHECKING:
     from tomcom_hw.screen.lens import Lens

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from tomcom_hw.lab import settings_in
-from tomcom_ros.document import MistakeError, Section
+from tomcom_ros.files.document import MistakeError, Section
 
 if TYPE_CHECKING:
     from tomcom_hw.screen.lens import Lens

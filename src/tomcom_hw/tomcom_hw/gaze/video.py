@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tomcom_hw.gaze.feed import Frame
-from tomcom_ros.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import NANOSECONDS
 
 FRAMES_PER_SECOND = 10
 QUALITY = 70

@@ -16,7 +16,7 @@ from tomcom_hw.robot.link import LinkError
 from tomcom_hw.robot.proposal import Proposal, propose
 from tomcom_hw.robot.settings import RobotSettings, Setup
 from tomcom_hw.robot.state import PROGRAM_STOPPED, RETRY_SECONDS, ArmState, StateStream
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 
 DISABLED = "Motion is not enabled. Start the node with motion:=true."
 UNCONFIRMED = "The arm waits for the operator to call robot/confirm."

@@ -9,7 +9,7 @@ from tomcom_hw.robot import paths
 from tomcom_hw.robot.link import RTDE_PORT, LinkError, ask_dashboard
 from tomcom_hw.robot.settings import FILE, RobotSettings, Setup
 from tomcom_hw.robot.worker import RATE
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 
 Version = tuple[int, ...]
 

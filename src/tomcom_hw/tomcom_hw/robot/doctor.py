@@ -10,8 +10,8 @@ from tomcom_hw.robot.link import DASHBOARD_PORT, RTDE_PORT, SCRIPT_PORT, LinkErr
 from tomcom_hw.robot.proposal import propose
 from tomcom_hw.robot.settings import FILE, RobotSettings, read_robot
 from tomcom_hw.robot.state import ArmState, StateStream
-from tomcom_ros.errors import InputError
-from tomcom_ros.extras import require
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.install.extras import require
 
 PATIENCE_SECONDS = 6.0
 TEACH = "Run: tomcom calibrate robot"

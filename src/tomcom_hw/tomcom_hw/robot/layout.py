@@ -2,7 +2,7 @@
 
 from tomcom_hw.robot.paths import backed_off
 from tomcom_hw.robot.settings import RobotSettings
-from tomcom_ros.records import Place, RobotLayout
+from tomcom_ros.core.records import Place, RobotLayout
 
 
 def layout_of(settings: RobotSettings) -> RobotLayout:

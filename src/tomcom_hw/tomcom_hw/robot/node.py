@@ -22,11 +22,12 @@ from tomcom_hw.robot.paths import quaternion
 from tomcom_hw.robot.settings import read_robot, store_setup
 from tomcom_hw.robot.state import JOINTS, ArmState
 from tomcom_msgs.action import PressButton
-from tomcom_ros import messages, topics
-from tomcom_ros.extras import require
-from tomcom_ros.lone_node import run_alone
-from tomcom_ros.node import BaseNode
-from tomcom_ros.records import RobotProposal, RobotStatus
+from tomcom_ros.core import topics
+from tomcom_ros.core.records import RobotProposal, RobotStatus
+from tomcom_ros.install.extras import require
+from tomcom_ros.node import messages
+from tomcom_ros.node.base import BaseNode
+from tomcom_ros.node.process import run_alone
 
 # Not `base_link`, which is turned half round against the controller's frame.
 FRAME = "base"

@@ -9,10 +9,10 @@ import yaml
 from pydantic import Field, field_validator
 
 from tomcom_hw.lab import read_settings, replace_file, write_settings
-from tomcom_ros.document import Section
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import BUTTONS_PER_BOARD
-from tomcom_ros.text import read_text
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import BUTTONS_PER_BOARD
+from tomcom_ros.files.document import Section
+from tomcom_ros.files.text import read_text
 
 FILE = "robot.yaml"
 

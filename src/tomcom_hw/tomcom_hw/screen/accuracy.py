@@ -7,7 +7,7 @@ from math import hypot
 import numpy as np
 
 from tomcom_hw.screen.layout import STAGE
-from tomcom_ros.records import ScreenGaze
+from tomcom_ros.core.records import ScreenGaze
 
 # No two neighbours follow each other, so that she cannot glide ahead to the next.
 TARGETS = (

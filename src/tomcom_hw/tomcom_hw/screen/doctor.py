@@ -4,8 +4,8 @@ from pathlib import Path
 
 from tomcom_hw.finding import Finding
 from tomcom_hw.screen.layout import FILE, Layout, load_layout
-from tomcom_ros.errors import InputError
-from tomcom_ros.extras import how_to_install
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.install.extras import how_to_install
 
 OLDEST = (4, 11)
 

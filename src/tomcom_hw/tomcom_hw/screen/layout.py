@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from tomcom_hw.lab import settings_in
-from tomcom_ros.document import MistakeError, Place, Section, at, validate
-from tomcom_ros.errors import InputError, suggest
-from tomcom_ros.records import BOARDS
+from tomcom_ros.core.errors import InputError, suggest
+from tomcom_ros.core.records import BOARDS
+from tomcom_ros.files.document import MistakeError, Place, Section, at, validate
 
 FILE = "screen.yaml"
 # OpenCV's dictionaries, and how many markers each has.

@@ -4,8 +4,8 @@ import re
 from pathlib import Path
 
 from tomcom_hw.screen.layout import FEWEST_ON_SCREEN, Marker, marker_id, overlapping
-from tomcom_ros.errors import InputError
-from tomcom_ros.table import decimal_marks, number, read_table
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.table import decimal_marks, number, read_table
 
 LARGEST = 1e9
 

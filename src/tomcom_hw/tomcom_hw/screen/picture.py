@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 from tomcom_hw.screen.layout import DICTIONARIES, FEWEST_ON_SCREEN, Marker
 from tomcom_hw.screen.lens import Points
 from tomcom_hw.screen.markers import ALTERED, PLAIN, Appearance, Finder, Picture
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 
 # In pixels. A marker at the very edge of a picture lacks the white around it.
 MARGIN = 12

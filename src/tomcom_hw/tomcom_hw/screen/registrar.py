@@ -13,8 +13,8 @@ from tomcom_hw.screen.layout import Layout
 from tomcom_hw.screen.lens import Lens
 from tomcom_hw.screen.markers import Picture
 from tomcom_hw.screen.view import View, Viewer, unknown
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.records import CameraGaze, ScreenGaze
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import CameraGaze, ScreenGaze
 
 # Video arrives later than gaze. A sample waits for its frame for as long as a frame may take.
 WAIT_SECONDS = STALE / NANOSECONDS

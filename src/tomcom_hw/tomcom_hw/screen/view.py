@@ -10,7 +10,7 @@ from tomcom_hw.screen.fit import Fit, NoFitError, fit_surface
 from tomcom_hw.screen.layout import Layout, Surface
 from tomcom_hw.screen.lens import Lens, Points
 from tomcom_hw.screen.markers import ALTERED, PLAIN, Appearance, Finder, Picture
-from tomcom_ros.records import CameraGaze, ScreenGaze
+from tomcom_ros.core.records import CameraGaze, ScreenGaze
 
 # For x and y of a look that is known to miss the screen, but has no place in its plane.
 OFF_SCREEN = -1.0

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from tomcom_inference.action_states.features import FeatureMaker, Percepts
 from tomcom_inference.action_states.hmm import STATES
 from tomcom_inference.action_states.model import parse_model
-from tomcom_inference.situation import Situation
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import ActionState, ActionStates
-from tomcom_tasks.arrays import Floats
-from tomcom_tasks.task import Task
+from tomcom_inference.belief.situation import Situation
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import ActionState, ActionStates
+from tomcom_tasks.model.arrays import Floats
+from tomcom_tasks.model.task import Task
 
 
 @dataclass(frozen=True)

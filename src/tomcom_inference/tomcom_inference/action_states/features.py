@@ -4,14 +4,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tomcom_inference.interface import NOTHING
-from tomcom_inference.situation import Situation
-from tomcom_ros.conversion import NANOSECONDS
-from tomcom_ros.records import ACCEPTED, DECLINED, HUMAN, ROBOT, Evidence
-from tomcom_tasks.arrays import Bools, Ints, States
-from tomcom_tasks.offers import due_steps, takeover
-from tomcom_tasks.rules import touched
-from tomcom_tasks.task import Task
+from tomcom_inference.belief.situation import Situation
+from tomcom_inference.filters.interface import NOTHING
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import ACCEPTED, DECLINED, HUMAN, ROBOT, Evidence
+from tomcom_tasks.model.arrays import Bools, Ints, States
+from tomcom_tasks.model.offers import due_steps, takeover
+from tomcom_tasks.model.rules import touched
+from tomcom_tasks.model.task import Task
 
 UNRELATED, IDLE, RELATED = -1, 0, 1
 # Shares of the time since the last evidence.

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tomcom_tasks.arrays import Floats, Ints
+from tomcom_tasks.model.arrays import Floats, Ints
 from tomcom_tasks.pomdp.solver import draw
 
 STATES = ("not_ready", "ready", "in_progress", "help_needed", "aborted", "done")

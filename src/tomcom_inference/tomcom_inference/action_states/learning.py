@@ -11,7 +11,7 @@ import numpy as np
 
 from tomcom_inference.action_states.features import Percepts
 from tomcom_inference.action_states.hmm import LOWEST, Hmm
-from tomcom_tasks.arrays import Floats, Ints
+from tomcom_tasks.model.arrays import Floats, Ints
 
 PRIOR_WEIGHT = 50.0  # each row of the first model counts as this many observations
 MAX_ROUNDS = 200

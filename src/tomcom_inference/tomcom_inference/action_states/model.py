@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import Field
 
 from tomcom_inference.action_states.hmm import FEATURES, STATES, Hmm
-from tomcom_ros.document import Document, MistakeError, Place, Section, check_format, validate
-from tomcom_ros.errors import suggest
-from tomcom_tasks.arrays import Floats
+from tomcom_ros.core.errors import suggest
+from tomcom_ros.files.document import Document, MistakeError, Place, Section, check_format, validate
+from tomcom_tasks.model.arrays import Floats
 
 FORMAT = 1
 ROUNDING = 0.02  # by which a typed row may miss 1

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 
-from tomcom_inference.filters.bank import Bank
-from tomcom_inference.filters.linearised import Linearised
-from tomcom_inference.filters.particle import Dirichlet, Particle
-from tomcom_inference.human_model import HumanModel
-from tomcom_inference.interface import BeliefFilter
-from tomcom_tasks.arrays import States
+from tomcom_inference.filters.bank.filter import Bank
+from tomcom_inference.filters.interface import BeliefFilter
+from tomcom_inference.filters.published.linearised import Linearised
+from tomcom_inference.filters.published.particle import Dirichlet, Particle
+from tomcom_inference.human.model import HumanModel
+from tomcom_tasks.model.arrays import States
 
 FilterMaker = Callable[[HumanModel, States], BeliefFilter]
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from tomcom_inference.filters import FilterMaker
-from tomcom_inference.human_model import LEAST_LIKELIHOOD, HumanModel
-from tomcom_inference.interface import Observation, Posterior
-from tomcom_ros.guard import Guard
-from tomcom_ros.plugins import NonsenseError
-from tomcom_tasks.arrays import Floats, States
-from tomcom_tasks.task import Task
+from tomcom_inference.filters.interface import Observation, Posterior
+from tomcom_inference.human.model import LEAST_LIKELIHOOD, HumanModel
+from tomcom_ros.plugins.guard import Guard
+from tomcom_ros.plugins.registry import NonsenseError
+from tomcom_tasks.model.arrays import Floats, States
+from tomcom_tasks.model.task import Task
 
 ROUNDING = 1e-3  # by which chances may miss their sum
 

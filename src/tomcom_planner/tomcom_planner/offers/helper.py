@@ -5,13 +5,13 @@ from dataclasses import replace
 from tomcom_inference import Situation
 from tomcom_inference.action_states.estimator import Estimate, Estimator
 from tomcom_inference.action_states.model import parse_model
-from tomcom_planner.foresight import Foresight
+from tomcom_planner.gate.foresight import Foresight
 from tomcom_planner.offers.problem import ACTIONS, ASK, HELP, REPLIES
 from tomcom_planner.offers.strategies import Always, SharedPlanner, Strategy
-from tomcom_ros.parameters import Parameters
-from tomcom_ros.records import ACCEPTED, HUMAN, NEXT_ACTION, OFFER, ROBOT, Decision, Option
-from tomcom_tasks.offers import takeover
-from tomcom_tasks.task import Task
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import ACCEPTED, HUMAN, NEXT_ACTION, OFFER, ROBOT, Decision, Option
+from tomcom_tasks.model.offers import takeover
+from tomcom_tasks.model.task import Task
 
 
 class Helper:

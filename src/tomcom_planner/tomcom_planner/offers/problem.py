@@ -10,8 +10,8 @@ import numpy as np
 
 from tomcom_inference.action_states.hmm import DONE, HELP_NEEDED, LOWEST, SIZES, STATES, Hmm
 from tomcom_inference.action_states.model import OfferModel
-from tomcom_ros.records import ACCEPTED, DECLINED, IGNORED
-from tomcom_tasks.arrays import Floats
+from tomcom_ros.core.records import ACCEPTED, DECLINED, IGNORED
+from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.pomdp.model import Pomdp
 
 ACTIONS = ("wait", "offer", "help")

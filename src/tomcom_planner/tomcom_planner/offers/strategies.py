@@ -17,8 +17,8 @@ from tomcom_inference.action_states.hmm import (
 from tomcom_inference.action_states.model import Acceptance, OfferModel
 from tomcom_planner.offers import problem
 from tomcom_planner.offers.problem import AGREED, ASK, REPLIES, UNWILLING, WAIT, WILLING
-from tomcom_ros.records import ACCEPTED, DECLINED, IGNORED
-from tomcom_tasks.arrays import Floats
+from tomcom_ros.core.records import ACCEPTED, DECLINED, IGNORED
+from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.plans import action_vectors
 

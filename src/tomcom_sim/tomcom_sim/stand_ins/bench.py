@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from tomcom_hw.lab import write_settings
-from tomcom_ros.extras import require
-from tomcom_ros.records import BOARDS
+from tomcom_ros.core.records import BOARDS
+from tomcom_ros.install.extras import require
 from tomcom_sim.stand_ins.process import StandIn
 
 

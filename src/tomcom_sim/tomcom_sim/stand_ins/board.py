@@ -19,7 +19,7 @@ from typing import Any
 
 from tomcom_hw.buttons import protocol
 from tomcom_hw.buttons.protocol import Lamp, source_of
-from tomcom_ros.records import BUTTONS_PER_BOARD
+from tomcom_ros.core.records import BUTTONS_PER_BOARD
 from tomcom_sim.stand_ins.process import StandIn, serve
 
 REPEAT_SECONDS = 0.1

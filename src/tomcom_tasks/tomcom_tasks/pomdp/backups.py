@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.linalg import spsolve
 
-from tomcom_tasks.arrays import Floats, Ints
+from tomcom_tasks.model.arrays import Floats, Ints
 from tomcom_tasks.pomdp.model import Pomdp
 
 SPARSE = 0.05  # with fewer entries than this share, sparse products are the faster ones

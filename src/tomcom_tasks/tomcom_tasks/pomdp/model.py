@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from tomcom_tasks.arrays import Floats
+from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.pomdp.undiscounted import Totals, totals
 
 MAX_ENTRIES = 50_000_000  # of one table, at 8 bytes each

@@ -6,13 +6,13 @@ from math import prod
 
 import numpy as np
 
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import ROBOT
-from tomcom_tasks.arrays import Floats, States
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import ROBOT
+from tomcom_tasks.model.arrays import Floats, States
+from tomcom_tasks.model.task import Task
 from tomcom_tasks.pomdp.model import MAX_ENTRIES, Pomdp
 from tomcom_tasks.pomdp.plans import action_vectors
 from tomcom_tasks.pomdp.task import STATE, PomdpTask
-from tomcom_tasks.task import Task
 
 MAX_STATES = 1000
 DISCOUNT = 0.99  # tasks have none, but the solver needs one

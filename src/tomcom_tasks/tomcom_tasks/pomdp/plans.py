@@ -4,11 +4,11 @@ from math import prod
 
 import numpy as np
 
-from tomcom_tasks.arrays import Floats
-from tomcom_tasks.cache import cached
+from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.pomdp.backups import Backups
 from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.solver import solve_pomdp
+from tomcom_tasks.solvers.cache import cached
 
 BATCH = 64
 

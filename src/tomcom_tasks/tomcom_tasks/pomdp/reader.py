@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tomcom_ros.errors import suggest
-from tomcom_tasks.arrays import Floats
-from tomcom_tasks.form import MAX_PARTS, MAX_VALUES
+from tomcom_ros.core.errors import suggest
+from tomcom_tasks.format.form import MAX_PARTS, MAX_VALUES
+from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.pomdp.model import MAX_ENTRIES, Pomdp
 from tomcom_tasks.pomdp.rewards import Entry, Index, expected_rewards
 from tomcom_tasks.pomdp.words import HEADER, NUMBER, Words

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tomcom_tasks.arrays import Floats
+from tomcom_tasks.model.arrays import Floats
 
 Index = int | slice  # a slice stands for all
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from tomcom_tasks.arrays import Floats, Ints
+from tomcom_tasks.model.arrays import Floats, Ints
 from tomcom_tasks.pomdp.backups import Backups, thinned
 from tomcom_tasks.pomdp.model import Pomdp
 

@@ -7,20 +7,20 @@ from typing import Any
 
 import numpy as np
 
-from tomcom_ros.document import validate
-from tomcom_ros.errors import InputError
-from tomcom_ros.records import HUMAN
-from tomcom_ros.seeds import Stream, generator
-from tomcom_tasks.arrays import TIE, Bools, Floats, Ints, States
-from tomcom_tasks.chance import ChanceTask
-from tomcom_tasks.compiler import compile_task
-from tomcom_tasks.form import TASK_FORMAT, TaskForm
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import HUMAN
+from tomcom_ros.core.seeds import Stream, generator
+from tomcom_ros.files.document import validate
+from tomcom_tasks.format.compiler import compile_task
+from tomcom_tasks.format.form import TASK_FORMAT, TaskForm
+from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
+from tomcom_tasks.model.chance import ChanceTask
+from tomcom_tasks.model.task import WAIT, Task, Values
 from tomcom_tasks.pomdp.backups import Backups
 from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.plans import action_vectors
 from tomcom_tasks.pomdp.reader import parse_pomdp
 from tomcom_tasks.pomdp.solver import draw
-from tomcom_tasks.task import WAIT, Task, Values
 
 STATE, OBSERVATION, TURN = range(3)
 TURNS, MAX_TURNS = 100, 1000

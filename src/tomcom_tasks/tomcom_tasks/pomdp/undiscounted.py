@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import dijkstra
 
-from tomcom_tasks.arrays import Bools, Floats
+from tomcom_tasks.model.arrays import Bools, Floats
 
 MAX_STEPS = 1e9  # to an end by random actions; beyond that, rounding would spoil the values
 PRECISION = 1e-9

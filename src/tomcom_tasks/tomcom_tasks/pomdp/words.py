@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import chain, islice, repeat
 from math import isfinite
 
-from tomcom_ros.errors import InputError
+from tomcom_ros.core.errors import InputError
 
 HEADER = ("discount", "values", "states", "actions", "observations")
 KEYWORDS = (*HEADER, "start", "start include", "start exclude", "T", "O", "R")

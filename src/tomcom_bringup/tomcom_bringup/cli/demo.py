@@ -1,0 +1,43 @@
+"""`tomcom demo`: the live graph, with a simulated person or with you."""
+
+from argparse import Namespace
+from dataclasses import replace
+from math import inf
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
+from tomcom_bringup.runtime.devices import check_room
+from tomcom_sim.people.registry import check_participant
+from tomcom_sim.stand_ins.bench import bench, require_libraries
+from tomcom_tasks import load_task
+
+
+def demo(options: Namespace) -> Result:
+    task = load_task(options.task)
+    parameters = task.parameters.changed(changes(options))
+    check_participant(options.participant, task, parameters.seed)
+    if options.devices:
+        check_room(task)
+        require_libraries()
+    folder = begin_live_run(task, parameters, options.out, simulated=not options.play)
+    from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
+
+    if options.play and "recipes" in task.view:
+        say("The screen shows only finished dishes, so learn the recipes here:")
+        for hint in task.hints:
+            if task.fixed[hint.aspects].all():
+                say(f"  {hint.text}")
+    setting = Setting(
+        folder=folder,
+        seconds=options.seconds or (inf if options.play else 60),
+        port=options.port,
+        headless=options.headless,
+        play=options.play,
+        participant="" if options.play else options.participant,
+    )
+    if not options.devices:
+        return run_live(setting)
+    say("Starting stand-ins for the arm, the button boards and the eye tracker.")
+    with TemporaryDirectory() as lab, bench(Path(lab)) as stand_ins:
+        return run_live(replace(setting, lab=Path(lab), motion=True, bench=stand_ins))

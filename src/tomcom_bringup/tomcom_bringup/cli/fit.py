@@ -1,0 +1,94 @@
+"""`tomcom fit`: the model of the person, fitted to past runs."""
+
+from argparse import Namespace
+from dataclasses import asdict
+
+from tomcom_bringup.cli.common import Result, changes, say
+from tomcom_bringup.cli.new_files import check_new
+from tomcom_bringup.cli.past_runs import given_runs
+from tomcom_inference import Tracker
+from tomcom_inference.belief.warm_up import warm_up
+from tomcom_ros.core.parameters import Parameters
+from tomcom_study.analysis.evaluation.corrections import evaluations_near
+from tomcom_study.analysis.evaluation.runs import counted_runs
+from tomcom_study.analysis.fitting import pipeline
+from tomcom_study.analysis.fitting.corrected import about_corrections
+from tomcom_study.analysis.fitting.estimates import Estimate, Fit
+from tomcom_study.analysis.fitting.parameter_file import MARK, write_parameter_file
+from tomcom_study.analysis.fitting.report import kept_in, write_report
+from tomcom_study.analysis.fitting.scores import overall, verdict
+from tomcom_study.analysis.fitting.unknowns import NAMES
+from tomcom_tasks import parse_task
+
+
+def fit(options: Namespace) -> Result:
+    given = changes(options)
+    runs = counted_runs(given_runs(options))
+    task, parameters, simulated = parse_task(runs[0].task), runs[0].parameters, runs[0].simulated
+    check_new(options.out, replaces=MARK)
+    warm_up(task, parameters, Tracker(task, parameters).update)  # or each worker would compile
+    spread = Parameters().changed({"rationality_spread": 1} | given).rationality_spread
+    found = pipeline.fit(
+        runs,
+        only=[name.strip() for name in options.only.split(",")] if options.only else NAMES,
+        per_person=not options.pooled,
+        rationality_spread=spread,
+        labels=[options.labels] if options.labels else evaluations_near(options.sources),
+        keep=options.report and kept_in(options.report),
+        cores=options.cores,
+        cluster=options.cluster,
+    )
+    total = overall(found.scores.values())
+    about = (
+        f"Task: {', '.join(dict.fromkeys(parse_task(run.task).name for run in runs))}. "
+        f"Filter: {parameters.filter}. Runs: {len(runs)}. Participants: {len(found.scores)}. "
+        f"Choices: {total.choices}."
+    )
+    if simulated:
+        about += " The people are simulated, so this is no evidence about people."
+    write_parameter_file(options.out, found, about, given)
+    _show(found, about)
+    if found.corrections:
+        say(about_corrections(found.corrections))
+    if total.held_out is not None and total.held_out > total.given:
+        say(f"{options.out} predicts others worse than the given values do. Fit to more runs.")
+    else:
+        say(f"Use the result with --params {options.out}")
+    report = options.report and str(write_report(found, options.report, about, simulated))
+    if report:
+        say(f"Report: {report}")
+    return {
+        "file": str(options.out),
+        "report": report,
+        "simulated": simulated,
+        "runs": len(runs),
+        "participants": len(found.scores),
+        "corrections": len(found.corrections),
+        **asdict(total),
+        "pooled": _by_name(found.pooled),
+        "people": {
+            her: {**asdict(score), "estimates": _by_name(found.people.get(her, []))}
+            for her, score in found.scores.items()
+        },
+    }
+
+
+def _by_name(estimates: list[Estimate]) -> dict[str, object]:
+    return {each.name: asdict(each) for each in estimates}
+
+
+def _show(found: Fit, about: str) -> None:
+    say(about)
+    if found.people:
+        header = ["participant", *(each.name for each in next(iter(found.people.values())))]
+        say("\nEach participant, with 95% intervals:")
+        _table([header, *([her, *(e.brief for e in own)] for her, own in found.people.items())])
+    say("\nPooled, with 95% intervals:")
+    _table([[each.name, each.summary] for each in found.pooled])
+    say(f"\n{verdict(found.scores.values())}")
+
+
+def _table(rows: list[list[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        say("  " + "  ".join(map(str.ljust, row, widths)).rstrip())

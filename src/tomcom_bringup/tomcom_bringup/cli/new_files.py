@@ -1,0 +1,24 @@
+"""Checking a result's file now, and not after minutes of work."""
+
+from pathlib import Path
+
+from tomcom_ros.core.errors import InputError
+from tomcom_study.analysis.report.tidy import write_file
+
+
+def check_new(path: Path, *, replaces: str = "") -> None:
+    """The file can be written, and nothing is lost. One that holds `replaces` may give way."""
+    try:
+        if path.is_dir():
+            raise InputError(f"{path}: this is a folder. Name a new file with --out.")
+        if not path.exists():
+            write_file(path, b"")
+            path.unlink()
+        elif not replaces:
+            raise InputError(f"{path}: the file exists. Choose a new name with --out.")
+        elif replaces.encode() not in path.read_bytes():
+            raise InputError(
+                f"{path}: the file exists, and is no earlier result. Choose a new name with --out."
+            )
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Choose another name with --out.") from None

@@ -1,0 +1,69 @@
+"""`tomcom offers`: show the model behind offers of help, or learn it from past runs."""
+
+from argparse import Namespace
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from tqdm import tqdm
+
+from tomcom_bringup.cli.common import Result, changes, counted, say
+from tomcom_bringup.cli.new_files import check_new
+from tomcom_bringup.cli.past_runs import given_runs
+from tomcom_inference import Tracker
+from tomcom_inference.action_states import learning
+from tomcom_inference.action_states.features import FeatureMaker, Percepts
+from tomcom_inference.action_states.model import Acceptance, parse_model
+from tomcom_planner.offers.strategies import REFUSALS
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import ACCEPTED
+from tomcom_ros.files.text import read_text
+from tomcom_study.analysis.evaluation.runs import PastRun, counted_runs
+from tomcom_study.analysis.report.tidy import write_file
+from tomcom_study.session.withdrawal.derived import LEARNT_OFFERS
+from tomcom_tasks import parse_task
+
+
+def show(options: Namespace) -> Result:
+    path: Path | None = options.model
+    text = parse_model(read_text(path) + "\n" if path else "", str(path)).text()
+    say(text.rstrip())
+    return {"model": text}
+
+
+def learn(options: Namespace) -> Result:
+    out: Path = options.out
+    check_new(out)
+    prior = parse_model(Parameters().changed(changes(options)).offer_model)
+    sources = counted_runs(given_runs(options))
+    runs = [_percepts(source) for source in tqdm(sources, "Reading", unit="run", delay=2)]
+    batches = learning.stretches(runs)
+    replies = Counter(e.answer for source in sources for e in source.evidence if e.answer)
+    model = replace(
+        prior,
+        hmm=learning.learn(prior.hmm, batches),
+        acceptance=_acceptance(prior.acceptance, replies, same_person=options.same_person),
+    )
+    write_file(out, f"{LEARNT_OFFERS}\n{model.text()}".encode())
+    observations = max(1, sum(batch[..., 0].size for batch in batches))
+    before, after = (learning.log_likelihood(m.hmm, batches) / observations for m in (prior, model))
+    say(
+        f"Learnt from {counted(len(runs), 'run')} with {counted(replies.total(), 'offer')}. The "
+        f"log-likelihood of an observation went from {before:.3f} to {after:.3f}.\n"
+        f"Use it with --set offer_model={out}"
+    )
+    return {"runs": len(runs), "offers": replies.total(), "before": before, "after": after}
+
+
+def _percepts(run: PastRun) -> list[Percepts]:
+    task = parse_task(run.task)
+    tracker, maker = Tracker(task, run.parameters), FeatureMaker(task)
+    return [maker.update(tracker.update_or_raise(each)) for each in run.evidence]
+
+
+def _acceptance(prior: Acceptance, replies: Counter[str], *, same_person: bool) -> Acceptance:
+    """Other people's replies move the prior, and leave it as open to her own as it was."""
+    yes = prior.accepted + replies[ACCEPTED]
+    no = prior.declined + sum(replies[reply] * weight for reply, weight in REFUSALS.items())
+    scale = 1.0 if same_person else (prior.accepted + prior.declined) / (yes + no)
+    return Acceptance(accepted=scale * yes, declined=scale * no)

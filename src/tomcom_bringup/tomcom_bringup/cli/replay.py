@@ -1,0 +1,129 @@
+"""`tomcom replay`: decide again on a recording or a CSV, with any settings."""
+
+from argparse import Namespace
+from collections import Counter
+from math import inf
+from pathlib import Path
+from typing import Any
+
+from tomcom_bringup.cli.common import Result, begin_live_run, changes, counted, say
+from tomcom_planner.assistant import warm_up_assistant
+from tomcom_ros.core import topics
+from tomcom_ros.core.errors import InputError
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.source import (
+    Replayed,
+    Source,
+    choice,
+    from_action_log,
+    from_recording,
+    with_recorded,
+)
+from tomcom_study.replay.source import replay as decide_again
+from tomcom_tasks import load_task
+
+
+def replay(options: Namespace) -> Result:
+    path: Path = options.source
+    if not options.live and (options.out or options.rate != 1):
+        raise InputError("--out and --rate belong to a live replay. Add --live.")
+    if path.name == "metadata.yaml":
+        path = path.parent
+    is_bag = path.is_dir() or path.suffix.lower() in (".mcap", ".db3", ".zstd")
+    if is_bag:
+        task = options.task and load_task(options.task)
+        source = from_recording(path, changes(options), task, options.namespace)
+    else:
+        source = from_action_log(path, load_task(options.task or "sushi"), changes(options))
+    result = _live(options, source, is_bag) if options.live else _offline(source)
+    say(f"Replayed {counted(result['steps'], 'step')} with {counted(result['hints'], 'hint')}.")
+    lacks, missed = list(source.lacks), result["decisions"] - result["compared"]
+    if is_bag and missed:
+        lacks.append(f"Decisions that were not recorded, and so not compared: {missed}.")
+    if result["compared"]:
+        say(f"Decisions that differ from the recording: {result['differences']}.")
+        for cause, count in result["why"].items():
+            say(f"    {count} of them: {cause}")
+    else:
+        result["differences"] = None
+    for sentence in lacks:
+        say(f"{path}: {sentence}")
+    return result | {"cut": source.cut, "lacks": lacks}
+
+
+def _offline(source: Source) -> dict[str, Any]:
+    warm_up_assistant(source.task, source.parameters)
+    steps = hints = differences = decisions = compared = 0
+    why: Counter[str] = Counter()
+    for each in decide_again(source):
+        steps, decisions = each.decision.step, decisions + 1
+        hints += each.reaches_screen
+        differences += each.differs
+        compared += each.recorded is not None
+        why.update(reason.cause for reason in each.why)
+        if each.reaches_screen or each.differs:
+            _tell(each)
+    return {
+        "steps": steps,
+        "hints": hints,
+        "differences": differences,
+        "decisions": decisions,
+        "compared": compared,
+        "why": dict(why.most_common()),
+    }
+
+
+def _tell(each: Replayed) -> None:
+    instead = f" (recorded: {choice(each.recorded)})" if each.recorded else ""
+    say(f"Step {each.decision.step}: {choice(each.decision)}{instead * each.differs}")
+    say(f"    {each.decision.reason}")
+    for reason in each.why:
+        say(f"    Why it differs: {reason.cause} {reason.detail}".rstrip())
+
+
+def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
+    """There is no display: the person never saw these hints, so they must not count as seen."""
+    # Among the recordings, an evaluation would take it for one more participant.
+    folder = begin_live_run(source.task, source.parameters, options.out, within="replays")
+    # These need ROS, whose absence `begin_live_run` explains.
+    from tomcom_bringup.runtime.commentary_node import CommentaryNode
+    from tomcom_bringup.runtime.graph import Graph
+    from tomcom_inference.evidence_node import EvidenceNode
+    from tomcom_inference.node import InferenceNode
+    from tomcom_planner.gate_node import GateNode
+    from tomcom_planner.node import PlannerNode
+    from tomcom_study.player_node import EvidencePlayer, PressPlayer
+    from tomcom_study.recorder_node import RecorderNode
+    from tomcom_tasks.node import TaskNode
+
+    with Graph() as graph:
+        commentary = graph.add(CommentaryNode(folder, say, topics.HINTS))
+        for node in (RecorderNode, GateNode, PlannerNode, InferenceNode):
+            graph.add(node(folder))
+        player: EvidencePlayer | PressPlayer
+        if is_bag:
+            player = EvidencePlayer(folder, source.evidence, options.rate)
+        else:
+            graph.add(TaskNode(folder))
+            graph.add(EvidenceNode(folder))
+            player = PressPlayer(folder, source.steps, options.rate)
+        graph.add(player)
+        commentary.began = commentary.now()
+        graph.spin(lambda: player.finished, inf)
+        graph.settle()
+    decisions = list(Recording(folder).read(topics.DECISIONS))
+    pairs = [pair for pair in with_recorded(decisions, source.decisions) if pair[1]]
+    differences = sum(choice(each) != choice(recorded or each) for each, recorded in pairs)
+    again = decide_again(source) if differences else ()
+    why = Counter(reason.cause for each in again for reason in each.why)
+    say(f"Recording, with the beliefs: {folder}")
+    return {
+        "steps": decisions[-1].step if decisions else 0,
+        "hints": commentary.counts["hints"],
+        "differences": differences,
+        "decisions": len(decisions),
+        "compared": len(pairs),
+        "why": dict(why.most_common()),
+        "beliefs": commentary.counts["beliefs"],
+        "recording": str(folder),
+    }

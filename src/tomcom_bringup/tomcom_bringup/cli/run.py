@@ -1,0 +1,35 @@
+"""`tomcom run`: a person does the task at the lab's own devices."""
+
+from argparse import Namespace
+from math import inf
+
+from tomcom_bringup.cli.common import Result, begin_live_run, changes
+from tomcom_bringup.runtime.devices import check_devices, configured, lab_parameters
+from tomcom_ros.core.errors import InputError
+from tomcom_tasks import load_task
+
+
+def run(options: Namespace) -> Result:
+    lab = options.lab.resolve()
+    task = load_task(options.task)
+    parameters = lab_parameters(lab, task.parameters).changed(changes(options))
+    devices = configured(lab)
+    if "buttons" not in devices:
+        raise InputError(
+            f"{lab}: there is no buttons.yaml. Run `tomcom calibrate buttons`, "
+            "or play on the screen with `tomcom demo --play`."
+        )
+    check_devices(lab, task, [*devices, "robot"] if options.motion else devices, options.motion)
+    folder = begin_live_run(task, parameters, options.out)
+    from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
+
+    return run_live(
+        Setting(
+            folder=folder,
+            seconds=options.seconds or inf,
+            port=options.port,
+            headless=options.headless,
+            lab=lab,
+            motion=options.motion,
+        )
+    )

@@ -1,0 +1,67 @@
+"""`tomcom soak`: a long `demo --devices` under random faults, which checks what must hold."""
+
+import re
+from argparse import Namespace
+from collections import Counter
+from typing import Any
+
+from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
+from tomcom_bringup.runtime.devices import check_room
+from tomcom_ros.install.extras import require
+from tomcom_sim.stand_ins.bench import require_libraries
+from tomcom_tasks import Task, load_task, parse_task
+
+# A brisk person, so that most faults meet a press or a hint under way.
+BRISK = {"person_seconds": 0.8, "hint_seconds": 2.0}
+PROMISES = {
+    "presses": "No acknowledged press is lost or doubled",
+    "hints": "No stale hint is shown",
+    "motion": "No motion is unconfirmed",
+    "memory": "Memory stays flat",
+    "replay": "The recording replays with no difference",
+    "running": "All is at work again after each fault",
+}
+
+
+def soak(options: Namespace) -> Result:
+    task = _endless(load_task(options.task))
+    parameters = task.parameters.changed(BRISK).changed(changes(options))
+    check_room(task)
+    require_libraries()
+    require("soak", "playwright", "psutil")
+    from tomcom_bringup.soak.browser import find_chromium
+
+    find_chromium()
+    folder = begin_live_run(task, parameters, options.out, simulated=True)
+    # Only now is ROS known to be there.
+    from tomcom_bringup.soak.course import Course
+    from tomcom_bringup.soak.rig import open_rig
+
+    say(f"Starting the stand-ins, the nodes and a browser. Their logs are in {folder / 'logs'}.")
+    with open_rig(folder.resolve()) as rig:
+        result = Course(rig, say).run(options.seconds)
+    _report(result)
+    say(f"Recording: {folder}")
+    return {**result, "recording": str(folder)}
+
+
+def _endless(task: Task) -> Task:
+    """A kitchen gets orders for days."""
+    if "recipes" not in task.view:
+        return task
+    return parse_task(re.sub(r"(?m)^orders: *\d+", "orders: 10000", task.text))
+
+
+def _report(result: dict[str, Any]) -> None:
+    say("")
+    for subject in ("faults", "steps", "presses", "hints", "arm", "memory_growth_mb"):
+        listed = ", ".join(f"{name} {number}" for name, number in result[subject].items())
+        line = f"{subject.capitalize()}: {listed or 'not measured'}."
+        say(line.replace("_mb", " (MB)").replace("_", " "))
+    say(f"Slowest recovery: {result['slowest_recovery_seconds']} s.\n")
+    broken = Counter(each["promise"] for each in result["broken"])
+    for promise, words in PROMISES.items():
+        tried = promise != "memory" or result["memory_growth_mb"]
+        say(f"{'BROKEN' if broken[promise] else 'kept' if tried else 'untried':9}{words}.")
+        for each in [each for each in result["broken"] if each["promise"] == promise][:5]:
+            say(f"{'':11}{each['breach']}")

@@ -1,0 +1,108 @@
+"""`tomcom study`: planning, and looking after the folder."""
+
+import shutil
+import sys
+from argparse import Namespace
+
+from tomcom_bringup.cli.common import Result, counted, say
+from tomcom_ros.core.errors import InputError
+from tomcom_study.session.protocol.order import imbalance
+from tomcom_study.session.store import exclusion, planning, repairs
+from tomcom_study.session.store.entries import Settings
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.store.ledger import ENDED, EXCLUDED, SKIPPED
+
+
+def balance_warnings(settings: Settings) -> list[str]:
+    if warning := imbalance(settings.orders[0], len(settings.orders)):
+        print(f"Warning: {warning}", file=sys.stderr)
+    return [warning] if warning else []
+
+
+def plan(options: Namespace) -> Result:
+    if options.out:
+        settings = planning.plan(
+            options.study, options.out, options.participants, options.seed, options.amend
+        ).settings
+    else:
+        settings = planning.draft(options.study, options.participants, options.seed)
+    for slot, order in enumerate(settings.orders, 1):
+        say(f"{slot:3}  {', then '.join(order)}")
+    if options.out:
+        say(f"The plan is in {options.out}. Open its console with `tomcom study run`.")
+    else:
+        say("The study file is fine. Nothing was written; --out DIR makes the study's folder.")
+    return {
+        "seed": settings.seed,
+        "orders": settings.orders,
+        "warnings": balance_warnings(settings),
+        "folder": options.out and str(options.out),
+    }
+
+
+def status(options: Namespace) -> Result:
+    folder = StudyFolder(options.folder)
+    people = [
+        {
+            "pseudonym": each.pseudonym,
+            "slot": each.consent.slot,
+            "order": each.order,
+            "status": each.status,
+            "stage": each.stage and each.stage.id,
+            "played": each.played,
+            "trials": {trial.stage.id: trial.status for trial in each.scored_trials},
+        }
+        for each in folder.sessions
+    ]
+    say(f"{folder.study.form.name}{' (simulated)' * folder.simulated}")
+    for each in folder.sessions:
+        where = f" ({each.stage.id})" if each.stage else ""
+        played = ", played" * each.played
+        say(f"{each.pseudonym}  {', then '.join(each.order)}: {each.status}{where}{played}")
+        for trial in each.scored_trials:
+            if trial.status in (SKIPPED, ENDED, EXCLUDED):
+                say(f"     {trial.stage.id}: {trial.status}. {trial.standing.reason}".rstrip())
+    gone = [each.participant for each in folder.withdrawals]
+    if gone:
+        say(f"Withdrawn: {', '.join(gone)}")
+    for number, amendment in enumerate(folder.amendments, 1):
+        say(f"Amendment {number}: {amendment.reason}")
+    say(f"{len(free := folder.free_slots())} of {len(folder.settings.orders)} slots are free.")
+    return {
+        "simulated": folder.simulated,
+        "participants": people,
+        "withdrawn": gone,
+        "amendments": [each.reason for each in folder.amendments],
+        "free_slots": free,
+    }
+
+
+def exclude(options: Namespace) -> Result:
+    return _rule(options, counts=False)
+
+
+def include(options: Namespace) -> Result:
+    return _rule(options, counts=True)
+
+
+def _rule(options: Namespace, *, counts: bool) -> Result:
+    folder, (pseudonym, _, stage) = StudyFolder(options.folder), options.what.partition("/")
+    session = folder.session(pseudonym)
+    exclusion.rule(session, stage.rstrip("/"), counts=counts, reason=options.reason)
+    say(f"{options.what} is {'included' if counts else 'excluded'}. Make the report anew.")
+    return {"status": session.status, "free_slots": folder.free_slots()}
+
+
+def repair(options: Namespace) -> Result:
+    out = options.out
+    try:
+        out.mkdir(parents=True)
+    except OSError as error:
+        raise InputError(f"{out}: {error.strerror}. Choose a new folder.") from None
+    try:
+        restored = repairs.repair(options.source, out)
+    except (InputError, OSError) as error:
+        shutil.rmtree(out)
+        raise InputError(str(error)) from None
+    say(f"{out} is a whole recording, with {counted(restored, 'message')} from the journals.")
+    return {"recording": str(out), "restored": restored}

@@ -1,0 +1,155 @@
+"""`tomcom study run` and `resume`."""
+
+import asyncio
+import sys
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from socket import socket
+
+from tomcom_bringup.cli.common import Result, open_browser, say
+from tomcom_bringup.runtime.devices import check_devices, configured
+from tomcom_bringup.runtime.processes import tie
+from tomcom_display.server.serving import listen
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.signals import on_ending
+from tomcom_ros.install.environment import isolate, require_ros
+from tomcom_study.session.console.address import Address, read_address, write_address
+from tomcom_study.session.console.calibration import Calibration
+from tomcom_study.session.console.conductor import Conductor
+from tomcom_study.session.console.rig import Rig
+from tomcom_study.session.console.server import Servers
+from tomcom_study.session.console.wire import Setup
+from tomcom_study.session.store.folder import StudyFolder, try_lock
+from tomcom_study.session.store.planning import CONSOLE_LOCK, check_unchanged
+
+
+def run(options: Namespace) -> Result:
+    folder = _real_study(options.folder)
+    with _only_console(folder) as alone:
+        if not alone:
+            raise InputError(
+                f"{folder.path}: its console is running already. "
+                "`tomcom study resume` prints the address."
+            )
+        waiting = [each for each in folder.sessions if each.stage]
+        if not any(each.belongs_to(played=options.play) for each in waiting):
+            check_unchanged(folder)
+        setup = _setup(folder, options)
+        isolate()
+        require_ros()
+        folder.study.warm_up()
+        last = read_address(folder.path)
+        with (
+            _listen(options.port, last.port if last else 0) as console,
+            _listen(options.screen_port, last.screen_port if last else 0) as screen,
+        ):
+            ports = {"port": console.getsockname()[1], "screen_port": screen.getsockname()[1]}
+            write_address(folder.path, address := Address(setup=setup, **ports))
+            return _serve(folder, address, console, screen, options.headless)
+
+
+def resume(options: Namespace) -> Result:
+    """With the same devices, addresses and token, so that open pages go on by themselves."""
+    folder = _real_study(options.folder)
+    if (address := read_address(folder.path)) is None:
+        raise InputError(f"{folder.path}: no console has run here. Use `tomcom study run`.")
+    with _only_console(folder) as alone:
+        if not alone:
+            say("The console is running, and restores a crashed trial by itself.")
+            return _announce(address)
+        isolate()
+        require_ros()
+        with _listen(None, address.port) as console, _listen(None, address.screen_port) as screen:
+            ports = {"port": console.getsockname()[1], "screen_port": screen.getsockname()[1]}
+            if (now := address.model_copy(update=ports)) != address:
+                write_address(folder.path, now)
+            return _serve(folder, now, console, screen, options.headless or now == address)
+
+
+def _real_study(path: Path) -> StudyFolder:
+    folder = StudyFolder(path)
+    if folder.simulated:
+        raise InputError(f"{path}: this is a rehearsal. Plan the study in a new folder.")
+    return folder
+
+
+@contextmanager
+def _only_console(folder: StudyFolder) -> Iterator[bool]:
+    lock = try_lock(folder.path / CONSOLE_LOCK)
+    try:
+        yield lock is not None
+    finally:
+        if lock:
+            lock.release()
+
+
+def _setup(folder: StudyFolder, options: Namespace) -> Setup:
+    study = folder.study
+    if not options.motion and any(study.parameters(each).legible for each in study.settled):
+        say("Without --motion no arm moves, so 'legible' has no effect.")
+    if options.play and options.mouse:
+        raise InputError("--play is for trying out, and --mouse for real people. Leave out one.")
+    if options.play or options.mouse:
+        if options.motion:
+            flag = "--play" if options.play else "--mouse"
+            raise InputError(f"{flag} uses no devices. Leave out {flag} or --motion.")
+        return Setup(mouse=options.mouse)
+    lab = options.lab.resolve()
+    devices = configured(lab)
+    for device in ("buttons", "robot") if options.motion else ("buttons",):
+        if device not in devices:
+            raise InputError(
+                f"{lab}: there is no {device}.yaml. Run `tomcom calibrate {device}`, "
+                "or use mouse and keys: --play to try it, --mouse for real people."
+            )
+    for condition in study.form.with_practice:
+        check_devices(lab, study.task_of(condition), devices, options.motion)
+    return Setup(lab=lab, motion=options.motion, tracker="gaze" in devices)
+
+
+def _listen(chosen: int | None, last: int) -> socket:
+    try:
+        return listen(last if chosen is None else chosen)
+    except InputError:
+        if chosen is not None:
+            raise
+        return listen(0)
+
+
+def _announce(address: Address) -> Result:
+    say(f"Console: {address.url}\nParticipant's screen: {address.screen_url}")
+    return {"console": address.url, "screen": address.screen_url}
+
+
+def _serve(
+    folder: StudyFolder, address: Address, console: socket, screen: socket, headless: bool
+) -> Result:
+    setup = address.setup
+    rig = Rig([sys.executable, "-m", "tomcom_bringup.study_rig_node", setup.model_dump_json()])
+
+    def calibrate() -> Calibration:
+        command = [sys.executable, "-m", "tomcom_bringup.cli", "calibrate", "gaze"]
+        return Calibration(command, setup.lab or Path(), tie())
+
+    stop = asyncio.Event()
+
+    async def serve(conductor: Conductor) -> None:
+        _announce(address)
+        say("Ctrl-C pauses a trial and ends the console.")
+        if setup.played:
+            say("These sessions are played, and count in no result. For real people, use --mouse.")
+        for each in conductor.roster:
+            if each.stage and not each.belongs_to(played=setup.played):
+                say(f"{each.pseudonym} goes on only {'with' if each.played else 'without'} --play.")
+        if not headless:
+            open_browser(address.url)
+        await Servers(conductor, address.token, address.screen_url).serve(console, screen, stop)
+
+    with (
+        on_ending(lambda _: stop.set()),  # also while the rig closes its recording
+        closing(Conductor(folder, setup, rig, calibrate)) as conductor,
+    ):
+        asyncio.run(serve(conductor))
+    return {"participants": {each.pseudonym: each.status for each in folder.sessions}}

@@ -1,0 +1,47 @@
+"""`tomcom study withdraw`."""
+
+from argparse import Namespace
+from collections.abc import Iterable
+from pathlib import Path
+
+from tomcom_bringup.cli.common import Result, counted, say
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.withdrawal import withdraw as withdrawal
+
+
+def withdraw(options: Namespace) -> Result:
+    folder, dry = StudyFolder(options.folder), options.dry_run
+    free = folder.free_slots()
+    traces = (withdrawal.holdings if dry else withdrawal.withdraw)(folder, options.participant)
+    files, trimmed, left = map(_names, (traces.removed, traces.trimmed, traces.left))
+    for file in files:
+        say(file)
+    for file in trimmed:
+        say(f"{'Would be kept' if dry else 'Kept'}, without her rows: {file}")
+    if dry:
+        say(f"This would remove {counted(len(files), 'file')}.")
+    else:
+        freed = ", and freed her slot" * (folder.free_slots() != free)
+        say(
+            f"Removed {counted(len(files), 'file')}{freed}. Make the report anew, "
+            "and delete any copies or backups that lie outside the study's folder."
+        )
+    if left:
+        say("These may still hold something of hers. Edit or delete each of them yourself:")
+        say("\n".join(f"  {file}" for file in left))
+    if unread := _names(traces.unread):
+        say("These cannot be searched. Delete any that was made from her data:")
+        say("\n".join(f"  {file}" for file in unread))
+    return {
+        "files": files,
+        "trimmed": trimmed,
+        "left": left,
+        "unread": unread,
+        "removed": not dry,
+        "passed": dry or not left,
+        "free_slots": folder.free_slots(),
+    }
+
+
+def _names(files: Iterable[Path]) -> list[str]:
+    return [str(file) for file in sorted(files)]

@@ -1,0 +1,158 @@
+"""`tomcom task`: commands on a task file."""
+
+import json
+import re
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from math import prod
+from pathlib import Path
+from statistics import median
+from time import process_time
+
+from tomcom_bringup.cli.common import Result, changes, counted, say
+from tomcom_display.portrait.page import Portrait
+from tomcom_inference.belief.warm_up import starting
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_planner import Assistant
+from tomcom_planner.assistant import ORACLE, warm_up_assistant
+from tomcom_planner.policies.parameter_checks import check_parameter
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.files.document import Document, MistakeError, at
+from tomcom_tasks import Task, World, load_task
+from tomcom_tasks.checks import review
+from tomcom_tasks.checks.reachability import best_run, explore
+from tomcom_tasks.checks.screen_flaws import covered_regions, telltale_buttons
+from tomcom_tasks.format import pictures
+from tomcom_tasks.format.schema import task_schema
+from tomcom_tasks.model.chance import ChanceTask
+from tomcom_tasks.pomdp.task import PomdpTask
+
+TIMED_STEPS = 30
+LIVE_MS = 50
+PAGES, FIGURES = (".html", ".htm"), (".svg", ".pdf", ".png")
+
+
+def check(options: Namespace) -> Result:
+    task = load_task(options.task)
+    parameters = task.parameters.changed(changes(options))
+    # These may name plug-ins, of which loading a task knows nothing.
+    with _locating(task, options.task):
+        for key in ("filter", "policy"):
+            with at("parameters", key):
+                check_parameter(key, getattr(parameters, key))
+    task.value(task.start[None])  # refuses a task that cannot be solved
+    sizes = [len(aspect.values) for aspect in task.aspects]
+    states = prod(sizes)
+    result: Result = {
+        "name": task.name,
+        "aspects": len(sizes),
+        "belief_entries": sum(sizes),
+        "states": states,
+        "actions": len(task.actions),
+        "hints": len(task.hints),
+    }
+    lines = [
+        f"{task.name} is valid: {counted(len(sizes), 'aspect')}, {sum(sizes)} belief entries, "
+        f"{counted(len(task.actions), 'action')}, {counted(len(task.hints), 'hint')}, "
+        f"and {Decimal(states):{',' if states < 10**9 else '.2g'}} combinations of values."
+    ]
+    # Where chance has a say, the rules do not tell where an action leads.
+    flaws = [*review.button_flaws(task), *covered_regions(task)]
+    if not isinstance(task, ChanceTask):
+        reach = explore(task)
+        with _locating(task, options.task):
+            review.check_ways(reach)
+        flaws += [*review.unmendable(task), *telltale_buttons(reach)]
+        result |= {"reached": len(reach.states), "search_complete": reach.complete}
+        lines.append(
+            f"A run can reach {counted(len(reach.states), 'state')}, and none is a dead end."
+            if reach.complete
+            else f"There is no dead end among the {reach.opened:,} states nearest the start."
+        )
+    warnings = [_located(task, options.task, flaw) for flaw in flaws]
+    if warnings and options.strict:
+        raise InputError(warnings[0])
+    times = _step_ms(task, parameters)
+    lines.append(f"Time per step: {median(times):.1f} ms, and {max(times):.1f} ms at most.")
+    if median(times) > LIVE_MS:
+        lines.append(
+            f"A live run should stay under {LIVE_MS} ms. "
+            "Lower the parameters states, samples or planner_depth."
+        )
+    say("\n".join([*lines, *(f"Warning: {warning}" for warning in warnings)]))
+    return result | {"step_ms": median(times), "slowest_step_ms": max(times), "warnings": warnings}
+
+
+@contextmanager
+def _locating(task: Task, source: str) -> Iterator[None]:
+    try:
+        yield
+    except MistakeError as mistake:
+        raise InputError(_located(task, source, mistake)) from None
+
+
+def _located(task: Task, source: str, mistake: MistakeError) -> str:
+    if isinstance(task, PomdpTask):
+        return f"{source}: {mistake}"
+    return Document(pictures.split(task.text)[0], source).message(mistake)
+
+
+def _step_ms(task: Task, parameters: Parameters) -> list[float]:
+    """The CPU times of filter and policy on each evidence of a best run."""
+    if parameters.policy == ORACLE:
+        parameters = parameters.changed({"policy": "none"})
+    warm_up_assistant(task, parameters)
+    assistant, start = Assistant(task, parameters), starting(World(task, parameters.seed))
+    maker = EvidenceMaker(task, parameters.gaze_width, start)
+    times = []
+    for evidence in [start, *map(maker.step, best_run(task, parameters.seed, TIMED_STEPS))]:
+        began = process_time()
+        assistant.update(evidence)
+        times.append(1000 * (process_time() - began))
+    return times
+
+
+def show(options: Namespace) -> Result:
+    task = load_task(options.task)
+    portrait = Portrait(task, task.parameters.changed(changes(options)).seed)
+    out = options.out or Path(re.sub(r"\W+", "_", task.name)[:60] + ".task.html")
+    files = _drawings(portrait, out)
+    try:
+        for path, data in files.items():
+            path.write_bytes(data)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Choose another place with --out.") from None
+    figures = [str(path) for path in files if path.suffix.lower() not in PAGES]
+    say(f"{portrait.text()}\nDrawing: {out}\nFigures: {', '.join(figures)}")
+    return {"name": task.name, "drawing": str(out), "figures": figures}
+
+
+def _drawings(portrait: Portrait, out: Path) -> dict[Path, bytes]:
+    """The page with its figures beside it, or only the first figure."""
+    # Imported here, so that the other commands do not load matplotlib.
+    from tomcom_study.analysis.report.style import rendered
+    from tomcom_study.analysis.report.task_figures import task_figures
+
+    if (suffix := out.suffix.lower()) not in PAGES + FIGURES:
+        raise InputError(f"{out}: give a name that ends in .html, or in {', '.join(FIGURES)}.")
+    figures = task_figures(portrait)
+    if suffix in FIGURES:
+        kind = suffix.lstrip(".")
+        if not (data := rendered(next(iter(figures.values())), False, [kind]).get(kind)):
+            raise InputError(f"{out}: no installed font has its letters. Give a name with .svg.")
+        return {out: data}
+    return {out: portrait.page().encode()} | {
+        out.with_suffix(f".{name}.{kind}"): data
+        for name, figure in figures.items()
+        for kind, data in rendered(figure, simulated=False).items()
+    }
+
+
+def schema(options: Namespace) -> Result:
+    whole = task_schema()
+    if not options.json:
+        say(json.dumps(whole, indent=1))
+    return whole

@@ -1,0 +1,88 @@
+"""`tomcom train` and `tomcom rules`: the table of the `learned` policy."""
+
+from argparse import Namespace
+from pathlib import Path
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
+from tomcom_bringup.cli.common import Result, changes, counted, say
+from tomcom_bringup.cli.new_files import check_new
+from tomcom_planner.policies.learning.learner import Table
+from tomcom_planner.policies.learning.table_file import parse_table, rules, table_text
+from tomcom_planner.policies.learning.task_table import new_table, table_for
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.text import read_text
+from tomcom_sim.people.registry import check_participant
+from tomcom_study.analysis.report.tidy import write_file
+from tomcom_study.analysis.training import lessons
+from tomcom_study.analysis.training.curve import curve_files, stages, write_curve
+from tomcom_study.replay.source import from_recording
+from tomcom_tasks import load_task
+
+EPISODES = 500
+
+
+def train(options: Namespace) -> Result:
+    out: Path = options.out
+    check_new(out)
+    for path in curve_files(out):
+        check_new(path)
+    table, result = _from_recordings(options) if options.recordings else _from_simulation(options)
+    say("\n".join(["", *rules(table), ""]))
+    say(f"Use it with --policy learned --set learned_table={out}")
+    return {"file": str(out), "rules": rules(table), **result}
+
+
+def _from_simulation(options: Namespace) -> tuple[Table, Result]:
+    task = load_task(options.task or "sushi")
+    parameters = task.parameters.changed(changes(options))
+    people, episodes = options.participant or ["mistaken"], options.episodes or EPISODES
+    for name in people:
+        check_participant(name, task, parameters.seed)
+    table = new_table(task, parameters.hint_cost)
+    if parameters.learned_table:
+        table = table_for(task, parameters)
+        table.cost = parameters.hint_cost
+    threadpool_limits(1, "blas")
+    given = lessons.train(table, task, parameters, people, episodes)
+    curve = stages(list(tqdm(given, "Training", episodes, unit="episode")))
+    write_file(options.out, table_text(table).encode())
+    picture = write_curve(curve, options.out)
+    say(f"{counted(episodes, 'episode')} of {task.name} with simulated {', '.join(people)}")
+    say("  up to episode  exploration  hints  errors  reward over silence")
+    for row in curve.to_dict("records"):
+        say(
+            f"  {row['episode']:13d}  {row['exploration']:11.3f}  {row['hints']:5.1f}  "
+            f"{row['errors']:6.1f}  {row['gain']:+19.2f}"
+        )
+    say(f"The learning curve is {picture}")
+    return table, {"episodes": episodes, "curve": str(picture)}
+
+
+def _from_recordings(options: Namespace) -> tuple[Table, Result]:
+    if options.task or options.participant or options.episodes:
+        raise InputError("--task, --participant and --episodes are for simulation. Leave them out.")
+    sources = [from_recording(path, changes(options)) for path in options.recordings]
+    table = table_for(sources[0].task, sources[0].parameters)
+    for path, source in zip(options.recordings, sources, strict=True):
+        if not source.parameters.learning_rate:
+            raise InputError(
+                f"{path}: nothing was learnt in this run, as learning_rate was 0. "
+                "To learn from it now, add --set learning_rate=0.05."
+            )
+        table_for(source.task, source.parameters.changed({"learned_table": table_text(table)}))
+        lessons.continued(table, source)
+    write_file(options.out, table_text(table).encode())
+    say(f"Learnt from {counted(len(sources), 'run')}.")
+    return table, {"runs": len(sources)}
+
+
+def show_rules(options: Namespace) -> Result:
+    if options.table:
+        table = parse_table(read_text(options.table), str(options.table))
+    else:
+        sushi = load_task("sushi")
+        table = table_for(sushi, sushi.parameters)
+    say("\n".join([f"For {table.task}, at a cost of {table.cost:g} a message:", *rules(table)]))
+    return {"task": table.task, "cost": table.cost, "rules": rules(table)}

@@ -1,1 +1,0 @@
-"""One function for each command. It prints for people, and returns what `--json` prints."""

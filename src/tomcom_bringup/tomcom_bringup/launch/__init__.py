@@ -1,0 +1,1 @@
+"""The launch files' arguments, and what each launch starts."""

@@ -1,0 +1,195 @@
+"""What each launch file checks and starts. Needs neither `launch` nor ROS."""
+
+import re
+import shutil
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from tomcom_bringup.launch.arguments import refuse_idle, with_defaults
+from tomcom_bringup.runtime.devices import check_devices, configured, lab_parameters
+from tomcom_bringup.runtime.processes import (
+    Process,
+    as_arguments,
+    device_processes,
+    free_port,
+    run_processes,
+)
+from tomcom_bringup.runtime.run_folder import new_run
+from tomcom_display.server.pages import new_token
+from tomcom_hw.lab import default_lab
+from tomcom_planner.policies.parameter_checks import check_parameter
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import Parameters, parse_settings
+from tomcom_ros.files.parameter_files import read_parameter_file
+from tomcom_ros.install.environment import confined, networked
+from tomcom_sim.people.registry import check_participant
+from tomcom_study.replay.playback import Playback
+from tomcom_tasks import Task, load_task
+
+Values = Mapping[str, str]
+
+# The bag brings the recorded drawing, so that of the recomputed beliefs goes elsewhere.
+REPLAY_REMAPS = (
+    "markers:=replay/markers",
+    "markers:belief:=replay/belief",
+    "markers:awareness:=replay/awareness",
+)
+
+# Of the lab launch, these concern only the nodes that `core` starts.
+CORE_ARGUMENTS = (
+    *("policy", "hint_cost", "offers", "seed", "legible", "settings", "params_file"),
+    *("recording", "participant", "port", "model"),
+)
+
+
+@dataclass(frozen=True)
+class Plan:
+    namespace: str
+    ros_arguments: list[str]  # for every node
+    environment: dict[str, str]
+    processes: list[Process]
+    rviz: bool
+    notes: list[str]  # for the user
+
+    def commands(self) -> dict[str, list[str]]:
+        """By node, to be run in `environment` where there is no `ros2 launch`."""
+        shared = ["-r", f"__ns:=/{self.namespace.lstrip('/')}", *self.ros_arguments]
+        return {each.executable: each.command(*shared) for each in self.processes}
+
+
+def make_plan(launch: str, given: Values, environment: Values) -> Plan:
+    """Check all that can be wrong, and only then make the run's folder, if the launch has one."""
+    values = with_defaults(launch, given)
+    if not re.fullmatch(r"/|/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", values["namespace"], re.ASCII):
+        raise InputError(f"'{values['namespace']}' is no namespace. Write one such as lab_2/left.")
+    if values["rviz"] == "true" and not shutil.which("rviz2", path=environment.get("PATH")):
+        raise InputError("There is no rviz2. Install ros-jazzy-rviz2, or leave out rviz:=true.")
+    processes, notes = {"lab": _lab, "sim": _sim, "replay": _replay}[launch](values)
+    clock = as_arguments({"use_sim_time": values["use_sim_time"] == "true"})
+    remaps = [part for rule in REPLAY_REMAPS for part in ("-r", rule)] if launch == "replay" else []
+    return Plan(
+        namespace=values["namespace"],
+        ros_arguments=["--log-level", values["log_level"], *clock, *remaps],
+        environment=(networked if values["network"] == "true" else confined)(environment),
+        processes=processes,
+        rviz=values["rviz"] == "true",
+        notes=notes,
+    )
+
+
+def _changes(values: Values) -> dict[str, object]:
+    """An argument with the name of a parameter sets it."""
+    file = values["params_file"]
+    named = {
+        key: value for key, value in values.items() if value and key in Parameters.model_fields
+    }
+    settings = parse_settings(filter(str.strip, values["settings"].split(",")))
+    if twice := [key for key, value in named.items() if settings.get(key, value) != value]:
+        raise InputError(f"'{twice[0]}' has another value in settings. Give it only once.")
+    namespace = values["namespace"]
+    filed = read_parameter_file(Path(file).expanduser(), check_parameter, namespace) if file else {}
+    return {**filed, **named, **settings}
+
+
+def _markers(values: Values, **options: object) -> Process:
+    return Process("markers", {"model": values["model"], **options})
+
+
+def _replay(values: Values) -> tuple[list[Process], list[str]]:
+    changes = {key: str(value) for key, value in _changes(values).items()}
+    Playback(changes)  # refuses now what the node would refuse at every respawn
+    settings = [f"{key}={value}" for key, value in changes.items()]
+    # ROS cannot tell the type of an empty list.
+    processes = [Process("replay", {"settings": settings} if settings else {}), _markers(values)]
+    return processes, ["Now play a recording: ros2 bag play RUN --clock --delay 3"]
+
+
+def _sim(values: Values) -> tuple[list[Process], list[str]]:
+    task = load_task(Path(values["task"]).expanduser())
+    parameters = task.parameters.changed(_changes(values))
+    check_participant(values["participant"], task, parameters.seed)
+    display = _display(values)
+    folder = _new_run(values, task, parameters, "sim", simulated=True)
+    person = Process("participant", {"run": str(folder), "participant": values["participant"]})
+    processes = [*run_processes(folder, display=display), person, _markers(values)]
+    return processes, [f"Recording: {folder}"]
+
+
+def _lab(values: Values) -> tuple[list[Process], list[str]]:
+    lab = (Path(values["lab"]).expanduser() if values["lab"] else default_lab()).resolve()
+    task, motion = load_task(Path(values["task"]).expanduser()), values["motion"] == "true"
+    parameters = lab_parameters(lab, task.parameters, values["namespace"]).changed(_changes(values))
+    if not re.fullmatch(r"[\w-]*", values["participant"]):
+        raise InputError(f"'{values['participant']}' cannot name a folder. Use a code such as P07.")
+    if motion and values["use_sim_time"] == "true":
+        raise InputError("The arm must not move by a bag's clock. Leave out use_sim_time:=true.")
+    devices = _devices(values, lab, motion)
+    check_devices(lab, task, devices, motion)
+    _refuse_idle(values, devices)
+    processes = device_processes(
+        lab, devices, motion, publish_video=values["publish_video"] == "true"
+    )
+    notes = [f"Devices: {', '.join(devices) or 'none'}"]
+    if values["core"] == "true":
+        display = {"lab": str(lab), "watched": True, **_display(values)}
+        folder = _new_run(values, task, parameters, values["participant"])
+        core = run_processes(folder, display=display, robot={"arm": motion})
+        processes += [p for p in core if p.executable != "display" or values["display"] == "true"]
+        processes.append(_markers(values, lab=str(lab)))
+        notes.append(f"Recording: {folder}")
+    if values["legible"] and parameters.legible and not motion:
+        notes.append("Without motion:=true no arm moves, so 'legible' has no effect.")
+    if motion:
+        service = "/" + f"{values['namespace']}/robot/confirm".lstrip("/")
+        notes.append(
+            "The node ur5 prints what the arm would do. If its way is clear, let it with: "
+            f"ros2 service call {service} std_srvs/srv/Trigger"
+        )
+    return processes, notes
+
+
+def _devices(values: Values, lab: Path, motion: bool) -> list[str]:
+    """A needed device must be configured, unless the user says that it runs elsewhere."""
+    present, core = configured(lab), values["core"] == "true"
+    for device, needed in {"buttons": core, "robot": core and motion, "gaze": False}.items():
+        wanted = values[device] == "true" or (needed and values[device] == "auto")
+        if wanted and device not in present:
+            raise InputError(
+                f"{lab}: there is no {device}.yaml. Set the device up with "
+                f"`tomcom calibrate {device}`, or give {device}:=false if another node serves."
+            )
+    devices = [device for device in present if values[device] != "false"]
+    if not (core or devices):
+        raise InputError(f"{lab}: no device is on, so core:=false leaves nothing to start.")
+    return devices
+
+
+def _refuse_idle(values: Values, devices: list[str]) -> None:
+    if values["core"] == "false":
+        refuse_idle("lab", values, CORE_ARGUMENTS, "with core:=false")
+    if values["display"] == "false":
+        refuse_idle("lab", values, ["port"], "with display:=false")
+    if "gaze" not in devices:
+        refuse_idle("lab", values, ["publish_video"], "where no eye tracker is started")
+
+
+def _new_run(
+    values: Values, task: Task, parameters: Parameters, label: str, *, simulated: bool = False
+) -> Path:
+    folder = Path(values["recording"]).expanduser() if values["recording"] else None
+    by_clock_topic = values["use_sim_time"] == "true"
+    return new_run(
+        task, parameters, folder, label, simulated=simulated, simulated_time=by_clock_topic
+    ).resolve()
+
+
+def _display(values: Values) -> dict[str, object]:
+    """Fixed here, so that open pages find a respawned display again."""
+    return {"port": _free_port(values["port"]), "token": new_token()}
+
+
+def _free_port(text: str) -> int:
+    if not text.isdecimal() or int(text) > 65535:
+        raise InputError(f"'{text}' is not a port. Give a number from 0 to 65535.")
+    return free_port(int(text))

@@ -1,0 +1,1 @@
+"""Starting, watching and stopping the nodes of a live run."""

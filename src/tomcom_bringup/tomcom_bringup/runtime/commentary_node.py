@@ -1,0 +1,48 @@
+"""The node that tells the terminal what happens in a live run."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import HELPER, HUMAN, Hint, Step, TaskState
+from tomcom_ros.core.topics import Topic
+from tomcom_ros.node.run import RunNode
+
+
+class CommentaryNode(RunNode):
+    """Prints each hint that appears on `hints`, and counts for the summary."""
+
+    def __init__(self, folder: Path, say: Callable[[str], None], hints: Topic[Hint]) -> None:
+        super().__init__("commentary", folder)
+        self._say = say
+        self.began = self.now()
+        self.done = False
+        self.counts = {"steps": 0, "actions": 0, "errors": 0, "hints": 0, "beliefs": 0}
+        self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
+        self.listen(topics.STATE, self._on_state)
+        self.listen(topics.BELIEF, lambda _: self._count("beliefs"))
+        self.listen(hints, self._on_hint)
+
+    def _count(self, what: str) -> None:
+        self.counts[what] += 1
+
+    def _on_state(self, state: TaskState) -> None:
+        self.done = state.done
+
+    def _on_step(self, step: Step) -> None:
+        self._count("steps")
+        if step.actor == HUMAN:
+            self._count("actions")
+            if step.loss:
+                self._count("errors")
+                self._tell(step.stamp, f"Error: {step.action.replace('_', ' ')}")
+
+    def _on_hint(self, hint: Hint) -> None:
+        helping = hint.source == HELPER  # an offer, or the help that follows it
+        self.counts["hints"] += not helping
+        kind = "Help" if helping else "Hint"
+        self._tell(hint.stamp, f"{kind}: {hint.text}\n{'':9}Why: {hint.reason}")
+
+    def _tell(self, stamp: int, text: str) -> None:
+        self._say(f"{max(0, stamp - self.began) / NANOSECONDS:5.1f} s  {text}")

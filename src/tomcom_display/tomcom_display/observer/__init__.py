@@ -1,0 +1,1 @@
+"""What the observer's page is sent."""

@@ -1,0 +1,103 @@
+"""What only the observer sees: short histories, and beliefs cut down to what a page can show."""
+
+from collections import deque
+from dataclasses import replace
+from heapq import nlargest
+from threading import Lock
+
+from tomcom_display.server.feed import Feed
+from tomcom_ros.core.records import (
+    HUMAN,
+    Answer,
+    AspectBelief,
+    Awareness,
+    Belief,
+    Cause,
+    Evidence,
+    Hint,
+    Step,
+)
+from tomcom_tasks.model.task import Task
+
+LIKELIEST = 3
+AWARENESS_POINTS = 120
+RECENT_STEPS = 30
+RECENT_HINTS = 50
+
+
+class Observer:
+    def __init__(self, task: Task, feed: Feed) -> None:
+        self._feed = feed
+        self._labels = {(action.actor, action.name): action.label for action in task.actions}
+        self._aspects = {aspect.name: aspect for aspect in task.aspects}
+        self._awareness: deque[Awareness] = deque(maxlen=AWARENESS_POINTS)
+        self._steps: deque[dict[str, object]] = deque(maxlen=RECENT_STEPS)
+        self._errors = 0
+        self._hints: dict[str, dict[str, object]] = {}
+        self._lock = Lock()  # the server's thread reports painted hints
+
+    def belief(self, belief: Belief) -> None:
+        self._feed.post("belief", [_likeliest(aspect) for aspect in belief.aspects])
+
+    def evidence(self, evidence: Evidence) -> None:
+        self._feed.post("attention", {"seconds": evidence.attention, "blind": evidence.blind})
+
+    def awareness(self, awareness: Awareness) -> None:
+        self._awareness.append(awareness)
+        self._feed.post("awareness", tuple(self._awareness))
+
+    def step(self, step: Step, remark: str = "") -> None:
+        label = self._labels.get((step.actor, step.action), step.action)
+        loss = step.loss if step.actor == HUMAN else 0.0  # the robot's is the price of its help
+        row = {"step": step.step, "actor": step.actor, "label": label, "loss": loss}
+        self._steps.append(row | {"remark": remark} if remark else row)
+        self._errors += loss > 0
+        self._post_steps()
+
+    def cause(self, cause: Cause) -> None:
+        """It comes some steps after its error."""
+        if aspect := self._aspects.get(cause.aspect):
+            labels = dict(zip(aspect.values, aspect.value_labels, strict=True))
+            cause = replace(cause, aspect=aspect.label, value=labels.get(cause.value, cause.value))
+        for i, step in enumerate(tuple(self._steps)):
+            if step["step"] == cause.step:
+                self._steps[i] = step | {"cause": cause}
+                self._post_steps()
+
+    def _post_steps(self) -> None:
+        self._feed.post("steps", {"recent": tuple(self._steps), "errors": self._errors})
+
+    def hint_sent(self, hint: Hint) -> None:
+        self._log(hint, why=hint.reason)
+
+    def hint_shown(self, hint: Hint) -> None:
+        self._log(hint, fate="shown")
+
+    def hint_dropped(self, hint: Hint) -> None:
+        self._log(hint, fate="dropped", why_dropped=hint.reason)
+
+    def answer(self, answer: Answer) -> None:
+        with self._lock:
+            if answer.offer in self._hints:
+                self._hints[answer.offer] = self._hints[answer.offer] | {"answer": answer.kind}
+                self._feed.post("log", tuple(self._hints.values()))
+
+    def _log(self, hint: Hint, **news: str) -> None:
+        """News of one hint comes on several topics, in any order."""
+        entry = {"step": hint.step, "name": hint.name, "text": hint.text, "source": hint.source}
+        with self._lock:
+            self._hints[hint.id] = {**self._hints.get(hint.id, entry), **news}
+            if len(self._hints) > RECENT_HINTS:
+                del self._hints[next(iter(self._hints))]
+            self._feed.post("log", tuple(self._hints.values()))
+
+
+def _likeliest(aspect: AspectBelief) -> dict[str, object]:
+    chances = dict(zip(aspect.values, aspect.probabilities, strict=False))
+    return {
+        "name": aspect.name,
+        "matters": aspect.matters,
+        "truth": aspect.truth,
+        "in_truth": chances.get(aspect.truth, 0.0),
+        "likeliest": nlargest(LIKELIEST, chances.items(), key=lambda item: item[1]),
+    }

@@ -1,0 +1,76 @@
+"""What a page needs to know of a run before anything happens in it."""
+
+from collections.abc import Iterable, Sequence
+from typing import TypedDict
+
+from tomcom_display.participant.glossary import glossary
+from tomcom_display.participant.hint_levels import FACTORS
+from tomcom_ros.core.records import HUMAN
+from tomcom_tasks.model.offers import answer_lights
+from tomcom_tasks.model.task import Message, Task
+from tomcom_tasks.screen.buttons import lights
+from tomcom_tasks.screen.wording import runs_right_to_left
+
+
+class Sensed(TypedDict):
+    aspects: list[str]
+    readings: list[tuple[str, str]]
+
+
+def stage(
+    task: Task, *, play: bool, watched: bool = False, boards: bool = False, control: bool = False
+) -> dict[str, object]:
+    """The part of the scene that the participant may have."""
+    return {
+        "name": task.name,
+        "description": task.description,
+        "play": play,
+        "watched": watched,
+        "boards": boards,
+        "hint_levels": len(FACTORS) if control else 0,
+        "language": task.language,
+        "direction": "rtl" if runs_right_to_left(task.language) else "ltr",
+        "words": task.words,
+        "background": task.pictures.addresses.get(task.pictures.background),
+        "regions": [
+            {"name": r.name, "label": r.label, "box": r.box, "aspects": _names(task, r.aspects)}
+            for r in task.regions
+        ],
+        # All of hers, lit or not, so that each has its place from the start.
+        "buttons": lights(task, [a for a in task.actions_of(HUMAN) if a != task.wait]),
+        "answers": answer_lights(task),
+    }
+
+
+def scene(task: Task, **how: bool) -> dict[str, object]:
+    """The observer's, with nothing hidden. `how` is as for `stage`."""
+    values = {aspect.name: set(aspect.values) for aspect in task.aspects}
+    names = [*(action.name for action in task.actions), *(hint.name for hint in task.hints)]
+    return {
+        **stage(task, **how),
+        **glossary(task, values, names),
+        "view": task.view,
+        "hints": [describe_hint(task, hint) for hint in task.hints],
+        "senses": [{"name": s.name, "label": s.texts[0]} for s in task.senses if s.texts],
+    }
+
+
+def describe_hint(task: Task, hint: Message) -> dict[str, object]:
+    aspects = _names(task, hint.aspects)
+    return {"name": hint.name, "aspects": aspects, "style": hint.style, "worded": bool(hint.text)}
+
+
+def sensed(task: Task, values: Sequence[str]) -> Sensed:
+    """What her senses tell in this state. The screen makes no mistakes for her."""
+    pairs = zip(task.senses, task.readings(task.encode(values)[None])[0], strict=True)
+    active = [(sense, reading) for sense, reading in pairs if reading]
+    return {
+        "aspects": [task.aspects[j].name for sense, _ in active for j in sense.shown],
+        "readings": [
+            (sense.name, sense.texts[reading]) for sense, reading in active if sense.texts
+        ],
+    }
+
+
+def _names(task: Task, aspects: Iterable[int]) -> list[str]:
+    return [task.aspects[number].name for number in aspects]

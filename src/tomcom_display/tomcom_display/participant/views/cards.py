@@ -1,0 +1,84 @@
+"""The curtain of a task that is drawn as cards, and the base of all others."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from tomcom_display.participant.scene import sensed
+from tomcom_ros.core.records import Step, TaskState
+from tomcom_tasks.checks.review import doubtful
+from tomcom_tasks.model.task import Task
+
+Values = dict[str, str]  # by the aspect's name
+
+
+def named(state: TaskState) -> Values:
+    return dict(zip(state.aspects, state.values, strict=True))
+
+
+def _in_view(task: Task) -> set[int]:
+    """The aspects in regions. Without regions, all but those of which she is meant to be unsure."""
+    if placed := {j for region in task.regions for j in region.aspects.tolist()}:
+        return placed
+    hidden = {j for j, a in enumerate(task.aspects) if a.fixed or a.prior[task.start[j]] < 1}
+    hidden |= {j for sense in task.senses for j in sense.shown}
+    if read := {j for sense in task.senses if sense.texts for j in sense.aspects.tolist()}:
+        hidden |= read & doubtful(task).keys()
+    return set(range(len(task.aspects))) - _with_copies(task, hidden)
+
+
+def _with_copies(task: Task, hidden: set[int]) -> set[int]:
+    """These aspects, and those that a rule sets from one of them, unless she knows them."""
+    copies = {
+        pair
+        for rules in (task.action_rules, task.event_rules)
+        for pair in zip(rules.effect_source.tolist(), rules.effect_target.tolist(), strict=True)
+    }
+    found: set[int] = set()
+    while new := {j for j in hidden - found if not task.known[j]}:
+        found |= new
+        hidden = {target for source, target in copies if source in new}
+    return found
+
+
+class Curtain:
+    """Her page always gets the `open` aspects, and any other only while something uncovers it."""
+
+    timed = False  # whether `wait` can change what she sees
+
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.view: Mapping[str, Any] = {"hide_score": bool(task.view.get("hide_score"))}
+        self.senses = [sense for sense in task.senses if sense.texts]
+        in_view = _in_view(task)
+        self.open = [a.name for j, a in enumerate(task.aspects) if a.known or j in in_view]
+        self.marked: list[str] = []  # hidden aspects of which each value is drawn alike
+        self._fixed = {aspect.name for aspect in task.aspects if aspect.fixed}
+
+    def uncovered(self, state: TaskState) -> Values:
+        """What she sees now without a hint, besides the open aspects."""
+        values = named(state)
+        return {name: values[name] for name in sensed(self.task, state.values)["aspects"]}
+
+    def extras(self, state: TaskState) -> dict[str, object]:
+        """What the painter draws besides values."""
+        return {"sensed": sensed(self.task, state.values)}
+
+    def shows_score(self, state: TaskState) -> bool:
+        return state.done or not self.view["hide_score"]
+
+    def lasting(self, told: Values, then: TaskState, now: TaskState) -> Values:
+        """Of what a hint told `then`, what may still be drawn in its place `now`.
+
+        Whatever could have changed goes, since its going must not tell her whether it has.
+        """
+        return {n: value for n, value in told.items() if n in self._fixed or now.step == then.step}
+
+    def card(self, told: Values) -> dict[str, object]:
+        """What the painter needs for a hint's card besides values."""
+        return {}
+
+    def step(self, step: Step, *, past: bool) -> None:
+        """A `past` step is from before the display started."""
+
+    def wait(self, seconds: float) -> None:
+        """So much time has passed outside a pause."""

@@ -1,0 +1,23 @@
+"""The grid's curtain: her map shows what `GridSight` says she has sensed, and what she is told."""
+
+from tomcom_display.participant.views.cards import Curtain, Values, named
+from tomcom_ros.core.records import TaskState
+from tomcom_tasks.model.task import Task
+
+MAP = ("kind", "rows", "goals", "doors")
+
+
+class GridCurtain(Curtain):
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.view = {**self.view, **{key: task.view[key] for key in MAP}}
+        self.senses, self.open = [], []
+        self.marked = ["goal"]
+
+    def extras(self, state: TaskState) -> dict[str, object]:
+        return {}
+
+    def lasting(self, told: Values, then: TaskState, now: TaskState) -> Values:
+        """Only her own steps move her, so the mark can follow them."""
+        values = named(now)
+        return {name: values[name] for name in told}

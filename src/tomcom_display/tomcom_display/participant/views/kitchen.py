@@ -1,0 +1,25 @@
+"""The kitchen's curtain: a recipe reaches her page only on its hint's card."""
+
+from tomcom_display.participant.views.cards import Curtain, Values
+from tomcom_ros.core.records import TaskState
+from tomcom_tasks.model.task import Task
+
+
+class KitchenCurtain(Curtain):
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        drawn = {key: task.view[key] for key in ("kind", "storage", "ingredients", "dishes")}
+        self.view, self.senses = {**self.view, **drawn}, []
+
+    def extras(self, state: TaskState) -> dict[str, object]:
+        return {}
+
+    def lasting(self, told: Values, then: TaskState, now: TaskState) -> Values:
+        """No hidden value has a place here in which it could go out of date."""
+        return told
+
+    def card(self, told: Values) -> dict[str, object]:
+        recipes = self.task.view["recipes"]
+        return {
+            "recipes": {d: {"stack": recipes[d]["stack"]} for d in recipes if f"recipe_{d}" in told}
+        }

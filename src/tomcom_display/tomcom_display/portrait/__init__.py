@@ -1,0 +1,1 @@
+"""The summary of a task that `tomcom task show` prints and draws."""

@@ -1,0 +1,138 @@
+"""A task at a glance, for its author: as text, and as a page that needs no other file."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+from tomcom_ros.core.records import HUMAN
+from tomcom_tasks import Task, World
+from tomcom_tasks.checks.reachability import EVENT, best_run, explore
+from tomcom_tasks.families.buttons.task import SequenceTask
+from tomcom_tasks.model.chance import ChanceTask
+from tomcom_tasks.model.rules import tested
+from tomcom_tasks.pomdp.task import OBSERVATION, STATE, PomdpTask
+
+PLAN_STEPS = 40
+DRAWN_STATES = 150
+EDGE_BYTES = 18  # of a name in UTF-8, which grows about as its width does, that fits on an arrow
+LISTED_VALUES = 8
+Rows = list[tuple[str, ...]]
+
+
+def _some(names: Iterable[str]) -> str:
+    every = list(names)
+    more = len(every) - LISTED_VALUES
+    return ", ".join(every[:LISTED_VALUES]) + (f" and {more} more" if more > 0 else "")
+
+
+class Portrait:
+    def __init__(self, task: Task, seed: int) -> None:
+        self.task = task
+        self.chancy = isinstance(task, ChanceTask)
+        self._start = World(task, seed).state
+        self.plan = best_run(task, seed, PLAN_STEPS)
+        self.ends = bool(self.plan) and task.done(task.encode(self.plan[-1].state)[None])[0]
+
+    def _names(self, aspects: Iterable[int]) -> str:
+        return _some(self.task.aspects[j].name for j in aspects)
+
+    @cached_property
+    def actions(self) -> list[tuple[str, str, set[int], set[int]]]:
+        """Name, actor, the aspects that it depends on, and those that it changes."""
+        rules, rows = self.task.action_rules, []
+        for i, action in enumerate(self.task.actions):
+            effects = slice(*rules.first_effect[rules.first_case[i : i + 2]])
+            targets, sources = rules.effect_target[effects], rules.effect_source[effects]
+            reads = {*tested(rules, i).tolist(), *sources[sources != targets].tolist()}
+            who = "person" if action.actor == HUMAN else action.actor
+            writes = set(targets.tolist())
+            if isinstance(self.task, PomdpTask):  # its rules only count the turns
+                reads, writes = {STATE}, {STATE, OBSERVATION, *writes}
+            rows.append((action.name, who, reads, writes))
+        return rows
+
+    def aspects(self) -> Rows:
+        rows: Rows = [("aspect", "values", "at the start", "she believes")]
+        for aspect, value in zip(self.task.aspects, self.task.decode(self._start), strict=True):
+            chances = zip(aspect.values, aspect.prior, strict=True)
+            prior = _some(f"{name} {chance:.0%}" for name, chance in chances if chance)
+            if isinstance(self.task, SequenceTask):  # each graph is drawn anew, so it has no prior
+                prior = "what she has seen and still remembers"
+            belief = "the truth, always" if aspect.known else prior
+            rows.append((aspect.name, _some(aspect.values), value, belief))
+        return rows
+
+    def hints(self) -> Rows:
+        task, rules = self.task, self.task.cost_rules
+        rows: Rows = [("hint", "about", "style", "reliability", "cost")]
+        for hint, cases in zip(task.hints, pairwise(rules.first_case), strict=True):
+            costs = sorted(set(rules.result[slice(*cases)] * task.parameters.hint_cost))
+            price = " or ".join(f"{cost:g}" for cost in costs)
+            about = self._names(hint.aspects)
+            rows.append((hint.name, about, hint.style, f"{hint.reliability:g}", price))
+        return rows
+
+    def graph(self) -> dict[str, Any] | None:
+        """The reachable states in columns by their distance from the start, if they are few.
+
+        An edge's `best` is its step in the best run, or 0.
+        """
+        task = self.task
+        if self.chancy or not (reach := explore(task, DRAWN_STATES)).complete:
+            return None
+        filled: Counter[int] = Counter()
+        columns = [len(reach.way_to(i)) for i in range(len(reach.states))]
+        heights = Counter(columns)
+        tallest, done, nodes = max(heights.values()), task.done(reach.states), []
+        for i, column in enumerate(columns):
+            filled[column] += 1
+            row = filled[column] + (tallest - heights[column]) / 2
+            kind = "goal" if done[i] else "stuck" if reach.stuck[i] else "" if i else "start"
+            title = task.describe(range(len(task.aspects)), reach.states[i])
+            nodes.append({"x": 30 + 80 * column, "y": 44 * row, "kind": kind, "title": title})
+        visits = [task.decode(self._start), *(step.state for step in self.plan)]
+        best = {move: number for number, move in enumerate(pairwise(visits), start=1)}
+        names = defaultdict(list)
+        for before, action, after in reach.moves.tolist():
+            if before != after:
+                names[before, after].append("event" if action == EVENT else self.actions[action][0])
+        edges = [
+            {
+                "a": nodes[a],
+                "b": nodes[b],
+                "title": ", ".join(dict.fromkeys(each)),
+                "best": best.get((task.decode(reach.states[a]), task.decode(reach.states[b])), 0),
+            }
+            for (a, b), each in names.items()
+        ]
+        size = {"width": 80 * max(columns) + 60, "height": 44 * (tallest + 1)}
+        short = all(len(str(e["title"]).encode()) <= EDGE_BYTES for e in edges if e["best"])
+        return {"nodes": nodes, "edges": edges, "short": short, **size}
+
+    def text(self) -> str:
+        actions: Rows = [("action", "who", "depends on", "changes")]
+        for name, who, reads, writes in self.actions:
+            actions.append((name, who, self._names(sorted(reads)), self._names(sorted(writes))))
+        plan = " > ".join(s.action + " (robot)" * (s.actor != HUMAN) for s in self.plan)
+        parts = [
+            f"{self.task.name}\n{self.task.description}".strip(),
+            "\n".join(map(str, self.task.view.get("rows", []))),
+            *(_columns(rows) for rows in (self.aspects(), actions, self.hints()) if len(rows) > 1),
+            plan and f"A best run: {plan}{'' if self.ends else ' > ...'}",
+        ]
+        return "\n\n".join(filter(None, parts))
+
+    def page(self) -> str:
+        template = Path(__file__).with_name("portrait.html.j2").read_text(encoding="utf-8")
+        pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+        return pages.from_string(template).render(it=self, task=self.task, graph=self.graph())
+
+
+def _columns(rows: Sequence[Sequence[str]]) -> str:
+    widths = [min(40, max(map(len, column))) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -1,0 +1,1 @@
+"""Running a filter along the evidence, and reading its result."""

@@ -1,0 +1,161 @@
+"""A filter's result in words and numbers."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
+from tomcom_inference.human.model import HumanModel
+from tomcom_ros.core.records import (
+    HUMAN,
+    SOMETHING_ELSE,
+    AspectBelief,
+    Awareness,
+    Belief,
+    Evidence,
+)
+from tomcom_tasks.model.arrays import Bools, Floats, States
+from tomcom_tasks.model.task import Message, Task
+
+USUAL_RELIABILITY = 0.95  # of a hint
+
+
+def describe(
+    task: Task, evidence: Evidence, truth: States, mean: Floats, unlisted: Floats
+) -> Belief:
+    """A belief by the names of aspects and values."""
+    matters, aspects = task.matters(truth), []
+    for j, aspect in enumerate(task.aspects):
+        if aspect.known:
+            continue
+        values, chances = aspect.values, mean[task.offsets[j] : task.offsets[j + 1]].tolist()
+        if unlisted[j]:
+            values, chances = (*values, SOMETHING_ELSE), [*chances, float(unlisted[j])]
+        aspects.append(
+            AspectBelief(
+                name=aspect.name,
+                truth=values[truth[j]],
+                matters=bool(matters[j]),
+                values=values,
+                probabilities=tuple(chances),
+            )
+        )
+    return Belief(
+        stamp=evidence.stamp, number=evidence.number, step=evidence.step, aspects=tuple(aspects)
+    )
+
+
+@lru_cache(maxsize=16)
+def _hints(task: Task) -> tuple[Floats, Bools]:
+    """Each hint's reliability, and [hint, aspect]. Last comes a usual one that is about nothing."""
+    about = np.zeros((len(task.hints) + 1, len(task.aspects)), np.bool_)
+    for row, hint in zip(about, task.hints, strict=False):
+        row[hint.aspects] = True
+    return np.array([*(hint.reliability for hint in task.hints), USUAL_RELIABILITY]), about
+
+
+@dataclass(frozen=True)
+class Situation:
+    """All that is known after one evidence."""
+
+    model: HumanModel
+    evidence: Evidence
+    seen: Observation
+    posterior: Posterior
+    unexplained: float = 0.0  # the chance that no belief accounts for her latest presses
+
+    @property
+    def task(self) -> Task:
+        return self.model.task
+
+    @property
+    def truth(self) -> States:
+        """The true state after the evidence."""
+        return self.seen.after
+
+    @property
+    def failure(self) -> str:
+        """Why nothing may be concluded from this situation, or else empty."""
+        health = self.task.health
+        return self.posterior.failure or (health.failure if health.values_lost else "")
+
+    @property
+    def last_press(self) -> int:
+        return self.seen.previous if self.seen.press == NOTHING else self.seen.press
+
+    @cached_property
+    def done(self) -> bool:
+        """Whether the task is over."""
+        return bool(self.task.done(self.truth[None])[0])
+
+    @cached_property
+    def matters(self) -> Bools:
+        """[aspect]: whether it bears on what to do now."""
+        return self.task.matters(self.truth)
+
+    @cached_property
+    def prediction(self) -> Floats:
+        """[action]: the chance that she does it next, if nothing is said."""
+        if insight := self.posterior.insight:
+            return insight.predict(self.last_press)
+        return self.model.predict(self.posterior, self.truth, self.last_press)
+
+    @property
+    def explained(self) -> bool:
+        return self.unexplained <= self.model.parameters.unexplained_limit
+
+    @property
+    def unlisted(self) -> Floats:
+        """[aspect]: the chance that she believes something that the task file does not list.
+
+        `Posterior.states` hold the truth in its place, and `Posterior.mean` leaves it out.
+        """
+        insight = self.posterior.insight
+        return insight.unlisted if insight else np.zeros(len(self.truth))
+
+    @property
+    def rationality(self) -> float:
+        """Hers, as learnt so far."""
+        insight = self.posterior.insight
+        return insight.rationality if insight else self.model.parameters.rationality
+
+    @property
+    def heed(self) -> float:
+        """The chance that she takes in a hint of the usual reliability, as learnt so far."""
+        return self._uptakes[-1]
+
+    def uptake(self, hint: Message) -> float:
+        """The chance that she takes this hint in, given that she needs it."""
+        return self._uptakes[self.task.hints.index(hint)]
+
+    @cached_property
+    def _uptakes(self) -> list[float]:
+        reliabilities, about = _hints(self.task)
+        insight = self.posterior.insight
+        return list((insight.uptake(reliabilities, about) if insight else reliabilities).tolist())
+
+    def belief_in(self, aspect: int) -> Floats:
+        """[value]: her expected belief. It sums to 1 less `unlisted[aspect]`."""
+        offsets = self.task.offsets
+        return self.posterior.mean[offsets[aspect] : offsets[aspect + 1]]
+
+    def belief(self) -> Belief:
+        """Her expected belief by name, without the aspects that she always knows."""
+        return describe(self.task, self.evidence, self.truth, self.posterior.mean, self.unlisted)
+
+    def awareness(self) -> Awareness:
+        """The situation-awareness loss, averaged over her possible beliefs."""
+        loss = float(self.prediction @ self.task.losses(self.truth, HUMAN))
+        return Awareness(
+            stamp=self.evidence.stamp,
+            number=self.evidence.number,
+            step=self.evidence.step,
+            loss=loss,
+            aware=loss <= self.model.parameters.awareness_limit,
+            surprise=self.posterior.surprise,
+            unexplained=self.unexplained,
+            explained=self.explained,
+            rationality=self.rationality,
+            heed=self.heed,
+        )

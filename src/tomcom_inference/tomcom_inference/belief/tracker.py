@@ -1,0 +1,128 @@
+"""Runs a belief filter along the evidence."""
+
+import numpy as np
+
+from tomcom_inference.belief.situation import USUAL_RELIABILITY, Situation
+from tomcom_inference.belief.unexplained import unexplained_after
+from tomcom_inference.filters import FilterMaker
+from tomcom_inference.filters.interface import NOTHING, BeliefFilter, Glimpse, Observation
+from tomcom_inference.filters.registry import find_filter
+from tomcom_inference.human.model import HumanModel
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import EVERYTHING, HUMAN, ROBOT, UNEXPLAINED, WARNING, Evidence
+from tomcom_tasks.model.arrays import States
+from tomcom_tasks.model.task import Task
+
+LEAST_LOOK = 1e-3
+LONGEST_STALL = 3  # times stall_seconds; by then she has left, and hints would pile up unread
+EMPTY_HINTS = (WARNING, UNEXPLAINED)  # they tell her nothing about any aspect
+
+
+class Tracker:
+    """Runs a belief filter. Give it every evidence of a run, in order and from number 0.
+
+    `make_filter` takes the place of the filter that the parameters name.
+    """
+
+    def __init__(
+        self, task: Task, parameters: Parameters, *, make_filter: FilterMaker | None = None
+    ) -> None:
+        self.model = HumanModel(task, parameters)
+        self._make_filter = make_filter or find_filter(task, parameters.filter)
+        self._filter: BeliefFilter | None = None
+        self._last: Situation | None = None
+        self._dictated = ""
+        self._stepped_at: int | None = None
+        self._hints = {h.name: Glimpse(h.aspects, h.reliability) for h in task.hints}
+
+    def update(self, evidence: Evidence) -> Situation:
+        """What is known after this evidence. Earlier situations stay as they are."""
+        seen = self._observe(evidence)
+        if self._filter is None:
+            self._filter = self._make_filter(self.model, seen.after)
+        posterior = self._filter.update(seen)
+        unexplained = self._last.unexplained if self._last else 0.0
+        if seen.choice == seen.press != NOTHING:
+            offered = int(np.count_nonzero(self.model.offered(seen.before)))
+            unexplained = unexplained_after(unexplained, posterior.surprise, offered)
+        self._last = Situation(self.model, evidence, seen, posterior, unexplained)
+        return self._last
+
+    def update_or_raise(self, evidence: Evidence) -> Situation:
+        """For estimates that need every situation. Raises `InputError` where a plug-in fails."""
+        situation = self.update(evidence)
+        if situation.failure:
+            raise InputError(f"{situation.failure} Nothing can be estimated until that is mended.")
+        return situation
+
+    def _observe(self, evidence: Evidence) -> Observation:
+        task, parameters, last = self.model.task, self.model.parameters, self._last
+        after = task.encode(evidence.state)
+        before = expected = last.truth if last else after
+        self._dictated = evidence.dictated or self._dictated
+        choice = press = NOTHING
+        if evidence.actor == HUMAN:
+            press = task.action_number(HUMAN, evidence.action)
+            expected = task.step(before[None], press)[0][0]
+            # Doing as she was told says nothing about her belief.
+            choice = NOTHING if evidence.action == self._dictated else press
+            self._dictated = ""
+        elif not evidence.actor and task.wait is not None and self._chose_to_wait(evidence):
+            choice = task.wait
+        if evidence.actor:
+            self._stepped_at = evidence.stamp
+        return Observation(
+            before=before,
+            hints=tuple(
+                self._hint(name, before) for name in evidence.hints if name not in EMPTY_HINTS
+            ),
+            looks=self._looks(evidence),
+            previous=last.last_press if last else NOTHING,
+            choice=choice,
+            press=press,
+            after=after,
+            changes=Glimpse((after != expected).nonzero()[0], self._notice(evidence)),
+            seed=parameters.seed,
+            number=evidence.number,
+        )
+
+    def _chose_to_wait(self, tick: Evidence) -> bool:
+        """A pause is one choice, not many, until it has become a stall.
+
+        With offers, the helper reads a stall instead. Before the first step she may not be there.
+        """
+        parameters = self.model.parameters
+        if self._last is None or self._stepped_at is None:
+            return False
+        seconds, stall = (tick.stamp - self._stepped_at) / NANOSECONDS, parameters.stall_seconds
+        stalled = stall <= seconds < LONGEST_STALL * stall and not parameters.offers
+        return bool(self._last.evidence.actor) or stalled
+
+    def _hint(self, name: str, truth: States) -> Glimpse:
+        if name != EVERYTHING:
+            return self._hints[name]
+        matters, told = self.model.task.matters(truth), np.zeros(len(truth), np.bool_)
+        for hint in self._hints.values():
+            told[hint.aspects] |= matters[hint.aspects].any()
+        return Glimpse(np.flatnonzero(told), USUAL_RELIABILITY)
+
+    def _notice(self, evidence: Evidence) -> float:
+        """The chance that she knows what just changed. Watching the arm reach tells her."""
+        parameters = self.model.parameters
+        if evidence.actor != ROBOT:
+            return parameters.notice
+        seconds = evidence.arm_attention
+        seen = 1 - (1 - evidence.arm_revealed) * float(np.exp(-parameters.gaze_rate * seconds))
+        return parameters.notice + (1 - parameters.notice) * seen
+
+    def _looks(self, evidence: Evidence) -> tuple[Glimpse, ...]:
+        parameters = self.model.parameters
+        seconds = np.array(evidence.attention) + parameters.blind_share * evidence.blind
+        chances = -np.expm1(-parameters.gaze_rate * seconds)
+        return tuple(
+            Glimpse(region.aspects, chance)
+            for region, chance in zip(self.model.task.regions, chances.tolist(), strict=False)
+            if chance > LEAST_LOOK
+        )

@@ -1,0 +1,1 @@
+"""Steps, gaze and shown hints, joined into the numbered evidence stream."""

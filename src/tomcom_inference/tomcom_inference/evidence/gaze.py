@@ -1,0 +1,149 @@
+"""Pooling gaze by its stamps into seconds of attention on each region of the screen."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from math import inf, isfinite
+
+import numpy as np
+
+from tomcom_inference.evidence.arm_attention import ArmWatch
+from tomcom_inference.evidence.attention import attention_weights
+from tomcom_inference.evidence.gaze_timeline import (
+    LONGEST_SAMPLE,
+    PATIENCE,
+    GazeTimeline,
+    Span,
+    Stretch,
+)
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.records import Evidence, Pause, ScreenGaze
+from tomcom_tasks.model.arrays import Floats
+from tomcom_tasks.model.task import Region, Task
+
+MARGIN = 0.1  # of the screen, beyond which a look is at something else
+FAR = 9  # screens; wilder coordinates would overflow
+IN_VIEW = 2 * NANOSECONDS  # for which a report that her page is in view holds
+
+Covers = list[tuple[float, float]]  # from and until when her screen showed nothing
+
+
+@dataclass(frozen=True)
+class Pooled:
+    """The gaze of one evidence."""
+
+    points: Floats  # [look, x / y]
+    seconds: Floats  # [look, region]: for how long it showed what it shows now
+    blind: float
+    away: float  # seconds at neither the screen nor a board
+
+    def attention(self, regions: Sequence[Region], width: float) -> tuple[float, ...]:
+        weights = attention_weights(self.points, regions, width)
+        return tuple((weights * self.seconds).sum(axis=0).tolist())
+
+
+class GazePool:
+    """Weighted by time and not by count, so that the tracker's rate does not matter.
+
+    No evidence waits for gaze. Samples that come too late for theirs count in the next one, but
+    only for the regions that still show what she saw then.
+    """
+
+    def __init__(self, task: Task, latest: Evidence) -> None:
+        self.arm = ArmWatch()
+        self._timeline = GazeTimeline(latest.stamp)
+        self._state = latest.state
+        # What she always knows may change without outdating a look.
+        self._shows = [[j for j in r.aspects.tolist() if not task.known[j]] for r in task.regions]
+        self._changed_at = [-inf] * len(task.regions)
+        self._pauses: Covers = []
+        self._blanks: Covers = []  # the last has no end
+        self._looks: list[tuple[ScreenGaze, float, list[float]]] = []  # seconds in all, by region
+
+    def pause(self, pause: Pause) -> None:
+        """While her screen is covered, neither her gaze nor its lack tells anything."""
+        if not pause.paused:
+            self._pauses = _before(self._pauses, pause.stamp)
+        elif not _lasts(self._pauses):
+            self._pauses.append((pause.stamp, inf))
+
+    def blank(self, blank: Pause) -> None:
+        """The same while her page is not in view. The run goes on, and she may watch the arm."""
+        since = blank.stamp + (0 if blank.paused else IN_VIEW)
+        self._blanks = [*_before(self._blanks, blank.stamp), (since, inf)]
+
+    def add(self, gaze: ScreenGaze) -> None:
+        # No evidence takes the samples of a pause, and they would pile up.
+        pauses = self._pauses
+        if _lasts(pauses) and not -PATIENCE < gaze.stamp - pauses[-1][0] <= LONGEST_SAMPLE:
+            return
+        if not (isfinite(gaze.x) and isfinite(gaze.y)):
+            gaze = replace(gaze, known=False)
+        self._timeline.add(gaze)
+        self.arm.add_gaze(gaze)
+
+    def add_look(self, x: float, y: float, seconds: float, board: str = "") -> None:
+        """A whole fixation since the last evidence, from a simulation that has no tracker."""
+        if isfinite(x) and isfinite(y):
+            gaze = ScreenGaze(x=x, y=y, board=board)
+            self._looks.append((gaze, seconds, [seconds] * len(self._shows)))
+
+    def take(self, evidence: Evidence) -> Pooled:
+        """The gaze before this evidence that no earlier one has taken."""
+        elapsed = 0.0
+        if self._timeline.is_set_back(evidence.stamp):
+            elapsed += self._count(self._timeline.restart(evidence.stamp))
+            self._changed_at = [-inf] * len(self._shows)
+            self._pauses = [(evidence.stamp, inf)] if _lasts(self._pauses) else []
+            self._blanks = [(-inf, inf)] if _lasts(self._blanks) else []
+        elapsed += self._count(self._timeline.take(evidence.stamp))
+        for r, aspects in enumerate(self._shows):
+            if any(evidence.state[j] != self._state[j] for j in aspects):
+                self._changed_at[r] = evidence.stamp
+        looks, self._looks, self._state = self._looks, [], evidence.state
+        on_screen = [look for look in looks if not look[0].board]
+        points = np.clip([(gaze.x, gaze.y) for gaze, _, _ in on_screen], -FAR, FAR).reshape(-1, 2)
+        return Pooled(
+            points=points,
+            seconds=np.reshape([look[2] for look in on_screen], (len(points), len(self._shows))),
+            blind=max(0.0, elapsed - sum(seconds for _, seconds, _ in looks)),
+            away=sum((seconds for gaze, seconds, _ in on_screen if _is_away(gaze)), 0.0),
+        )
+
+    def _count(self, stretch: Stretch) -> float:
+        """Keep its looks, and give the seconds for which her screen showed something."""
+        for span in stretch.spans:
+            self._count_span(span)
+        self.arm.add_spans(stretch.spans)
+        shown = self._shown(stretch.start, stretch.end)
+        for covers in (self._pauses, self._blanks):
+            covers[:] = [cover for cover in covers if cover[1] > stretch.end]
+        return shown
+
+    def _count_span(self, span: Span) -> None:
+        start, end, gaze = span
+        if seconds := self._shown(start, end):
+            by_region = [
+                seconds if at <= start else self._shown(at, end) for at in self._changed_at
+            ]
+            self._looks.append((gaze, seconds, by_region))
+
+    def _shown(self, start: float, end: float) -> float:
+        shown = 0.0
+        for since, until in sorted(self._pauses + self._blanks):  # which may overlap
+            if since < until:
+                shown += max(0, min(end, since) - start)
+                start = max(start, until)
+        return (shown + max(0, end - start)) / NANOSECONDS
+
+
+def _lasts(covers: Covers) -> bool:
+    return bool(covers) and covers[-1][1] == inf
+
+
+def _before(covers: Covers, stamp: int) -> Covers:
+    """Cut at the newest stamp. What lies beyond it is from before the clock was set back."""
+    return [(since, min(until, stamp)) for since, until in covers if since < stamp]
+
+
+def _is_away(gaze: ScreenGaze) -> bool:
+    return max(abs(gaze.x - 0.5), abs(gaze.y - 0.5)) > 0.5 + MARGIN

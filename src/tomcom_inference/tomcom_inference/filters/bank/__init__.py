@@ -1,0 +1,1 @@
+"""The default filter: a bank of weighted hypotheses about her belief, and its smoother."""

@@ -1,0 +1,168 @@
+"""Smoothing: what she believed back then, given what she did later, and why she erred."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tomcom_inference.belief.situation import Situation, describe
+from tomcom_inference.belief.tracker import Tracker
+from tomcom_inference.filters.bank.filter import Bank
+from tomcom_inference.filters.bank.hypotheses import Hypotheses
+from tomcom_inference.filters.bank.transitions import Move
+from tomcom_inference.filters.registry import find_filter
+from tomcom_inference.human.model import HumanModel
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import (
+    BELIEF_CAUSE,
+    HUMAN,
+    SLIP_CAUSE,
+    SOMETHING_ELSE,
+    UNLISTED_CAUSE,
+    Belief,
+    Cause,
+    Evidence,
+)
+from tomcom_tasks.model.arrays import TIE, Bools, States
+from tomcom_tasks.model.task import Task
+
+
+@dataclass(frozen=True)
+class Hindsight:
+    """One press of hers, judged with what came after it."""
+
+    evidence: Evidence
+    _held: Hypotheses
+
+    @cached_property
+    def belief(self) -> Belief:
+        """What she believed as she pressed. The true values are those before the press."""
+        held = self._held
+        return describe(held.kinds.model.task, self.evidence, held.truth, held.mean, held.unlisted)
+
+    @cached_property
+    def cause(self) -> Cause | None:
+        """The likeliest cause, if the press was an error."""
+        evidence, task = self.evidence, self._held.kinds.model.task
+        press = task.action_number(HUMAN, evidence.action)
+        if not (loss := float(task.losses(self._held.truth, HUMAN)[press])):
+            return None
+        slip = Cause(
+            stamp=evidence.stamp,
+            number=evidence.number,
+            step=evidence.step,
+            action=evidence.action,
+            loss=loss,
+            kind=SLIP_CAUSE,
+            aspect="",
+            value="",
+            chance=0.0,
+        )
+        blame = _blame(self._held, press)
+        slipped = max(0.0, 1 - sum(sum(values.values()) for values in blame.values()))
+        j = max(blame, key=lambda j: sum(blame[j].values()), default=None)
+        if j is None or (chance := sum(blame[j].values())) <= slipped:
+            return replace(slip, chance=slipped)
+        aspect, value = task.aspects[j], max(blame[j], key=blame[j].__getitem__)
+        kind = BELIEF_CAUSE if value < len(aspect.values) else UNLISTED_CAUSE
+        name = (*aspect.values, SOMETHING_ELSE)[value]
+        return replace(slip, kind=kind, aspect=aspect.name, value=name, chance=min(chance, 1.0))
+
+
+def _blame(held: Hypotheses, press: int) -> dict[int, dict[int, float]]:
+    """{aspect: {value: the chance that believing it caused the error}}; the rest is a slip."""
+    task, truth = held.kinds.model.task, held.truth
+
+    def seems_right(states: States) -> Bools:
+        return np.asarray(task.q_values(states)[:, press] >= task.value(states) - TIE)
+
+    states = held.listed[0]
+    reasoned = seems_right(states)
+    wrong = (states != truth) & reasoned[:, None]
+    rows, aspects = np.nonzero(wrong)
+    mended = states[rows]
+    mended[np.arange(len(rows)), aspects] = truth[aspects]
+    decisive = np.zeros_like(wrong)
+    decisive[rows, aspects] = ~seems_right(mended)
+    # The false beliefs share the blame if none is decisive alone.
+    guilty = np.where(decisive.any(axis=1, keepdims=True), decisive, wrong)
+    guilty |= (held.states != states) & ~reasoned[:, None]
+    shares = held.masses / np.maximum(guilty.sum(axis=1), 1)
+    blame: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    for row, j in np.argwhere(guilty).tolist():
+        blame[j][int(held.states[row, j])] += float(shares[row])
+    return blame
+
+
+def has_hindsight(task: Task) -> bool:
+    """Only the bank that follows the rules can run backwards. A task with chance has another."""
+    return find_filter(task, "bank") is Bank
+
+
+class Smoother:
+    """Give it every evidence of a run, in order and from number 0.
+
+    It runs a bank, as the other filters keep no trail. `situation` is the latest that the bank
+    gave. On a task without `has_hindsight` it runs nothing, and never settles a press.
+    """
+
+    situation: Situation
+
+    def __init__(self, task: Task, parameters: Parameters) -> None:
+        self._follows = has_hindsight(task)
+        self._tracker = Tracker(task, parameters, make_filter=self._make_bank)
+        self._lag = parameters.hindsight
+        self._window: deque[tuple[Evidence, list[Move | Hypotheses]]] = deque()
+
+    def _make_bank(self, model: HumanModel, start: States) -> Bank:
+        self._bank = Bank(model, start)
+        return self._bank
+
+    def update(self, evidence: Evidence) -> list[Hindsight]:
+        """The presses that are settled now. They come in batches, which share a backward pass."""
+        if not self._follows:
+            return []
+        self.situation = self._tracker.update(evidence)
+        self._window.append((evidence, self._bank.trail))
+        if self.situation.done:
+            return self.finish()
+        return self._settle(self._lag) if len(self._window) >= 2 * self._lag else []
+
+    def finish(self) -> list[Hindsight]:
+        """The presses that still wait, judged with the evidence so far."""
+        return self._settle(len(self._window)) if self._window else []
+
+    def _settle(self, count: int) -> list[Hindsight]:
+        later, settled = np.ones(self._bank.shape), []
+        for i, (evidence, trail) in reversed(list(enumerate(self._window))):
+            for each in reversed(trail):
+                if isinstance(each, Move):
+                    later = each.back(later)
+                elif i < count:
+                    weights = each.weights * later
+                    held = replace(each, weights=weights / weights.sum())
+                    settled.append(Hindsight(evidence, held))
+        for _ in range(count):
+            self._window.popleft()
+        return settled[::-1]
+
+
+def look_back(
+    task: Task, parameters: Parameters, evidence: Iterable[Evidence]
+) -> Iterator[Hindsight]:
+    """Each press of hers in a run, in order. Memory does not grow with the run's length.
+
+    Raises `InputError` on a task in which chance has a say, such as `buttons` or a POMDP.
+    """
+    if not has_hindsight(task):
+        raise InputError(
+            f"Hindsight cannot follow the task {task.name}, in which chance has a say. "
+            "Use a Tracker's beliefs instead."
+        )
+    smoother = Smoother(task, parameters)
+    for each in evidence:
+        yield from smoother.update(each)
+    yield from smoother.finish()

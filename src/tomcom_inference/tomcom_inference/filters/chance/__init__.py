@@ -1,0 +1,1 @@
+"""The banks for tasks in which chance has a say."""

@@ -1,0 +1,78 @@
+"""What a belief filter is given, and what it gives back."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+import numpy as np
+
+from tomcom_ros.core.seeds import Stream, generator
+from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
+
+NOTHING = -1  # in place of an action
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """With this chance she takes in the truth about these aspects."""
+
+    aspects: Ints
+    chance: float
+
+
+@dataclass(frozen=True)
+class Observation:
+    """One evidence in the task's numbers. The fields are in the order in which things happened."""
+
+    before: States
+    hints: tuple[Glimpse, ...]
+    looks: tuple[Glimpse, ...]
+    previous: int  # her last press before this one, for habits
+    choice: int  # what she chose of her own accord, which may be `wait`
+    press: int  # what she did to the world
+    after: States
+    changes: Glimpse  # what the robot or the world changed, which she may have missed
+    seed: int  # of the run
+    number: int  # of the evidence
+
+    @cached_property
+    def random(self) -> np.random.Generator:
+        """The same in every replay."""
+        return generator(self.seed, Stream.FILTER, self.number)
+
+
+class Insight(Protocol):
+    """What a filter may learn beyond the listed beliefs. `Situation` explains each member."""
+
+    @property
+    def unlisted(self) -> Floats: ...
+
+    @property
+    def rationality(self) -> float: ...
+
+    def uptake(self, reliabilities: Floats, about: Bools) -> Floats: ...
+
+    def predict(self, previous: int) -> Floats: ...
+
+
+@dataclass(frozen=True)
+class Posterior:
+    """A distribution over her beliefs: weighted beliefs, each spread over one set of states."""
+
+    weights: Floats  # [belief]
+    shares: Floats  # [belief, state]; each row sums to 1
+    states: States
+    mean: Floats  # her expected belief, aspect after aspect as in `Task.offsets`
+    surprise: float  # -log of the chance that was given to her choice
+    insight: Insight | None = None
+    failure: str = ""  # why the filter gave nothing; the other fields then say nothing about her
+
+
+class BeliefFilter(Protocol):
+    """Built as `Filter(model, start)` from the `HumanModel` and the true state at the start.
+
+    The first observation is that start, with no action. Draw random numbers from
+    `Observation.random` alone, or replay will not be exact.
+    """
+
+    def update(self, seen: Observation) -> Posterior: ...

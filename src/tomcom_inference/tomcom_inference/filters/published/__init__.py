@@ -1,0 +1,1 @@
+"""The published filters, which keep one distribution for each aspect."""

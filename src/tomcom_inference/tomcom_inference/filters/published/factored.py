@@ -1,0 +1,149 @@
+"""Factored beliefs: one distribution for each aspect, joined into one vector."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tomcom_inference.filters.bank.lessons import Lessons
+from tomcom_inference.filters.interface import Glimpse, Observation, Posterior
+from tomcom_inference.filters.published.conditioning import Update
+from tomcom_inference.human.model import FLOOR, HumanModel
+from tomcom_inference.human.states import likely_states, spread
+from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
+from tomcom_tasks.model.rules import Rules
+from tomcom_tasks.model.tries import tried
+
+
+class Factored:
+    """What the particle and linearised filters share. Methods work along the last axis."""
+
+    def __init__(self, model: HumanModel) -> None:
+        self.model = model
+        self.task = task = model.task
+        self.offsets = task.offsets
+        self.sizes = np.diff(task.offsets)
+        self.aspect_of = np.repeat(np.arange(len(self.sizes)), self.sizes)
+        self.known = task.known[self.aspect_of]
+        self.prior = np.concatenate([aspect.prior for aspect in task.aspects])
+        self.concentration = np.array([a.concentration for a in task.aspects])[self.aspect_of]
+        self._lessons = Lessons(task, model.parameters.heed_outcome)
+
+    def sure(self, state: States) -> Floats:
+        belief = np.zeros(self.offsets[-1])
+        belief[self.offsets[:-1] + state] = 1.0
+        return belief
+
+    def start(self, truth: States) -> Floats:
+        """The prior, except that she sees what events changed before the first action."""
+        seen = self.task.known | (truth != self.task.start)
+        return np.where(seen[self.aspect_of], self.sure(truth), self.prior)
+
+    def entries(self, aspects: Ints) -> Bools:
+        """[entry]: whether it belongs to one of these aspects and can be in doubt."""
+        chosen = np.zeros(len(self.sizes), np.bool_)
+        chosen[aspects] = True
+        return chosen[self.aspect_of] & ~self.known
+
+    def totals(self, vectors: Floats) -> Floats:
+        """For each entry, the sum over its aspect."""
+        return np.add.reduceat(vectors, self.offsets[:-1], axis=-1)[..., self.aspect_of]
+
+    def tidy(self, beliefs: Floats, truth: States) -> Floats:
+        """Floored and normalised, and sure of what she always knows."""
+        batch = np.ascontiguousarray(beliefs).reshape(-1, beliefs.shape[-1])
+        return _tidy(batch, self.offsets, self.task.known, truth, FLOOR).reshape(beliefs.shape)
+
+    def scaled(self, belief: Floats, entries: Ints, factors: Floats, truth: States) -> Floats:
+        """[row]: the belief, tidied after some entries were multiplied by that row."""
+        return _scaled(belief, entries, factors, self.offsets, self.task.known, truth, FLOOR)
+
+    def look_factors(self, look: Glimpse, truth: States) -> Floats:
+        """The likelihood of seeing the truth: p where it is so, and (1 - p) / n anywhere."""
+        chance = min(look.chance, 1 - FLOOR)
+        factors = chance * self.sure(truth) + (1 - chance) / self.sizes[self.aspect_of]
+        return np.where(self.entries(look.aspects), factors, 1.0)
+
+    def after_try(self, beliefs: Floats, seen: Observation) -> Floats:
+        """Nearly without the values that the outcome of her press has refuted."""
+        if len(aspects := tried(self.task, seen.press)):
+            self._lessons, news = self._lessons.after(seen, aspects)
+            factors = np.ones(self.offsets[-1])
+            for j, false in news.items():
+                factors[self.offsets[j] + np.flatnonzero(false)] = FLOOR**2  # beats any certainty
+            if (factors < 1).any():
+                heeded = self.tidy(beliefs * factors, seen.before)
+                return self._lessons.heed * heeded + (1 - self._lessons.heed) * beliefs
+        return beliefs
+
+    def pressing(self, action: int) -> Update:
+        """Her own action. That it worked also tells her that its conditions held."""
+        rules = self.task.action_rules
+        first, last = rules.first_case[action : action + 2]
+        return Update(rules, int(first), np.ones(last - first), 0.0)
+
+    def sensing(self, truth: States) -> Iterator[Update]:
+        """What each sense tells her, when it reads as it should."""
+        rules: Rules = self.task.sense_rules
+        for s, reading in enumerate(self.task.readings(truth[None])[0]):
+            right, wrong = self.model.right[s], self.model.wrong[s]
+            first, last = rules.first_case[s : s + 2]
+            weights = np.where(rules.result[first:last] == reading, right, wrong)
+            yield Update(rules, int(first), weights, float(wrong if reading else right))
+
+    def on_states(self, beliefs: Floats, mean: Floats, truth: States) -> tuple[Floats, States]:
+        """[belief, state] shares, on the states that are likely under `mean`."""
+        states, free = likely_states(self.task, mean, truth, self.model.parameters.states)
+        return spread(np.ascontiguousarray(beliefs), self.offsets, states, free), states
+
+    def posterior(self, samples: Floats, mean: Floats, truth: States, surprise: float) -> Posterior:
+        shares, states = self.on_states(samples, mean, truth)
+        return Posterior(np.full(len(samples), 1 / len(samples)), shares, states, mean, surprise)
+
+
+@compiled
+def _tidy(beliefs: Floats, offsets: Ints, known: Bools, truth: States, floor: float) -> Floats:
+    # With beliefs along the inner axis, the processor works on several at once.
+    return _tidied(beliefs.T.copy(), offsets, known, truth, floor).T.copy()
+
+
+@compiled
+def _scaled(
+    belief: Floats,
+    entries: Ints,
+    factors: Floats,
+    offsets: Ints,
+    known: Bools,
+    truth: States,
+    floor: float,
+) -> Floats:
+    by_entry = np.empty((len(belief), len(factors)))
+    for entry in range(len(belief)):
+        for i in range(len(factors)):
+            by_entry[entry, i] = belief[entry]
+    for n, entry in enumerate(entries):
+        for i in range(len(factors)):
+            by_entry[entry, i] *= factors[i, n]
+    return _tidied(by_entry, offsets, known, truth, floor).T
+
+
+@compiled
+def _tidied(by_entry: Floats, offsets: Ints, known: Bools, truth: States, floor: float) -> Floats:
+    """`Factored.tidy` in place, on [entry, belief]."""
+    scales = np.empty(by_entry.shape[1])
+    for j in range(len(known)):
+        own = by_entry[offsets[j] : offsets[j + 1]]
+        if known[j]:
+            own[:] = 0.0
+            own[truth[j]] = 1.0
+            continue
+        for least in (floor, 0.0):
+            scales[:] = 0.0
+            for value in range(len(own)):
+                for i in range(len(scales)):
+                    scales[i] += own[value, i]
+            for i in range(len(scales)):
+                scales[i] = 1 / max(scales[i], 1e-300)
+            for value in range(len(own)):
+                for i in range(len(scales)):
+                    own[value, i] = max(scales[i] * own[value, i], least)
+    return by_entry

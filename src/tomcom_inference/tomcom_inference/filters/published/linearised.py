@@ -1,0 +1,131 @@
+"""The linearised logistic-normal filter: one Gaussian over the logarithms of her belief.
+
+The published filter drops one entry of each aspect. Keeping all changes nothing, since adding a
+constant to an aspect's logarithms leaves the belief as it is, and it keeps the algebra plain.
+"""
+
+import numpy as np
+from scipy.special import polygamma
+
+from tomcom_inference.filters.interface import NOTHING, Glimpse, Observation, Posterior
+from tomcom_inference.filters.published.conditioning import Update, condition, derivative
+from tomcom_inference.filters.published.factored import Factored
+from tomcom_inference.human.model import FLOOR, HumanModel
+from tomcom_tasks.model.arrays import Floats, Ints, States
+
+DRAWS_FOR_MEAN = 128
+# The logarithms of a Dirichlet below this spread too widely for any linearisation.
+LEAST_ALPHA = 0.5
+OFF_FLOOR = 2 * FLOOR
+
+
+class Linearised:
+    """`belief` is the Gaussian's mean, mapped back; `covariance` is between the `live` entries.
+
+    An entry on the floor depends on nothing, so it has no variance. Most are there.
+    """
+
+    def __init__(self, model: HumanModel, start: States) -> None:
+        self._model = model
+        self._space = space = Factored(model)
+        self._starting = True
+        prior = space.start(start)
+        self.belief = space.tidy(prior, start)
+        self.live = self._off_floor(self.belief)
+        alpha = np.maximum(space.concentration * prior, LEAST_ALPHA)
+        self.covariance = np.diag((polygamma(1, alpha) * (prior > 0) * (prior < 1))[self.live])
+        # Noise on each logit against the aspect's last value, as published.
+        self._noise = np.full(len(prior), model.parameters.process_noise)
+        self._noise[space.offsets[1:] - 1] = 0.0
+
+    def update(self, seen: Observation) -> Posterior:
+        space = self._space
+        for hint in seen.hints:
+            self._take_in(hint, seen.before)
+        for look in seen.looks:
+            factors = space.look_factors(look, seen.before)
+            self.belief = space.tidy(self.belief * factors, seen.before)
+        surprise = self._weigh(seen) if seen.choice != NOTHING else 0.0
+        if seen.press != NOTHING:
+            self._learn_from_try(seen)
+            self._condition(space.pressing(seen.press), seen.after)
+        self._take_in(seen.changes, seen.after)
+        if self._starting or seen.press != NOTHING or len(seen.changes.aspects):
+            for update in space.sensing(seen.after):
+                self._condition(update, seen.after)
+        if seen.press != NOTHING:
+            self.covariance += np.diag(self._noise[self.live])
+        self._starting = False
+        count = self._model.parameters.samples
+        draws = self._draw(max(count, DRAWS_FOR_MEAN), seen)
+        return space.posterior(draws[:count], draws.mean(axis=0), seen.after, surprise)
+
+    def _off_floor(self, belief: Floats) -> Ints:
+        return np.flatnonzero((belief > OFF_FLOOR) & ~self._space.known)
+
+    def _move(self, belief: Floats, live: Ints, by_logarithm: Floats, truth: States) -> None:
+        """Go to a new belief, given its live entries' derivative by the old one's logarithms."""
+        jacobian = by_logarithm / belief[live, None]
+        covariance = jacobian @ self.covariance @ jacobian.T
+        self.live, self.covariance = live, (covariance + covariance.T) / 2
+        self.belief = self._space.tidy(belief, truth)
+
+    def _condition(self, update: Update, truth: States) -> None:
+        offsets = self._space.offsets
+        belief = condition(self.belief[None], offsets, update)[0]
+        live = self._off_floor(belief)
+        self._move(belief, live, derivative(self.belief, offsets, update, live, self.live), truth)
+
+    def _take_in(self, glimpse: Glimpse, truth: States) -> None:
+        """One Gaussian cannot say "taken in or not", so the belief moves by the chance."""
+        space, old = self._space, self.belief
+        if not len(glimpse.aspects):
+            return
+        kept = 1 - glimpse.chance * space.entries(glimpse.aspects)
+        belief = kept * old + (1 - kept) * space.sure(truth)
+        live = self._off_floor(belief)
+        self._move(belief, live, kept[live, None] * self._softmax_slope(old, live), truth)
+
+    def _learn_from_try(self, seen: Observation) -> None:
+        old = self.belief
+        if (belief := self._space.after_try(old, seen)) is old:
+            return
+        live, heed = self._off_floor(belief), self._model.parameters.heed_outcome
+        heeded = (belief - (1 - heed) * old) / heed
+        slope = heed * self._softmax_slope(heeded, live)
+        self._move(belief, live, slope + (1 - heed) * self._softmax_slope(old, live), seen.before)
+
+    def _softmax_slope(self, belief: Floats, rows: Ints) -> Floats:
+        """[row, live entry]: the derivative of a belief by its own logarithms."""
+        together = self._space.aspect_of[rows, None] == self._space.aspect_of[self.live]
+        softmax = (rows[:, None] == self.live) - together * belief[self.live]
+        return np.asarray(belief[rows, None] * softmax)
+
+    def _weigh(self, seen: Observation) -> float:
+        """Her choice as a measurement h = sqrt(-2 log likelihood), which should read 0."""
+        shares, states = self._space.on_states(self.belief[None], self.belief, seen.before)
+        log_likelihood, gradient = self._model.log_likelihood_gradient(
+            self.belief, shares[0], states, seen
+        )
+        h = np.sqrt(max(-2 * log_likelihood, 2e-12))
+        slope = -gradient[self.live] / h
+        along = self.covariance @ slope
+        gain = along / (1 + slope @ along)
+        self.covariance -= np.outer(gain, along)
+        self.belief = self._shifted(-gain[None] * h, seen.before)[0].copy()
+        return -log_likelihood
+
+    def _shifted(self, shifts: Floats, truth: States) -> Floats:
+        """The belief with each row of `shifts` added to the logarithms of its live entries."""
+        factors = np.exp(np.clip(shifts, -100, 100))
+        return self._space.scaled(self.belief, self.live, factors, truth)
+
+    def _draw(self, count: int, seen: Observation) -> Floats:
+        """Beliefs in mirrored pairs, which steadies a small sample."""
+        size = len(self.live)
+        jitter = 1e-9 * (1 + np.trace(self.covariance)) * np.eye(size)
+        root = np.linalg.cholesky(self.covariance + jitter)
+        shifts = np.empty((count + count % 2, size))
+        shifts[::2] = seen.random.standard_normal((len(shifts) // 2, size)) @ root.T
+        shifts[1::2] = -shifts[::2]
+        return self._shifted(shifts, seen.after)

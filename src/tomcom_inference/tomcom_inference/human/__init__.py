@@ -1,0 +1,1 @@
+"""The model of the person: what she perceives and how she chooses."""

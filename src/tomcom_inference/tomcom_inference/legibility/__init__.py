@@ -1,0 +1,1 @@
+"""Which goal an observer credits to a moving actor."""

@@ -1,0 +1,1 @@
+"""The limits on hints, and the gate that enforces them."""

@@ -1,0 +1,1 @@
+"""Planning and requesting the arm's reaches."""

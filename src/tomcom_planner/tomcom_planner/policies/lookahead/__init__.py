@@ -1,0 +1,1 @@
+"""The default policy: a search over hints and her next actions."""

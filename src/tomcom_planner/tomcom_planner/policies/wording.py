@@ -1,0 +1,42 @@
+"""Words for the observer."""
+
+from tomcom_inference import Situation
+from tomcom_ros.core.records import SOMETHING_ELSE
+from tomcom_tasks.model.arrays import TIE
+from tomcom_tasks.model.not_knowing import false_values
+from tomcom_tasks.model.task import Message
+
+
+def weakest(situation: Situation, hint: Message) -> tuple[int, float]:
+    """The hint's aspect that she is least likely to have right, and that chance."""
+    offsets, truth, mean = situation.task.offsets, situation.truth, situation.posterior.mean
+    right, j = min((mean.item(offsets[j] + truth[j]), j) for j in hint.aspects.tolist())
+    return j, right
+
+
+def doubt(situation: Situation, hint: Message) -> str:
+    """What she may have wrong among the things that a hint tells."""
+    j, right = weakest(situation, hint)
+    aspect, truth = situation.task.aspects[j], situation.truth[j]
+    if right > 0.95:
+        return f"She very likely knows the {aspect.label}"
+    false = situation.belief_in(j) * false_values(aspect, truth)
+    wrong = false.sum() + situation.unlisted[j]
+    if (unknown := 1 - right - wrong) > wrong:
+        return f"She does not know the {aspect.label}, with chance {unknown:.0%}"
+    value = SOMETHING_ELSE
+    if false.max() >= situation.unlisted[j]:
+        value = f"'{aspect.values[false.argmax()]}'"
+    return f"She has the {aspect.label} wrong with chance {wrong:.0%}, most likely as {value}"
+
+
+def weighing(situation: Situation, hint: Message, gain: float, cost: float) -> str:
+    """Why the planner gives its best hint, or holds it back. `gain` is over silence."""
+    reason = doubt(situation, hint)
+    if abs(gain) <= TIE:
+        return f"{reason}, but that hint can wait."
+    if (uptake := situation.uptake(hint)) < hint.reliability - 0.2:
+        reason += f". She seems to miss hints, and would take this one in with chance {uptake:.0%}"
+    if gain > 0:
+        return f"{reason}. Telling her now should save {gain + cost:.1f} and costs {cost:g}."
+    return f"{reason}. Telling her now would save {max(0.0, gain + cost):.1f} and cost {cost:g}."

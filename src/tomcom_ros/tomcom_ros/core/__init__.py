@@ -1,0 +1,1 @@
+"""The types that every package shares: records, topics, parameters, errors and journals."""

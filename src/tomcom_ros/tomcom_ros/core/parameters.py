@@ -1,0 +1,316 @@
+"""Every parameter of a run, defined once for nodes, task files, `--set` and the manual."""
+
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    ValidationError,
+    field_validator,
+    model_validator,
+)
+from pydantic_core import PydanticCustomError
+
+from tomcom_ros.core.errors import InputError, suggest
+from tomcom_ros.files.letter_case import lower_fields
+from tomcom_ros.files.text import named_path, read_text
+from tomcom_ros.files.validation_errors import cure_for
+
+# These two can change during a run, through the evidence.
+CHANGEABLE = ("hint_cost", "policy")
+
+_HABIT = re.compile(r"([^=]+)=\s*([-+]?(?:\d{1,6}(?:\.\d*)?|\.\d+)(?:[eE][-+]?0?\d)?)\s*(?:,|$)")
+_OWN_HABITS = "task"
+
+
+def _number(low: float, high: float, description: str, unit: str = "") -> Any:
+    return Field(ge=low, le=high, description=description, json_schema_extra={"unit": unit})
+
+
+def _file(description: str) -> Any:
+    """Users name a file, and the parameter holds its text, so that a recording needs no other."""
+    return Field(description=description, json_schema_extra={"file": True})
+
+
+class Parameters(BaseModel):
+    """Defaults, overridden by the task file's `parameters`, overridden by the user's."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    seed: Annotated[int, _number(0, 2**63 - 1, "All random numbers derive from it.")] = 0
+
+    # The model of the person
+    rationality: Annotated[
+        float, _number(0, 1000, "Inverse temperature of her choice.", "1/reward")
+    ] = 3.0
+    lapse: Annotated[float, _number(0, 1, "Chance of a press that ignores her belief.")] = 0.02
+    habits: Annotated[
+        str, Field(description="Weights of habits, such as turn_back=-2,straight_on=1.")
+    ] = _OWN_HABITS
+    dawdle: Annotated[
+        float, _number(0, 1, "Chance that she lets an idle tick pass whatever she believes.")
+    ] = 0.3
+    stall_seconds: Annotated[
+        float, _number(0, 600, "A pause this long counts as waiting at each tick; 0 is never.", "s")
+    ] = 15.0
+    person_depth: Annotated[int, _number(1, 2, "Actions that she looks ahead.")] = 1
+    person_values: Annotated[
+        Literal["search", "solver"],
+        Field(description="She values actions by a search to person_depth, or by the solver."),
+    ] = "search"
+    notice: Annotated[
+        float, _number(0, 1, "Chance that she notices a robot move without looking at it.")
+    ] = 0.7
+    heed_outcome: Annotated[
+        float, _number(0, 1, "Chance that she gives up a belief that her own press has refuted.")
+    ] = 0.99
+    gaze_width: Annotated[
+        float, _number(0.001, 1, "How far beside a region gaze still counts.", "screen widths")
+    ] = 0.06
+    gaze_rate: Annotated[
+        float, _number(0, 1000, "Rate at which a look at a region reveals it.", "1/s")
+    ] = 3.655
+    blind_share: Annotated[
+        float, _number(0, 1, "Share of the time without gaze data that counts for each region.")
+    ] = 0.1
+    awareness_limit: Annotated[
+        float, _number(0, 1e6, "Expected loss up to which she counts as aware.", "reward")
+    ] = 1.0
+
+    # The filter
+    filter: Annotated[
+        str, Field(description="bank, linearised, particle, dirichlet, or a plug-in.")
+    ] = "bank"
+    hypotheses: Annotated[int, _number(1, 100_000, "Most hypotheses that the bank keeps.")] = 256
+    states: Annotated[int, _number(1, 10_000, "Most world states that score a belief.")] = 256
+    samples: Annotated[int, _number(1, 1000, "Beliefs that the planner weighs.")] = 30
+    particles: Annotated[
+        int, _number(2, 100_000, "Beliefs in the particle and Dirichlet filters.")
+    ] = 1000
+    precision: Annotated[
+        float, _number(1, 1e9, "Dirichlet precision of her updating in those two filters.")
+    ] = 200.0
+    process_noise: Annotated[
+        float, _number(0, 100, "Variance that the linearised filter adds to a logit per action.")
+    ] = 0.09
+    rationality_spread: Annotated[
+        float,
+        _number(1, 100, "The bank also tries the rationality divided and multiplied by this."),
+    ] = 2.5
+    inattentive: Annotated[
+        float, _number(0, 1, "The bank's prior chance that she misses many or most hints.")
+    ] = 0.15
+    unlisted: Annotated[
+        float, _number(0, 0.99, "The bank's prior chance of a false belief that the task omits.")
+    ] = 0.05
+    stray: Annotated[
+        float, _number(0, 1, "Share of her choices that such a belief leads astray.")
+    ] = 0.2
+    unexplained_limit: Annotated[
+        float, _number(0, 1, "Chance that no belief fits, above which tomcom says so.")
+    ] = 0.9
+    hindsight: Annotated[
+        int, _number(1, 1000, "Later evidences that are awaited before an error's cause is named.")
+    ] = 20
+
+    # The policy
+    policy: Annotated[
+        str, Field(description="tomcom, threshold, deviation, learned, none, oracle, or a plug-in.")
+    ] = "tomcom"
+    speaker: Annotated[
+        Literal["policy", "wizard", "nobody"],
+        Field(description="Whose hints pass the gate. The policy decides in any case."),
+    ] = "policy"
+    plugin_seconds: Annotated[
+        float, _number(0.01, 3600, "A plug-in that takes longer to answer counts as hung.", "s")
+    ] = 2.0
+    hint_cost: Annotated[
+        float,
+        _number(0, 1e6, "Cost of a plain hint; a task's hints cost multiples of it.", "reward"),
+    ] = 1.5
+    hint_control: Annotated[
+        bool, Field(description="The participant's screen lets her set hint_cost.")
+    ] = False
+    hint_log: Annotated[
+        int, _number(0, 10, "Past hints that stay on the participant's screen; 0 is no log.")
+    ] = 0
+    hint_gap: Annotated[
+        float, _number(0, 3600, "Least time from one hint to the next, whoever sends it.", "s")
+    ] = 0.0
+    hint_repeats: Annotated[
+        int, _number(0, 1000, "Most hints about the same thing in a run; 0 is no limit.")
+    ] = 0
+    say_unexplained: Annotated[
+        bool, Field(description="Tell her too when no belief explains what she does.")
+    ] = False
+    planner_depth: Annotated[int, _number(1, 2, "Actions that the planner looks ahead.")] = 2
+    leaf: Annotated[
+        Literal["debt", "published"],
+        Field(description="debt charges for the false beliefs that remain; published does not."),
+    ] = "debt"
+    debt: Annotated[
+        float, _number(0, 1e6, "Later loss expected from one false belief.", "reward")
+    ] = 4.0
+    threshold: Annotated[
+        float, _number(0, 1, "The threshold policy speaks below this belief in the truth.")
+    ] = 0.4
+    deviation: Annotated[
+        Literal["dictate", "warn", "everything"],
+        Field(
+            description="After an error the deviation policy may dictate, warn or tell everything."
+        ),
+    ] = "dictate"
+    dictations: Annotated[
+        int, _number(1, 100, "Actions that the deviation policy dictates after an error.")
+    ] = 1
+
+    # The learned policy
+    learned_table: Annotated[
+        str, _file("A file from `tomcom train`. One for sushi comes with tomcom.")
+    ] = ""
+    learning_rate: Annotated[
+        float, _number(0, 1, "Above 0, the learned policy goes on learning during a run.")
+    ] = 0.0
+    exploration: Annotated[
+        float, _number(0, 1, "Chance of a random choice while it goes on learning.")
+    ] = 0.001
+
+    # The arm's reach
+    legible: Annotated[
+        bool, Field(description="Bend a reach that she watches, if that makes its goal clearer.")
+    ] = False
+    legible_gain: Annotated[
+        float, _number(0, 1, "Least that a bend must add to her chance of naming the goal.")
+    ] = 0.1
+    legible_seconds: Annotated[
+        float, _number(0, 5, "Most time that a bend may add to a reach.", "s")
+    ] = 0.6
+    arm_view: Annotated[
+        float, _number(0.05, 2, "She sees the tool this far from the board that she looks at.", "m")
+    ] = 0.3
+
+    # Offers of help
+    offers: Annotated[
+        bool, Field(description="Offer help when she is stuck, whatever policy and speaker are.")
+    ] = False
+    offer_policy: Annotated[
+        Literal["states", "features", "always"],
+        Field(description="Plan on action states or on raw features, or offer in each pause."),
+    ] = "states"
+    offer_model: Annotated[
+        str, _file("A file with the matrices of the action states, and the rewards of offers.")
+    ] = ""
+    offer_seconds: Annotated[
+        float, _number(0.05, 600, "Time that an offer waits for her answer.", "s")
+    ] = 10.0
+
+    # Timing of a live run
+    idle_seconds: Annotated[
+        float, _number(0.05, 600, "Time without a step before an idle tick.", "s")
+    ] = 3.0
+    hint_seconds: Annotated[
+        float, _number(0.05, 600, "Time that a hint stays on the screen.", "s")
+    ] = 5.0
+    robot_seconds: Annotated[
+        float, _number(0, 600, "Time that the robot takes for a move.", "s")
+    ] = 2.5
+    person_seconds: Annotated[
+        float, _number(0.02, 600, "Time that a simulated person takes for a turn.", "s")
+    ] = 2.0
+
+    @property
+    def habit_weights(self) -> dict[str, float]:
+        return {name.strip(): float(weight) for name, weight in _HABIT.findall(self.habits)}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_lower_case(cls, data: object) -> object:
+        return lower_fields(cls, data)
+
+    @field_validator("filter", "policy")
+    @classmethod
+    def _name_in_lower_case(cls, name: str) -> str:
+        return name.lower()
+
+    @field_validator("habits")
+    @classmethod
+    def _check_habits(cls, text: str) -> str:
+        if text != _OWN_HABITS and _HABIT.sub("", text).strip():
+            raise PydanticCustomError("habits", "Write NAME=WEIGHT, with commas between several")
+        return text
+
+    def changed(self, changes: Mapping[str, object], folder: Path = Path()) -> "Parameters":
+        """A copy with some values replaced; text is converted to the parameter's type.
+
+        A file that a value names is looked for in `folder`.
+        """
+        values = self.model_dump()
+        for key, value in changes.items():
+            if key not in Parameters.model_fields:
+                cure = suggest(key, Parameters.model_fields)
+                raise InputError(f"There is no parameter '{key}'. {cure}")
+            values[key] = value
+            if names_file(key, value):
+                values[key] = read_text(named_path(folder, str(value))).rstrip("\n") + "\n"
+        try:
+            return Parameters.model_validate(values)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(
+                f"Parameter '{first['loc'][0]}' cannot be '{first['input']}'. {cure_for(first)}."
+            ) from None
+
+
+def names_file(key: str, value: object) -> bool:
+    """One line is the name of a file; several are its text."""
+    field = Parameters.model_fields.get(key)
+    takes_file = field is not None and field.json_schema_extra == {"file": True}
+    return takes_file and isinstance(value, str | Path) and value != "" and "\n" not in str(value)
+
+
+@dataclass(frozen=True)
+class Definition:
+    """What ROS, the manual and the example files say of one parameter."""
+
+    name: str
+    default: object
+    description: str
+    unit: str
+    limits: tuple[float, float] | None
+
+    @property
+    def range(self) -> str:
+        return " to ".join(map(_plain, self.limits or ()))
+
+
+def _plain(number: float) -> str:
+    return str(int(number) if number == int(number) else number)
+
+
+def definitions() -> list[Definition]:
+    return [
+        Definition(
+            name,
+            about["default"],
+            about["description"],
+            about.get("unit", ""),
+            (about["minimum"], about["maximum"]) if "minimum" in about else None,
+        )
+        for name, about in Parameters.model_json_schema()["properties"].items()
+    ]
+
+
+def parse_settings(settings: Iterable[str]) -> dict[str, str]:
+    """Split `KEY=VALUE` texts."""
+    changes = {}
+    for setting in settings:
+        key, equals, value = setting.partition("=")
+        if not equals:
+            raise InputError(f"'{setting}' sets nothing. Write KEY=VALUE, such as hint_cost=2.")
+        changes[key.strip().lower()] = value.strip()
+    return changes

@@ -1,0 +1,58 @@
+"""The table of topics. Names are relative to the namespace."""
+
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any, Generic, TypeVar
+
+from tomcom_ros.core import records
+
+NAMESPACE = "/tomcom"
+
+R = TypeVar("R", bound=records.Stamped)
+
+
+class Delivery(Enum):
+    EVENT = "reliable"
+    LATCHED = "reliable, transient local"
+    STREAM = "best effort"
+
+
+@dataclass(frozen=True)
+class Topic(Generic[R]):
+    name: str
+    record: type[R]
+    delivery: Delivery = Delivery.EVENT
+
+    @property
+    def type_name(self) -> str:
+        return f"tomcom_msgs/msg/{self.record.__name__}"
+
+
+RUN = Topic("run", records.Run, Delivery.LATCHED)
+PAUSE = Topic("run/pause", records.Pause, Delivery.LATCHED)
+PRESSES = Topic("buttons/presses", records.Press)
+ACKS = Topic("buttons/acks", records.PressAck)
+LIGHTS = Topic("buttons/lights", records.Lights, Delivery.LATCHED)
+ROBOT_STATUS = Topic("robot/status", records.RobotStatus, Delivery.STREAM)
+ROBOT_PROPOSAL = Topic("robot/proposal", records.RobotProposal, Delivery.LATCHED)
+ROBOT_LAYOUT = Topic("robot/layout", records.RobotLayout, Delivery.LATCHED)
+REACH_PLANS = Topic("robot/plans", records.ReachPlan)
+CAMERA_GAZE = Topic("gaze/camera", records.CameraGaze, Delivery.STREAM)
+GAZE = Topic("gaze/screen", records.ScreenGaze, Delivery.STREAM)
+STATE = Topic("task/state", records.TaskState, Delivery.LATCHED)
+STEPS = Topic("task/steps", records.Step)
+EVIDENCE = Topic("evidence", records.Evidence)
+BELIEF = Topic("belief", records.Belief, Delivery.LATCHED)
+AWARENESS = Topic("awareness", records.Awareness, Delivery.LATCHED)
+CAUSES = Topic("causes", records.Cause)
+ACTION_STATES = Topic("action_states", records.ActionStates, Delivery.LATCHED)
+REACTIONS = Topic("reactions", records.Reaction)
+ANSWERS = Topic("offers/answers", records.Answer)
+DECISIONS = Topic("decisions", records.Decision)
+HINT_REQUESTS = Topic("hints/requests", records.Hint)
+HINTS = Topic("hints", records.Hint)
+HINTS_SHOWN = Topic("hints/shown", records.Hint)
+HINTS_DROPPED = Topic("hints/dropped", records.Hint)
+BLANK = Topic("display/blank", records.Pause, Delivery.LATCHED)
+
+ALL: tuple[Topic[Any], ...] = tuple(t for t in list(globals().values()) if isinstance(t, Topic))

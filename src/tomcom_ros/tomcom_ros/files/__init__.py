@@ -1,0 +1,1 @@
+"""Reading users' files, with errors that name the place."""

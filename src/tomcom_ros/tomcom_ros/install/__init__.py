@@ -1,0 +1,1 @@
+"""Finding ROS, the messages and the extras on this machine."""

@@ -1,0 +1,86 @@
+"""Spinning a node in a process of its own."""
+
+import gc
+import os
+import sys
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+
+import rclpy
+from rclpy.executors import Executor, SingleThreadedExecutor
+from rclpy.signals import SignalHandlerOptions
+
+from tomcom_ros.core.errors import InputError, explain
+from tomcom_ros.core.signals import ignore_ending, on_ending
+from tomcom_ros.node.base import REPORT_SECONDS, SIGNAL_POLL_SECONDS, BaseNode
+from tomcom_ros.node.run import RunNode
+
+# Each step wakes every node at once. Those that no decision waits for have this niceness, at which
+# they still get a quarter of a core that another program keeps busy.
+GIVES_WAY = 5
+
+
+def quick_executor() -> Executor:
+    """The events executor costs a fraction for each message, but early Jazzy lacks it."""
+    with suppress(ImportError):
+        from rclpy.experimental import EventsExecutor
+
+        return EventsExecutor()
+    return SingleThreadedExecutor()
+
+
+def spin_once(executor: Executor, seconds: float, errors: list[Exception]) -> None:
+    """Raises the first error that a callback has left in `errors`, which its node holds too."""
+    executor.spin_once(seconds)
+    if errors:
+        first = errors[0]
+        errors.clear()
+        raise first
+
+
+def run_alone(make: Callable[[], BaseNode], niceness: int = 0) -> None:
+    """Run one node as a process of its own, until Ctrl-C, SIGTERM or SIGHUP."""
+    os.nice(niceness)  # before DDS starts its threads, which inherit it
+    node = None
+    stopping = False
+
+    def stop(_: int) -> None:
+        # Terminal and launcher may each send one, and the second must not cut `close` short.
+        nonlocal stopping
+        first, stopping = not stopping, True
+        if first and node is None:
+            raise KeyboardInterrupt
+
+    try:
+        with ExitStack() as stack:
+            stack.callback(ignore_ending)
+            stack.enter_context(on_ending(stop))
+            _start_ros()
+            stack.callback(rclpy.try_shutdown)
+            node = make()
+            stack.callback(node.close)
+            node.check_overrides()
+            # A run's own nodes lie between a press and its decision, and should sleep when idle.
+            # A device's must hear a signal at once.
+            own = isinstance(node, RunNode)
+            executor = quick_executor() if own else SingleThreadedExecutor()
+            executor.add_node(node)
+            node.errors = []
+            gc.freeze()  # a collector that looked at all that start-up made would stall a press
+            while not stopping:
+                spin_once(executor, REPORT_SECONDS if own else SIGNAL_POLL_SECONDS, node.errors)
+    except KeyboardInterrupt:
+        pass
+    except (InputError, OSError) as error:
+        print(explain(error) if isinstance(error, OSError) else error, file=sys.stderr)
+        sys.exit(2)
+
+
+def _start_ros() -> None:
+    try:
+        rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    except RuntimeError as error:
+        raise InputError(
+            f"ROS cannot start: {str(error).partition(', at ')[0]}. "
+            "If it cannot write its log, name another folder in ROS_LOG_DIR."
+        ) from None

@@ -1,0 +1,1 @@
+"""Finding users' plug-ins, and calling them in isolation."""

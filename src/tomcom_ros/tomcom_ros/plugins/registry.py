@@ -1,0 +1,64 @@
+"""Find a task family, filter, policy or participant by name, also in users' packages."""
+
+import logging
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from importlib.metadata import entry_points
+from pathlib import Path
+from threading import Timer
+from typing import TypeVar, cast
+
+from tomcom_ros.core.errors import InputError, suggest
+from tomcom_ros.files.document import MistakeError
+
+T = TypeVar("T")
+
+PATIENT_SECONDS = 20
+LONGEST_CAUSE = 300  # characters
+
+
+class NonsenseError(Exception):
+    """A plug-in's answer breaks its contract. The message completes "It gave ..."."""
+
+
+def find_plugin(kind: str, name: str, built_in: Mapping[str, T]) -> T:
+    """In any letter case: among the built-in ones, then in the entry points `tomcom.<kind>`."""
+    if name.lower() in built_in:
+        return built_in[name.lower()]
+    installed = {each.name.lower(): each for each in entry_points(group=f"tomcom.{kind}")}
+    if name.lower() not in installed:
+        cure = suggest(name, [*built_in, *sorted(installed)])
+        raise InputError(f"There is no {kind} '{name}'. {cure}")
+    with loading(f"The {kind} '{name}'"):
+        return cast(T, installed[name.lower()].load())
+
+
+@contextmanager
+def loading(title: str) -> Iterator[None]:
+    """Around a plug-in's work before a run, which may take long. A failure is bad input."""
+    warn = logging.getLogger(__name__).warning
+    reminder = Timer(PATIENT_SECONDS, warn, ["%s is still loading. Ctrl-C gives up.", title])
+    reminder.start()
+    try:
+        yield
+    except (InputError, MistakeError):
+        raise
+    except (Exception, SystemExit) as error:
+        raise InputError(f"{title} cannot be loaded. {cause_of(error)}") from error
+    finally:
+        reminder.cancel()
+
+
+def cause_of(error: BaseException) -> str:
+    """One sentence on what a plug-in did wrong, with the line that raised."""
+    if isinstance(error, NonsenseError):
+        return f"It gave {printable(str(error))[:LONGEST_CAUSE]}."
+    what = " ".join(traceback.format_exception_only(error)[-1].split())[:LONGEST_CAUSE]
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    return printable(f"It raised {what} ({Path(place.filename).name}, line {place.lineno}).")
+
+
+def printable(text: str) -> str:
+    """As plain text that a journal and a ROS message can hold."""
+    return text.encode(errors="replace").decode().replace("\0", "")

@@ -1,0 +1,54 @@
+"""Telling a simulated person's belief errors from her slips, and grouping them into sequences."""
+
+import numpy as np
+
+from tomcom_ros.core.records import HUMAN, Step
+from tomcom_sim.people.interface import Participant
+from tomcom_sim.people.person import Person
+from tomcom_tasks import Task
+from tomcom_tasks.model.arrays import States
+from tomcom_tasks.model.not_knowing import false_values
+
+SLIP = ""
+
+
+class Causes:
+    """A sequence is one slip, or all the errors that one false belief causes until it is mended."""
+
+    def __init__(self, task: Task, person: Participant) -> None:
+        """`task` is the task as she takes it."""
+        self._task, self._person = task, person
+        self._open: dict[int, int] = {}  # the sequence of each aspect that she still has wrong
+        self.causes: dict[int, str] = {}
+        self.sequences: dict[int, int] = {}
+
+    def press(self, before: tuple[str, ...], step: Step) -> None:
+        """Call it before she sees the step."""
+        person, truth = self._person, self._task.encode(before)
+        belief, aspects = person.belief, self._task.aspects
+        differing = np.flatnonzero(belief != truth).tolist()
+        wrong = [j for j in differing if false_values(aspects[j], truth[j])[belief[j]]]
+        mixed_up = person.mixed_up if isinstance(person, Person) else None
+        self._open = {j: n for j, n in self._open.items() if j in wrong or j == mixed_up}
+        if not step.loss:
+            return
+        action = self._task.action_number(HUMAN, step.action)
+        cause = self._blame(truth, wrong, action) if mixed_up is None else mixed_up
+        if cause is None:
+            self.causes[step.step], self.sequences[step.step] = SLIP, step.step
+        else:
+            self.causes[step.step] = self._task.aspects[cause].name
+            self.sequences[step.step] = self._open.setdefault(cause, step.step)
+
+    def _blame(self, truth: States, wrong: list[int], action: int) -> int | None:
+        task, belief = self._task, self._person.belief
+        if not wrong or task.losses(belief, HUMAN)[action]:
+            return None
+
+        def would_prevent(j: int) -> bool:
+            mended = belief.copy()
+            mended[j] = truth[j]
+            return bool(task.losses(mended, HUMAN)[action])
+
+        matters = task.matters(truth)
+        return max(wrong, key=lambda j: (would_prevent(j), matters[j], j in self._open))

@@ -1,0 +1,31 @@
+"""Many episodes, each with a seed of its own."""
+
+from collections.abc import Iterator
+
+from tomcom_inference.filters import FilterMaker
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.seeds import Stream, generator
+from tomcom_sim.episode.loop import Episode
+from tomcom_sim.episode.trace import Trace
+from tomcom_tasks import Task
+
+
+def simulate(
+    task: Task,
+    parameters: Parameters,
+    participant: str,
+    episodes: int | range,
+    *,
+    make_filter: FilterMaker | None = None,
+) -> Iterator[Trace]:
+    """Play the closed loop with the simulated person of this name, one episode at a time.
+
+    `episodes` is their count, or their numbers. With the same seed, episode i has the same events
+    and false beliefs under any policy. `make_filter` takes the place of the parameter `filter`.
+    """
+    for i in range(episodes) if isinstance(episodes, int) else episodes:
+        seed = int(generator(parameters.seed, Stream.EPISODES, i).integers(2**63 - 1))
+        own = parameters.changed({"seed": seed})
+        episode = Episode(task, own, participant, make_filter=make_filter)
+        episode.run()
+        yield episode.trace

@@ -1,0 +1,244 @@
+"""A simulated person. She acts on her own belief, and shares no code with the human model."""
+
+from collections import Counter
+from dataclasses import dataclass
+from math import cos, nan, sin
+
+import numpy as np
+
+from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, ROBOT, WARNING, Hint, Step
+from tomcom_sim.people.aim import aim
+from tomcom_sim.people.interface import Look
+from tomcom_tasks import Task
+from tomcom_tasks.model.arrays import Ints, States
+from tomcom_tasks.model.task import Region
+from tomcom_tasks.model.tries import refuted, refuted_values, tried
+
+FIXATION_SECONDS = 0.33
+AWAY = (0.5, 0.9)  # where she looks when at no region: the buttons
+USUAL_RELIABILITY = 0.95  # of a hint; she takes a less reliable one in less often
+CIRCLES = 3  # of the same press in the same state, after which she doubts
+HORIZON = 30  # actions; whatever lies beyond seems equally far
+
+
+@dataclass(frozen=True)
+class Traits:
+    false_beliefs: int = 0  # how many aspects she has wrong at the start
+    wrong_from_start: bool = False  # choose them among those that matter at once
+    sees_all: bool = False
+    rationality: float = 8.0
+    slip: float = 0.018  # chance of hitting any lit button instead of the one she meant
+    heed: float = 0.95  # chance that she takes a usual hint in
+    doubt: float = 0.55  # chance of finding her mistake after a stall or a senseless move
+    relapse: float = 0.1  # chance that a mended belief is back when it next matters
+    follow: float = 0.96  # chance of looking at a place that the robot has changed
+    glance: float = 0.4  # chance of one more glance at some region before she looks away
+    tracker_error: float = 0.02  # in screen widths
+    tracker_offset: float = 0.0  # of a bad calibration, in screen widths
+    tracker_loss: float = 0.0  # share of her fixations that the tracker misses
+    forget: float = 0.0  # chance, at each of her presses, that a mended belief is back
+    foresight: float = 1.0  # her discount for each action until the next gain
+
+
+class Person:
+    def __init__(
+        self, traits: Traits, task: Task, start: States, random: np.random.Generator
+    ) -> None:
+        self._traits = traits
+        self.task = task
+        self.mixed_up: int | None = None  # a rule behind her press that `belief` cannot show
+        self._random = random
+        # Apart, so that a hint that tells her nothing new leaves a paired episode as it was.
+        self._heeding, self._aiming = random.spawn(2)
+        self._truth = start
+        self.belief = start.copy()
+        self._planted = self._plant()
+        self.belief[list(self._planted)] = list(self._planted.values())
+        # Where the robot has drawn her eye in this turn, and the aspects that it changed.
+        self._followed: list[tuple[Region, Ints]] = []
+        self._dictated = ""
+        self._waited = False
+        self._tried: Counter[tuple[bytes, int]] = Counter()  # states and presses, since her doubt
+        self._ruled_out: set[tuple[int, int]] = set()  # values of rules, by her own tries
+        self._offset = (0.0, 0.0)
+        if traits.tracker_offset:
+            angle = random.uniform(0, 2 * np.pi)
+            self._offset = (traits.tracker_offset * cos(angle), traits.tracker_offset * sin(angle))
+        self._sense()
+
+    def _plant(self) -> dict[int, int]:
+        """False values, drawn from those that the task file lists as believable: rules first."""
+        task, truth, random = self.task, self._truth, self._random
+        false = {
+            j: aspect.prior * (np.arange(len(aspect.values)) != truth[j])
+            for j, aspect in enumerate(task.aspects)
+            if aspect.fixed or truth[j] == task.start[j]  # she saw what an event changed
+        }
+        doubtful = [j for j, chances in false.items() if chances.any() and not task.known[j]]
+        if not doubtful:  # the file lists none, so any value will do where a hint can mend it
+            false = {j: 1.0 * (np.arange(len(c)) != truth[j]) for j, c in false.items()}
+            doubtful = [j for j, chances in false.items() if chances.any() and not task.known[j]]
+            doubtful = [j for j in doubtful if any(j in h.aspects for h in task.hints)] or doubtful
+        order = random.permutation([j for j in doubtful if task.fixed[j]]).tolist()
+        if self._traits.wrong_from_start:
+            order.sort(key=lambda j: not task.matters(truth)[j])
+        if len(order) < self._traits.false_beliefs:
+            order += random.permutation([j for j in doubtful if not task.fixed[j]]).tolist()
+        return {
+            j: int(random.choice(len(false[j]), p=false[j] / false[j].sum()))
+            for j in order[: self._traits.false_beliefs]
+        }
+
+    def _happens(self, chance: float) -> bool:
+        return bool(self._random.random() < chance)
+
+    def _learn(self, aspects: Ints) -> None:
+        self.belief[aspects] = self._truth[aspects]
+
+    def _look_round(self) -> None:
+        self._learn((~self.task.fixed).nonzero()[0])
+
+    def _think_again(self) -> None:
+        self._tried.clear()
+        if self._happens(self._traits.doubt):
+            self._learn(np.flatnonzero(self.task.matters(self._truth)))
+
+    def _sense(self) -> None:
+        task = self.task
+        expected, actual = task.readings(self.belief[None]), task.readings(self._truth[None])
+        for s in (expected != actual).nonzero()[1]:
+            sense = task.senses[s]
+            if self._happens(sense.reliability):
+                self._learn(sense.aspects[task.matters(self._truth)[sense.aspects]])
+
+    def watch(self, step: Step) -> None:
+        task, before = self.task, self._truth
+        action = task.action_number(step.actor, step.action)
+        self._truth = task.encode(step.state)
+        self._waited = False
+        if step.actor == HUMAN:
+            press, wrong = (before.tobytes(), action), (self.belief != before).any()
+            after, _, expected = task.step(self.belief[None], action)
+            self.belief = after[0]
+            self._tried[press] += 1
+            if wrong and self._tried[press] >= CIRCLES:
+                self._think_again()
+            if not expected[0]:
+                self._look_round()
+        else:
+            changed = before != self._truth
+            for region in task.regions:
+                if changed[region.aspects].any() and self._happens(self._traits.follow):
+                    self._learn(region.aspects)
+                    self._followed.append((region, changed.nonzero()[0]))
+            by_her_rules = np.where(task.fixed, self.belief, before)
+            if action not in task.best_actions(by_her_rules, ROBOT):
+                self._think_again()
+        self._learn(task.known.nonzero()[0])
+        if self._traits.sees_all:
+            self._look_round()
+        returning = task.matters(self._truth) & ~task.matters(before)
+        forget = self._traits.forget if step.actor == HUMAN else 0.0
+        for j, value in self._planted.items():
+            chance = self._traits.relapse if returning[j] else forget
+            if task.fixed[j] and (returning[j] or chance) and self._happens(chance):
+                self.belief[j] = value
+        self._sense()
+        if step.actor == HUMAN and len(tried(task, action)):
+            self._learn_from_try(action, before)
+
+    def _learn_from_try(self, action: int, before: States) -> None:
+        """If her press has turned out otherwise than she thought, she guesses anew."""
+        task, press = self.task, (action, before, self._truth)
+        aspects, guesses, odds = tried(task, action), [], []
+        for j in aspects[task.fixed[aspects]].tolist():
+            false = np.flatnonzero(refuted_values(task, *press, j)).tolist()
+            self._ruled_out.update((j, value) for value in false)
+        if not refuted(task, *press, self.belief[None])[0]:
+            return
+        for j in aspects.tolist():
+            for value, prior in enumerate(task.aspects[j].prior):
+                guesses.append(guess := self.belief.copy())
+                guess[j] = value
+                odds.append(((j, value) not in self._ruled_out) * (prior if task.fixed[j] else 1))
+        chances = np.where(refuted(task, *press, np.array(guesses)), 0.0, odds)
+        if chances.any():
+            self.belief = guesses[self._random.choice(len(guesses), p=chances / chances.sum())]
+        else:
+            self._learn(aspects)
+
+    def read(self, hint: Hint) -> None:
+        task = self.task
+        message = next((each for each in task.hints if each.name == hint.name), None)
+        clarity = min(1.0, message.reliability / USUAL_RELIABILITY) if message else 1.0
+        if self._heeding.random() >= self._traits.heed * clarity:
+            return
+        if message:
+            self._learn(message.aspects)
+        elif hint.name == WARNING:
+            self._look_round()
+            self._think_again()
+        elif hint.name == EVERYTHING:
+            matters = task.matters(self._truth)
+            for each in task.hints:
+                if matters[each.aspects].any():
+                    self._learn(each.aspects)
+        elif hint.name == NEXT_ACTION:
+            self._dictated = hint.action
+            action = self.task.action_number(HUMAN, hint.action)
+            if action not in self.task.best_actions(self.belief, HUMAN):
+                self._think_again()
+
+    def look(self, seconds: float) -> list[Look]:
+        traits, regions, random = self._traits, self.task.regions, self._random
+        targets, self._followed = self._followed, []
+        count = max(len(targets), round(seconds / FIXATION_SECONDS), 1)
+        looks = []
+        for i in range(count):
+            if i == len(targets) and regions and self._happens(traits.glance):
+                region = regions[random.integers(len(regions))]
+                targets.append((region, region.aspects))
+            point = AWAY
+            if i < len(targets):
+                region, aspects = targets[i]
+                self._learn(region.aspects)
+                point = aim(self.task, region, aspects, self._aiming)
+            x = random.normal(point[0] + self._offset[0], traits.tracker_error)
+            y = random.normal(point[1] + self._offset[1], traits.tracker_error)
+            if traits.tracker_loss and self._happens(traits.tracker_loss):
+                x = y = nan
+            looks.append(Look(x, y, seconds / count))
+        return looks
+
+    def _sharpness(self) -> float:
+        """The further off the next gain is by her plan, the less a wasted action seems to cost."""
+        task, traits, state = self.task, self._traits, self.belief[None]
+        sharpness = traits.rationality
+        if traits.foresight == 1:
+            return sharpness
+        actions = np.array([a for a in range(len(task.actions)) if a != task.wait])
+        for _ in range(HORIZON):
+            after, rewards, _ = task.steps(state, actions)
+            best = np.argmax(rewards[:, 0] + task.value(after[:, 0]))
+            state = after[best]
+            if rewards[best, 0] > 0 or task.done(state)[0]:
+                break
+            sharpness *= traits.foresight
+        return sharpness
+
+    def act(self) -> str | None:
+        task, random = self.task, self._random
+        if self._waited:  # and nothing happened
+            self._look_round()
+            self._think_again()
+        offered = task.offered(self._truth[None])[0, : len(task.actions_of(HUMAN))].nonzero()[0]
+        values = self._sharpness() * task.q_values(self.belief[None], HUMAN)[0, offered]
+        action = int(offered[(values + random.gumbel(size=len(offered))).argmax()])
+        buttons = {task.actions[a].name: a for a in offered.tolist() if a != task.wait}
+        action, self._dictated = buttons.get(self._dictated, action), ""
+        self._waited = action == task.wait
+        if self._waited:
+            return None
+        if self._happens(self._traits.slip):
+            return list(buttons)[random.integers(len(buttons))]
+        return task.actions[action].name

@@ -1,0 +1,1 @@
+"""What is computed from past runs."""

@@ -1,0 +1,191 @@
+"""All that is slow to learn from one run. Its result does not depend on corrected labels."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from math import nan
+
+from tomcom_inference import Tracker, look_back
+from tomcom_inference.filters.bank.hindsight import Hindsight, has_hindsight
+from tomcom_ros.core.records import HUMAN, SLIP_CAUSE, SOMETHING_ELSE
+from tomcom_study.analysis.evaluation.calibration import Bin, Calibration
+from tomcom_study.analysis.evaluation.runs import PastRun, Truth
+from tomcom_study.analysis.evaluation.shadow import RANGES, Said, Shadow
+from tomcom_tasks import Task, parse_task
+
+UNKNOWN_CAUSE = "not known"  # on a task that hindsight cannot follow
+BANK = "bank"
+
+
+@dataclass(frozen=True)
+class Label:
+    cause: str  # the aspect that she had wrong, or "slip"
+    sequence: int  # counts from 1 in each run
+    believed: str = ""
+    chance: float = nan
+
+
+@dataclass(frozen=True)
+class Action:
+    step: int
+    seconds: float
+    duration: float  # since the same actor's last press
+    actor: str
+    action: str
+    reward: float
+    loss: float
+
+
+@dataclass(frozen=True)
+class Shown:
+    step: int
+    seconds: float
+    hint: str
+    source: str
+    cost: float
+
+
+@dataclass(frozen=True)
+class Analysis:
+    name: str
+    participant: str
+    condition: str
+    key: str  # follows from what happened, so that labels survive a renamed folder
+    recording: str
+    filter: str
+    simulated: bool
+    unassisted: bool
+    wizard: bool
+    counted: bool
+    aspects: list[str]
+    tells: dict[str, list[str]]  # the aspects of each of the task's hints
+    seconds: float
+    reward: float
+    actions: list[Action]
+    hints: list[Shown]  # offers of help among them
+    answers: list[str]  # how each offer ended
+    true_labels: dict[int, Label] | None  # by step
+    inferred_labels: dict[int, Label] = field(default_factory=dict)
+    said: list[Said] = field(default_factory=list)
+    planned: list[tuple[int, str]] = field(default_factory=list)  # beside a wizard
+    calibration: list[Bin] = field(default_factory=list)
+
+    @property
+    def labels(self) -> dict[int, Label]:
+        return self.inferred_labels if self.true_labels is None else self.true_labels
+
+    @property
+    def presses(self) -> list[int]:
+        """The steps that were hers."""
+        return [action.step for action in self.actions if action.actor == HUMAN]
+
+
+def analyse(run: PastRun) -> Analysis:
+    task = parse_task(run.task, f"{run.name} (its task)")
+    analysis = _describe(task, run)
+    if run.truth and not (run.unassisted or run.wizard):
+        return analysis
+    hindsights = []
+    if has_hindsight(task):
+        hindsights = list(look_back(task, run.parameters, run.evidence))
+        analysis = replace(analysis, inferred_labels=dict(_inferred_labels(hindsights)))
+    elif not run.truth:
+        analysis = replace(analysis, inferred_labels=_without_causes(run))
+    if not run.counted:
+        return analysis
+    # Hindsight is the bank's own later opinion, and no measure of another filter.
+    at = {h.belief.number: h.belief for h in hindsights} if analysis.filter == BANK else {}
+    sweeps = [Shadow(name, run.parameters, RANGES[name][1]) for name in RANGES if run.unassisted]
+    planner = [Shadow("tomcom", run.parameters, [run.parameters.hint_cost])] * run.wizard
+    tracker, calibration, before = Tracker(task, run.parameters), Calibration(), None
+    for evidence in run.evidence:
+        situation = tracker.update(evidence)
+        # A hint that came after the prediction was made would spoil it.
+        if before and evidence.actor == HUMAN and not (evidence.hints or evidence.dictated):
+            held = run.truth.beliefs[evidence.number - 1] if run.truth else None
+            calibration.press(before, situation.seen.press, at.get(evidence.number), held)
+        for shadow in sweeps + planner:
+            shadow.update(situation)
+        before = None if situation.failure else situation
+    return replace(
+        analysis,
+        said=[said for shadow in sweeps for said in shadow.said],
+        planned=planner[0].said[0].messages if planner else [],
+        calibration=calibration.bins(),
+    )
+
+
+def run_key(run: PastRun) -> str:
+    """Stored labels name their run by this, so it must stay the same for the same recording."""
+    happened = repr([(step.stamp, step.action) for step in run.stamped_steps or run.steps])
+    if run.truth:  # paired episodes may be alike throughout
+        happened += run.name
+    return hashlib.sha256(happened.encode()).hexdigest()[:8]
+
+
+def _describe(task: Task, run: PastRun) -> Analysis:
+    actions, last, seconds = [], dict[str, float](), run.seconds
+    for step in run.steps:
+        now = seconds(step.stamp)
+        duration, last[step.actor] = now - last.get(step.actor, nan), now
+        actions.append(
+            Action(step.step, now, duration, step.actor, step.action, step.reward, step.loss)
+        )
+    hints = [Shown(h.step, seconds(h.stamp), h.name, h.source, h.cost) for h in run.hints]
+    net = sum(step.reward for step in run.steps) - sum(hint.cost for hint in hints)
+    return Analysis(
+        name=run.name,
+        participant=run.participant,
+        condition=run.condition,
+        key=run_key(run),
+        recording=run.recording,
+        filter=run.parameters.filter,
+        simulated=run.simulated,
+        unassisted=run.unassisted,
+        wizard=run.wizard,
+        counted=run.counted,
+        aspects=[aspect.name for aspect in task.aspects if not aspect.known],
+        tells={h.name: [task.aspects[j].name for j in h.aspects] for h in task.hints},
+        seconds=run.length,
+        reward=run.truth.reward if run.truth else net,
+        actions=actions,
+        hints=hints,
+        answers=[each.answer for each in run.evidence if each.answer],
+        true_labels=_true_labels(run.truth) if run.truth else None,
+    )
+
+
+def _true_labels(truth: Truth) -> dict[int, Label]:
+    order = list(dict.fromkeys(truth.sequences.values()))
+    return {
+        step: Label(cause or SLIP_CAUSE, 1 + order.index(truth.sequences[step]))
+        for step, cause in truth.causes.items()
+    }
+
+
+def _without_causes(run: PastRun) -> dict[int, Label]:
+    steps = [step.step for step in run.steps if step.actor == HUMAN and step.loss > 0]
+    return {step: Label(UNKNOWN_CAUSE, number) for number, step in enumerate(steps, start=1)}
+
+
+def _inferred_labels(hindsights: Iterable[Hindsight]) -> Iterator[tuple[int, Label]]:
+    """A sequence is one slip, or the errors with one cause until she likely has it right."""
+    going_on: dict[str, int] = {}
+    count = 0
+    for hindsight in hindsights:
+        cause, name = hindsight.cause, ""
+        if cause:
+            name = SLIP_CAUSE if cause.kind == SLIP_CAUSE else cause.aspect or SOMETHING_ELSE
+        for mended in {SLIP_CAUSE, *_likely_right(hindsight) - {name}}:
+            going_on.pop(mended, None)
+        if cause:
+            count += name not in going_on
+            sequence = going_on.setdefault(name, count)
+            yield cause.step, Label(name, sequence, cause.value, cause.chance)
+
+
+def _likely_right(hindsight: Hindsight) -> set[str]:
+    def right(values: Sequence[str], chances: Sequence[float], truth: str) -> bool:
+        return chances[values.index(truth)] > 0.5
+
+    return {a.name for a in hindsight.belief.aspects if right(a.values, a.probabilities, a.truth)}

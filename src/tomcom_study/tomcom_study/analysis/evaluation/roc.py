@@ -1,0 +1,98 @@
+"""Errors that a policy would have prevented in an unassisted run, and its needless messages."""
+
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from tomcom_ros.core.records import SLIP_CAUSE
+from tomcom_study.analysis.evaluation.analysis import Analysis
+from tomcom_study.analysis.evaluation.labels import Error
+
+STRICT, LENIENT = COUNTS = ("strict", "lenient")
+DICTATIONS = range(1, 6)
+LEAD = 2  # a message may come this many presses ahead of a sequence
+
+
+class Tally(NamedTuple):
+    policy: str
+    setting: float
+    counting: str
+    errors: int
+    optimal: int
+    prevented: int
+    messages: int
+    needless: int
+    needless_once: int  # without those that repeat the message of the turn before
+
+
+class Chain(NamedTuple):
+    """An error sequence. Turn t lies between her presses t - 1 and t, counted from 0."""
+
+    cause: str
+    turns: list[int]
+
+
+def in_turns(presses: Sequence[int], messages: Iterable[tuple[int, str]]) -> list[tuple[int, str]]:
+    """A policy decides several times in a turn of hers. Saying the same counts once."""
+    return sorted({(bisect_right(presses, step), hint) for step, hint in messages})
+
+
+def tallies(run: Analysis, errors: Sequence[Error]) -> Iterator[Tally]:
+    presses, turns = run.presses, defaultdict(list)
+    for error in errors:
+        turns[error.sequence, error.cause].append(presses.index(error.step))
+    chains = [Chain(cause, each) for (_, cause), each in turns.items()]
+    totals = len(errors), len(presses) - len(errors)
+    for counting in COUNTS:
+        for said in run.said:
+            messages = [each for each in in_turns(presses, said.messages) if each[0] < len(presses)]
+            counts = credit_messages(chains, messages, run.tells if counting == STRICT else None)
+            yield Tally(said.policy, said.setting, counting, *totals, *counts)
+        for k in DICTATIONS:
+            yield Tally(
+                "deviation", k, counting, *totals, *credit_dictation(chains, k, sum(totals))
+            )
+
+
+def credit_messages(
+    chains: Sequence[Chain],
+    messages: Sequence[tuple[int, str]],
+    tells: Mapping[str, Sequence[str]] | None,
+) -> tuple[int, int, int, int]:
+    """A message prevents all later errors of its sequence; with `tells`, if it names the cause."""
+    prevented: set[int] = set()
+    needless = []
+    for turn, hint in messages:
+        later = {
+            each
+            for chain in chains
+            if chain.cause != SLIP_CAUSE
+            and turn > chain.turns[0] - LEAD
+            and (tells is None or chain.cause in tells.get(hint, ()))
+            for each in chain.turns
+            if each >= turn
+        }
+        prevented |= later
+        if not later:
+            needless.append((turn, hint))
+    said = set(messages)
+    once = sum((turn - 1, hint) not in said for turn, hint in needless)
+    return len(prevented), len(messages), len(needless), once
+
+
+def credit_dictation(chains: Sequence[Chain], k: int, presses: int) -> tuple[int, int, int, int]:
+    """After an error that it did not prevent, k dictated steps prevent up to k errors.
+
+    Those are the next of the same sequence, or any that falls among her next k presses.
+    """
+    errors = sorted((turn, i) for i, chain in enumerate(chains) for turn in chain.turns)
+    prevented: set[int] = set()
+    dictated = 0
+    for turn, chain in errors:
+        if turn not in prevented:
+            later = [t for t, c in errors if t > turn and (c == chain or t <= turn + k)]
+            prevented.update([each for each in later if each not in prevented][:k])
+            dictated += min(k, presses - 1 - turn)
+    needless = dictated - len(prevented)
+    return len(prevented), dictated, needless, needless

@@ -1,0 +1,55 @@
+"""What the policies would have said, at each published setting, on one pass of the filter."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from tomcom_inference import Situation
+from tomcom_planner.assistant import make_policy
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import Decision
+
+# The parameter of each policy and its published range, the most talkative value first.
+RANGES: dict[str, tuple[str, list[float]]] = {
+    "tomcom": ("hint_cost", [tenths / 10 for tenths in range(5, 26)]),
+    "threshold": ("threshold", [0.99, 0.98, 0.97, *(each / 20 for each in range(19, 7, -1))]),
+}
+
+
+@dataclass(frozen=True)
+class Said:
+    policy: str
+    setting: float
+    messages: list[tuple[int, str]] = field(default_factory=list)  # the step and the hint
+
+
+class Shadow:
+    """One policy at several settings, of which the first is the most talkative.
+
+    If the first is far from speaking, the others are not asked, so most steps cost one decision.
+    Mere silence would not do: where hints are cheap, the planner can afford to wait and see.
+    """
+
+    def __init__(self, policy: str, parameters: Parameters, values: Sequence[float]) -> None:
+        key = RANGES[policy][0]
+        self._policies = [make_policy(policy) for _ in values]
+        self._parameters = [parameters.changed({"policy": policy, key: each}) for each in values]
+        self.said = [Said(policy, value) for value in values]
+
+    def update(self, situation: Situation) -> None:
+        if situation.done or situation.failure:
+            return
+        for policy, parameters, said in zip(
+            self._policies, self._parameters, self.said, strict=True
+        ):
+            decision = policy.decide(situation, parameters)
+            if decision.hint:
+                said.messages.append((situation.evidence.step, decision.hint))
+            elif said is self.said[0] and not _tempted(decision, parameters):
+                return
+
+
+def _tempted(decision: Decision, parameters: Parameters) -> bool:
+    """Whether the planner's best hint falls short of silence by less than half a hint's cost."""
+    margin = parameters.hint_cost / 2 if parameters.policy == "tomcom" else 0.0
+    silence, *hints = (option.value for option in decision.options)
+    return any(value > silence - margin for value in hints)

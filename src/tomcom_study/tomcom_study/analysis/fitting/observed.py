@@ -1,0 +1,37 @@
+"""A past run with the raw gaze behind its evidence."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from tomcom_inference.evidence.gaze import Pooled
+from tomcom_ros.core.records import Evidence
+from tomcom_study.analysis.evaluation.runs import PastRun
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.repooling import with_gaze
+from tomcom_tasks import parse_task
+
+
+@dataclass(frozen=True, kw_only=True)
+class Observed(PastRun):
+    looks: Sequence[Pooled]  # for each evidence after the start
+
+    @property
+    def has_gaze(self) -> bool:
+        return any(len(each.points) for each in self.looks)
+
+    def pooled(self, width: float) -> Sequence[Evidence]:
+        """The evidence as it would have been with this `gaze_width`."""
+        if not self.has_gaze:
+            return self.evidence
+        regions, pooled = parse_task(self.task).regions, [self.evidence[0]]
+        for evidence, looks in zip(self.evidence[1:], self.looks, strict=True):
+            pooled.append(replace(evidence, attention=looks.attention(regions, width)))
+        return pooled
+
+
+def observed(run: PastRun) -> Observed:
+    if not run.recording:
+        return Observed(**vars(run), looks=[])
+    gaze = with_gaze(Recording(Path(run.recording)), parse_task(run.task), run.evidence)
+    return Observed(**vars(run), looks=[pooled for _, pooled in gaze][1:])

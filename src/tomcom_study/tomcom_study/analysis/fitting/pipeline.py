@@ -1,0 +1,138 @@
+"""A whole fit: to everyone, to everyone but each in turn, and to each alone."""
+
+import logging
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import HUMAN
+from tomcom_study.analysis.evaluation.runs import PastRun, check_not_mixed, counted_runs
+from tomcom_study.analysis.fitting.corrected import with_corrections
+from tomcom_study.analysis.fitting.estimates import (
+    UNIDENTIFIED,
+    VAGUE,
+    Estimate,
+    Fit,
+    Z,
+    personal,
+    pooled,
+)
+from tomcom_study.analysis.fitting.likelihood import Likelihood, Values, Workers
+from tomcom_study.analysis.fitting.observed import observed
+from tomcom_study.analysis.fitting.scores import score
+from tomcom_study.analysis.fitting.search import Peak, Tolerance, run_searches, search
+from tomcom_study.analysis.fitting.unknowns import NAMES, find_unknowns, obstacle
+from tomcom_tasks.model.arrays import Bools, Floats
+
+DECISIVE = Z**2 / 2  # nats by which the likelihood must prefer one value to another
+CLOSE = Tolerance(nats=0.05, step=0.01)
+# Leaving one of many out moves the peak so little that one Newton step finds it.
+NEAR = Tolerance(nats=0.5, step=0.25)
+MANY = 20
+
+
+def fit(
+    runs: Sequence[PastRun],
+    *,
+    only: Collection[str] = NAMES,
+    per_person: bool = True,
+    scored: bool = True,
+    rationality_spread: float = 1.0,
+    labels: Sequence[Path] = (),
+    keep: Path | None = None,
+    cores: int | None = None,
+    cluster: str | None = None,
+) -> Fit:
+    """Fit the parameters in `only`, starting from the first run's. Others stay each run's own.
+
+    The names are those of `tomcom fit --only`. Runs that are not `counted` are left out.
+    `per_person` also fits each participant alone, and `cores` limits the processes.
+
+    While rationality is fitted, the bank hedges on it by `rationality_spread` and not by the run's.
+    `keep` is a folder from which an interrupted fit resumes.
+
+    A press that was corrected to "no error" is no choice of hers. A study's corrections are found
+    in its folder, and those of other runs in the files `labels`.
+    """
+    only = [only] if isinstance(only, str) else only
+    runs, corrections = with_corrections(_usable(runs), labels)
+    used, workers = list(map(observed, runs)), Workers(keep, cores, cluster)
+    people = list(dict.fromkeys(run.participant for run in used))
+    wanted = find_unknowns(used, only)
+    if not wanted:
+        raise InputError("The task has no habits to fit. Name other parameters in --only.")
+    obstacles = {each.name: obstacle(each, used) for each in wanted}
+    unknowns = [each for each in wanted if not obstacles[each.name]]
+    assumed = {"rationality_spread": rationality_spread} if "rationality" in only else {}
+    assuming = [replace(run, parameters=run.parameters.changed(assumed)) for run in used]
+    likelihood = Likelihood(assuming, unknowns, workers)
+
+    given = np.array([each.start for each in unknowns])
+    peak, free = _identify(likelihood, people, given)
+    others = [[each for each in people if each != her] for her in people if len(people) > 1]
+    alone = people if per_person and others and free.any() else []
+    tolerance = NEAR if len(people) >= MANY else CLOSE
+    searches = [(group, search(peak.anchor, given, free, tolerance)) for group in others]
+    searches += [([her], search(peak.anchor, peak.place, free, CLOSE)) for her in alone]
+    peaks = run_searches(searches, likelihood.slopes)
+    folds, own = [each.place for each in peaks[: len(others)]], peaks[len(others) :]
+
+    def values(place: Floats) -> Values:
+        pairs = zip(likelihood.values(place).items(), free, strict=True)
+        return dict(pair for pair, kept in pairs if kept) | assumed if free.any() else {}
+
+    found = {each.name: each for each in pooled(unknowns, peak, folds)}
+    without = dict(zip(people, map(values, folds), strict=False))
+    return Fit(
+        pooled=[
+            found.get(each.name, Estimate(each.name, each.given, UNIDENTIFIED, note=why))
+            for each, why in zip(wanted, obstacles.values(), strict=True)
+        ],
+        people={her: personal(unknowns, hers) for her, hers in zip(alone, own, strict=True)},
+        scores=score(used, without, workers) if scored else {},
+        values=values(peak.place),
+        without=without,
+        corrections=corrections,
+    )
+
+
+def _usable(runs: Sequence[PastRun]) -> list[PastRun]:
+    runs = counted_runs(runs)
+    usable = [run for run in runs if any(each.actor == HUMAN for each in run.evidence)]
+    if not usable:
+        raise InputError("The person presses nothing in these runs. Name runs in which she does.")
+    if idle := len(runs) - len(usable):
+        logging.getLogger(__name__).warning("Runs left out, as she pressed nothing: %d.", idle)
+    check_not_mixed(usable)
+    filters = {run.parameters.filter for run in usable}
+    if len(filters) > 1:
+        raise InputError("These runs used several filters. Choose one, as with --set filter=bank.")
+    if filters & {"particle", "dirichlet"}:
+        raise InputError(
+            f"The {min(filters)} filter's likelihood is too noisy to climb. "
+            "Fit with --set filter=bank or --set filter=linearised."
+        )
+    return usable
+
+
+def _identify(likelihood: Likelihood, people: Sequence[str], given: Floats) -> tuple[Peak, Bools]:
+    """The peak and what is free at it. A vague unknown is held, unless the data reject that."""
+
+    def climb(start: Floats, free: Bools) -> Peak:
+        searches = [(people, search(np.where(free, start, given), given, free, CLOSE))]
+        return run_searches(searches, likelihood.slopes)[0]
+
+    free, tried = np.ones(len(given), np.bool_), np.zeros(len(given), np.bool_)
+    peak = climb(given, free)
+    while (vague := np.where(tried, 0, peak.errors)).max(initial=0) > VAGUE:
+        j = vague.argmax()
+        tried[j], fewer = True, free & (np.arange(len(free)) != j)
+        held = climb(peak.anchor, fewer)
+        if held.slope.nats < peak.slope.nats + DECISIVE:
+            peak, free = held, fewer
+    if not peak.settled:
+        logging.getLogger(__name__).warning("The search did not settle. Fit again from its result.")
+    return peak, free

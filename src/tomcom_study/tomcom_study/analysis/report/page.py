@@ -1,0 +1,110 @@
+"""A report: one HTML file that needs nothing else, with its figures also as SVG and PDF files."""
+
+import re
+from base64 import b64encode
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from math import isnan
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from matplotlib.figure import Figure
+
+from tomcom_ros.core.journal import tomcom_version
+from tomcom_study.analysis.report.columns import Table as Table
+from tomcom_study.analysis.report.columns import fitted, is_hyphenated, is_long
+from tomcom_study.analysis.report.style import rendered
+from tomcom_study.analysis.report.tidy import write_file
+
+MISSING = "\N{EN DASH}"
+
+
+@dataclass(frozen=True)
+class Link:
+    text: str
+    target: str
+
+
+@dataclass(frozen=True)
+class Flagged:
+    """A cell or a paragraph that asks for attention."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Plot:
+    name: str
+    figure: Figure
+    caption: str
+
+
+Part = str | Flagged | Table | Plot
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    parts: Sequence[Part]
+
+
+def records(table: pd.DataFrame) -> list[Any]:
+    """The rows, as dictionaries."""
+    return table.to_dict("records")
+
+
+def figure(value: Any, form: str = ".2f") -> str:
+    if value is None or isnan(value):
+        return MISSING
+    text = format(value, form)
+    if "inf" in text:
+        return text.replace("inf", "\N{INFINITY}").replace("-", "\N{MINUS SIGN}")
+    return text.replace("-", "\N{MINUS SIGN}" if re.search("[1-9]", text) else "")
+
+
+def with_interval(row: Any, name: str, form: str = ".2f") -> str:
+    value, low, high = (figure(row[name + end], form) for end in ("", "_low", "_high"))
+    return value if low == MISSING else f"{value} [{low}, {high}]"
+
+
+def p_value(p: float) -> str:
+    return "< 0.0001" if p < 1e-4 else figure(p, ".4f" if p < 0.01 else ".3f")
+
+
+def write_page(
+    folder: Path, title: str, about: Sequence[Part], sections: Iterable[Section], simulated: bool
+) -> Path:
+    path, sections, pictures, kinds = folder / "report.html", list(sections), {}, {}
+    earlier = path.read_text("utf-8", "replace") if path.is_file() else ""
+    for name in re.findall(r'data-figure="(\w+)"', earlier):
+        for kind in ("svg", "pdf"):
+            (folder / "figures" / f"{name}.{kind}").unlink(missing_ok=True)
+    for plot in (part for each in sections for part in each.parts if isinstance(part, Plot)):
+        files = rendered(plot.figure, simulated)
+        for kind, data in files.items():
+            write_file(folder / "figures" / f"{plot.name}.{kind}", data)
+        pictures[plot.name] = b64encode(files["svg"]).decode()
+        kinds[plot.name] = list(files)
+    templates = Environment(
+        loader=PackageLoader("tomcom_study", "reporting"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+    )
+    page = templates.get_template("report.html").render(
+        title=title,
+        about=about,
+        sections=sections,
+        simulated=simulated,
+        pictures=pictures,
+        kinds=kinds,
+        fitted=fitted,
+        is_long=is_long,
+        is_hyphenated=is_hyphenated,
+        version=tomcom_version(),
+        kind=lambda part: type(part).__name__,
+    )
+    write_file(path, page.encode(errors="replace"))
+    return path

@@ -1,0 +1,65 @@
+"""CSV files that statistics programs and spreadsheets both read rightly, and their dictionary."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from tomcom_ros.core.errors import InputError
+
+FORMULA = ("=", "+", "-", "@")
+ENDS = {"_low": "Lower", "_high": "Upper"}
+
+
+def write_file(path: Path, data: bytes) -> None:
+    """An earlier file gives way only to a whole one."""
+    partial = path.with_name(f".{path.name}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(data)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(
+            f"{path}: {error.strerror}. Close the file, or choose a writable folder with room."
+        ) from None
+
+
+def write_csv(table: pd.DataFrame, path: Path) -> None:
+    safe = table.copy()
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        safe[name] = table[name].map(_as_text)
+    text = safe.to_csv(index=False, float_format="%.10g", lineterminator="\r\n")
+    write_file(path, csv_bytes(text))
+
+
+def csv_bytes(text: str) -> bytes:
+    # Without the mark, Excel takes UTF-8 for the local code page.
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
+
+
+def _as_text(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA) else cell
+
+
+def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path, simulated: bool) -> list[Path]:
+    """Each table as NAME.csv, and `dictionary.csv`, which explains every column."""
+    meanings = yaml.safe_load(Path(__file__).with_name("dictionary.yaml").read_text("utf-8"))
+    marked = {name: table.assign(simulated=simulated) for name, table in tables.items()}
+    entries = [
+        (f"{name}.csv", column, _meaning(meanings["all"] | meanings[name], column))
+        for name, table in marked.items()
+        for column in ["", *table.columns]
+    ]
+    marked["dictionary"] = pd.DataFrame(entries, columns=["file", "column", "meaning"])
+    for name, table in marked.items():
+        write_csv(table, folder / f"{name}.csv")
+    return [folder / f"{name}.csv" for name in marked]
+
+
+def _meaning(meanings: Mapping[str, str], column: str) -> str:
+    for end, side in ENDS.items():
+        if column.endswith(end) and column not in meanings:
+            of = column.removesuffix(end)
+            return f"{side} end of the 95% interval of {of}, from resampling participants."
+    return meanings[column or "each row"]

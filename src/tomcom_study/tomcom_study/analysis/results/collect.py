@@ -1,0 +1,203 @@
+"""From a study's folder to tidy tables of what happened."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass, fields, replace
+from itertools import pairwise
+from math import nan
+from pathlib import Path
+
+import pandas as pd
+
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import WIZARD
+from tomcom_study.analysis.evaluation.analysis import analyse
+from tomcom_study.analysis.evaluation.corrections import KEPT
+from tomcom_study.analysis.evaluation.label_file import LABELS
+from tomcom_study.analysis.evaluation.labels import labelled_errors
+from tomcom_study.analysis.evaluation.runs import PastRun
+from tomcom_study.analysis.evaluation.tables import Tables, make_tables
+from tomcom_study.analysis.results.trials import Quality, TrialData, read_trial, trial_job
+from tomcom_study.analysis.sweep import sweep
+from tomcom_study.session.protocol.form import NO_HINTS, StudyForm
+from tomcom_study.session.store.clock import CRASH
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.store.ledger import UNFINISHED
+from tomcom_study.session.store.session import Response, Session, Trial
+
+_TRIAL = ["run", "participant", "condition", "period", "order", "trial"]
+_STANDING = ["status", "reason", "played"]
+_PAUSES = ["pauses", "pause_seconds", "crashes"]
+_PERSON = ["participant", "slot", "order", "status", "played", "amendment", "video", "gaze_width"]
+_TRIAL_COUNTS = ["trials", "planned_trials", "practice_trials"]
+_ANSWER = ["participant", "order", "period", "condition", "questionnaire", "item", "value", "text"]
+_FAILED = ("calibration", None)
+DEAD_SECONDS = 10  # without a sign of life, after which a clock that runs has crashed
+
+
+@dataclass(frozen=True)
+class Collected:
+    folder: StudyFolder
+    form: StudyForm  # as last amended
+    conditions: list[str]  # one without hints first
+    tables: Tables
+    problems: dict[str, str]  # of the trials that could not be read to their end
+    mouse: list[str]  # who used the mouse before tomcom recorded whether that was a try-out
+    lacks: dict[str, str]  # what the recordings of the other trials lack
+
+    @property
+    def people(self) -> int:
+        """Those whose sessions count."""
+        return int(self.tables["participants"]["counted"].sum())
+
+
+def collect(path: Path, cores: int | None = None, cluster: str | None = None) -> Collected:
+    folder = StudyFolder(path)
+    if not (sessions := folder.sessions):
+        raise InputError(f"{path}: nobody has taken part yet. Run `tomcom study run` first.")
+    trials = [(session, trial) for session in sessions for trial in session.trials]
+    jobs, kept = [trial_job(t) for _, t in trials], [s.path / KEPT for s, _ in trials]
+    data = sweep(read_trial, jobs, kept, title="Reading", cores=cores)
+    read = [(*pair, each) for pair, each in zip(trials, data, strict=True)]
+    runs = [_in_study(each.run, s, t, folder.simulated) for s, t, each in read if each.run]
+    kept = [folder.session_path(run.participant) / KEPT for run in runs]
+    analyses = sweep(analyse, runs, kept, title="Analysing", cores=cores, cluster=cluster)
+    errors = []
+    for session in sessions:
+        if hers := [each for each in analyses if each.participant == session.pseudonym]:
+            errors += labelled_errors(hers, session.path / LABELS)
+
+    forms = [session.study.form for session in sessions]
+    hints = {name: each.hints for form in forms for name, each in form.conditions.items()}
+    conditions = sorted(hints, key=lambda name: hints[name] != NO_HINTS)
+    tables = make_tables(analyses, errors)
+    tables["conditions"] = tables["conditions"].sort_values(
+        "condition", key=lambda names: names.map(conditions.index)
+    )
+    columns = [*_TRIAL, *_STANDING, *(field.name for field in fields(Quality)), *_PAUSES]
+    found = {_name(session, trial): each for session, trial, each in read}
+    rows = [
+        _trial(session, trial, found.get(_name(session, trial), TrialData(None, Quality())))
+        for session in sessions
+        for trial in [*(each for each in session.trials if each.practice), *session.scored_trials]
+    ]
+    about = pd.DataFrame(rows, columns=columns)
+    every = about.merge(tables["runs"].drop(columns=["participant", "condition"]), "left", "run")
+    tables["runs"] = every.assign(counted=every["counted"].eq(True))
+    by_run = tables["runs"].set_index("run")
+    for name in ("actions", "hints", "error_sequences"):
+        for place, column in enumerate(("period", "counted"), start=3):
+            tables[name].insert(place, column, tables[name]["run"].map(by_run[column]))
+    answers = [(session, answer) for session in sessions for answer in session.answers]
+    mouse = {s.pseudonym: s for s, _, each in read if each.by_mouse}
+    people = [(*_person(s, tables["runs"]), s.pseudonym in mouse) for s in sessions]
+    tables |= {
+        "participants": pd.DataFrame(
+            people, columns=[*_PERSON, *_TRIAL_COUNTS, "counted", "mouse"]
+        ),
+        "answers": pd.DataFrame(
+            [_answer(s, a) for s, a in answers if not a.left_out], columns=_ANSWER
+        ),
+        "answers_left_out": pd.DataFrame(
+            [(*_answer(s, a), a.left_out) for s, a in answers if a.left_out],
+            columns=[*_ANSWER, "why"],
+        ),
+        "items": _items([*forms, folder.study.form]),
+        "notes": _notes(sessions),
+    }
+    problems = {_name(s, t): each.problem for s, t, each in read if each.problem}
+    cut = [_name(s, t) for s, t, e in read if e.run and e.run.cut and not t.standing.left_out]
+    lacks = {run.name: " ".join(run.lacks) for run in runs if run.lacks}
+    problems |= {name: lacks.pop(name) for name in cut}
+    unmarked = [name for name, s in mouse.items() if s.consent.played is None and not s.left_out]
+    return Collected(folder, folder.study.form, conditions, tables, problems, unmarked, lacks)
+
+
+def _name(session: Session, trial: Trial) -> str:
+    return f"{session.pseudonym}/{trial.stage.id}"
+
+
+def _order(session: Session) -> str:
+    return " > ".join(session.order)
+
+
+def _in_study(run: PastRun, session: Session, trial: Trial, simulated: bool) -> PastRun:
+    return replace(
+        run,
+        name=_name(session, trial),
+        participant=session.pseudonym,
+        condition=trial.stage.condition,
+        unassisted=trial.hints == NO_HINTS and not run.hints,
+        wizard=trial.hints == WIZARD,
+        counted=not (trial.standing.left_out or run.cut),
+        simulated=simulated,
+    )
+
+
+def _trial(session: Session, trial: Trial, data: TrialData) -> Sequence[object]:
+    stage, gaps = trial.stage, trial.clock.gaps()
+    reason = trial.standing.reason
+    if not trial.standing.left_out and (data.problem or (data.run and data.run.cut)):
+        reason = "Its recording is cut off." if data.run else "Its recording cannot be read."
+    last_crash = _ends_in_crash(trial)
+    crashes = sum(gap.reason == CRASH for gap in gaps) + last_crash
+    return [
+        *(_name(session, trial), session.pseudonym, stage.condition, stage.period),
+        *(_order(session), stage.number, trial.status, reason, session.played),
+        *asdict(data.quality).values(),
+        *(len(gaps) + last_crash, sum(gap.seconds for gap in gaps), crashes),
+    ]
+
+
+def _ends_in_crash(trial: Trial) -> bool:
+    """One after which the trial never went on, so that it left no gap between two stretches."""
+    clock = trial.clock
+    if clock.running:
+        silence = (time.time_ns() - clock.last_alive()) / NANOSECONDS
+        return trial.status != UNFINISHED or silence > DEAD_SECONDS
+    stops = [after.reason for before, after in pairwise(clock.marks) if not before.paused]
+    return stops[-1:] == [CRASH]
+
+
+def _person(session: Session, runs: pd.DataFrame) -> Sequence[object]:
+    hers, consent = runs[runs["participant"] == session.pseudonym], session.consent
+    planned = len(session.order) * session.study.form.trials.repeat
+    return [
+        *(session.pseudonym, consent.slot, _order(session), session.status, session.played),
+        *(consent.amendment, consent.video, session.gaze_width or nan),
+        *(int(hers["counted"].sum()), planned, int((hers["period"] == 0).sum())),
+        not session.left_out,
+    ]
+
+
+def _answer(session: Session, answer: Response) -> Sequence[object]:
+    stage, value = answer.stage, answer.value
+    given = (nan, value) if isinstance(value, str) else (float(value), "")
+    where = stage.period, stage.condition, stage.name, answer.item
+    return session.pseudonym, _order(session), *where, *given
+
+
+def _items(forms: Sequence[StudyForm]) -> pd.DataFrame:
+    """An item that an amendment reworded has a row for each wording."""
+    rows = [
+        (name, i.id, i.scale, i.text, "; ".join(f"{a} ({n:g})" for n, a in i.choices.items()))
+        for form in forms
+        for name, questionnaire in form.questionnaires.items()
+        for i in questionnaire.items
+    ]
+    columns = ["questionnaire", "item", "scale", "text", "coding"]
+    return pd.DataFrame(list(dict.fromkeys(rows)), columns=columns)
+
+
+def _notes(sessions: Sequence[Session]) -> pd.DataFrame:
+    rows = [(session.pseudonym, *note) for session in sessions for note in _notes_of(session)]
+    return pd.DataFrame(rows, columns=["participant", "kind", "stage", "text"])
+
+
+def _notes_of(session: Session) -> Iterator[tuple[str, str, str]]:
+    for event in session.events:
+        if event.kind in ("note", "skipped", "ended") or (event.kind, event.value) == _FAILED:
+            yield event.kind, event.stage, event.text
+    for ruling in session.rulings:
+        yield "included" if ruling.counts else "excluded", ruling.stage, ruling.reason

@@ -1,0 +1,83 @@
+"""Her screen during a past run: what the display sent to her page, and when."""
+
+from collections.abc import Iterator
+from math import inf
+
+from tomcom_display.participant.feed import HerFeed
+from tomcom_display.participant.grid_sight import GridSight
+from tomcom_display.participant.hint_levels import HintLevels
+from tomcom_display.participant.hint_log import HintLog
+from tomcom_display.participant.hints import Posted, staying
+from tomcom_display.participant.scene import stage
+from tomcom_display.participant.views import curtain_of
+from tomcom_display.server.feed import Feed
+from tomcom_planner.gate.cards import MOST_CARDS
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import ACCEPTED, HUMAN, NEXT_ACTION, Evidence, Hint, Step, TaskState
+from tomcom_tasks import Task
+from tomcom_tasks.screen.buttons import lights
+
+TICK_SECONDS = 0.05
+
+
+class HerScreen:
+    """Times are the run's seconds. `how` is as for `stage`."""
+
+    def __init__(self, task: Task, feed: Feed, parameters: Parameters, **how: bool) -> None:
+        self._task, self._feed = task, feed
+        self._curtain = curtain_of(task, play=how["play"])
+        self._her = HerFeed(
+            self._curtain, feed, stage(task, control=parameters.hint_control, **how)
+        )
+        self._levels = HintLevels(parameters.hint_cost, task.turn_cost)
+        feed.post("hint_level", self._levels.nearest(parameters.hint_cost))
+        self._log = HintLog(task, parameters.hint_log, lambda texts: feed.post("hint_log", texts))
+        self._grid = GridSight(task) if "doors_seen_from" in task.view else None
+        self._up: list[Posted] = []
+        self._time = 0.0
+
+    def wait_until(self, seconds: float) -> Iterator[float]:
+        """Stops at each time before that at which the screen may have changed by itself."""
+        while self._time < seconds:
+            timed = self._curtain.timed or len(self._up) > MOST_CARDS
+            tick = self._time + TICK_SECONDS if timed else inf
+            now = min(seconds, tick, *(hint.until for hint in self._up))
+            self._her.wait(now - self._time)
+            self._time = now
+            self._keep([hint for hint in self._up if hint.until > now])
+            yield now
+
+    def step(self, step: Step) -> None:
+        self._her.step(step)
+        if self._grid:
+            self._grid.step(step)
+        if step.actor == HUMAN:
+            self._keep([hint for hint in self._up if hint.name != NEXT_ACTION])
+
+    def evidence(self, evidence: Evidence, state: TaskState) -> None:
+        task = self._task
+        if evidence.actor or evidence.answer:
+            self._feed.post("helping", evidence.answer == ACCEPTED and not evidence.actor)
+        for key, _, value in (change.partition("=") for change in evidence.changes):
+            if key == "hint_cost":
+                self._feed.post("hint_level", self._levels.nearest(float(value)))
+        self._her.state(state)
+        offered = task.offered(task.encode(state.values)[None])[0] & (not state.done)
+        lit = [a for a in task.actions_of(HUMAN) if offered[a] and a != task.wait]
+        self._feed.post("lights", lights(task, lit))
+        if self._grid:
+            self._feed.post("sight", self._grid.sight)
+
+    def hint(self, hint: Hint, answered: float = inf) -> None:
+        """An offer goes when it is `answered`."""
+        until = min(self._time + hint.seconds, max(self._time, answered))
+        self._keep([*self._up, Posted.of(hint, until, shown=True)])
+        self._log.add(hint)
+        if hint.name == NEXT_ACTION:
+            self._feed.post("helping", False)
+
+    def _keep(self, hints: list[Posted]) -> None:
+        hints = staying(hints, self._time)
+        if hints != self._up:
+            self._up = hints
+            self._her.hints(hints)

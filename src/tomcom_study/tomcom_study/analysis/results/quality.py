@@ -1,0 +1,136 @@
+"""The report's first section: whose data can be trusted."""
+
+from collections.abc import Iterator
+from datetime import datetime, timezone
+from typing import Any
+
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_study.analysis.report.page import Flagged, Link, Part, Section, Table, figure, records
+from tomcom_study.analysis.results.collect import Collected
+from tomcom_study.analysis.results.files import TIMELINE
+from tomcom_study.session.store.ledger import ENDED, EXCLUDED, SKIPPED
+
+MUCH_GAZE_LOSS = 0.2
+SLOW_SECONDS = 0.25
+
+
+def quality_section(study: Collected) -> Section:
+    tables, folder = study.tables, study.folder
+    runs, people = tables["runs"], tables["participants"]
+    parts: list[Part] = [
+        f"Marked are gaze loss above {MUCH_GAZE_LOSS:.0%}, latency above {1000 * SLOW_SECONDS:g} "
+        "ms, crashes, lost hints and missing trials. A mark excludes nobody. Practice, played "
+        "sessions, and trials that were skipped, ended early, excluded or are unfinished, are in "
+        "the export but in no result.",
+        *_left_out(study),
+    ]
+    parts += [Flagged(f"{run} is left out: {why}") for run, why in study.problems.items()]
+    parts += [Flagged(f"{run}: {what}") for run, what in study.lacks.items()]
+    if whom := ", ".join(people[people["mouse"] & people["counted"]]["participant"]):
+        parts.append(Flagged(f"No eye was tracked, and the mouse pointer counts as gaze: {whom}."))
+    if gone := len(folder.withdrawals):
+        parts.append(Flagged(f"People who withdrew, and whose data is deleted: {gone}."))
+    for number, amendment in enumerate(folder.amendments, start=1):
+        day = datetime.fromtimestamp(amendment.stamp / NANOSECONDS, timezone.utc).date()
+        whom = ", ".join(people[people["amendment"] >= number]["participant"]) or "nobody yet"
+        parts.append(Flagged(f"Amendment {number} of {day} holds for {whom}: {amendment.reason}"))
+    if whom := ", ".join(each.pseudonym for each in folder.sessions if each.unpractised):
+        parts.append(Flagged(f"Went on without having met the practice's criterion: {whom}."))
+    groups = people[people["trials"] == people["planned_trials"]]["order"].value_counts()
+    sizes = {groups.get(" > ".join(order), 0) for order in folder.settings.orders}
+    if len(sizes) > 1:
+        parts.append(Flagged("The orders have unequal numbers of people with all their trials."))
+    header = ["Participant", "Order", "Session", "Trials", "Gaze loss", "Latency (ms)"]
+    parts.append(
+        Table(
+            "Each participant. Gaze loss is the share of the running time without a usable gaze "
+            "point, and latency the 95th percentile from a step to the decision, both in her worst "
+            "trial that counts. Lost hints passed the gate and never appeared.",
+            [*header, "Pauses", "Paused (s)", "Crashes", "Lost hints"],
+            [
+                _person(row, runs[runs["participant"] == row["participant"]])
+                for row in records(people)
+            ],
+            words=3,
+        )
+    )
+    if len(notes := tables["notes"]):
+        rows = notes.to_numpy().tolist()
+        parts.append(
+            Table("Notes, skips and exclusions.", ["Participant", "Kind", "Stage", "Text"], rows, 4)
+        )
+    return Section("Data quality", parts)
+
+
+def _left_out(study: Collected) -> Iterator[Part]:
+    tables = study.tables
+    runs, people = tables["runs"], tables["participants"]
+    if whom := ", ".join(people[people["played"]]["participant"]):
+        yield Flagged(
+            f"Played with --play, and in no result: {whom}. If one was a real participant, "
+            "say so with 'tomcom study include'."
+        )
+    if study.mouse:
+        yield Flagged(
+            "Recorded with --play by a tomcom that did not mark try-outs, and counted: "
+            f"{', '.join(study.mouse)}. To drop a try-out, use 'tomcom study exclude'."
+        )
+    for session in study.folder.sessions:
+        if exclusion := session.exclusion():
+            yield Flagged(f"All of {session.pseudonym} is excluded: {exclusion.reason}")
+    if answers := len(tables["answers_left_out"]):
+        yield Flagged(f"Answers about rounds or sessions that do not count, left out: {answers}.")
+    if len(lost := runs[(runs["period"] > 0) & runs["status"].isin([SKIPPED, ENDED, EXCLUDED])]):
+        rows = lost[["run", "condition", "status", "reason"]].to_numpy().tolist()
+        header = ["Trial", "Condition", "End", "Reason"]
+        yield Table("Trials that the experimenter took out.", header, rows, words=4)
+
+
+def _marked(text: object, bad: bool) -> object:
+    return Flagged(str(text)) if bad else text
+
+
+def _status(row: Any) -> str:
+    return f"{row['status']}{', played' if row['played'] else ''}"
+
+
+def _person(person: Any, runs: Any) -> list[object]:
+    scored = runs[runs["period"] > 0]
+    counted = runs[runs["counted"]]
+    loss, latency = (counted[name].astype(float).max() for name in ("gaze_loss", "latency_p95"))
+    done, planned = person["trials"], person["planned_trials"]
+    crashes, lost = (
+        int(scored["crashes"].sum()),
+        scored["hints_lost"].astype(float).sum(min_count=1),
+    )
+    return [
+        person["participant"],
+        person["order"],
+        _marked(_status(person), person["status"] != "complete" or person["played"]),
+        _marked(f"{done} of {planned}", done < planned),
+        _marked(figure(loss, ".0%"), loss > MUCH_GAZE_LOSS),
+        _marked(figure(1000 * latency, ".0f"), latency > SLOW_SECONDS),
+        int(scored["pauses"].sum()),
+        figure(scored["pause_seconds"].sum(), ".0f"),
+        _marked(crashes, crashes > 0),
+        _marked(figure(lost, ".0f"), lost > 0),
+    ]
+
+
+def trials_section(study: Collected) -> Section:
+    def name(run: str) -> object:
+        page = f"participants/{run}/{TIMELINE}"
+        return Link(run, page) if (study.folder.path / page).exists() else run
+
+    runs = study.tables["runs"]
+    rows = [
+        [
+            *(name(row["run"]), row["condition"], _marked(_status(row), not row["counted"])),
+            *(figure(row[each], ".0f") for each in ("seconds", "actions", "errors", "hints")),
+            *(figure(row["reward"], ".1f"), figure(row["gaze_loss"], ".0%")),
+        ]
+        for row in records(runs[runs["period"] > 0])
+    ]
+    header = ["Trial", "Condition", "End", "Seconds", "Actions", "Errors", "Hints", "Net reward"]
+    how = "After 'tomcom study timeline DIR', the next report links a page for each trial."
+    return Section("Each trial", [how, Table("Without practice.", [*header, "Gaze loss"], rows, 3)])

@@ -1,0 +1,61 @@
+"""A study's report."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from tomcom_study.analysis.evaluation import sections
+from tomcom_study.analysis.evaluation.disclosure import about_corrections, corrections
+from tomcom_study.analysis.report.page import Part, Section, write_page
+from tomcom_study.analysis.results.effects import (
+    about_prices,
+    effects_section,
+    power_section,
+    power_summary,
+)
+from tomcom_study.analysis.results.export import export_study
+from tomcom_study.analysis.results.files import EXPORT
+from tomcom_study.analysis.results.quality import quality_section, trials_section
+from tomcom_study.analysis.results.questionnaires import questionnaire_section
+
+
+def write_report(
+    folder: Path, *, cores: int | None = None, cluster: str | None = None
+) -> dict[str, Any]:
+    """Write DIR/report.html, its figures and the export behind it. Returns a summary for JSON."""
+    study = export_study(folder, cores=cores, cluster=cluster)
+    tables, form, simulated = study.tables, study.form, study.folder.simulated
+    counted = tables["runs"][tables["runs"]["counted"]]
+    people = study.people
+    about: list[Part] = [
+        f"{form.description} Task: {study.folder.study.task.name}. Participants: {people} of "
+        f"{len(study.folder.settings.orders)} planned. Trials that count: {len(counted)}. "
+        f"The numbers behind this page are in {EXPORT}/.",
+        *sections.about_intervals(people),
+        *about_corrections(tables),
+    ]
+    parts = [quality_section(study)]
+    if counted["actions"].sum():
+        parts += [
+            Section("Totals", [*sections.errors(tables), *about_prices(study)]),
+            corrections(tables),
+            effects_section(study),
+            sections.sequences(tables, true_labels=False),
+            sections.agreement(tables, "a program" if simulated else ""),
+            sections.roc(tables, true_labels=False),
+            sections.calibration(tables),
+        ]
+    parts += [questionnaire_section(study), *([power_section(study)] if simulated else [])]
+    path = write_page(
+        folder, f"Study {form.name}", about, [*parts, trials_section(study)], simulated
+    )
+    return {
+        "report": str(path),
+        "simulated": simulated,
+        "participants": people,
+        "trials": len(counted),
+        "corrections": len(tables["corrections"]),
+        "left_out": study.problems,
+        "effects": json.loads(tables["effects"].to_json(orient="records")),
+        **({"power": power_summary(study)} if simulated else {}),
+    }

@@ -1,0 +1,88 @@
+"""The tests of a study, as tidy tables."""
+
+import pandas as pd
+
+from tomcom_study.analysis.evaluation.tables import Tables
+from tomcom_study.analysis.results.anova import CONDITION, Contrast, Effect, crossover, power
+from tomcom_study.analysis.results.collect import Collected
+from tomcom_study.analysis.results.scores import Correlation, correlate, score
+from tomcom_study.session.protocol.form import StudyForm
+
+OUTCOMES = {
+    "errors_per_100": "errors per 100 actions",
+    "sequence_length": "errors per sequence",
+    "seconds_per_action": "seconds per action",
+    "reward": "net reward per trial",
+}
+CELL = ["participant", "order", "period", "condition"]
+MOST_PEOPLE = 60  # for whom the power is given, unless the rehearsal had more
+
+
+def cells(runs: pd.DataFrame, keys: list[str] = CELL) -> pd.DataFrame:
+    """The outcomes of each person in each period, pooled over its trials that count."""
+    rows = runs[runs["counted"]]
+    gaps = (rows["actions"] - 1).clip(lower=0)
+    rows = rows.assign(trials=1, gaps=gaps, time=gaps * rows["seconds_per_action"])
+    rows["unlabelled"] = rows["sequences"].isna()  # its errors have no known cause
+    summed = ["actions", "errors", "sequences", "reward", "trials", "gaps", "time", "unlabelled"]
+    sums = rows.astype(dict.fromkeys(summed, float)).groupby(keys, as_index=False)[summed].sum()
+    return sums[keys].assign(
+        errors_per_100=100 * sums["errors"] / sums["actions"],
+        sequence_length=(sums["errors"] / sums["sequences"]).mask(sums["unlabelled"] > 0),
+        seconds_per_action=sums["time"] / sums["gaps"],
+        reward=sums["reward"] / sums["trials"],
+    )
+
+
+def correlations(form: StudyForm, answers: pd.DataFrame) -> dict[tuple[str, str], Correlation]:
+    return {
+        pair: correlate(answers, *(form.scores.get(name, {name: 1.0}) for name in pair))
+        for pair in form.correlations
+    }
+
+
+def statistics(study: Collected) -> Tables:
+    answers, pooled = study.tables["answers"], cells(study.tables["runs"])
+    scores = _scores(study.form, answers)
+    outcomes = [(name, pooled.assign(value=pooled[name])) for name in OUTCOMES]
+    for table, key in ((scores, "score"), (answers, "item")):
+        for name, rows in table[table["value"].notna()].groupby(key, sort=False):
+            if rows["condition"].nunique() > 1:
+                outcomes.append((f"{key} {name}", rows))
+    tested = {name: crossover(rows, study.conditions) for name, rows in outcomes}
+    tables = {
+        "scores": scores,
+        "effects": pd.DataFrame(
+            [(name, *effect) for name, each in tested.items() for effect in each.effects.values()],
+            columns=["outcome", *Effect._fields],
+        ),
+        "contrasts": pd.DataFrame(
+            [(name, *contrast) for name, each in tested.items() for contrast in each.contrasts],
+            columns=["outcome", *Contrast._fields],
+        ),
+        "correlations": pd.DataFrame(
+            [
+                (*pair, len(each.points), each.r, each.r_low, each.r_high, each.p)
+                for pair, each in correlations(study.form, answers).items()
+            ],
+            columns=["first", "second", "participants", "r", "r_low", "r_high", "p"],
+        ),
+    }
+    if study.folder.simulated:
+        people = range(4, max(MOST_PEOPLE, len(study.tables["participants"])) + 1)
+        rows_of = {name: power(tested[name].effects[CONDITION], people) for name in OUTCOMES}
+        tables["power"] = pd.DataFrame(
+            [(name, *row) for name in OUTCOMES for row in rows_of[name]],
+            columns=["outcome", "participants", "power", "power_low", "power_high"],
+        )
+    return tables
+
+
+def _scores(form: StudyForm, answers: pd.DataFrame) -> pd.DataFrame:
+    where = {(row[0], row[2]): row for row in answers[CELL].itertuples(index=False)}
+    rows = [
+        (*where[participant, period], name, value)
+        for name, weights in form.scores.items()
+        for participant, period, value in score(answers, weights).itertuples(index=False)
+    ]
+    return pd.DataFrame(rows, columns=[*CELL, "score", "value"])

@@ -1,0 +1,89 @@
+"""Reading a study's trial, with the quality of its data."""
+
+from dataclasses import dataclass
+from math import nan
+from pathlib import Path
+
+import numpy as np
+
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_study.analysis.evaluation.runs import PastRun, read_run
+from tomcom_study.analysis.results.gaze_loss import gaze_loss
+from tomcom_study.recording.bag_metadata import METADATA
+from tomcom_study.recording.bag_reader import bag_files
+from tomcom_study.recording.reader import Recording
+from tomcom_study.session.store.session import Trial
+
+PAGE_SOURCE = "display-"  # of the presses that were made on her page
+
+
+@dataclass(frozen=True)
+class TrialJob:
+    path: str
+    files: list[tuple[str, int, int]]  # name, size and time of change stand for their contents
+
+
+@dataclass(frozen=True)
+class Quality:
+    gaze_loss: float = nan
+    latency_median: float = nan
+    latency_p95: float = nan
+    hint_latency: float = nan
+    hints_lost: float = nan
+
+
+@dataclass(frozen=True)
+class TrialData:
+    run: PastRun | None
+    quality: Quality
+    problem: str = ""  # why there is no run
+
+    @property
+    def by_mouse(self) -> bool:
+        return bool(self.run and any(s.source.startswith(PAGE_SOURCE) for s in self.run.steps))
+
+
+def trial_job(trial: Trial) -> TrialJob:
+    found = [
+        *bag_files(trial.path),
+        *trial.path.glob(METADATA),
+        *sorted(trial.path.glob("journal/*")),
+    ]
+    files = [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in found]
+    return TrialJob(str(trial.path.resolve()), files)
+
+
+def read_trial(job: TrialJob) -> TrialData:
+    """One damaged recording must not hold up the report on all the others."""
+    try:
+        recording = Recording(Path(job.path))
+        run = read_run(recording)
+        return TrialData(run, _quality(run, recording))
+    except InputError as error:
+        return TrialData(None, Quality(), str(error).removeprefix(job.path).lstrip(": /"))
+
+
+def _quality(run: PastRun, recording: Recording) -> Quality:
+    def ran(start: int, end: int) -> bool:
+        return start <= end and not any(start < to and since < end for since, to in run.pauses)
+
+    made = {evidence.number: evidence.stamp for evidence in run.evidence[1:]}
+    latencies = [
+        (each.stamp - made[each.number]) / NANOSECONDS
+        for each in recording.read(topics.DECISIONS)
+        if each.number in made and ran(made[each.number], each.stamp)
+    ]
+    asked = {hint.id: hint.stamp for hint in recording.read(topics.HINT_REQUESTS)}
+    waits = [(hint.stamp - asked[hint.id]) / NANOSECONDS for hint in run.hints if hint.id in asked]
+    median, p95 = np.quantile(latencies or [nan], [0.5, 0.95]).tolist()
+    passed = {hint.id for hint in recording.read(topics.HINTS)}
+    known = recording.has(topics.HINTS) and not recording.bag.cut
+    return Quality(
+        gaze_loss=gaze_loss(run, recording),
+        latency_median=median,
+        latency_p95=p95,
+        hint_latency=max(waits, default=nan),
+        hints_lost=len(passed - {hint.id for hint in run.hints}) if known else nan,
+    )

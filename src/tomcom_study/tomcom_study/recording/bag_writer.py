@@ -1,0 +1,190 @@
+"""Writing a rosbag2 that opens in Humble's and Jazzy's tools at any moment.
+
+`rosbags.Writer` cannot go on with a bag, and describes it only when closing. So `mcap` writes
+the files, one for each recorder, and metadata.yaml is rewritten at each flush.
+"""
+
+import os
+import sys
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from mcap.reader import make_reader
+from mcap.writer import Writer
+
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import sync_folder
+from tomcom_ros.core.topics import Delivery
+from tomcom_study.recording.bag_metadata import (
+    METADATA,
+    FileExtent,
+    Topics,
+    metadata_text,
+    offered_qos,
+)
+from tomcom_study.recording.bag_reader import EVENT_TYPES, LIBRARY, in_order
+from tomcom_study.recording.mcap_reader import CUT_MARK, explained
+from tomcom_study.recording.mcap_writer import close_cut_file
+
+FILE_NAME = "recording_0.mcap"
+CHUNK_SECONDS = 1
+
+
+@dataclass(frozen=True)
+class Channel:
+    topic: str
+    type_name: str
+    definition: str  # with those of the types that it uses, so that the bag needs no tomcom
+    type_hash: str
+    delivery: Delivery
+
+
+class BagWriter:
+    """Opens a new bag, or adds a file to the one that earlier recorders left in the folder.
+
+    Events, gaze and the other sensors go into separate chunks, so that a reader of one kind can
+    pass over the others.
+    """
+
+    def __init__(self, folder: Path, channels: Sequence[Channel]) -> None:
+        self._folder = folder
+        self._topics: Topics = {}
+        self._waiting: defaultdict[int, list[tuple[int, int, bytes, int]]] = defaultdict(list)
+        self._synced: dict[Path, int] = {}  # the size of each journal
+        self._syncing: Future[None] | None = None
+        self._failed = False
+        with ExitStack() as stack:
+            _lock(folder, stack)
+            for path in own_files(folder):
+                close_cut_file(path)
+            earlier = own_files(folder)
+            self._files = [self._earlier(path) for path in earlier]
+            self.last_time = self._since = max((each.last for each in self._files), default=0)
+            number = 1 + int(earlier[-1].stem.rpartition("_")[2]) if earlier else 0
+            self._files.append(FileExtent(f"recording_{number}.mcap"))
+            self._file = stack.enter_context((folder / self._files[-1].name).open("xb"))
+            self._disk = stack.enter_context(ThreadPoolExecutor(1))
+            self._writer = Writer(self._file)
+            self._writer.start(profile="ros2", library=LIBRARY)
+            self._places = {channel.topic: self._register(channel) for channel in channels}
+            self._stack = stack.pop_all()
+
+    def _earlier(self, path: Path) -> FileExtent:
+        with explained(path), path.open("rb") as file:
+            summary = make_reader(file).get_summary()
+            if not (summary and (about := summary.statistics)):
+                raise InputError(f"{path}: another program wrote this. Name a tomcom recording.")
+            found = FileExtent(path.name, about.message_start_time, about.message_end_time)
+            for number, each in summary.channels.items():
+                self._topics[each.topic] = summary.schemas[each.schema_id].name, each.metadata
+                found.counts[each.topic] += about.channel_message_counts.get(number, 0)
+        return found
+
+    def _register(self, channel: Channel) -> tuple[int, int]:
+        """The channel's id, and the kind of chunk into which it goes."""
+        name, writer = channel.type_name, self._writer
+        about = {
+            "offered_qos_profiles": offered_qos(channel.delivery),
+            "topic_type_hash": channel.type_hash,
+        }
+        self._topics[channel.topic] = name, about
+        schema = writer.register_schema(name, "ros2msg", channel.definition.encode())
+        kind = 0 if name in EVENT_TYPES else 1 if name == topics.GAZE.type_name else 2
+        return writer.register_channel(channel.topic, "cdr", schema, about), kind
+
+    def count(self, topic: str) -> int:
+        """The messages so far, with those of earlier recorders."""
+        return sum(each.counts[topic] for each in self._files)
+
+    def write(self, topic: str, time: int, data: bytes, ahead: int = 0) -> None:
+        """`ahead` is how far the computer's clock has been set since the bag began."""
+        # Readers take the order of time for that of the messages.
+        self.last_time = time = max(time, self.last_time)
+        if not self._waiting:
+            self._since = time
+        elif time - self._since >= CHUNK_SECONDS * NANOSECONDS:
+            self._write_chunks()
+            self._since = time
+        (number, kind), file = self._places[topic], self._files[-1]
+        self._waiting[kind].append((number, time, data, time + ahead))
+        file.first, file.last = file.first if file.counts else time, time
+        file.counts[topic] += 1
+
+    def mark_as_cut(self) -> None:
+        """So that the whole copy of a cut-off recording does not pass for a whole run."""
+        self._writer.add_metadata(CUT_MARK, {})
+
+    def flush(self) -> None:
+        """All so far now survives a crash, and soon a power cut. It does not wait for the disk."""
+        self._write_chunks()
+        if self._syncing is None or self._syncing.done():
+            metadata = metadata_text(self._files, self._topics)
+            finished, self._syncing = self._syncing, self._disk.submit(self._sync, metadata)
+            if finished:
+                finished.result()
+
+    def close(self) -> None:
+        if self._file.closed:
+            return
+        with self._stack:
+            self._disk.shutdown()
+            if not self._failed:  # or else the next writer closes it after its last whole chunk
+                self._write_chunks()
+                self._writer.finish()  # type: ignore[no-untyped-call]
+                self._file.flush()
+                self._sync(metadata_text(self._files, self._topics))
+
+    def _write_chunks(self) -> None:
+        if self._failed:
+            return
+        self._failed = True
+        for kind in sorted(self._waiting):
+            for message in self._waiting.pop(kind):
+                self._writer.add_message(*message)
+            self._writer.flush()  # type: ignore[no-untyped-call]
+        self._failed = False
+
+    def _sync(self, metadata: str) -> None:
+        """In this order, so that a power cut leaves the bag ahead of no journal."""
+        for path in (self._folder / "journal").glob("*.jsonl"):
+            if self._synced.get(path) != (size := path.stat().st_size):
+                with path.open("ab") as journal:
+                    os.fsync(journal.fileno())
+                if path not in self._synced:
+                    sync_folder(path.parent)
+                self._synced[path] = size
+        os.fsync(self._file.fileno())
+        partial = self._folder / "metadata.partial"
+        with partial.open("w") as file:
+            file.write(metadata)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(self._folder / METADATA)
+        sync_folder(self._folder)
+
+
+def own_files(folder: Path) -> list[Path]:
+    """Those that tomcom's recorders wrote, in their order."""
+    named = folder.glob("recording_*.mcap")
+    return in_order(path for path in named if path.stem.removeprefix("recording_").isdecimal())
+
+
+def _lock(folder: Path, stack: ExitStack) -> None:
+    """Until the stack is closed or the process ends. Windows runs no recorder."""
+    if sys.platform != "win32":
+        import fcntl
+
+        descriptor = os.open(folder, os.O_RDONLY)
+        stack.callback(os.close, descriptor)
+        with suppress(OSError):  # not every network file system has locks
+            try:
+                fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                message = f"{folder}: another recorder is writing it. End that first."
+                raise InputError(message) from None

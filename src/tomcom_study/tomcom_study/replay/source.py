@@ -1,0 +1,248 @@
+"""Deciding again, from a recording or from a log of actions.
+
+Only hints that the person really saw count as evidence, whatever is decided now.
+"""
+
+from collections import deque
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from tomcom_inference import Situation
+from tomcom_inference.belief.warm_up import starting
+from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_planner import Assistant
+from tomcom_planner.gate.gate import Gate
+from tomcom_ros.core import topics
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import Belief, Decision, Evidence, Hint, Step
+from tomcom_ros.core.topics import R
+from tomcom_study.recording import gaps
+from tomcom_study.recording.action_log import check_unit, read_action_log
+from tomcom_study.recording.reader import Recording, recorded_parameters
+from tomcom_study.replay.differences import Departures, Explainer, Reason, departures_of
+from tomcom_study.replay.repooling import pooled_again
+from tomcom_tasks import Task, World, parse_task
+
+# Further ticks in one pause tell nothing new, and a log may hold a pause of days.
+MAX_IDLE_TICKS = 20
+
+Numbered = TypeVar("Numbered", Evidence, Decision)
+
+
+@dataclass(frozen=True)
+class Replayed:
+    situation: Situation
+    decision: Decision
+    recorded: Decision | None
+    reaches_screen: bool  # it is a hint, and the gate let it pass or would have
+    why: Sequence[Reason] = ()  # it differs
+
+    @property
+    def differs(self) -> bool:
+        return self.recorded is not None and choice(self.recorded) != choice(self.decision)
+
+
+def choice(decision: Decision) -> str:
+    said = f"{decision.hint} {decision.action}".strip() or "silence"
+    return f"{said}, and the robot does {decision.takeover}" if decision.takeover else said
+
+
+@dataclass(frozen=True)
+class Source:
+    """A past run, with the settings under which to decide again.
+
+    Evidence, steps and decisions are in order. Each pass over them reads the file again, so a run
+    of any length takes the same memory.
+    """
+
+    task: Task
+    parameters: Parameters
+    evidence: Iterable[Evidence]
+    steps: Iterable[Step]
+    decisions: Iterable[Decision] = ()
+    hints: Sequence[Hint] = ()  # those that she saw
+    lacks: Sequence[str] = ()  # a sentence on each thing that is missing or was mended
+    cut: bool = False  # the run may have gone on
+    # With the recorded settings, the decisions are made on the stamps that the run's nodes heard.
+    as_stamped: Iterable[Evidence] | None = None
+    beliefs: Iterable[Belief] = ()
+    departures: Departures = field(default_factory=Departures)
+
+
+@dataclass(frozen=True)
+class _Stream(Generic[R]):
+    read: Callable[[], Iterable[R]]
+
+    def __iter__(self) -> Iterator[R]:
+        return iter(self.read())
+
+
+def replay(source: Source) -> Iterator[Replayed]:
+    assistant = Assistant(source.task, source.parameters)
+    gate = Gate(source.task, source.parameters)
+    explainer = Explainer(assistant, source.task, source.departures, source.beliefs)
+    shown = {hint.id for hint in source.hints}
+    for evidence, recorded in with_recorded(source.as_stamped or source.evidence, source.decisions):
+        situation, decision = assistant.update(evidence)
+        explainer.follow(situation)
+        reaches = False
+        if evidence.answer:
+            gate.offer_ended()
+        if decision.hint:
+            hint = assistant.request(situation, decision)
+            reaches = not gate.submit(hint, evidence.step, evidence.stamp)
+            if recorded is not None and choice(recorded) == choice(decision):
+                reaches = hint.id in shown
+        replayed = Replayed(situation, decision, recorded, reaches)
+        if recorded and replayed.differs:
+            replayed = replace(replayed, why=explainer.why(situation, recorded))
+        yield replayed
+
+
+def with_recorded(
+    numbered: Iterable[Numbered], decisions: Iterable[Decision]
+) -> Iterator[tuple[Numbered, Decision | None]]:
+    """Each with the decision of the same number, which `ros2 bag record` may have missed."""
+    later = iter(decisions)
+    decision = next(later, None)
+    for each in numbered:
+        while decision is not None and decision.number < each.number:
+            decision = next(later, None)
+        yield each, decision if decision is not None and decision.number == each.number else None
+
+
+def from_recording(
+    path: Path | Recording,
+    changes: Mapping[str, object] | None = None,
+    task: Task | None = None,
+    namespace: str | None = None,
+) -> Source:
+    """`task` replaces the recorded one, say to try other priors; its names must be the same."""
+    recording = path if isinstance(path, Recording) else Recording(path, namespace)
+    path, changes = recording.path, changes or {}
+    run = recording.run()
+    recorded = recorded_parameters(run, path)
+    parameters = recorded.changed(changes)
+    own = parse_task(run.task, f"{path} (its task)")
+    if task is not None and _names(task) != _names(own):
+        raise InputError(
+            f"{path}: it was recorded with {own.name}, whose aspects, actions, regions or hints "
+            f"differ from those of {task.name}. Leave out --task."
+        )
+    found = gaps.extent(recording)
+    cut = gaps.is_cut(recording, own, found, recorded.idle_seconds)
+    lacks = list(gaps.describe(recording, found, cut))
+    hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
+    steps: Iterable[Step] = _Stream(partial(recording.read, topics.STEPS))
+    start = starting(World(own, recorded.seed), run.stamp)
+    if found.last is None:
+        if not _are_whole(steps, 1):
+            raise InputError(
+                f"{path}: it holds no evidence, and no steps from the first on. Unless the run "
+                "ended before its task began, use the bag in the run's own folder."
+            )
+        lacks.append(
+            "It lacks the topic 'evidence'. The steps stand in for it, with gaze unknown, "
+            "so no decision can be compared."
+        )
+        made = _Stream(partial(_evidence_of, task or own, parameters, steps, run.stamp, hints))
+        return Source(task or own, parameters, made, steps, (), hints, lacks, cut)
+
+    def followed(records: Callable[..., Iterable[Evidence]]) -> Iterator[Evidence]:
+        unbroken = islice(records(topics.EVIDENCE), found.count)
+        return chain([start] * found.first, unbroken)
+
+    if not _are_whole(steps, found.last.step):
+        lacks.append("It lacks messages on 'task/steps'. They were rebuilt from the evidence.")
+        pauses = list(recording.read(topics.PAUSE))
+        steps = _Stream(lambda: gaps.steps_of(followed(recording.read), own, recorded.seed, pauses))
+    decisions = _Stream(partial(recording.read, topics.DECISIONS))
+    if recording.bag.cut or not hints:
+        pairs = with_recorded(followed(recording.read), decisions)
+        rebuilt = list(gaps.unrecorded_hints(hints, pairs, own, recorded))
+        if rebuilt or not recording.has(topics.HINTS_SHOWN):
+            hints += rebuilt
+            lacks.append(
+                "It lacks messages on 'hints/shown'. The evidence names the hints that she saw, "
+                "but not when, and none after the last evidence."
+            )
+    pool_again = task is not None or "gaze_width" in changes
+    if pool_again and not recording.has(topics.GAZE):
+        lacks.append("It lacks the topic 'gaze/screen', so gaze stays as it was pooled in the run.")
+        pool_again = False
+
+    def evidence() -> Iterator[Evidence]:
+        kept = (without_changes(each, changes) for each in followed(recording.read))
+        if pool_again:
+            return pooled_again(recording, task or own, parameters.gaze_width, kept)
+        return kept
+
+    stamped = None if changes or task else _Stream(partial(followed, recording.read_as_stamped))
+    return replace(
+        Source(task or own, parameters, _Stream(evidence), steps, decisions, hints, lacks, cut),
+        as_stamped=stamped,
+        beliefs=_Stream(partial(recording.read, topics.BELIEF)),
+        departures=departures_of(run, recorded, parameters, changes, task, pooled_again=pool_again),
+    )
+
+
+def _are_whole(steps: Iterable[Step], count: int) -> bool:
+    """Whether the first `count` are there."""
+    return sum(step.step == n for n, step in enumerate(islice(steps, count), 1)) == count
+
+
+def without_changes(evidence: Evidence, keys: Container[str]) -> Evidence:
+    """A setting of the replay holds throughout, whatever the operator changed during the run."""
+    kept = tuple(change for change in evidence.changes if change.split("=")[0] not in keys)
+    return replace(evidence, changes=kept)
+
+
+def _names(task: Task) -> tuple[object, ...]:
+    return (
+        [(aspect.name, aspect.values) for aspect in task.aspects],
+        [(action.actor, action.name) for action in task.actions],
+        [region.name for region in task.regions],
+        [hint.name for hint in task.hints],
+    )
+
+
+def from_action_log(path: Path, task: Task, changes: Mapping[str, object] | None = None) -> Source:
+    """A CSV has no gaze. Events, such as new orders, come from the parameter `seed`."""
+    parameters = task.parameters.changed(changes or {})
+    steps: Iterable[Step] = _Stream(partial(read_action_log, path, task, parameters.seed))
+    if not path.is_file():
+        steps = list(steps)  # a pipe can be read only once
+    check_unit(path, steps, parameters.idle_seconds)  # and any bad row, before anything is decided
+    return Source(task, parameters, _Stream(partial(_evidence_of, task, parameters, steps)), steps)
+
+
+def _evidence_of(
+    task: Task,
+    parameters: Parameters,
+    steps: Iterable[Step],
+    start: int = 0,
+    hints: Iterable[Hint] = (),
+) -> Iterator[Evidence]:
+    world = World(task, parameters.seed)
+    maker = EvidenceMaker(task, parameters.gaze_width, starting(world, start))
+    period, unseen = round(parameters.idle_seconds * NANOSECONDS), deque(hints)
+
+    def show_until(stamp: int) -> None:
+        while unseen and unseen[0].stamp <= stamp:
+            maker.shown(unseen.popleft())
+
+    yield maker.latest
+    for step in steps:
+        if step.step != maker.latest.step + 1:
+            return
+        for stamp in range(maker.latest.stamp + period, step.stamp, period)[:MAX_IDLE_TICKS]:
+            show_until(stamp)
+            yield maker.idle(stamp)
+        show_until(step.stamp)
+        yield maker.step(step)

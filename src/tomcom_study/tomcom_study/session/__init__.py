@@ -1,0 +1,1 @@
+"""Running a study: its protocol, console, folder, rehearsal and withdrawal."""

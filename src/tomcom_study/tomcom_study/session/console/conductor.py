@@ -1,0 +1,271 @@
+"""What happens next in a study. The journals decide; this holds nothing that a crash could lose."""
+
+import shutil
+import time
+import uuid
+from collections.abc import Callable
+from typing import Literal
+
+from tomcom_ros.core.errors import InputError
+from tomcom_study.session.console.calibration import Calibration
+from tomcom_study.session.console.rig import Rig
+from tomcom_study.session.console.wire import Opening, Order, Setup
+from tomcom_study.session.protocol.stages import Stage
+from tomcom_study.session.store.clock import ARM_STOP, CRASH, DISK_FULL, OPERATOR, TrialClock
+from tomcom_study.session.store.entries import Event, Withdrawal, journal
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.store.planning import check_unchanged
+from tomcom_study.session.store.session import Session
+
+RESERVE_BYTES = 20_000_000  # a trial pauses while the disk can still take its last words
+
+
+class Conductor:
+    def __init__(
+        self, folder: StudyFolder, setup: Setup, rig: Rig, calibrate: Callable[[], Calibration]
+    ) -> None:
+        self.folder, self.setup, self.rig, self._calibrate = folder, setup, rig, calibrate
+        self.study = folder.study
+        self.plan = str(folder.history[0].stamp)  # tells this study's P01 from another's
+        self.calibration: Calibration | None = None
+        self.invitation = ""  # while the consent form is up; nothing of her is on the disk yet
+        self.declined = False  # by the last one who was invited
+        self.unwritten = ""  # why the last write failed
+        self.free_bytes = RESERVE_BYTES
+        self.screens = self.relays = 0  # participant's pages, and those that show the open trial
+        self._outage = CRASH
+        self._resting_since: float | None = None
+        self._held = False  # by a pause, after which no trial starts by itself
+        self._withdrawals = journal(folder.path, Withdrawal)
+        self._tidied = ""  # the last moment between sessions
+        self.session: Session | None = None
+        self._read_roster()
+        own = (each for each in self.roster if each.belongs_to(played=setup.played))
+        self.session = next((each for each in own if each.stage), None)
+        stage = self.stage
+        if self.session and stage and stage.kind == "trial":
+            rig.died = TrialClock(self.session.trial_path(stage)).running
+
+    def _read_roster(self) -> None:
+        """Her journal has one writer, so the present session is never read a second time."""
+        present = {self.session.pseudonym: self.session} if self.session else {}
+        self.roster = [present.get(each.pseudonym, each) for each in self.folder.sessions]
+        if self.session not in self.roster:
+            self.session = None
+        self.free_slots = self.folder.free_slots(played=self.setup.played)
+        self.upcoming = self.folder.next_pseudonym()
+        self.orders = self.folder.settings.orders
+
+    @property
+    def stage(self) -> Stage | None:
+        return self.session.stage if self.session else None
+
+    @property
+    def key(self) -> str:
+        """Names the moment. A request made for another is a double click, or from a stale page."""
+        if self.session is None:
+            return self.invitation or self.upcoming
+        return f"{self.session.pseudonym}/{self.stage.id if self.stage else 'over'}"
+
+    @property
+    def just_over(self) -> Stage | None:
+        """The trial that came to its end last, until anything follows it. It can yet be skipped."""
+        if (
+            self.session is None
+            or self.session.end
+            or (self.trial_open and self.rig.status.started)
+        ):
+            return None
+        closed = self.session.closed
+        behind = [each for each in self.session.stages if each.id in closed]
+        if behind and behind[-1].kind == "trial" and closed[behind[-1].id].kind == "done":
+            return behind[-1]
+        return None
+
+    def person(self, pseudonym: str) -> Session:
+        self._notice_changes()
+        for session in self.roster:
+            if session.pseudonym == pseudonym:
+                return session
+        raise InputError("That person is not in the study, so nothing was saved.")
+
+    @property
+    def trial_open(self) -> bool:
+        return self.stage is not None and self.rig.status.stage == self.stage.id
+
+    @property
+    def running(self) -> bool:
+        return self.trial_open and self.rig.status.running
+
+    @property
+    def disk_full(self) -> bool:
+        return self.free_bytes < RESERVE_BYTES
+
+    @property
+    def obstacle(self) -> str:
+        """Why the trial cannot start or go on now."""
+        if self.disk_full:
+            return "The disk is full."
+        if self.calibration:
+            return "The eye tracker is being checked."
+        if not self.trial_open:
+            return "Getting the trial ready…"
+        if not (self.screens and self.relays):
+            return "Waiting for the participant's screen."
+        if self.setup.motion and not self.rig.status.arm_ready:
+            return "The arm is not confirmed."
+        return ""
+
+    def tick(self) -> None:
+        try:
+            self.free_bytes = shutil.disk_usage(self.folder.path).free
+            self.rig.poll()
+            self._watch_calibration()
+            self._advance()
+            self._steer_rig()
+            self._notice_changes()
+            if self.stage is None and self._tidied != self.key:
+                self._between_sessions()
+        except OSError as error:
+            self.unwritten = error.strerror or str(error)
+
+    def _notice_changes(self) -> None:
+        """Withdrawals and exclusions, which commands make while the console is open."""
+        withdrawn = bool(self._withdrawals.read_new())
+        if withdrawn or sum(each.read_rulings() for each in self.roster):
+            self._read_roster()
+
+    def _between_sessions(self) -> None:
+        self.stop_calibration()  # its result would go to nobody, or to the next person
+        self._read_roster()
+        self._tidied = self.key
+
+    def _watch_calibration(self) -> None:
+        if self.calibration and (result := self.calibration.result()):
+            self.record("calibration", value=result[0], text=result[1])
+            self.stop_calibration()
+
+    def _advance(self) -> None:
+        session, stage = self.session, self.stage
+        if session and stage and stage.kind == "calibration" and not self.setup.tracker:
+            self.record("done", text="no eye tracker")
+        elif session and stage and self.rig.status.ended == stage.id:
+            session.finish_trial(stage)
+            self.unwritten, self._resting_since = "", None if self._held else time.monotonic()
+        elif stage and stage.rest and self._resting_since is not None:
+            if self.rig.died or (self.rig.status.started and self.trial_open):
+                self._resting_since = None
+            elif time.monotonic() - self._resting_since >= stage.rest and not self.obstacle:
+                self.go()
+
+    @property
+    def resting(self) -> bool:
+        """Whether the next trial will start by itself."""
+        return bool(self.stage and self.stage.rest and self._resting_since is not None)
+
+    def _steer_rig(self) -> None:
+        session, stage, rig = self.session, self.stage, self.rig
+        if session is None or stage is None or self.calibration:
+            rig.stop()
+            return
+        if self.running and self.disk_full:
+            self.pause(DISK_FULL)
+        elif self.running and self.setup.motion and not rig.status.arm_ready:
+            self.pause(ARM_STOP)
+        wanted = stage.id if stage.kind == "trial" else ""
+        if self.disk_full:
+            self._outage = DISK_FULL  # also if a failed write ends the rig only once there is room
+        elif not rig.alive:
+            rig.start(session.path)
+        elif not rig.has_asked_for(wanted):
+            rig.open(Opening(stage=wanted, outage=self._outage))
+
+    def record(
+        self,
+        kind: Literal["answer", "calibration", "done"],
+        item: str = "",
+        value: float | str | None = None,
+        text: str = "",
+    ) -> None:
+        """Returns once it is on the disk."""
+        if self.session is None:
+            raise InputError("Nothing is recorded before consent.")
+        where = self.stage.id if self.stage else ""
+        self.session.add(
+            Event(stamp=time.time_ns(), kind=kind, stage=where, item=item, value=value, text=text)
+        )
+        self.unwritten = ""
+
+    def invite(self) -> None:
+        self._read_roster()
+        if not self.free_slots:
+            raise InputError("Every slot is taken. Amend the plan to add people.")
+        check_unchanged(self.folder)  # the console may have been open for days, or resumed
+        self.session, self.invitation, self.declined = None, uuid.uuid4().hex, False
+
+    def admit(self, *, video: bool, on_paper: bool) -> None:
+        video = video and bool(self.study.form.consent.video)
+        self.session = self.folder.admit(
+            time.time_ns(), video=video, on_paper=on_paper, played=self.setup.played
+        )
+        self.invitation, self.unwritten, self.rig.died = "", "", False
+        self._read_roster()
+
+    def go(self) -> None:
+        if self.obstacle:
+            raise InputError(self.obstacle)
+        self.rig.died, self._outage, self._resting_since = False, CRASH, None
+        self._held = False
+        self.rig.send(Order(kind="go", stage=self.rig.status.stage))
+
+    def pause(self, reason: str = OPERATOR) -> None:
+        self._resting_since, self._held = None, True
+        self.rig.send(Order(kind="pause", text=reason))
+
+    def skip(self, stage: Stage, reason: str) -> None:
+        self._leave("skipped", stage, reason)
+
+    def end(self, reason: str) -> None:
+        """A trial that has already come to its end is not cut short by this."""
+        session, stage = self.session, self.stage
+        if session and stage and stage.kind == "trial" and session.trial(stage).clock.ending:
+            session.finish_trial(stage)
+        if self.stage:
+            self._leave("ended", self.stage, reason)
+
+    def _leave(self, kind: Literal["skipped", "ended"], stage: Stage, reason: str) -> None:
+        assert self.session is not None
+        self.pause()
+        self.stop_calibration()
+        self.session.add(Event(stamp=time.time_ns(), kind=kind, stage=stage.id, text=reason))
+        self.unwritten, self.rig.died = "", False
+
+    def note(self, session: Session, text: str, note_id: str) -> None:
+        """One that is sent again, since its answer was lost, is saved once."""
+        if not (note_id and any((e.item, e.text) == (note_id, text) for e in session.notes)):
+            where = session.stage.id if session.stage else ""
+            session.add(
+                Event(stamp=time.time_ns(), kind="note", stage=where, item=note_id, text=text)
+            )
+            self.unwritten = ""
+
+    def restart(self) -> None:
+        """The pause comes first, so that the report does not count a crash."""
+        self.pause()
+        self.rig.restart()
+
+    def calibrate(self) -> None:
+        if self.calibration is None:
+            self.pause()
+            self.rig.stop()
+            self.calibration = self._calibrate()
+
+    def stop_calibration(self) -> None:
+        if self.calibration:
+            self.calibration.close()
+        self.calibration = None
+
+    def close(self) -> None:
+        self.pause()
+        self.stop_calibration()
+        self.rig.close()

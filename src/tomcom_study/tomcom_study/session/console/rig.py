@@ -1,0 +1,99 @@
+"""The console's end of the rig: it starts that process, and starts it again if it dies."""
+
+import socket
+import subprocess
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from tomcom_study.session.console.wire import Opening, Order, Status, Wire
+
+RESTART_SECONDS = 3.0  # between starts, so that one that cannot start does not hog the machine
+SILENT_SECONDS = 5.0
+STOP_SECONDS = 30
+
+
+class Rig:
+    """`command` is completed with the session's folder and the number of the socket."""
+
+    def __init__(self, command: Sequence[str]) -> None:
+        self.status = Status()
+        self.died = False  # and nobody has started a trial since
+        self._command = command
+        self._process: subprocess.Popen[bytes] | None = None
+        self._wire: Wire[Status] | None = None
+        self._leaving: list[subprocess.Popen[bytes]] = []
+        self._opened: str | None = None
+        self._started_at = -RESTART_SECONDS
+        self._heard_at: float | None = None
+
+    @property
+    def alive(self) -> bool:
+        return self._process is not None
+
+    @property
+    def silent(self) -> bool:
+        """While it opens a trial it may well be compiling, and says nothing."""
+        at_work = self._heard_at is not None and self._opened == self.status.stage
+        return at_work and time.monotonic() - (self._heard_at or 0) > SILENT_SECONDS
+
+    def start(self, session: Path) -> None:
+        if self.alive or time.monotonic() - self._started_at < RESTART_SECONDS:
+            return
+        self._started_at = time.monotonic()
+        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._process = subprocess.Popen(
+                [*self._command, str(session), str(theirs.fileno())],
+                pass_fds=[theirs.fileno()],
+                stdin=subprocess.DEVNULL,
+                stdout=2,
+                start_new_session=True,  # it ends with the socket, and not in a race at Ctrl-C
+            )
+        self._wire = Wire(ours, Status)
+
+    def poll(self) -> None:
+        self._leaving = [each for each in self._leaving if each.poll() is None]
+        if self._wire is None:
+            return
+        for status in self._wire.receive()[-1:]:
+            self.status, self._heard_at = status, time.monotonic()
+            self._wire.send(Order(kind="awake"))
+        if self._wire.broken:
+            self.stop()
+            self.died = True
+
+    def has_asked_for(self, stage: str) -> bool:
+        return self._opened == stage
+
+    def open(self, opening: Opening) -> None:
+        if self.alive:
+            self._opened = opening.stage
+            self.send(Order(kind="open", opening=opening))
+
+    def send(self, order: Order) -> None:
+        if self._wire:
+            self._wire.send(order)
+
+    def stop(self) -> None:
+        """It closes its recording by itself. The next one waits for that."""
+        if self._wire and self._process:
+            self._wire.close()
+            self._leaving.append(self._process)
+        self._process = self._wire = self._opened = self._heard_at = None
+        self.status = Status()
+
+    def restart(self) -> None:
+        hung = self.silent
+        self.stop()
+        for process in self._leaving if hung else []:
+            process.kill()
+
+    def close(self) -> None:
+        self.stop()
+        for process in self._leaving:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(STOP_SECONDS)
+            process.kill()
+            process.wait()

@@ -1,0 +1,97 @@
+"""What can be wrong in a study file whose keys are all in order."""
+
+import re
+from collections.abc import Iterable
+
+from tomcom_planner.assistant import ORACLE, POLICIES
+from tomcom_ros.core.errors import suggest
+from tomcom_ros.core.records import WIZARD
+from tomcom_ros.files.document import MistakeError, Place, at
+from tomcom_ros.plugins.registry import find_plugin
+from tomcom_study.session.protocol.form import NO_HINTS, PRACTICE, Item, StudyForm
+
+
+def _check_name(name: str, place: Place) -> None:
+    if not re.fullmatch(r"[^\W_][\w-]{0,39}", name):
+        raise MistakeError(place, f"'{name}' is no name. Use up to 40 letters, digits, _ and -.")
+
+
+def _check_known(name: str, known: Iterable[str], what: str, place: Place) -> None:
+    if name not in (names := list(known)):
+        raise MistakeError(place, f"'{name}' is no {what}. {suggest(name, names)}")
+
+
+def check_conditions(form: StudyForm) -> None:
+    _check_parameters(form.parameters, ("parameters",))
+    for name in form.conditions:
+        _check_name(name, ("conditions", name))
+        if name == PRACTICE:
+            raise MistakeError(("conditions", name), "Practice has this name. Choose another.")
+    if form.practice and form.practice.at_least > form.practice.at_most:
+        raise MistakeError(
+            (PRACTICE, "at_least"), f"'at_most' is {form.practice.at_most}. Raise that too."
+        )
+    for name, condition in form.with_practice.items():
+        place = place_of(name)
+        _check_parameters(condition.parameters, (*place, "parameters"))
+        _check_policy(condition.hints, (*place, "hints"), WIZARD)
+        if "policy" in condition.parameters and condition.hints not in (NO_HINTS, WIZARD):
+            raise MistakeError((*place, "parameters", "policy"), "'hints' names it. Remove this.")
+
+
+def place_of(condition: str) -> Place:
+    return (PRACTICE,) if condition == PRACTICE else ("conditions", condition)
+
+
+def _check_parameters(parameters: dict[str, str], place: Place) -> None:
+    if "speaker" in parameters:
+        raise MistakeError((*place, "speaker"), "'hints' says who speaks. Remove this.")
+    if "policy" in parameters:
+        _check_policy(parameters["policy"], (*place, "policy"))
+
+
+def _check_policy(name: str, place: Place, *others: str) -> None:
+    live = {key: make for key, make in POLICIES.items() if key != ORACLE}
+    with at(*place):
+        find_plugin("policy", name, live | dict.fromkeys(others, POLICIES[NO_HINTS]))
+
+
+def check_questions(form: StudyForm) -> None:
+    seen: set[str] = set()
+    for name, questionnaire in form.questionnaires.items():
+        place: Place = ("questionnaires", name)
+        _check_name(name, place)
+        for condition in questionnaire.conditions:
+            _check_known(condition, form.conditions, "condition", (*place, "conditions"))
+            if questionnaire.when != "after_condition":
+                raise MistakeError((*place, "conditions"), "This needs 'when: after_condition'.")
+        for i, item in enumerate(questionnaire.items):
+            if item.id in seen:
+                raise MistakeError((*place, "items", i), f"'{item.id}' is taken. Use another id.")
+            seen.add(item.id)
+            _check_item(item, questionnaire.items[:i], (*place, "items", i))
+    numeric = [name for name, item in form.items.items() if item.scale != "text"]
+    for name, weights in form.scores.items():
+        _check_name(name, ("scores", name))
+        if name in seen or not weights:
+            raise MistakeError(("scores", name), "Give it a name of its own, and an item or more.")
+        for part in weights:
+            _check_known(part, numeric, "item with a number", ("scores", name, part))
+    for i, pair in enumerate(form.correlations):
+        for part in pair:
+            _check_known(part, [*form.scores, *numeric], "score or item", ("correlations", i))
+
+
+def _check_item(item: Item, earlier: list[Item], place: Place) -> None:
+    _check_name(item.id, (*place, "id"))
+    counts, cure = {
+        "likert": (range(2, 12), "Give 2 to 11 labels, one for each step."),
+        "yes_no": (range(2, 3), "Give two labels, for yes and for no."),
+        "analogue": (range(2, 3), "Give two labels, one for each end."),
+        "text": (range(0), "Free text has no labels. Remove them."),
+    }[item.scale]
+    if item.labels and len(item.labels) not in counts:
+        raise MistakeError((*place, "labels"), cure)
+    if item.only_if:
+        gates = [each.id for each in earlier if each.scale == "yes_no"]
+        _check_known(item.only_if, gates, "earlier yes_no item here", (*place, "only_if"))

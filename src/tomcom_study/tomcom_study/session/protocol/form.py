@@ -1,0 +1,160 @@
+"""The keys of a study file."""
+
+import re
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+from pydantic_core import PydanticCustomError
+
+from tomcom_ros.files.document import Section, Settings
+
+STUDY_FORMAT = 1
+NO_HINTS, PRACTICE = "none", "practice"
+AGREEMENT = ["Disagree", "Slightly disagree", "Neutral", "Slightly agree", "Agree"]
+ANALOGUE_TOP = 100
+LONGEST_TEXT = 10_000
+MOST_PARTICIPANTS = 10_000
+
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+Count = Annotated[int, Field(ge=1, le=500)]
+Text = Annotated[str, Field(min_length=1)]
+Answer = float | str | None  # None where an optional item was left open
+
+
+def _language_tag(tag: str) -> str:
+    if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", tag):
+        raise PydanticCustomError("language", "Write a language tag, such as de or pt-BR")
+    return tag.replace("_", "-")
+
+
+class Page(Section):
+    """Line breaks are kept. An empty line parts paragraphs, and "- " begins a list's item."""
+
+    title: Text
+    text: str = ""
+
+
+class Consent(Page):
+    title: Text = "Consent"
+    text: Text
+    video: str = ""  # the wording of the separate opt-in; without it no video is ever kept
+
+
+class Condition(Section):
+    hints: Annotated[Text, AfterValidator(str.lower)] = NO_HINTS  # none, wizard, or a policy
+    parameters: Settings = {}
+
+
+class Criterion(Section):
+    """All that is given must hold for one practice trial."""
+
+    finished: bool = False
+    reward: float | None = None  # at least
+    errors: Annotated[int, Field(ge=0)] | None = None  # at most
+
+
+class Trials(Section):
+    task_keys: Settings = {}  # replace those of the task file, say for more orders
+    seconds: Seconds
+    repeat: Count = 1  # in each condition
+    rest: Seconds | None = None  # after which a further trial of the block starts by itself
+    text: str = ""  # for the participant, while she waits for the start
+
+
+class Practice(Condition):
+    task_keys: Settings = {}
+    seconds: Seconds
+    until: Criterion = Criterion()
+    at_least: Count = 1
+    at_most: Count = 5
+    rest: Seconds | None = None
+    text: str = ""
+
+
+class Item(Section):
+    id: Text
+    text: Text
+    scale: Literal["likert", "yes_no", "analogue", "text"] = "likert"
+    labels: list[Text] = []  # each step of a Likert scale, or both ends of an analogue one
+    only_if: str = ""  # an earlier yes/no item that was answered with yes
+    optional: bool = False
+
+    @property
+    def choices(self) -> dict[float, str]:
+        """Each value with its label. Likert values are centred on 0."""
+        if self.scale == "likert":
+            labels = self.labels or AGREEMENT
+            return {i - (len(labels) - 1) / 2: label for i, label in enumerate(labels)}
+        if self.scale == "yes_no":
+            return dict(zip((1.0, 0.0), self.labels or ("Yes", "No"), strict=True))
+        if self.scale == "analogue":
+            ends = self.labels or ("Not at all", "Very much")
+            return dict(zip((0.0, float(ANALOGUE_TOP)), ends, strict=True))
+        return {}
+
+    def accepts(self, value: Answer) -> bool:
+        if value is None:
+            return True
+        if isinstance(value, str):
+            return self.scale == "text" and len(value) <= LONGEST_TEXT
+        return 0 <= value <= ANALOGUE_TOP if self.scale == "analogue" else value in self.choices
+
+
+class Questionnaire(Page):
+    when: Literal["start", "after_condition", "end"] = "after_condition"
+    conditions: list[str] = []  # only after these
+    source: str = ""  # where the items come from; for the report, not for the participant
+    items: Annotated[list[Item], Field(min_length=1)]
+
+
+class Words(Section):
+    """The fixed words of the participant's screen between trials."""
+
+    welcome: Text = "Welcome"
+    agree: Text = "I agree"
+    decline: Text = "I do not agree"
+    next: Text = "Continue"
+    optional: Text = "optional"
+    clear: Text = "Take this answer back"
+    tracker: Text = "Eye tracker"
+    check: Text = "The experimenter will now check the eye tracker."
+    practice: Text = "Practice"
+    round: Text = "Round"
+    of: Text = "of"
+    wait: Text = "Please wait for the experimenter."
+    paused: Text = "Paused"
+    unsaved: Text = "This is not saved yet. Please wait for the experimenter."
+
+
+class StudyForm(Section):
+    format: int
+    name: Text
+    description: str = ""
+    task: Text
+    participants: Annotated[int, Field(ge=1, le=MOST_PARTICIPANTS)]
+    seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
+    parameters: Settings = {}
+    conditions: Annotated[dict[str, Condition], Field(min_length=1, max_length=12)]
+    consent: Consent
+    instructions: list[Page] = []
+    practice: Practice | None = None
+    trials: Trials
+    questionnaires: dict[str, Questionnaire] = {}
+    scores: dict[str, dict[str, float]] = {}  # each a weighted sum of items
+    correlations: list[tuple[str, str]] = []  # of scores or items
+    farewell: Page = Page(title="Thank you", text="That was all.")
+    words: Words = Words()
+    language: Annotated[str, AfterValidator(_language_tag)] = ""
+
+    @property
+    def spoken(self) -> str:
+        """The language of her screen. It is unknown, "", where only the words were changed."""
+        return self.language or ("en" if self.words == Words() else "")
+
+    @property
+    def with_practice(self) -> dict[str, Condition]:
+        return {**self.conditions, **({PRACTICE: self.practice} if self.practice else {})}
+
+    @property
+    def items(self) -> dict[str, Item]:
+        return {item.id: item for each in self.questionnaires.values() for item in each.items}

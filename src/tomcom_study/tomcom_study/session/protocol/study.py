@@ -1,0 +1,139 @@
+"""From a study's name, path or text to the checked study."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+import yaml
+
+from tomcom_planner import Assistant
+from tomcom_planner.assistant import warm_up_assistant
+from tomcom_planner.policies.learning.task_table import with_table
+from tomcom_planner.policies.parameter_checks import check_parameter
+from tomcom_ros.core.errors import InputError, suggest
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import WIZARD
+from tomcom_ros.files.document import Document, MistakeError, Place, at, check_format, validate
+from tomcom_ros.files.text import named_path, read_text
+from tomcom_study.session.protocol.checks import check_conditions, check_questions, place_of
+from tomcom_study.session.protocol.form import (
+    NO_HINTS,
+    PRACTICE,
+    STUDY_FORMAT,
+    Condition,
+    StudyForm,
+)
+from tomcom_tasks import Task, load_task, parse_task
+from tomcom_tasks.format.pictures import copies_in
+
+BUNDLED = Path(__file__).parent / "bundled"
+
+
+@dataclass(frozen=True)
+class Study:
+    form: StudyForm
+    text: str
+    task_text: str
+    # By condition, as JSON: every parameter, with the text of each file that one names.
+    settled: Mapping[str, str]
+
+    @property
+    def task(self) -> Task:
+        return parse_task(self.task_text)
+
+    def task_of(self, condition: str) -> Task:
+        block = self.form.practice if condition == PRACTICE else self.form.trials
+        if block and block.task_keys:
+            return _changed_task(self.task_text, tuple(block.task_keys.items()))
+        return self.task
+
+    def condition(self, name: str) -> Condition:
+        return self.form.with_practice[name]
+
+    def parameters(self, condition: str) -> Parameters:
+        return Parameters.model_validate_json(self.settled[condition])
+
+    def warm_up(self) -> None:
+        """Solve and compile now, so that no participant waits for it."""
+        for name in self.settled:
+            task, parameters = self.task_of(name), self.parameters(name)
+            warm_up_assistant(task, parameters)
+
+
+@lru_cache(maxsize=8)
+def _changed_task(text: str, keys: tuple[tuple[str, str], ...]) -> Task:
+    data = Document(text, "the task file").data
+    if not isinstance(data, dict):
+        raise InputError("This task's file has no keys. Remove these.")
+    data |= keys
+    changed = yaml.safe_dump(data, sort_keys=False, allow_unicode=True)
+    return parse_task(changed + copies_in(text), "the changed task")
+
+
+def study_path(name_or_path: str | Path) -> Path:
+    path = Path(name_or_path)
+    bundled = {file.stem: file for file in sorted(BUNDLED.glob("*.yaml"))}
+    if not path.is_file() and str(name_or_path) in bundled:
+        return bundled[str(name_or_path)]
+    if not path.exists() and not path.suffix:
+        raise InputError(f"'{path}' is no file and no bundled study. {suggest(str(path), bundled)}")
+    return path
+
+
+def load_study(name_or_path: str | Path) -> Study:
+    """Load a study file, or a bundled study by its name. Raises `InputError` if it is wrong."""
+    path = study_path(name_or_path)
+    text = read_text(path)
+    document = Document(text, str(path))
+    with document.locating():
+        form = _form(document.data)
+        check_conditions(form)
+        check_questions(form)
+        with at("task"):
+            beside = named_path(path.parent, form.task)
+            task = load_task(beside if beside.suffix else form.task)
+        study = Study(form, text, task.text, {})
+        for name in form.with_practice:
+            with at(PRACTICE if name == PRACTICE else "trials", "task_keys"):
+                study.task_of(name)
+        settled = {name: _settle(study, name, path.parent) for name in form.with_practice}
+    return replace(study, settled=settled)
+
+
+def _settle(study: Study, name: str, folder: Path) -> str:
+    """The task file's parameters, the study's and the condition's, each over the one before."""
+    task, condition = study.task_of(name), study.condition(name)
+    layers: dict[Place, dict[str, str]] = {
+        (): study.form.parameters,
+        place_of(name): condition.parameters,
+    }
+    parameters = task.parameters
+    for place, changes in layers.items():
+        for key, value in changes.items():
+            with at(*place, "parameters", key):
+                check_parameter(key, value, folder)
+                parameters = parameters.changed({key: value}, folder)
+    if condition.hints == WIZARD and not task.hints:
+        raise MistakeError((*place_of(name), "hints"), "The task has no hints. Declare some in it.")
+    speech = {NO_HINTS: {"speaker": "nobody"}, WIZARD: {"speaker": WIZARD}}
+    parameters = parameters.changed(
+        speech.get(condition.hints, {"speaker": "policy", "policy": condition.hints})
+    )
+    with at(*place_of(name)):
+        Assistant(task, parameters)  # refuses a filter that does not fit the task
+        parameters = with_table(task, parameters)
+    return parameters.model_dump_json()
+
+
+@lru_cache(maxsize=8)
+def frozen_form(text: str, source: str) -> StudyForm:
+    """One that was checked when it was planned. Reading it needs none of its plug-ins."""
+    document = Document(text, source)
+    with document.locating():
+        return _form(document.data)
+
+
+def _form(data: object) -> StudyForm:
+    check_format(data, "study", STUDY_FORMAT)
+    return validate(StudyForm, data)

@@ -1,0 +1,73 @@
+"""Simulated people go through the same stages, and leave the same files, as real ones."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from tqdm import tqdm
+
+from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
+from tomcom_sim.people.registry import check_participant
+from tomcom_study.session.protocol.form import ANALOGUE_TOP, Answer, Item
+from tomcom_study.session.protocol.stages import asked
+from tomcom_study.session.protocol.study import load_study
+from tomcom_study.session.rehearsal.trial import rehearse_trial
+from tomcom_study.session.store.entries import Event
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.store.planning import create, draft
+from tomcom_study.session.store.session import Session
+
+READING = 5 * NANOSECONDS  # for a page or an item
+
+
+def rehearse(
+    name_or_path: str | Path,
+    out: Path,
+    participants: int | None = None,
+    seed: int | None = None,
+    person: str = "mistaken",
+) -> StudyFolder:
+    """`out` becomes a study folder that is marked as simulated."""
+    study = load_study(name_or_path)
+    check_participant(person, study.task, 0)
+    study.warm_up()
+    folder = create(out, replace(draft(name_or_path, participants, seed), simulated=True))
+    settings = folder.settings
+    now, random = settings.stamp, np.random.default_rng(settings.seed)
+    try:
+        for _ in tqdm(settings.orders, desc="Rehearsing", unit="person", disable=None):
+            now = _attend(folder.admit(now, video=False), person, now, random)
+    except OSError as error:
+        raise InputError(f"{out}: {error.strerror}. Rehearse again in a new folder.") from None
+    return folder
+
+
+def _attend(session: Session, person: str, now: int, random: np.random.Generator) -> int:
+    while stage := session.stage:
+        now += READING
+        if stage.kind == "trial":
+            folder, parameters = session.trial_path(stage), session.parameters(stage)
+            task = session.study.task_of(stage.condition)
+            now = rehearse_trial(folder, task, parameters, person, stage.seconds, now)
+            session.finish_trial(stage, now)
+            continue
+        for item in stage.items:
+            if item in asked(stage.items, session.given(stage)):
+                now, value = now + READING, _any_answer(item, random)
+                session.add(
+                    Event(stamp=now, kind="answer", stage=stage.id, item=item.id, value=value)
+                )
+        session.add(Event(stamp=now, kind="done", stage=stage.id))
+    return now
+
+
+def _any_answer(item: Item, random: np.random.Generator) -> Answer:
+    """Simulated people have no opinions. Chance fills the tables, and shows no effect."""
+    if item.scale == "text":
+        return "A simulated answer."
+    if item.scale == "analogue":
+        return float(random.integers(ANALOGUE_TOP + 1))
+    if item.scale == "yes_no":
+        return float(random.random() < 0.9)  # mostly yes, so that dependent items are filled
+    return float(random.choice(list(item.choices)))

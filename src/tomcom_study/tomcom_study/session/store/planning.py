@@ -1,0 +1,180 @@
+"""Making a study's folder, and changing its settings before and after they are frozen."""
+
+import shlex
+import time
+from dataclasses import replace
+from pathlib import Path
+
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import tomcom_version
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.files.text import read_text
+from tomcom_study.analysis.results.files import POOLED
+from tomcom_study.session.protocol.form import StudyForm
+from tomcom_study.session.protocol.order import draw_orders
+from tomcom_study.session.protocol.study import BUNDLED, frozen_form, load_study, study_path
+from tomcom_study.session.store.entries import Settings, journal, record
+from tomcom_study.session.store.folder import StudyFolder, is_study, try_lock
+
+CONSOLE_LOCK, RIG_LOCK = "console.lock", "rig.lock"
+COPY = "study.yaml"  # of a bundled study, for the user to edit
+
+
+def draft(name_or_path: str | Path, participants: int | None, seed: int | None) -> Settings:
+    path, study = study_path(name_or_path).resolve(), load_study(name_or_path)
+    seed = study.form.seed if seed is None else seed
+    count = participants or study.form.participants
+    return Settings(
+        stamp=time.time_ns(),
+        version=tomcom_version(),
+        source=COPY if path.parent == BUNDLED.resolve() else str(path),
+        study=study.text,
+        task=study.task_text,
+        parameters=dict(study.settled),
+        seed=seed,
+        orders=draw_orders(list(study.form.conditions), count, seed),
+    )
+
+
+def create(path: Path, settings: Settings) -> StudyFolder:
+    """The study's own files may lie in the folder already, but nothing of another run."""
+    try:
+        for name in ("journal/settings.jsonl", "journal/run.jsonl", "participants"):
+            if (path / name).exists():
+                raise InputError(f"{path}: it holds a study or a run already. Choose a new folder.")
+        for name in POOLED:
+            if (path / name).exists():
+                raise InputError(
+                    f"{path / name}: the study's results take this name, and a withdrawal "
+                    "deletes them. Rename it, or choose a new folder."
+                )
+        _copy_bundled(path, settings)
+        (path / "journal").mkdir(parents=True, exist_ok=True)
+        record(path, settings)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Choose a writable folder.") from None
+    return StudyFolder(path)
+
+
+def _copy_bundled(path: Path, settings: Settings) -> None:
+    if settings.source != COPY:
+        return
+    if (path / COPY).exists() and read_text(path / COPY) != settings.study:
+        raise InputError(f"{path / COPY}: it would be replaced. Name it, or choose a new folder.")
+    path.mkdir(parents=True, exist_ok=True)
+    (path / COPY).write_text(settings.study, encoding="utf-8")
+
+
+def plan(
+    name_or_path: str | Path,
+    path: Path,
+    participants: int | None = None,
+    seed: int | None = None,
+    reason: str = "",
+) -> StudyFolder:
+    """Make the folder, or plan it anew. Once it is frozen, a change needs a `reason`."""
+    if not is_study(path):
+        return create(path, draft(name_or_path, participants, seed))
+    folder = StudyFolder(path)
+    if folder.simulated:
+        raise InputError(f"{path}: this is a rehearsal. Plan the study in a new folder.")
+    # What the command line set earlier holds until the command line or the file says otherwise.
+    old, before, now = folder.settings, folder.study.form, load_study(name_or_path).form
+    if participants is None and now.participants == before.participants:
+        participants = len(old.orders)
+    if seed is None and now.seed == before.seed:
+        seed = old.seed
+    new = draft(name_or_path, participants, seed)
+    if (lock := try_lock(path / CONSOLE_LOCK)) is None:
+        raise InputError(f"{path}: its console is running. End that with Ctrl-C first.")
+    try:
+        if not folder.frozen:
+            _copy_bundled(path, new)
+            _replace(path, new)
+        elif changed := differences(old, new):
+            _check_amendment(folder, new, changed, reason)
+            _copy_bundled(path, new)
+            record(path, replace(new, reason=reason.strip()))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}. Nothing was changed.") from None
+    finally:
+        lock.release()
+    return folder
+
+
+def _replace(path: Path, settings: Settings) -> None:
+    partial = journal(path, Settings)
+    final, partial.path = partial.path, partial.path.with_suffix(".partial")
+    partial.append(settings, durable=True)
+    partial.path.replace(final)
+
+
+def differences(old: Settings, new: Settings) -> list[str]:
+    names = {
+        "study": "the study file",
+        "task": "the task file",
+        "seed": "the seed",
+        "orders": "the orders",
+        "version": "tomcom's version",
+    }
+    changed = [name for field, name in names.items() if getattr(old, field) != getattr(new, field)]
+    if (old.study, old.task) == (new.study, new.task):  # a file that one names, or a default
+        before, now = _parameters(old), _parameters(new)
+        keys = dict.fromkeys(key for name, key in now if before[name, key] != now[name, key])
+        changed += [f"the content of parameter '{key}'" for key in keys]
+    return changed
+
+
+def _parameters(settings: Settings) -> dict[tuple[str, str], object]:
+    return {
+        (condition, key): value
+        for condition, text in settings.parameters.items()
+        for key, value in Parameters.model_validate_json(text)
+    }
+
+
+def _check_amendment(folder: StudyFolder, new: Settings, changed: list[str], reason: str) -> None:
+    old = folder.settings
+    frozen = f"{folder.path}: the settings were frozen with the first participant"
+    if new.seed != old.seed or new.orders[: len(old.orders)] != old.orders:
+        raise InputError(
+            f"{frozen}. The conditions and the seed must stay, and people can only be added. "
+            "Undo that change, or plan a new study in a new folder."
+        )
+    form = frozen_form(new.study, new.source)
+    for session in folder.sessions:
+        if clash := _clash(session.study.form, form):
+            raise InputError(f"{frozen}. {clash}")
+    if not reason.strip():
+        raise InputError(
+            f"{frozen}, and this changes {' and '.join(changed)}. "
+            'Undo it, or record it with --amend "REASON".'
+        )
+
+
+def _clash(old: StudyForm, new: StudyForm) -> str:
+    """A change after which the report would pool what is not alike."""
+    for name, condition in old.conditions.items():
+        if new.conditions[name].hints != condition.hints:
+            return f"The condition '{name}' must keep 'hints: {condition.hints}'. Undo that change."
+    for name, item in old.items.items():
+        now = new.items.get(name, item)
+        if (now.scale, list(now.choices)) != (item.scale, list(item.choices)):
+            return f"The item '{name}' was asked on another scale. Give the new one a new id."
+    return ""
+
+
+def check_unchanged(folder: StudyFolder) -> None:
+    """Refuse to run frozen settings while the user believes that her edit holds."""
+    old, source = folder.settings, folder.path / folder.settings.source
+    now = replace(old, version=tomcom_version())
+    if source.is_file():
+        study = load_study(source)
+        now = replace(now, study=study.text, task=study.task_text, parameters=dict(study.settled))
+    if changed := differences(old, now):
+        amend = ' --amend "REASON"' * folder.frozen
+        command = shlex.join(["tomcom", "study", "plan", str(source), "--out", str(folder.path)])
+        raise InputError(
+            f"{folder.path}: since it was planned, {' and '.join(changed)} changed. Undo that, "
+            f"or run `{command}{amend}`."
+        )

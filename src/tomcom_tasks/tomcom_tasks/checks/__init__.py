@@ -1,0 +1,1 @@
+"""Finding the flaws of a task that loads."""

@@ -1,0 +1,135 @@
+"""Flaws that only the task as a whole shows: in its ways, its hints and its buttons."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tomcom_ros.core.records import BUTTONS_PER_BOARD, HUMAN
+from tomcom_ros.files.document import MistakeError
+from tomcom_tasks.checks.reachability import EVENT, Reach, best_presses
+from tomcom_tasks.model.arrays import Ints, States
+from tomcom_tasks.model.rules import Rules
+from tomcom_tasks.model.task import Task
+from tomcom_tasks.screen.buttons import homeless
+from tomcom_tasks.solvers.table import DEAD_END
+
+NAMED = 8
+
+
+def check_ways(reach: Reach) -> None:
+    """Raises `MistakeError` unless a run can always still end."""
+    task, stuck = reach.task, reach.stuck.copy()
+    if reach.complete and not stuck.any() and (reach.moves[:, 1] == EVENT).all():
+        raise MistakeError(("goal",), "This holds at the start. Change it, or a start value.")
+    if not reach.complete and not task.event_limit:
+        # The solver has seen further than the search.
+        for i in np.flatnonzero(task.value(reach.states) <= -DEAD_END * task.turn_cost)[:100]:
+            stuck[i] |= not _ends_by_presses(task, reach.states[i])
+    if stuck[0]:
+        raise MistakeError(
+            ("goal",),
+            f"The goal is unreachable from the start. {_never(reach)}"
+            "Add an action that leads there, or loosen a condition.",
+        )
+    if stuck.any():
+        first = int(stuck.argmax())
+        way = reach.way_to(first)
+        names = ["(an event)" if action == EVENT else task.actions[action].name for action in way]
+        raise MistakeError(
+            ("events",) if way[-1] == EVENT else ("actions", names[-1]),
+            f"This leads to a dead end: after {', '.join(names)}, the goal cannot be reached "
+            f"({_state(task, reach.states[first])}). Add an action that undoes it, or list that "
+            "state under 'goal' and give the action a penalty as its reward.",
+        )
+    begun = reach.states[reach.moves[reach.moves[:, 1] != EVENT][:1, 0]]
+    if len(begun) and not _ends_by_presses(task, begun[0]):
+        raise MistakeError(
+            ("goal",),
+            "Only an event leads here, and plans foresee no event. Make it an action's effect. "
+            "For a queue of jobs, let the goal be that none is open: events come before the end.",
+        )
+
+
+def _ends_by_presses(task: Task, state: States) -> bool:
+    costly = task.value(state[None])[0] <= -DEAD_END * task.turn_cost
+    return not costly or bool(best_presses(task, state))
+
+
+def _never(reach: Reach) -> str:
+    """Name a value that the goal needs and that never comes about."""
+    task, rules = reach.task, reach.task.goal_rule
+    for j, allowed in zip(rules.test_aspect, rules.test_allows, strict=True):
+        if reach.complete and not allowed[reach.states[:, j]].any():
+            aspect = task.aspects[j]
+            return f"'{aspect.name}' never becomes '{aspect.values[allowed.argmax()]}'. "
+    return ""
+
+
+def _state(task: Task, state: States) -> str:
+    pairs = zip(task.aspects, task.decode(state), state != task.start, strict=True)
+    return ", ".join(f"{aspect.name}: {value}" for aspect, value, moved in pairs if moved)
+
+
+def _some(names: list[str]) -> str:
+    return ", ".join(names[:NAMED]) + f" and {len(names) - NAMED} more" * (len(names) > NAMED)
+
+
+def button_flaws(task: Task) -> Iterator[MistakeError]:
+    if names := homeless(task):
+        yield MistakeError(
+            ("actions", names[0]),
+            "More actions can be offered at once than there are buttons "
+            f"({BUTTONS_PER_BOARD} on each partner's board and {BUTTONS_PER_BOARD} shared), so "
+            f"these work only on the screen: {_some(names)}. Merge actions, or give them "
+            "conditions that exclude each other.",
+        )
+    hers = [action for action in task.actions if action.actor == HUMAN and action.key]
+    keys: dict[str, str] = {}
+    for action in hers:
+        if (other := keys.setdefault(action.key.lower(), action.name)) != action.name:
+            place = ("actions", action.name, "key")
+            yield MistakeError(place, f"'{other}' has this key too. Choose another.")
+
+
+def unmendable(task: Task) -> Iterator[MistakeError]:
+    told = {j for hint in task.hints if hint.reliability for j in hint.aspects.tolist()}
+    seen = {j for each in task.regions for j in each.aspects.tolist()}
+    seen |= {j for each in task.senses for j in each.aspects.tolist()}
+    by_cause: dict[str, list[str]] = {}
+    for j, (cause, at_first_hand) in doubtful(task).items():
+        if j not in told and (at_first_hand or j not in seen):
+            by_cause.setdefault(cause, []).append(task.aspects[j].name)
+    for cause, names in by_cause.items():
+        listed, it = _some([f"'{name}'" for name in names]), "each" if names[1:] else "it"
+        yield MistakeError(
+            ("aspects", names[0]),
+            f"No hint can mend a false belief about {listed}, which {cause}. "
+            f"Add a hint about {it}, or mark it 'known: true'.",
+        )
+
+
+def doubtful(task: Task) -> dict[int, tuple[str, bool]]:
+    """The aspects that she can have wrong and that a rule reads: why, and whether at first hand."""
+    rules = task.action_rules
+    robots = rules.first_effect[rules.first_case[len(task.actions_of(HUMAN))]]
+    causes = dict.fromkeys(rules.effect_target[robots:].tolist(), "the robot can change unseen")
+    causes |= dict.fromkeys(task.event_rules.effect_target.tolist(), "an event can change unseen")
+    for j, aspect in enumerate(task.aspects):
+        if aspect.prior[task.start[j]] < 1:
+            causes[j] = "the prior allows"
+    found = {j: (cause, True) for j, cause in causes.items() if not task.known[j]}
+    cases = [_reads_and_writes(rules, case) for case in range(len(rules.result))]
+    queue = list(found)
+    for j in queue:
+        for target in {t for reads, writes in cases if j in reads for t in writes.tolist()}:
+            if target not in found and not task.known[target]:
+                found[target] = f"can follow from one about '{task.aspects[j].name}'", False
+                queue.append(target)
+    read = {j for reads, _ in cases for j in reads} | set(task.goal_rule.test_aspect.tolist())
+    return {j: found[j] for j in sorted(found) if j in read}
+
+
+def _reads_and_writes(rules: Rules, case: int) -> tuple[set[int], Ints]:
+    tests, effects = slice(*rules.first_test[case:][:2]), slice(*rules.first_effect[case:][:2])
+    targets, sources = rules.effect_target[effects], rules.effect_source[effects]
+    return {*rules.test_aspect[tests].tolist(), *sources[sources != targets].tolist()}, targets

@@ -1,0 +1,49 @@
+"""Flaws of a task that show only on her screen."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from tomcom_ros.core.records import HUMAN
+from tomcom_ros.files.document import MistakeError
+from tomcom_tasks.checks.reachability import Reach
+from tomcom_tasks.model.task import Task
+
+FREE_TOP, FREE_BOTTOM = 0.07, 0.32  # shares of the screen
+MOST_STATES, MOST_VALUES = 500, 10  # that are tried for each secret
+
+
+def covered_regions(task: Task) -> Iterator[MistakeError]:
+    if task.view:  # a family's screen has a layout of its own
+        return
+    for region in task.regions:
+        _, top, _, height = region.box
+        if top < FREE_TOP or top + height > 1.001 - FREE_BOTTOM:
+            yield MistakeError(
+                ("regions", region.name, "box"),
+                "The title, hints or buttons will cover part of this. "
+                f"Keep it between {FREE_TOP} and {1 - FREE_BOTTOM:g} from the top.",
+            )
+
+
+def telltale_buttons(reach: Reach) -> Iterator[MistakeError]:
+    """She would learn a rule from a button's light, and the human model would not know."""
+    task, hers = reach.task, len(reach.task.actions_of(HUMAN))
+    states = reach.states[:: 1 + len(reach.states) // MOST_STATES]
+    states = states[~task.done(states)]
+    lit = task.offered(states)[:, :hers]
+    seen = {j for region in task.regions for j in region.aspects.tolist()}
+    seen |= {j for s in task.senses if not s.shown and s.name != "done" for j in s.aspects.tolist()}
+    for j, aspect in enumerate(task.aspects):
+        if not aspect.fixed or j in seen or aspect.prior[task.start[j]] == 1:
+            continue
+        believed = states.copy()
+        for value in np.flatnonzero(aspect.prior)[:MOST_VALUES]:
+            believed[:, j] = value
+            if (differs := (task.offered(believed)[:, :hers] != lit).any(axis=0)).any():
+                yield MistakeError(
+                    ("actions", task.actions[differs.argmax()].name),
+                    f"Whether this button is lit gives '{aspect.name}' away. Test that in 'cases' "
+                    "and end them with one that always fits, or add a sense with 'offered'.",
+                )
+                break

@@ -1,0 +1,1 @@
+"""The button task, in which she learns a hidden graph."""

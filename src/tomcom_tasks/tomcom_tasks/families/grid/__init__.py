@@ -1,0 +1,1 @@
+"""Walks through a grid with doors."""

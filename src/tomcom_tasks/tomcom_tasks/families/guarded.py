@@ -1,0 +1,70 @@
+"""A user's task family behind a guard. Where its values fail, the general solver takes over."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.document import MistakeError
+from tomcom_ros.plugins.guard import Guard
+from tomcom_ros.plugins.registry import NonsenseError, loading
+from tomcom_tasks.format.form import Data
+from tomcom_tasks.model.arrays import Floats, States
+from tomcom_tasks.model.task import Task, Values
+from tomcom_tasks.solvers import table as solver
+
+# Takes a file's own keys and gives those of the one form, and the solver for it.
+Family = Callable[[Data], tuple[Data, Callable[[Task], Values]]]
+
+
+def expand_guarded(name: str, expand: Family, keys: Data) -> tuple[Data, Callable[[Task], Values]]:
+    title = f"The family '{name}'"
+    with loading(title):
+        match expand(keys):
+            case (dict() as body, solve) if callable(solve):
+                return body, solve if solve is solver.solve else partial(_Values, title, solve)
+        raise NonsenseError("something other than a task file's keys and a solver")
+
+
+class _Values:
+    """If the task is too large for the general solver, a failure leaves it without values."""
+
+    def __init__(self, title: str, solve: Callable[[Task], Values], task: Task) -> None:
+        with loading(title):
+            own = solve(task)
+        self._task = task
+        seconds = task.parameters.plugin_seconds
+        self._guard = Guard(title, task.text, lambda: partial(_checked, own), seconds)
+        self._instead: Values | None = None
+        self._dead_end = -solver.DEAD_END * task.turn_cost
+        self._dead_end = min(self._dead_end, 2 * float(self(task.start[None])[0]))
+        if task.health.values_lost:
+            raise InputError(self._guard.failure)
+
+    def __call__(self, states: States) -> Floats:
+        if self._instead is None:
+            if (values := self._guard.call(states)) is not None:
+                return np.where(np.isneginf(values), self._dead_end, values)
+            self._instead = self._replacement()
+        return self._instead(states)
+
+    def _replacement(self) -> Values:
+        health, failure = self._task.health, self._guard.failure
+        try:
+            values = solver.solve(self._task)
+        except MistakeError:
+            health.values_lost = True
+            health.failure = f"{failure} Hints, the robot's moves and the count of errors stop."
+            return lambda states: np.zeros(len(states))
+        health.failure = f"{failure} tomcom's own solver has taken over."
+        return values
+
+
+def _checked(own: Values, states: States) -> Floats:
+    values = np.asarray(own(states))
+    if values.shape != (len(states),) or values.dtype.kind not in "iuf":
+        raise NonsenseError("something other than one number for each state")
+    if not (values < np.inf).all():
+        raise NonsenseError("NaN or plus infinity as a state's value")
+    return values.astype(np.float64)

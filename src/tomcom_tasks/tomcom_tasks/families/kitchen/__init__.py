@@ -1,0 +1,1 @@
+"""Cooking to order, as in the sushi task."""

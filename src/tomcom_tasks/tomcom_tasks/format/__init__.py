@@ -1,0 +1,1 @@
+"""The task file: its keys, and how it compiles to a `Task`."""

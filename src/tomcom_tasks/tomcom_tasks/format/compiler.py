@@ -1,0 +1,229 @@
+"""Check a task's form and compile it to arrays."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
+
+import numpy as np
+
+from tomcom_ros.core.parameters import Parameters, names_file
+from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, OFFER, ROBOT, SILENCE, WARNING
+from tomcom_ros.files.document import MistakeError, Place, at
+from tomcom_tasks.format.cases import Vocabulary, check_order, number, numbered
+from tomcom_tasks.format.form import ActionForm, AnyOf, AspectForm, TaskForm
+from tomcom_tasks.format.senses import compile_senses
+from tomcom_tasks.model.arrays import Ints
+from tomcom_tasks.model.rules import Case, pack
+from tomcom_tasks.model.task import WAIT, Action, Aspect, Habit, Message, Region, Task, Values
+from tomcom_tasks.screen.appearance import Looks, keyboard_key
+from tomcom_tasks.screen.wording import check_blanks, language_tag
+
+# The concentration of a belief for which the file gives no prior: she knows the start.
+SURE = 1000.0
+USUAL_DOUBT = 0.2  # that she has a rule wrong for which the file has a hint and no prior
+FLASH_SECONDS = 1.0
+
+
+def compile_task(
+    form: TaskForm, text: str, solve: Callable[[Task], Values], pictures: Mapping[str, str]
+) -> Task:
+    """Raises `MistakeError` at the first name or number that cannot be right."""
+    return _Compiler(form, pictures).task(text, solve)
+
+
+class _Compiler:
+    def __init__(self, form: TaskForm, pictures: Mapping[str, str]) -> None:
+        self.form = form
+        self.looks = Looks(form, pictures)
+        for name, aspect in form.aspects.items():
+            value, count = Counter(aspect.values).most_common(1)[0]
+            if count > 1:
+                place = ("aspects", name, "values")
+                raise MistakeError(place, f"'{value}' stands twice. Remove one.")
+        self.words = Vocabulary({name: a.values for name, a in form.aspects.items()})
+        self.actions = self._actions()
+
+    def task(self, text: str, solve: Callable[[Task], Values]) -> Task:
+        form, sizes, looks = self.form, self.words.sizes, self.looks
+        actions = tuple(self.actions)
+        action_rules = pack(list(self.actions.values()), sizes)
+        event_rules = pack(self._events(), sizes)
+        changing = {*action_rules.effect_target, *event_rules.effect_target}
+        start = [self._start(j, name, a) for j, (name, a) in enumerate(form.aspects.items())]
+        aspects = tuple(
+            self._aspect(j, name, aspect, start[j], fixed=j not in changing)
+            for j, (name, aspect) in enumerate(form.aspects.items())
+        )
+        goal = self._any_of(form.goal, ("goal",))
+        hers = {a.name: cases for a, cases in self.actions.items() if a.actor == HUMAN}
+        senses, sense_rules = compile_senses(form, self.words, looks, hers, goal)
+        relevance = [
+            self._any_of(aspect.matters_when, ("aspects", name, "matters_when"))
+            for name, aspect in form.aspects.items()
+        ]
+        return Task(
+            name=form.name,
+            description=form.description,
+            text=text,
+            parameters=self._parameters(),
+            aspects=aspects,
+            actions=actions,
+            senses=senses,
+            regions=tuple(
+                Region(n, looks.label(n, r.label), box, self._numbers(r.shows, ("regions", n)))
+                for (n, r), box in zip(form.regions.items(), looks.boxes(), strict=True)
+            ),
+            hints=self._hints(),
+            habits=self._habits(),
+            view=form.view,
+            language=language_tag(form.language),
+            words=looks.words,
+            pictures=looks.pictures,
+            start=np.array(start, np.int16),
+            turn_cost=form.turn_cost,
+            event_limit=form.events.limit,
+            action_rules=action_rules,
+            sense_rules=sense_rules,
+            event_rules=event_rules,
+            goal_rule=pack([goal], sizes),
+            relevance_rules=pack(relevance, sizes),
+            cost_rules=pack([self._costs(name) for name in form.hints], sizes),
+            solve=solve,
+        )
+
+    def _numbers(self, aspects: Sequence[str], place: Place) -> Ints:
+        return np.array([self.words.aspect(name, place) for name in aspects], np.int64)
+
+    def _any_of(self, conditions: AnyOf, place: Place) -> list[Case]:
+        tests = [self.words.tests(c, (*place, i)) for i, c in enumerate(conditions)]
+        return self.words.possible([Case(each, result=1) for each in tests], place)
+
+    def _start(self, j: int, name: str, aspect: AspectForm) -> int:
+        start = aspect.values[0] if aspect.start is None else aspect.start
+        return self.words.value(j, start, ("aspects", name, "start"))
+
+    def _aspect(self, j: int, name: str, form: AspectForm, start: int, fixed: bool) -> Aspect:
+        place = ("aspects", name, "prior")
+        if form.prior and form.known:
+            raise MistakeError(place, "A known aspect has no prior. Remove one of the two.")
+        prior = np.zeros(len(form.values))
+        prior[start] = not form.prior
+        if fixed and not (form.prior or form.known) and self._doubted(name):
+            prior = np.where(prior, 1 - USUAL_DOUBT, USUAL_DOUBT / (len(prior) - 1))
+        for value, chance in form.prior.items():
+            prior[self.words.value(j, value, (*place, value))] = chance
+        if abs(prior.sum() - 1) > 0.011:
+            raise MistakeError(place, f"The chances sum to {prior.sum():g}. Make them sum to 1.")
+        spread = float(np.count_nonzero(prior)) if prior.max() < 1 else SURE
+        return Aspect(
+            name=name,
+            label=self.looks.label(name, form.label),
+            values=tuple(form.values),
+            known=form.known,
+            fixed=fixed,
+            prior=prior / prior.sum(),
+            concentration=form.concentration or spread,
+            drift=form.drift,
+            value_labels=self.looks.value_labels(name),
+        )
+
+    def _doubted(self, name: str) -> bool:
+        """A hint about a rule would be pointless if nobody could have it wrong."""
+        hinted = any(name in hint.about for hint in self.form.hints.values())
+        return hinted and not self.form.family and len(self.form.aspects[name].values) > 1
+
+    def _actions(self) -> dict[Action, list[Case]]:
+        if WAIT in self.form.actions:
+            raise MistakeError(("actions", WAIT), "This name is taken. Write 'wait: true' on top.")
+        hers, its = self._actions_of(HUMAN), self._actions_of(ROBOT)
+        if not hers:
+            raise MistakeError(("actions",), "The person has no action. Give her one.")
+        # Beside a robot, she must be able to leave the next move to it.
+        wait = {Action(WAIT, HUMAN, WAIT, ""): [Case({})]} if self.form.wait or its else {}
+        return hers | wait | its
+
+    def _actions_of(self, actor: str) -> dict[Action, list[Case]]:
+        actions = {}
+        for name, forms in self.form.actions.items():
+            own = [(i, form) for i, form in enumerate(forms) if form.who in (actor, "both")]
+            if len(own) > 1:
+                raise MistakeError(("actions", name), f"The {actor} has this twice. Remove one.")
+            for i, form in own:
+                key = keyboard_key(form.key, ("actions", name, i, "key")) if actor == HUMAN else ""
+                action = Action(name, actor, self.looks.label(name, form.label), key)
+                actions[action] = self._action_cases(form, ("actions", name, i))
+        return actions
+
+    def _action_cases(self, action: ActionForm, place: Place) -> list[Case]:
+        words = self.words
+        shared = words.tests(action.when, (*place, "when"))
+        reward = -self.form.turn_cost if action.reward is None else action.reward
+        if not action.cases:
+            effects = words.effects(action.set, shared, (*place, "set"))
+            return self.words.possible([Case(shared, effects, reward)], place)
+        cases = []
+        for i, case in enumerate(action.cases):
+            here = (*place, "cases", i)
+            tests = words.tests(case.when, (*here, "when"), shared)
+            effects = words.effects(action.set, tests, (*place, "set"))
+            effects |= words.effects(case.set, tests, (*here, "set"))
+            cases.append(Case(tests, effects, reward if case.reward is None else case.reward))
+        if self.form.family:
+            # A family's action may have no use in one file, as `up` has none in a corridor.
+            return words.disjoint(cases, place)
+        check_order([case.when for case in action.cases], (*place, "cases"))
+        return self.words.possible(cases, place)
+
+    def _events(self) -> list[list[Case]]:
+        events = []
+        for i, case in enumerate(self.form.events.cases):
+            place = ("events", "cases", i)
+            if case.reward is not None:
+                raise MistakeError((*place, "reward"), "An event has no reward. Remove this.")
+            tests = self.words.tests(case.when, (*place, "when"))
+            events.append([Case(tests, self.words.effects(case.set, tests, (*place, "set")))])
+        return events
+
+    def _hints(self) -> tuple[Message, ...]:
+        hints = []
+        for name, hint in self.form.hints.items():
+            if name in (SILENCE, NEXT_ACTION, WARNING, EVERYTHING, OFFER):
+                raise MistakeError(("hints", name), "This name is taken. Choose another.")
+            aspects = self._numbers(hint.about, ("hints", name, "about"))
+            check_blanks(hint.text, hint.about, ("hints", name, "text"))
+            seconds = hint.seconds or (FLASH_SECONDS if hint.style == "flash" else None)
+            hints.append(Message(name, hint.text, hint.reliability, aspects, seconds, hint.style))
+        return tuple(hints)
+
+    def _costs(self, hint: str) -> list[Case]:
+        place = ("hints", hint, "cost")
+        check_order([case.when for case in self.form.hints[hint].cost], place)
+        cases = [
+            Case(self.words.tests(case.when, (*place, i, "when")), result=case.cost)
+            for i, case in enumerate(self.form.hints[hint].cost)
+        ]
+        return self.words.disjoint([*cases, Case({}, result=1.0)], place)
+
+    def _hers(self, name: str, place: Place) -> int:
+        hers = numbered(action.name for action in self.actions if action.actor == HUMAN)
+        return number(name, hers, "one of the person's actions", place)
+
+    def _habits(self) -> dict[str, Habit]:
+        count = sum(action.actor == HUMAN for action in self.actions)
+        habits = {}
+        for name, habit in self.form.habits.items():
+            habits[name] = Habit(habit.weight, np.zeros((count, count)))
+            for previous, following in habit.after.items():
+                place = ("habits", name, "after", previous)
+                row, *columns = (self._hers(action, place) for action in (previous, *following))
+                habits[name].favours[row, columns] += 1
+        return habits
+
+    def _parameters(self) -> Parameters:
+        parameters = Parameters()
+        for key, value in self.form.parameters.items():
+            if names_file(key, value):
+                cure = "Give it with --set or --params."
+                raise MistakeError(("parameters", key), f"A task cannot name this file. {cure}")
+            with at("parameters", key):
+                parameters = parameters.changed({key: value})
+        return parameters

@@ -1,0 +1,183 @@
+"""The one form of a task. Users write it directly, or a family expands a short file into it.
+
+The descriptions are what an editor shows, through the JSON Schema.
+"""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+from pydantic.json_schema import SkipJsonSchema
+
+from tomcom_ros.files.document import Section, Settings
+from tomcom_tasks.format.short_forms import Bare, OneOrMore
+
+TASK_FORMAT = 1
+MAX_VALUES = 10_000  # of one aspect
+MAX_PARTS = 2000  # aspects, actions, hints and so on, of each kind
+MAX_CASES = 5000  # of one rule, also once they are cut so that none overlap
+MAX_HABITS = 100
+MAX_EVENTS = 100_000
+
+Data = dict[str, Any]  # a mapping of a file, or of the form that a family writes
+Chance = Annotated[float, Field(ge=0, le=1)]
+# Far larger numbers would drown the differences between actions in rounding errors.
+MOST = 1_000_000
+Amount = Annotated[float, Field(ge=-MOST, le=MOST)]
+Names = Annotated[list[str], OneOrMore()]
+
+
+def described(description: str, default: Any = ..., **limits: Any) -> Any:
+    return Field(default, description=description, **limits)
+
+
+class Among(Section):
+    """A test of one aspect. A bare value or list stands for `is`."""
+
+    allowed: Names | None = described("The values that pass.", None, alias="is")
+    barred: Names = described("The values that fail.", [], alias="not")
+
+
+class Effect(Section):
+    """A new value: `to` a constant, or `from` an aspect through `map`. A bare value is `to`."""
+
+    to: str | None = described("The new value.", None)
+    source: str | None = described("The aspect whose value is copied.", None, alias="from")
+    map: dict[str, str] = described("Old value to new value; others are copied as they are.", {})
+
+
+Condition = dict[str, Annotated[Among, Bare("is")]]
+AnyOf = Annotated[list[Condition], OneOrMore()]
+
+
+class Case(Section):
+    when: Condition = described("Aspects and the values that they must have.", {})
+    set: dict[str, Annotated[Effect, Bare("to")]] = described("Aspects and their new values.", {})
+    reward: Amount | None = described(
+        "The action's whole reward; minus turn_cost by default.", None
+    )
+
+
+class ActionForm(Case):
+    """`when`, `set` and `reward` hold for all of `cases`, of which the first that fits applies."""
+
+    who: Literal["human", "robot", "both"] = described("Who can do it.", "human")
+    label: str = described("The text on its button.", "")
+    key: str = described("Its key on the keyboard, such as a or ArrowUp.", "")
+    cases: list[Case] = described(
+        "Outcomes. If none fits, it is not offered.", [], max_length=MAX_CASES
+    )
+
+
+class AspectForm(Section):
+    values: list[str] = described("All that it can be.", min_length=1, max_length=MAX_VALUES)
+    start: str | None = described("Its true value at the start; the first by default.", None)
+    label: str = described("What she reads for its name.", "")
+    labels: dict[str, str] = described("What she reads for its values.", {})
+    pictures: dict[str, str] = described("Picture files for its values.", {})
+    known: bool = described("She always knows it.", False)
+    prior: dict[str, Chance] = described(
+        "Chances of what she believes at first. They sum to 1.", {}
+    )
+    concentration: float | None = described("Of a Dirichlet around the prior.", None, gt=0, le=MOST)
+    drift: Chance = described("Chance per action that she falls back on the prior.", 0.0)
+    matters_when: AnyOf = described("When it bears on what to do; always by default.", [{}])
+
+
+class Reading(Section):
+    when: Condition
+    reading: str
+
+
+class SenseForm(Section):
+    """One of `shows`, `readings`, of which the first that fits applies, and `offered`."""
+
+    when: Condition = described("With `shows`: when she perceives them; always by default.", {})
+    shows: Names = described("The aspects that she perceives.", [])
+    readings: list[Reading] = described(
+        "What she perceives in which states.", [], max_length=MAX_CASES
+    )
+    offered: str | None = described("She perceives whether this action of hers is offered.", None)
+    reliability: Chance = described("Chance that she perceives it rightly.", 0.99)
+
+
+class RegionForm(Section):
+    box: tuple[Chance, Chance, Chance, Chance] | None = described(
+        "Left, top, width and height, as shares of the screen; laid out for you by default.", None
+    )
+    shows: Names = described("The aspects that a look at it reveals.", [])
+    label: str = described("Its heading.", "")
+
+
+class CostCase(Section):
+    when: Condition = {}
+    cost: float = described("A multiple of the parameter hint_cost.", ge=0, le=MOST)
+
+
+class HintForm(Section):
+    about: Names = described("The aspects that it tells truthfully.", min_length=1)
+    text: str = described("What she reads. {NAME} stands for the value of one of its aspects.", "")
+    reliability: Chance = described("Chance that she takes it in.", 0.95)
+    cost: Annotated[list[Annotated[CostCase, Bare("cost")]], OneOrMore()] = described(
+        "A multiple of the parameter hint_cost, or cases of them; 1 by default.", []
+    )
+    seconds: float | None = described("Its time on the screen.", None, ge=0.05, le=600)
+    style: Literal["explanation", "flash"] = described(
+        "An explanation has a card. A flash lights its aspects up in place.", "explanation"
+    )
+
+
+class HabitForm(Section):
+    weight: Amount = described("Added to the logit of the next action.")
+    after: dict[str, Names] = described("Her previous action, and the next that it favours.")
+
+
+class EventsForm(Section):
+    limit: int = described("The most events in a run.", ge=0, le=MAX_EVENTS)
+    cases: list[Case] = described("A seeded draw picks among those that fit.", max_length=MAX_CASES)
+
+
+class Header(Section):
+    """What every task file has, whatever its family."""
+
+    format: int = described(
+        "The version of the file format.", json_schema_extra={"const": TASK_FORMAT}
+    )
+    name: str = described("The task's title.")
+    family: str = described(
+        "Expands a short file; without it, the file is in the explicit form.", ""
+    )
+    description: str = described("One line that she reads beside the title.", "")
+    language: str = described("A tag such as de, ar or pt-BR.", "en")
+    words: Settings = described("Replaces the screen's fixed words.", {})
+    labels: dict[str, str] = described(
+        "What she reads for any aspect, value, action, region, sense or reading.", {}
+    )
+    pictures: dict[str, str] = described("Picture files for any value, action or hint.", {})
+    hints: dict[str, HintForm] = described("What she can be told.", {}, max_length=MAX_PARTS)
+    habits: dict[str, HabitForm] = described(
+        "Her leanings from one action to the next.", {}, max_length=MAX_HABITS
+    )
+    parameters: Settings = described("The task's defaults for run parameters.", {})
+
+
+class TaskForm(Header):
+    aspects: dict[str, AspectForm] = described(
+        "The parts of the state.", min_length=1, max_length=MAX_PARTS
+    )
+    actions: dict[str, Annotated[list[ActionForm], OneOrMore()]] = described(
+        "What can be done. A list gives each actor a definition of its own.",
+        min_length=1,
+        max_length=MAX_PARTS,
+    )
+    goal: AnyOf = described("The task ends when this holds, or one of a list.", min_length=1)
+    wait: bool = described("She may wait, as she always may beside a robot.", False)
+    turn_cost: float = described("The price of a turn.", 1.0, gt=0, le=MOST)
+    events: EventsForm = described("The world's own moves.", EventsForm(limit=0, cases=[]))
+    senses: dict[str, SenseForm] = described(
+        "What she perceives without looking.", {}, max_length=MAX_PARTS
+    )
+    regions: dict[str, RegionForm] = described(
+        "The places on the screen that she can look at.", {}, max_length=MAX_PARTS
+    )
+    background: str = described("A picture file that fills the screen behind the regions.", "")
+    view: SkipJsonSchema[Data] = {}  # what a family's own screen needs; no file sets it

@@ -1,0 +1,1 @@
+"""The `Task` interface, its rules, and the `World` of one run."""

@@ -1,0 +1,46 @@
+"""What a press puts to the test: she sees how it turns out, as when a search finds nothing."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from tomcom_tasks.model.arrays import Bools, Ints, States
+from tomcom_tasks.model.rules import tested
+from tomcom_tasks.model.task import Task
+
+
+@lru_cache(maxsize=4096)
+def tried(task: Task, action: int) -> Ints:
+    """The aspects that the action leaves as they are, and that may decide what she knows after it.
+
+    Of those that change, she follows the ones that a region or a sense shows by that alone.
+    """
+    rules = task.action_rules
+    effects = slice(*rules.first_effect[rules.first_case[action : action + 2]])
+    targets, sources = rules.effect_target[effects], rules.effect_source[effects]
+    if not task.known[targets].any():
+        return np.empty(0, np.int64)
+    unseen = np.zeros(len(task.aspects), np.bool_)
+    unseen[[*rules.effect_target, *task.event_rules.effect_target]] = True
+    for shown in (*(r.aspects for r in task.regions), *(s.aspects for s in task.senses)):
+        unseen[shown] = False
+    read = np.union1d(tested(rules, action), sources[task.known[targets]])
+    kept = np.setdiff1d(read, targets).astype(np.int64)
+    return np.asarray(kept[((task.fixed | unseen) & ~task.known)[kept]])
+
+
+def refuted(task: Task, action: int, before: States, after: States, beliefs: States) -> Bools:
+    """[belief]: whether its values of the `tried` aspects foretold another outcome than she saw."""
+    aspects = tried(task, action)
+    states = np.tile(before, (1 + len(beliefs), 1))
+    states[1:, aspects] = beliefs[:, aspects]
+    (outcomes,), _, (offered,) = task.steps(states, np.array([action]))
+    seen = task.known & (outcomes[0] == after)  # an event may have covered the rest
+    return np.asarray(offered & (outcomes != after)[:, seen].any(axis=1))[1:]
+
+
+def refuted_values(task: Task, action: int, before: States, after: States, aspect: int) -> Bools:
+    """[value]: `refuted`, for her who has all else right."""
+    beliefs = np.tile(before, (len(task.aspects[aspect].values), 1))
+    beliefs[:, aspect] = np.arange(len(beliefs))
+    return refuted(task, action, before, after, beliefs)

@@ -1,0 +1,1 @@
+"""How a task appears on her screen and her buttons."""
