@@ -17,7 +17,7 @@ from threadpoolctl import threadpool_limits
 
 from tomcom_inference.filters import FILTERS
 from tomcom_planner import Assistant
-from tomcom_planner.policies.lookahead.policy import Planner
+from tomcom_planner.policies.lookahead.policy import Lookahead
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence
 from tomcom_sim.episode.loop import Episode
@@ -55,7 +55,7 @@ def measure(task: Task, parameters: Parameters, episodes: list[list[Evidence]]) 
                 results.append((situation, decision))
         for situation, _ in results:
             start = perf_counter()
-            Planner().decide(situation, parameters)
+            Lookahead().decide(situation, parameters)
             planning.append(perf_counter() - start)
         for situation, decision in results:
             start = perf_counter()

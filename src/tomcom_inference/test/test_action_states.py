@@ -9,7 +9,7 @@ import pytest
 from tomcom_inference import Tracker
 from tomcom_inference.action_states import learning
 from tomcom_inference.action_states.estimator import Estimator
-from tomcom_inference.action_states.features import Percepts
+from tomcom_inference.action_states.features import Features
 from tomcom_inference.action_states.hmm import LOWEST, SIZES, STATES, Hmm
 from tomcom_inference.action_states.model import parse_model
 from tomcom_inference.belief.warm_up import starting
@@ -65,7 +65,7 @@ def test_learning_finds_that_people_work_longer_before_they_need_help():
 
 def test_only_the_stretches_in_which_an_action_was_due_are_learnt_from():
     dues = ([0], [0], [1], [], [0])
-    run = [Percepts(np.full((2, 4), t), due, progress=False) for t, due in enumerate(dues)]
+    run = [Features(np.full((2, 4), t), due, progress=False) for t, due in enumerate(dues)]
     assert [batch[:, 0, 0].tolist() for batch in learning.stretches([run])] == [
         [0, 1, 2],
         [4],

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from tiny_tasks import all_states, marginals, multiplied_out, parcel, random_belief
 
-from tomcom_inference.filters.interface import Glimpse
+from tomcom_inference.filters.interface import Disclosure
 from tomcom_inference.filters.published.conditioning import condition, derivative
 from tomcom_inference.filters.published.factored import Factored
 from tomcom_inference.filters.published.linearised import Linearised
@@ -87,7 +87,7 @@ def test_the_derivative_matches_finite_differences(name):
 def test_a_hint_carries_the_covariance_along_its_jacobian():
     task, random = parse_task(SHUFFLE), np.random.default_rng(0)
     space, belief = space_of(task), random_belief(task, random)
-    hint = Glimpse(np.array([0, 2]), 0.7)
+    hint = Disclosure(np.array([0, 2]), 0.7)
 
     def told(beliefs):
         beliefs = beliefs / space.totals(beliefs)

@@ -8,7 +8,7 @@ import pytest
 from plain_person import PlainPerson, normalised, with_values
 from tiny_tasks import PARCEL, doors, parcel, random_run, track
 
-from tomcom_planner.policies.lookahead.policy import Planner
+from tomcom_planner.policies.lookahead.policy import Lookahead
 from tomcom_ros.core.records import SILENCE
 from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import load_task, parse_task
@@ -116,7 +116,7 @@ def agreed_hints(situations, **settings):
     for situation in situations:
         if not situation.done:
             parameters = situation.model.parameters.changed(settings)
-            decision = Planner().decide(situation, parameters)
+            decision = Lookahead().decide(situation, parameters)
             expected = numpy_oracle.option_values(situation, parameters)
             assert {o.name: o.value for o in decision.options} == pytest.approx(expected, abs=1e-9)
             assert decision.hint == numpy_oracle.decision(expected)

@@ -14,7 +14,7 @@ from tomcom_planner.policies.guarded import GuardedPolicy, silence
 from tomcom_planner.policies.interface import HintPolicy
 from tomcom_planner.policies.learning.policy import Learned
 from tomcom_planner.policies.learning.task_table import LEARNED
-from tomcom_planner.policies.lookahead.policy import Planner
+from tomcom_planner.policies.lookahead.policy import Lookahead
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import CHANGEABLE, Parameters, parse_settings
 from tomcom_ros.core.records import (
@@ -31,12 +31,12 @@ from tomcom_tasks.model.task import Task
 
 ORACLE = "oracle"
 POLICIES: dict[str, Callable[[], HintPolicy]] = {
-    "tomcom": Planner,
+    "tomcom": Lookahead,
     "threshold": Threshold,
     "deviation": Deviation,
     LEARNED: Learned,
     "none": Silent,
-    ORACLE: Planner,
+    ORACLE: Lookahead,
 }
 _OVER = Decision(options=(Option(name=SILENCE, value=0.0),), reason="The task is over.")
 

@@ -8,7 +8,7 @@ from tomcom_inference import Tracker
 from tomcom_planner import Assistant
 from tomcom_planner.policies.learning.features import History
 from tomcom_planner.policies.learning.learner import Learner
-from tomcom_planner.policies.learning.policy import Speaker
+from tomcom_planner.policies.learning.policy import TablePolicy
 from tomcom_planner.policies.learning.table_file import table_text
 from tomcom_planner.policies.learning.task_table import new_table, table_for, with_table
 from tomcom_ros.core.errors import InputError
@@ -77,7 +77,7 @@ def test_learning_in_a_run_is_repeated_exactly_and_can_be_carried_on(snack):
     again = Assistant(snack, trace.parameters, make_filter=NoFilter)
     assert [again.update(each)[1] for each in trace.evidence] == trace.decisions
     table, live = (table_for(snack, trace.parameters) for _ in range(2))
-    speaker = Speaker(live, Learner(0.5), 0.3)
+    speaker = TablePolicy(live, Learner(0.5), 0.3)
     for situation, decision in zip(situations(snack, trace), trace.decisions, strict=True):
         speaker.observe(situation)
         # A decision leaves out what the gate would drop.

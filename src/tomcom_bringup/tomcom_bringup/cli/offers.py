@@ -12,7 +12,7 @@ from tomcom_bringup.cli.new_files import check_new
 from tomcom_bringup.cli.past_runs import given_runs
 from tomcom_inference import Tracker
 from tomcom_inference.action_states import learning
-from tomcom_inference.action_states.features import FeatureMaker, Percepts
+from tomcom_inference.action_states.features import FeatureMaker, Features
 from tomcom_inference.action_states.model import Acceptance, parse_model
 from tomcom_planner.offers.strategies import REFUSALS
 from tomcom_ros.core.parameters import Parameters
@@ -36,7 +36,7 @@ def learn(options: Namespace) -> Result:
     check_new(out)
     prior = parse_model(Parameters().changed(changes(options)).offer_model)
     sources = counted_runs(given_runs(options))
-    runs = [_percepts(source) for source in tqdm(sources, "Reading", unit="run", delay=2)]
+    runs = [_features(source) for source in tqdm(sources, "Reading", unit="run", delay=2)]
     batches = learning.stretches(runs)
     replies = Counter(e.answer for source in sources for e in source.evidence if e.answer)
     model = replace(
@@ -55,7 +55,7 @@ def learn(options: Namespace) -> Result:
     return {"runs": len(runs), "offers": replies.total(), "before": before, "after": after}
 
 
-def _percepts(run: PastRun) -> list[Percepts]:
+def _features(run: PastRun) -> list[Features]:
     task = parse_task(run.task)
     tracker, maker = Tracker(task, run.parameters), FeatureMaker(task)
     return [maker.update(tracker.update_or_raise(each)) for each in run.evidence]

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tomcom_inference.action_states.features import FeatureMaker, Percepts
+from tomcom_inference.action_states.features import FeatureMaker, Features
 from tomcom_inference.action_states.hmm import STATES
 from tomcom_inference.action_states.model import parse_model
 from tomcom_inference.belief.situation import Situation
@@ -15,19 +15,19 @@ from tomcom_tasks.model.task import Task
 @dataclass(frozen=True)
 class Estimate:
     situation: Situation
-    percepts: Percepts
+    features: Features
     chances: Floats  # [action, state]
 
     def record(self) -> ActionStates:
         evidence, actions = self.situation.evidence, []
         for action, chances in enumerate(self.chances):
-            preconditions, reaction, activity, effects = self.percepts.features[action].tolist()
+            preconditions, reaction, activity, effects = self.features.values[action].tolist()
             actions.append(
                 ActionState(
                     action=self.situation.task.actions[action].name,
                     state=STATES[chances.argmax()],
                     probabilities=tuple(chances.tolist()),
-                    due=action in self.percepts.due,
+                    due=action in self.features.due,
                     preconditions=bool(preconditions),
                     reaction=reaction,
                     activity=activity,
@@ -48,6 +48,6 @@ class Estimator:
         self._chances: Floats | None = None
 
     def update(self, situation: Situation) -> Estimate:
-        percepts = self._features.update(situation)
-        self._chances = self._hmm.update(self._chances, percepts.features)
-        return Estimate(situation, percepts, self._chances)
+        features = self._features.update(situation)
+        self._chances = self._hmm.update(self._chances, features.values)
+        return Estimate(situation, features, self._chances)

@@ -22,10 +22,10 @@ LIKELY = 0.25  # the chance that she presses it next, from which she may be doin
 
 
 @dataclass(frozen=True)
-class Percepts:
+class Features:
     """The actions are hers but for `wait`, in the task's order."""
 
-    features: Ints  # [action, feature]
+    values: Ints  # [action, feature]
     due: list[int]
     progress: bool  # she has just made a step that was no error
 
@@ -50,7 +50,7 @@ class FeatureMaker:
         self._stamp = 0
         self._tracked = self._robot_acted = False
 
-    def update(self, situation: Situation) -> Percepts:
+    def update(self, situation: Situation) -> Features:
         task, seen = self._task, situation.seen
         erred = seen.press != NOTHING and bool(task.losses(seen.before, HUMAN)[seen.press])
         due = due_steps(task, situation.truth)
@@ -65,7 +65,7 @@ class FeatureMaker:
         self._due, self._stamp = due, situation.evidence.stamp
         self._meant = situation.prediction[: self._count] >= LIKELY
         self._meant[due] = True
-        return Percepts(features.astype(np.int64), due, seen.press != NOTHING and not erred)
+        return Features(features.astype(np.int64), due, seen.press != NOTHING and not erred)
 
     def _preconditions(self, situation: Situation) -> Bools:
         posterior = situation.posterior

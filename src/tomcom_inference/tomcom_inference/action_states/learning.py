@@ -9,7 +9,7 @@ from itertools import groupby
 
 import numpy as np
 
-from tomcom_inference.action_states.features import Percepts
+from tomcom_inference.action_states.features import Features
 from tomcom_inference.action_states.hmm import LOWEST, Hmm
 from tomcom_tasks.model.arrays import Floats, Ints
 
@@ -18,14 +18,14 @@ MAX_ROUNDS = 200
 PRECISION = 1e-5  # a round that moves no chance by more is the last
 
 
-def stretches(runs: Iterable[Sequence[Percepts]]) -> list[Ints]:
+def stretches(runs: Iterable[Sequence[Features]]) -> list[Ints]:
     """Each action's features while it was due and at the next evidence, batched by length.
 
     At other times nearly all are `unrelated`, and would teach that nobody who is ready ever idles.
     """
     batches = defaultdict(list)
     for run in runs:
-        features = np.array([each.features for each in run])
+        features = np.array([each.values for each in run])
         for action in range(features.shape[1]):
             first = 0
             for due, group in groupby(action in each.due for each in run):

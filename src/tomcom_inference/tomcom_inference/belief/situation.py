@@ -97,8 +97,8 @@ class Situation:
     @cached_property
     def prediction(self) -> Floats:
         """[action]: the chance that she does it next, if nothing is said."""
-        if insight := self.posterior.insight:
-            return insight.predict(self.last_press)
+        if latents := self.posterior.latents:
+            return latents.predict(self.last_press)
         return self.model.predict(self.posterior, self.truth, self.last_press)
 
     @property
@@ -111,14 +111,14 @@ class Situation:
 
         `Posterior.states` hold the truth in its place, and `Posterior.mean` leaves it out.
         """
-        insight = self.posterior.insight
-        return insight.unlisted if insight else np.zeros(len(self.truth))
+        latents = self.posterior.latents
+        return latents.unlisted if latents else np.zeros(len(self.truth))
 
     @property
     def rationality(self) -> float:
         """Hers, as learnt so far."""
-        insight = self.posterior.insight
-        return insight.rationality if insight else self.model.parameters.rationality
+        latents = self.posterior.latents
+        return latents.rationality if latents else self.model.parameters.rationality
 
     @property
     def heed(self) -> float:
@@ -132,8 +132,8 @@ class Situation:
     @cached_property
     def _uptakes(self) -> list[float]:
         reliabilities, about = _hints(self.task)
-        insight = self.posterior.insight
-        return list((insight.uptake(reliabilities, about) if insight else reliabilities).tolist())
+        latents = self.posterior.latents
+        return list((latents.uptake(reliabilities, about) if latents else reliabilities).tolist())
 
     def belief_in(self, aspect: int) -> Floats:
         """[value]: her expected belief. It sums to 1 less `unlisted[aspect]`."""

@@ -5,7 +5,7 @@ import numpy as np
 from tomcom_inference.belief.situation import USUAL_RELIABILITY, Situation
 from tomcom_inference.belief.unexplained import unexplained_after
 from tomcom_inference.filters import FilterMaker
-from tomcom_inference.filters.interface import NOTHING, BeliefFilter, Glimpse, Observation
+from tomcom_inference.filters.interface import NOTHING, BeliefFilter, Disclosure, Observation
 from tomcom_inference.filters.registry import find_filter
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.conversion import NANOSECONDS
@@ -35,7 +35,7 @@ class Tracker:
         self._last: Situation | None = None
         self._dictated = ""
         self._stepped_at: int | None = None
-        self._hints = {h.name: Glimpse(h.aspects, h.reliability) for h in task.hints}
+        self._hints = {h.name: Disclosure(h.aspects, h.reliability) for h in task.hints}
 
     def update(self, evidence: Evidence) -> Situation:
         """What is known after this evidence. Earlier situations stay as they are."""
@@ -83,7 +83,7 @@ class Tracker:
             choice=choice,
             press=press,
             after=after,
-            changes=Glimpse((after != expected).nonzero()[0], self._notice(evidence)),
+            changes=Disclosure((after != expected).nonzero()[0], self._notice(evidence)),
             seed=parameters.seed,
             number=evidence.number,
         )
@@ -100,13 +100,13 @@ class Tracker:
         stalled = stall <= seconds < LONGEST_STALL * stall and not parameters.offers
         return bool(self._last.evidence.actor) or stalled
 
-    def _hint(self, name: str, truth: States) -> Glimpse:
+    def _hint(self, name: str, truth: States) -> Disclosure:
         if name != EVERYTHING:
             return self._hints[name]
         matters, told = self.model.task.matters(truth), np.zeros(len(truth), np.bool_)
         for hint in self._hints.values():
             told[hint.aspects] |= matters[hint.aspects].any()
-        return Glimpse(np.flatnonzero(told), USUAL_RELIABILITY)
+        return Disclosure(np.flatnonzero(told), USUAL_RELIABILITY)
 
     def _notice(self, evidence: Evidence) -> float:
         """The chance that she knows what just changed. Watching the arm reach tells her."""
@@ -117,12 +117,12 @@ class Tracker:
         seen = 1 - (1 - evidence.arm_revealed) * float(np.exp(-parameters.gaze_rate * seconds))
         return parameters.notice + (1 - parameters.notice) * seen
 
-    def _looks(self, evidence: Evidence) -> tuple[Glimpse, ...]:
+    def _looks(self, evidence: Evidence) -> tuple[Disclosure, ...]:
         parameters = self.model.parameters
         seconds = np.array(evidence.attention) + parameters.blind_share * evidence.blind
         chances = -np.expm1(-parameters.gaze_rate * seconds)
         return tuple(
-            Glimpse(region.aspects, chance)
+            Disclosure(region.aspects, chance)
             for region, chance in zip(self.model.task.regions, chances.tolist(), strict=False)
             if chance > LEAST_LOOK
         )

@@ -28,7 +28,7 @@ Covers = list[tuple[float, float]]  # from and until when her screen showed noth
 
 
 @dataclass(frozen=True)
-class Pooled:
+class PooledGaze:
     """The gaze of one evidence."""
 
     points: Floats  # [look, x / y]
@@ -87,7 +87,7 @@ class GazePool:
             gaze = ScreenGaze(x=x, y=y, board=board)
             self._looks.append((gaze, seconds, [seconds] * len(self._shows)))
 
-    def take(self, evidence: Evidence) -> Pooled:
+    def take(self, evidence: Evidence) -> PooledGaze:
         """The gaze before this evidence that no earlier one has taken."""
         elapsed = 0.0
         if self._timeline.is_set_back(evidence.stamp):
@@ -102,7 +102,7 @@ class GazePool:
         looks, self._looks, self._state = self._looks, [], evidence.state
         on_screen = [look for look in looks if not look[0].board]
         points = np.clip([(gaze.x, gaze.y) for gaze, _, _ in on_screen], -FAR, FAR).reshape(-1, 2)
-        return Pooled(
+        return PooledGaze(
             points=points,
             seconds=np.reshape([look[2] for look in on_screen], (len(points), len(self._shows))),
             blind=max(0.0, elapsed - sum(seconds for _, seconds, _ in looks)),

@@ -13,7 +13,7 @@ NOTHING = -1  # in place of an action
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class Disclosure:
     """With this chance she takes in the truth about these aspects."""
 
     aspects: Ints
@@ -25,13 +25,13 @@ class Observation:
     """One evidence in the task's numbers. The fields are in the order in which things happened."""
 
     before: States
-    hints: tuple[Glimpse, ...]
-    looks: tuple[Glimpse, ...]
+    hints: tuple[Disclosure, ...]
+    looks: tuple[Disclosure, ...]
     previous: int  # her last press before this one, for habits
     choice: int  # what she chose of her own accord, which may be `wait`
     press: int  # what she did to the world
     after: States
-    changes: Glimpse  # what the robot or the world changed, which she may have missed
+    changes: Disclosure  # what the robot or the world changed, which she may have missed
     seed: int  # of the run
     number: int  # of the evidence
 
@@ -41,7 +41,7 @@ class Observation:
         return generator(self.seed, Stream.FILTER, self.number)
 
 
-class Insight(Protocol):
+class Latents(Protocol):
     """What a filter may learn beyond the listed beliefs. `Situation` explains each member."""
 
     @property
@@ -64,7 +64,7 @@ class Posterior:
     states: States
     mean: Floats  # her expected belief, aspect after aspect as in `Task.offsets`
     surprise: float  # -log of the chance that was given to her choice
-    insight: Insight | None = None
+    latents: Latents | None = None
     failure: str = ""  # why the filter gave nothing; the other fields then say nothing about her
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tomcom_inference import Situation
 from tomcom_planner.gate.hints import make_hint, possible_hints
 from tomcom_planner.gate.limits import Limits
-from tomcom_planner.policies.baselines import QUIET
+from tomcom_planner.policies.baselines import SILENT_OPTION
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import NEXT_ACTION, OFFER, SILENCE, Decision, Hint
 from tomcom_tasks.model.arrays import TIE
@@ -49,7 +49,7 @@ class Foresight:
         """In place of a hint that the gate would drop, the policy's best other option."""
         if not decision.hint or not (why := self.refusal(decision.hint, decision.action)):
             return decision
-        quiet = next((each for each in decision.options if each.name == SILENCE), QUIET)
+        quiet = next((each for each in decision.options if each.name == SILENCE), SILENT_OPTION)
         others = [
             each
             for each in decision.options

@@ -66,14 +66,14 @@ class Helper:
         taken_over = (evidence.actor, evidence.action) == (ROBOT, self._takeover)
         settled = self._agreed is not None and not replied
         settled &= bool(taken_over or evidence.dictated or evidence.actor == HUMAN)
-        if settled or estimate.percepts.progress or not estimate.percepts.due:
+        if settled or estimate.features.progress or not estimate.features.due:
             self._begun, self._agreed = False, None
-        if not estimate.percepts.due:
+        if not estimate.features.due:
             return None
         if self._agreed is not None:
             self._begun = True
             return (
-                self._agreed if self._agreed in estimate.percepts.due else strategy.focus(estimate)
+                self._agreed if self._agreed in estimate.features.due else strategy.focus(estimate)
             )
         step = strategy.focus(estimate)
         if not self._begun:

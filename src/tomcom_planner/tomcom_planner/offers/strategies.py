@@ -91,15 +91,13 @@ class SharedPlanner:
 
     def focus(self, estimate: Estimate) -> int:
         busy = estimate.chances[:, [IN_PROGRESS, HELP_NEEDED]].sum(axis=1)
-        signs = estimate.percepts.features[:, ACTIVITY] if self._raw else busy
-        return max(estimate.percepts.due, key=lambda action: signs[action])
+        signs = estimate.features.values[:, ACTIVITY] if self._raw else busy
+        return max(estimate.features.due, key=lambda action: signs[action])
 
     def watch(self, estimate: Estimate, action: int) -> None:
         reading = estimate.chances[action].argmax()
         if self._raw:
-            reading = np.ravel_multi_index(
-                tuple(estimate.percepts.features[action] - LOWEST), SIZES
-            )
+            reading = np.ravel_multi_index(tuple(estimate.features.values[action] - LOWEST), SIZES)
         belief = self._pomdp.update(self._belief, WAIT, len(REPLIES) + int(reading))
         # The task says that the step is still to do.
         belief[problem.FINISHED] = 0.0
@@ -134,7 +132,7 @@ class Always:
         self._choice = WAIT
 
     def focus(self, estimate: Estimate) -> int:
-        return estimate.percepts.due[0]
+        return estimate.features.due[0]
 
     def watch(self, estimate: Estimate, action: int) -> None:
         if self._choice != problem.HELP:

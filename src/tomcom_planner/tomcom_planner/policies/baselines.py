@@ -15,13 +15,13 @@ from tomcom_ros.core.records import (
     Option,
 )
 
-QUIET = Option(name=SILENCE, value=0.0)
+SILENT_OPTION = Option(name=SILENCE, value=0.0)
 NO_ERROR = "There is no error to follow up."
 
 
 class Silent:
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
-        return Decision(options=(QUIET,), reason="This policy never hints.")
+        return Decision(options=(SILENT_OPTION,), reason="This policy never hints.")
 
 
 class Threshold:
@@ -34,7 +34,7 @@ class Threshold:
         hints, limit = options_of(situation).hints, parameters.threshold
         values = [limit - wording.weakest(situation, hint)[1] for hint in hints]
         options = (
-            QUIET,
+            SILENT_OPTION,
             *(Option(name=h.name, value=v) for h, v in zip(hints, values, strict=True)),
         )
         if max(values, default=0) <= 0:
@@ -92,10 +92,10 @@ class Deviation:
         return Decision(
             hint=name,
             action=action,
-            options=(QUIET, Option(name=name, value=self._loss)),
+            options=(SILENT_OPTION, Option(name=name, value=self._loss)),
             reason=f"'{self._error}' was an error that lost {self._loss:g}.",
         )
 
 
 def _quiet(name: str, reason: str) -> Decision:
-    return Decision(options=(QUIET, Option(name=name, value=0.0)), reason=reason)
+    return Decision(options=(SILENT_OPTION, Option(name=name, value=0.0)), reason=reason)

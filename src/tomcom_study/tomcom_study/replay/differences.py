@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from tomcom_inference import Situation
-from tomcom_inference.filters.bank.lessons import Lessons
 from tomcom_inference.filters.interface import NOTHING
+from tomcom_inference.human.outcome_memory import OutcomeMemory
 from tomcom_planner import Assistant
 from tomcom_planner.gate.hints import possible_hints
 from tomcom_ros.core.journal import tomcom_version
@@ -72,13 +72,13 @@ class Explainer:
         self._possible = possible_hints(task)
         self._beliefs: Iterator[Belief] = (each for each in beliefs)
         self._belief: Belief | None = None
-        self._lessons = Lessons(task, assistant.parameters.heed_outcome)
+        self._outcomes = OutcomeMemory(task, assistant.parameters.heed_outcome)
         self._last_lesson = ""
 
     def follow(self, situation: Situation) -> None:
         seen, evidence = situation.seen, situation.evidence
         if self._departures.adds_tries and seen.press != NOTHING:
-            self._lessons, news = self._lessons.after(seen, tried(situation.task, seen.press))
+            self._outcomes, news = self._outcomes.after(seen, tried(situation.task, seen.press))
             if any(false.any() for false in news.values()):
                 self._last_lesson = (
                     f"She last did from '{evidence.action}' at step {evidence.step}."

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from tomcom_inference.evidence.gaze import GazePool, Pooled
+from tomcom_inference.evidence.gaze import GazePool, PooledGaze
 from tomcom_inference.evidence.gaze_timeline import PATIENCE
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import Evidence, Stamped
@@ -23,7 +23,7 @@ def pooled_again(
 
 def with_gaze(
     recording: Recording, task: Task, evidence: Iterable[Evidence]
-) -> Iterator[tuple[Evidence, Pooled]]:
+) -> Iterator[tuple[Evidence, PooledGaze]]:
     """Each evidence from number 0 on, with the samples that had arrived by the time it did."""
     samples, arrivals = recording.read_timed(topics.GAZE), recording.read_timed(topics.EVIDENCE)
     sample, arrival = next(samples, None), next(arrivals, None)

@@ -12,11 +12,11 @@ from math import log
 import numpy as np
 
 from tomcom_inference.filters.bank.hypotheses import Hypotheses, Sleepers
-from tomcom_inference.filters.bank.kinds import Kinds
 from tomcom_inference.filters.bank.merging import random_keys
+from tomcom_inference.filters.bank.person_types import PersonTypes
 from tomcom_inference.filters.bank.revision import Rethinking
 from tomcom_inference.filters.bank.transitions import (
-    Move,
+    Transition,
     any_wrong,
     branch,
     listed,
@@ -41,7 +41,7 @@ class Bank:
         self._task = task = model.task
         self._touched = cache(partial(touched, task.action_rules))
         self._known = np.flatnonzero(task.known)
-        self._kinds = kinds = Kinds(model)
+        self._kinds = kinds = PersonTypes(model)
         self._mind = mind = Rethinking(model)
         self._drifting = [j for j in mind.priors if task.aspects[j].drift]
         self._keys = random_keys(len(start))
@@ -54,7 +54,7 @@ class Bank:
         self._sleepers = Sleepers(np.isin(np.arange(len(start)), sleepy), given)
         for j in sleepy:
             given[j, : len(mind.priors[j])] = mind.priors[j][:, None]
-        self.trail: list[Move | Hypotheses] = []
+        self.trail: list[Transition | Hypotheses] = []
         self._sort_out(start)
         if task.senses:  # one may first contradict her late in a run, too late to compile
             percept = Rethinking(model).sense(start, self._awake)
@@ -104,7 +104,7 @@ class Bank:
         self._states, self._weights, source, target, factors = branch(
             self._states, self._weights, patches, chances, self._keys, cap
         )
-        self.trail.append(Move(rows, source, target, factors))
+        self.trail.append(Transition(rows, source, target, factors))
 
     def _drift(self, j: int) -> None:
         chances = self._task.aspects[j].drift * self._mind.second_thoughts(j)
@@ -142,7 +142,7 @@ class Bank:
         states, unlisted = listed(self._states, seen.before, self._task.offsets)
         factors = self._kinds.likelihood(states, unlisted > 0, seen)
         self._weights, rows, chance = weighed(self._weights, factors, LEAST_KIND)
-        self.trail.append(Move(len(rows), rows, rows, factors))
+        self.trail.append(Transition(len(rows), rows, rows, factors))
         return -log(chance)
 
     def _press(self, seen: Observation) -> None:

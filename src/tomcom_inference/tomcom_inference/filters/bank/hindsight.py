@@ -11,7 +11,7 @@ from tomcom_inference.belief.situation import Situation, describe
 from tomcom_inference.belief.tracker import Tracker
 from tomcom_inference.filters.bank.filter import Bank
 from tomcom_inference.filters.bank.hypotheses import Hypotheses
-from tomcom_inference.filters.bank.transitions import Move
+from tomcom_inference.filters.bank.transitions import Transition
 from tomcom_inference.filters.registry import find_filter
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.errors import InputError
@@ -41,12 +41,12 @@ class Hindsight:
     def belief(self) -> Belief:
         """What she believed as she pressed. The true values are those before the press."""
         held = self._held
-        return describe(held.kinds.model.task, self.evidence, held.truth, held.mean, held.unlisted)
+        return describe(held.task, self.evidence, held.truth, held.mean, held.unlisted)
 
     @cached_property
     def cause(self) -> Cause | None:
         """The likeliest cause, if the press was an error."""
-        evidence, task = self.evidence, self._held.kinds.model.task
+        evidence, task = self.evidence, self._held.task
         press = task.action_number(HUMAN, evidence.action)
         if not (loss := float(task.losses(self._held.truth, HUMAN)[press])):
             return None
@@ -74,7 +74,7 @@ class Hindsight:
 
 def _blame(held: Hypotheses, press: int) -> dict[int, dict[int, float]]:
     """{aspect: {value: the chance that believing it caused the error}}; the rest is a slip."""
-    task, truth = held.kinds.model.task, held.truth
+    task, truth = held.task, held.truth
 
     def seems_right(states: States) -> Bools:
         return np.asarray(task.q_values(states)[:, press] >= task.value(states) - TIE)
@@ -115,7 +115,7 @@ class Smoother:
         self._follows = has_hindsight(task)
         self._tracker = Tracker(task, parameters, make_filter=self._make_bank)
         self._lag = parameters.hindsight
-        self._window: deque[tuple[Evidence, list[Move | Hypotheses]]] = deque()
+        self._window: deque[tuple[Evidence, list[Transition | Hypotheses]]] = deque()
 
     def _make_bank(self, model: HumanModel, start: States) -> Bank:
         self._bank = Bank(model, start)
@@ -139,8 +139,8 @@ class Smoother:
         later, settled = np.ones(self._bank.shape), []
         for i, (evidence, trail) in reversed(list(enumerate(self._window))):
             for each in reversed(trail):
-                if isinstance(each, Move):
-                    later = each.back(later)
+                if isinstance(each, Transition):
+                    later = each.backward(later)
                 elif i < count:
                     weights = each.weights * later
                     held = replace(each, weights=weights / weights.sum())

@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tomcom_inference.filters.bank.kinds import Kinds
 from tomcom_inference.filters.bank.merging import codes_of, heaviest, random_keys
+from tomcom_inference.filters.bank.person_types import PersonTypes
 from tomcom_inference.filters.bank.transitions import listed
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
+from tomcom_tasks.model.task import Task
 
 
 class Sleepers(NamedTuple):
@@ -30,19 +31,23 @@ class Sleepers(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Hypotheses:
-    kinds: Kinds
+    kinds: PersonTypes
     truth: States
     states: States
     weights: Floats  # [hypothesis, kind]; they sum to 1
     sleepers: Sleepers
 
+    @property
+    def task(self) -> Task:
+        return self.kinds.model.task
+
     @cached_property
     def listed(self) -> tuple[States, Ints]:
-        return listed(self.states, self.truth, self.kinds.model.task.offsets)
+        return listed(self.states, self.truth, self.task.offsets)
 
     @cached_property
     def _marginals(self) -> tuple[Floats, Floats, Floats, Floats]:
-        return _marginals(self.states, self.weights, self.sleepers, self.kinds.model.task.offsets)
+        return _marginals(self.states, self.weights, self.sleepers, self.task.offsets)
 
     @property
     def masses(self) -> Floats:

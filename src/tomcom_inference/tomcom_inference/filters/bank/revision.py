@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from tomcom_inference.filters.bank.lessons import Lessons
 from tomcom_inference.filters.bank.senses import Percept, contradicted, patched, perceive, revisions
 from tomcom_inference.filters.bank.transitions import KEEP, listed, told
-from tomcom_inference.filters.interface import Glimpse, Observation
+from tomcom_inference.filters.interface import Disclosure, Observation
 from tomcom_inference.human.model import FLOOR, HumanModel
+from tomcom_inference.human.outcome_memory import OutcomeMemory
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
 from tomcom_tasks.model.tries import refuted
 
@@ -37,7 +37,7 @@ class Rethinking:
         self._open_questions[self.rules] = [self.priors[j].max() < 1 for j in self.rules]
         widest = max((len(task.aspects[j].values) for j in self.rules), default=0)
         self._fits = np.ones((len(task.aspects), widest + 1))  # replaced, and never written to
-        self._lessons = Lessons(task, model.parameters.heed_outcome)
+        self._outcomes = OutcomeMemory(task, model.parameters.heed_outcome)
         self._untried = np.ones_like(self._fits)  # likewise, by the outcomes of her own presses
 
     def second_thoughts(self, j: int) -> Floats:
@@ -46,7 +46,7 @@ class Rethinking:
             chances = chances * self._fits[j, : len(chances)]
         return np.asarray(chances / chances.sum())
 
-    def hinted(self, hint: Glimpse, truth: States) -> None:
+    def hinted(self, hint: Disclosure, truth: States) -> None:
         false = np.arange(self._fits.shape[1]) != truth[hint.aspects, None]
         fits = np.ones_like(self._fits)
         fits[hint.aspects] = np.where(false, max(1 - hint.chance, FLOOR), 1.0)
@@ -64,7 +64,7 @@ class Rethinking:
     ) -> tuple[States, Floats] | None:
         """As `revised`, if the outcome of her press refutes what some believe of these aspects."""
         task, press = self._task, (seen.press, seen.before, seen.after)
-        self._lessons, news = self._lessons.after(seen, aspects)
+        self._outcomes, news = self._outcomes.after(seen, aspects)
         if not news:
             return None
         exposed = np.zeros(len(seen.before), np.bool_)  # so "something else" is refuted too
@@ -72,7 +72,7 @@ class Rethinking:
         for j in news.keys() & self.rules:
             false = news[j]
             exposed[j] = false.sum() == max(len(false) - 1, 1)
-            untried[j, np.flatnonzero([*false, exposed[j]])] = 1 - self._lessons.heed
+            untried[j, np.flatnonzero([*false, exposed[j]])] = 1 - self._outcomes.heed
 
         def misfits(beliefs: States) -> Bools:
             plain, _ = listed(beliefs, seen.before, task.offsets)
@@ -84,7 +84,7 @@ class Rethinking:
         patches = np.concatenate([told(aspects, seen.before), *(each for each, _ in others)])
         appeal = np.concatenate([[FLOOR], *(each for _, each in others)])
         unfit = misfits(patched(states, rows, patches))
-        return patches, revisions(len(states), rows, unfit, appeal, self._lessons.heed)
+        return patches, revisions(len(states), rows, unfit, appeal, self._outcomes.heed)
 
     def _other_values(self, j: int) -> tuple[States, Floats]:
         """A patch for each value, and its appeal. The prior of an aspect that changes is stale."""

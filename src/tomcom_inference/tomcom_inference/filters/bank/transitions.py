@@ -11,7 +11,7 @@ from tomcom_tasks.model.rules import Rules, outcomes
 KEEP = -1  # in a patch: she keeps her value of this aspect
 
 
-class Move(NamedTuple):
+class Transition(NamedTuple):
     """A sparse linear map on weights [hypothesis, kind]. Smoothing runs it backwards."""
 
     rows: int  # how many old hypotheses there are
@@ -19,7 +19,7 @@ class Move(NamedTuple):
     target: Ints  # [branch]; -1 where it was cut off
     factors: Floats  # [branch, kind], or [branch, 1] where the kind makes no difference
 
-    def back(self, later: Floats) -> Floats:
+    def backward(self, later: Floats) -> Floats:
         """How well each old hypothesis accounts for the future, from the same for the new."""
         return carry(later, self.target, self.source, self.factors, self.rows)
 
@@ -40,7 +40,7 @@ def branch(
     """Each hypothesis takes on one of `patches`, or else stays as it is.
 
     `chances` is [hypothesis or 1, patch, kind or 1]. Returns the new states and weights, and then
-    the arrays of the `Move`. Only the states that are kept are ever written out.
+    the arrays of the `Transition`. Only the states that are kept are ever written out.
     """
     by_row, kinds, stays = int(len(chances) > 1), chances.shape[2], len(patches)
     most = len(states) * (1 + stays)

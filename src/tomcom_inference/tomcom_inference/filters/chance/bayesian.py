@@ -25,10 +25,10 @@ class BayesianBank:
         self._keep(np.vstack([start, self._sure]), np.append(1 - CONVINCED, CONVINCED * start))
 
     def update(self, seen: Observation) -> Posterior:
-        for glimpse in (*seen.hints, *seen.looks):
-            if STATE in glimpse.aspects:
+        for each in (*seen.hints, *seen.looks):
+            if STATE in each.aspects:
                 told = np.vstack([self.beliefs, self._sure[seen.before[STATE]]])
-                self._keep(told, np.append((1 - glimpse.chance) * self.weights, glimpse.chance))
+                self._keep(told, np.append((1 - each.chance) * self.weights, disclosure.chance))
         surprise = 0.0
         if seen.choice != NOTHING:
             held = self.beliefs.any(axis=0)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tomcom_inference.filters.bank.lessons import Lessons
-from tomcom_inference.filters.interface import Glimpse, Observation, Posterior
+from tomcom_inference.filters.interface import Disclosure, Observation, Posterior
 from tomcom_inference.filters.published.conditioning import Update
 from tomcom_inference.human.model import FLOOR, HumanModel
+from tomcom_inference.human.outcome_memory import OutcomeMemory
 from tomcom_inference.human.states import likely_states, spread
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
 from tomcom_tasks.model.rules import Rules
@@ -26,7 +26,7 @@ class Factored:
         self.known = task.known[self.aspect_of]
         self.prior = np.concatenate([aspect.prior for aspect in task.aspects])
         self.concentration = np.array([a.concentration for a in task.aspects])[self.aspect_of]
-        self._lessons = Lessons(task, model.parameters.heed_outcome)
+        self._outcomes = OutcomeMemory(task, model.parameters.heed_outcome)
 
     def sure(self, state: States) -> Floats:
         belief = np.zeros(self.offsets[-1])
@@ -57,7 +57,7 @@ class Factored:
         """[row]: the belief, tidied after some entries were multiplied by that row."""
         return _scaled(belief, entries, factors, self.offsets, self.task.known, truth, FLOOR)
 
-    def look_factors(self, look: Glimpse, truth: States) -> Floats:
+    def look_factors(self, look: Disclosure, truth: States) -> Floats:
         """The likelihood of seeing the truth: p where it is so, and (1 - p) / n anywhere."""
         chance = min(look.chance, 1 - FLOOR)
         factors = chance * self.sure(truth) + (1 - chance) / self.sizes[self.aspect_of]
@@ -66,13 +66,13 @@ class Factored:
     def after_try(self, beliefs: Floats, seen: Observation) -> Floats:
         """Nearly without the values that the outcome of her press has refuted."""
         if len(aspects := tried(self.task, seen.press)):
-            self._lessons, news = self._lessons.after(seen, aspects)
+            self._outcomes, news = self._outcomes.after(seen, aspects)
             factors = np.ones(self.offsets[-1])
             for j, false in news.items():
                 factors[self.offsets[j] + np.flatnonzero(false)] = FLOOR**2  # beats any certainty
             if (factors < 1).any():
                 heeded = self.tidy(beliefs * factors, seen.before)
-                return self._lessons.heed * heeded + (1 - self._lessons.heed) * beliefs
+                return self._outcomes.heed * heeded + (1 - self._outcomes.heed) * beliefs
         return beliefs
 
     def pressing(self, action: int) -> Update:

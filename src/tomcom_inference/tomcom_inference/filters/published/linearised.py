@@ -7,7 +7,7 @@ constant to an aspect's logarithms leaves the belief as it is, and it keeps the 
 import numpy as np
 from scipy.special import polygamma
 
-from tomcom_inference.filters.interface import NOTHING, Glimpse, Observation, Posterior
+from tomcom_inference.filters.interface import NOTHING, Disclosure, Observation, Posterior
 from tomcom_inference.filters.published.conditioning import Update, condition, derivative
 from tomcom_inference.filters.published.factored import Factored
 from tomcom_inference.human.model import FLOOR, HumanModel
@@ -76,12 +76,12 @@ class Linearised:
         live = self._off_floor(belief)
         self._move(belief, live, derivative(self.belief, offsets, update, live, self.live), truth)
 
-    def _take_in(self, glimpse: Glimpse, truth: States) -> None:
+    def _take_in(self, disclosure: Disclosure, truth: States) -> None:
         """One Gaussian cannot say "taken in or not", so the belief moves by the chance."""
         space, old = self._space, self.belief
-        if not len(glimpse.aspects):
+        if not len(disclosure.aspects):
             return
-        kept = 1 - glimpse.chance * space.entries(glimpse.aspects)
+        kept = 1 - disclosure.chance * space.entries(disclosure.aspects)
         belief = kept * old + (1 - kept) * space.sure(truth)
         live = self._off_floor(belief)
         self._move(belief, live, kept[live, None] * self._softmax_slope(old, live), truth)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tomcom_inference.filters.interface import NOTHING, Glimpse, Observation, Posterior
+from tomcom_inference.filters.interface import NOTHING, Disclosure, Observation, Posterior
 from tomcom_inference.filters.published.conditioning import condition
 from tomcom_inference.filters.published.factored import Factored
 from tomcom_inference.human.model import HumanModel
@@ -58,9 +58,9 @@ class Particle:
                 draws[:, own] = seen.random.multinomial(1, alpha[own] / alpha[own].sum(), shape[0])
         self._beliefs = self._space.tidy(draws, truth)
 
-    def _take_in(self, glimpse: Glimpse, truth: States, seen: Observation) -> None:
-        taken = seen.random.random((self._count, 1)) < glimpse.chance
-        learnt = taken & self._space.entries(glimpse.aspects)
+    def _take_in(self, disclosure: Disclosure, truth: States, seen: Observation) -> None:
+        taken = seen.random.random((self._count, 1)) < disclosure.chance
+        learnt = taken & self._space.entries(disclosure.aspects)
         beliefs = np.where(learnt, self._space.sure(truth), self._beliefs)
         self._beliefs = self._space.tidy(beliefs, truth)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tomcom_inference import Situation
-from tomcom_planner.policies.baselines import QUIET
+from tomcom_planner.policies.baselines import SILENT_OPTION
 from tomcom_planner.policies.learning.features import History
 from tomcom_planner.policies.learning.learner import Learner, State, Table
 from tomcom_planner.policies.learning.table_file import describe
@@ -24,7 +24,7 @@ class _Choice:
     over: bool = False  # it waits for the hint's next state
 
 
-class Speaker:
+class TablePolicy:
     """Chooses hints by a table through one run, and with a `learner` changes that table.
 
     It learns from the hints that were shown, whoever chose them.
@@ -82,7 +82,7 @@ class Speaker:
         costs = (hint_cost * task.hint_costs(situation.truth[None])[0]).tolist()
         choices = {i: each for i, each in sorted(self._choices.items()) if not each.over}
         if not choices:
-            return Decision(options=(QUIET,), reason="No hint applies here.")
+            return Decision(options=(SILENT_OPTION,), reason="No hint applies here.")
         rows = {i: self.table.rows[each.state] for i, each in choices.items()}
         values = {i: row.gain - costs[i] for i, row in rows.items()}
         wanted = [i for i in rows if rows[i].speaks(costs[i], self._exploration, choices[i].draw)]
@@ -95,23 +95,23 @@ class Speaker:
             reason = f"Exploring. {reason}"
         options = (Option(name=task.hints[i].name, value=value) for i, value in values.items())
         hint = task.hints[best].name if wanted else ""
-        return Decision(hint=hint, options=(QUIET, *options), reason=reason)
+        return Decision(hint=hint, options=(SILENT_OPTION, *options), reason=reason)
 
 
-def live_speaker(table: Table, parameters: Parameters) -> Speaker:
+def live_policy(table: Table, parameters: Parameters) -> TablePolicy:
     if not parameters.learning_rate:
-        return Speaker(table, None)
-    return Speaker(table, Learner(parameters.learning_rate), parameters.exploration)
+        return TablePolicy(table, None)
+    return TablePolicy(table, Learner(parameters.learning_rate), parameters.exploration)
 
 
 class Learned:
     """Each run starts from the parameter learned_table, so a replay learns the same again."""
 
     def __init__(self) -> None:
-        self._speaker: Speaker | None = None
+        self._speaker: TablePolicy | None = None
 
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
         if self._speaker is None:
-            self._speaker = live_speaker(table_for(situation.task, parameters), parameters)
+            self._speaker = live_policy(table_for(situation.task, parameters), parameters)
         self._speaker.observe(situation)
         return self._speaker.choose(situation, parameters.hint_cost)

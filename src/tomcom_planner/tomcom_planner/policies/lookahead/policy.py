@@ -11,7 +11,7 @@ from tomcom_ros.core.records import SILENCE, Decision, Option
 from tomcom_tasks.model.arrays import TIE
 
 
-class Planner:
+class Lookahead:
     """Sends the hint with the highest expected return. Ties go to silence."""
 
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tomcom_inference.evidence.gaze import Pooled
+from tomcom_inference.evidence.gaze import PooledGaze
 from tomcom_ros.core.records import Evidence
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.recording.reader import Recording
@@ -14,7 +14,7 @@ from tomcom_tasks import parse_task
 
 @dataclass(frozen=True, kw_only=True)
 class Observed(PastRun):
-    looks: Sequence[Pooled]  # for each evidence after the start
+    looks: Sequence[PooledGaze]  # for each evidence after the start
 
     @property
     def has_gaze(self) -> bool:

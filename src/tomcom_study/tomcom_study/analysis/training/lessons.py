@@ -9,7 +9,7 @@ from tomcom_inference import Observation, Posterior, Tracker
 from tomcom_inference.human.model import HumanModel
 from tomcom_planner.gate.hints import make_hint
 from tomcom_planner.policies.learning.learner import Learner, Schedule, Table
-from tomcom_planner.policies.learning.policy import Speaker, live_speaker
+from tomcom_planner.policies.learning.policy import TablePolicy, live_policy
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_sim import Outcome
@@ -62,11 +62,11 @@ def train(
         seed = int(generator(parameters.seed, Stream.TRAINING, i).integers(2**63 - 1))
         own, who = silent.changed({"seed": seed}), participants[i % len(participants)]
         exploration = schedule.exploration(i)
-        outcome = _play(Speaker(table, learner, exploration), task, own, who)
+        outcome = _play(TablePolicy(table, learner, exploration), task, own, who)
         yield Lesson(who, exploration, outcome, Episode(task, own, who).run() if compare else None)
 
 
-def _play(speaker: Speaker, task: Task, parameters: Parameters, participant: str) -> Outcome:
+def _play(speaker: TablePolicy, task: Task, parameters: Parameters, participant: str) -> Outcome:
     episode, tracker = (
         Episode(task, parameters, participant),
         Tracker(task, parameters, make_filter=NoFilter),
@@ -82,7 +82,7 @@ def _play(speaker: Speaker, task: Task, parameters: Parameters, participant: str
 
 def continued(table: Table, source: Source) -> None:
     """Changes `table` as the run would have, at its learning_rate."""
-    speaker = live_speaker(table, source.parameters)
+    speaker = live_policy(table, source.parameters)
     tracker = Tracker(source.task, source.parameters, make_filter=NoFilter)
     for evidence in source.evidence:
         speaker.observe(tracker.update(evidence))

@@ -9,14 +9,14 @@ from tomcom_tasks.model.tries import refuted_values
 
 
 @dataclass(frozen=True)
-class Lessons:
+class OutcomeMemory:
     """The same outcome again teaches nothing, so one who persists in an error can get a hint."""
 
     task: Task
     heed: float  # the chance that she takes one
     had: frozenset[tuple[int, bytes]] = frozenset()
 
-    def after(self, seen: Observation, aspects: Ints) -> tuple["Lessons", dict[int, Bools]]:
+    def after(self, seen: Observation, aspects: Ints) -> tuple["OutcomeMemory", dict[int, Bools]]:
         """Also, if her press is news, the values that it refutes of each of these aspects."""
         if not self.heed:
             return self, {}

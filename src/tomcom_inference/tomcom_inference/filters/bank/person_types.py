@@ -11,7 +11,7 @@ from tomcom_tasks.model.arrays import Bools, Floats, States, compiled
 RESISTANCES = (1.0, 19.0, 361.0)
 
 
-class Kinds:
+class PersonTypes:
     """Every level of rationality with every resistance to hints. Arrays are by kind."""
 
     def __init__(self, model: HumanModel) -> None:
