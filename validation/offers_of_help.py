@@ -24,7 +24,7 @@ from tomcom_inference.action_states.model import parse_model
 from tomcom_ros import InputError
 from tomcom_ros.core.records import OFFER
 from tomcom_sim.episode.loop import Episode
-from tomcom_sim.people.troubled import Stuck
+from tomcom_sim.people.stalling import Stuck
 from tomcom_study.analysis.evaluation.intervals import ratio
 from tomcom_tasks import Task, load_task
 

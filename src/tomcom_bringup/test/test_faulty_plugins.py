@@ -21,7 +21,6 @@ from tomcom_study.analysis.evaluation.simulated import EpisodeJob, play
 from tomcom_study.analysis.sweep import sweep
 from tomcom_study.recording.reader import Recording
 from tomcom_tasks import World, parse_task
-from tomcom_tasks.model.robot import robot_move
 
 STAIRS = "format: 1\nname: stairs\nfamily: stairs\n"
 HANGS = ("sleep", "spin", "hold the interpreter")
@@ -87,7 +86,7 @@ def test_without_values_presses_count_but_nothing_is_guessed(lab, fault):
     task = lab("own: yes\nlamps: 30")
     world = World(task, 0)
     assert [world.press(press).loss for press in WRONG_WAY[:5]] == [2, 2, 0, 0, 0]
-    assert robot_move(task, world.state, 0, 5) is None
+    assert task.robot_move(world.state, 0, 5) is None
     failure, _, decisions = run(task, policy="deviation")
     assert "count of errors stop" in failure
     assert not any(each.hint for each in decisions)

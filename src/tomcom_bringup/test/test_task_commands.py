@@ -7,7 +7,7 @@ from pomdp_samples import TIGER
 from task_samples import TEA, changed
 
 from tomcom_bringup.cli import main
-from tomcom_display.portrait.page import Portrait
+from tomcom_display.summary.page import TaskSummary
 from tomcom_sim.episode.simulation import simulate
 from tomcom_sim.episode.trace import total
 from tomcom_sim.people.registry import make_participant
@@ -173,12 +173,12 @@ def test_show_writes_figures_for_a_paper(run, tmp_path):
 
 
 def test_show_makes_up_no_belief_where_the_task_has_no_prior():
-    beliefs = {row[-1] for row in Portrait(load_task("buttons"), 0).aspects()[1:]}
+    beliefs = {row[-1] for row in TaskSummary(load_task("buttons"), 0).aspects()[1:]}
     assert beliefs == {"the truth, always", "what she has seen and still remembers"}
 
 
 def test_show_knows_what_chance_changes_in_a_pomdp():
-    assert "state, observation, turn" in Portrait(parse_task(TIGER), 0).text()
+    assert "state, observation, turn" in TaskSummary(parse_task(TIGER), 0).text()
 
 
 def test_show_writes_over_no_task_file(run, tmp_path):

@@ -17,7 +17,7 @@ from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.operator_node import OperatorNode
 from tomcom_bringup.runtime.run_folder import new_run
 from tomcom_bringup.runtime.run_nodes import NODES, make_node
-from tomcom_display.observer.health import Troubles
+from tomcom_display.observer.health import NodeProblems
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
@@ -124,7 +124,7 @@ class Rig:
 
     def _add_operator(self, graph: Graph) -> OperatorNode:
         operator = graph.add(OperatorNode(self._hear_operator))
-        troubles = Troubles(lambda problems: setattr(self, "_troubles", problems))
+        troubles = NodeProblems(lambda problems: setattr(self, "_troubles", problems))
         self._troubles = {}
 
         def on_report(name: str, problem: str) -> None:

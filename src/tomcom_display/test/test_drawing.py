@@ -8,8 +8,8 @@ import pytest
 from scipy.spatial.transform import Rotation
 
 from tomcom_display.drawing.arm import draw_arm, joint_angles
+from tomcom_display.drawing.belief import ROWS, draw_belief
 from tomcom_display.drawing.boards import Boards
-from tomcom_display.drawing.mind import ROWS, draw_belief
 from tomcom_display.drawing.picture import Picture, Situation
 from tomcom_display.drawing.screen import SCREEN, draw_gaze, draw_screen
 from tomcom_display.drawing.shapes import BAD, GOOD, SLATE, Kind, colour

@@ -7,16 +7,15 @@ import pytest
 from display_tasks import WARD
 from pomdp_samples import TIGER
 
-from tomcom_display.participant.feed import HerFeed
+from tomcom_display.participant.feed import ParticipantFeed
 from tomcom_display.participant.grid_sight import GridSight
 from tomcom_display.participant.hints import Posted
 from tomcom_display.participant.scene import stage
-from tomcom_display.participant.views import curtain_of
+from tomcom_display.participant.visibility import visibility_of
 from tomcom_display.server.feed import Feed, encode
-from tomcom_display.server.seat import Seat
+from tomcom_display.server.primary_window import PrimaryWindow
 from tomcom_ros.core.records import HUMAN, ROBOT, Press
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.model.robot import robot_move
 
 
 class Page(Feed):
@@ -27,7 +26,9 @@ class Page(Feed):
         self.frames, self.known = [], {}
         self.task = parse_task(text)
         self.world = World(self.task, seed)
-        self.her = HerFeed(curtain_of(self.task, play=play), self, stage(self.task, play=play))
+        self.her = ParticipantFeed(
+            visibility_of(self.task, play=play), self, stage(self.task, play=play)
+        )
         self.her.state(self.world.describe(0))
 
     def post_all(self, subjects):
@@ -202,7 +203,7 @@ def running_buttons(*, play):
 
 
 def move_robot(page):
-    page.act(robot_move(page.task, page.world.state, 0, 0), actor=ROBOT)
+    page.act(page.task.robot_move(page.world.state, 0, 0), actor=ROBOT)
 
 
 def test_a_held_view_ends_with_the_next_press():
@@ -245,10 +246,10 @@ def test_a_hint_that_comes_before_its_state_tells_that_state():
 
 def test_the_oldest_window_is_her_screen_and_no_copy_moves_up():
     told = []
-    seat = Seat(told.append)
+    window = PrimaryWindow(told.append)
     for page, opened in (("copy", 2.0), ("hers", 1.0), ("late", 3.0)):
-        seat.claim(page, opened)
-    assert [seat.admits(page) for page in ("hers", "copy")] == [True, False]
-    seat.leave("hers")
+        window.claim(page, opened)
+    assert [window.admits(page) for page in ("hers", "copy")] == [True, False]
+    window.leave("hers")
     assert told == [2.0, 1.0, None]
-    assert "more than one window" in seat.problem
+    assert "more than one window" in window.problem

@@ -119,7 +119,7 @@ def test_her_browser_gets_the_same_frames_whatever_is_hidden(browser, tmp_path, 
         for news in map(json.loads, frames):
             timeless = (hint | {"until": 0, "shown": 0} for hint in news.pop("hints", ()))
             heard |= {("hint", json.dumps(hint)) for hint in timeless}
-            heard |= {(k, json.dumps(v)) for k, v in news.items() if k not in ("clock", "seat")}
+            heard |= {(k, json.dumps(v)) for k, v in news.items() if k not in ("clock", "primary")}
         return truth, heard
 
     (one, heard), (other, also_heard) = map(frames_of, (0, 1), runs)
@@ -220,7 +220,7 @@ def test_a_covered_card_keeps_its_time_and_none_counts_unseen(start, visit):
         frame.style.visibility = "hidden";
         document.body.append(frame);
     }""")
-    until(lambda: rig.display._seat._holder)
+    until(lambda: rig.display._window._holder)
     hint = rig.hint("dose")
     expect(page.locator("#log li").first).to_contain_text("waiting")
     page.wait_for_timeout(300)

@@ -12,7 +12,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 from display_rig import until  # noqa: E402
 from display_tasks import MARKUP, SNACK  # noqa: E402
 
-from tomcom_display.observer.health import SILENT, Troubles  # noqa: E402
+from tomcom_display.observer.health import SILENT, NodeProblems  # noqa: E402
 from tomcom_display.targets import TargetPage  # noqa: E402
 from tomcom_hw.screen.layout import load_layout  # noqa: E402
 from tomcom_hw.screen.lens import Lens  # noqa: E402
@@ -78,9 +78,9 @@ def test_the_observer_sees_trouble_while_it_lasts_and_a_look_at_a_board(start, v
     rig = start(SNACK, watched=True)
     page = visit(rig, "/observer")
     rig.probe.complain(f"It is unplugged. {MARKUP}")
-    expect(page.locator("#troubles")).to_have_text(f"probeIt is unplugged. {MARKUP}")
+    expect(page.locator("#problems")).to_have_text(f"probeIt is unplugged. {MARKUP}")
     rig.probe.complain("")
-    expect(page.locator("#troubles li")).to_have_count(0)
+    expect(page.locator("#problems li")).to_have_count(0)
 
     def noted():
         rig.send[topics.GAZE](ScreenGaze(x=-1.0, y=-1.0, board="robot"))
@@ -91,15 +91,15 @@ def test_the_observer_sees_trouble_while_it_lasts_and_a_look_at_a_board(start, v
 
 def test_a_node_that_stops_reporting_is_trouble_but_a_pause_of_all_is_not():
     posted, now = [], [0.0]
-    troubles = Troubles(posted.append, lambda: now[0])
-    troubles.report("gaze", "")
-    troubles.report("display", "")
+    problems = NodeProblems(posted.append, lambda: now[0])
+    problems.report("gaze", "")
+    problems.report("display", "")
     now[0] = 60.0
-    troubles.update()
+    problems.update()
     assert posted == []
     for node in ("display", "gaze"):
-        troubles.report(node, "")
-        troubles.update()
+        problems.report(node, "")
+        problems.update()
     assert posted == [{"gaze": SILENT}, {}]
 
 

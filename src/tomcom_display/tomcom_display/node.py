@@ -7,21 +7,21 @@ from pathlib import Path
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
 
-from tomcom_display.observer.feed import Observer
-from tomcom_display.observer.health import Troubles
-from tomcom_display.participant.blanks import Blanks
+from tomcom_display.observer.feed import ObserverFeed
+from tomcom_display.observer.health import NodeProblems
+from tomcom_display.participant.blanks import BlankReporter
 from tomcom_display.participant.border import border
-from tomcom_display.participant.feed import HerFeed
+from tomcom_display.participant.feed import ParticipantFeed
 from tomcom_display.participant.grid_sight import GridSight
 from tomcom_display.participant.hint_levels import HintLevels
 from tomcom_display.participant.hint_log import HintLog
 from tomcom_display.participant.hints import HintBoard, Posted
 from tomcom_display.participant.scene import scene, sensed, stage
-from tomcom_display.participant.views import curtain_of
+from tomcom_display.participant.visibility import visibility_of
 from tomcom_display.server.feed import Feed
 from tomcom_display.server.inputs import Claimed, Covered, Input, Left, Levelled, Painted, Pressed
 from tomcom_display.server.pages import PAGES, Server
-from tomcom_display.server.seat import COPIES, Seat
+from tomcom_display.server.primary_window import COPIES, PrimaryWindow
 from tomcom_ros.core import topics
 from tomcom_ros.core.changes import change_journal
 from tomcom_ros.core.journal import Journal
@@ -34,7 +34,7 @@ from tomcom_tasks.model.offers import ANSWERS, AcceptedHelp
 
 POINTER_SECONDS = 1 / 30
 HOUSEKEEPING_SECONDS = 0.25
-CURTAIN_SECONDS = 0.05
+VISIBILITY_SECONDS = 0.05
 
 
 class DisplayNode(RunNode):
@@ -63,20 +63,22 @@ class DisplayNode(RunNode):
         token = self.option("token", token, "The observer's token; without it, a new one.")
         self._task = task = parse_task(self.run.task)
         self._to_participant, self._to_observer = Feed(), Feed()
-        self._observer = Observer(task, self._to_observer)
-        self._troubles = Troubles(partial(self._to_observer.post, "troubles"))
+        self._observer = ObserverFeed(task, self._to_observer)
+        self._problems = NodeProblems(partial(self._to_observer.post, "problems"))
         boards = (watched or bool(marked)) and not self._play
         control = self.settings.hint_control
         how = {"play": self._play, "watched": watched, "boards": boards, "control": control}
         self._to_observer.post("scene", scene(task, **how))
-        curtain = curtain_of(task, play=self._play)
-        self._her = HerFeed(curtain, self._to_participant, stage(task, **how))
-        if curtain.timed:
-            self.create_timer(CURTAIN_SECONDS, self._pass_time)
-        self._seat = Seat(partial(self._to_participant.post, "seat"))
+        visibility = visibility_of(task, play=self._play)
+        self._participant = ParticipantFeed(visibility, self._to_participant, stage(task, **how))
+        if visibility.timed:
+            self.create_timer(VISIBILITY_SECONDS, self._pass_time)
+        self._window = PrimaryWindow(partial(self._to_participant.post, "primary"))
         self._pointer: tuple[object, tuple[float, float] | None] = (None, None)
         if self._play or watched:  # or nobody needs a page
-            self._blanks = Blanks(self, lambda: self._seat.in_view(self._pointer[1] is not None))
+            self._blanks = BlankReporter(
+                self, lambda: self._window.in_view(self._pointer[1] is not None)
+            )
         self._help, self._helping = AcceptedHelp(), False
         self._levels = HintLevels(self.settings.hint_cost, task.turn_cost)
         self._post("hint_level", self._levels.nearest(self.settings.hint_cost))
@@ -155,14 +157,14 @@ class DisplayNode(RunNode):
         self.listen(topics.CAUSES, self._observer.cause)
         self.listen(topics.DECISIONS, partial(self._to_observer.post, "decision"))
         self.listen(topics.GAZE, partial(self._to_observer.post, "gaze"))
-        self.watch_health(self._troubles.report, foreign=False)
+        self.watch_health(self._problems.report, foreign=False)
 
     def _post(self, subject: str, value: object) -> None:
         self._to_participant.post(subject, value)
         self._to_observer.post(subject, value)
 
     def _post_hints(self, hints: tuple[Posted, ...]) -> None:
-        self._her.hints(hints)
+        self._participant.hints(hints)
         self._to_observer.post("hints", [hint for hint in hints if not hint.paused])
 
     def _post_help(self) -> None:
@@ -176,11 +178,11 @@ class DisplayNode(RunNode):
 
     def _pass_time(self) -> None:
         if not self.paused:
-            self._her.wait(CURTAIN_SECONDS)
+            self._participant.wait(VISIBILITY_SECONDS)
 
     def _on_state(self, state: TaskState) -> None:
         self._hints.reach(state.step, state.done)
-        self._her.state(state)
+        self._participant.state(state)
         self._to_observer.post(
             "state", asdict(state) | {"sensed": sensed(self._task, state.values)}
         )
@@ -190,7 +192,7 @@ class DisplayNode(RunNode):
 
     def _on_step(self, step: Step) -> None:
         self._hints.step(step)
-        self._her.step(step, past=not self._caught_up)
+        self._participant.step(step, past=not self._caught_up)
         self._observer.step(step)
         self._help.step(step)
         self._post_help()
@@ -220,15 +222,15 @@ class DisplayNode(RunNode):
         if not self.context.ok():
             return
         if isinstance(said, Claimed):
-            self._seat.claim(page, said.opened)
+            self._window.claim(page, said.opened)
         elif isinstance(said, Covered):
-            self._seat.cover(page, said.covered)
+            self._window.cover(page, said.covered)
         elif isinstance(said, Left):
-            self._seat.leave(page)
+            self._window.leave(page)
             self._point(page, None)
         elif isinstance(said, Painted):
-            if self._seat.admits(page):
-                self._hints.painted(self._her.hint_id(said.id))
+            if self._window.admits(page):
+                self._hints.painted(self._participant.hint_id(said.id))
         elif isinstance(said, Levelled):
             if self._planner is not None and self._planner.service_is_ready():
                 cost = Parameter("hint_cost", value=self._levels.costs[said.level])
@@ -241,7 +243,7 @@ class DisplayNode(RunNode):
             if said.action in self._actions or said.action in ANSWERS:
                 self._presses.press(HUMAN, said.action)
         else:
-            self._point(page, said.at if self._seat.admits(page) else None)
+            self._point(page, said.at if self._window.admits(page) else None)
 
     def _point(self, page: object, at: tuple[float, float] | None) -> None:
         """Only the page that has the pointer can lose it."""
@@ -257,10 +259,10 @@ class DisplayNode(RunNode):
 
     def _keep_house(self) -> None:
         self._hints.expire()
-        self._troubles.update()
+        self._problems.update()
         self._post_help()
         if self.problem in ("", COPIES):
-            self.complain(self._seat.problem)
+            self.complain(self._window.problem)
         for change in self._changes.read_new():
             if change.key == "hint_cost":
                 self._post("hint_level", self._levels.nearest(float(change.value)))

@@ -10,7 +10,6 @@ from tomcom_ros.node.presses import PressSender
 from tomcom_ros.node.process import GIVES_WAY, run_alone
 from tomcom_ros.node.run import RunNode
 from tomcom_tasks import World, parse_task
-from tomcom_tasks.model.robot import robot_move, robot_seconds
 from tomcom_tasks.screen.buttons import lights
 
 TICK_SECONDS = 0.05
@@ -26,7 +25,7 @@ class RobotNode(RunNode):
         super().__init__("robot", folder)
         self._task = task = parse_task(self.run.task)
         self._state = World(task, self.settings.seed).state
-        self._move = robot_move(task, self._state, self.settings.seed, 0)
+        self._move = task.robot_move(self._state, self.settings.seed, 0)
         self._began, self._began_after = self.now(), 0
         self._step = 0
         self._asked = (0, "")  # after which step she had accepted which move
@@ -57,7 +56,7 @@ class RobotNode(RunNode):
         step, move = self._asked
         if move and step == self._step:
             return move
-        return robot_move(self._task, self._state, self.settings.seed, self._step)
+        return self._task.robot_move(self._state, self.settings.seed, self._step)
 
     def _on_decision(self, decision: Decision) -> None:
         before, self._asked = self._asked, (decision.step, decision.takeover)
@@ -93,7 +92,7 @@ class RobotNode(RunNode):
             self._arm.cancel()
 
     def _due(self, move: str, usual: float) -> bool:
-        seconds = robot_seconds(self._task, move, self.settings.seed, self._began_after, usual)
+        seconds = self._task.robot_seconds(move, self.settings.seed, self._began_after, usual)
         return not self.paused and abs(self.now() - self._began) >= seconds * NANOSECONDS
 
     def _press(self) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tomcom_ros.core.records import HUMAN, ROBOT, Press
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.screen.buttons import homeless, lights
+from tomcom_tasks.screen.buttons import actions_without_button, lights
 
 
 def random_play(task, steps):
@@ -22,7 +22,7 @@ def random_play(task, steps):
 
 def test_sushi_fits_on_the_three_boards_with_what_both_can_do_on_the_shared_one():
     task = load_task("sushi")
-    assert homeless(task) == []
+    assert actions_without_button(task) == []
     boards = {
         (each.actor, each.action): each.board for each in lights(task, range(len(task.actions)))
     }
@@ -63,4 +63,4 @@ def test_actions_spill_onto_the_shared_board_and_then_are_named_as_having_no_but
     assert [each.board for each in lights(task, range(20))] == (
         ["person"] * 9 + ["shared"] * 9 + [""] * 2
     )
-    assert homeless(task) == ["a18", "a19"]
+    assert actions_without_button(task) == ["a18", "a19"]

@@ -10,9 +10,8 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import HUMAN, ROBOT, Pause, Press
 from tomcom_tasks import World, load_task, parse_task
 from tomcom_tasks.families.buttons.family import COLOURS
-from tomcom_tasks.model.robot import robot_move, robot_seconds
 from tomcom_tasks.screen.buttons import COLOURS as LIGHTS
-from tomcom_tasks.screen.buttons import homeless, lights
+from tomcom_tasks.screen.buttons import actions_without_button, lights
 
 HEAD = "format: 1\nname: short\nfamily: buttons\n"
 
@@ -38,7 +37,7 @@ def play(task, seed, blunder=False):
         now = values(world)
         owner, *words = now[f"exit {now['node']}"].split()
         edges = dict(zip(words[::2], words[1::2], strict=True))
-        move = robot_move(task, world.state, seed, world.step)
+        move = task.robot_move(world.state, seed, world.step)
         if now["phase"] == "preview":
             graphs.append(graph(world))
             press(ROBOT, move)
@@ -99,14 +98,14 @@ def test_the_robot_picks_evenly_at_a_fork_and_takes_two_to_six_seconds():
     first = [s["move"] == s["exit start"].split()[1] for s in starts if s["move"] != "none"]
     assert len(first) == pytest.approx(200, abs=30)
     assert np.mean(first) == pytest.approx(0.5, abs=0.1)
-    seconds = [robot_seconds(task, "robot_red", 0, step, 99) for step in range(200)]
+    seconds = [task.robot_seconds("robot_red", 0, step, 99) for step in range(200)]
     assert (min(seconds), max(seconds)) == pytest.approx((2, 6), abs=0.1)
-    assert robot_seconds(task, "go", 0, 0, 99) == 3
+    assert task.robot_seconds("go", 0, 0, 99) == 3
 
 
 def test_each_colour_is_lit_in_that_colour_on_its_owners_board():
     task = parse_task(HEAD + "colours: 6")
-    assert homeless(task) == []
+    assert actions_without_button(task) == []
     for actor, prefix in ((HUMAN, ""), (ROBOT, "robot_")):
         lit = lights(task, [task.action_number(actor, prefix + colour) for colour in COLOURS])
         assert tuple(light.colour for light in lit) == LIGHTS[:6]

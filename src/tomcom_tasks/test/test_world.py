@@ -7,14 +7,13 @@ from task_samples import LAMP, SNACK, TEA, press, state_of
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.model.robot import robot_move
 
 
 def play(task, seed):
     """The robot moves whenever it can, and otherwise a person who knows everything."""
     world, steps = World(task, seed), []
     while not world.done and len(steps) < 200:
-        if move := robot_move(task, world.state, seed, world.step):
+        if move := task.robot_move(world.state, seed, world.step):
             steps.append(world.press(press(move, ROBOT)))
         else:
             action = task.actions[task.best_actions(world.state, HUMAN)[0]]
@@ -72,7 +71,7 @@ def test_an_error_carries_what_it_gave_up():
 def test_nothing_is_offered_after_the_end():
     world, _ = play(parse_task(TEA), 0)
     assert world.offered() == []
-    assert robot_move(world.task, state_of(world.task, cup="tea"), 0, 0) is None
+    assert world.task.robot_move(state_of(world.task, cup="tea"), 0, 0) is None
     with pytest.raises(InputError, match="The task is over"):
         world.press(press("brew_right"))
 
@@ -87,7 +86,7 @@ def test_the_robot_picks_evenly_among_its_optimal_moves():
     task = load_task("sushi")
     state = state_of(task, order_1="tuna_maki")
     moves, counts = np.unique(
-        [robot_move(task, state, 0, n) for n in range(300)], return_counts=True
+        [task.robot_move(state, 0, n) for n in range(300)], return_counts=True
     )
     assert set(moves) == {"take_rice", "take_nori", "take_tuna"}
     assert counts.min() > 70
@@ -96,15 +95,15 @@ def test_the_robot_picks_evenly_among_its_optimal_moves():
 def test_the_robot_holds_still_when_only_she_can_help():
     task = parse_task(SNACK)
     state = state_of(task, order_1="bowl", slot_1="tuna")
-    assert robot_move(task, state, 0, 0) is None
+    assert task.robot_move(state, 0, 0) is None
 
 
 def test_the_robot_clears_junk_that_is_in_its_way():
     task = parse_task(SNACK)
     state = state_of(task, order_1="nigiri", slot_1="shaped rice", robot_hand="cut rice")
-    assert robot_move(task, state, 0, 0) == "trash_held"
+    assert task.robot_move(state, 0, 0) == "trash_held"
 
 
 def test_a_task_without_a_robot_has_no_robot_move():
     task = load_task("grid_world")
-    assert robot_move(task, task.start, 0, 0) is None
+    assert task.robot_move(task.start, 0, 0) is None

@@ -12,7 +12,7 @@ from statistics import median
 from time import process_time
 
 from tomcom_bringup.cli.common import Result, changes, counted, say
-from tomcom_display.portrait.page import Portrait
+from tomcom_display.summary.page import TaskSummary
 from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_planner import Assistant
@@ -24,7 +24,7 @@ from tomcom_ros.files.document import Document, MistakeError, at
 from tomcom_tasks import Task, World, load_task
 from tomcom_tasks.checks import review
 from tomcom_tasks.checks.reachability import best_run, explore
-from tomcom_tasks.checks.screen_flaws import covered_regions, telltale_buttons
+from tomcom_tasks.checks.screen_flaws import covered_regions, revealing_buttons
 from tomcom_tasks.format import pictures
 from tomcom_tasks.format.schema import task_schema
 from tomcom_tasks.model.chance import ChanceTask
@@ -65,7 +65,7 @@ def check(options: Namespace) -> Result:
         reach = explore(task)
         with _locating(task, options.task):
             review.check_ways(reach)
-        flaws += [*review.unmendable(task), *telltale_buttons(reach)]
+        flaws += [*review.uncorrectable_beliefs(task), *revealing_buttons(reach)]
         result |= {"reached": len(reach.states), "search_complete": reach.complete}
         lines.append(
             f"A run can reach {counted(len(reach.states), 'state')}, and none is a dead end."
@@ -117,20 +117,20 @@ def _step_ms(task: Task, parameters: Parameters) -> list[float]:
 
 def show(options: Namespace) -> Result:
     task = load_task(options.task)
-    portrait = Portrait(task, task.parameters.changed(changes(options)).seed)
+    summary = TaskSummary(task, task.parameters.changed(changes(options)).seed)
     out = options.out or Path(re.sub(r"\W+", "_", task.name)[:60] + ".task.html")
-    files = _drawings(portrait, out)
+    files = _drawings(summary, out)
     try:
         for path, data in files.items():
             path.write_bytes(data)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}. Choose another place with --out.") from None
     figures = [str(path) for path in files if path.suffix.lower() not in PAGES]
-    say(f"{portrait.text()}\nDrawing: {out}\nFigures: {', '.join(figures)}")
+    say(f"{summary.text()}\nDrawing: {out}\nFigures: {', '.join(figures)}")
     return {"name": task.name, "drawing": str(out), "figures": figures}
 
 
-def _drawings(portrait: Portrait, out: Path) -> dict[Path, bytes]:
+def _drawings(summary: TaskSummary, out: Path) -> dict[Path, bytes]:
     """The page with its figures beside it, or only the first figure."""
     # Imported here, so that the other commands do not load matplotlib.
     from tomcom_study.analysis.report.style import rendered
@@ -138,13 +138,13 @@ def _drawings(portrait: Portrait, out: Path) -> dict[Path, bytes]:
 
     if (suffix := out.suffix.lower()) not in PAGES + FIGURES:
         raise InputError(f"{out}: give a name that ends in .html, or in {', '.join(FIGURES)}.")
-    figures = task_figures(portrait)
+    figures = task_figures(summary)
     if suffix in FIGURES:
         kind = suffix.lstrip(".")
         if not (data := rendered(next(iter(figures.values())), False, [kind]).get(kind)):
             raise InputError(f"{out}: no installed font has its letters. Give a name with .svg.")
         return {out: data}
-    return {out: portrait.page().encode()} | {
+    return {out: summary.page().encode()} | {
         out.with_suffix(f".{name}.{kind}"): data
         for name, figure in figures.items()
         for kind, data in rendered(figure, simulated=False).items()

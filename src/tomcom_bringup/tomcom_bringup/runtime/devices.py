@@ -15,7 +15,7 @@ from tomcom_ros.core.topics import NAMESPACE
 from tomcom_ros.files.parameter_files import read_parameter_file
 from tomcom_ros.install.extras import require
 from tomcom_tasks import Task
-from tomcom_tasks.screen.buttons import homeless, lights
+from tomcom_tasks.screen.buttons import actions_without_button, lights
 
 STOP_SECONDS = 10
 
@@ -35,7 +35,7 @@ def lab_parameters(lab: Path, parameters: Parameters, namespace: str = NAMESPACE
 
 
 def check_room(task: Task) -> None:
-    if left_over := homeless(task):
+    if left_over := actions_without_button(task):
         raise InputError(
             f"{task.name}: the boards have no button left for {', '.join(left_over)}. "
             "Offer fewer actions at once, or play on the screen with `tomcom demo --play`."

@@ -1,6 +1,6 @@
 """How far she is with the steps that are due, and with whatever else she is doing."""
 
-from tomcom_display.drawing.mind import LETTERS, PANEL
+from tomcom_display.drawing.belief import LETTERS, PANEL
 from tomcom_display.drawing.shapes import BAD, GAZE, GOOD, GREY, UNSURE, WHITE, Layer, Panel, clip
 from tomcom_ros.core.records import ActionStates
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from tomcom_display.drawing.action_states import draw_action_states
 from tomcom_display.drawing.arm import draw_arm, draw_reach
+from tomcom_display.drawing.belief import draw_awareness, draw_belief
 from tomcom_display.drawing.boards import Boards
-from tomcom_display.drawing.mind import draw_awareness, draw_belief
 from tomcom_display.drawing.screen import draw_gaze, draw_hint, draw_screen
 from tomcom_display.drawing.shapes import Layer, Shape
 from tomcom_hw.robot.kinematics import ELBOW_UP

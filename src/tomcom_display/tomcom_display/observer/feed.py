@@ -25,7 +25,7 @@ RECENT_STEPS = 30
 RECENT_HINTS = 50
 
 
-class Observer:
+class ObserverFeed:
     def __init__(self, task: Task, feed: Feed) -> None:
         self._feed = feed
         self._labels = {(action.actor, action.name): action.label for action in task.actions}

@@ -7,7 +7,7 @@ SILENT_SECONDS = 5.0
 SILENT = "It has stopped reporting. Check that it still runs."
 
 
-class Troubles:
+class NodeProblems:
     def __init__(
         self, post: Callable[[dict[str, str]], None], clock: Callable[[], float] = time.monotonic
     ) -> None:

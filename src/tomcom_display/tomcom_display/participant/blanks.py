@@ -14,7 +14,7 @@ CHECK_SECONDS = 0.02
 REPEAT_SECONDS = 0.5
 
 
-class Blanks:
+class BlankReporter:
     """A display starts without a page."""
 
     def __init__(self, node: RunNode, in_view: Callable[[], bool]) -> None:

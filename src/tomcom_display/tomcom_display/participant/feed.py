@@ -7,10 +7,10 @@ from threading import Lock
 from tomcom_display.participant.glossary import glossary
 from tomcom_display.participant.hints import Posted
 from tomcom_display.participant.scene import describe_hint
-from tomcom_display.participant.views.cards import Curtain, Values, named
+from tomcom_display.participant.visibility.cards import Values, Visibility, named
 from tomcom_display.server.feed import Feed
 from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, Step, TaskState
-from tomcom_tasks.model.task import Message
+from tomcom_tasks.model.task import HintDefinition
 
 
 def public_id(hint_id: str) -> str:
@@ -18,23 +18,23 @@ def public_id(hint_id: str) -> str:
     return sha256(hint_id.encode(errors="replace")).hexdigest()[:16]
 
 
-class HerFeed:
+class ParticipantFeed:
     """Any thread may call it. `stage` is the part of the scene that hides nothing."""
 
-    def __init__(self, curtain: Curtain, feed: Feed, stage: dict[str, object]) -> None:
-        self._curtain, self._task, self._feed = curtain, curtain.task, feed
+    def __init__(self, visibility: Visibility, feed: Feed, stage: dict[str, object]) -> None:
+        self._visibility, self._task, self._feed = visibility, visibility.task, feed
         self._state: TaskState | None = None
         self._hints: Sequence[Posted] = ()
         self._given_in: dict[str, TaskState] = {}  # by the hint's id
         self._posted: dict[str, object] = {}
         self._lock = Lock()
-        task, drawn = self._task, {*curtain.open, *curtain.marked}
+        task, drawn = self._task, {*visibility.open, *visibility.marked}
         values = {
             aspect.name: set(aspect.values) for aspect in task.aspects if aspect.name in drawn
         }
         actions = [action.name for action in task.actions if action.actor == HUMAN]
-        senses = [{"name": sense.name, "label": sense.texts[0]} for sense in curtain.senses]
-        own = {"view": curtain.view, "senses": senses, "hints": []}
+        senses = [{"name": sense.name, "label": sense.texts[0]} for sense in visibility.senses]
+        own = {"view": visibility.view, "senses": senses, "hints": []}
         feed.post("scene", stage | glossary(task, values, actions) | own)
 
     def state(self, state: TaskState) -> None:
@@ -44,12 +44,12 @@ class HerFeed:
 
     def step(self, step: Step, *, past: bool = False) -> None:
         with self._lock:
-            self._curtain.step(step, past=past)
+            self._visibility.step(step, past=past)
             self._post()
 
     def wait(self, seconds: float) -> None:
         with self._lock:
-            self._curtain.wait(seconds)
+            self._visibility.wait(seconds)
             self._post()
 
     def hints(self, hints: Sequence[Posted]) -> None:
@@ -71,17 +71,17 @@ class HerFeed:
         self._posted = subjects
 
     def _seen(self, state: TaskState) -> dict[str, object]:
-        curtain, truth = self._curtain, named(state)
-        uncovered = self._hidden(curtain.uncovered(state))
-        values = {name: truth[name] for name in curtain.open} | uncovered
+        visibility, truth = self._visibility, named(state)
+        uncovered = self._hidden(visibility.uncovered(state))
+        values = {name: truth[name] for name in visibility.open} | uncovered
         return {
             "step": state.step,
             "done": state.done,
-            "reward": state.reward if curtain.shows_score(state) else None,
+            "reward": state.reward if visibility.shows_score(state) else None,
             "aspects": list(values),
             "values": list(values.values()),
             "glossary": self._glossary(uncovered),
-            **curtain.extras(state),
+            **visibility.extras(state),
         }
 
     def _hint(self, hint: Posted, now: TaskState) -> dict[str, object]:
@@ -100,13 +100,13 @@ class HerFeed:
             "shown": hint.shown,
             "until": hint.until,
             "told": told,
-            "lasting": self._curtain.lasting(told, then, now),
+            "lasting": self._visibility.lasting(told, then, now),
             "glossary": self._glossary(told, hint.name)
             | {"hints": [self._describe(part, hint.name, told) for part in parts]},
-            **self._curtain.card(told),
+            **self._visibility.card(told),
         }
 
-    def _parts(self, name: str, state: TaskState) -> list[Message]:
+    def _parts(self, name: str, state: TaskState) -> list[HintDefinition]:
         """To tell everything is to give each hint that matters now, as the filter assumes."""
         task = self._task
         if name != EVERYTHING:
@@ -114,7 +114,7 @@ class HerFeed:
         matters = task.matters(task.encode(state.values))
         return [hint for hint in task.hints if matters[hint.aspects].any()]
 
-    def _describe(self, part: Message, name: str, told: Values) -> dict[str, object]:
+    def _describe(self, part: HintDefinition, name: str, told: Values) -> dict[str, object]:
         """A flash of what the next step may cover needs a card, or she could lose its time."""
         aspects = [self._task.aspects[j] for j in part.aspects]
         fleeting = any(aspect.name in told and not aspect.fixed for aspect in aspects)
@@ -122,7 +122,7 @@ class HerFeed:
         return describe_hint(self._task, part) | own
 
     def _hidden(self, values: Values) -> Values:
-        return {name: value for name, value in values.items() if name not in self._curtain.open}
+        return {name: value for name, value in values.items() if name not in self._visibility.open}
 
     def _glossary(self, values: Values, *names: str) -> dict[str, object]:
         return glossary(self._task, {name: [value] for name, value in values.items()}, names)

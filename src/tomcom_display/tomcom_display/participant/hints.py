@@ -18,7 +18,7 @@ PAUSED = "The run was paused before it appeared."
 
 @dataclass(frozen=True)
 class Posted:
-    """A hint on the screen. `HerFeed` chooses what the participant's page gets of it."""
+    """A hint on the screen. `ParticipantFeed` chooses what the participant's page gets of it."""
 
     id: str
     step: int

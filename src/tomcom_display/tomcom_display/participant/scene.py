@@ -7,7 +7,7 @@ from tomcom_display.participant.glossary import glossary
 from tomcom_display.participant.hint_levels import FACTORS
 from tomcom_ros.core.records import HUMAN
 from tomcom_tasks.model.offers import answer_lights
-from tomcom_tasks.model.task import Message, Task
+from tomcom_tasks.model.task import HintDefinition, Task
 from tomcom_tasks.screen.buttons import lights
 from tomcom_tasks.screen.wording import runs_right_to_left
 
@@ -55,7 +55,7 @@ def scene(task: Task, **how: bool) -> dict[str, object]:
     }
 
 
-def describe_hint(task: Task, hint: Message) -> dict[str, object]:
+def describe_hint(task: Task, hint: HintDefinition) -> dict[str, object]:
     aspects = _names(task, hint.aspects)
     return {"name": hint.name, "aspects": aspects, "style": hint.style, "worded": bool(hint.text)}
 

@@ -2,7 +2,7 @@
 
 import { Link } from "./link.js";
 import { Screen } from "./screen/screen.js";
-import { seat } from "./seat.js";
+import { primaryWindow } from "./primary_window.js";
 
 const LONGEST_WAIT = 3600; // seconds; a timeout overflows after 24 days
 const COVER_MS = 50; // no event tells a frame that it is covered
@@ -28,7 +28,7 @@ export function start(root) {
     draw();
     if (link.known.hints?.some((hint) => !hint.shown)) paintSoon();
   });
-  const hers = seat(link, root, !alone);
+  const hers = primaryWindow(link, root, !alone);
   const playing = () => link.connected && link.known.scene.play;
   const painted = new Map(); // the ends of hints that are up, and that the node has yet to confirm
   let pointer = null;

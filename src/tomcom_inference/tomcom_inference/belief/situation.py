@@ -16,7 +16,7 @@ from tomcom_ros.core.records import (
     Evidence,
 )
 from tomcom_tasks.model.arrays import Bools, Floats, States
-from tomcom_tasks.model.task import Message, Task
+from tomcom_tasks.model.task import HintDefinition, Task
 
 USUAL_RELIABILITY = 0.95  # of a hint
 
@@ -125,7 +125,7 @@ class Situation:
         """The chance that she takes in a hint of the usual reliability, as learnt so far."""
         return self._uptakes[-1]
 
-    def uptake(self, hint: Message) -> float:
+    def uptake(self, hint: HintDefinition) -> float:
         """The chance that she takes this hint in, given that she needs it."""
         return self._uptakes[self.task.hints.index(hint)]
 

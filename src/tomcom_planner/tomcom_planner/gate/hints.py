@@ -14,7 +14,7 @@ from tomcom_ros.core.records import (
 )
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.offers import offer_text
-from tomcom_tasks.model.task import Message, Task
+from tomcom_tasks.model.task import HintDefinition, Task
 
 
 def possible_hints(task: Task) -> set[tuple[str, str]]:
@@ -24,7 +24,7 @@ def possible_hints(task: Task) -> set[tuple[str, str]]:
     return {(name, "") for name in names} | set(product((NEXT_ACTION, OFFER), hers))
 
 
-def told(task: Task, name: str, truth: States) -> list[Message]:
+def told(task: Task, name: str, truth: States) -> list[HintDefinition]:
     """The task's hints that a hint consists of. To tell everything is to tell each thing once."""
     if name != EVERYTHING:
         return [hint for hint in task.hints if hint.name == name]

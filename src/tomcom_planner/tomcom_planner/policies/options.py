@@ -7,7 +7,7 @@ import numpy as np
 
 from tomcom_inference import Situation
 from tomcom_tasks.model.arrays import Bools, Ints
-from tomcom_tasks.model.task import Message, Task
+from tomcom_tasks.model.task import HintDefinition, Task
 
 SMALL_CELLS = 100_000  # hints times aspects, up to which many sets of options are worth keeping
 
@@ -16,7 +16,7 @@ SMALL_CELLS = 100_000  # hints times aspects, up to which many sets of options a
 class Options:
     """Option 0 is silence, and option m is `hints[m - 1]`."""
 
-    hints: tuple[Message, ...]
+    hints: tuple[HintDefinition, ...]
     numbers: Ints  # of `hints` in the task
     about: Bools  # [option, aspect]
     telling: Ints  # [option]; hints about the same aspects share one

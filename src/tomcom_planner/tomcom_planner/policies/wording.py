@@ -3,18 +3,18 @@
 from tomcom_inference import Situation
 from tomcom_ros.core.records import SOMETHING_ELSE
 from tomcom_tasks.model.arrays import TIE
-from tomcom_tasks.model.not_knowing import false_values
-from tomcom_tasks.model.task import Message
+from tomcom_tasks.model.task import HintDefinition
+from tomcom_tasks.model.unknown import false_values
 
 
-def weakest(situation: Situation, hint: Message) -> tuple[int, float]:
+def weakest(situation: Situation, hint: HintDefinition) -> tuple[int, float]:
     """The hint's aspect that she is least likely to have right, and that chance."""
     offsets, truth, mean = situation.task.offsets, situation.truth, situation.posterior.mean
     right, j = min((mean.item(offsets[j] + truth[j]), j) for j in hint.aspects.tolist())
     return j, right
 
 
-def doubt(situation: Situation, hint: Message) -> str:
+def doubt(situation: Situation, hint: HintDefinition) -> str:
     """What she may have wrong among the things that a hint tells."""
     j, right = weakest(situation, hint)
     aspect, truth = situation.task.aspects[j], situation.truth[j]
@@ -30,7 +30,7 @@ def doubt(situation: Situation, hint: Message) -> str:
     return f"She has the {aspect.label} wrong with chance {wrong:.0%}, most likely as {value}"
 
 
-def weighing(situation: Situation, hint: Message, gain: float, cost: float) -> str:
+def weighing(situation: Situation, hint: HintDefinition, gain: float, cost: float) -> str:
     """Why the planner gives its best hint, or holds it back. `gain` is over silence."""
     reason = doubt(situation, hint)
     if abs(gain) <= TIE:

@@ -7,7 +7,7 @@ from tomcom_sim.people.interface import Participant
 from tomcom_sim.people.person import Person
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import States
-from tomcom_tasks.model.not_knowing import false_values
+from tomcom_tasks.model.unknown import false_values
 
 SLIP = ""
 

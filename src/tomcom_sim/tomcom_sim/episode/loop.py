@@ -25,7 +25,6 @@ from tomcom_sim.people.person import Person
 from tomcom_sim.people.registry import make_participant
 from tomcom_tasks import Task, World
 from tomcom_tasks.model.offers import ANSWERS
-from tomcom_tasks.model.robot import robot_move
 
 # The chance that the robot makes 0, 1 or 2 moves during one turn of hers.
 ROBOT_MOVES = (0.4, 0.45, 0.15)
@@ -105,7 +104,7 @@ class Episode:
                 yield self._press(HUMAN, action)
             moves = bisect(list(accumulate(ROBOT_MOVES[:-1])), turns.random())
             for _ in range(moves if action else max(moves, 1)):
-                move = robot_move(task, world.state, self._parameters.seed, world.step)
+                move = task.robot_move(world.state, self._parameters.seed, world.step)
                 if move := self._takeover or move:
                     yield self._press(ROBOT, move)
             if world.step == before:

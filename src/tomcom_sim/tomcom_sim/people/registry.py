@@ -13,7 +13,7 @@ from tomcom_sim.people.person import Person, Traits
 from tomcom_sim.people.pomdp_person import PomdpPerson
 from tomcom_sim.people.sequence_person import SequencePerson
 from tomcom_sim.people.single_minded import SingleMinded
-from tomcom_sim.people.troubled import Engaged, Stuck, Unwilling
+from tomcom_sim.people.stalling import Engaged, Stuck, Unwilling
 from tomcom_sim.people.unlisted import unlisted
 from tomcom_tasks import Task, World
 from tomcom_tasks.families.buttons.task import SequenceTask

@@ -11,7 +11,7 @@ from tomcom_sim.people.person import AWAY, Traits
 from tomcom_tasks.families.buttons.family import COLOURS
 from tomcom_tasks.families.buttons.task import SequenceTask
 from tomcom_tasks.model.arrays import States
-from tomcom_tasks.model.not_knowing import UNKNOWN
+from tomcom_tasks.model.unknown import UNKNOWN
 
 FORGET = 0.05  # each node that she retains, at each press
 MIX_UP = 0.02  # each node that she takes from the graph, for each of her false beliefs

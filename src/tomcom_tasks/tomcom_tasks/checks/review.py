@@ -10,7 +10,7 @@ from tomcom_tasks.checks.reachability import EVENT, Reach, best_presses
 from tomcom_tasks.model.arrays import Ints, States
 from tomcom_tasks.model.rules import Rules
 from tomcom_tasks.model.task import Task
-from tomcom_tasks.screen.buttons import homeless
+from tomcom_tasks.screen.buttons import actions_without_button
 from tomcom_tasks.solvers.table import DEAD_END
 
 NAMED = 8
@@ -75,7 +75,7 @@ def _some(names: list[str]) -> str:
 
 
 def button_flaws(task: Task) -> Iterator[MistakeError]:
-    if names := homeless(task):
+    if names := actions_without_button(task):
         yield MistakeError(
             ("actions", names[0]),
             "More actions can be offered at once than there are buttons "
@@ -91,12 +91,12 @@ def button_flaws(task: Task) -> Iterator[MistakeError]:
             yield MistakeError(place, f"'{other}' has this key too. Choose another.")
 
 
-def unmendable(task: Task) -> Iterator[MistakeError]:
+def uncorrectable_beliefs(task: Task) -> Iterator[MistakeError]:
     told = {j for hint in task.hints if hint.reliability for j in hint.aspects.tolist()}
     seen = {j for each in task.regions for j in each.aspects.tolist()}
     seen |= {j for each in task.senses for j in each.aspects.tolist()}
     by_cause: dict[str, list[str]] = {}
-    for j, (cause, at_first_hand) in doubtful(task).items():
+    for j, (cause, at_first_hand) in uncertain_aspects(task).items():
         if j not in told and (at_first_hand or j not in seen):
             by_cause.setdefault(cause, []).append(task.aspects[j].name)
     for cause, names in by_cause.items():
@@ -108,7 +108,7 @@ def unmendable(task: Task) -> Iterator[MistakeError]:
         )
 
 
-def doubtful(task: Task) -> dict[int, tuple[str, bool]]:
+def uncertain_aspects(task: Task) -> dict[int, tuple[str, bool]]:
     """The aspects that she can have wrong and that a rule reads: why, and whether at first hand."""
     rules = task.action_rules
     robots = rules.first_effect[rules.first_case[len(task.actions_of(HUMAN))]]

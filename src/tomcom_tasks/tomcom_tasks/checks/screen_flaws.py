@@ -26,7 +26,7 @@ def covered_regions(task: Task) -> Iterator[MistakeError]:
             )
 
 
-def telltale_buttons(reach: Reach) -> Iterator[MistakeError]:
+def revealing_buttons(reach: Reach) -> Iterator[MistakeError]:
     """She would learn a rule from a button's light, and the human model would not know."""
     task, hers = reach.task, len(reach.task.actions_of(HUMAN))
     states = reach.states[:: 1 + len(reach.states) // MOST_STATES]

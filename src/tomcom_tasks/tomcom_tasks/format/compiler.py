@@ -13,8 +13,17 @@ from tomcom_tasks.format.form import ActionForm, AnyOf, AspectForm, TaskForm
 from tomcom_tasks.format.senses import compile_senses
 from tomcom_tasks.model.arrays import Ints
 from tomcom_tasks.model.rules import Case, pack
-from tomcom_tasks.model.task import WAIT, Action, Aspect, Habit, Message, Region, Task, Values
-from tomcom_tasks.screen.appearance import Looks, keyboard_key
+from tomcom_tasks.model.task import (
+    WAIT,
+    Action,
+    Aspect,
+    Habit,
+    HintDefinition,
+    Region,
+    Task,
+    Values,
+)
+from tomcom_tasks.screen.appearance import Appearance, keyboard_key
 from tomcom_tasks.screen.wording import check_blanks, language_tag
 
 # The concentration of a belief for which the file gives no prior: she knows the start.
@@ -33,7 +42,7 @@ def compile_task(
 class _Compiler:
     def __init__(self, form: TaskForm, pictures: Mapping[str, str]) -> None:
         self.form = form
-        self.looks = Looks(form, pictures)
+        self.appearance = Appearance(form, pictures)
         for name, aspect in form.aspects.items():
             value, count = Counter(aspect.values).most_common(1)[0]
             if count > 1:
@@ -43,7 +52,7 @@ class _Compiler:
         self.actions = self._actions()
 
     def task(self, text: str, solve: Callable[[Task], Values]) -> Task:
-        form, sizes, looks = self.form, self.words.sizes, self.looks
+        form, sizes, appearance = self.form, self.words.sizes, self.appearance
         actions = tuple(self.actions)
         action_rules = pack(list(self.actions.values()), sizes)
         event_rules = pack(self._events(), sizes)
@@ -55,7 +64,7 @@ class _Compiler:
         )
         goal = self._any_of(form.goal, ("goal",))
         hers = {a.name: cases for a, cases in self.actions.items() if a.actor == HUMAN}
-        senses, sense_rules = compile_senses(form, self.words, looks, hers, goal)
+        senses, sense_rules = compile_senses(form, self.words, appearance, hers, goal)
         relevance = [
             self._any_of(aspect.matters_when, ("aspects", name, "matters_when"))
             for name, aspect in form.aspects.items()
@@ -69,15 +78,15 @@ class _Compiler:
             actions=actions,
             senses=senses,
             regions=tuple(
-                Region(n, looks.label(n, r.label), box, self._numbers(r.shows, ("regions", n)))
-                for (n, r), box in zip(form.regions.items(), looks.boxes(), strict=True)
+                Region(n, appearance.label(n, r.label), box, self._numbers(r.shows, ("regions", n)))
+                for (n, r), box in zip(form.regions.items(), appearance.boxes(), strict=True)
             ),
             hints=self._hints(),
             habits=self._habits(),
             view=form.view,
             language=language_tag(form.language),
-            words=looks.words,
-            pictures=looks.pictures,
+            words=appearance.words,
+            pictures=appearance.pictures,
             start=np.array(start, np.int16),
             turn_cost=form.turn_cost,
             event_limit=form.events.limit,
@@ -116,14 +125,14 @@ class _Compiler:
         spread = float(np.count_nonzero(prior)) if prior.max() < 1 else SURE
         return Aspect(
             name=name,
-            label=self.looks.label(name, form.label),
+            label=self.appearance.label(name, form.label),
             values=tuple(form.values),
             known=form.known,
             fixed=fixed,
             prior=prior / prior.sum(),
             concentration=form.concentration or spread,
             drift=form.drift,
-            value_labels=self.looks.value_labels(name),
+            value_labels=self.appearance.value_labels(name),
         )
 
     def _doubted(self, name: str) -> bool:
@@ -149,7 +158,7 @@ class _Compiler:
                 raise MistakeError(("actions", name), f"The {actor} has this twice. Remove one.")
             for i, form in own:
                 key = keyboard_key(form.key, ("actions", name, i, "key")) if actor == HUMAN else ""
-                action = Action(name, actor, self.looks.label(name, form.label), key)
+                action = Action(name, actor, self.appearance.label(name, form.label), key)
                 actions[action] = self._action_cases(form, ("actions", name, i))
         return actions
 
@@ -183,7 +192,7 @@ class _Compiler:
             events.append([Case(tests, self.words.effects(case.set, tests, (*place, "set")))])
         return events
 
-    def _hints(self) -> tuple[Message, ...]:
+    def _hints(self) -> tuple[HintDefinition, ...]:
         hints = []
         for name, hint in self.form.hints.items():
             if name in (SILENCE, NEXT_ACTION, WARNING, EVERYTHING, OFFER):
@@ -191,7 +200,9 @@ class _Compiler:
             aspects = self._numbers(hint.about, ("hints", name, "about"))
             check_blanks(hint.text, hint.about, ("hints", name, "text"))
             seconds = hint.seconds or (FLASH_SECONDS if hint.style == "flash" else None)
-            hints.append(Message(name, hint.text, hint.reliability, aspects, seconds, hint.style))
+            hints.append(
+                HintDefinition(name, hint.text, hint.reliability, aspects, seconds, hint.style)
+            )
         return tuple(hints)
 
     def _costs(self, hint: str) -> list[Case]:

@@ -9,7 +9,7 @@ from tomcom_tasks.format.cases import Vocabulary, number, numbered
 from tomcom_tasks.format.form import SenseForm, TaskForm
 from tomcom_tasks.model.rules import Case, Rules, pack, tested
 from tomcom_tasks.model.task import Sense
-from tomcom_tasks.screen.appearance import Looks
+from tomcom_tasks.screen.appearance import Appearance
 
 MAX_SHOWN = 500  # combinations of the values that one sense shows
 SEES_THE_END = 0.99
@@ -18,7 +18,7 @@ SEES_THE_END = 0.99
 def compile_senses(
     form: TaskForm,
     words: Vocabulary,
-    looks: Looks,
+    appearance: Appearance,
     her_actions: Mapping[str, list[Case]],
     goal: list[Case],
 ) -> tuple[tuple[Sense, ...], Rules]:
@@ -29,7 +29,7 @@ def compile_senses(
         count = 1 + int(max(case.result for case in cases[i]))
         shown = tuple(words.aspect(each, ()) for each in sense.shows)
         readings = dict.fromkeys(each.reading for each in sense.readings)
-        texts = (looks.label(name), *map(looks.label, readings)) if readings else ()
+        texts = (appearance.label(name), *map(appearance.label, readings)) if readings else ()
         senses.append(Sense(name, count, sense.reliability, tested(rules, i), shown, texts))
     known, decisive = [a.known for a in form.aspects.values()], tested(rules, len(cases))
     if all(known[j] for j in decisive):

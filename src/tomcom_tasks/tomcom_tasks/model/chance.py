@@ -4,8 +4,6 @@ from abc import ABC, abstractmethod
 from dataclasses import fields
 from typing import Any, TypeVar
 
-import numpy as np
-
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.task import Task
 
@@ -32,7 +30,3 @@ class ChanceTask(Task, ABC):
 
         The same arguments must give the same result, or replay will not be exact.
         """
-
-    def robot_seconds(self, action: int, random: np.random.Generator) -> float | None:
-        """The time that the robot takes for a move, unless the parameter decides."""
-        return None

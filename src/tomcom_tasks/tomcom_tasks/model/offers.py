@@ -32,7 +32,10 @@ from tomcom_tasks.screen.buttons import lights
 
 ANSWERS = {ACCEPT: ACCEPTED, DECLINE: DECLINED}
 # The word, colour, shape and key of each of their buttons.
-_LOOKS = (("accept", "#30b46c", "circle", "Enter"), ("decline", "#e5484d", "cross", "Backspace"))
+_ANSWER_BUTTONS = (
+    ("accept", "#30b46c", "circle", "Enter"),
+    ("decline", "#e5484d", "cross", "Backspace"),
+)
 HELP_SECONDS = 15  # she waits no longer for help that she has accepted
 
 
@@ -80,7 +83,7 @@ def answer_lights(task: Task) -> tuple[Light, ...]:
             button=button,
         )
         for action, (word, colour, shape, key), (board, button) in zip(
-            ANSWERS, _LOOKS, chosen, strict=True
+            ANSWERS, _ANSWER_BUTTONS, chosen, strict=True
         )
     )
 

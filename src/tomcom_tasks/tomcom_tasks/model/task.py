@@ -9,9 +9,10 @@ import numpy as np
 
 from tomcom_ros.core.errors import InputError, suggest
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import HUMAN
+from tomcom_ros.core.records import HUMAN, ROBOT
+from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
-from tomcom_tasks.model.recent import remembered
+from tomcom_tasks.model.memo import memoised
 from tomcom_tasks.model.rules import Rules, match_all, outcomes, returns, starts, successors
 from tomcom_tasks.screen.appearance import Pictures
 from tomcom_tasks.screen.wording import fill
@@ -62,7 +63,7 @@ class Region:
 
 
 @dataclass(frozen=True, eq=False)
-class Message:
+class HintDefinition:
     """A hint that the task allows. It tells the truth about its aspects."""
 
     name: str
@@ -80,7 +81,7 @@ class Habit:
 
 
 @dataclass
-class Health:
+class SolverHealth:
     """What has become of the solver of a user's family."""
 
     failure: str = ""
@@ -102,7 +103,7 @@ class Task:
     actions: tuple[Action, ...]
     senses: tuple[Sense, ...]
     regions: tuple[Region, ...]
-    hints: tuple[Message, ...]
+    hints: tuple[HintDefinition, ...]
     habits: dict[str, Habit]
     view: dict[str, Any]  # what the screen needs to draw the task
     language: str
@@ -125,12 +126,12 @@ class Task:
         return self.solve(self)
 
     @cached_property
-    def health(self) -> Health:
-        return Health()
+    def health(self) -> SolverHealth:
+        return SolverHealth()
 
     @cached_property
-    def recent_answers(self) -> dict[object, object]:
-        """Of the methods that are `remembered`."""
+    def memo(self) -> dict[object, object]:
+        """Of the methods that are `memoised`."""
         return {}
 
     @cached_property
@@ -192,12 +193,12 @@ class Task:
     def _names(self) -> list[tuple[str, ...]]:
         return [aspect.values for aspect in self.aspects]
 
-    @remembered
+    @memoised
     def offered(self, states: States) -> Bools:
         """[state, action]: whether the action can be taken."""
         return match_all(self.action_rules, states) >= 0
 
-    @remembered
+    @memoised
     def step(self, states: States, action: int) -> tuple[States, Floats, Bools]:
         """Next states, rewards, and where the action is offered; elsewhere it wastes a turn."""
         after, rewards, offered = self.steps(states, np.array([action]))
@@ -207,17 +208,17 @@ class Task:
         """`step` for several actions at once, along a new first axis."""
         return outcomes(self.action_rules, states, actions, self.turn_cost)
 
-    @remembered
+    @memoised
     def done(self, states: States) -> Bools:
         """[state]: whether the goal is reached."""
         return match_all(self.goal_rule, states)[:, 0] >= 0
 
-    @remembered
+    @memoised
     def matters(self, state: States) -> Bools:
         """[aspect]: whether it bears on what to do in this state."""
         return np.asarray(match_all(self.relevance_rules, state[None])[0] >= 0)
 
-    @remembered
+    @memoised
     def hint_costs(self, states: States) -> Floats:
         """[state, hint]: what the hint costs there, as a multiple of the parameter hint_cost."""
         return np.asarray(self.cost_rules.result[match_all(self.cost_rules, states)])
@@ -227,7 +228,7 @@ class Task:
         pairs = ((self.aspects[j], state[j]) for j in aspects)
         return ", ".join(f"{aspect.label}: {aspect.value_labels[i]}" for aspect, i in pairs)
 
-    def hint_text(self, hint: Message, state: States) -> str:
+    def hint_text(self, hint: HintDefinition, state: States) -> str:
         """What she reads when the hint is given in this state."""
         values = {
             self.aspects[j].name: self.aspects[j].value_labels[state[j]] for j in hint.aspects
@@ -238,7 +239,7 @@ class Task:
         """One of the screen's fixed words, with its blanks filled."""
         return fill(self.words[word], blanks)
 
-    @remembered
+    @memoised
     def readings(self, states: States) -> Ints:
         """[state, sense]: what the sense reads when it makes no mistake."""
         return self._reading_of_case[match_all(self.sense_rules, states)]
@@ -248,7 +249,7 @@ class Task:
         # The case -1 finds the 0 at the end.
         return np.append(self.sense_rules.result, 0).astype(np.int64)
 
-    @remembered
+    @memoised
     def q_values(self, states: States, actor: str = HUMAN) -> Floats:
         """[state, i]: the optimal return after the i-th of `actions_of(actor)`.
 
@@ -261,15 +262,30 @@ class Task:
         values, done = self.value(reached), self.done(states)
         return returns(rules.result, cases, values, done, self.turn_cost, waits)
 
-    @remembered
+    @memoised
     def losses(self, state: States, actor: str) -> Floats:
         """[i]: the return that the i-th of `actions_of(actor)` gives up; above 0 is an error."""
         losses = self.value(state[None])[0] - self.q_values(state[None], actor)[0]
         return np.where(losses > (np.inf if self.health.values_lost else TIE), losses, 0.0)
 
-    @remembered
+    @memoised
     def best_actions(self, state: States, actor: str) -> Ints:
         """The actor's optimal actions, `wait` included; the robot may have none."""
         actions = np.array(self.actions_of(actor), np.int64)
         best = (self.losses(state, actor) == 0) & self.offered(state[None])[0, actions]
         return np.asarray(actions[best])
+
+    def robot_move(self, state: States, seed: int, step: int) -> str | None:
+        """A uniform pick among the robot's optimal moves, or None while it is the person's turn.
+
+        The robot plans for a partner who knows everything, and does not coordinate with her.
+        """
+        if self.done(state[None])[0] or not len(best := self.best_actions(state, ROBOT)):
+            return None
+        if self.health.values_lost:  # any move would be a guess
+            return None
+        return self.actions[int(generator(seed, Stream.ROBOT, step).choice(best))].name
+
+    def robot_seconds(self, move: str, seed: int, step: int, usual: float) -> float:
+        """The duration of the move that the robot begins after `step`; by default, `usual`."""
+        return usual

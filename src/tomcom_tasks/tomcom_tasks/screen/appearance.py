@@ -43,7 +43,7 @@ class Pictures:
     of_values: Mapping[str, Mapping[str, str]]  # by aspect; these come first
 
 
-class Looks:
+class Appearance:
     """The file's `labels` hold for all things of that name, also for those that a family made."""
 
     def __init__(self, form: TaskForm, addresses: Mapping[str, str]) -> None:

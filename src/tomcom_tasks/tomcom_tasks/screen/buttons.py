@@ -38,7 +38,7 @@ def lights(task: Task, actions: Iterable[int]) -> tuple[Light, ...]:
     return tuple(every[number] for number in actions)
 
 
-def homeless(task: Task) -> list[str]:
+def actions_without_button(task: Task) -> list[str]:
     """The actions for which the boards have no room. They can still be played on the screen."""
     every = _all_lights(task)
     return [light.action for i, light in enumerate(every) if not light.board and i != task.wait]

@@ -42,8 +42,8 @@ function heading({ connected, known: { scene, settings, state, over } }) {
   ];
 }
 
-function troubles({ connected, known }) {
-  return Object.entries((connected && known.troubles) || {}).map(([node, problem]) =>
+function problems({ connected, known }) {
+  return Object.entries((connected && known.problems) || {}).map(([node, problem]) =>
     html("li", {}, html("b", {}, words(node)), problem),
   );
 }
@@ -54,7 +54,7 @@ function troubles({ connected, known }) {
  */
 export function observer(root, { seesAll = true } = {}) {
   const head = html("header", { id: "head" });
-  const alerts = html("ul", { id: "troubles", role: "alert" });
+  const alerts = html("ul", { id: "problems", role: "alert" });
   root.append(head, alerts);
   const screen = mirror(panel(root, "screen", seesAll ? "Gaze" : "What she saw"), { seesAll });
   const panels = PANELS.map(([name, title, fill]) => ({ name, fill, ...panel(root, name, title) }));
@@ -64,7 +64,7 @@ export function observer(root, { seesAll = true } = {}) {
     const renewed = Boolean(news.scene) || !link.connected;
     if (renewed) put(head, heading(link));
     if (news.settings) root.classList.toggle("offers", news.settings.offers);
-    if (renewed || news.troubles) put(alerts, troubles(link));
+    if (renewed || news.problems) put(alerts, problems(link));
     screen.draw(...onScreen);
     for (const { name, fill, note, body } of panels) {
       if (!news.scene && !news[name] && !(name === "action_states" && news.decision)) continue;

@@ -7,7 +7,7 @@ import numpy as np
 
 from tomcom_inference import Situation
 from tomcom_ros.core.records import HUMAN, Belief
-from tomcom_tasks.model.not_knowing import UNKNOWN, false_values
+from tomcom_tasks.model.unknown import UNKNOWN, false_values
 
 BINS = 10
 # What a chance is measured against.

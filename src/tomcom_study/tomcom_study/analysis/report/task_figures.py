@@ -1,4 +1,4 @@
-"""A task's portrait as figures for a paper."""
+"""A task's summary as figures for a paper."""
 
 from typing import Any
 
@@ -6,7 +6,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
-from tomcom_display.portrait.page import Portrait
+from tomcom_display.summary.page import TaskSummary
 from tomcom_study.analysis.report.lettering import ems, height, wrapped
 from tomcom_study.analysis.report.style import COLOURS, GREY, WIDTH, legend_below, panels, styled
 
@@ -20,10 +20,10 @@ STATES = {
 }
 
 
-def task_figures(portrait: Portrait) -> dict[str, Figure]:
+def task_figures(summary: TaskSummary) -> dict[str, Figure]:
     """By name: the graph of states if they are few, and then what each action touches."""
-    graph = portrait.graph()
-    return ({"states": _states(graph)} if graph else {}) | {"actions": _actions(portrait)}
+    graph = summary.graph()
+    return ({"states": _states(graph)} if graph else {}) | {"actions": _actions(summary)}
 
 
 @styled()
@@ -62,10 +62,10 @@ def _states(graph: dict[str, Any]) -> Figure:
 
 
 @styled()
-def _actions(portrait: Portrait) -> Figure:
-    actions = portrait.actions
+def _actions(summary: TaskSummary) -> Figure:
+    actions = summary.actions
     rows = [wrapped(name + " (robot)" * (who == "robot"), 2.2, 6.5) for name, who, *_ in actions]
-    columns = [wrapped(aspect.name, 1.7, 6.5) for aspect in portrait.task.aspects]
+    columns = [wrapped(aspect.name, 1.7, 6.5) for aspect in summary.task.aspects]
     width = min(WIDTH, max(3.4, 0.4 + _length(rows) + (height(columns, 6.5) + 0.07) * len(columns)))
     tall = min(TALLEST, 0.4 + _length(columns) + (height(rows, 6.5) + 0.02) * len(rows))
     figure, (plot,) = panels(1, height=tall, width=width)

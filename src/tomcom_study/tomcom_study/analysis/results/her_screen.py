@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from math import inf
 
-from tomcom_display.participant.feed import HerFeed
+from tomcom_display.participant.feed import ParticipantFeed
 from tomcom_display.participant.grid_sight import GridSight
 from tomcom_display.participant.hint_levels import HintLevels
 from tomcom_display.participant.hint_log import HintLog
 from tomcom_display.participant.hints import Posted, staying
 from tomcom_display.participant.scene import stage
-from tomcom_display.participant.views import curtain_of
+from tomcom_display.participant.visibility import visibility_of
 from tomcom_display.server.feed import Feed
 from tomcom_planner.gate.cards import MOST_CARDS
 from tomcom_ros.core.parameters import Parameters
@@ -25,9 +25,9 @@ class HerScreen:
 
     def __init__(self, task: Task, feed: Feed, parameters: Parameters, **how: bool) -> None:
         self._task, self._feed = task, feed
-        self._curtain = curtain_of(task, play=how["play"])
-        self._her = HerFeed(
-            self._curtain, feed, stage(task, control=parameters.hint_control, **how)
+        self._visibility = visibility_of(task, play=how["play"])
+        self._her = ParticipantFeed(
+            self._visibility, feed, stage(task, control=parameters.hint_control, **how)
         )
         self._levels = HintLevels(parameters.hint_cost, task.turn_cost)
         feed.post("hint_level", self._levels.nearest(parameters.hint_cost))
@@ -39,7 +39,7 @@ class HerScreen:
     def wait_until(self, seconds: float) -> Iterator[float]:
         """Stops at each time before that at which the screen may have changed by itself."""
         while self._time < seconds:
-            timed = self._curtain.timed or len(self._up) > MOST_CARDS
+            timed = self._visibility.timed or len(self._up) > MOST_CARDS
             tick = self._time + TICK_SECONDS if timed else inf
             now = min(seconds, tick, *(hint.until for hint in self._up))
             self._her.wait(now - self._time)

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import accumulate
 from math import inf
 
-from tomcom_display.observer.feed import Observer
+from tomcom_display.observer.feed import ObserverFeed
 from tomcom_display.participant.scene import scene, sensed
 from tomcom_display.server.feed import Feed, encode
 from tomcom_inference import Tracker
@@ -58,7 +58,7 @@ class _Player:
         self._task = task = parse_task(run.task)
         self.observers, self.hers = _Track(reel), _Track(reel)
         self._observer, self._tracker = (
-            Observer(task, self.observers),
+            ObserverFeed(task, self.observers),
             Tracker(task, run.parameters),
         )
         self._decisions = {each.number: each for each in recording.read(topics.DECISIONS)}

@@ -14,8 +14,8 @@ from pydantic import Field
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.files.document import MistakeError, Section, validate
 from tomcom_tasks.format.form import Chance, Data
-from tomcom_tasks.model.not_knowing import UNKNOWN
 from tomcom_tasks.model.task import Task, Values
+from tomcom_tasks.model.unknown import UNKNOWN
 
 Seconds = Annotated[float, Field(ge=0, le=60)]
 # In the order of the lights on a board.

@@ -86,10 +86,10 @@ class SequenceTask(ChanceTask):
             state[MOVE] = 1 + random.choice(np.flatnonzero(self.lanes[here] >= 0))
         return state
 
-    def robot_seconds(self, action: int, random: np.random.Generator) -> float:
-        if action == self.actions_of(ROBOT)[-1]:
+    def robot_seconds(self, move: str, seed: int, step: int, usual: float) -> float:
+        if move == "go":
             return self.settings.preview
-        return float(random.uniform(*self.settings.robot_seconds))
+        return float(generator(seed, Stream.ROBOT_TIME, step).uniform(*self.settings.robot_seconds))
 
     def q_values(self, states: States, actor: str = HUMAN) -> Floats:
         """Hand-made, as in the study: 0 for what is called for, else the score that it wastes.

@@ -11,7 +11,7 @@ COPIES = (
 SILENT_SECONDS = 1.0  # after which a page is taken to be frozen or cut off
 
 
-class Seat:
+class PrimaryWindow:
     """The window that was opened first holds it. `post` is told the holder's time, or None."""
 
     def __init__(self, post: Callable[[float | None], None]) -> None:

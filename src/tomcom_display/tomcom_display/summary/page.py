@@ -30,7 +30,7 @@ def _some(names: Iterable[str]) -> str:
     return ", ".join(every[:LISTED_VALUES]) + (f" and {more} more" if more > 0 else "")
 
 
-class Portrait:
+class TaskSummary:
     def __init__(self, task: Task, seed: int) -> None:
         self.task = task
         self.chancy = isinstance(task, ChanceTask)
@@ -128,7 +128,7 @@ class Portrait:
         return "\n\n".join(filter(None, parts))
 
     def page(self) -> str:
-        template = Path(__file__).with_name("portrait.html.j2").read_text(encoding="utf-8")
+        template = Path(__file__).with_name("page.html.j2").read_text(encoding="utf-8")
         pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
         return pages.from_string(template).render(it=self, task=self.task, graph=self.graph())
 

@@ -5,7 +5,7 @@ import { html } from "./dom.js";
 const COPY = "This is only a copy of the participant's screen. Click here if she sits at this one.";
 
 /** A `modest` page never asks by itself: it becomes hers when she plays on it. */
-export function seat(link, root, modest) {
+export function primaryWindow(link, root, modest) {
   // A reload keeps it, and so does each new frame of a study. A duplicated tab starts anew.
   const [{ type }] = top.performance.getEntriesByType("navigation");
   if (type === "back_forward") delete sessionStorage.opened;
@@ -16,16 +16,16 @@ export function seat(link, root, modest) {
   note.onclick = take;
   root.append(note);
 
-  const held = () => link.connected && link.known.seat === opened;
+  const held = () => link.connected && link.known.primary === opened;
 
   function take() {
     if (held()) return;
-    sessionStorage.opened = opened = Math.min(opened, (link.known.seat ?? Infinity) - 1);
+    sessionStorage.opened = opened = Math.min(opened, (link.known.primary ?? Infinity) - 1);
     link.send({ type: "claim", opened });
   }
 
   function update() {
-    const { scene, seat: holder } = link.known;
+    const { scene, primary: holder } = link.known;
     asked &&= link.connected;
     if (!link.connected || modest || !(scene.play || scene.watched)) return;
     if (!asked && !displaced && !document.hidden) {

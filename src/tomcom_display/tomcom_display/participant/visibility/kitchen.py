@@ -1,11 +1,11 @@
-"""The kitchen's curtain: a recipe reaches her page only on its hint's card."""
+"""The kitchen's visibility: a recipe reaches her page only on its hint's card."""
 
-from tomcom_display.participant.views.cards import Curtain, Values
+from tomcom_display.participant.visibility.cards import Values, Visibility
 from tomcom_ros.core.records import TaskState
 from tomcom_tasks.model.task import Task
 
 
-class KitchenCurtain(Curtain):
+class KitchenVisibility(Visibility):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         drawn = {key: task.view[key] for key in ("kind", "storage", "ingredients", "dishes")}

@@ -1,4 +1,4 @@
-"""The button task's curtain: the graph in a preview, and afterwards the views that she asks for.
+"""The button task's visibility: the graph in a preview, and afterwards the views that she asks for.
 
 The filter takes the press of a view to show what was true at that press. So each such press opens
 its view for `SHORTEST_SECONDS` at least, and no view follows later presses.
@@ -7,7 +7,7 @@ its view for `SHORTEST_SECONDS` at least, and no view follows later presses.
 from dataclasses import dataclass
 from math import inf
 
-from tomcom_display.participant.views.cards import Curtain, Values, named
+from tomcom_display.participant.visibility.cards import Values, Visibility, named
 from tomcom_ros.core.records import HUMAN, Step, TaskState
 from tomcom_tasks.families.buttons.family import VIEWS
 from tomcom_tasks.families.buttons.task import SequenceTask
@@ -25,7 +25,7 @@ class _Look:
     closes: float
 
 
-class SequenceCurtain(Curtain):
+class SequenceVisibility(Visibility):
     """With `play`, the page waits out a view's delay before it presses, and sees her let go."""
 
     timed = True

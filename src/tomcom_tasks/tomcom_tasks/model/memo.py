@@ -9,14 +9,14 @@ MOST_ANSWERS = 256
 F = TypeVar("F", bound=Callable[..., Any])
 
 
-def remembered(method: F) -> F:
+def memoised(method: F) -> F:
     """For a task's method on a state or a batch of states. Larger batches than one pass by."""
 
     @wraps(method)
     def answer(task: Any, states: Any, *others: Any, **named: Any) -> Any:
         if named or states.size != states.shape[-1]:
             return method(task, states, *others, **named)
-        answers, key = task.recent_answers, (method, states.tobytes(), others)
+        answers, key = task.memo, (method, states.tobytes(), others)
         if (found := answers.get(key)) is None:
             if len(answers) >= MOST_ANSWERS:
                 answers.clear()

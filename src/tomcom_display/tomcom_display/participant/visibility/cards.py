@@ -1,11 +1,11 @@
-"""The curtain of a task that is drawn as cards, and the base of all others."""
+"""The visibility of a task that is drawn as cards, and the base of all others."""
 
 from collections.abc import Mapping
 from typing import Any
 
 from tomcom_display.participant.scene import sensed
 from tomcom_ros.core.records import Step, TaskState
-from tomcom_tasks.checks.review import doubtful
+from tomcom_tasks.checks.review import uncertain_aspects
 from tomcom_tasks.model.task import Task
 
 Values = dict[str, str]  # by the aspect's name
@@ -22,7 +22,7 @@ def _in_view(task: Task) -> set[int]:
     hidden = {j for j, a in enumerate(task.aspects) if a.fixed or a.prior[task.start[j]] < 1}
     hidden |= {j for sense in task.senses for j in sense.shown}
     if read := {j for sense in task.senses if sense.texts for j in sense.aspects.tolist()}:
-        hidden |= read & doubtful(task).keys()
+        hidden |= read & uncertain_aspects(task).keys()
     return set(range(len(task.aspects))) - _with_copies(task, hidden)
 
 
@@ -40,7 +40,7 @@ def _with_copies(task: Task, hidden: set[int]) -> set[int]:
     return found
 
 
-class Curtain:
+class Visibility:
     """Her page always gets the `open` aspects, and any other only while something uncovers it."""
 
     timed = False  # whether `wait` can change what she sees

@@ -1,13 +1,13 @@
-"""The grid's curtain: her map shows what `GridSight` says she has sensed, and what she is told."""
+"""The grid: her map shows what `GridSight` says she has sensed, and what she is told."""
 
-from tomcom_display.participant.views.cards import Curtain, Values, named
+from tomcom_display.participant.visibility.cards import Values, Visibility, named
 from tomcom_ros.core.records import TaskState
 from tomcom_tasks.model.task import Task
 
 MAP = ("kind", "rows", "goals", "doors")
 
 
-class GridCurtain(Curtain):
+class GridVisibility(Visibility):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
         self.view = {**self.view, **{key: task.view[key] for key in MAP}}
