@@ -28,7 +28,7 @@ class BayesianBank:
         for each in (*seen.hints, *seen.looks):
             if STATE in each.aspects:
                 told = np.vstack([self.beliefs, self._sure[seen.before[STATE]]])
-                self._keep(told, np.append((1 - each.chance) * self.weights, disclosure.chance))
+                self._keep(told, np.append((1 - each.chance) * self.weights, each.chance))
         surprise = 0.0
         if seen.choice != NOTHING:
             held = self.beliefs.any(axis=0)
