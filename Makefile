@@ -3,18 +3,19 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SOURCE := $(patsubst %/__init__.py,%,$(wildcard src/*/tomcom_*/__init__.py)) \
+          $(wildcard soak/*.py) \
           $(wildcard scripts/*.py scripts/bootstrap validation/*.py benchmarks/*.py examples/*.py)
 LINT := $(BIN)/ruff check . && $(BIN)/ruff format --check . && $(BIN)/mypy $(SOURCE) && \
         $(BIN)/lint-imports
 # More than a small machine has cores, since many tests mostly wait.
 WORKERS ?= 3
 # Its many processes starve any test beside it that streams gaze in real time, so it runs alone.
-SOAK := src/tomcom_bringup/test/test_soak.py
+SOAK_TEST := soak/test/test_soak.py
 export TOMCOM_DATA
 # The tests start hundreds of Pythons, and git ignores their bytecode.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: setup demo test lint bench validate workspace lock clean
+.PHONY: setup demo test lint bench validate soak workspace lock clean
 # Benchmarks need the processor to themselves.
 .NOTPARALLEL:
 
@@ -33,8 +34,8 @@ test: export TOMCOM_CACHE ?= $(CURDIR)/build/cache
 test: export OPENBLAS_NUM_THREADS := 1
 test: setup
 	$(BIN)/python scripts/warm_up.py & $(LINT); status=$$?; wait $$! && exit $$status
-	$(BIN)/python -m pytest $(SOAK); status=$$?; \
-	$(BIN)/python -m pytest --ignore $(SOAK) -m "not long" -n $(WORKERS) --dist loadfile \
+	$(BIN)/python -m pytest $(SOAK_TEST); status=$$?; \
+	$(BIN)/python -m pytest --ignore $(SOAK_TEST) -m "not long" -n $(WORKERS) --dist loadfile \
 	    --no-loadscope-reorder --durations 10 && exit $$status
 
 lint: setup
@@ -48,6 +49,13 @@ bench: setup
 
 validate: setup
 	@$(BIN)/python scripts/validate.py $(CHECKS)
+
+# make soak SECONDS=600 SEED=1 OUT=soaked. Without OUT, it records into recordings/.
+SECONDS := 3600
+SEED :=
+OUT :=
+soak: setup
+	$(BIN)/python -m soak --seconds $(SECONDS) $(if $(SEED),--seed $(SEED)) $(if $(OUT),--out "$(OUT)")
 
 # Built by .venv's Python, so that the nodes start with the locked libraries.
 workspace: setup

@@ -29,7 +29,7 @@ NOT_RUN = {
     r"tomcom train first ": "needs the recording of a run with a lab's devices",
     r"my_tracker ": "needs the reader's own tracker",
     r"make (test|validate)\b": "would run this test again",
-    r"tomcom soak --seconds 3600": "takes an hour",
+    r"make soak SECONDS=3600": "takes an hour",
 }
 # These go on for a minute or until Ctrl-C, and print their page's address once they have started.
 LIVE = r"make demo|tomcom (demo|study (run|resume)|replay .*--live)"

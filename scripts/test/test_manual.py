@@ -4,7 +4,8 @@ import re
 
 from manual_commands import PAGES, ROOT
 
-FOLDERS = ("benchmarks", "config", "docker", "examples", "firmware", "scripts", "src", "validation")
+FOLDERS = ("benchmarks", "config", "docker", "examples", "firmware", "scripts", "soak", "src")
+FOLDERS += ("system_tests", "validation")
 
 
 def prose(page):

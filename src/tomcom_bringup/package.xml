@@ -12,7 +12,6 @@
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>python3-filelock</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-psutil</exec_depend>
   <exec_depend>python3-tqdm</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
@@ -28,20 +27,11 @@
   <exec_depend>tomcom_study</exec_depend>
   <exec_depend>tomcom_tasks</exec_depend>
 
-  <test_depend>action_msgs</test_depend>
-  <test_depend>geometry_msgs</test_depend>
   <test_depend>python3-aiohttp</test_depend>
-  <test_depend>python3-pandas</test_depend>
   <test_depend>python3-pil</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
-  <test_depend>python3-scipy</test_depend>
   <test_depend>python3-serial</test_depend>
-  <test_depend>rcl_interfaces</test_depend>
-  <test_depend>rosgraph_msgs</test_depend>
-  <test_depend>sensor_msgs</test_depend>
-  <test_depend>tomcom_msgs</test_depend>
-  <test_depend>visualization_msgs</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

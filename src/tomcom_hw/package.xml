@@ -20,7 +20,10 @@
   <exec_depend>tomcom_msgs</exec_depend>
   <exec_depend>tomcom_ros</exec_depend>
 
+  <test_depend>action_msgs</test_depend>
+  <test_depend>diagnostic_msgs</test_depend>
   <test_depend>python3-hypothesis</test_depend>
+  <test_depend>python3-psutil</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
 

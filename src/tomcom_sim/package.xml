@@ -17,7 +17,6 @@
   <exec_depend>tomcom_ros</exec_depend>
   <exec_depend>tomcom_tasks</exec_depend>
 
-  <test_depend>python3-psutil</test_depend>
   <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
 

@@ -8,7 +8,6 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from bag_rig import ROOT
 
 from tomcom_bringup.launch.arguments import ARGUMENTS, refuse_misspelt
 from tomcom_bringup.launch.plan import make_plan
@@ -19,6 +18,8 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import read_run
 from tomcom_ros.core.parameters import Parameters
 from tomcom_sim.stand_ins import ur_bench
+
+ROOT = Path(__file__).resolve().parents[3]
 
 
 @pytest.fixture(autouse=True)

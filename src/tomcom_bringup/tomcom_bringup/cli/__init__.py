@@ -28,9 +28,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    return execute(_parser().parse_args(arguments))
+
+
+def execute(options: argparse.Namespace) -> int:
+    """Call `options.run`, and turn its result or its error into an exit status."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a task's words, in an ASCII terminal
-    options = _parser().parse_args(arguments)
     signals: list[int] = []
 
     def interrupt(number: int) -> None:
@@ -55,8 +59,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _run(options: argparse.Namespace) -> int:
-    module, function = options.run.split(".")
-    run = getattr(import_module(f"tomcom_bringup.cli.{module}"), function)
+    if isinstance(run := options.run, str):
+        module, function = run.split(".")
+        run = getattr(import_module(f"tomcom_bringup.cli.{module}"), function)
     with redirect_stdout(sys.stderr if options.json else sys.stdout):
         result = run(options)
     if options.json:

@@ -1,4 +1,4 @@
-"""`demo`, `run` and `soak`."""
+"""`demo` and `run`."""
 
 from argparse import ArgumentParser
 from pathlib import Path
@@ -26,7 +26,3 @@ def add(commands: Commands) -> None:
     run = commands.add_parser("run", parents=[live, lab()], help="run with the lab's devices")
     run.add_argument("--motion", action="store_true", help="let the arm move once you confirm")
     run.set_defaults(run="run.run")
-
-    soak = commands.add_parser("soak", parents=[recorded], help="run stand-ins under random faults")
-    soak.add_argument("--seconds", type=positive, default=3600, help="default: %(default)s")
-    soak.set_defaults(run="soak.soak")

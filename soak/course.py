@@ -8,11 +8,11 @@ from operator import itemgetter
 from random import Random
 from time import monotonic
 
+from soak import promises
+from soak.audit import Audit
+from soak.faults import Fault, all_faults, rounds
+from soak.rig import Rig
 from tomcom_bringup.runtime.processes import NODE_NAMES
-from tomcom_bringup.soak import promises
-from tomcom_bringup.soak.audit import Audit
-from tomcom_bringup.soak.faults import Fault, all_faults, rounds
-from tomcom_bringup.soak.rig import Rig
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import HUMAN
 from tomcom_sim.bench_node import BenchNode

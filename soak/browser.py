@@ -8,7 +8,7 @@ from threading import Event, Thread
 
 from playwright.sync_api import Error, Page, Request, sync_playwright
 
-from tomcom_bringup.soak.promises import Sighting
+from soak.promises import Sighting
 from tomcom_ros.core.errors import InputError
 
 POLL_MILLISECONDS = 250

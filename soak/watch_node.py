@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 from random import Random
 
-from tomcom_bringup.soak.promises import HINT_GRACE_SECONDS
+from soak.promises import HINT_GRACE_SECONDS
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import WARNING, Belief, Decision, Evidence, Step
 from tomcom_ros.node.run import RunNode

@@ -12,7 +12,7 @@ from tomcom_planner.policies.learning.learner import Learner, Schedule
 
 @pytest.fixture
 def parts(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).resolve().parents[3] / "validation")
+    monkeypatch.syspath_prepend(Path(__file__).resolve().parents[1] / "validation")
     names = ("experiments", "game", "maps")
     return SimpleNamespace(**{n: importlib.import_module(f"blocks_world.{n}") for n in names})
 

@@ -12,7 +12,7 @@ import pytest
 from tomcom_ros.core.records import Press
 from tomcom_tasks import World, load_task
 
-VALIDATION = Path(__file__).resolve().parents[3] / "validation"
+VALIDATION = Path(__file__).resolve().parents[1] / "validation"
 STEPS = {"U": (-1, 0), "D": (1, 0), "L": (0, -1), "R": (0, 1)}
 GRID = [
     "#########",

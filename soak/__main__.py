@@ -1,14 +1,18 @@
-"""`tomcom soak`: a long `demo --devices` under random faults, which checks what must hold."""
+"""`make soak`: a long `demo --devices` under random faults, which checks what must hold."""
 
 import re
-from argparse import Namespace
+import sys
+from argparse import ArgumentParser, Namespace
 from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+from soak.browser import find_chromium
+from tomcom_bringup.cli import execute
+from tomcom_bringup.cli.arguments.shared import TASK_HELP, positive, settings
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
 from tomcom_bringup.runtime.devices import check_room
-from tomcom_ros.install.extras import require
-from tomcom_sim.stand_ins.bench import require_libraries
 from tomcom_tasks import Task, load_task, parse_task
 
 # A brisk person, so that most faults meet a press or a hint under way.
@@ -23,19 +27,24 @@ PROMISES = {
 }
 
 
-def soak(options: Namespace) -> Result:
+def main(arguments: Sequence[str] | None = None) -> int:
+    parser = ArgumentParser("python -m soak", description=__doc__, parents=[settings()])
+    parser.add_argument("--task", default="sushi", help=TASK_HELP)
+    parser.add_argument("--out", type=Path, metavar="DIR", help="a new folder for the recording")
+    parser.add_argument("--seconds", type=positive, default=3600, help="default: %(default)s")
+    parser.set_defaults(run=_soak)
+    return execute(parser.parse_args(arguments))
+
+
+def _soak(options: Namespace) -> Result:
     task = _endless(load_task(options.task))
     parameters = task.parameters.changed(BRISK).changed(changes(options))
     check_room(task)
-    require_libraries()
-    require("soak", "playwright", "psutil")
-    from tomcom_bringup.soak.browser import find_chromium
-
     find_chromium()
     folder = begin_live_run(task, parameters, options.out, simulated=True)
     # Only now is ROS known to be there.
-    from tomcom_bringup.soak.course import Course
-    from tomcom_bringup.soak.rig import open_rig
+    from soak.course import Course
+    from soak.rig import open_rig
 
     say(f"Starting the stand-ins, the nodes and a browser. Their logs are in {folder / 'logs'}.")
     with open_rig(folder.resolve()) as rig:
@@ -65,3 +74,7 @@ def _report(result: dict[str, Any]) -> None:
         say(f"{'BROKEN' if broken[promise] else 'kept' if tried else 'untried':9}{words}.")
         for each in [each for each in result["broken"] if each["promise"] == promise][:5]:
             say(f"{'':11}{each['breach']}")
+
+
+if __name__ == "__main__":
+    sys.exit(main())

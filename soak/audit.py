@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from math import inf
 
-from tomcom_bringup.soak import promises
-from tomcom_bringup.soak.promises import Key, Sighting
-from tomcom_bringup.soak.rig import Rig
+from soak import promises
+from soak.promises import Key, Sighting
+from soak.rig import Rig
 from tomcom_display.participant.feed import public_id
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal

@@ -16,7 +16,7 @@ from tomcom_study.recording.reader import Recording
 from tomcom_study.replay.source import from_action_log, replay
 from tomcom_tasks import load_task
 
-VALIDATION = Path(__file__).resolve().parents[3] / "validation"
+VALIDATION = Path(__file__).resolve().parents[1] / "validation"
 SHORT = (
     "format: 1\nname: short\nfamily: buttons\nepisodes: 2\npreview: 0.1\nrobot_seconds: [0.1, 0.2]"
 )

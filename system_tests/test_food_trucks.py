@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-VALIDATION = Path(__file__).resolve().parents[3] / "validation"
+VALIDATION = Path(__file__).resolve().parents[1] / "validation"
 # The near spot is at the west end. The far spot shows from the east end and from behind the wall.
 LAYOUT = {
     "width": 7,

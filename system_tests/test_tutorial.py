@@ -17,7 +17,7 @@ from tomcom_bringup.cli import main
 from tomcom_ros.core.errors import InputError
 from tomcom_tasks import Task, load_task
 
-ROOT = Path(__file__).resolve().parents[3]
+ROOT = Path(__file__).resolve().parents[1]
 PAGE = (ROOT / "docs/own-task.md").read_text(encoding="utf-8")
 CHECK, SIMULATE, PLAY, PACKAGE = (
     [shlex.split(line) for line in block.splitlines()]

@@ -7,14 +7,14 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from soak.browser import Browser
+from soak.clock import SteppedClock
+from soak.nodes import Nodes
+from soak.watch_node import WatchNode
 from tomcom_bringup.runtime.devices import configured
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.operator_node import OperatorNode
 from tomcom_bringup.runtime.processes import Process, device_processes, free_port, run_processes
-from tomcom_bringup.soak.browser import Browser
-from tomcom_bringup.soak.clock import SteppedClock
-from tomcom_bringup.soak.nodes import Nodes
-from tomcom_bringup.soak.watch_node import WatchNode
 from tomcom_hw.robot.settings import read_robot
 from tomcom_sim.stand_ins.bench import Bench, bench
 

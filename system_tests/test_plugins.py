@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tomcom_bringup.cli import main
 
-MANUAL = (Path(__file__).resolve().parents[3] / "docs" / "python.md").read_text()
+MANUAL = (Path(__file__).resolve().parents[1] / "docs" / "python.md").read_text()
 PACKAGE = """
 import numpy as np
 from tomcom_inference import Posterior

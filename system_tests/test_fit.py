@@ -20,7 +20,7 @@ from tomcom_study.analysis.fitting.observed import observed
 from tomcom_study.replay.source import from_recording
 from tomcom_tasks import parse_task
 
-VALIDATION = Path(__file__).resolve().parents[3] / "validation"
+VALIDATION = Path(__file__).resolve().parents[1] / "validation"
 # She knows everything, and only `good` is right. `again` and `twin` cannot be told apart.
 TASK = """\
 format: 1

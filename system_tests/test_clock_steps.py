@@ -7,10 +7,10 @@ from dataclasses import replace
 import pytest
 from command_line import wait_for
 
+from soak.clock import SteppedClock
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.processes import Process, stop_all
 from tomcom_bringup.runtime.run_nodes import make_node
-from tomcom_bringup.soak.clock import SteppedClock
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal, create_run
 from tomcom_ros.core.records import Hint

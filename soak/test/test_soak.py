@@ -1,18 +1,23 @@
 """A brief soak, which has each fault once."""
 
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import psutil
 import pytest
-from command_line import tomcom
 
-from tomcom_bringup.cli import main
+from soak.__main__ import main
 from tomcom_bringup.runtime.processes import MODULES
+
+ROOT = Path(__file__).resolve().parents[2]
 
 
 @pytest.mark.usefixtures("browser")  # skips without Chromium
 def test_a_brief_soak_keeps_every_promise(tmp_path):
-    finished = tomcom("soak", "--seconds=40", "--seed=1", "--json", "--out", tmp_path)
+    soak = [sys.executable, "-m", "soak", "--seconds=40", "--seed=1", "--json", "--out", tmp_path]
+    finished = subprocess.run(soak, cwd=ROOT, capture_output=True, text=True)
     assert finished.returncode == 0, finished.stderr
     result = json.loads(finished.stdout)
     devices = ("arm", "eye tracker", "person board", "shared board", "robot board")
@@ -30,8 +35,7 @@ def test_a_brief_soak_keeps_every_promise(tmp_path):
 
 
 def test_a_soak_without_chromium_names_the_cure(tmp_path, monkeypatch, capsys):
-    pytest.importorskip("playwright", reason="needs playwright")
     monkeypatch.setenv("PATH", "")
-    assert main(["soak", "--out", str(tmp_path / "run")]) == 2
+    assert main(["--out", str(tmp_path / "run")]) == 2
     assert "apt install chromium" in capsys.readouterr().err
     assert not (tmp_path / "run").exists()

@@ -22,7 +22,7 @@ from tomcom_sim.node import ParticipantNode
 from tomcom_study.recording.reader import Recording
 from tomcom_tasks import load_task
 
-ROOT = Path(__file__).resolve().parents[3]
+ROOT = Path(__file__).resolve().parents[1]
 
 
 def until(graph, condition):

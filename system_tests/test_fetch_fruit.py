@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-VALIDATION = Path(__file__).resolve().parents[3] / "validation"
+VALIDATION = Path(__file__).resolve().parents[1] / "validation"
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ import pytest
 import serial
 from command_line import wait_for
 
+from soak import promises
+from soak.promises import Sighting
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.run_nodes import make_node
-from tomcom_bringup.soak import promises
-from tomcom_bringup.soak.promises import Sighting
 from tomcom_hw.buttons import protocol
 from tomcom_hw.robot.link import Child
 from tomcom_planner.assistant import Assistant
@@ -144,7 +144,7 @@ def test_a_recording_that_lacks_a_step_or_replays_otherwise(tmp_path, monkeypatc
 @pytest.mark.parametrize(("seconds", "most_rounds"), [(1, 1), (60, 3), (3600, 32)])
 def test_each_fault_comes_once_before_any_comes_again(seconds, most_rounds):
     pytest.importorskip("playwright", reason="needs playwright")
-    from tomcom_bringup.soak.faults import rounds
+    from soak.faults import rounds
 
     dealing, dealt = rounds(range(32), seconds, Random(1)), []
     for _ in range(most_rounds):

@@ -6,10 +6,10 @@ from functools import partial
 from math import ceil
 from random import Random
 
+from soak.browser import Browser
+from soak.clock import SteppedClock
+from soak.nodes import Nodes
 from tomcom_bringup.runtime.processes import NODE_NAMES
-from tomcom_bringup.soak.browser import Browser
-from tomcom_bringup.soak.clock import SteppedClock
-from tomcom_bringup.soak.nodes import Nodes
 from tomcom_sim.stand_ins.bench import Bench
 
 LONGEST_STEP_SECONDS = 3600
