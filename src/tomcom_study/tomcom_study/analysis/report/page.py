@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from tomcom_ros.core.journal import tomcom_version
@@ -88,7 +88,7 @@ def write_page(
         pictures[plot.name] = b64encode(files["svg"]).decode()
         kinds[plot.name] = list(files)
     templates = Environment(
-        loader=PackageLoader("tomcom_study", "reporting"),
+        loader=FileSystemLoader(Path(__file__).parent),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tomcom_display.server.serving import WEB
 from tomcom_ros.core.errors import InputError
@@ -48,7 +48,7 @@ def write_timeline(source: Path, page: Path, labels: Sequence[Path] = ()) -> Pat
     played = playlist(run, recording, errors).encode()
     modules = dict(_modules("timeline.js", set()))
     templates = Environment(
-        loader=PackageLoader("tomcom_study", "results/web"),
+        loader=FileSystemLoader(OWN),
         autoescape=True,
         undefined=StrictUndefined,
     )
