@@ -15,7 +15,7 @@ from std_srvs.srv import Trigger
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.processes import Process
 from tomcom_hw.lab import write_settings
-from tomcom_hw.robot.consent import CALL_AGAIN, READING_SECONDS
+from tomcom_hw.robot.confirmation import CALL_AGAIN, READING_SECONDS
 from tomcom_msgs.action import PressButton
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import RobotStatus

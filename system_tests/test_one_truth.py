@@ -15,7 +15,7 @@ from tomcom_study.analysis.evaluation.labels import labelled_errors
 from tomcom_study.analysis.evaluation.sections import calibration, roc, sequences
 from tomcom_study.analysis.evaluation.simulated import episode_jobs, play
 from tomcom_study.analysis.evaluation.tables import make_tables
-from tomcom_study.analysis.results.collect import collect
+from tomcom_study.analysis.study_results.collect import collect
 from tomcom_study.session.rehearsal.rehearse import rehearse
 from tomcom_tasks import load_task
 

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from tomcom_hw.screen.layout import STAGE, layout_from
 from tomcom_hw.screen.marker_table import read_markers
-from tomcom_hw.screen.markers import Finder
+from tomcom_hw.screen.markers import MarkerDetector
 from tomcom_hw.screen.picture import read_pictures
 from tomcom_hw.screen.still import Still
 from tomcom_hw.screen.view import Viewer
@@ -57,7 +57,7 @@ def rendered_errors(dictionary: str, scenes: int) -> NDArray[np.float64]:
 def left_out_errors(folder: Path) -> NDArray[np.float64]:
     """In centimetres, for each marker in each frame, placed by the others alone."""
     markers = read_markers(folder / "markerPositions.csv", REAL_SIDE, REAL_DICTIONARY)
-    finder = Finder(REAL_DICTIONARY, [marker.id for marker in markers])
+    finder = MarkerDetector(REAL_DICTIONARY, [marker.id for marker in markers])
     errors = []
     for number in (1, 2):
         [picture] = read_pictures(folder / f"episode_coder_initial_{number}.png")

@@ -13,7 +13,7 @@ from soak.promises import Sighting
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.run_nodes import make_node
 from tomcom_hw.buttons import protocol
-from tomcom_hw.robot.link import Child
+from tomcom_hw.robot.link import WorkerProcess
 from tomcom_planner.assistant import Assistant
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal, create_run
@@ -93,7 +93,7 @@ def test_the_page_is_watched_for_cards_and_not_for_what_it_is_told(browser):
 
 def test_an_arm_that_moves_without_a_confirmation():
     with StandIn("ur") as arm:
-        control = Child("control", arm.about["address"])
+        control = WorkerProcess("control", arm.about["address"])
         control.receive(60)
         assert arm.call("motion")["moved_at"] == 0
         began = arm.call("motion")["time"]

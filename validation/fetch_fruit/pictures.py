@@ -13,7 +13,7 @@ from fetch_fruit.actor import GENERATORS
 from fetch_fruit.camera import HALF_WIDTH, film, project
 from fetch_fruit.judgement import Trio
 from fetch_fruit.room import EYE, SIDE, START
-from tomcom_study.analysis.report.style import COLOURS, panels, styled
+from tomcom_study.analysis.rendering.style import COLOURS, panels, styled
 
 # Ever thinner, so that equal paths all show.
 LINES: list[dict[str, Any]] = [

@@ -5,12 +5,12 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from simulated.runs import spread_out, table
+from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.evaluation import figures
 from tomcom_study.analysis.evaluation.labels import labelled_errors
 from tomcom_study.analysis.evaluation.simulated import EpisodeJob, play
 from tomcom_study.analysis.evaluation.tables import make_tables
-from tomcom_study.analysis.report.style import rendered, styled
-from tomcom_study.analysis.report.tidy import write_file
+from tomcom_study.analysis.rendering.style import rendered, styled
 from tomcom_tasks import load_task
 
 SHOWN = {"tomcom": (0.5, 1.5, 2.5), "threshold": (0.9, 0.6, 0.4), "deviation": (1, 3, 5)}

@@ -12,7 +12,7 @@ from tomcom_planner.policies.learning.task_table import new_table
 from tomcom_ros.core.parameters import parse_settings
 from tomcom_sim import Outcome, simulate, total
 from tomcom_sim.people.registry import PANEL
-from tomcom_study.analysis.training.lessons import NoFilter, train
+from tomcom_study.analysis.training.learning import NoFilter, train
 from tomcom_tasks import load_task, parse_task
 
 TEACHER = "mistaken"

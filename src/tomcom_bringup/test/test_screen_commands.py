@@ -12,7 +12,7 @@ cv2 = pytest.importorskip("cv2", reason="needs OpenCV")
 
 from tomcom_bringup.cli import main  # noqa: E402
 from tomcom_hw.screen.layout import PAGE_MARKERS, layout_from, load_layout  # noqa: E402
-from tomcom_hw.screen.markers import Finder, cells  # noqa: E402
+from tomcom_hw.screen.markers import MarkerDetector, cells  # noqa: E402
 from tomcom_sim.stand_ins.scene import Scene, demo_layout, demo_settings, neon_lens  # noqa: E402
 
 
@@ -162,7 +162,7 @@ def test_a_real_frame_places_a_marker_that_the_table_lacks(calibrate, shared_dat
     image = folder / "episode_coder_initial_2.png"
     rows = (folder / "markerPositions.csv").read_text().splitlines()
     (tmp_path / "m.csv").write_text("\n".join(row for row in rows if not row.startswith("14,")))
-    centre = Finder("DICT_4X4_250", [14]).find(cv2.imread(str(image), 0))[14].mean(axis=0)
+    centre = MarkerDetector("DICT_4X4_250", [14]).find(cv2.imread(str(image), 0))[14].mean(axis=0)
     result = calibrate(
         *("screen", "--image", image, "--markers", "m.csv", "--marker-size", 4.18945),
         *("--dictionary", "DICT_4X4_250", "--point", *centre),
@@ -198,7 +198,7 @@ def test_a_browser_lays_the_sheet_out_at_true_size(calibrate, tmp_path):
         page.emulate_media(media="print")
         page.set_content((tmp_path / "markers.html").read_text())
         picture = cv2.imdecode(np.frombuffer(page.screenshot(full_page=True), np.uint8), 0)
-    found = Finder("DICT_4X4_50", range(50), thorough=True).find(picture)
+    found = MarkerDetector("DICT_4X4_50", range(50), thorough=True).find(picture)
     assert sorted(found) == [20, 21, 22, 23]
     for corners in found.values():
         assert corners[2] - corners[0] == pytest.approx([192, 192], abs=1)  # two inches, upright

@@ -26,8 +26,8 @@ from tomcom_study.session.console.trial_node import TrialNode
 from tomcom_study.session.console.wire import (
     FRESH_SECONDS,
     SUSPENDED,
+    Command,
     Opening,
-    Order,
     Setup,
     Status,
     Wire,
@@ -47,7 +47,7 @@ MOST_UNANSWERED = 15  # statuses, or about 2 s. Her screen stands still with the
 
 
 class Rig:
-    def __init__(self, session: Session, setup: Setup, wire: Wire[Order]) -> None:
+    def __init__(self, session: Session, setup: Setup, wire: Wire[Command]) -> None:
         self._session, self._setup, self._wire = session, setup, wire
         self._next: Opening | None = Opening()
         self._trial: TrialNode | None = None
@@ -158,7 +158,7 @@ class Rig:
         if orders or time.monotonic() - self._told_at >= STATUS_SECONDS:
             self._tell()
 
-    def _obey(self, order: Order) -> None:
+    def _obey(self, order: Command) -> None:
         trial, fresh = self._trial, time.monotonic() - order.sent < FRESH_SECONDS
         if order.kind == "open":
             self._next = order.opening
@@ -195,7 +195,7 @@ class Rig:
 
 def main() -> None:
     setup, path, descriptor = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
-    wire = Wire(socket.socket(fileno=descriptor), Order)
+    wire = Wire(socket.socket(fileno=descriptor), Command)
     try:
         # An earlier rig may still be closing its recording.
         with FileLock(path.parents[1] / RIG_LOCK):

@@ -13,7 +13,7 @@ from tomcom_display.drawing.boards import Boards
 from tomcom_display.drawing.picture import Picture, Situation
 from tomcom_display.drawing.screen import SCREEN, draw_gaze, draw_screen
 from tomcom_display.drawing.shapes import BAD, GOOD, SLATE, Kind, colour
-from tomcom_hw.robot.kinematics import frames
+from tomcom_hw.robot.kinematics import link_frames
 from tomcom_hw.robot.state import JOINTS
 from tomcom_ros.core.records import AspectBelief, Awareness, Belief, Hint, Light, ScreenGaze
 from tomcom_tasks import load_task
@@ -39,7 +39,7 @@ def test_the_arm_ends_at_its_flange(major):
     for angles in np.random.default_rng(0).uniform(-3, 3, (20, 6)):
         last = draw_arm(major, angles, live=True)[-1]
         half = Rotation.from_quat(last.turn).apply([0, 0, last.size[2] / 2])
-        flange = frames(major, angles)[-1, :3, 3]
+        flange = link_frames(major, angles)[-1, :3, 3]
         assert min(dist(last.centre + side * half, flange) for side in (1, -1)) < 0.002
 
 

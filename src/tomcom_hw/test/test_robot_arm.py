@@ -12,10 +12,10 @@ import psutil
 import pytest
 
 from tomcom_hw.robot.arm import Arm, Code
-from tomcom_hw.robot.consent import CALL_AGAIN, Consent
+from tomcom_hw.robot.confirmation import CALL_AGAIN, Confirmation
 from tomcom_hw.robot.control import stop_program
 from tomcom_hw.robot.controller import read_controller
-from tomcom_hw.robot.kinematics import ELBOW_UP, frames
+from tomcom_hw.robot.kinematics import ELBOW_UP, link_frames
 from tomcom_hw.robot.settings import RobotSettings
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_sim.stand_ins.ur_bench import (
@@ -114,7 +114,7 @@ class Bench:
 
 @pytest.fixture(autouse=True)
 def quick_reader(monkeypatch):
-    monkeypatch.setattr("tomcom_hw.robot.consent.READING_SECONDS", 0.0)
+    monkeypatch.setattr("tomcom_hw.robot.confirmation.READING_SECONDS", 0.0)
 
 
 @pytest.fixture(scope="module")
@@ -146,8 +146,8 @@ def slow(cb3):
     ],
 )
 def test_the_stand_in_has_the_makers_kinematics(major, stretched, bent):
-    assert frames(major, np.zeros(6))[-1, :3, 3] == pytest.approx(stretched, abs=1e-5)
-    assert frames(major, np.array(ELBOW_UP))[-1, :3, 3] == pytest.approx(bent, abs=1e-5)
+    assert link_frames(major, np.zeros(6))[-1, :3, 3] == pytest.approx(stretched, abs=1e-5)
+    assert link_frames(major, np.array(ELBOW_UP))[-1, :3, 3] == pytest.approx(bent, abs=1e-5)
 
 
 def test_the_bench_knows_which_button_is_down():
@@ -482,7 +482,7 @@ def test_a_stop_takes_back_a_confirmation_that_is_under_way(slow, monkeypatch):
     slow.arm.stop("Stop.")
     assert slow.ask().message.endswith(CALL_AGAIN)
     with monkeypatch.context() as patch:
-        patch.setattr(Consent, "given", lambda *_: slow.arm.stop("Stop.") or True)
+        patch.setattr(Confirmation, "given", lambda *_: slow.arm.stop("Stop.") or True)
         assert "told to stop" in slow.ask().message
     slow.assert_never_moved()
     assert slow.confirm().code is Code.DONE

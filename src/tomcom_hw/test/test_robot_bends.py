@@ -47,16 +47,16 @@ def test_a_blend_must_not_cut_a_corner_near_the_base():
     paths.check_base(via, end)
     move = paths.Move("approach", (*end, *REST[3:]), 0.1, (via,))
     with pytest.raises(LimitError, match="base's axis"):
-        bends.Course(SETTINGS, (*start, *REST[3:]), move)
+        bends.Trajectory(SETTINGS, (*start, *REST[3:]), move)
 
 
 def test_only_the_way_from_the_rest_pose_bends_and_the_tool_turns_the_short_way():
     moves = bent((0.5, 0.1, 0.3), start=(0.3, 0.0, 0.3, *REST[3:]))
     assert [len(move.via) for move in moves] == [0, 1, 0, 0, 0]
-    *before, end = bends.Course(SETTINGS, REST, moves[1]).poses()
+    *before, end = bends.Trajectory(SETTINGS, REST, moves[1]).poses()
     middle = before[len(before) // 4]
     assert paths.same_pose(end, moves[1].target)
-    assert min(paths.gap(pose, (0.5, 0.1, 0.3)) for pose in before) < 0.03
+    assert min(paths.distance(pose, (0.5, 0.1, 0.3)) for pose in before) < 0.03
     first, via, last = (Rotation.from_rotvec(pose[3:6]) for pose in (REST, middle, end))
     turns = [(b * a.inv()).magnitude() for a, b in ((first, via), (via, last), (first, last))]
     assert 0 < turns[0] < turns[1] == pytest.approx(turns[2] - turns[0])
@@ -64,7 +64,7 @@ def test_only_the_way_from_the_rest_pose_bends_and_the_tool_turns_the_short_way(
 
 def test_the_pace_keeps_the_limits_and_waits_for_the_tool():
     corners = np.array([[0, 0, 0], [0.2, 0, 0], [0.2, 0.1, 0], [0.3, 0.2, 0]])
-    pace, gone = curves.Pace(corners, 0.15, 0.5), [0.0]
+    pace, gone = curves.SpeedProfile(corners, 0.15, 0.5), [0.0]
     pace.advance(0.008, most=0)
     assert pace.gone == 0
     while pace.gone < pace.along[-1]:

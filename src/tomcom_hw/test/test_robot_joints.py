@@ -7,9 +7,9 @@ import pytest
 from scipy.spatial.transform import Rotation, Slerp
 
 from tomcom_hw.robot import bends, paths
-from tomcom_hw.robot.consent import Consent
+from tomcom_hw.robot.confirmation import Confirmation
 from tomcom_hw.robot.joints import Model
-from tomcom_hw.robot.kinematics import ELBOW_UP, frames
+from tomcom_hw.robot.kinematics import ELBOW_UP, link_frames
 from tomcom_hw.robot.paths import LimitError
 from tomcom_hw.robot.settings import RobotSettings, Setup, read_robot, store_setup
 from tomcom_ros.core.errors import InputError
@@ -33,7 +33,7 @@ def test_a_straight_move_turns_the_tool_evenly():
     for seed in range(20):
         turns = Rotation.random(2, random_state=seed)
         start, end = ([0, 0, 0, *turn] for turn in turns.as_rotvec())
-        turned = Rotation.from_rotvec(paths.between(start, end, 0.3)[3:])
+        turned = Rotation.from_rotvec(paths.interpolate(start, end, 0.3)[3:])
         assert turned.approx_equal(Slerp([0, 1], turns)(0.3), atol=1e-7)
 
 
@@ -46,7 +46,7 @@ def test_following_a_line_ends_at_the_joints_that_made_its_end():
 
 def test_an_odd_number_of_parts_is_rebent_just_where_the_jacobian_changes_sign():
     def sign(joints):
-        chain = frames(3, joints)
+        chain = link_frames(3, joints)
         axes, arms = chain[:-1, :3, 2], chain[-1, :3, 3] - chain[:-1, :3, 3]
         return np.sign(np.linalg.det(np.hstack([np.cross(axes, arms), axes])))
 
@@ -92,7 +92,7 @@ def test_without_a_rest_pose_the_first_approach_is_slow():
     ],
 )
 def test_only_a_timely_second_call_about_the_same_move_confirms(calls, answers):
-    consent = Consent()
+    consent = Confirmation()
     assert [consent.given(*call) for call in calls] == answers
 
 

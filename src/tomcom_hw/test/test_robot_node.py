@@ -18,7 +18,7 @@ from std_srvs.srv import Trigger
 
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_hw.lab import write_settings
-from tomcom_hw.robot.kinematics import frames
+from tomcom_hw.robot.kinematics import link_frames
 from tomcom_hw.robot.node import ArmNode
 from tomcom_msgs.action import PressButton
 from tomcom_msgs.msg import RobotStatus
@@ -139,7 +139,7 @@ def test_by_default_it_only_reads_and_reports_an_arm_that_comes_and_goes(
     ]
     assert tool.header.frame_id == status.header.frame_id == "base"
     point, turn = tool.pose.position, tool.pose.orientation
-    flange = frames(5, np.array(joints.position))[-1]
+    flange = link_frames(5, np.array(joints.position))[-1]
     assert [point.x, point.y, point.z] == pytest.approx(REST[:3])
     assert flange[:3, 3] == pytest.approx(list(status.position), abs=1e-4)
     rotation = Rotation.from_quat([turn.x, turn.y, turn.z, turn.w]).as_matrix()

@@ -13,7 +13,7 @@ cv2 = pytest.importorskip("cv2", reason="needs OpenCV")
 from tomcom_hw.screen.fit import fit_surface  # noqa: E402
 from tomcom_hw.screen.layout import STAGE, Marker, layout_from  # noqa: E402
 from tomcom_hw.screen.lens import Lens  # noqa: E402
-from tomcom_hw.screen.markers import Finder, cells  # noqa: E402
+from tomcom_hw.screen.markers import MarkerDetector, cells  # noqa: E402
 from tomcom_hw.screen.picture import read_pictures  # noqa: E402
 from tomcom_hw.screen.view import Viewer  # noqa: E402
 from tomcom_ros.core.records import CameraGaze  # noqa: E402
@@ -57,12 +57,12 @@ def test_a_left_out_marker_of_the_real_frames_is_placed_within_the_limit(shared_
 def test_real_photographs_give_their_stated_markers(shared_data):
     photos = shared_data / "markers"
     [picture] = read_pictures(photos / "opencv_photos" / "singlemarkersoriginal.jpg")
-    found = Finder("DICT_6X6_250", range(250)).find(picture)
+    found = MarkerDetector("DICT_6X6_250", range(250)).find(picture)
     assert sorted(found) == [23, 40, 62, 98, 124, 203]
     # The wrong dictionary sees a marker 17 there.
-    assert Finder("DICT_4X4_250", range(8), thorough=True).find(picture) == {}
+    assert MarkerDetector("DICT_4X4_250", range(8), thorough=True).find(picture) == {}
     [picture] = read_pictures(photos / "apriltag_photos" / "test_image_rotation_30.png")
-    assert list(Finder("DICT_APRILTAG_36h11", range(587)).find(picture)) == [76]
+    assert list(MarkerDetector("DICT_APRILTAG_36h11", range(587)).find(picture)) == [76]
 
 
 def test_a_real_wide_lens_is_undone_out_to_the_edges(shared_data):
@@ -135,7 +135,9 @@ def with_stray(picture, marker):
 
 
 def test_a_marker_that_is_unexpected_or_doubled_is_ignored(scene):
-    assert 40 not in Finder(LAYOUT.dictionary, range(8)).find(with_stray(scene.render(0), 40))
+    assert 40 not in MarkerDetector(LAYOUT.dictionary, range(8)).find(
+        with_stray(scene.render(0), 40)
+    )
     view = VIEWER.view(with_stray(scene.render(0), 2))
     assert view.screen.ids == (0, 1, 3, 4, 5, 6, 7)
     assert miss(scene, view) < 1
@@ -150,7 +152,7 @@ def test_a_false_marker_in_place_of_a_hidden_one_is_outvoted():
 
 @pytest.mark.parametrize("turns", [[2] * 8, [0, 1, 2, 3, 3, 0, 1, 0]])
 def test_markers_may_be_turned_as_apriltags_are_between_versions_of_opencv(scene, turns):
-    found = Finder(LAYOUT.dictionary, range(50)).find(scene.render(0))
+    found = MarkerDetector(LAYOUT.dictionary, range(50)).find(scene.render(0))
     for surface, ids in ((LAYOUT.screen, range(8)), (LAYOUT.boards["robot"], (20, 22))):
         seen = {i: LENS.rays(found[i]) for i in ids}
         turned = {i: np.roll(seen[i], turns[i % 8], axis=0) for i in ids}

@@ -83,7 +83,7 @@ def test_every_bend_is_within_the_drivers_limits_and_its_time():
         moves = paths.plan_press(SETTINGS, SETTINGS.rest, *lit[0])
         bends.bend(SETTINGS, SETTINGS.rest, moves, plan.via)
         path = np.reshape(plan.path, (-1, 3))
-        detour = curves.lengths_along(path)[-1] - paths.gap(path[0], path[-1])
+        detour = curves.lengths_along(path)[-1] - paths.distance(path[0], path[-1])
         assert detour / LAYOUT.speed - 1e-9 <= plan.extra_seconds <= cap
         bent += bool(plan.via)
     assert 10 < bent < 60
@@ -124,7 +124,7 @@ def play(listener, plan, looks, lag=0):
 
 
 def first_half(gone):
-    return "robot" if gone < paths.gap(LAYOUT.rest, LAYOUT.places[3].front) / 2 else ""
+    return "robot" if gone < paths.distance(LAYOUT.rest, LAYOUT.places[3].front) / 2 else ""
 
 
 @pytest.mark.parametrize("lag", [0, 20])

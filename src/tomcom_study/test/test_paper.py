@@ -11,12 +11,12 @@ from matplotlib.text import Text
 from tomcom_study.analysis.evaluation import figures as evaluation
 from tomcom_study.analysis.fitting.estimates import FITTED, UNIDENTIFIED, Estimate, Fit
 from tomcom_study.analysis.fitting.report import _people
-from tomcom_study.analysis.report import lettering
-from tomcom_study.analysis.report.page import Plot, Section, Table, write_page
-from tomcom_study.analysis.report.style import rendered
-from tomcom_study.analysis.results import figures as study
-from tomcom_study.analysis.results.scores import Correlation
-from tomcom_study.analysis.results.statistics import OUTCOMES
+from tomcom_study.analysis.rendering import typesetting
+from tomcom_study.analysis.rendering.page import Plot, Section, Table, write_page
+from tomcom_study.analysis.rendering.style import rendered
+from tomcom_study.analysis.study_results import figures as study
+from tomcom_study.analysis.study_results.scores import Correlation
+from tomcom_study.analysis.study_results.statistics import OUTCOMES
 
 JAPANESE = "実験者がヒントを出す条件ウィザードオブオズ方式のとても長い名前"
 NAMES = [JAPANESE, "W" * 40, "a_planner_that_speaks_only_when_it_must", "none"]
@@ -60,7 +60,7 @@ def test_a_name_is_whole_and_inside_its_figure(kind):
 
 
 def test_a_pdf_has_a_font_for_its_letters():
-    families, lacking, outlined = lettering.fonts_for(JAPANESE)
+    families, lacking, outlined = typesetting.fonts_for(JAPANESE)
     if lacking:
         pytest.skip("needs a Japanese font, such as fonts-noto-cjk")
     pdf = rendered(drawn("correlation"), simulated=False)["pdf"]

@@ -14,7 +14,7 @@ from tomcom_ros.core.records import Pause
 from tomcom_study import read_runs
 from tomcom_study.analysis.evaluation.analysis import analyse
 from tomcom_study.analysis.evaluation.tables import make_tables
-from tomcom_study.analysis.results.trials import read_trial, trial_job
+from tomcom_study.analysis.study_results.trials import read_trial, trial_job
 from tomcom_study.recording.reader import Recording
 from tomcom_study.recording.steady_time import CLOCK_SET
 from tomcom_study.session.rehearsal.rehearse import rehearse

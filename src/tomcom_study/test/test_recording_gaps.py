@@ -19,7 +19,7 @@ from tomcom_ros.core.journal import Journal
 from tomcom_study import read_runs
 from tomcom_study.analysis.evaluation.analysis import run_key
 from tomcom_study.analysis.evaluation.pipeline import evaluate_runs, write_evaluation
-from tomcom_study.analysis.results.timeline import write_timeline
+from tomcom_study.analysis.study_results.timeline import write_timeline
 from tomcom_study.recording import steady_time
 from tomcom_study.recording.bag_writer import FILE_NAME, BagWriter
 from tomcom_study.recording.reader import Recording

@@ -12,14 +12,14 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import Pause
 from tomcom_study import read_runs
 from tomcom_study.analysis.evaluation.sections import errors
-from tomcom_study.analysis.report.columns import text_of
-from tomcom_study.analysis.report.page import Table
-from tomcom_study.analysis.results.collect import collect
-from tomcom_study.analysis.results.effects import effects_section
-from tomcom_study.analysis.results.export import export_study
-from tomcom_study.analysis.results.quality import quality_section
-from tomcom_study.analysis.results.questionnaires import questionnaire_section
-from tomcom_study.analysis.results.trials import read_trial, trial_job
+from tomcom_study.analysis.rendering.page import Table
+from tomcom_study.analysis.rendering.table_layout import text_of
+from tomcom_study.analysis.study_results.collect import collect
+from tomcom_study.analysis.study_results.effects import effects_section
+from tomcom_study.analysis.study_results.export import export_study
+from tomcom_study.analysis.study_results.quality import quality_section
+from tomcom_study.analysis.study_results.questionnaires import questionnaire_section
+from tomcom_study.analysis.study_results.trials import read_trial, trial_job
 from tomcom_study.recording.reader import Recording
 from tomcom_study.session.rehearsal.rehearse import rehearse
 from tomcom_study.session.store import exclusion

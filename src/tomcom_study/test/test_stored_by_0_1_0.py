@@ -18,8 +18,8 @@ from rosbags.rosbag2 import Reader
 
 from tomcom_ros.core import topics
 from tomcom_study import read_runs
-from tomcom_study.analysis.results.collect import collect
-from tomcom_study.analysis.results.timeline import write_timeline
+from tomcom_study.analysis.study_results.collect import collect
+from tomcom_study.analysis.study_results.timeline import write_timeline
 from tomcom_study.recording.bag_writer import FILE_NAME
 from tomcom_study.recording.reader import Recording
 from tomcom_study.replay.source import from_recording, replay

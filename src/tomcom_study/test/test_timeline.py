@@ -8,9 +8,9 @@ import pytest
 from study_samples import STUDY, TASK, write_study
 
 from tomcom_study import read_runs
-from tomcom_study.analysis.results.collect import collect
-from tomcom_study.analysis.results.playlist import playlist
-from tomcom_study.analysis.results.timeline import write_timeline
+from tomcom_study.analysis.study_results.collect import collect
+from tomcom_study.analysis.study_results.playlist import playlist
+from tomcom_study.analysis.study_results.timeline import write_timeline
 from tomcom_study.recording.reader import Recording
 from tomcom_study.session.rehearsal.rehearse import rehearse
 

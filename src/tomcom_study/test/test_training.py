@@ -13,7 +13,7 @@ from tomcom_planner.policies.learning.table_file import table_text
 from tomcom_planner.policies.learning.task_table import new_table, table_for, with_table
 from tomcom_ros.core.errors import InputError
 from tomcom_sim import simulate, total
-from tomcom_study.analysis.training.lessons import NoFilter, continued, train
+from tomcom_study.analysis.training.learning import NoFilter, train, train_on_run
 from tomcom_study.replay.source import Source
 from tomcom_tasks import load_task, parse_task
 
@@ -82,7 +82,7 @@ def test_learning_in_a_run_is_repeated_exactly_and_can_be_carried_on(snack):
         speaker.observe(situation)
         # A decision leaves out what the gate would drop.
         assert situation.done or {*speaker.choose(situation, 1.5).options} >= {*decision.options}
-    continued(table, Source(snack, trace.parameters, trace.evidence, trace.steps))
+    train_on_run(table, Source(snack, trace.parameters, trace.evidence, trace.steps))
     assert table == live != table_for(snack, trace.parameters)
 
 
@@ -90,7 +90,7 @@ def test_a_hint_that_was_not_shown_counts_as_silence(snack):
     (trace,) = played(snack, 1, learning_rate=0.5, speaker="nobody")
     assert any(each.hint for each in trace.decisions)
     table = table_for(snack, trace.parameters)
-    continued(table, Source(snack, trace.parameters, trace.evidence, trace.steps))
+    train_on_run(table, Source(snack, trace.parameters, trace.evidence, trace.steps))
     assert sum(row.times_spoken for row in table.rows.values()) == 22  # as stored
     assert sum(row.times_silent for row in table.rows.values()) > 70
 

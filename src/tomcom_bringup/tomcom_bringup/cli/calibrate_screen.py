@@ -13,7 +13,7 @@ from tomcom_ros.install.extras import require
 def run(options: Namespace) -> Result:
     require("gaze", "cv2")
     from tomcom_hw.screen.fit import NoFitError
-    from tomcom_hw.screen.picture import likely_dictionary, read_pictures, sight
+    from tomcom_hw.screen.picture import detect_markers, likely_dictionary, read_pictures
     from tomcom_hw.screen.still import Still
 
     if not 0 < options.marker_size < 1e9:
@@ -23,7 +23,7 @@ def run(options: Namespace) -> Result:
     dictionary = dictionary_name(options.dictionary or load_layout(options.lab).dictionary)
     markers = read_markers(options.markers, options.marker_size, dictionary)
     pictures = read_pictures(options.image)
-    seen, appearance = sight(pictures, markers, dictionary)
+    seen, appearance = detect_markers(pictures, markers, dictionary)
     height, width = pictures[0].shape
     pixel = options.point or [(width - 1) / 2, (height - 1) / 2]
     try:

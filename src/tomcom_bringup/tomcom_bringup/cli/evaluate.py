@@ -17,7 +17,7 @@ from tomcom_study.analysis.evaluation.pipeline import (
     write_evaluation,
 )
 from tomcom_study.analysis.evaluation.runs import counted_runs
-from tomcom_study.analysis.report.page import records, with_interval
+from tomcom_study.analysis.rendering.page import records, with_interval
 from tomcom_tasks import Task, load_task, parse_task
 
 EPISODES = 30

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from tomcom_ros.core.errors import InputError
-from tomcom_study.analysis.report.tidy import write_file
+from tomcom_ros.files.writing import write_file
 
 
 def check_new(path: Path, *, replaces: str = "") -> None:

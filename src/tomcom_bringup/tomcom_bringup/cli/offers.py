@@ -18,8 +18,8 @@ from tomcom_planner.offers.strategies import REFUSALS
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import ACCEPTED
 from tomcom_ros.files.text import read_text
+from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.evaluation.runs import PastRun, counted_runs
-from tomcom_study.analysis.report.tidy import write_file
 from tomcom_study.session.withdrawal.derived import LEARNT_OFFERS
 from tomcom_tasks import parse_task
 

@@ -8,11 +8,11 @@ from tqdm import tqdm
 from tomcom_bringup.cli.common import Result, counted, say
 from tomcom_bringup.cli.study import balance_warnings
 from tomcom_ros.core.errors import InputError
-from tomcom_study.analysis.evaluation.corrections import evaluations_near, tell_of_edited_copies
-from tomcom_study.analysis.results.export import export_study
-from tomcom_study.analysis.results.files import EXPORT, TIMELINE
-from tomcom_study.analysis.results.report import write_report
-from tomcom_study.analysis.results.timeline import write_timeline
+from tomcom_study.analysis.evaluation.corrections import evaluations_near, warn_of_edited_copies
+from tomcom_study.analysis.study_results.export import export_study
+from tomcom_study.analysis.study_results.files import EXPORT, TIMELINE
+from tomcom_study.analysis.study_results.report import write_report
+from tomcom_study.analysis.study_results.timeline import write_timeline
 from tomcom_study.session.rehearsal import rehearse as rehearsal
 from tomcom_study.session.store.folder import StudyFolder, is_study
 
@@ -32,7 +32,7 @@ def export(options: Namespace) -> Result:
     for name, count in rows.items():
         say(f"{name + '.csv':22}{counted(count, 'row')}")
     _warn(study.problems)
-    tell_of_edited_copies(options.folder)
+    warn_of_edited_copies(options.folder)
     say(f"They are in {folder}, where dictionary.csv explains each column.")
     simulated = study.folder.simulated
     return {"folder": str(folder), "rows": rows, "simulated": simulated, "left_out": study.problems}
@@ -41,7 +41,7 @@ def export(options: Namespace) -> Result:
 def report(options: Namespace) -> Result:
     result = write_report(options.folder, cores=options.cores, cluster=options.cluster)
     _warn(result["left_out"])
-    tell_of_edited_copies(options.folder)
+    warn_of_edited_copies(options.folder)
     if result["corrections"]:
         say(f"Corrected labels, which the report lists: {result['corrections']}.")
     if power := result.get("power"):

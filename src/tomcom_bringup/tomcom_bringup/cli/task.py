@@ -133,8 +133,8 @@ def show(options: Namespace) -> Result:
 def _drawings(summary: TaskSummary, out: Path) -> dict[Path, bytes]:
     """The page with its figures beside it, or only the first figure."""
     # Imported here, so that the other commands do not load matplotlib.
-    from tomcom_study.analysis.report.style import rendered
-    from tomcom_study.analysis.report.task_figures import task_figures
+    from tomcom_study.analysis.rendering.style import rendered
+    from tomcom_study.analysis.rendering.task_figures import task_figures
 
     if (suffix := out.suffix.lower()) not in PAGES + FIGURES:
         raise InputError(f"{out}: give a name that ends in .html, or in {', '.join(FIGURES)}.")

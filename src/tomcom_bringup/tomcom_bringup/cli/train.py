@@ -13,10 +13,10 @@ from tomcom_planner.policies.learning.table_file import parse_table, rules, tabl
 from tomcom_planner.policies.learning.task_table import new_table, table_for
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.text import read_text
+from tomcom_ros.files.writing import write_file
 from tomcom_sim.people.registry import check_participant
-from tomcom_study.analysis.report.tidy import write_file
-from tomcom_study.analysis.training import lessons
-from tomcom_study.analysis.training.curve import curve_files, stages, write_curve
+from tomcom_study.analysis.training import learning
+from tomcom_study.analysis.training.curve import curve_files, learning_curve, write_curve
 from tomcom_study.replay.source import from_recording
 from tomcom_tasks import load_task
 
@@ -45,8 +45,8 @@ def _from_simulation(options: Namespace) -> tuple[Table, Result]:
         table = table_for(task, parameters)
         table.cost = parameters.hint_cost
     threadpool_limits(1, "blas")
-    given = lessons.train(table, task, parameters, people, episodes)
-    curve = stages(list(tqdm(given, "Training", episodes, unit="episode")))
+    given = learning.train(table, task, parameters, people, episodes)
+    curve = learning_curve(list(tqdm(given, "Training", episodes, unit="episode")))
     write_file(options.out, table_text(table).encode())
     picture = write_curve(curve, options.out)
     say(f"{counted(episodes, 'episode')} of {task.name} with simulated {', '.join(people)}")
@@ -72,7 +72,7 @@ def _from_recordings(options: Namespace) -> tuple[Table, Result]:
                 "To learn from it now, add --set learning_rate=0.05."
             )
         table_for(source.task, source.parameters.changed({"learned_table": table_text(table)}))
-        lessons.continued(table, source)
+        learning.train_on_run(table, source)
     write_file(options.out, table_text(table).encode())
     say(f"Learnt from {counted(len(sources), 'run')}.")
     return table, {"runs": len(sources)}

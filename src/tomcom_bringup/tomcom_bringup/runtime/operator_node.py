@@ -10,7 +10,7 @@ from typing import Any
 from std_srvs.srv import Trigger
 
 from tomcom_bringup.runtime.terminal import discard_typed
-from tomcom_hw.robot.consent import CALL_AGAIN, READING_SECONDS
+from tomcom_hw.robot.confirmation import CALL_AGAIN, READING_SECONDS
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import RobotProposal, RobotStatus
 from tomcom_ros.node.base import BaseNode

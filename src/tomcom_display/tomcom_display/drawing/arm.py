@@ -7,7 +7,7 @@ from math import isfinite
 import numpy as np
 
 from tomcom_display.drawing.shapes import GAZE, GREY, Layer, ball, colour, rod
-from tomcom_hw.robot.kinematics import frames
+from tomcom_hw.robot.kinematics import link_frames
 from tomcom_hw.robot.state import JOINTS
 from tomcom_ros.core.records import ReachPlan
 
@@ -35,7 +35,7 @@ def draw_reach(plan: ReachPlan | None) -> Layer:
 
 
 def draw_arm(major: int, angles: Sequence[float], *, live: bool) -> Layer:
-    chain = frames(major, np.array(angles))
+    chain = link_frames(major, np.array(angles))
     base, shoulder, elbow, wrist_1, wrist_2, wrist_3, flange = chain[:, :3, 3]
     up, side, _, _, down, forward, _ = chain[:, :3, 2]
     tube, housing = (TUBE, HOUSING) if live else (ABSENT, ABSENT)

@@ -108,9 +108,9 @@ def _jobs(settings: GazeSettings, feed: Feed) -> dict[str, Job]:
         return {"export": partial(play, settings, feed)}
     if settings.model == "core":
         require("gaze", "cv2", "msgpack", "zmq")
-        from tomcom_hw.gaze.core import Core
+        from tomcom_hw.gaze.pupil_core import PupilCore
 
-        return Core(settings, feed).jobs()
+        return PupilCore(settings, feed).jobs()
     require("gaze", "cv2", "av", "pupil_labs.realtime_api")
     from tomcom_hw.gaze.companion import Companion
 

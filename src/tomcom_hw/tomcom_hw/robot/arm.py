@@ -9,7 +9,7 @@ from threading import Event, Lock, Thread
 from time import monotonic
 
 from tomcom_hw.robot import bends, paths
-from tomcom_hw.robot.consent import CALL_AGAIN, Consent
+from tomcom_hw.robot.confirmation import CALL_AGAIN, Confirmation
 from tomcom_hw.robot.control import KICKS_PER_WATCHDOG, Control, StoppedError, stop_program
 from tomcom_hw.robot.controller import differences, read_controller
 from tomcom_hw.robot.link import LinkError
@@ -79,7 +79,7 @@ class Arm:
         self._store = store
         self._control: Control | None = None
         self._proposal: Proposal | None = None
-        self._consent = Consent()
+        self._consent = Confirmation()
         self._confirmed = self._closing = self._program_left = self._ever_stopped = False
         self._on_taught_line = False
         self._last_fault = self._obstacle = self._unfinished = ""
@@ -132,7 +132,7 @@ class Arm:
     def confirm(self) -> Job:
         """The operator's go-ahead. It holds until the next stop.
 
-        Unless the arm has just started and is at rest, it takes two calls: see `Consent`.
+        Unless the arm has just started and is at rest, it takes two calls: see `Confirmation`.
         """
         if not self._motion:
             return _answered(Code.NOT_READY, DISABLED)

@@ -28,18 +28,18 @@ def bend(settings: RobotSettings, start: Vector, moves: list[Move], via: Vector)
         raise LimitError(f"Give via as x, y, z of at most {curves.MOST_VIA} points, all finite.")
     last = max(i for i, move in enumerate(moves) if move.phase == paths.APPROACH)
     bent = replace(moves[last], via=tuple(via[i : i + 3] for i in range(0, len(via), 3)))
-    Course(settings, moves[last - 1].target if last else start, bent)
+    Trajectory(settings, moves[last - 1].target if last else start, bent)
     return [*moves[:last], bent, *moves[last + 1 :]]
 
 
 def poses_of(settings: RobotSettings, start: Vector, moves: list[Move]) -> Iterator[Vector]:
     """A dense row of poses through all the moves, each of which is checked."""
     for move in moves:
-        yield from Course(settings, start, move).poses()
+        yield from Trajectory(settings, start, move).poses()
         start = move.target
 
 
-class Course:
+class Trajectory:
     """One move from where it starts. Making it checks it."""
 
     def __init__(self, settings: RobotSettings, start: Vector, move: Move) -> None:
@@ -51,7 +51,9 @@ class Course:
         paths.check_move(settings, start, move)
         if move.via:
             self._legs = curves.legs(self._corners, move.speed, settings.limits.acceleration)
-            self._pace = curves.Pace(self._corners, move.speed, settings.limits.acceleration)
+            self._pace = curves.SpeedProfile(
+                self._corners, move.speed, settings.limits.acceleration
+            )
             self._check_ways()
         elif not move.tried:
             self._check_boards(self._corners)
@@ -66,27 +68,27 @@ class Course:
 
         The setpoint waits for the tool, which therefore cannot hurry after a delay.
         """
-        lead = paths.gap(pose, self._pose_at(self._pace.gone))
+        lead = paths.distance(pose, self._pose_at(self._pace.gone))
         self._pace.advance(seconds, self._move.speed * LAG_SECONDS - lead)
         return self._pose_at(self._pace.gone)
 
     def left(self, pose: Vector) -> float:
         """Metres that fall while the tool makes progress. Raises if it has left its path."""
         if not self._move.via:
-            return paths.gap(pose, self._move.target)
+            return paths.distance(pose, self._move.target)
         off = min(
             paths.distance_to_line(pose[:3], *leg) for leg in pairwise(self._corners.tolist())
         )
         if off > STRAY_METRES + max(leg.blend for leg in self._legs) / 2:
             raise LimitError(f"The tool left its path by {off * 1000:.0f} mm.")
         # A bend may lead away from the target, so count the way that has been gone.
-        if (step := paths.gap(pose, self._mark)) > PROGRESS_METRES:
+        if (step := paths.distance(pose, self._mark)) > PROGRESS_METRES:
             self._mark, self._gone = pose, self._gone + step
         return -self._gone
 
     def _pose_at(self, length: float) -> Vector:
         (point,) = curves.points_at(self._pace.path, np.array([length])).tolist()
-        turned = paths.between(self._start, self._move.target, length / self._pace.along[-1])
+        turned = paths.interpolate(self._start, self._move.target, length / self._pace.along[-1])
         return [*point, *turned[3:]]
 
     def _check_corners(self) -> None:
@@ -94,7 +96,10 @@ class Course:
             paths.check_inside(self._settings, point, f"Via-point {number}")
         corners = self._corners.tolist()
         # With equal ends, standing at the start would pass for arriving.
-        if min(paths.gap(*ends) for ends in pairwise([*corners, corners[0]])) < curves.SHORTEST_LEG:
+        if (
+            min(paths.distance(*ends) for ends in pairwise([*corners, corners[0]]))
+            < curves.SHORTEST_LEG
+        ):
             raise LimitError(
                 "The start, the via-points and the point in front of the button must each be "
                 f"{curves.SHORTEST_LEG} m from the next. Leave out a via-point, or move it."

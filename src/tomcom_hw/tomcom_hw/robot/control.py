@@ -6,10 +6,10 @@ from time import monotonic, sleep
 from typing import Any
 
 from tomcom_hw.robot import paths
-from tomcom_hw.robot.bends import LAG_SECONDS, Course, poses_of
+from tomcom_hw.robot.bends import LAG_SECONDS, Trajectory, poses_of
 from tomcom_hw.robot.controller import differences
 from tomcom_hw.robot.joints import Model
-from tomcom_hw.robot.link import START_SECONDS, Child, Dashboard, LinkError, ask_dashboard
+from tomcom_hw.robot.link import START_SECONDS, Dashboard, LinkError, WorkerProcess, ask_dashboard
 from tomcom_hw.robot.proposal import Proposal
 from tomcom_hw.robot.settings import FILE, RobotSettings
 from tomcom_hw.robot.state import PROGRAM_PLAYING, PROGRAM_STOPPED, ArmState, StateStream
@@ -38,7 +38,7 @@ class Control:
         self._settings, self._stream, self._proposal = settings, stream, proposal
         self._setup = proposal.controller.setup
         self._model = Model(proposal.controller.version[0], self._setup.tcp)
-        self._child: Child | None = None
+        self._child: WorkerProcess | None = None
         self._dashboard: Dashboard | None = None
         self._unlocked = self._playing = False
         self._standing_at: paths.Vector | None = proposal.state.pose  # None during a move
@@ -113,7 +113,7 @@ class Control:
         # space, so on taught lines the ends will do.
         start, asked = state.pose, set()
         for move in moves:
-            poses = list(Course(self._settings, start, move).poses())
+            poses = list(Trajectory(self._settings, start, move).poses())
             for pose in [*([] if move.tried and not move.via else poses[::3]), move.target]:
                 if tuple(pose) not in asked and not self._ask("isPoseWithinSafetyLimits", pose):
                     self.state()
@@ -153,7 +153,7 @@ class Control:
         if move.phase == paths.PRESS:
             self._check_tcp()
         state = self._follow()
-        course = Course(self._settings, state.pose, move)
+        course = Trajectory(self._settings, state.pose, move)
         if cancelled():
             return False
         self._standing_at = None
@@ -175,7 +175,7 @@ class Control:
     def _attend(
         self,
         move: paths.Move,
-        course: Course,
+        course: Trajectory,
         cancelled: Callable[[], bool],
         steer: Callable[[ArmState], None],
     ) -> bool:
@@ -185,7 +185,7 @@ class Control:
         while not cancelled():
             state = self._follow()
             metres, radians = (
-                paths.gap(state.pose, move.target),
+                paths.distance(state.pose, move.target),
                 paths.turn(state.pose, move.target),
             )
             if metres < ARRIVED_METRES and radians < ARRIVED_RADIANS and state.still:
@@ -197,7 +197,7 @@ class Control:
             steer(state)
         return False
 
-    def _servo(self, course: Course) -> Callable[[ArmState], None]:
+    def _servo(self, course: Trajectory) -> Callable[[ArmState], None]:
         """A curve is sent pose by pose. For a whole path, ur_rtde would replace its program, and
         with it the watchdog and any stop that came meanwhile."""
         last = monotonic()
@@ -227,7 +227,7 @@ class Control:
         return state
 
     def _connect(self) -> None:
-        self._child = Child("control", self._settings.address, self._settings.registers)
+        self._child = WorkerProcess("control", self._settings.address, self._settings.registers)
         self.state()
         try:
             self._child.receive(START_SECONDS)

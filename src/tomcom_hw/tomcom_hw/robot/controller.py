@@ -92,7 +92,7 @@ def differences(taught: Setup, present: Setup) -> str:
     if present.serial != taught.serial:
         found.append(f"its serial number is {present.serial}, not {taught.serial}")
     if (
-        paths.gap(present.tcp, taught.tcp) > SAME_METRES
+        paths.distance(present.tcp, taught.tcp) > SAME_METRES
         or paths.turn(present.tcp, taught.tcp) > SAME_RADIANS
     ):
         found.append(f"the tool's centre point is {_tcp(present)}, not {_tcp(taught)}")

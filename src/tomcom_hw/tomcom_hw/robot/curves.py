@@ -55,7 +55,7 @@ def curve(corners: Points, blends: Sequence[float]) -> Points:
     return np.vstack([*parts, corners[-1:]])
 
 
-class Pace:
+class SpeedProfile:
     """How far along its curve a move from rest to rest should be, one cycle after another."""
 
     def __init__(self, corners: Points, speed: float, acceleration: float) -> None:

@@ -11,7 +11,13 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from tomcom_hw.robot import paths
-from tomcom_hw.robot.kinematics import LINKS, Array, UnreachableError, frames, solve
+from tomcom_hw.robot.kinematics import (
+    LINKS,
+    Array,
+    UnreachableError,
+    inverse_kinematics,
+    link_frames,
+)
 from tomcom_hw.robot.paths import LimitError, Vector
 
 PARTS = ("shoulder", "elbow", "wrist")
@@ -31,10 +37,10 @@ class Model:
         self._tool = _matrix(tcp)
 
     def pose(self, joints: Vector) -> Vector:
-        return _pose(frames(self._major, np.array(joints))[-1] @ self._tool)
+        return _pose(link_frames(self._major, np.array(joints))[-1] @ self._tool)
 
     def check_fits(self, joints: Vector, pose: Vector) -> None:
-        if paths.gap(self.pose(joints), pose) > NOMINAL_METRES:
+        if paths.distance(self.pose(joints), pose) > NOMINAL_METRES:
             raise LimitError("The joint angles do not put the tool where a UR5's would. Use a UR5.")
 
     def rebent(self, joints: Vector, taught: Vector) -> str:
@@ -49,7 +55,7 @@ class Model:
         for pose in poses:
             try:
                 flange = np.array(_pose(_matrix(pose) @ to_flange))
-                joints = solve(self._major, flange, np.array(joints)).tolist()
+                joints = inverse_kinematics(self._major, flange, np.array(joints)).tolist()
             except UnreachableError:
                 raise LimitError(f"The arm cannot reach {paths.place(pose)}.") from None
             near = sides * self._singular_distances(joints) < MARGINS

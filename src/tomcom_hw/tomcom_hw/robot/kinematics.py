@@ -22,7 +22,7 @@ class UnreachableError(Exception):
     """No joint angles near the present ones give the pose."""
 
 
-def frames(major: int, joints: Array) -> Array:
+def link_frames(major: int, joints: Array) -> Array:
     """The base's frame and those of the six links, as 4 x 4 matrices."""
     chain = [np.eye(4)]
     for angle, d, a, twist in zip(joints, *LINKS[major], TWISTS, strict=True):
@@ -32,11 +32,11 @@ def frames(major: int, joints: Array) -> Array:
     return np.array(chain)
 
 
-def solve(major: int, pose: Array, joints: Array) -> Array:
+def inverse_kinematics(major: int, pose: Array, joints: Array) -> Array:
     """The joints that put the flange at a pose, by Newton's method from the joints given."""
     wanted = Rotation.from_rotvec(pose[3:]).as_matrix()
     for _ in range(50):
-        chain = frames(major, joints)
+        chain = link_frames(major, joints)
         tool, axes = chain[-1, :3, 3], chain[:-1, :3, 2]
         turn = Rotation.from_matrix(wanted @ chain[-1, :3, :3].T).as_rotvec()
         error = np.concatenate([pose[:3] - tool, turn])

@@ -20,7 +20,7 @@ class LinkError(Exception):
     """The message is a clause, such as "no answer for 1 s"."""
 
 
-class Child:
+class WorkerProcess:
     """A process of `worker`. It dies with the thread that made it."""
 
     def __init__(self, job: str, address: str, *options: str) -> None:

@@ -48,15 +48,15 @@ def turn(one: Vector, other: Vector) -> float:
     return 2 * acos(min(1.0, abs(overlap)))
 
 
-def gap(one: Vector, other: Vector) -> float:
+def distance(one: Vector, other: Vector) -> float:
     return dist(one[:3], other[:3])
 
 
 def same_pose(one: Vector, other: Vector) -> bool:
-    return gap(one, other) <= SLACK and turn(one, other) <= SLACK_RADIANS
+    return distance(one, other) <= SLACK and turn(one, other) <= SLACK_RADIANS
 
 
-def between(start: Vector, end: Vector, share: float) -> Vector:
+def interpolate(start: Vector, end: Vector, share: float) -> Vector:
     """The pose after this share of a straight move, in which the tool makes the shortest turn."""
     one, other, half = quaternion(start), quaternion(end), turn(start, end) / 2
     side = copysign(1, sum(a * b for a, b in zip(one, other, strict=True)))
@@ -70,15 +70,15 @@ def between(start: Vector, end: Vector, share: float) -> Vector:
 def along(corners: Sequence[Vector]) -> Iterator[Vector]:
     """A dense row of poses on the straight moves from one to the next, without the first."""
     for start, end in pairwise(corners):
-        steps = ceil(max(gap(start, end) / STEP_METRES, turn(start, end) / STEP_RADIANS)) or 1
-        yield from (between(start, end, step / steps) for step in range(1, steps + 1))
+        steps = ceil(max(distance(start, end) / STEP_METRES, turn(start, end) / STEP_RADIANS)) or 1
+        yield from (interpolate(start, end, step / steps) for step in range(1, steps + 1))
 
 
-def backed_off(pose: Vector, distance: float) -> Vector:
+def backed_off(pose: Vector, metres: float) -> Vector:
     """The pose moved backwards along the tool's z axis."""
     x, y, z, w = quaternion(pose)
     axis = (2 * (x * z + w * y), 2 * (y * z - w * x), 1 - 2 * (x * x + y * y))
-    return (*(p - distance * a for p, a in zip(pose[:3], axis, strict=True)), *pose[3:])
+    return (*(p - metres * a for p, a in zip(pose[:3], axis, strict=True)), *pose[3:])
 
 
 def distance_to_line(point: Vector, start: Vector, end: Vector) -> float:
@@ -89,7 +89,7 @@ def distance_to_line(point: Vector, start: Vector, end: Vector) -> float:
 
 def back_off(settings: RobotSettings, pose: Vector) -> list[Move]:
     """The move that lifts the tool off a board, if it is on or just above one."""
-    for button in sorted(settings.taught().values(), key=lambda button: gap(button, pose))[:1]:
+    for button in sorted(settings.taught().values(), key=lambda button: distance(button, pose))[:1]:
         above, out = backed_off(button, settings.clearance), backed_off(button, 1.0)
         height = sum((p - b) * (o - b) for p, b, o in zip(pose[:3], button, out, strict=False))
         aside = [p - b for p, b in zip(pose[:3], backed_off(button, height), strict=False)]

@@ -93,6 +93,6 @@ def _motion(
 
 def _way(start: paths.Vector, end: paths.Vector) -> str:
     rise = round(1000 * (end[2] - start[2]))
-    return f"{1000 * paths.gap(start, end):.0f} mm, ending {abs(rise)} mm " + (
+    return f"{1000 * paths.distance(start, end):.0f} mm, ending {abs(rise)} mm " + (
         "lower" if rise < 0 else "higher"
     )

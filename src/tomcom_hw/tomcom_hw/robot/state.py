@@ -7,7 +7,7 @@ from math import hypot
 from threading import Event, Thread
 from time import monotonic
 
-from tomcom_hw.robot.link import START_SECONDS, Child, LinkError
+from tomcom_hw.robot.link import START_SECONDS, LinkError, WorkerProcess
 
 JOINTS = (
     "shoulder_pan_joint",
@@ -101,7 +101,7 @@ class StateStream:
         self.failures = 0
         self._address = address
         self._listener = listener
-        self._child: Child | None = None
+        self._child: WorkerProcess | None = None
         self._closing = Event()
         self._thread = Thread(target=self._run, name="arm state", daemon=True)
 
@@ -138,7 +138,7 @@ class StateStream:
             self._closing.wait(RETRY_SECONDS)
 
     def _read(self) -> None:
-        self._child = child = Child("state", self._address)
+        self._child = child = WorkerProcess("state", self._address)
         seconds = START_SECONDS
         while not self._closing.is_set():
             state = ArmState(*child.receive(seconds))

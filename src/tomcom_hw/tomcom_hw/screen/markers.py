@@ -38,7 +38,7 @@ def cells(dictionary: str, marker: int) -> NDArray[np.bool_]:
     return np.asarray(book.generateImageMarker(marker, book.markerSize + 2) == 0, bool)
 
 
-class Finder:
+class MarkerDetector:
     """`thorough` tries three threshold windows: it finds more, and takes three times as long."""
 
     def __init__(self, dictionary: str, expected: Iterable[int], *, thorough: bool = False) -> None:

@@ -11,14 +11,14 @@ from PIL import Image, ImageOps
 
 from tomcom_hw.screen.layout import DICTIONARIES, FEWEST_ON_SCREEN, Marker
 from tomcom_hw.screen.lens import Points
-from tomcom_hw.screen.markers import ALTERED, PLAIN, Appearance, Finder, Picture
+from tomcom_hw.screen.markers import ALTERED, PLAIN, Appearance, MarkerDetector, Picture
 from tomcom_ros.core.errors import InputError
 
 # In pixels. A marker at the very edge of a picture lacks the white around it.
 MARGIN = 12
 
 
-class Sighting(NamedTuple):
+class Detection(NamedTuple):
     corners: dict[int, Points]
     appearance: Appearance
 
@@ -50,16 +50,18 @@ def _stretched(grey: NDArray[Any]) -> Picture:
     return np.asarray(np.rint((levels - levels.min()) * (255 / (np.ptp(levels) or 1))), np.uint8)
 
 
-def sight(pictures: Sequence[Picture], markers: Sequence[Marker], dictionary: str) -> Sighting:
+def detect_markers(
+    pictures: Sequence[Picture], markers: Sequence[Marker], dictionary: str
+) -> Detection:
     """The markers in whichever of the pictures and appearances shows most, the plain one first."""
-    finder = Finder(dictionary, [marker.id for marker in markers], thorough=True)
-    best = Sighting({}, PLAIN)
+    finder = MarkerDetector(dictionary, [marker.id for marker in markers], thorough=True)
+    best = Detection({}, PLAIN)
     for appearance in (PLAIN, *ALTERED):
         for picture in pictures:
             framed = np.pad(picture, MARGIN, constant_values=0 if appearance.inverted else 255)
             found = finder.find(framed, appearance)
             if len(found) > len(best.corners):
-                best = Sighting({marker: at - MARGIN for marker, at in found.items()}, appearance)
+                best = Detection({marker: at - MARGIN for marker, at in found.items()}, appearance)
             if len(found) == len(markers):
                 return best
     return best
@@ -75,7 +77,8 @@ def likely_dictionary(pictures: Sequence[Picture], markers: Sequence[Marker]) ->
             families.setdefault(name.removesuffix(f"_{count}"), name)
     ids = [marker.id for marker in markers]
     seen = {
-        name: len(Finder(name, ids, thorough=True).find(pictures[0])) for name in families.values()
+        name: len(MarkerDetector(name, ids, thorough=True).find(pictures[0]))
+        for name in families.values()
     }
     best = max(seen, key=seen.__getitem__)
     return best if seen[best] >= FEWEST_ON_SCREEN else None

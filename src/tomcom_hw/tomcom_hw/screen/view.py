@@ -9,7 +9,7 @@ import numpy as np
 from tomcom_hw.screen.fit import Fit, NoFitError, fit_surface
 from tomcom_hw.screen.layout import Layout, Surface
 from tomcom_hw.screen.lens import Lens, Points
-from tomcom_hw.screen.markers import ALTERED, PLAIN, Appearance, Finder, Picture
+from tomcom_hw.screen.markers import ALTERED, PLAIN, Appearance, MarkerDetector, Picture
 from tomcom_ros.core.records import CameraGaze, ScreenGaze
 
 # For x and y of a look that is known to miss the screen, but has no place in its plane.
@@ -35,7 +35,9 @@ class Viewer:
     def __init__(self, layout: Layout, lens: Lens) -> None:
         self._layout, self._lens = layout, lens
         surfaces = [layout.screen, *layout.boards.values()]
-        self._finder = Finder(layout.dictionary, [m.id for s in surfaces for m in s.markers])
+        self._finder = MarkerDetector(
+            layout.dictionary, [m.id for s in surfaces for m in s.markers]
+        )
         self._altered: Appearance | None = None  # as the screen last appeared
         self._searches = cycle(
             [a for each in ALTERED for a in (*[None] * (SEARCH_EVERY - 1), each)]

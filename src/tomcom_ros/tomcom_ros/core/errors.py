@@ -1,12 +1,22 @@
 """The one error that users can mend themselves."""
 
 import errno
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
 class InputError(ValueError):
     """Bad input. The message names the file, the place and the cure."""
+
+
+@contextmanager
+def os_errors(place: object, cure: str = "Check the path.") -> Iterator[None]:
+    """Turn an `OSError` into an `InputError` that names the place, the reason and the cure."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{place}: {error.strerror}. {cure}") from None
 
 
 def explain(error: OSError) -> str:

@@ -6,8 +6,8 @@ from math import exp, inf
 import numpy as np
 from scipy.spatial.transform import Rotation, Slerp
 
-from tomcom_hw.robot.kinematics import ELBOW_UP, Array, solve
-from tomcom_hw.robot.paths import between
+from tomcom_hw.robot.kinematics import ELBOW_UP, Array, inverse_kinematics
+from tomcom_hw.robot.paths import interpolate
 
 
 class Body:
@@ -68,7 +68,7 @@ class Body:
         if self._setpoint:
             target, lag = self._setpoint
             share = 1 - exp(-seconds / lag)
-            self._step(np.array(between(self.pose.tolist(), target.tolist(), share)), seconds)
+            self._step(np.array(interpolate(self.pose.tolist(), target.tolist(), share)), seconds)
             return
         knots, along, change = self._knots, self._along, self._acceleration * seconds
         ahead = along > self._gone
@@ -95,7 +95,7 @@ class Body:
 
     def _solve(self, pose: Array, near: Array) -> Array:
         flange = _compose(pose, _inverse(self.tcp)) if self.tcp.any() else pose
-        return solve(self._major, flange, near)
+        return inverse_kinematics(self._major, flange, near)
 
 
 def _compose(first: Array, second: Array) -> Array:

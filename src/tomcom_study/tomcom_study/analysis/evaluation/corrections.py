@@ -58,26 +58,26 @@ def find_entries(
             # A mistake in the labels of other runs is no reason to stop.
             naming = (file for file in files if key.encode() in contents(file))
             offered = {file: open_file(file).entries(key) for file in naming}
-        correcting = [(file, entries) for file, entries in offered.items() if _said(entries)]
+        correcting = [(file, entries) for file, entries in offered.items() if _corrected(entries)]
         for file, entries in correcting[1:]:
-            if _said(entries) != _said(correcting[0][1]):
+            if _corrected(entries) != _corrected(correcting[0][1]):
                 raise InputError(
                     f"{run.name}: {correcting[0][0]} and {file} correct it differently. "
                     "Choose one with --labels."
                 )
         found.append(correcting[0] if correcting else (None, {}))
-    _tell_of_edits(in_studies, files)
+    _warn_of_edits(in_studies, files)
     return found
 
 
-def tell_of_edited_copies(study: Path) -> None:
+def warn_of_edited_copies(study: Path) -> None:
     """Warn if an evaluation nearby has corrections that this study has yet to get."""
     own = map(LabelFile, study.glob(f"participants/*/{LABELS}"))
     entries = {key: file.entries(key) for file in own for key in file.keys}
-    _tell_of_edits(entries, evaluations_near([study]))
+    _warn_of_edits(entries, evaluations_near([study]))
 
 
-def _tell_of_edits(in_study: Mapping[str, Mapping[int, Entry]], files: Sequence[Path]) -> None:
+def _warn_of_edits(in_study: Mapping[str, Mapping[int, Entry]], files: Sequence[Path]) -> None:
     for path in files if in_study else ():
         with suppress(InputError):  # `evaluate` names the mistakes in its own file
             file = LabelFile(path)
@@ -104,5 +104,5 @@ def _lower_case(file: Path) -> bytes:
         raise InputError(f"{file}: {error.strerror}. Check the path.") from None
 
 
-def _said(entries: dict[int, Entry]) -> dict[int, tuple[str, int]]:
+def _corrected(entries: dict[int, Entry]) -> dict[int, tuple[str, int]]:
     return {s: (plain(e.cause), e.sequence) for s, e in entries.items() if e.is_correction}

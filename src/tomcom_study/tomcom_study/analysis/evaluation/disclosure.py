@@ -5,7 +5,7 @@ from typing import Any
 
 from tomcom_study.analysis.evaluation.label_file import LABELS, NO_ERROR, tag
 from tomcom_study.analysis.evaluation.tables import Tables
-from tomcom_study.analysis.report.page import Flagged, Part, Section, Table, figure, records
+from tomcom_study.analysis.rendering.page import Flagged, Part, Section, Table, records, rounded
 
 TITLE = "Corrected labels"
 
@@ -33,7 +33,7 @@ def corrections(tables: Tables) -> Section:
         errors = (row["errors"] + removed, row["errors"])
         rates = [100 * each / row["actions"] if row["actions"] else nan for each in errors]
         rows.append(
-            [row["condition"], len(own), removed, *errors, *(figure(r, ".1f") for r in rates)]
+            [row["condition"], len(own), removed, *errors, *(rounded(r, ".1f") for r in rates)]
         )
     header = ["Condition", "Corrected", f"To '{NO_ERROR}'", "Errors before", "Errors after"]
     return Section(

@@ -17,16 +17,16 @@ from tomcom_study.analysis.evaluation.calibration import (
 )
 from tomcom_study.analysis.evaluation.roc import COUNTS
 from tomcom_study.analysis.evaluation.tables import LONGEST
-from tomcom_study.analysis.report.lettering import height, wrapped
-from tomcom_study.analysis.report.style import (
+from tomcom_study.analysis.rendering.style import (
     GREY,
     in_percent,
     legend_below,
-    look,
     panels,
+    series,
     styled,
     whiskers,
 )
+from tomcom_study.analysis.rendering.typesetting import height, wrapped
 
 # Each policy's setting, and the values that show their interval.
 CURVES = {
@@ -61,7 +61,7 @@ def conditions(table: pd.DataFrame) -> Figure:
     for plot, (name, label) in zip(axes, columns.items(), strict=True):
         for i in range(len(table)):
             row = table.iloc[[i]]
-            plot.errorbar(row[name].astype(float), [i], xerr=whiskers(row, name), ms=5, **look(i))
+            plot.errorbar(row[name].astype(float), [i], xerr=whiskers(row, name), ms=5, **series(i))
         plot.axvline(0, color=GREY, linewidth=0.6)
         plot.set_yticks(range(len(table)), names if plot is axes[0] else [""] * len(table))
         plot.set(xlabel=label, ylim=(len(table) - 0.5, -0.5))
@@ -80,7 +80,7 @@ def sequence_lengths(table: pd.DataFrame, order: Sequence[str]) -> Figure:
             rows["share"],
             width * 0.92,
             yerr=whiskers(rows, "share"),
-            color=look(order.index(name))["color"],
+            color=series(order.index(name))["color"],
             error_kw={"linewidth": 0.6, "ecolor": "#222"},
             label=f"{name} ({rows['sequences'].sum()})",
         )
@@ -99,7 +99,7 @@ def roc(table: pd.DataFrame) -> Figure:
     for plot, counting in zip(axes, COUNTS, strict=True):
         for i, (policy, (setting, marked)) in enumerate(CURVES.items(), start=1):
             rows = table[(table["counting"] == counting) & (table["policy"] == policy)]
-            colour = look(i)["color"]
+            colour = series(i)["color"]
             plot.plot(rows["fpr"], rows["tpr"], ".-", ms=2.5, color=colour, clip_on=False)
             # Named in the legend, since labels at the points collide wherever the curves meet.
             for value, mark in zip(marked, MARKS, strict=True):
@@ -107,7 +107,7 @@ def roc(table: pd.DataFrame) -> Figure:
                 at, label = (one["fpr"], one["tpr"]), f"{policy}: {setting} = {value}"
                 bars = whiskers(one, "tpr"), whiskers(one, "fpr")
                 plot.errorbar(*at, *bars, fmt="none", lw=0.6, color=colour)
-                plot.plot(*at, label=label, ls="", clip_on=False, zorder=3, **look(i), **mark)
+                plot.plot(*at, label=label, ls="", clip_on=False, zorder=3, **series(i), **mark)
         # Linear up to 1%, where the best settings lie, and logarithmic above.
         plot.set_xscale("symlog", linthresh=0.01, linscale=0.6)
         ticks = [0, 0.005, 0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1]
@@ -127,9 +127,9 @@ def agreement(table: pd.DataFrame) -> Figure:
     for plot, match in zip(axes, MATCHES, strict=True):
         rows = table[table["match"] == match]
         for i, name, label in ((1, "agreement", "planner"), (0, "chance_level", "by chance")):
-            plot.plot(rows["window"], rows[name], label=label, clip_on=False, **look(i))
+            plot.plot(rows["window"], rows[name], label=label, clip_on=False, **series(i))
             low, high = (rows[name + end].to_numpy(float) for end in ("_low", "_high"))
-            plot.fill_between(rows["window"], low, high, color=look(i)["color"], alpha=0.15, lw=0)
+            plot.fill_between(rows["window"], low, high, color=series(i)["color"], alpha=0.15, lw=0)
         plot.set(ylim=(0, 1), xticks=WINDOWS, xlabel="window (± presses)", title=match.capitalize())
         in_percent(plot.yaxis)
     axes[0].set_ylabel("wizard's hints matched (%)")
@@ -142,7 +142,7 @@ def calibration(table: pd.DataFrame) -> Figure:
     present = [each for each in REFERENCES if each in set(table["reference"])]
     figure, axes = panels(len(present), height=2.55, width=2.33 * len(present))
     for plot, reference in zip(axes, present, strict=True):
-        rows, colour = table[table["reference"] == reference], look(1)["color"]
+        rows, colour = table[table["reference"] == reference], series(1)["color"]
         plot.plot([0, 1], [0, 1], "--", color=GREY, linewidth=0.7)
         at = rows["predicted"], rows["observed"]
         plot.errorbar(*at, whiskers(rows, "observed"), fmt="none", color=colour, linewidth=0.7)

@@ -14,7 +14,8 @@ from pathlib import Path
 
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.table import Sheet, number, read_sheet
-from tomcom_study.analysis.report.tidy import FORMULA, csv_bytes, write_file
+from tomcom_ros.files.writing import write_file
+from tomcom_study.analysis.rendering.csv_files import FORMULA, csv_bytes
 
 LABELS = "labels.csv"
 NO_ERROR = "no error"

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.evaluation.analysis import Analysis, analyse
 from tomcom_study.analysis.evaluation.corrections import KEPT
 from tomcom_study.analysis.evaluation.label_file import LABELS
@@ -13,7 +14,7 @@ from tomcom_study.analysis.evaluation.labels import labelled_errors
 from tomcom_study.analysis.evaluation.runs import PastRun, check_not_mixed
 from tomcom_study.analysis.evaluation.simulated import episode_jobs, play
 from tomcom_study.analysis.evaluation.tables import Tables, make_tables
-from tomcom_study.analysis.report.tidy import write_file, write_tables
+from tomcom_study.analysis.rendering.csv_files import write_tables
 from tomcom_study.analysis.sweep import sweep
 from tomcom_tasks import Task, parse_task
 
@@ -73,7 +74,7 @@ def write_evaluation(evaluation: Evaluation) -> Path:
     """The tables as CSV files, the figures, and the report, whose path it returns."""
     # Imported here, so that the workers of a sweep do not load matplotlib.
     from tomcom_study.analysis.evaluation.sections import evaluation_sections
-    from tomcom_study.analysis.report.page import Flagged, Part, write_page
+    from tomcom_study.analysis.rendering.page import Flagged, Part, write_page
 
     folder, tables = evaluation.folder, evaluation.tables
     write_tables(tables, folder / "tables", evaluation.simulated)

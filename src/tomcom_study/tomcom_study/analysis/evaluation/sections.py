@@ -12,14 +12,14 @@ from tomcom_study.analysis.evaluation.disclosure import about_corrections, corre
 from tomcom_study.analysis.evaluation.intervals import FEW, RESAMPLES, ratios
 from tomcom_study.analysis.evaluation.roc import LEAD, LENIENT, STRICT
 from tomcom_study.analysis.evaluation.tables import Tables
-from tomcom_study.analysis.report.page import (
+from tomcom_study.analysis.rendering.page import (
     Flagged,
     Part,
     Plot,
     Section,
     Table,
-    figure,
     records,
+    rounded,
     with_interval,
 )
 
@@ -257,7 +257,7 @@ def calibration(tables: Tables) -> Section:
         gap = (bins["predicted"] - bins["observed"]).abs() @ bins["count"] / count
         means = (bins[name] @ bins["count"] / count for name in ("predicted", "observed"))
         numbers = (*means, gap, bins["squared_error"].sum() / count)
-        rows.append([reference, count, *(figure(each, ".3f") for each in numbers)])
+        rows.append([reference, count, *(rounded(each, ".3f") for each in numbers)])
     header = ["Against", "Predictions", "Mean predicted", "Mean observed", "Calibration error"]
     return Section(
         title,

@@ -10,8 +10,8 @@ from tomcom_ros.core.parameters import Parameters
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.analysis.fitting.corrected import Correction
 from tomcom_study.analysis.fitting.likelihood import Values
+from tomcom_study.analysis.fitting.optimiser import Peak
 from tomcom_study.analysis.fitting.scores import Score
-from tomcom_study.analysis.fitting.search import Peak
 from tomcom_study.analysis.fitting.unknowns import Unknown, applied
 from tomcom_tasks.model.arrays import Floats
 

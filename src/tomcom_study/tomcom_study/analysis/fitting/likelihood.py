@@ -11,7 +11,7 @@ from tomcom_inference import Tracker
 from tomcom_inference.filters.interface import NOTHING
 from tomcom_ros.core.parameters import Parameters
 from tomcom_study.analysis.fitting.observed import Observed
-from tomcom_study.analysis.fitting.search import Slope
+from tomcom_study.analysis.fitting.optimiser import Slope
 from tomcom_study.analysis.fitting.unknowns import Unknown, applied
 from tomcom_study.analysis.sweep import sweep
 from tomcom_tasks import parse_task

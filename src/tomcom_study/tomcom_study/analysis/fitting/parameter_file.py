@@ -6,9 +6,9 @@ from pathlib import Path
 import yaml
 
 from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.fitting.estimates import Fit
 from tomcom_study.analysis.fitting.unknowns import as_changes
-from tomcom_study.analysis.report.tidy import write_file
 
 MARK = "# Written by `tomcom fit`."
 

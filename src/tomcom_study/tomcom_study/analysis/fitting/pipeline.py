@@ -22,8 +22,8 @@ from tomcom_study.analysis.fitting.estimates import (
 )
 from tomcom_study.analysis.fitting.likelihood import Likelihood, Values, Workers
 from tomcom_study.analysis.fitting.observed import observed
+from tomcom_study.analysis.fitting.optimiser import Peak, Tolerance, run_searches, search
 from tomcom_study.analysis.fitting.scores import score
-from tomcom_study.analysis.fitting.search import Peak, Tolerance, run_searches, search
 from tomcom_study.analysis.fitting.unknowns import NAMES, find_unknowns, obstacle
 from tomcom_tasks.model.arrays import Bools, Floats
 

@@ -9,22 +9,23 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator
 
 from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.fitting.corrected import about_corrections
 from tomcom_study.analysis.fitting.estimates import UNIDENTIFIED, Estimate, Fit
 from tomcom_study.analysis.fitting.scores import verdict
 from tomcom_study.analysis.fitting.unknowns import HABIT
-from tomcom_study.analysis.report.lettering import height, wrapped
-from tomcom_study.analysis.report.page import (
+from tomcom_study.analysis.rendering.csv_files import write_tables
+from tomcom_study.analysis.rendering.page import (
     Flagged,
     Part,
     Plot,
     Section,
     Table,
-    figure,
+    rounded,
     write_page,
 )
-from tomcom_study.analysis.report.style import COLOURS, GREY, panels, styled
-from tomcom_study.analysis.report.tidy import write_file, write_tables
+from tomcom_study.analysis.rendering.style import COLOURS, GREY, panels, styled
+from tomcom_study.analysis.rendering.typesetting import height, wrapped
 
 EVERYONE = ""  # in place of a participant
 PANELS = 3  # in one figure
@@ -67,7 +68,7 @@ def _pooled(fit: Fit) -> list[Part]:
 
 def _scores(fit: Fit) -> list[Part]:
     rows = [
-        (her, s.choices, figure(s.given, ".3f"), figure(s.held_out, ".3f"))
+        (her, s.choices, rounded(s.given, ".3f"), rounded(s.held_out, ".3f"))
         for her, s in fit.scores.items()
     ]
     caption = "Nats per choice; lower is better."

@@ -6,19 +6,20 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.evaluation.intervals import ratio
-from tomcom_study.analysis.report.style import look, panels, rendered, styled, whiskers
-from tomcom_study.analysis.report.tidy import write_csv, write_file
-from tomcom_study.analysis.training.lessons import Lesson
+from tomcom_study.analysis.rendering.csv_files import write_csv
+from tomcom_study.analysis.rendering.style import panels, rendered, series, styled, whiskers
+from tomcom_study.analysis.training.learning import Progress
 
-STAGES = 10
+CURVE_POINTS = 10
 _LABELS = {"gain": "reward over silence", "hints": "hints", "errors": "errors"}
 
 
-def stages(lessons: Sequence[Lesson]) -> pd.DataFrame:
+def learning_curve(lessons: Sequence[Progress]) -> pd.DataFrame:
     """Means per episode over each tenth of the training, with 95% intervals."""
     rows = []
-    for numbers in np.array_split(np.arange(len(lessons)), min(STAGES, len(lessons))):
+    for numbers in np.array_split(np.arange(len(lessons)), min(CURVE_POINTS, len(lessons))):
         part = [lessons[i] for i in numbers]
         row = {"episode": numbers[-1] + 1, "exploration": part[-1].exploration}
         samples = {
@@ -43,7 +44,7 @@ def write_curve(curve: pd.DataFrame, table_file: Path) -> Path:
     figure, all_axes = panels(len(_LABELS), height=2.2)
     for axes, (name, label) in zip(all_axes, _LABELS.items(), strict=True):
         axes.axhline(0, color="black", linewidth=0.6)
-        axes.errorbar(curve["episode"], curve[name], whiskers(curve, name), **look(1))
+        axes.errorbar(curve["episode"], curve[name], whiskers(curve, name), **series(1))
         axes.set(xlabel="episodes of training", ylabel=f"{label} per episode")
     picture, numbers = curve_files(table_file)
     write_file(picture, rendered(figure, simulated=True)["svg"])

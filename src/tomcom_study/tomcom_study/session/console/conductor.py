@@ -9,7 +9,7 @@ from typing import Literal
 from tomcom_ros.core.errors import InputError
 from tomcom_study.session.console.calibration import Calibration
 from tomcom_study.session.console.rig import Rig
-from tomcom_study.session.console.wire import Opening, Order, Setup
+from tomcom_study.session.console.wire import Command, Opening, Setup
 from tomcom_study.session.protocol.stages import Stage
 from tomcom_study.session.store.clock import ARM_STOP, CRASH, DISK_FULL, OPERATOR, TrialClock
 from tomcom_study.session.store.entries import Event, Withdrawal, journal
@@ -216,11 +216,11 @@ class Conductor:
             raise InputError(self.obstacle)
         self.rig.died, self._outage, self._resting_since = False, CRASH, None
         self._held = False
-        self.rig.send(Order(kind="go", stage=self.rig.status.stage))
+        self.rig.send(Command(kind="go", stage=self.rig.status.stage))
 
     def pause(self, reason: str = OPERATOR) -> None:
         self._resting_since, self._held = None, True
-        self.rig.send(Order(kind="pause", text=reason))
+        self.rig.send(Command(kind="pause", text=reason))
 
     def skip(self, stage: Stage, reason: str) -> None:
         self._leave("skipped", stage, reason)

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import WIZARD
 from tomcom_study.session.console.conductor import Conductor
-from tomcom_study.session.console.wire import Order
+from tomcom_study.session.console.wire import Command
 from tomcom_study.session.protocol.form import LONGEST_TEXT, Answer
 from tomcom_study.session.protocol.stages import Stage, asked
 from tomcom_study.session.store.exclusion import rule
@@ -105,7 +105,7 @@ def _hint(conductor: Conductor, request: Request) -> None:
     session, stage = _at(conductor, "trial")
     if session.study.condition(stage.condition).hints != WIZARD or not conductor.running:
         raise InputError("The wizard speaks only while a wizard's trial runs.")
-    conductor.rig.send(Order(kind="hint", stage=stage.id, text=request.text))
+    conductor.rig.send(Command(kind="hint", stage=stage.id, text=request.text))
 
 
 def _confirm(conductor: Conductor, request: Request) -> None:
@@ -113,7 +113,7 @@ def _confirm(conductor: Conductor, request: Request) -> None:
         raise InputError("The arm's node is not running, so nothing was confirmed.")
     if not request.proposal or request.proposal != conductor.rig.status.arm_proposal:
         raise InputError("The arm's move has changed, so nothing was confirmed. Look at it again.")
-    conductor.rig.send(Order(kind="confirm", text=request.proposal))
+    conductor.rig.send(Command(kind="confirm", text=request.proposal))
 
 
 def _skip(conductor: Conductor, request: Request) -> None:

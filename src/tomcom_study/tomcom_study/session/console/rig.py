@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from tomcom_study.session.console.wire import Opening, Order, Status, Wire
+from tomcom_study.session.console.wire import Command, Opening, Status, Wire
 
 RESTART_SECONDS = 3.0  # between starts, so that one that cannot start does not hog the machine
 SILENT_SECONDS = 5.0
@@ -59,7 +59,7 @@ class Rig:
             return
         for status in self._wire.receive()[-1:]:
             self.status, self._heard_at = status, time.monotonic()
-            self._wire.send(Order(kind="awake"))
+            self._wire.send(Command(kind="awake"))
         if self._wire.broken:
             self.stop()
             self.died = True
@@ -70,9 +70,9 @@ class Rig:
     def open(self, opening: Opening) -> None:
         if self.alive:
             self._opened = opening.stage
-            self.send(Order(kind="open", opening=opening))
+            self.send(Command(kind="open", opening=opening))
 
-    def send(self, order: Order) -> None:
+    def send(self, order: Command) -> None:
         if self._wire:
             self._wire.send(order)
 

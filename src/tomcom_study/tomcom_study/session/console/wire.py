@@ -36,7 +36,7 @@ class Opening(BaseModel):
     outage: str = ""  # why the trial stopped, if it is found running
 
 
-class Order(BaseModel):
+class Command(BaseModel):
     """`awake` only answers a status. The rig pauses its trial when those answers stop."""
 
     kind: Literal["open", "go", "pause", "hint", "confirm", "awake"]

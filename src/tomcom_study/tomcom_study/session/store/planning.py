@@ -9,7 +9,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import tomcom_version
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.files.text import read_text
-from tomcom_study.analysis.results.files import POOLED
+from tomcom_study.analysis.study_results.files import POOLED
 from tomcom_study.session.protocol.form import StudyForm
 from tomcom_study.session.protocol.order import draw_orders
 from tomcom_study.session.protocol.study import BUNDLED, frozen_form, load_study, study_path

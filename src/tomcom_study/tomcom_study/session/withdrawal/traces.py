@@ -13,7 +13,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
 from tomcom_study.analysis.evaluation.corrections import KEPT
 from tomcom_study.analysis.evaluation.label_file import holds_labels
-from tomcom_study.analysis.results.files import POOLED, TIMELINE
+from tomcom_study.analysis.study_results.files import POOLED, TIMELINE
 from tomcom_study.recording.bag_reader import is_recording
 from tomcom_study.session.store.entries import Consented, Event, Ruling, Settings, journal
 from tomcom_study.session.store.folder import StudyFolder, is_study

@@ -9,7 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from tomcom_ros.core.errors import InputError
-from tomcom_study.analysis.report.tidy import csv_bytes, write_file
+from tomcom_ros.files.writing import write_file
+from tomcom_study.analysis.rendering.csv_files import csv_bytes
 from tomcom_study.session.store.entries import Withdrawal, record
 from tomcom_study.session.store.folder import StudyFolder, try_lock
 from tomcom_study.session.store.planning import CONSOLE_LOCK, RIG_LOCK

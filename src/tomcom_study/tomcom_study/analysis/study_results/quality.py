@@ -5,9 +5,17 @@ from datetime import datetime, timezone
 from typing import Any
 
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_study.analysis.report.page import Flagged, Link, Part, Section, Table, figure, records
-from tomcom_study.analysis.results.collect import Collected
-from tomcom_study.analysis.results.files import TIMELINE
+from tomcom_study.analysis.rendering.page import (
+    Flagged,
+    Link,
+    Part,
+    Section,
+    Table,
+    records,
+    rounded,
+)
+from tomcom_study.analysis.study_results.collect import Collected
+from tomcom_study.analysis.study_results.files import TIMELINE
 from tomcom_study.session.store.ledger import ENDED, EXCLUDED, SKIPPED
 
 MUCH_GAZE_LOSS = 0.2
@@ -108,12 +116,12 @@ def _person(person: Any, runs: Any) -> list[object]:
         person["order"],
         _marked(_status(person), person["status"] != "complete" or person["played"]),
         _marked(f"{done} of {planned}", done < planned),
-        _marked(figure(loss, ".0%"), loss > MUCH_GAZE_LOSS),
-        _marked(figure(1000 * latency, ".0f"), latency > SLOW_SECONDS),
+        _marked(rounded(loss, ".0%"), loss > MUCH_GAZE_LOSS),
+        _marked(rounded(1000 * latency, ".0f"), latency > SLOW_SECONDS),
         int(scored["pauses"].sum()),
-        figure(scored["pause_seconds"].sum(), ".0f"),
+        rounded(scored["pause_seconds"].sum(), ".0f"),
         _marked(crashes, crashes > 0),
-        _marked(figure(lost, ".0f"), lost > 0),
+        _marked(rounded(lost, ".0f"), lost > 0),
     ]
 
 
@@ -126,8 +134,8 @@ def trials_section(study: Collected) -> Section:
     rows = [
         [
             *(name(row["run"]), row["condition"], _marked(_status(row), not row["counted"])),
-            *(figure(row[each], ".0f") for each in ("seconds", "actions", "errors", "hints")),
-            *(figure(row["reward"], ".1f"), figure(row["gaze_loss"], ".0%")),
+            *(rounded(row[each], ".0f") for each in ("seconds", "actions", "errors", "hints")),
+            *(rounded(row["reward"], ".1f"), rounded(row["gaze_loss"], ".0%")),
         ]
         for row in records(runs[runs["period"] > 0])
     ]

@@ -7,8 +7,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch
 
 from tomcom_display.summary.page import TaskSummary
-from tomcom_study.analysis.report.lettering import ems, height, wrapped
-from tomcom_study.analysis.report.style import COLOURS, GREY, WIDTH, legend_below, panels, styled
+from tomcom_study.analysis.rendering.style import COLOURS, GREY, WIDTH, legend_below, panels, styled
+from tomcom_study.analysis.rendering.typesetting import ems, height, wrapped
 
 TALLEST = 9.0  # inches
 MOST_NAMES = 70  # along one side of the matrix; more could not be read

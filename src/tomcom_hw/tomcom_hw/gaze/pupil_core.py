@@ -26,7 +26,7 @@ FRAMES_QUEUED = 4
 UNREADABLE = (ValueError, KeyError, TypeError, IndexError, OverflowError, msgpack.UnpackException)
 
 
-class Core:
+class PupilCore:
     """Changes nothing in Capture: other programs may rely on its clock and picture format."""
 
     def __init__(self, settings: GazeSettings, feed: Feed) -> None:

@@ -33,7 +33,7 @@ class NoFilter:
 
 
 @dataclass(frozen=True)
-class Lesson:
+class Progress:
     """One episode of training."""
 
     participant: str
@@ -50,7 +50,7 @@ def train(
     episodes: int,
     *,
     compare: bool = True,
-) -> Iterator[Lesson]:
+) -> Iterator[Progress]:
     """Changes `table` episode by episode, while the participants take turns.
 
     No seed gives an episode that `simulate` plays. `compare` plays each without hints too.
@@ -63,7 +63,9 @@ def train(
         own, who = silent.changed({"seed": seed}), participants[i % len(participants)]
         exploration = schedule.exploration(i)
         outcome = _play(TablePolicy(table, learner, exploration), task, own, who)
-        yield Lesson(who, exploration, outcome, Episode(task, own, who).run() if compare else None)
+        yield Progress(
+            who, exploration, outcome, Episode(task, own, who).run() if compare else None
+        )
 
 
 def _play(speaker: TablePolicy, task: Task, parameters: Parameters, participant: str) -> Outcome:
@@ -80,7 +82,7 @@ def _play(speaker: TablePolicy, task: Task, parameters: Parameters, participant:
     return episode.outcome
 
 
-def continued(table: Table, source: Source) -> None:
+def train_on_run(table: Table, source: Source) -> None:
     """Changes `table` as the run would have, at its learning_rate."""
     speaker = live_policy(table, source.parameters)
     tracker = Tracker(source.task, source.parameters, make_filter=NoFilter)

@@ -13,13 +13,13 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from tomcom_display.server.serving import WEB
 from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.evaluation.analysis import analyse
 from tomcom_study.analysis.evaluation.corrections import find_entries
 from tomcom_study.analysis.evaluation.labels import as_errors, settle
 from tomcom_study.analysis.evaluation.runs import PastRun, read_run
 from tomcom_study.analysis.evaluation.trial_folder import study_trial
-from tomcom_study.analysis.report.tidy import write_file
-from tomcom_study.analysis.results.playlist import playlist
+from tomcom_study.analysis.study_results.playlist import playlist
 from tomcom_study.recording.bag_reader import is_recording
 from tomcom_study.recording.reader import Recording
 

@@ -15,7 +15,7 @@ from tomcom_ros.core.records import WIZARD, Evidence, Hint, TaskState
 from tomcom_study.analysis.evaluation.label_file import NO_ERROR, tag
 from tomcom_study.analysis.evaluation.labels import Error
 from tomcom_study.analysis.evaluation.runs import PastRun
-from tomcom_study.analysis.results.her_screen import HerScreen
+from tomcom_study.analysis.study_results.her_screen import HerScreen
 from tomcom_study.recording.reader import Recording
 from tomcom_tasks import parse_task
 

@@ -10,7 +10,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_study.analysis.evaluation.runs import PastRun, read_run
-from tomcom_study.analysis.results.gaze_loss import gaze_loss
+from tomcom_study.analysis.study_results.gaze_loss import gaze_loss
 from tomcom_study.recording.bag_metadata import METADATA
 from tomcom_study.recording.bag_reader import bag_files
 from tomcom_study.recording.reader import Recording

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from tomcom_study.analysis.report.lettering import ems
+from tomcom_study.analysis.rendering.typesetting import ems
 
 # In units of a printed table's font size, as report.html sets it.
 PAGE, PADDING, LONG_WORD = 62.0, 0.9, 8.0

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from tomcom_study.analysis.evaluation.intervals import ratios
-from tomcom_study.analysis.report.page import (
+from tomcom_study.analysis.rendering.page import (
     MISSING,
     Part,
     Plot,
@@ -18,10 +18,10 @@ from tomcom_study.analysis.report.page import (
     records,
     with_interval,
 )
-from tomcom_study.analysis.results import figures
-from tomcom_study.analysis.results.anova import EFFECTS
-from tomcom_study.analysis.results.collect import Collected
-from tomcom_study.analysis.results.statistics import correlations
+from tomcom_study.analysis.study_results import figures
+from tomcom_study.analysis.study_results.anova import EFFECTS
+from tomcom_study.analysis.study_results.collect import Collected
+from tomcom_study.analysis.study_results.statistics import correlations
 from tomcom_study.session.protocol.form import Item, Questionnaire
 
 

@@ -6,23 +6,10 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.writing import write_file
 
 FORMULA = ("=", "+", "-", "@")
 ENDS = {"_low": "Lower", "_high": "Upper"}
-
-
-def write_file(path: Path, data: bytes) -> None:
-    """An earlier file gives way only to a whole one."""
-    partial = path.with_name(f".{path.name}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(data)
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(
-            f"{path}: {error.strerror}. Close the file, or choose a writable folder with room."
-        ) from None
 
 
 def write_csv(table: pd.DataFrame, path: Path) -> None:

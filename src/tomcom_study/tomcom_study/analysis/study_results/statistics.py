@@ -3,9 +3,9 @@
 import pandas as pd
 
 from tomcom_study.analysis.evaluation.tables import Tables
-from tomcom_study.analysis.results.anova import CONDITION, Contrast, Effect, crossover, power
-from tomcom_study.analysis.results.collect import Collected
-from tomcom_study.analysis.results.scores import Correlation, correlate, score
+from tomcom_study.analysis.study_results.anova import CONDITION, Contrast, Effect, crossover, power
+from tomcom_study.analysis.study_results.collect import Collected
+from tomcom_study.analysis.study_results.scores import Correlation, correlate, score
 from tomcom_study.session.protocol.form import StudyForm
 
 OUTCOMES = {

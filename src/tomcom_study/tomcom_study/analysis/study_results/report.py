@@ -6,17 +6,17 @@ from typing import Any
 
 from tomcom_study.analysis.evaluation import sections
 from tomcom_study.analysis.evaluation.disclosure import about_corrections, corrections
-from tomcom_study.analysis.report.page import Part, Section, write_page
-from tomcom_study.analysis.results.effects import (
+from tomcom_study.analysis.rendering.page import Part, Section, write_page
+from tomcom_study.analysis.study_results.effects import (
     about_prices,
     effects_section,
     power_section,
     power_summary,
 )
-from tomcom_study.analysis.results.export import export_study
-from tomcom_study.analysis.results.files import EXPORT
-from tomcom_study.analysis.results.quality import quality_section, trials_section
-from tomcom_study.analysis.results.questionnaires import questionnaire_section
+from tomcom_study.analysis.study_results.export import export_study
+from tomcom_study.analysis.study_results.files import EXPORT
+from tomcom_study.analysis.study_results.quality import quality_section, trials_section
+from tomcom_study.analysis.study_results.questionnaires import questionnaire_section
 
 
 def write_report(

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from tomcom_study.analysis.report.tidy import write_tables
-from tomcom_study.analysis.results.collect import Collected, collect
-from tomcom_study.analysis.results.files import EXPORT
-from tomcom_study.analysis.results.statistics import statistics
+from tomcom_study.analysis.rendering.csv_files import write_tables
+from tomcom_study.analysis.study_results.collect import Collected, collect
+from tomcom_study.analysis.study_results.files import EXPORT
+from tomcom_study.analysis.study_results.statistics import statistics
 
 
 def export_study(

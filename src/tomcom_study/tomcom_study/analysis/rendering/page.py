@@ -13,10 +13,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from matplotlib.figure import Figure
 
 from tomcom_ros.core.journal import tomcom_version
-from tomcom_study.analysis.report.columns import Table as Table
-from tomcom_study.analysis.report.columns import fitted, is_hyphenated, is_long
-from tomcom_study.analysis.report.style import rendered
-from tomcom_study.analysis.report.tidy import write_file
+from tomcom_ros.files.writing import write_file
+from tomcom_study.analysis.rendering.style import rendered
+from tomcom_study.analysis.rendering.table_layout import Table as Table
+from tomcom_study.analysis.rendering.table_layout import fitted, is_hyphenated, is_long
 
 MISSING = "\N{EN DASH}"
 
@@ -55,7 +55,7 @@ def records(table: pd.DataFrame) -> list[Any]:
     return table.to_dict("records")
 
 
-def figure(value: Any, form: str = ".2f") -> str:
+def rounded(value: Any, form: str = ".2f") -> str:
     if value is None or isnan(value):
         return MISSING
     text = format(value, form)
@@ -65,12 +65,12 @@ def figure(value: Any, form: str = ".2f") -> str:
 
 
 def with_interval(row: Any, name: str, form: str = ".2f") -> str:
-    value, low, high = (figure(row[name + end], form) for end in ("", "_low", "_high"))
+    value, low, high = (rounded(row[name + end], form) for end in ("", "_low", "_high"))
     return value if low == MISSING else f"{value} [{low}, {high}]"
 
 
 def p_value(p: float) -> str:
-    return "< 0.0001" if p < 1e-4 else figure(p, ".4f" if p < 0.01 else ".3f")
+    return "< 0.0001" if p < 1e-4 else rounded(p, ".4f" if p < 0.01 else ".3f")
 
 
 def write_page(

@@ -5,22 +5,22 @@ from typing import Any
 
 import pandas as pd
 
-from tomcom_study.analysis.report.page import (
+from tomcom_study.analysis.rendering.page import (
     MISSING,
     Flagged,
     Part,
     Plot,
     Section,
     Table,
-    figure,
     p_value,
     records,
+    rounded,
     with_interval,
 )
-from tomcom_study.analysis.results import figures
-from tomcom_study.analysis.results.anova import ALPHA
-from tomcom_study.analysis.results.collect import Collected
-from tomcom_study.analysis.results.statistics import CELL, OUTCOMES, cells
+from tomcom_study.analysis.study_results import figures
+from tomcom_study.analysis.study_results.anova import ALPHA
+from tomcom_study.analysis.study_results.collect import Collected
+from tomcom_study.analysis.study_results.statistics import CELL, OUTCOMES, cells
 from tomcom_study.session.protocol.form import NO_HINTS
 from tomcom_study.session.protocol.order import williams
 
@@ -98,7 +98,7 @@ def _effect(row: Any) -> list[object]:
         row["effect"],
         row["participants"],
         MISSING if isnan(row["df"]) else f"{row['df']:g}, {row['df_error']:g}",
-        *(figure(row["f"]), p_value(row["p"]), figure(row["partial_eta_squared"])),
+        *(rounded(row["f"]), p_value(row["p"]), rounded(row["partial_eta_squared"])),
     ]
 
 

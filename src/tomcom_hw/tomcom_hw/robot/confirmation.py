@@ -8,7 +8,7 @@ VALID_SECONDS = 60.0
 CALL_AGAIN = f"To let it, call robot/confirm again in {READING_SECONDS:g} to {VALID_SECONDS:g} s."
 
 
-class Consent:
+class Confirmation:
     def __init__(self) -> None:
         self._described: object = None
         self._described_at = -inf

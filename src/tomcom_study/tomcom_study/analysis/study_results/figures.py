@@ -10,18 +10,18 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 
 from tomcom_study.analysis.evaluation.intervals import ratios
-from tomcom_study.analysis.report.lettering import height, wrapped
-from tomcom_study.analysis.report.style import (
+from tomcom_study.analysis.rendering.style import (
     GREY,
     in_percent,
     legend_below,
-    look,
     panels,
+    series,
     styled,
     whiskers,
 )
-from tomcom_study.analysis.results.scores import Correlation
-from tomcom_study.analysis.results.statistics import OUTCOMES
+from tomcom_study.analysis.rendering.typesetting import height, wrapped
+from tomcom_study.analysis.study_results.scores import Correlation
+from tomcom_study.analysis.study_results.statistics import OUTCOMES
 from tomcom_study.session.protocol.form import Item
 
 ENOUGH_POWER = 0.8
@@ -40,10 +40,12 @@ def outcomes(cells: pd.DataFrame, along: str, conditions: Sequence[str]) -> Figu
         means = ratios(rows, ["condition", "x"], {"mean": (name, "one")})
         for i, condition in enumerate(conditions):
             if len(own := means[means["condition"] == condition]):
-                plot.errorbar(own["x"], own["mean"], whiskers(own, "mean"), ls="", ms=4, **look(i))
+                plot.errorbar(
+                    own["x"], own["mean"], whiskers(own, "mean"), ls="", ms=4, **series(i)
+                )
         plot.set(xlabel=along, ylabel=label, xlim=(0.6, cells[along].max() + 0.4))
         plot.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
-    keys = [Line2D([], [], ls="", **look(i)) for i in range(len(conditions))]
+    keys = [Line2D([], [], ls="", **series(i)) for i in range(len(conditions))]
     legend_below(figure, keys, conditions)
     return figure
 
@@ -90,7 +92,7 @@ def correlation(result: Correlation, names: tuple[str, str]) -> Figure:
     figure, (plot,) = panels(1, width=3.25 + height([y]), height=2.45 + height([x]))
     points = result.points
     stacked = points.round(9).value_counts().reset_index()
-    plot.scatter(stacked["first"], stacked["second"], 20 * stacked["count"], look(1)["color"])
+    plot.scatter(stacked["first"], stacked["second"], 20 * stacked["count"], series(1)["color"])
     ends = np.array([points["first"].min(), points["first"].max()])
     plot.plot(ends, np.polyval(np.polyfit(points["first"], points["second"], 1), ends), color=GREY)
     plot.set(xlabel=x, ylabel=y)
@@ -102,7 +104,7 @@ def power(table: pd.DataFrame) -> Figure:
     present = [name for name in OUTCOMES if name in set(table["outcome"])]
     figure, axes = panels(len(present), height=2.1, width=max(3, 1.75 * len(present)))
     for plot, name in zip(axes, present, strict=True):
-        rows, colour = table[table["outcome"] == name], look(1)["color"]
+        rows, colour = table[table["outcome"] == name], series(1)["color"]
         people = rows["participants"]
         plot.plot(people, rows["power"], color=colour, clip_on=False)
         plot.fill_between(people, rows["power_low"], rows["power_high"], fc=colour, alpha=0.15)

@@ -18,7 +18,7 @@ from tomcom_study.analysis.evaluation.label_file import LABELS
 from tomcom_study.analysis.evaluation.labels import labelled_errors
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.analysis.evaluation.tables import Tables, make_tables
-from tomcom_study.analysis.results.trials import Quality, TrialData, read_trial, trial_job
+from tomcom_study.analysis.study_results.trials import Quality, TrialData, read_trial, trial_job
 from tomcom_study.analysis.sweep import sweep
 from tomcom_study.session.protocol.form import NO_HINTS, StudyForm
 from tomcom_study.session.store.clock import CRASH

@@ -18,7 +18,7 @@ from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.ticker import PercentFormatter
 
-from tomcom_study.analysis.report.lettering import ems, fonts_for, height, wrapped
+from tomcom_study.analysis.rendering.typesetting import ems, fonts_for, height, wrapped
 
 WIDTH = 7.0  # inches
 GREY = "#6b6b6b"
@@ -56,7 +56,7 @@ def panels(columns: int, height: float = 2.6, width: float = WIDTH) -> tuple[Fig
     return figure, list(figure.subplots(1, columns, squeeze=False)[0])
 
 
-def look(i: int) -> dict[str, Any]:
+def series(i: int) -> dict[str, Any]:
     return {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)]}
 
 
