@@ -56,8 +56,6 @@ def _soak(options: Namespace) -> Result:
 
 def _endless(task: Task) -> Task:
     """A kitchen gets orders for days."""
-    if "recipes" not in task.view:
-        return task
     return parse_task(re.sub(r"(?m)^orders: *\d+", "orders: 10000", task.text))
 
 

@@ -11,11 +11,12 @@ import numpy as np
 from scipy import stats
 
 from simulated.sharing import SharedBanks
+from tomcom_inference.filters.bank.filter import Bank
+from tomcom_inference.filters.registry import find_filter
 from tomcom_ros.core.parameters import parse_settings
 from tomcom_sim import Outcome, simulate, total
 from tomcom_study.analysis.sweep import sweep
 from tomcom_tasks import load_task, parse_task
-from tomcom_tasks.model.chance import ChanceTask
 
 CHUNK = 5  # episodes
 TUNING_SEED = 100
@@ -111,7 +112,7 @@ def play_job(job: Job) -> list[list[Outcome]]:
     for i in range(job.first, job.last):
         banks = SharedBanks()
         for parameters, own in zip(runs, outcomes, strict=True):
-            shared = parameters.filter == "bank" and not isinstance(task, ChanceTask)
+            shared = find_filter(task, parameters.filter) is Bank
             episode = simulate(
                 task,
                 parameters,

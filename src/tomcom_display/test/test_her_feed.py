@@ -8,10 +8,10 @@ from display_tasks import WARD
 from pomdp_samples import TIGER
 
 from tomcom_display.participant.feed import ParticipantFeed
-from tomcom_display.participant.grid_sight import GridSight
 from tomcom_display.participant.hints import Posted
 from tomcom_display.participant.scene import stage
 from tomcom_display.participant.visibility import visibility_of
+from tomcom_display.participant.visibility.grid_sight import GridSight
 from tomcom_display.server.feed import Feed, encode
 from tomcom_display.server.primary_window import PrimaryWindow
 from tomcom_ros.core.records import HUMAN, ROBOT, Press

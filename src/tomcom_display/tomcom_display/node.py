@@ -12,7 +12,6 @@ from tomcom_display.observer.health import NodeProblems
 from tomcom_display.participant.blanks import BlankReporter
 from tomcom_display.participant.border import border
 from tomcom_display.participant.feed import ParticipantFeed
-from tomcom_display.participant.grid_sight import GridSight
 from tomcom_display.participant.hint_levels import HintLevels
 from tomcom_display.participant.hint_log import HintLog
 from tomcom_display.participant.hints import HintBoard, Posted
@@ -69,7 +68,7 @@ class DisplayNode(RunNode):
         control = self.settings.hint_control
         how = {"play": self._play, "watched": watched, "boards": boards, "control": control}
         self._to_observer.post("scene", scene(task, **how))
-        visibility = visibility_of(task, play=self._play)
+        self._visibility = visibility = visibility_of(task, play=self._play)
         self._participant = ParticipantFeed(visibility, self._to_participant, stage(task, **how))
         if visibility.timed:
             self.create_timer(VISIBILITY_SECONDS, self._pass_time)
@@ -90,9 +89,7 @@ class DisplayNode(RunNode):
         # Not on the observer's copy: a marker that the camera sees twice is of no use.
         self._to_participant.post("border", border(Path(marked)) if marked else None)
         self._to_observer.post("settings", self.settings)
-        self._grid = GridSight(task) if "doors_seen_from" in task.view else None
-        if self._grid:
-            self._post("sight", self._grid.sight)
+        self._post_subjects()
 
         self._log = HintLog(task, self.settings.hint_log, partial(self._post, "hint_log"))
         for hint in Journal(self.folder, topics.HINTS_SHOWN).read_new():
@@ -163,6 +160,10 @@ class DisplayNode(RunNode):
         self._to_participant.post(subject, value)
         self._to_observer.post(subject, value)
 
+    def _post_subjects(self) -> None:
+        for subject, value in self._visibility.subjects().items():
+            self._post(subject, value)
+
     def _post_hints(self, hints: tuple[Posted, ...]) -> None:
         self._participant.hints(hints)
         self._to_observer.post("hints", [hint for hint in hints if not hint.paused])
@@ -196,9 +197,7 @@ class DisplayNode(RunNode):
         self._observer.step(step)
         self._help.step(step)
         self._post_help()
-        if self._grid:
-            self._grid.step(step)
-            self._post("sight", self._grid.sight)
+        self._post_subjects()
 
     def _on_hint(self, hint: Hint) -> None:
         self._observer.hint_sent(hint)

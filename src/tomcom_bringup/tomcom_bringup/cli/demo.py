@@ -23,11 +23,9 @@ def demo(options: Namespace) -> Result:
     folder = begin_live_run(task, parameters, options.out, simulated=not options.play)
     from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
 
-    if options.play and "recipes" in task.view:
-        say("The screen shows only finished dishes, so learn the recipes here:")
-        for hint in task.hints:
-            if task.fixed[hint.aspects].all():
-                say(f"  {hint.text}")
+    if options.play:
+        for line in task.briefing():
+            say(line)
     setting = Setting(
         folder=folder,
         seconds=options.seconds or (inf if options.play else 60),

@@ -20,15 +20,12 @@ from tomcom_planner.assistant import ORACLE, warm_up_assistant
 from tomcom_planner.policies.parameter_checks import check_parameter
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.files.document import Document, MistakeError, at
+from tomcom_ros.files.document import MistakeError, at
 from tomcom_tasks import Task, World, load_task
 from tomcom_tasks.checks import review
 from tomcom_tasks.checks.reachability import best_run, explore
 from tomcom_tasks.checks.screen_flaws import covered_regions, revealing_buttons
-from tomcom_tasks.format import pictures
 from tomcom_tasks.format.schema import task_schema
-from tomcom_tasks.model.chance import ChanceTask
-from tomcom_tasks.pomdp.task import PomdpTask
 
 TIMED_STEPS = 30
 LIVE_MS = 50
@@ -59,10 +56,8 @@ def check(options: Namespace) -> Result:
         f"{counted(len(task.actions), 'action')}, {counted(len(task.hints), 'hint')}, "
         f"and {Decimal(states):{',' if states < 10**9 else '.2g'}} combinations of values."
     ]
-    # Where chance has a say, the rules do not tell where an action leads.
     flaws = [*review.button_flaws(task), *covered_regions(task)]
-    if not isinstance(task, ChanceTask):
-        reach = explore(task)
+    if reach := explore(task):
         with _locating(task, options.task):
             review.check_ways(reach)
         flaws += [*review.uncorrectable_beliefs(task), *revealing_buttons(reach)]
@@ -72,7 +67,7 @@ def check(options: Namespace) -> Result:
             if reach.complete
             else f"There is no dead end among the {reach.opened:,} states nearest the start."
         )
-    warnings = [_located(task, options.task, flaw) for flaw in flaws]
+    warnings = [task.locate(flaw, options.task) for flaw in flaws]
     if warnings and options.strict:
         raise InputError(warnings[0])
     times = _step_ms(task, parameters)
@@ -91,13 +86,7 @@ def _locating(task: Task, source: str) -> Iterator[None]:
     try:
         yield
     except MistakeError as mistake:
-        raise InputError(_located(task, source, mistake)) from None
-
-
-def _located(task: Task, source: str, mistake: MistakeError) -> str:
-    if isinstance(task, PomdpTask):
-        return f"{source}: {mistake}"
-    return Document(pictures.split(task.text)[0], source).message(mistake)
+        raise InputError(task.locate(mistake, source)) from None
 
 
 def _step_ms(task: Task, parameters: Parameters) -> list[float]:

@@ -24,6 +24,7 @@ def stage(
     return {
         "name": task.name,
         "description": task.description,
+        "screen": task.screen,
         "play": play,
         "watched": watched,
         "boards": boards,

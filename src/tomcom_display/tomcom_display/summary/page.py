@@ -11,11 +11,8 @@ from jinja2 import Environment, StrictUndefined
 
 from tomcom_ros.core.records import HUMAN
 from tomcom_tasks import Task, World
-from tomcom_tasks.checks.reachability import EVENT, best_run, explore
-from tomcom_tasks.families.buttons.task import SequenceTask
-from tomcom_tasks.model.chance import ChanceTask
-from tomcom_tasks.model.rules import tested
-from tomcom_tasks.pomdp.task import OBSERVATION, STATE, PomdpTask
+from tomcom_tasks.checks.reachability import best_run, explore
+from tomcom_tasks.model.task import EVENT
 
 PLAN_STEPS = 40
 DRAWN_STATES = 150
@@ -33,7 +30,7 @@ def _some(names: Iterable[str]) -> str:
 class TaskSummary:
     def __init__(self, task: Task, seed: int) -> None:
         self.task = task
-        self.chancy = isinstance(task, ChanceTask)
+        self.reach = explore(task, DRAWN_STATES)  # None where chance decides more than the rules
         self._start = World(task, seed).state
         self.plan = best_run(task, seed, PLAN_STEPS)
         self.ends = bool(self.plan) and task.done(task.encode(self.plan[-1].state)[None])[0]
@@ -44,25 +41,15 @@ class TaskSummary:
     @cached_property
     def actions(self) -> list[tuple[str, str, set[int], set[int]]]:
         """Name, actor, the aspects that it depends on, and those that it changes."""
-        rules, rows = self.task.action_rules, []
-        for i, action in enumerate(self.task.actions):
-            effects = slice(*rules.first_effect[rules.first_case[i : i + 2]])
-            targets, sources = rules.effect_target[effects], rules.effect_source[effects]
-            reads = {*tested(rules, i).tolist(), *sources[sources != targets].tolist()}
-            who = "person" if action.actor == HUMAN else action.actor
-            writes = set(targets.tolist())
-            if isinstance(self.task, PomdpTask):  # its rules only count the turns
-                reads, writes = {STATE}, {STATE, OBSERVATION, *writes}
-            rows.append((action.name, who, reads, writes))
-        return rows
+        return [
+            (a.name, "person" if a.actor == HUMAN else a.actor, *self.task.reads_and_writes(i))
+            for i, a in enumerate(self.task.actions)
+        ]
 
     def aspects(self) -> Rows:
         rows: Rows = [("aspect", "values", "at the start", "she believes")]
         for aspect, value in zip(self.task.aspects, self.task.decode(self._start), strict=True):
-            chances = zip(aspect.values, aspect.prior, strict=True)
-            prior = _some(f"{name} {chance:.0%}" for name, chance in chances if chance)
-            if isinstance(self.task, SequenceTask):  # each graph is drawn anew, so it has no prior
-                prior = "what she has seen and still remembers"
+            prior = _some(self.task.describe_prior(aspect))
             belief = "the truth, always" if aspect.known else prior
             rows.append((aspect.name, _some(aspect.values), value, belief))
         return rows
@@ -82,8 +69,8 @@ class TaskSummary:
 
         An edge's `best` is its step in the best run, or 0.
         """
-        task = self.task
-        if self.chancy or not (reach := explore(task, DRAWN_STATES)).complete:
+        task, reach = self.task, self.reach
+        if not (reach and reach.complete):
             return None
         filled: Counter[int] = Counter()
         columns = [len(reach.way_to(i)) for i in range(len(reach.states))]
@@ -121,7 +108,7 @@ class TaskSummary:
         plan = " > ".join(s.action + " (robot)" * (s.actor != HUMAN) for s in self.plan)
         parts = [
             f"{self.task.name}\n{self.task.description}".strip(),
-            "\n".join(map(str, self.task.view.get("rows", []))),
+            self.task.sketch(),
             *(_columns(rows) for rows in (self.aspects(), actions, self.hints()) if len(rows) > 1),
             plan and f"A best run: {plan}{'' if self.ends else ' > ...'}",
         ]

@@ -1,8 +1,8 @@
 """The simulated people, by name."""
 
 from collections.abc import Callable
-from dataclasses import replace
-from functools import partial
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -16,46 +16,59 @@ from tomcom_sim.people.single_minded import SingleMinded
 from tomcom_sim.people.stalling import Engaged, Stuck, Unwilling
 from tomcom_sim.people.unlisted import unlisted
 from tomcom_tasks import Task, World
-from tomcom_tasks.families.buttons.task import SequenceTask
 from tomcom_tasks.model.arrays import States
-from tomcom_tasks.pomdp.task import PomdpTask
+
+Model = Callable[[Traits, Any, States, np.random.Generator], Participant]
+
+# By `Task.person_model`. `Person` is sure of one state; the others can be unsure.
+PERSON_MODELS: dict[str, Model] = {
+    "rules": Person,
+    "pomdp": PomdpPerson,
+    "sequence": SequencePerson,
+}
+
+
+@dataclass(frozen=True)
+class _Profile:
+    """Traits for whichever model a task names. `variant` stands in for the plain `Person`."""
+
+    traits: Traits
+    variant: Model = Person
+
+    def __call__(self, task: Task, start: States, random: np.random.Generator) -> Participant:
+        model = PERSON_MODELS[task.person_model]
+        return (self.variant if model is Person else model)(self.traits, task, start, random)
+
 
 # Tuned on sushi, without hints, to the published study's errors. Results depend on these
 # values, so they stay as they are whatever a policy would like.
 _MISTAKEN = Traits(false_beliefs=2)
 
 PARTICIPANTS: dict[str, Callable[[Task, States, np.random.Generator], Participant]] = {
-    "informed": partial(Person, Traits(sees_all=True)),
-    "mistaken": partial(Person, _MISTAKEN),
+    "informed": _Profile(Traits(sees_all=True)),
+    "mistaken": _Profile(_MISTAKEN),
     # For demonstrations: her mistakes show within the first minute.
-    "muddled": partial(Person, Traits(false_beliefs=4, wrong_from_start=True, doubt=0.05)),
+    "muddled": _Profile(Traits(false_beliefs=4, wrong_from_start=True, doubt=0.05)),
     # Each of these is `mistaken`, and breaks one more assumption of the human model.
     # They were fixed before any policy was tuned against them.
-    "hasty": partial(Person, replace(_MISTAKEN, rationality=4, slip=0.05, follow=0.8, glance=0.1)),
-    "forgetful": partial(Person, replace(_MISTAKEN, relapse=0.6, forget=0.03)),
-    "short_sighted": partial(Person, replace(_MISTAKEN, foresight=0.95)),
-    "heedless": partial(Person, replace(_MISTAKEN, heed=0.5)),
-    "unlisted": partial(unlisted, _MISTAKEN),
-    "poor_gaze": partial(
-        Person, replace(_MISTAKEN, tracker_error=0.08, tracker_offset=0.08, tracker_loss=0.4)
+    "hasty": _Profile(replace(_MISTAKEN, rationality=4, slip=0.05, follow=0.8, glance=0.1)),
+    "forgetful": _Profile(replace(_MISTAKEN, relapse=0.6, forget=0.03)),
+    "short_sighted": _Profile(replace(_MISTAKEN, foresight=0.95)),
+    "heedless": _Profile(replace(_MISTAKEN, heed=0.5)),
+    "unlisted": _Profile(_MISTAKEN, unlisted),
+    "poor_gaze": _Profile(
+        replace(_MISTAKEN, tracker_error=0.08, tracker_offset=0.08, tracker_loss=0.4)
     ),
 }
 PANEL = tuple(name for name in PARTICIPANTS if name != "muddled")
-PARTICIPANTS["single_minded"] = partial(SingleMinded, Traits())
+PARTICIPANTS["single_minded"] = _Profile(Traits(), SingleMinded)
 # For offers of help. They alone answer one.
 PARTICIPANTS |= {"stuck": Stuck, "engaged": Engaged, "unwilling": Unwilling}
 
 
 def make_participant(name: str, task: Task, start: States, seed: int) -> Participant:
     make = find_plugin("participant", name, PARTICIPANTS)
-    random = generator(seed, Stream.PERSON)
-    if name.lower() in PARTICIPANTS and isinstance(make, partial):
-        # Where she must look to know, her traits go to a person who can be unsure.
-        if isinstance(task, PomdpTask):
-            return PomdpPerson(make.args[0], task, start, random)
-        if isinstance(task, SequenceTask):
-            return SequencePerson(make.args[0], task, start, random)
-    return make(task, start, random)
+    return make(task, start, generator(seed, Stream.PERSON))
 
 
 def check_participant(name: str, task: Task, seed: int) -> None:

@@ -1,58 +1,27 @@
 """A simulated person whose false beliefs are none of those that the task file lists."""
 
-import json
-from copy import deepcopy
 from dataclasses import replace
 from functools import lru_cache
-from itertools import product
 
 import numpy as np
 
 from tomcom_ros.core.records import HUMAN, Step
-from tomcom_ros.files.document import Document
 from tomcom_sim.people.person import Person, Traits
 from tomcom_tasks import Task, parse_task
-from tomcom_tasks.families.kitchen.menu import FORMS
-from tomcom_tasks.format.pictures import copies_in
 from tomcom_tasks.model.arrays import Ints, States
-
-OWN_VARIANTS = 2  # of each recipe
 
 
 def unlisted(traits: Traits, task: Task, start: States, random: np.random.Generator) -> Person:
-    """In a kitchen she has recipes of her own. In any other task she mixes up two actions."""
-    if own := _own_kitchen(task):
+    """She believes in the task's `unlisted_variant`, or, without one, mixes up two actions."""
+    if own := _variant(task):
         return Person(traits, own, own.encode(task.decode(start)), random)
     return MixedUp(traits, task, start, random)
 
 
 @lru_cache(maxsize=4)
-def _own_kitchen(task: Task) -> Task | None:
-    """The same kitchen with other variants. They never change, so that it is solved only once."""
-    if "recipes" not in task.view:
-        return None
-    data = Document(task.text, task.name).data | {"recipes": deepcopy(task.view["recipes"])}
-    recipes, random = data["recipes"].values(), np.random.default_rng(0)
-    listed = [s for each in recipes for s in (each["stack"], *each["variants"].values())]
-    for recipe in recipes:
-        near = [s for s in _near(recipe["stack"], list(data["ingredients"])) if s not in listed]
-        chosen = [near[i] for i in random.permutation(len(near))[:OWN_VARIANTS]]
-        recipe["variants"] = {", ".join(stack): stack for stack in chosen}
-    text = json.dumps(data | {"false_recipe": 0.5}, ensure_ascii=False)
-    text += "\n" + copies_in(task.text)
-    return parse_task(text, f"{task.name} (as 'unlisted' takes it)")
-
-
-def _near(stack: list[str], ingredients: list[str]) -> list[list[str]]:
-    """Each stack in which one item has another ingredient, or another form."""
-    forms = ["", *(f"{form} " for form in FORMS)]
-    parts = {form + name: (form, name) for form, name in product(forms, ingredients)}
-    return [
-        [*stack[:i], other, *stack[i + 1 :]]
-        for i, item in enumerate(stack)
-        for other, (form, name) in parts.items()
-        if (form == parts[item][0]) != (name == parts[item][1])
-    ]
+def _variant(task: Task) -> Task | None:
+    text = task.unlisted_variant()
+    return parse_task(text, f"{task.name} (as 'unlisted' takes it)") if text else None
 
 
 class MixedUp(Person):

@@ -7,13 +7,11 @@ import numpy as np
 
 from tomcom_ros.core.records import HUMAN, ROBOT, Press, Step
 from tomcom_tasks.model.arrays import Bools, Ints, States
-from tomcom_tasks.model.rules import apply, match_all
-from tomcom_tasks.model.task import Action, Task
+from tomcom_tasks.model.task import EVENT, Action, Task
 from tomcom_tasks.model.world import World
 
 MOST_STATES = 50_000
 BATCH = 1000
-EVENT = -1  # in place of an action's number
 
 
 @dataclass(frozen=True)
@@ -55,8 +53,8 @@ class Reach:
         return way[::-1]
 
 
-def explore(task: Task, most: int = MOST_STATES) -> Reach:
-    """Breadth first over both partners' presses and every draw of the events."""
+def explore(task: Task, most: int = MOST_STATES) -> Reach | None:
+    """Breadth first over the task's `transitions`; None if it cannot list them."""
     found = [(task.start.tobytes(), 0)]  # a state, and the events so far
     numbers = {found[0]: 0}
     moves: list[tuple[int, int, int]] = []
@@ -64,7 +62,10 @@ def explore(task: Task, most: int = MOST_STATES) -> Reach:
     while opened < len(found) <= most:
         batch = found[opened : opened + BATCH]
         events = np.array([count for _, count in batch])
-        rows, actions, after = _moves(task, _states(task, batch), events < task.event_limit)
+        transitions = task.transitions(_states(task, batch), events < task.event_limit)
+        if transitions is None:
+            return None
+        rows, actions, after = transitions
         for row, action, state in zip(rows.tolist(), actions.tolist(), after, strict=True):
             key = state.tobytes(), batch[row][1] + (action == EVENT)
             if key not in numbers:
@@ -78,23 +79,6 @@ def explore(task: Task, most: int = MOST_STATES) -> Reach:
 def _states(task: Task, found: list[tuple[bytes, int]]) -> States:
     joined = bytearray().join(state for state, _ in found)
     return np.frombuffer(joined, np.int16).reshape(len(found), len(task.aspects))
-
-
-def _moves(task: Task, states: States, eventful: Bools) -> tuple[Ints, Ints, States]:
-    """As in `World`, events come before any press, and even before the end."""
-    events = np.where(eventful[:, None], match_all(task.event_rules, states), -1)
-    presses = match_all(task.action_rules, states)
-    presses[(events >= 0).any(axis=1) | task.done(states)] = -1
-    if task.wait is not None:
-        presses[:, task.wait] = -1
-    (rows, actions), (others, kinds) = np.nonzero(presses >= 0), np.nonzero(events >= 0)
-    pressed = apply(task.action_rules, states, rows.copy(), presses[rows, actions])
-    happened = apply(task.event_rules, states, others.copy(), events[others, kinds])
-    return (
-        np.concatenate([rows, others]),
-        np.concatenate([actions, np.full(len(others), EVENT)]),
-        np.concatenate([pressed, happened]),
-    )
 
 
 def best_presses(task: Task, state: States) -> list[Action]:

@@ -6,10 +6,10 @@ import numpy as np
 
 from tomcom_ros.core.records import BUTTONS_PER_BOARD, HUMAN
 from tomcom_ros.files.document import MistakeError
-from tomcom_tasks.checks.reachability import EVENT, Reach, best_presses
+from tomcom_tasks.checks.reachability import Reach, best_presses
 from tomcom_tasks.model.arrays import Ints, States
 from tomcom_tasks.model.rules import Rules
-from tomcom_tasks.model.task import Task
+from tomcom_tasks.model.task import EVENT, Task
 from tomcom_tasks.screen.buttons import actions_without_button
 from tomcom_tasks.solvers.table import DEAD_END
 

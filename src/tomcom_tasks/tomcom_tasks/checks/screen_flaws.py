@@ -9,20 +9,18 @@ from tomcom_ros.files.document import MistakeError
 from tomcom_tasks.checks.reachability import Reach
 from tomcom_tasks.model.task import Task
 
-FREE_TOP, FREE_BOTTOM = 0.07, 0.32  # shares of the screen
 MOST_STATES, MOST_VALUES = 500, 10  # that are tried for each secret
 
 
 def covered_regions(task: Task) -> Iterator[MistakeError]:
-    if task.view:  # a family's screen has a layout of its own
-        return
+    above, below = task.screen_margins
     for region in task.regions:
         _, top, _, height = region.box
-        if top < FREE_TOP or top + height > 1.001 - FREE_BOTTOM:
+        if top < above or top + height > 1.001 - below:
             yield MistakeError(
                 ("regions", region.name, "box"),
                 "The title, hints or buttons will cover part of this. "
-                f"Keep it between {FREE_TOP} and {1 - FREE_BOTTOM:g} from the top.",
+                f"Keep it between {above} and {1 - below:g} from the top.",
             )
 
 

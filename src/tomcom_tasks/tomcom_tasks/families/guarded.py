@@ -1,6 +1,5 @@
 """A user's task family behind a guard. Where its values fail, the general solver takes over."""
 
-from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -9,16 +8,14 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.document import MistakeError
 from tomcom_ros.plugins.guard import Guard
 from tomcom_ros.plugins.registry import NonsenseError, loading
+from tomcom_tasks.families import Expand
 from tomcom_tasks.format.form import Data
 from tomcom_tasks.model.arrays import Floats, States
-from tomcom_tasks.model.task import Task, Values
+from tomcom_tasks.model.task import Solver, Task, Values
 from tomcom_tasks.solvers import table as solver
 
-# Takes a file's own keys and gives those of the one form, and the solver for it.
-Family = Callable[[Data], tuple[Data, Callable[[Task], Values]]]
 
-
-def expand_guarded(name: str, expand: Family, keys: Data) -> tuple[Data, Callable[[Task], Values]]:
+def expand_guarded(name: str, expand: Expand, keys: Data) -> tuple[Data, Solver]:
     title = f"The family '{name}'"
     with loading(title):
         match expand(keys):
@@ -30,7 +27,7 @@ def expand_guarded(name: str, expand: Family, keys: Data) -> tuple[Data, Callabl
 class _Values:
     """If the task is too large for the general solver, a failure leaves it without values."""
 
-    def __init__(self, title: str, solve: Callable[[Task], Values], task: Task) -> None:
+    def __init__(self, title: str, solve: Solver, task: Task) -> None:
         with loading(title):
             own = solve(task)
         self._task = task

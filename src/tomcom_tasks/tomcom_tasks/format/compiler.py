@@ -1,7 +1,7 @@
 """Check a task's form and compile it to arrays."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -20,8 +20,8 @@ from tomcom_tasks.model.task import (
     Habit,
     HintDefinition,
     Region,
+    Solver,
     Task,
-    Values,
 )
 from tomcom_tasks.screen.appearance import Appearance, keyboard_key
 from tomcom_tasks.screen.wording import check_blanks, language_tag
@@ -32,9 +32,7 @@ USUAL_DOUBT = 0.2  # that she has a rule wrong for which the file has a hint and
 FLASH_SECONDS = 1.0
 
 
-def compile_task(
-    form: TaskForm, text: str, solve: Callable[[Task], Values], pictures: Mapping[str, str]
-) -> Task:
+def compile_task(form: TaskForm, text: str, solve: Solver, pictures: Mapping[str, str]) -> Task:
     """Raises `MistakeError` at the first name or number that cannot be right."""
     return _Compiler(form, pictures).task(text, solve)
 
@@ -51,7 +49,7 @@ class _Compiler:
         self.words = Vocabulary({name: a.values for name, a in form.aspects.items()})
         self.actions = self._actions()
 
-    def task(self, text: str, solve: Callable[[Task], Values]) -> Task:
+    def task(self, text: str, solve: Solver) -> Task:
         form, sizes, appearance = self.form, self.words.sizes, self.appearance
         actions = tuple(self.actions)
         action_rules = pack(list(self.actions.values()), sizes)

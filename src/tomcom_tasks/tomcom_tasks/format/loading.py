@@ -1,6 +1,5 @@
 """From a task's name, path or text to the compiled task."""
 
-from collections.abc import Callable
 from functools import lru_cache, partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -9,26 +8,18 @@ from typing import Any
 from tomcom_ros.core.errors import InputError, suggest
 from tomcom_ros.files.document import Document, MistakeError, at, check_format, validate
 from tomcom_ros.files.text import read_text
-from tomcom_ros.plugins.registry import find_plugin, loading
-from tomcom_tasks.families.buttons import family as sequence
-from tomcom_tasks.families.buttons.task import sequence_task
-from tomcom_tasks.families.grid import family as grid
-from tomcom_tasks.families.guarded import Family, expand_guarded
-from tomcom_tasks.families.kitchen import family as kitchen
+from tomcom_ros.plugins.registry import loading
+from tomcom_tasks.families import Family
+from tomcom_tasks.families.registry import find_family
 from tomcom_tasks.format import pictures
 from tomcom_tasks.format.compiler import compile_task
 from tomcom_tasks.format.form import TASK_FORMAT, Data, Header, TaskForm
 from tomcom_tasks.model.arrays import Floats, States
-from tomcom_tasks.model.task import Task, Values
+from tomcom_tasks.model.task import Solver, Task, Values
 from tomcom_tasks.pomdp.task import pomdp_task
 from tomcom_tasks.pomdp.words import is_pomdp
 from tomcom_tasks.solvers import table as solver
 
-FAMILIES: dict[str, Family] = {
-    "kitchen": kitchen.expand,
-    "grid": grid.expand,
-    "buttons": sequence.expand,
-}
 BUNDLED = Path(__file__).parents[1] / "bundled"
 
 
@@ -47,7 +38,7 @@ def load_task(name_or_path: str | Path) -> Task:
     if path.suffix.lower() == ".pomdp" or is_pomdp(text):
         return pomdp_task(text, str(path))
     own, copied = pictures.split(text)
-    document, form, _ = _read(own, str(path))
+    document, form, *_ = _read(own, str(path))
     with document.locating():
         files = {file: at for file, at in pictures.named(form).items() if file not in copied}
         return parse_task(text + pictures.copies(files, path.parent), str(path))
@@ -76,35 +67,32 @@ def parse_task(text: str, source: str = "task") -> Task:
     if is_pomdp(text):
         return pomdp_task(text, source)
     own, copied = pictures.split(text)
-    document, form, solve = _read(own, source)
+    document, form, solve, family = _read(own, source)
     with document.locating():
         for file, place in pictures.named(form).items():
             if file not in copied:
                 raise MistakeError(place, "Text alone has no pictures. Load the task as a file.")
         task = compile_task(form, text, partial(_solve, document, solve), copied)
-    return sequence_task(task) if form.family.lower() == "buttons" else task
+    return family.finish(task) if family else task
 
 
 @lru_cache(maxsize=8)
-def _read(text: str, source: str) -> tuple[Document, TaskForm, Callable[[Task], Values]]:
+def _read(text: str, source: str) -> tuple[Document, TaskForm, Solver, Family | None]:
     document = Document(text, source)
     with document.locating():
         data = document.data
         check_format(data, "task", TASK_FORMAT)
         if "view" in data and "family" not in data:
             raise MistakeError(("view",), "Only a family sets this. Remove it.")
-        form, solve = _expand(data) if "family" in data else (data, solver.solve)
-        return document, validate(TaskForm, form), solve
+        with at("family"):
+            family = find_family(str(data["family"])) if "family" in data else None
+        form, solve = _expand(family, data) if family else (data, solver.solve)
+        return document, validate(TaskForm, form), solve, family
 
 
-def _expand(data: Data) -> tuple[Data, Callable[[Task], Values]]:
-    name = str(data["family"])
-    with at("family"):
-        family = find_plugin("family", name, FAMILIES)
-    if name.lower() not in FAMILIES:
-        family = partial(expand_guarded, name, family)
+def _expand(family: Family, data: Data) -> tuple[Data, Solver]:
     header = {key: data[key] for key in Header.model_fields if key in data}
-    body, solve = family({key: data[key] for key in data if key not in header})
+    body, solve = family.expand({key: data[key] for key in data if key not in header})
     _check_changed_hints(header.get("hints"), body.get("hints", {}))
     return _overlaid(body, header), solve
 
@@ -131,7 +119,7 @@ def _overlaid(under: Any, over: Any) -> Any:
     return kept | {key: _overlaid(under.get(key), value) for key, value in over.items()}
 
 
-def _solve(document: Document, solve: Callable[[Task], Values], task: Task) -> Values:
+def _solve(document: Document, solve: Solver, task: Task) -> Values:
     """Some mistakes show only in solving, which may go on at every look-up."""
     with document.locating():
         values = solve(task)

@@ -6,15 +6,12 @@ from pydantic import BaseModel
 from pydantic.json_schema import models_json_schema
 
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.files.document import Section
-from tomcom_tasks.families.buttons.family import Sequence
-from tomcom_tasks.families.grid.floor import Grid
-from tomcom_tasks.families.kitchen.menu import Menu
+from tomcom_tasks.families.registry import FAMILIES
 from tomcom_tasks.format.form import Header, TaskForm
 from tomcom_tasks.format.short_forms import Schema
 from tomcom_tasks.screen.wording import WORDS
 
-SHORT_FORMS: dict[str, type[Section]] = {"kitchen": Menu, "grid": Grid, "buttons": Sequence}
+SHORT_FORMS = {name: family.keys for name, family in FAMILIES.items()}
 
 
 def task_schema() -> Schema:

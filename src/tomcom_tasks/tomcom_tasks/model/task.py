@@ -1,9 +1,13 @@
-"""A compiled task: what the world is, what can be done in it, and what that is worth."""
+"""The `Task` interface: states, actions, outcomes and values.
+
+The base class answers everything from the compiled rules. A family overrides what its rules cannot
+express, so that no other code needs to know which family a task belongs to.
+"""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -11,16 +15,31 @@ from tomcom_ros.core.errors import InputError, suggest
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.core.seeds import Stream, generator
+from tomcom_ros.files.document import Document, MistakeError
+from tomcom_tasks.format import pictures
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.memo import memoised
-from tomcom_tasks.model.rules import Rules, match_all, outcomes, returns, starts, successors
+from tomcom_tasks.model.rules import (
+    Rules,
+    apply,
+    match_all,
+    outcomes,
+    returns,
+    starts,
+    successors,
+    tested,
+)
+from tomcom_tasks.screen import layout
 from tomcom_tasks.screen.appearance import Pictures
 from tomcom_tasks.screen.wording import fill
 
 WAIT = "wait"
+EVENT = -1  # in place of an action's number
 
 # The optimal return from each of a batch of states, for partners who both see everything.
 Values = Callable[[States], Floats]
+Solver = Callable[["Task"], Values]
+T = TypeVar("T", bound="Task")
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,10 +101,25 @@ class Habit:
 
 @dataclass
 class SolverHealth:
-    """What has become of the solver of a user's family."""
+    """Whether the solver of a plug-in family has failed."""
 
     failure: str = ""
-    values_lost: bool = False  # all are 0 since, so no action is known to be right or wrong
+    values_lost: bool = False  # no solver is left: all values are 0, and no action is an error
+
+
+class Transitions(NamedTuple):
+    """[transition]: from the state in `rows`, by the action or an `EVENT`, to the state `after`."""
+
+    rows: Ints
+    actions: Ints
+    after: States
+
+
+class Report(NamedTuple):
+    """What a command prints, and the same as data for `--json`."""
+
+    text: str
+    figures: dict[str, Any]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,6 +128,13 @@ class Task:
 
     The person's actions come first in `actions`, with `wait` as her last if the task has one.
     """
+
+    # Imports run one way, so a task only names these, and each upper package has a table of them.
+    filter_set: ClassVar[str] = "rules"  # the built-in filters that can follow it
+    person_model: ClassVar[str] = "rules"  # how a simulated person's traits are played
+    screen: ClassVar[str] = "cards"  # how the participant's page draws it
+    # The shares of the screen, at its top and bottom, that the title, hints and buttons cover.
+    screen_margins: ClassVar[tuple[float, float]] = (0.07, 0.32)
 
     name: str
     description: str
@@ -118,7 +159,12 @@ class Task:
     goal_rule: Rules
     relevance_rules: Rules
     cost_rules: Rules
-    solve: Callable[["Task"], Values]
+    solve: Solver
+
+    @classmethod
+    def of(cls: type[T], task: "Task", **changes: Any) -> T:
+        """A compiled task as an instance of this class; `changes` add or replace fields."""
+        return cls(**{each.name: getattr(task, each.name) for each in fields(Task)} | changes)
 
     @cached_property
     def value(self) -> Values:
@@ -131,7 +177,7 @@ class Task:
 
     @cached_property
     def memo(self) -> dict[object, object]:
-        """Of the methods that are `memoised`."""
+        """The latest results of the `memoised` methods."""
         return {}
 
     @cached_property
@@ -208,6 +254,39 @@ class Task:
         """`step` for several actions at once, along a new first axis."""
         return outcomes(self.action_rules, states, actions, self.turn_cost)
 
+    def begin(self, seed: int) -> States:
+        """The first state of the run with this seed, before any event."""
+        return self.start
+
+    def play(
+        self, state: States, action: int, seed: int, step: int, seconds: float
+    ) -> tuple[States, float]:
+        """Draw the next state and the reward of a press, `seconds` after step number `step`.
+
+        The same arguments must give the same result, or replay will not be exact.
+        """
+        after, rewards, _ = self.step(state[None], action)
+        return after[0], float(rewards[0])
+
+    def transitions(self, states: States, eventful: Bools) -> Transitions | None:
+        """Every outcome of every possible press or event, or None if they cannot be listed.
+
+        Events can happen where `eventful`. They come before any press, and even before the end.
+        """
+        events = np.where(eventful[:, None], match_all(self.event_rules, states), -1)
+        presses = match_all(self.action_rules, states)
+        presses[(events >= 0).any(axis=1) | self.done(states)] = -1
+        if self.wait is not None:
+            presses[:, self.wait] = -1
+        (rows, actions), (others, kinds) = np.nonzero(presses >= 0), np.nonzero(events >= 0)
+        pressed = apply(self.action_rules, states, rows.copy(), presses[rows, actions])
+        happened = apply(self.event_rules, states, others.copy(), events[others, kinds])
+        return Transitions(
+            np.concatenate([rows, others]),
+            np.concatenate([actions, np.full(len(others), EVENT)]),
+            np.concatenate([pressed, happened]),
+        )
+
     @memoised
     def done(self, states: States) -> Bools:
         """[state]: whether the goal is reached."""
@@ -275,6 +354,10 @@ class Task:
         best = (self.losses(state, actor) == 0) & self.offered(state[None])[0, actions]
         return np.asarray(actions[best])
 
+    def plan_values(self) -> Values | None:
+        """From states to [state, action, plan], if the task brings its own POMDP solution."""
+        return None
+
     def robot_move(self, state: States, seed: int, step: int) -> str | None:
         """A uniform pick among the robot's optimal moves, or None while it is the person's turn.
 
@@ -289,3 +372,47 @@ class Task:
     def robot_seconds(self, move: str, seed: int, step: int, usual: float) -> float:
         """The duration of the move that the robot begins after `step`; by default, `usual`."""
         return usual
+
+    def drawn_boxes(self, region: Region) -> Floats:
+        """[aspect of the region, left / top / width / height], in shares of the screen."""
+        return layout.drawn_boxes(region.box, len(region.aspects), layout.cards)
+
+    def briefing(self) -> list[str]:
+        """The lines that someone must read before playing, since the screen does not show them."""
+        return []
+
+    def unlisted_variant(self) -> str | None:
+        """The text of this task with other possible false beliefs, if it can invent some."""
+        return None
+
+    def locate(self, mistake: MistakeError, source: str) -> str:
+        """The mistake's message with its place in the task's file, which `source` names."""
+        return Document(pictures.split(self.text)[0], source).message(mistake)
+
+    def optimum(self, start: States, seconds: float, source: str) -> Report:
+        """For `tomcom task solve`. An approximate solver may take `seconds`."""
+        value = float(self.value(start[None])[0])
+        text = (
+            f"The optimal return of {self.name} from its start, with everything known, "
+            f"is {value:g}."
+        )
+        if self.event_limit:
+            text += "\nThat leaves out whatever later events bring, such as further jobs."
+        return Report(text, {"value": value})
+
+    def sketch(self) -> str:
+        """For `tomcom task show`: a drawing in text, if the task has one."""
+        return ""
+
+    def describe_prior(self, aspect: Aspect) -> list[str]:
+        """For `tomcom task show`: what she may believe about the aspect at the start."""
+        chances = zip(aspect.values, aspect.prior, strict=True)
+        return [f"{name} {chance:.0%}" for name, chance in chances if chance]
+
+    def reads_and_writes(self, action: int) -> tuple[set[int], set[int]]:
+        """The aspects that the action depends on, and those that it changes."""
+        rules = self.action_rules
+        effects = slice(*rules.first_effect[rules.first_case[action : action + 2]])
+        targets, sources = rules.effect_target[effects], rules.effect_source[effects]
+        reads = {*tested(rules, action).tolist(), *sources[sources != targets].tolist()}
+        return reads, set(targets.tolist())

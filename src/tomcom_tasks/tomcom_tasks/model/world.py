@@ -10,7 +10,6 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import HUMAN, ROBOT, Pause, Press, Step, TaskState
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.model.arrays import States
-from tomcom_tasks.model.chance import ChanceTask
 from tomcom_tasks.model.rules import apply, match_all
 from tomcom_tasks.model.task import Task
 
@@ -28,8 +27,7 @@ class World:
         self._seed = seed
         self._events = 0
         self._stamp = 0  # of the last step
-        start = task.begin(seed) if isinstance(task, ChanceTask) else task.start
-        self.state = self._after_events(start)
+        self.state = self._after_events(task.begin(seed))
 
     @property
     def done(self) -> bool:
@@ -54,7 +52,8 @@ class World:
         if action not in self.offered():
             raise InputError(self._refusal(press))
         loss = task.losses(self.state, press.actor)[task.actions_of(press.actor).index(action)]
-        after, reward = self._outcome(action, press.stamp, pauses)
+        seconds = self._seconds_until(press.stamp, pauses)
+        after, reward = task.play(self.state, action, self._seed, self.step, seconds)
         self.state = self._after_events(after)
         self.step += 1
         self.reward += reward
@@ -81,14 +80,11 @@ class World:
             done=self.done,
         )
 
-    def _outcome(self, action: int, stamp: int, pauses: Sequence[Pause]) -> tuple[States, float]:
-        if isinstance(self.task, ChanceTask):
-            spans = ((a.stamp, b.stamp) for a, b in pairwise(pauses) if a.paused)
-            paused = sum(max(0, min(end, stamp) - max(begin, self._stamp)) for begin, end in spans)
-            seconds = max(0, stamp - self._stamp - paused) / NANOSECONDS if self.step else 0.0
-            return self.task.play(self.state, action, self._seed, self.step, seconds)
-        after, rewards, _ = self.task.step(self.state[None], action)
-        return after[0], float(rewards[0])
+    def _seconds_until(self, stamp: int, pauses: Sequence[Pause]) -> float:
+        """Since the last step, without the pauses. The clock starts at the first step."""
+        spans = ((a.stamp, b.stamp) for a, b in pairwise(pauses) if a.paused)
+        paused = sum(max(0, min(end, stamp) - max(begin, self._stamp)) for begin, end in spans)
+        return max(0, stamp - self._stamp - paused) / NANOSECONDS if self.step else 0.0
 
     def _refusal(self, press: Press) -> str:
         if self.done:

@@ -1,6 +1,5 @@
 """Her action values from the solver, which sees further than a search of two actions."""
 
-from collections.abc import Callable
 from functools import lru_cache
 from math import prod
 
@@ -9,10 +8,9 @@ import numpy as np
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import ROBOT
 from tomcom_tasks.model.arrays import Floats, States
-from tomcom_tasks.model.task import Task
+from tomcom_tasks.model.task import Task, Values
 from tomcom_tasks.pomdp.model import MAX_ENTRIES, Pomdp
 from tomcom_tasks.pomdp.plans import action_vectors
-from tomcom_tasks.pomdp.task import STATE, PomdpTask
 
 MAX_STATES = 1000
 DISCOUNT = 0.99  # tasks have none, but the solver needs one
@@ -24,15 +22,12 @@ _CURE = "Set person_values to search."
 
 
 @lru_cache(maxsize=4)
-def solved_values(task: Task) -> Callable[[States], Floats]:
+def solved_values(task: Task) -> Values:
     """Gives [state, action, plan]. An action's value is that of its best plan under her belief."""
-    if isinstance(task, PomdpTask):
-        plans = task.plans
-        return lambda states: plans[states[:, STATE]] * ~task.done(states)[:, None, None]
-    return _of_rules(task)
+    return task.plan_values() or _of_rules(task)
 
 
-def _of_rules(task: Task) -> Callable[[States], Floats]:
+def _of_rules(task: Task) -> Values:
     """Write a small task out as the POMDP that she faces."""
     sizes = np.diff(task.offsets).tolist()
     if task.actions_of(ROBOT) or task.event_limit:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import cached_property
 from typing import Any
 
@@ -10,28 +11,30 @@ import numpy as np
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import HUMAN
 from tomcom_ros.core.seeds import Stream, generator
-from tomcom_ros.files.document import validate
+from tomcom_ros.files.document import MistakeError, validate
 from tomcom_tasks.format.compiler import compile_task
 from tomcom_tasks.format.form import TASK_FORMAT, TaskForm
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
-from tomcom_tasks.model.chance import ChanceTask
-from tomcom_tasks.model.task import WAIT, Task, Values
+from tomcom_tasks.model.task import WAIT, Report, Task, Values
 from tomcom_tasks.pomdp.backups import Backups
 from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.plans import action_vectors
 from tomcom_tasks.pomdp.reader import parse_pomdp
-from tomcom_tasks.pomdp.solver import draw
+from tomcom_tasks.pomdp.solver import draw, solve_pomdp
 
 STATE, OBSERVATION, TURN = range(3)
 TURNS, MAX_TURNS = 100, 1000
 ROUNDS = 10  # of solving, for the values by which she chooses
+DIGITS = 6  # of the bounds that `optimum` reports
 # The format has no number of turns, so a comment sets it. Other programs still read the file.
 _TURNS = re.compile(r"^[^\S\n]*#\s*tomcom turns:(.*)$", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PomdpTask(ChanceTask):
+class PomdpTask(Task):
     """Values are discounted as in the file, and do not foresee the last turn."""
+
+    filter_set = person_model = "pomdp"
 
     pomdp: Pomdp
     informed: Floats  # [state, action]: the values for someone who sees the state
@@ -68,6 +71,9 @@ class PomdpTask(ChanceTask):
         turn = len(self.aspects[TURN].values) - 1 if over else state[TURN] + 1
         return np.array([after, seen + 1, turn], np.int16), reward
 
+    def transitions(self, states: States, eventful: Bools) -> None:
+        """The rules only count the turns, so a search over them would prove nothing."""
+
     def steps(self, states: States, actions: Ints) -> tuple[States, Floats, Bools]:
         """The likeliest outcomes."""
         after, _, offered = super().steps(states, actions)
@@ -78,6 +84,37 @@ class PomdpTask(ChanceTask):
     def q_values(self, states: States, actor: str = HUMAN) -> Floats:
         q = self.informed[states[:, STATE]] * ~self.done(states)[:, None]
         return np.asarray(q[:, self.actions_of(actor)])
+
+    def plan_values(self) -> Values:
+        plans = self.plans
+        return lambda states: plans[states[:, STATE]] * ~self.done(states)[:, None, None]
+
+    def locate(self, mistake: MistakeError, source: str) -> str:
+        return f"{source}: {mistake}"
+
+    def optimum(self, start: States, seconds: float, source: str) -> Report:
+        pomdp = self.pomdp
+        solution = solve_pomdp(pomdp, rounds=None, seconds=seconds)
+        # Rounded outwards, so that both stay bounds.
+        value = float(Context(DIGITS, ROUND_FLOOR).create_decimal(solution.value))
+        upper = float(Context(DIGITS, ROUND_CEILING).create_decimal(solution.upper))
+        action = pomdp.action_names[solution.action(pomdp.start)]
+        ending = "It has stopped rising." if solution.converged else "More --seconds may raise it."
+        return Report(
+            f"The best plan found begins with '{action}' and earns {value:g} from the start "
+            f"belief. {ending} No plan earns more than {upper:g}. Costs count as negative rewards.",
+            {
+                "value": value,
+                "upper": upper,
+                "action": action,
+                "converged": solution.converged,
+                "rounds": solution.rounds,
+                "vectors": len(solution.vectors),
+            },
+        )
+
+    def reads_and_writes(self, action: int) -> tuple[set[int], set[int]]:
+        return {STATE}, {STATE, OBSERVATION, TURN}
 
 
 def pomdp_task(text: str, source: str) -> PomdpTask:

@@ -1,16 +1,22 @@
-"""What of a task may reach the participant's page. Each family's screen has a visibility."""
+"""Which part of the true state may reach the participant's page, for each kind of screen."""
+
+from collections.abc import Callable
 
 from tomcom_display.participant.visibility.cards import Visibility
 from tomcom_display.participant.visibility.grid import GridVisibility
 from tomcom_display.participant.visibility.kitchen import KitchenVisibility
 from tomcom_display.participant.visibility.sequence import SequenceVisibility
-from tomcom_tasks.families.buttons.task import SequenceTask
 from tomcom_tasks.model.task import Task
+
+# By `Task.screen`. The page has a painter of the same name in `web/screen/screen.js`.
+SCREENS: dict[str, Callable[..., Visibility]] = {
+    "cards": Visibility,
+    "kitchen": KitchenVisibility,
+    "grid": GridVisibility,
+    "sequence": SequenceVisibility,
+}
 
 
 def visibility_of(task: Task, *, play: bool) -> Visibility:
-    if isinstance(task, SequenceTask):
-        return SequenceVisibility(task, play=play)
-    if "doors_seen_from" in task.view:
-        return GridVisibility(task)
-    return KitchenVisibility(task) if "dishes" in task.view else Visibility(task)
+    """With `play`, she presses the buttons on the page."""
+    return SCREENS[task.screen](task, play=play)

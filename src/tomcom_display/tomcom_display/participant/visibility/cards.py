@@ -45,8 +45,8 @@ class Visibility:
 
     timed = False  # whether `wait` can change what she sees
 
-    def __init__(self, task: Task) -> None:
-        self.task = task
+    def __init__(self, task: Task, *, play: bool) -> None:
+        self.task, self._play = task, play
         self.view: Mapping[str, Any] = {"hide_score": bool(task.view.get("hide_score"))}
         self.senses = [sense for sense in task.senses if sense.texts]
         in_view = _in_view(task)
@@ -62,6 +62,10 @@ class Visibility:
     def extras(self, state: TaskState) -> dict[str, object]:
         """What the painter draws besides values."""
         return {"sensed": sensed(self.task, state.values)}
+
+    def subjects(self) -> dict[str, object]:
+        """Further subjects for both pages, which each step may change."""
+        return {}
 
     def shows_score(self, state: TaskState) -> bool:
         return state.done or not self.view["hide_score"]

@@ -6,9 +6,9 @@ from tomcom_tasks.model.task import Task
 
 
 class KitchenVisibility(Visibility):
-    def __init__(self, task: Task) -> None:
-        super().__init__(task)
-        drawn = {key: task.view[key] for key in ("kind", "storage", "ingredients", "dishes")}
+    def __init__(self, task: Task, *, play: bool) -> None:
+        super().__init__(task, play=play)
+        drawn = {key: task.view[key] for key in ("storage", "ingredients", "dishes")}
         self.view, self.senses = {**self.view, **drawn}, []
 
     def extras(self, state: TaskState) -> dict[str, object]:

@@ -31,9 +31,9 @@ class SequenceVisibility(Visibility):
     timed = True
 
     def __init__(self, task: SequenceTask, *, play: bool) -> None:
-        super().__init__(task)
+        super().__init__(task, play=play)
         self.view, self.open = task.view, ["episode", "phase"]
-        self._settings, self._play = task.settings, play
+        self._settings = task.settings
         self._looks: list[_Look] = []
         self._time = 0.0
         self._robot_presses = 0

@@ -11,16 +11,14 @@ import { grid } from "./grid.js";
 import { notices } from "./notices.js";
 import { wording } from "./wording.js";
 
-// Each takes the scene, and gives its `element`, `draw`, and `spots`, the boxes for hint cards.
-// It may add `card` to draw a hint itself, and `panel`, the box for the buttons, and `shows`,
-// which tells whether an aspect has a place in which a hint can light it up, and `press`,
-// which may hold a press back. A painter draws the values that it gets: the server hides the rest.
-function painterOf({ view }) {
-  if (view.kind === "kitchen" && view.dishes) return kitchen;
-  if (view.kind === "grid" && view.rows) return grid;
-  if (view.kind === "sequence" && view.settings) return sequence;
-  return cards;
-}
+// By the task's `screen`. A painter takes the scene and draws all the values that it gets, since
+// the server holds back the rest. It gives `element`, `draw` and `spots` (the boxes for hint cards),
+// and may add:
+//   card   draws a hint itself
+//   panel  the box for the buttons
+//   shows  whether an aspect has a place in which a hint can light it up
+//   press  may hold a press back
+const PAINTERS = { cards, kitchen, grid, sequence };
 
 export class Screen {
   /** Lies on top, for the observer's marks. */
@@ -102,7 +100,7 @@ export class Screen {
   #build(scene) {
     this.#scene = Object.assign(scene, wording(scene));
     Object.assign(this.#frame.stage, { lang: scene.language, dir: scene.direction });
-    const painter = painterOf(scene)(scene);
+    const painter = PAINTERS[scene.screen](scene);
     const press = scene.play && this.#options.press && ((action) => this.press(action));
     const panel = buttons(scene, press, painter.panel);
     const board = notices(scene, painter, press);

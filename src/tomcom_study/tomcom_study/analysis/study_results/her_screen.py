@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from math import inf
 
 from tomcom_display.participant.feed import ParticipantFeed
-from tomcom_display.participant.grid_sight import GridSight
 from tomcom_display.participant.hint_levels import HintLevels
 from tomcom_display.participant.hint_log import HintLog
 from tomcom_display.participant.hints import Posted, staying
@@ -32,7 +31,6 @@ class HerScreen:
         self._levels = HintLevels(parameters.hint_cost, task.turn_cost)
         feed.post("hint_level", self._levels.nearest(parameters.hint_cost))
         self._log = HintLog(task, parameters.hint_log, lambda texts: feed.post("hint_log", texts))
-        self._grid = GridSight(task) if "doors_seen_from" in task.view else None
         self._up: list[Posted] = []
         self._time = 0.0
 
@@ -49,8 +47,6 @@ class HerScreen:
 
     def step(self, step: Step) -> None:
         self._her.step(step)
-        if self._grid:
-            self._grid.step(step)
         if step.actor == HUMAN:
             self._keep([hint for hint in self._up if hint.name != NEXT_ACTION])
 
@@ -65,8 +61,8 @@ class HerScreen:
         offered = task.offered(task.encode(state.values)[None])[0] & (not state.done)
         lit = [a for a in task.actions_of(HUMAN) if offered[a] and a != task.wait]
         self._feed.post("lights", lights(task, lit))
-        if self._grid:
-            self._feed.post("sight", self._grid.sight)
+        for subject in self._visibility.subjects().items():
+            self._feed.post(*subject)
 
     def hint(self, hint: Hint, answered: float = inf) -> None:
         """An offer goes when it is `answered`."""

@@ -4,7 +4,6 @@ A graph has layers of two nodes, `a` and `b`. A node belongs to one partner, and
 two into the next layer. Its `exit` aspect names them: `robot red a blue b`.
 """
 
-from collections.abc import Callable
 from itertools import permutations
 from typing import Annotated
 
@@ -14,7 +13,7 @@ from pydantic import Field
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.files.document import MistakeError, Section, validate
 from tomcom_tasks.format.form import Chance, Data
-from tomcom_tasks.model.task import Task, Values
+from tomcom_tasks.model.task import Solver
 from tomcom_tasks.model.unknown import UNKNOWN
 
 Seconds = Annotated[float, Field(ge=0, le=60)]
@@ -59,7 +58,7 @@ class Sequence(Section):
         }
 
 
-def expand(data: Data) -> tuple[Data, Callable[[Task], Values]]:
+def expand(data: Data) -> tuple[Data, Solver]:
     settings = validate(Sequence, data)
     if settings.robot_seconds[0] > settings.robot_seconds[1]:
         raise MistakeError(("robot_seconds",), "Write the shorter time first.")
@@ -83,7 +82,7 @@ def expand(data: Data) -> tuple[Data, Callable[[Task], Values]]:
         "actions": actions,
         "goal": {"episode": "over"},
         "hints": {"map": {"about": about, "text": "This is where you are"}},
-        "view": {"kind": "sequence", "hide_score": True, "settings": settings.model_dump()},
+        "view": {"hide_score": True, "settings": settings.model_dump()},
         "parameters": {"policy": "none", "rationality": "1", "planner_depth": "1"},
     }
     # A pair who know everything make no error and need no time.

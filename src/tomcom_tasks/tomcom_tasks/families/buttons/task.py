@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.families.buttons.family import COLOURS, LANES, VIEWS, Sequence
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
-from tomcom_tasks.model.chance import ChanceTask
-from tomcom_tasks.model.task import Task
+from tomcom_tasks.model.task import Aspect, Report, Task
 
 NODE, MOVE, EPISODE, PHASE, VIEW, LAST, EXITS = range(7)
 UNKNOWN, START = 0, 1  # the first is a value of node, move and the exits; the second of node
@@ -21,8 +21,10 @@ DRAWS_PER_EPISODE = 100
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class SequenceTask(ChanceTask):
+class SequenceTask(Task):
     """Her actions are the colours, the three views and `wait`; the robot's the colours and `go`."""
+
+    filter_set = person_model = screen = "sequence"
 
     settings: Sequence
 
@@ -63,11 +65,14 @@ class SequenceTask(ChanceTask):
     def play(
         self, state: States, action: int, seed: int, step: int, seconds: float
     ) -> tuple[States, float]:
-        (after,), (reward,), _ = self.step(state[None], action)
+        after, reward = super().play(state, action, seed, step, seconds)
         if after[EPISODE] != state[EPISODE] and not self.done(after[None])[0]:
             after = self._with_graph(after, seed)
         clock = self.settings.second_cost * seconds * self.turn_of(HUMAN, state[None])[0]
         return self._with_move(after, seed), float(reward - clock)
+
+    def transitions(self, states: States, eventful: Bools) -> None:
+        """Each episode draws a new graph, and there are too many to list."""
 
     def _with_graph(self, state: States, seed: int) -> States:
         """It depends on seed and episode alone, so people with one seed meet the same graphs."""
@@ -131,6 +136,15 @@ class SequenceTask(ChanceTask):
         actions = np.array(self.actions_of(actor), np.int64)
         best = (self.q_values(state[None], actor)[0] == 0) & self.offered(state[None])[0, actions]
         return np.compress(best, actions)
+
+    def optimum(self, start: States, seconds: float, source: str) -> Report:
+        raise InputError(
+            f"{source}: its score depends on chance and the clock, so there is no value to "
+            "solve for. Estimate it with `tomcom simulate --participant informed`."
+        )
+
+    def describe_prior(self, aspect: Aspect) -> list[str]:
+        return ["what she has seen and still remembers"]
 
 
 def sequence_task(task: Task) -> SequenceTask:

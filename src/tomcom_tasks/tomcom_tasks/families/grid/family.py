@@ -1,18 +1,16 @@
 """The grid family: a walk to a goal, past doors that may be shut."""
 
-from collections.abc import Callable
-
 from tomcom_ros.files.document import validate
 from tomcom_tasks.families.grid.floor import HEADINGS, Cell, Floor, Grid, Pose, pose_name
 from tomcom_tasks.format.form import Data
-from tomcom_tasks.model.task import Task, Values
+from tomcom_tasks.model.task import Solver
 from tomcom_tasks.solvers import table as solver
 
 COMPASS = {"up": "N", "down": "S", "left": "W", "right": "E"}
 SIDES = {"ahead": 0, "right": 1, "left": -1}
 
 
-def expand(data: Data) -> tuple[Data, Callable[[Task], Values]]:
+def expand(data: Data) -> tuple[Data, Solver]:
     return _Expansion(validate(Grid, data)).form(), solver.solve
 
 
@@ -40,7 +38,6 @@ class _Expansion(Floor):
             "senses": self._senses(),
             "hints": self._hints(),
             "view": {
-                "kind": "grid",
                 "rows": self.rows,
                 "goals": {name: goal.cell for name, goal in grid.goals.items()},
                 "doors": {name: door.cell for name, door in grid.doors.items()},

@@ -1,6 +1,5 @@
 """The kitchen family: a person and a robot cook the open orders from a list of recipes."""
 
-from collections.abc import Callable
 from functools import partial
 
 from tomcom_ros.files.document import validate
@@ -8,7 +7,7 @@ from tomcom_tasks.families.kitchen import screen as kitchen_screen
 from tomcom_tasks.families.kitchen.menu import BOTH, CORRECT, EMPTY, FORMS, NO_ORDER, SLOTS, Menu
 from tomcom_tasks.families.kitchen.values import KitchenValues
 from tomcom_tasks.format.form import Data
-from tomcom_tasks.model.task import Task, Values
+from tomcom_tasks.model.task import Solver
 
 ORDERS = ("order_1", "order_2")
 WORKING_ON = "working_on"
@@ -16,7 +15,7 @@ FULL = {"not": EMPTY}
 ORDER_DRIFT = 0.05  # per press: she thinks again about which order to work on
 
 
-def expand(data: Data) -> tuple[Data, Callable[[Task], Values]]:
+def expand(data: Data) -> tuple[Data, Solver]:
     menu = validate(Menu, data)
     menu.check()
     form = {

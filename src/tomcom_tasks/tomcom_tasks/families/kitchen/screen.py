@@ -25,7 +25,7 @@ STORAGE = {
 def view(menu: Menu) -> dict[str, Any]:
     listed = menu.model_dump(include={"ingredients", "recipes"})
     dishes = {name: _dish(menu, recipe) for name, recipe in menu.recipes.items()}
-    return {"kind": "kitchen", "storage": STORAGE, "dishes": dishes, **listed}
+    return {"storage": STORAGE, "dishes": dishes, **listed}
 
 
 def _dish(menu: Menu, recipe: Recipe) -> dict[str, Any]:
