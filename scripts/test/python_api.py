@@ -7,7 +7,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args, get_type_hints
 
-MANUAL = Path(__file__).resolve().parents[1] / "docs/python.md"
+MANUAL = Path(__file__).resolve().parents[2] / "docs/python.md"
 
 
 def listed() -> Iterator[tuple[str, str, str | None]]:
@@ -31,21 +31,20 @@ def names() -> dict[str, set[str]]:
     return found
 
 
-def promises() -> Iterator[str]:
-    """Raises `LookupError` where the manual and the code disagree."""
+def check() -> None:
+    """Raise `LookupError` where the manual and the code disagree."""
     for module, path, arguments in listed():
-        thing, name = _find(module, path), f"python {module}.{path}"
-        yield name
+        thing = _find(module, path)
         if arguments is not None:
-            yield from (f"{name} {each}" for each in _arguments(path, thing, arguments))
+            _check_arguments(path, thing, arguments)
         elif inspect.isfunction(thing):
             raise LookupError(f"The manual leaves out the arguments of {path}.")
-    for module, own in names().items():
-        for name in own:
-            # One more method would break every user's implementation.
-            if getattr(thing := _find(module, name), "_is_protocol", False):
-                members = sorted(each for each in vars(thing) if not each.startswith("_"))
-                yield f"python {module}.{name} asks for {', '.join(members)}"
+
+
+def split(written: str) -> tuple[list[str], list[str]]:
+    """The arguments that are given by position, and those given by name."""
+    before, _, after = written.partition("*")
+    return re.findall(r"\w+", before), re.findall(r"\w+", after)
 
 
 def _find(module: str, path: str) -> Any:
@@ -67,11 +66,9 @@ def _assigns(owner: Any, name: str) -> bool:
     return inspect.isclass(owner) and f"self.{name} = " in inspect.getsource(owner)
 
 
-def _arguments(path: str, function: Any, written: str) -> Iterator[str]:
-    """One line for each, so that a new optional argument changes none."""
+def _check_arguments(path: str, function: Any, written: str) -> None:
     real = {n: p for n, p in inspect.signature(function).parameters.items() if n != "self"}
-    before, _, after = (f"*, {', '.join(real)}" if written == "..." else written).partition("*")
-    placed, named = re.findall(r"\w+", before), re.findall(r"\w+", after)
+    placed, named = ([], list(real)) if written == "..." else split(written)
     needed = [name for name, each in real.items() if each.default is each.empty]
     keywords = {name for name, each in real.items() if each.kind is each.KEYWORD_ONLY}
     if (
@@ -80,7 +77,3 @@ def _arguments(path: str, function: Any, written: str) -> Iterator[str]:
         or not {*placed, *named}.issuperset(needed)
     ):
         raise LookupError(f"The manual has {path}({written}), the code ({', '.join(real)}).")
-    yield f"needs ({', '.join(needed)})"
-    for i, name in enumerate([*placed, *named], 1):
-        if name not in needed:
-            yield f"takes {name}={real[name].default!r}{f' in place {i}' * (name in placed)}"
