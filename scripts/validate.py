@@ -19,7 +19,7 @@ FOLDERS = {
     "questionnaire": "study",
     "screen_registration": "markers",
 }
-# Those that draw a picture. Given --out, a check on outside data would only predict.
+# Only these get --out, for their picture. With it, a check on outside data would give no verdict.
 PICTURES = {"blind_spot"}
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from tomcom_ros.files.parameter_files import example_lines, table_rows
 
 ROOT = Path(__file__).resolve().parents[1]
-HARMLESS = (
+PLACEHOLDER = (
     "# Only here because ROS refuses a file that sets nothing. The launch's argument decides.",
     "use_sim_time: false",
 )
@@ -21,7 +21,7 @@ def texts() -> dict[Path, str]:
     lines = manual.read_text("utf-8").splitlines()
     head = list(takewhile(lambda line: not line.startswith("| `"), lines))
     tail = dropwhile(lambda line: line.startswith("| `"), lines[len(head) :])
-    nested = [line and f"    {line}" for line in [*HARMLESS, *example_lines()]]
+    nested = [line and f"    {line}" for line in [*PLACEHOLDER, *example_lines()]]
     files = {
         manual: [*head, *table_rows(), *tail],
         launch: [*_comment(launch), "/**:", "  ros__parameters:", *nested],

@@ -33,14 +33,14 @@ class Walker:
         parts = [belief[self._states[:, j]] for j, belief in enumerate(self.beliefs)]
         return np.asarray(np.prod(parts, axis=0))
 
-    def _fit(self, states: States, percepts: NDArray[np.int64]) -> Floats:
+    def _likelihood(self, states: States, percepts: NDArray[np.int64]) -> Floats:
         """[state, percept]. Each sense of a grid reads yes or no."""
         right = np.array([sense.reliability for sense in self._task.senses])
         agrees = self._task.readings(states)[:, None] == percepts
         return np.asarray(np.where(agrees, right, 1 - right).prod(axis=2))
 
     def _perceive(self, after: States, truth: States) -> None:
-        joint = self._joint() * self._fit(after, self._task.readings(truth[None]))[:, 0]
+        joint = self._joint() * self._likelihood(after, self._task.readings(truth[None]))[:, 0]
         for j, belief in enumerate(self.beliefs):
             marginal = np.bincount(after[:, j], joint / joint.sum(), len(belief)).clip(FLOOR)
             self.beliefs[j] = marginal / marginal.sum()
@@ -50,7 +50,9 @@ class Walker:
         values = []
         for name in MOVES.values():
             after, rewards, _ = task.step(self._states, task.action_number("human", name))
-            later = (joint[:, None] * self._fit(after, self._percepts)).T @ task.q_values(after)
+            later = (joint[:, None] * self._likelihood(after, self._percepts)).T @ task.q_values(
+                after
+            )
             values.append(joint @ rewards + later.max(axis=1).sum())
         return list(MOVES)[int(np.argmax(np.array(values) >= max(values) - 1e-3))]
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 
 def verdict(claims: Mapping[str, bool]) -> int:
-    """Print whether each claim holds, and give the exit code. To have judged nothing is to fail."""
+    """Print whether each claim holds, and give the exit code. It fails if there are none."""
     print()
     for claim, holds in claims.items():
         print(f"{'pass' if holds else 'FAIL'}: {claim}")

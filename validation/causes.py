@@ -44,7 +44,7 @@ def count(task: Task, trace: Trace) -> Counter[str]:
             counts["presses"] += 1
             counts["unexplained"] += not situation.awareness().explained
     counts["commonest"] = max(Counter(trace.causes.values()).values(), default=0)
-    counts["errors"] = len(trace.causes)  # one that hindsight passes over is not named rightly
+    counts["errors"] = len(trace.causes)  # an error that hindsight misses counts as wrong
     counts["right"] = counts["belief right"] + counts["slip right"]
     return counts
 

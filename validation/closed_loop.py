@@ -8,7 +8,7 @@ import sys
 
 from _verdict import verdict
 from simulated.members import COMPARED
-from simulated.runs import Run, arguments, cut, gain, parsed, per_100, play, table
+from simulated.runs import Run, cut, gain, make_parser, parse_options, per_100, play, print_table
 
 from tomcom_sim import total
 
@@ -17,7 +17,7 @@ MOST_NEEDLESS_HINTS = 0.5
 
 
 def main() -> int:
-    options = parsed(arguments(__doc__))
+    options = parse_options(make_parser(__doc__))
     runs = {
         (who, s.split()[0].removeprefix("policy=")): Run(who, s)
         for who in ("mistaken", "informed")
@@ -25,7 +25,7 @@ def main() -> int:
     }
     played = play(runs.values(), options.episodes, options.seed, options)
     results = {key: played[run] for key, run in runs.items()}
-    table(
+    print_table(
         f"{options.episodes} episodes each; gains are per episode, with 95% intervals.",
         ["person", "policy", "errors/100", "errors cut", "hints/100", "gain"],
         (

@@ -26,10 +26,10 @@ from tomcom_inference import Tracker, evidence_of
 from tomcom_ros import InputError, Press
 from tomcom_tasks import Task, parse_task
 
-# For --out. Chosen with the judgments of 49 scenarios in view, so it is never scored on them.
+# For --out. It was tuned on the judgments of the 49 scenarios, so it is never scored on them.
 STUDENT = Student(neutral=4, concentration=1, effort=1)
 CANDIDATES = [Student(*each) for each in product((2, 3, 4), (3, 1), (1, 2))]
-QUICKER = {"particles": 3000}  # since each candidate follows every walk
+FEWER_PARTICLES = {"particles": 3000}  # since each candidate follows every walk
 KINDS = ("belief", "desire")
 ENOUGH_SCENARIOS = 20
 
@@ -76,7 +76,7 @@ def validate(data: DataSet, folder: Path, changes: Mapping[str, object], show_fo
     print(f"Pearson's r with people's mean judgments, on {len(numbers)} scenarios:")
     best = np.max([report(name, each, means) for name, each in published.items()], axis=0)
     candidates = np.array(
-        [predict(data, student, {**QUICKER, **changes}) for student in CANDIDATES]
+        [predict(data, student, {**FEWER_PARTICLES, **changes}) for student in CANDIDATES]
     )
     report("tomcom, with the authors' rewards", candidates[0], means)
     predicted, chosen = cross_validated(candidates, means, types)

@@ -9,19 +9,19 @@ import sys
 
 from _verdict import verdict
 from blocks_world.report import grid, policy
-from simulated.runs import TUNING_SEED, arguments, parsed
+from simulated.runs import TUNING_SEED, make_parser, parse_options
 from simulated.speaking import sushi
 
 PARTS = {"grid": grid, "policy": policy, "sushi": sushi}
 
 
 def main() -> int:
-    parser = arguments(__doc__)
+    parser = make_parser(__doc__)
     parser.set_defaults(episodes=12)
     parser.add_argument("--seeds", type=int, default=10, help="how many, from --seed on")
     parser.add_argument("--lessons", type=int, default=150, help="episodes of training on sushi")
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
-    options = parsed(parser)
+    options = parse_options(parser)
     seeds = range(options.seed, options.seed + options.seeds)
     if len(seeds) < 2 or options.lessons < 1 or TUNING_SEED in seeds:
         parser.error(f"Give at least 2 seeds, without {TUNING_SEED}, and at least 1 lesson.")

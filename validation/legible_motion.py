@@ -24,20 +24,20 @@ from fetch_fruit.judgement import (
     contrast,
     draw_layouts,
     friedman,
-    scored,
-    trained,
+    score_layouts,
+    train_observers,
 )
 from fetch_fruit.pictures import draw_scenarios, draw_scores
 from fetch_fruit.room import APPLE, in_view, random_fruits
 from fetch_fruit.scenarios import SCENARIOS, pattern
-from simulated.runs import table
+from simulated.runs import print_table
 from statsmodels.stats.multitest import multipletests
 
 from tomcom_planner.motions import original
 
 PAIRS = {"F-O": (PROJECTIVE, ORIGINAL), "P-O": (PUBLIC, ORIGINAL), "P-F": (PUBLIC, PROJECTIVE)}
 PUBLISHED_R = {"F-O": 0.23, "P-O": 0.29, "P-F": 0.17}
-NUDGE_METRES, NUDGES = 0.1, 20
+JITTER_METRES, JITTERS = 0.1, 20
 LEAST_LAYOUTS = 20  # for a test at one step
 ALPHA = 0.05
 
@@ -46,14 +46,14 @@ def show_scenarios(random: np.random.Generator) -> dict[str, Trio]:
     played = {name: fetch_each_way(each.fruits, APPLE) for name, each in SCENARIOS.items()}
     rows = []
     for name, each in SCENARIOS.items():
-        nudged = each.fruits + random.uniform(-NUDGE_METRES, NUDGE_METRES, (NUDGES, 2, 2))
-        patterns = Counter(pattern(*fetch_each_way(fruits, APPLE)) for fruits in nudged)
+        jittered = each.fruits + random.uniform(-JITTER_METRES, JITTER_METRES, (JITTERS, 2, 2))
+        patterns = Counter(pattern(*fetch_each_way(fruits, APPLE)) for fruits in jittered)
         steps = ", ".join(str(len(episode.poses) - 1) for episode in played[name])
-        kept = f"{patterns[each.published]} of {NUDGES}"
+        kept = f"{patterns[each.published]} of {JITTERS}"
         rows.append([name, each.sees, each.published, pattern(*played[name]), steps, kept])
-    table(
+    print_table(
         "O is Original, F FalseProjective and P PublicSelf.",
-        ["scenario", "she sees", "published", "here", "steps", f"if moved {NUDGE_METRES} m"],
+        ["scenario", "she sees", "published", "here", "steps", f"if moved {JITTER_METRES} m"],
         rows,
     )
     return played
@@ -69,7 +69,7 @@ def show_steps(scores: Floats) -> None:
     contrasts = {name: [contrast(each, *pair) for each in steps] for name, pair in PAIRS.items()}
     chances = np.array([[p for _, p in tests], *([c.p for c in cs] for cs in contrasts.values())])
     corrected = [multipletests(row, method="holm-sidak")[1] for row in chances.clip(0, 1 - 1e-12)]
-    table(
+    print_table(
         "By step. Each column's p is corrected over the steps (Holm-Sidak).",
         ["step", "layouts", "O", "F", "P", "Friedman (p)", *(f"{name} r (p)" for name in PAIRS)],
         (
@@ -107,7 +107,7 @@ def show_means(title: str, groups: dict[str, Floats]) -> None:
             ]
         )
     heads = ["", "layouts", "O", "F", "P", "Friedman (p)", *(f"{name} r (p)" for name in PAIRS)]
-    table(f"{title} Each layout's mean over its steps.", heads, rows)
+    print_table(f"{title} Each layout's mean over its steps.", heads, rows)
 
 
 def show_answers(groups: dict[str, Floats]) -> set[tuple[str, str]]:
@@ -160,13 +160,13 @@ def main() -> int:
         options.pictures.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         parser.error(f"{options.pictures}: {error.strerror}. Name a folder for the pictures.")
-    nudging, training, testing = np.random.default_rng(seed).spawn(3)
+    jittering, training, testing = np.random.default_rng(seed).spawn(3)
 
-    played = show_scenarios(nudging)
+    played = show_scenarios(jittering)
     draw_scenarios(played, options.pictures / "fetch_fruit.png")
 
     plain, tested = draw_layouts(testing, options.layouts)
-    scores = scored(trained(plain, seed), tested)
+    scores = score_layouts(train_observers(plain, seed), tested)
     groups = by_view(scores.mean(axis=0), tested)
     show_means(
         f"Trained, as published, on {len(plain)} layouts where all motions coincide.", groups
@@ -179,7 +179,7 @@ def main() -> int:
     # Those classifiers have seen few ambiguous paths. These know all of Original's habits.
     count = len(plain) + len(tested)
     others = [fetch(random_fruits(training), APPLE, original) for _ in range(count)]
-    scores = scored(trained(others, seed), tested)
+    scores = score_layouts(train_observers(others, seed), tested)
     groups = by_view(scores.mean(axis=0), tested)
     show_means(f"Trained on Original in {count} new layouts.", groups)
     show_answers(groups)

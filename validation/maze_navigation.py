@@ -19,7 +19,7 @@ from mazes.conversion import task_text, walk_csv
 from mazes.data import DataSet, Trial, read_data
 from mazes.held_out import cross_validate
 from mazes.walkers import WALKERS
-from mazes.walks import next_move, walked
+from mazes.walks import next_move, walk_evidence
 from outside import write_text
 from tqdm import tqdm
 
@@ -30,7 +30,7 @@ from tomcom_tasks import Task, parse_task
 
 def follow(task: Task, trial: Trial) -> list[list[float]]:
     """[move, up / down / left / right]. Each move is predicted, and only then revealed."""
-    situations = map(Tracker(task, task.parameters).update, walked(task, trial)[:-1])
+    situations = map(Tracker(task, task.parameters).update, walk_evidence(task, trial)[:-1])
     return [next_move(situation) for situation in situations]
 
 

@@ -12,7 +12,7 @@ from simulated.learning import learning
 from simulated.members import members, other_thresholds, tuning
 from simulated.other_tasks import other_tasks
 from simulated.roc import roc
-from simulated.runs import arguments, parsed
+from simulated.runs import make_parser, parse_options
 
 PARTS = {
     "members": members,
@@ -26,11 +26,11 @@ PARTS = {
 
 
 def main() -> int:
-    parser = arguments(__doc__)
+    parser = make_parser(__doc__)
     parser.add_argument(
         "--part", action="append", choices=PARTS, help="may be repeated; default: all"
     )
-    options = parsed(parser)
+    options = parse_options(parser)
     checks: dict[str, bool] = {}
     for part in options.part or PARTS:
         checks |= PARTS[part](options)

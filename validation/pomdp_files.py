@@ -17,7 +17,7 @@ from typing import NamedTuple
 from tomcom_ros import InputError
 
 SOLVE = [str(Path(sys.executable).with_name("tomcom")), "task", "solve", "--json"]
-PRINTED = 1e-6  # the bounds have six digits, so they are this exact relative to their size
+PRECISION = 1e-6  # the relative precision of the bounds, which have six digits
 
 
 class Reference(NamedTuple):
@@ -45,7 +45,7 @@ def check(path: Path, reference: Reference) -> bool:
     value, seconds = float(json.loads(solved.stdout)["value"]), time.monotonic() - began
     lower, upper, within, allowed = reference
     near = value >= lower - within * abs(lower)
-    passed = near and value <= upper + PRINTED * abs(upper) and seconds < allowed
+    passed = near and value <= upper + PRECISION * abs(upper) and seconds < allowed
     print(
         f"{path.stem:12}{value:10.5f}{lower:10g}{upper:10g}{seconds:9.1f}  "
         f"{'ok' if passed else 'FAILED'}"

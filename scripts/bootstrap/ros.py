@@ -48,7 +48,7 @@ def find_sourced(environment: Mapping[str, str]) -> SourcedRos | None:
 
 def _entries(environment: Mapping[str, str], name: str) -> list[str]:
     entries = environment.get(name, "").split(os.pathsep)
-    # A .venv hands its messages down, and our workspace may be sourced. Neither is part of ROS.
+    # Leave out the messages of a parent's .venv and our own sourced workspace: they are not ROS.
     ours = ("/.venv/messages", "/ros2_ws/install/tomcom_")
     return [each for each in dict.fromkeys(entries) if each and not any(p in each for p in ours)]
 

@@ -15,7 +15,7 @@ def activate(paths: dict[str, list[str]], wheels: bool) -> None:
         sys.path.insert(0, messages)
     sys.path.extend(folder for folder in ros if folder not in sys.path)
     if wheels:
-        # This hook does the work of the wheels' own, which is fooled by an inherited guard.
+        # Switch off the wheels' own hook. It misses new paths if a parent has set this variable.
         os.environ["_ROS_WHEELS_BOOTSTRAP_COMPLETE"] = "1"
     _prepend("AMENT_PREFIX_PATH", paths["AMENT_PREFIX_PATH"])
     # The loader reads this variable only when a process starts.

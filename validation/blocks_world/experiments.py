@@ -23,8 +23,8 @@ class Setting:
     bonus: float
     schedule: Schedule
     seed: int
-    deaf: bool = False  # goals fall on an A1 listener, who ignores them
-    misled: bool = False  # the learner is rewarded for losing time; the selection is not
+    ignores_goals: bool = False  # goals fall on an A1 listener, who ignores them
+    reversed_reward: bool = False  # the learner is rewarded for losing time; the selection is not
 
 
 @dataclass(frozen=True)
@@ -54,16 +54,18 @@ def play(
     return results
 
 
-class Misled(Learner):
-    """A control: what it achieves is not owed to learning from the reward."""
+class ReversedReward(Learner):
+    """The control: a learner that gets the negative of each reward."""
 
     def learn(self, row: Row, spoke: bool, reward: float, next_value: float = 0.0) -> None:
         super().learn(row, spoke, -reward, next_value)
 
 
 def _team(setting: Setting) -> Team:
-    team = new_team(setting.about, Misled() if setting.misled else Learner(), setting.bonus)
-    return replace(team, listener=1) if setting.deaf else team
+    team = new_team(
+        setting.about, ReversedReward() if setting.reversed_reward else Learner(), setting.bonus
+    )
+    return replace(team, listener=1) if setting.ignores_goals else team
 
 
 def while_learning(setting: Setting) -> tuple[Summary, Summary]:
@@ -89,7 +91,7 @@ class Tested:
     tables: list[str]  # the kept ones, as files
 
 
-def tested(setting: Setting) -> Tested:
+def train_and_test(setting: Setting) -> Tested:
     """Trains, keeps the best table on the way, and plays new games with it.
 
     The values never settle, as a bonus of hundreds drowns a cost of 1. So some of the tables that
@@ -103,12 +105,12 @@ def tested(setting: Setting) -> Tested:
         if not _would_repeat(team):
             candidates.append(_frozen(team))
 
-    def merit(candidate: Team) -> float:
+    def mean_return(candidate: Team) -> float:
         results = play(candidate, range(CHECK_GAMES), f"check {seed}")
         return fmean(candidate.earned(each) - COST * each.messages for each in results)
 
     tried = candidates[: 0 : -ceil(len(candidates) / MOST_CHECKS)]
-    kept = max([*tried, candidates[0]], key=merit)
+    kept = max([*tried, candidates[0]], key=mean_return)
     games, name = range(TEST_GAMES), f"test {seed}"
     return Tested(
         last=summary(play(_frozen(team), games, name)),

@@ -50,7 +50,7 @@ class Game:
         self.world = World(layout)
         self.players = [Player(self.world, place, team.listener, random) for place in STARTS]
         self.players[0].partner, self.players[1].partner = self.players[::-1]
-        # Each belief, and each player's goals, form a chain of decisions. These are the last links.
+        # For each player, the latest decision about each block and about its goal.
         self._last: list[dict[int, tuple[Row, bool]]] = [{}, {}]
         self._rows: dict[str, tuple[Row, Row]] = {}  # for a block's colour: untold and told
         self._rows_at = -1

@@ -1,8 +1,9 @@
 """Nine rooms on three corridors, a drop zone, and the blocks."""
 
-from collections import deque
 from dataclasses import dataclass
 from random import Random
+
+from _distances import distances
 
 COLOURS = ("red", "orange", "yellow", "green", "blue", "pink", "white")
 WANTED = 6
@@ -25,19 +26,8 @@ def _neighbours() -> list[list[int]]:
     return [[a + b - place for a, b in links if place in (a, b)] for place in _PLACES]
 
 
-def _distances(goal: int) -> list[int]:
-    found, queue = {goal: 0}, deque([goal])
-    while queue:
-        place = queue.popleft()
-        for other in NEIGHBOURS[place]:
-            if other not in found:
-                found[other] = found[place] + 1
-                queue.append(other)
-    return [found[place] for place in _PLACES]
-
-
 NEIGHBOURS = _neighbours()
-DISTANCE = [_distances(goal) for goal in _PLACES]
+DISTANCE = [distances(goal, NEIGHBOURS.__getitem__) for goal in _PLACES]
 # [goal][place]: the next place on a shortest path
 TOWARDS = [[min(near, key=far.__getitem__) for near in NEIGHBOURS] for far in DISTANCE]
 

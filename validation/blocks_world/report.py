@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise, product
 
-from simulated.runs import Mean, spread_out, table
+from simulated.runs import Mean, print_table, run_jobs
 
-from blocks_world.experiments import Setting, Summary, tested, while_learning
+from blocks_world.experiments import Setting, Summary, train_and_test, while_learning
 from blocks_world.game import BELIEFS, GOALS
 from tomcom_planner.policies.learning.learner import Schedule
 from tomcom_planner.policies.learning.table_file import parse_table, rules
@@ -24,18 +24,18 @@ def _mean(summaries: Sequence[Summary], name: str, digits: str = ".1f") -> str:
     return format(Mean.of(getattr(each, name) for each in summaries), digits).lstrip("+")
 
 
-def _less(these: Sequence[Summary], those: Sequence[Summary], name: str) -> Mean:
+def _reduction(these: Sequence[Summary], those: Sequence[Summary], name: str) -> Mean:
     return Mean.of(getattr(b, name) - getattr(a, name) for a, b in zip(these, those, strict=True))
 
 
 def grid(seeds: range, options: Namespace) -> dict[str, bool]:
     cells = [*product([(BELIEFS,), (GOALS,)], BONUSES, (*STEADY, DECAYING)), ((), 0, Schedule(0))]
     jobs = [Setting(*cell, seed) for cell in cells for seed in seeds]
-    results = iter(spread_out(while_learning, jobs, options))
+    results = iter(run_jobs(while_learning, jobs, options))
     whole, late = {}, {}
     for cell in cells:
         whole[cell], late[cell] = zip(*(next(results) for _ in seeds), strict=True)
-    table(
+    print_table(
         f"Blocks World while learning: means per game over {len(seeds)} seeds, 95% intervals.",
         ["about", "bonus", "exploration", "cycles", "messages", "in the second half", "lost"],
         (
@@ -54,8 +54,8 @@ def grid(seeds: range, options: Namespace) -> dict[str, bool]:
     checks = {}
     for about, bonus in product((BELIEFS, GOALS), BONUSES):
         runs = [whole[(about,), bonus, schedule] for schedule in STEADY]
-        falls = all(_less(low, high, "messages").value > 0 for high, low in pairwise(runs))
-        clear = _less(runs[-1], runs[0], "messages").positive
+        falls = all(_reduction(low, high, "messages").value > 0 for high, low in pairwise(runs))
+        clear = _reduction(runs[-1], runs[0], "messages").positive
         checks[f"fewer messages about {about} as exploration falls, bonus {bonus}"] = (
             falls and clear
         )
@@ -70,19 +70,19 @@ def policy(seeds: range, options: Namespace) -> dict[str, bool]:
         "beliefs": replace(silent, about=(BELIEFS,)),
         "goals": goals,
         "both": replace(silent, about=(BELIEFS, GOALS)),
-        "goals, to A1": replace(goals, deaf=True),
-        CONTROL: replace(goals, misled=True),
+        "goals, to A1": replace(goals, ignores_goals=True),
+        CONTROL: replace(goals, reversed_reward=True),
     }
     jobs = [replace(setting, seed=seed) for setting in teams.values() for seed in seeds]
-    results = iter(spread_out(tested, jobs, options))
+    results = iter(run_jobs(train_and_test, jobs, options))
     found = {name: [next(results) for _ in seeds] for name in teams}
     rows = [("silent", "kept"), *product(list(teams)[1:], ("last", "kept")), (CLAIMED, "rainbow")]
     games = {(name, kind): [getattr(e, kind) for e in found[name]] for name, kind in rows}
     saved = {
-        (name, kind): _less(these, [getattr(e, kind) for e in found["silent"]], "cycles")
+        (name, kind): _reduction(these, [getattr(e, kind) for e in found["silent"]], "cycles")
         for (name, kind), these in games.items()
     }
-    table(
+    print_table(
         f"Blocks World after learning, on new maps: {len(seeds)} seeds, 95% intervals.",
         ["about", "table", "cycles", "fewer than silent", "messages", "repeats", "lost"],
         (
@@ -101,7 +101,7 @@ def policy(seeds: range, options: Namespace) -> dict[str, bool]:
     first = parse_table(found[CLAIMED][0].tables[0], "The kept table")
     print("\nThe first seed's kept table for goals:", *rules(first), sep="\n  ")
     kept = games[CLAIMED, "kept"]
-    lead = _less(kept, games[CONTROL, "kept"], "cycles")
+    lead = _reduction(kept, games[CONTROL, "kept"], "cycles")
     print(f"\nCycles saved over the table kept with the reward reversed: {lead:.1f}")
     return {
         "the kept policy finishes sooner than silence": saved[CLAIMED, "kept"].positive,

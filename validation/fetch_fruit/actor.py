@@ -108,7 +108,7 @@ OBSERVERS_VIEW = View(in_view)
 ACTORS_VIEW = View(lambda points: np.ones(points.shape[:-1], np.bool_))
 
 
-def first_thoughts(fruits: Floats, alone: bool = False) -> PublicSelf:
+def initial_belief(fruits: Floats, alone: bool = False) -> PublicSelf:
     """The real world, then those that she cannot tell from it, with unseen fruit on a grid."""
     ranges = zip(FRUIT_LOW, FRUIT_HIGH, strict=True)
     grid = np.array(list(product(*(np.arange(a, b + 1e-9, PLACES) for a, b in ranges))))
@@ -117,7 +117,7 @@ def first_thoughts(fruits: Floats, alone: bool = False) -> PublicSelf:
     imagined = np.where(in_view(fruits)[:, None], fruits, hidden[:, None]).reshape(-1, 4)
     places = np.vstack([fruits.ravel(), np.unique(imagined, axis=0)])[: 1 if alone else None]
     worlds = np.hstack([np.tile(START, (len(places), 1)), places])
-    # The real world is in the sample for the actor's sake. She has no reason to favour it.
+    # Only the actor needs the real world in the sample, so the observer gives it no weight.
     prior = np.append(1e-12, np.ones(len(worlds) - 1))
     minds = PublicSelf.begin(Fetching(), ACTORS_VIEW, OBSERVERS_VIEW, worlds, 2, prior=prior)
     return minds.perceiving(ACTORS_VIEW.agreement(worlds)[0])
@@ -125,7 +125,7 @@ def first_thoughts(fruits: Floats, alone: bool = False) -> PublicSelf:
 
 def fetch(fruits: Floats, goal: int, generator: MotionGenerator) -> Episode:
     # The baselines weigh the real world alone, and are far quicker without the others.
-    minds, poses = first_thoughts(fruits, alone=generator is not public_self), [START]
+    minds, poses = initial_belief(fruits, alone=generator is not public_self), [START]
     while np.linalg.norm(poses[-1][:2] - fruits[goal]) >= REACH:
         if len(poses) > MOST_STEPS:
             raise RuntimeError(f"{generator.__name__} misses fruit {goal} of {fruits.tolist()}.")

@@ -13,17 +13,17 @@ from fetch_fruit.room import Episode, random_fruits
 
 ORIGINAL, PROJECTIVE, PUBLIC = range(3)
 LAST_STEP = 10
-MOST_IN_VAIN = 50  # layouts for each on which the motions differ; about two are usual
+MOST_COINCIDING = 50  # layouts allowed for each one on which the motions differ; 2 is usual
 
 Trio = list[Episode]  # of one layout, in that order
 
 
 def draw_layouts(random: np.random.Generator, count: int) -> tuple[list[Episode], list[Trio]]:
-    """Those on which the three motions coincide, until `count` are found on which they differ."""
+    """Draw until the motions differ on `count` layouts. Gives the coinciding and the differing."""
     plain: list[Episode] = []
     differing: list[Trio] = []
     while len(differing) < count:
-        if len(plain) > MOST_IN_VAIN * (len(differing) + 1):
+        if len(plain) > MOST_COINCIDING * (len(differing) + 1):
             raise SystemExit(f"FAIL: the motions coincide on {len(plain)} layouts.")
         trio = fetch_each_way(random_fruits(random), int(random.integers(2)))
         if all(episode.same_path(trio[ORIGINAL]) for episode in trio):
@@ -33,11 +33,11 @@ def draw_layouts(random: np.random.Generator, count: int) -> tuple[list[Episode]
     return plain, differing
 
 
-def trained(episodes: list[Episode], seed: int) -> Observers:
+def train_observers(episodes: list[Episode], seed: int) -> Observers:
     return Observers([film(each) for each in episodes], [each.goal for each in episodes], seed)
 
 
-def scored(observers: Observers, tested: list[Trio]) -> Floats:
+def score_layouts(observers: Observers, tested: list[Trio]) -> Floats:
     """[observer, layout, motion, step from 1]. NaN once the layout's shortest run has ended."""
     episodes = [episode for trio in tested for episode in trio]
     scores = observers.scores([film(each) for each in episodes], [each.goal for each in episodes])

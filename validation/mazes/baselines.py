@@ -3,11 +3,11 @@
 The weight is the best one for the very trials that are scored, which favours the baselines.
 """
 
-from collections import deque
 from collections.abc import Sequence
 
 import numpy as np
 from _arrays import Floats
+from _distances import distances
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax
 
@@ -18,13 +18,13 @@ MOST_WEIGHT = 20.0
 
 def baselines(mazes: dict[str, Maze], trials: Sequence[Trial]) -> tuple[float, float]:
     """Nats per move of "knows everything" and of "rarely turns back"."""
-    distances = {name: _distances(mazes[name]) for name in {trial.task for trial in trials}}
+    to_goal = {name: _steps_to_goal(mazes[name]) for name in {trial.task for trial in trials}}
     far, back, blocked, taken = [], [], [], []
     for trial in trials:
         maze, path = mazes[trial.task], trial.path
         for i in range(len(path) - 1):
             options = neighbours(path[i])
-            far.append([distances[trial.task].get(cell, 0) for cell in options])
+            far.append([to_goal[trial.task].get(cell, 0) for cell in options])
             back.append([i > 0 and cell == path[i - 1] for cell in options])
             blocked.append([not maze.is_floor(cell) for cell in options])
             taken.append(options.index(path[i + 1]))
@@ -40,12 +40,5 @@ def baselines(mazes: dict[str, Maze], trials: Sequence[Trial]) -> tuple[float, f
     return best(np.array(far, np.float64)), best(np.array(back, np.float64))
 
 
-def _distances(maze: Maze) -> dict[Cell, int]:
-    distances, queue = {maze.goal: 0}, deque([maze.goal])
-    while queue:
-        here = queue.popleft()
-        for cell in neighbours(here):
-            if maze.is_floor(cell) and cell not in distances:
-                distances[cell] = distances[here] + 1
-                queue.append(cell)
-    return distances
+def _steps_to_goal(maze: Maze) -> dict[Cell, int]:
+    return distances(maze.goal, lambda cell: filter(maze.is_floor, neighbours(cell)))

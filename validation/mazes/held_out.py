@@ -10,7 +10,7 @@ from mazes.baselines import baselines
 from mazes.conversion import all_known, task_text
 from mazes.data import Condition, DataSet, Trial
 from mazes.walkers import BELIEFS_OFF, TUNED_ON, WALKERS
-from mazes.walks import nats, next_move, walked
+from mazes.walks import nats, next_move, walk_evidence
 from tomcom_inference import Tracker
 from tomcom_ros import InputError
 from tomcom_study import Fit, PastRun, fit
@@ -30,7 +30,7 @@ def held_out(
     runs = []
     for trial in trials:
         task = parse_task(texts[trial.task])
-        evidence = walked(task, trial)
+        evidence = walk_evidence(task, trial)
         runs.append(
             PastRun(
                 participant=str(trial.participant),

@@ -9,7 +9,7 @@ from tomcom_ros import Evidence, Press
 from tomcom_tasks import Task
 
 
-def walked(task: Task, trial: Trial) -> list[Evidence]:
+def walk_evidence(task: Task, trial: Trial) -> list[Evidence]:
     """The start, and one for each move. She saw no hint, so none counts as shown."""
     presses = (Press(actor="human", action=move) for move in trial.moves)
     return evidence_of(task, task.parameters, presses)

@@ -1,4 +1,4 @@
-"""All filters on the same unassisted episodes, each with the planner deciding in silence."""
+"""All filters on the same unassisted episodes, each with a planner whose hints are not shown."""
 
 from argparse import Namespace
 from collections import defaultdict
@@ -8,7 +8,7 @@ from time import thread_time
 import numpy as np
 
 from simulated.members import NONE
-from simulated.runs import Job, Mean, Run, jobs, spread_out, table
+from simulated.runs import Job, Mean, Run, jobs, print_table, run_jobs
 from tomcom_planner import Assistant
 from tomcom_sim import Trace, simulate
 from tomcom_tasks import Task, parse_task
@@ -56,7 +56,7 @@ def score_job(job: Job) -> list[list[Scores]]:
 def filters(options: Namespace) -> dict[str, bool]:
     count, rows = max(2, options.episodes // 25), []
     work = jobs([Run("mistaken", settings) for settings in (NONE, *FILTERS)], count, options.seed)
-    episodes = [each for chunk in spread_out(score_job, work, options) for each in chunk]
+    episodes = [each for chunk in run_jobs(score_job, work, options) for each in chunk]
     claims = {}
     for i, name in enumerate(FILTERS):
         pooled = {
@@ -81,7 +81,7 @@ def filters(options: Namespace) -> dict[str, bool]:
                 f"{np.median(pooled['ms']):.1f}",
             ]
         )
-    table(
+    print_table(
         f"The filters on sushi, with mistaken: {count} episodes.",
         ["settings", "nats/press", "over the bank", "Brier", "foreseen", "needless", "ms/step"],
         rows,

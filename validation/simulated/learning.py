@@ -7,7 +7,7 @@ import numpy as np
 
 from simulated.members import NONE, THRESHOLD, TOMCOM
 from simulated.other_tasks import TASKS
-from simulated.runs import Job, Run, gain, jobs, per_100, play, spread_out, table
+from simulated.runs import Job, Run, gain, jobs, per_100, play, print_table, run_jobs
 from tomcom_inference import Tracker
 from tomcom_sim import simulate
 from tomcom_tasks import parse_task
@@ -28,7 +28,7 @@ WITHOUT = (
 )
 
 
-def _doubt(aspect: str, case: str) -> str:
+def _wrong_key(aspect: str, case: str) -> str:
     return f"{aspect}: P(wrong) while she has it {case}"
 
 
@@ -43,7 +43,7 @@ def read_job(job: Job) -> dict[str, list[float]]:
             for j in np.flatnonzero(situation.matters & ~task.known).tolist():
                 case = "right" if hers[j] == evidence.state[j] else "wrong"
                 doubt = 1 - situation.belief_in(j)[situation.truth[j]]
-                found[_doubt(task.aspects[j].name, case)].append(doubt)
+                found[_wrong_key(task.aspects[j].name, case)].append(doubt)
         found["rationality"].append(situation.awareness().rationality)
         found["heed"].append(situation.awareness().heed)
     return found
@@ -53,17 +53,19 @@ def learning(options: Namespace) -> dict[str, bool]:
     count, rows = max(2, options.episodes // 25), []
     means: dict[tuple[str, str], float] = defaultdict(lambda: np.nan)
     for quantity, run in READINGS:
-        chunks = spread_out(read_job, jobs([run], count, options.seed), options)
+        chunks = run_jobs(read_job, jobs([run], count, options.seed), options)
         for key in sorted({key for each in chunks for key in each if key.startswith(quantity)}):
             values = np.concatenate([each.get(key, []) for each in chunks])
             means[key, run.participant] = float(values.mean())
             rows.append([key, run.participant, run.task, f"{values.mean():.2f}"])
-    table(f"What the bank infers: {count} episodes.", ["quantity", "person", "task", "mean"], rows)
+    print_table(
+        f"What the bank infers: {count} episodes.", ["quantity", "person", "task", "mean"], rows
+    )
 
     count = max(2, options.episodes // 5)
     pairs = [(run, run._replace(settings=f"{TOMCOM} {off}"), off) for run, off in WITHOUT]
     played = play([run for pair in pairs for run in pair[:2]], count, options.seed, options)
-    table(
+    print_table(
         f"The planner against itself with a part switched off: {count} paired episodes.",
         ["person", "against", "hints/100", "hints/100 there", "gain"],
         (
@@ -81,7 +83,7 @@ def learning(options: Namespace) -> dict[str, bool]:
         for trait, who in (("rationality", "hasty"), ("heed", "heedless"))
     }
     for aspect, who in (("working_on", "single_minded"), ("goal", "mistaken")):
-        wrong, right = (means[_doubt(aspect, case), who] for case in ("wrong", "right"))
+        wrong, right = (means[_wrong_key(aspect, case), who] for case in ("wrong", "right"))
         claims[f"{aspect} is doubted twice as much while she has it wrong"] = wrong > 2 * right
     return claims | {
         f"no reward is lost against '{off}'": not gain(played[run], played[other]).negative

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from simulated.runs import TUNING_SEED, Run, averaged, cut, gain, per_100, play, table
+from simulated.runs import TUNING_SEED, Run, averaged, cut, gain, per_100, play, print_table
 from tomcom_sim import Outcome, total
 from tomcom_sim.people.registry import PANEL
 
@@ -19,7 +19,7 @@ DEVIATIONS = (
     *(f"policy=deviation dictations={k}" for k in (1, 2, 3)),
     *(f"policy=deviation deviation={variant}" for variant in ("warn", "everything")),
 )
-# One parameter each, and as many values for the one as for the other.
+# For a fair comparison, the planner and the threshold each tune one parameter over three values.
 PLANNERS = (TOMCOM, f"{TOMCOM} debt=3", f"{TOMCOM} debt=5")
 GRIDS = (*PLANNERS, THRESHOLD, *OTHER_THRESHOLDS)
 ALL = "all"
@@ -38,7 +38,7 @@ def _results(settings: Sequence[str], episodes: int, seed: int, options: Namespa
 def tuning(options: Namespace) -> dict[str, bool]:
     episodes = max(2, options.episodes // 25)
     results = _results([NONE, *GRIDS, *DEVIATIONS], episodes, TUNING_SEED, options)
-    table(
+    print_table(
         f"Tuning, on other seeds: {episodes} episodes for each member, all members together.",
         ["settings", "errors cut", "belief errors cut", "hints/100", "over none"],
         (_row(s, results) for s in (*GRIDS, *DEVIATIONS)),
@@ -67,7 +67,7 @@ def other_thresholds(options: Namespace) -> dict[str, bool]:
     results |= _results(OTHER_THRESHOLDS, episodes, options.seed, options)
     thresholds = sorted([THRESHOLD, *OTHER_THRESHOLDS])
     leads = {s: gain(results[ALL, TOMCOM], results[ALL, s]) for s in thresholds}
-    table(
+    print_table(
         f"Each threshold, over all members: {episodes} paired episodes for each.",
         [
             "settings",
@@ -96,7 +96,7 @@ def members(options: Namespace) -> dict[str, bool]:
     people, others = (*PANEL, ALL), (NONE, BEST_DEVIATION, THRESHOLD)
     over = {who: [gain(results[who, TOMCOM], results[who, s]) for s in others] for who in people}
     cuts = {who: cut(results[who, TOMCOM], results[who, NONE], "belief_errors") for who in people}
-    table(
+    print_table(
         f"The planner on sushi: {options.episodes} paired episodes for each member, 95% intervals.",
         [
             *("person", "errors/100 alone", "belief errors cut", "hints/100"),
@@ -113,7 +113,7 @@ def members(options: Namespace) -> dict[str, bool]:
             for who in people
         ),
     )
-    table(
+    print_table(
         "Each policy, over all members.",
         ["settings", "errors cut", "belief errors cut", "hints/100", "over none"],
         (_row(s, results) for s in (TOMCOM, THRESHOLD, BEST_DEVIATION)),

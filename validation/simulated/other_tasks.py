@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 
 from simulated.members import MOST_LOSS, NONE, THRESHOLD, TOMCOM
-from simulated.runs import Run, averaged, gain, play, table
+from simulated.runs import Run, averaged, gain, play, print_table
 from tomcom_sim import total
 
 HERE = Path(__file__).resolve().parent
@@ -35,7 +35,7 @@ def other_tasks(options: Namespace) -> dict[str, bool]:
         )
         if name == "unequal costs":
             claims[f"{name}: more reward than the best threshold"] = gains[2].positive
-    table(
+    print_table(
         f"The planner on other tasks: {count} paired episodes, mean of {' and '.join(PEOPLE)}.",
         ["task", "over none", "over sushi's threshold", "over the task's best", "which is"],
         rows,

@@ -4,7 +4,7 @@ from argparse import Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from simulated.runs import spread_out, table
+from simulated.runs import print_table, run_jobs
 from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.evaluation import figures
 from tomcom_study.analysis.evaluation.labels import labelled_errors
@@ -20,7 +20,7 @@ LEAST_PREVENTED = 0.4
 def roc(options: Namespace) -> dict[str, bool]:
     task, count = load_task("sushi"), max(2, options.episodes // 5)
     alone = task.parameters.changed({"policy": "none", "seed": options.seed})
-    runs = spread_out(
+    runs = run_jobs(
         play, [EpisodeJob(task.text, alone, "mistaken", i) for i in range(count)], options
     )
     with TemporaryDirectory() as folder:
@@ -36,7 +36,7 @@ def roc(options: Namespace) -> dict[str, bool]:
         value, low, high = (100 * at[point][name + end] for end in ("", "_low", "_high"))
         return f"{value:.{digits}f} ({low:.{digits}f} to {high:.{digits}f})"
 
-    table(
+    print_table(
         f"The ROC in percent: {count} episodes. The curves are in {options.keep / 'roc.svg'}.",
         ["policy", "setting", "TPR, strict", "TPR, lenient", "FPR, strict"],
         (

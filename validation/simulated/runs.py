@@ -26,7 +26,7 @@ R = TypeVar("R")
 
 class Run(NamedTuple):
     participant: str
-    settings: str  # as for --set, apart by spaces
+    settings: str  # KEY=VALUE pairs as for --set, separated by spaces
     task: str = "sushi"  # its name or path
 
 
@@ -60,7 +60,7 @@ class Mean:
         return f"{self.value:+{digits or '.2f'}} ± {self.margin:{digits or '.2f'}}"
 
 
-def arguments(description: str | None) -> argparse.ArgumentParser:
+def make_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--episodes", type=int, default=500, help="for each person and policy")
     parser.add_argument("--seed", type=int, default=1, help=f"all tuning uses {TUNING_SEED}")
@@ -70,7 +70,7 @@ def arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def parsed(parser: argparse.ArgumentParser) -> argparse.Namespace:
+def parse_options(parser: argparse.ArgumentParser) -> argparse.Namespace:
     options = parser.parse_args()
     if options.episodes < 2 or options.seed < 0 or (options.cores or 1) < 1:
         parser.error("Give at least 2 episodes and 1 core, and a seed of at least 0.")
@@ -93,7 +93,7 @@ def jobs(runs: Sequence[Run], episodes: int, seed: int) -> list[Job]:
     ]
 
 
-def spread_out(work: Callable[[J], R], all_jobs: list[J], options: argparse.Namespace) -> list[R]:
+def run_jobs(work: Callable[[J], R], all_jobs: list[J], options: argparse.Namespace) -> list[R]:
     return sweep(
         work,
         all_jobs,
@@ -131,8 +131,8 @@ def play(
     for run in dict.fromkeys(runs):
         groups.setdefault((run.participant, run.task), []).append(run)
     work = [(group, job) for group in groups.values() for job in jobs(group, episodes, seed)]
-    work.sort(key=lambda each: each[1].first)  # a shorter run can then use what is there
-    chunks = spread_out(play_job, [job for _, job in work], options)
+    work.sort(key=lambda each: each[1].first)  # so that a run with fewer episodes reuses the chunks
+    chunks = run_jobs(play_job, [job for _, job in work], options)
     outcomes: dict[Run, list[Outcome]] = {}
     for (group, _), chunk in zip(work, chunks, strict=True):
         for run, own in zip(group, chunk, strict=True):
@@ -147,7 +147,7 @@ def averaged(people: list[list[Outcome]]) -> list[Outcome]:
 
 
 def gain(these: list[Outcome], those: list[Outcome]) -> Mean:
-    """In net reward per episode."""
+    """The paired difference in net reward per episode."""
     return Mean.of(a.reward - b.reward for a, b in zip(these, those, strict=True))
 
 
@@ -161,7 +161,7 @@ def per_100(outcomes: list[Outcome], kind: str) -> float:
     return float(100 * getattr(total(outcomes), kind) / max(total(outcomes).actions, 1))
 
 
-def table(title: str, head: list[str], rows: Iterable[Iterable[object]]) -> None:
+def print_table(title: str, head: list[str], rows: Iterable[Iterable[object]]) -> None:
     """Prints Markdown, which also reads well in a terminal."""
     cells = [head, *([format(cell) for cell in row] for row in rows)]
     widths = [max(map(len, column)) for column in zip(*cells, strict=True)]

@@ -18,19 +18,19 @@ class _Node:
 
 
 class SharedBanks:
-    """Makes banks that look up what another has worked out for the very same observations."""
+    """A `make_filter` whose banks share a tree of posteriors, keyed by the observations so far."""
 
     def __init__(self) -> None:
         self._roots: dict[object, _Node] = {}
 
-    def __call__(self, model: HumanModel, start: States) -> "_Follower":
+    def __call__(self, model: HumanModel, start: States) -> "_CachedBank":
         key = model.task, model.parameters.model_dump_json(exclude=POLICY_PARAMETERS), bytes(start)
         if key not in self._roots:
             self._roots[key] = _Node(Bank(model, start))
-        return _Follower(self._roots[key])
+        return _CachedBank(self._roots[key])
 
 
-class _Follower:
+class _CachedBank:
     def __init__(self, node: _Node) -> None:
         self._node = node
 

@@ -6,7 +6,7 @@ from itertools import product
 from typing import NamedTuple
 
 from simulated.members import BEST_DEVIATION, NONE, THRESHOLD, TOMCOM
-from simulated.runs import Job, Mean, cut, per_100, play_job, spread_out, table
+from simulated.runs import Job, Mean, cut, per_100, play_job, print_table, run_jobs
 from tomcom_planner.policies.learning.table_file import table_text
 from tomcom_planner.policies.learning.task_table import new_table
 from tomcom_ros.core.parameters import parse_settings
@@ -15,9 +15,13 @@ from tomcom_sim.people.registry import PANEL
 from tomcom_study.analysis.training.learning import NoFilter, train
 from tomcom_tasks import load_task, parse_task
 
-TEACHER = "mistaken"
-OTHERS = tuple(name for name in PANEL if name not in (TEACHER, "informed"))
-GROUPS = {f"{TEACHER}, as in training": (TEACHER,), "the others": OTHERS, "informed": ("informed",)}
+TRAINED_ON = "mistaken"
+OTHERS = tuple(name for name in PANEL if name not in (TRAINED_ON, "informed"))
+GROUPS = {
+    f"{TRAINED_ON}, as in training": (TRAINED_ON,),
+    "the others": OTHERS,
+    "informed": ("informed",),
+}
 LEARNED = "policy=learned"
 LEAST_CUT = 0.4
 RIVALS = (NONE, TOMCOM, THRESHOLD, BEST_DEVIATION)
@@ -35,7 +39,7 @@ def trial(job: Trial) -> dict[str, dict[str, list[Outcome]]]:
     task = parse_task(job.task)
     parameters = task.parameters.changed({"seed": job.seed})
     learnt = new_table(task, parameters.hint_cost)
-    deque(train(learnt, task, parameters, [TEACHER], job.lessons, compare=False), 0)
+    deque(train(learnt, task, parameters, [TRAINED_ON], job.lessons, compare=False), 0)
     parameters = parameters.changed({"policy": "learned", "learned_table": table_text(learnt)})
     settings = [parse_settings([*each.split(), f"seed={job.seed}"]) for each in RIVALS]
     results: dict[str, dict[str, list[Outcome]]] = {group: {} for group in GROUPS}
@@ -52,7 +56,7 @@ def trial(job: Trial) -> dict[str, dict[str, list[Outcome]]]:
 def sushi(seeds: range, options: Namespace) -> dict[str, bool]:
     text = load_task("sushi").text
     jobs = [Trial(text, seed, options.lessons, options.episodes) for seed in seeds]
-    results = spread_out(trial, jobs, options)
+    results = run_jobs(trial, jobs, options)
 
     def pooled(group: str, policy: str) -> list[Outcome]:
         return [outcome for each in results for outcome in each[group][policy]]
@@ -62,7 +66,7 @@ def sushi(seeds: range, options: Namespace) -> dict[str, bool]:
         return Mean.of((a.reward - b.reward) / options.episodes for a, b in totals)
 
     rows = list(product(GROUPS, (LEARNED, *RIVALS[1:])))
-    table(
+    print_table(
         f"Sushi: {len(seeds)} seeds, each with {options.lessons} episodes of training and "
         f"{options.episodes} paired ones for each group. Net reward per episode, 95% intervals.",
         ["people", "policy", "errors cut", "hints/100", "over none", "over learned"],
@@ -80,7 +84,7 @@ def sushi(seeds: range, options: Namespace) -> dict[str, bool]:
     )
     taught = next(iter(GROUPS))
     return {
-        f"the learned policy removes {LEAST_CUT:.0%} of {TEACHER}'s errors": (
+        f"the learned policy removes {LEAST_CUT:.0%} of {TRAINED_ON}'s errors": (
             cut(pooled(taught, LEARNED), pooled(taught, NONE)) >= LEAST_CUT
         ),
         "planning earns more than learning in each group": all(

@@ -95,9 +95,10 @@ def task_text(layout: Layout, scenario: Scenario, student: Student) -> str:
             "place": {"values": [*places, "gone"], "known": True},
             # A look sets `seen`, so that `far` keeps what she expected before it.
             "seen": {"values": ["nothing yet", *CONTENTS], "known": True},
-            "far": _open(CONTENTS, student.concentration) | {"start": scenario.far_spot_holds},
+            "far": _uniform_aspect(CONTENTS, student.concentration)
+            | {"start": scenario.far_spot_holds},
             # She is sure of what she likes. The true values are never used.
-            **{f"likes {truck}": _open(RATINGS, 0.001) for truck in TRUCKS},
+            **{f"likes {truck}": _uniform_aspect(RATINGS, 0.001) for truck in TRUCKS},
         },
         "actions": actions,
         "goal": {"place": "gone"},
@@ -128,7 +129,7 @@ def _discounted(time: int, count: int) -> float:
     return sum(DISCOUNT ** (time + i) for i in range(count))
 
 
-def _open(values: Sequence[object], concentration: float) -> Data:
+def _uniform_aspect(values: Sequence[object], concentration: float) -> Data:
     prior = dict.fromkeys(values, 1 / len(values))
     return {"values": list(values), "prior": prior, "concentration": concentration}
 

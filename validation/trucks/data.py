@@ -1,6 +1,6 @@
 """Read and check the data set. Cells are (x, y), with y to the north."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -9,6 +9,7 @@ from typing import Literal
 
 import numpy as np
 from _arrays import Floats
+from _distances import distances
 from outside import CURE, read_json, read_json_lines
 from pydantic import BaseModel, Field, TypeAdapter
 
@@ -41,14 +42,13 @@ class Layout(BaseModel):
 
     def distances(self, start: Cell, ends: frozenset[Cell] = frozenset()) -> dict[Cell, int]:
         """Steps to each cell that can be reached without passing through one of `ends`."""
-        distances, queue = {start: 0}, deque([start])
-        while queue:
-            x, y = here = queue.popleft()
-            for cell in () if here in ends else ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)):
-                if self.is_floor(cell) and cell not in distances:
-                    distances[cell] = distances[here] + 1
-                    queue.append(cell)
-        return distances
+
+        def neighbours(here: Cell) -> list[Cell]:
+            x, y = here
+            beside = ((x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1))
+            return [] if here in ends else [cell for cell in beside if self.is_floor(cell)]
+
+        return distances(start, neighbours)
 
 
 class Scenario(BaseModel):
