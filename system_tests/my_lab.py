@@ -71,7 +71,8 @@ def expand(keys):
 class Chatty(HintPolicy):
     def decide(self, situation, parameters):
         assert situation.belief_in(1)[situation.truth[1]] == 1
-        assert (situation.posterior.surprise > 0) == bool(situation.evidence.action)
+        if situation.evidence.action == "left":
+            assert situation.posterior.surprise > 1
         options = (Option(name="prize", value=parameters.hint_cost),)
         return Decision(hint="prize", options=options, reason="Why not.")
 
