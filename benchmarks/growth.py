@@ -28,7 +28,7 @@ from _grown_tasks import assembly, kitchen
 
 from tomcom_bringup import cli
 from tomcom_planner import Assistant
-from tomcom_planner.assistant import warm_up_assistant
+from tomcom_planner.chain import warm_up_assistant
 from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import Task, load_task, parse_task
 

@@ -164,6 +164,12 @@
     # Time that an offer waits for her answer. (0.05 to 600, in s)
     # offer_seconds: 10.0
 
+    # false leaves the topic belief to a node of your own.
+    # inference: True
+
+    # false leaves the topic hints/requests to a node of your own.
+    # planner: True
+
     # Time without a step before an idle tick. (0.05 to 600, in s)
     # idle_seconds: 3.0
 

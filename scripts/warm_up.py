@@ -1,6 +1,6 @@
 """Solve the largest task and compile the kernels once, before parallel tests would each do so."""
 
-from tomcom_planner.assistant import warm_up_assistant
+from tomcom_planner.chain import warm_up_assistant
 from tomcom_tasks import load_task
 
 if __name__ == "__main__":

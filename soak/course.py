@@ -100,7 +100,7 @@ class Course:
         rig, watch, problems = self._rig, self._rig.watch, self._rig.operator.problems
         began, since, step = monotonic(), time.time(), len(watch.steps)
         actors = {HUMAN, *(each.actor for each in watch.steps)}
-        unwell = set(rig.nodes.names)
+        unwell = set(rig.nodes.node_names)
         confirmed_at = -inf
 
         def lacking() -> list[str]:
@@ -140,11 +140,10 @@ class Course:
         rig, watch = self._rig, self._rig.watch
         self._tell("Ending the run, and replaying it.")
         try:
-            rig.nodes.stop("robot", *NODE_NAMES.values(), "task")
+            rig.nodes.stop(*NODE_NAMES.values())
+            rig.nodes.stop(*(name for name in rig.nodes.names if "task" in name.split("+")))
             watch.catch_up()
             self._await(lambda: [] if watch.evidence.step == len(watch.steps) else ["evidence"])
-            rig.nodes.stop("evidence")
-            watch.catch_up()
             last = watch.evidence.number
             self._await(lambda: [] if watch.decision.number == last else ["the last decision"])
         except CutShort as reason:

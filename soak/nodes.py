@@ -1,4 +1,4 @@
-"""The nodes of a soak, each in a process of its own and with a log."""
+"""The processes of a soak, each with a log."""
 
 import os
 from collections.abc import Iterable, Mapping
@@ -18,10 +18,11 @@ class Nodes:
     def __init__(
         self, processes: Iterable[Process], logs: Path, environment: Mapping[str, str]
     ) -> None:
-        self._processes = {each.executable: each for each in processes}
+        self._processes = {each.name: each for each in processes}
         self._logs, self._environment = logs, {**os.environ, **environment}
         self._running: dict[str, Popen[bytes]] = {}
         self.names = list(self._processes)
+        self.node_names = [name for each in self._processes.values() for name in each.nodes]
 
     def log(self, name: str) -> Path:
         return self._logs / f"{name}.log"

@@ -16,6 +16,8 @@ from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.operator_node import OperatorNode
 from tomcom_bringup.runtime.processes import Process, device_processes, free_port, run_processes
 from tomcom_hw.robot.settings import read_robot
+from tomcom_ros.core.journal import read_run
+from tomcom_ros.core.parameters import Parameters
 from tomcom_sim.stand_ins.bench import Bench, bench
 
 
@@ -41,10 +43,11 @@ def open_rig(folder: Path) -> Iterator[Rig]:
         clock = SteppedClock(lab)
         stand_ins = stack.enter_context(bench(lab))
         port = free_port(0)
+        parameters = Parameters.model_validate_json(read_run(folder).parameters)
         display = {"lab": str(lab), "watched": True, "port": port}
         processes = [
             *device_processes(lab, configured(lab), motion=True),
-            *run_processes(folder, display=display, robot={"arm": True}),
+            *run_processes(folder, parameters, display, arm=True),
             Process("markers", {"lab": str(lab)}),
         ]
         nodes = Nodes(processes, logs, clock.environment)

@@ -13,7 +13,7 @@ from rosgraph_msgs.msg import Clock
 
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.run_folder import new_run
-from tomcom_bringup.runtime.run_nodes import NODES, make_node
+from tomcom_bringup.runtime.run_nodes import core_nodes, make_node
 from tomcom_msgs import msg
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
@@ -51,7 +51,8 @@ def record_short_run(folder):
         until(graph, lambda: decisions.extend(journal.read_new()) or len(decisions) >= goal)
 
     with Graph() as graph:
-        nodes = {name: graph.add(make_node(name, folder)) for name in NODES}
+        _, recorder, *_ = map(graph.add, core_nodes(folder))
+        graph.add(make_node("robot", folder))
         graph.add(ParticipantNode(folder))
         operator = graph.add(BaseNode("operator"))
         decide(8)
@@ -59,7 +60,7 @@ def record_short_run(folder):
             assert set_parameter(graph, operator, name, value).successful
             decide(6)
         graph.settle()
-        until(graph, lambda: nodes["recorder"].flush() or _is_whole(folder))
+        until(graph, lambda: recorder.flush() or _is_whole(folder))
     return folder
 
 

@@ -20,6 +20,8 @@ from tomcom_study.replay.source import from_recording, replay
 UNUSED = {
     topics.PAUSE,
     topics.BLANK,
+    topics.CHANGES,
+    topics.USED_BELIEF,
     topics.ACTION_STATES,
     topics.REACTIONS,
     topics.ANSWERS,

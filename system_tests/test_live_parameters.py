@@ -8,7 +8,6 @@ from tomcom_bringup.runtime.run_folder import new_run
 from tomcom_inference.evidence_node import EvidenceNode
 from tomcom_planner.node import PlannerNode
 from tomcom_ros.core import topics
-from tomcom_ros.core.changes import change_journal
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.parameters import CHANGEABLE, definitions
 from tomcom_ros.node.base import BaseNode
@@ -50,7 +49,7 @@ def test_a_bad_change_is_refused_with_the_reason_and_leaves_no_trace(graph, tmp_
         assert not result.successful
         assert reason in result.reason
     assert planner.wanted == planner.settings
-    assert not change_journal(tmp_path).read_new()
+    assert not Journal(tmp_path, topics.CHANGES).read_new()
 
 
 def test_a_change_counts_once_whichever_node_restarts(graph, tmp_path):

@@ -137,7 +137,7 @@ def test_sim_takes_changes_respawns_and_replays(tmp_path):
         assert "successful" in change("policy", "threshold")
         assert "out of range" in change("hint_cost", -1)
         assert "Did you mean 'hint_cost'" in change("hint_cots", 1)
-        for name in ("planner", "task", "recorder"):
+        for name in ("chain", "recorder"):
             kill(launch, name)
         goes_on()
     changes = [c for each in Recording(run).read(topics.EVIDENCE) for c in each.changes]

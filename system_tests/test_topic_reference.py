@@ -11,7 +11,12 @@ from tomcom_ros.core.topics import Delivery
 from tomcom_ros.node.base import BaseNode
 from tomcom_study.recorder_node import STANDARD
 
-QOS = {Delivery.EVENT: "reliable", Delivery.LATCHED: "latched", Delivery.STREAM: "best effort"}
+QOS = {
+    Delivery.EVENT: "reliable",
+    Delivery.LATCHED: "latched",
+    Delivery.STREAM: "best effort",
+    Delivery.HISTORY: "history",
+}
 
 
 def test_the_manual_has_each_topics_type_qos_and_rate():

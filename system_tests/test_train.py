@@ -48,7 +48,7 @@ def test_a_live_run_that_learns_replays_exactly_and_gives_its_table(run, tmp_pat
 
     from tomcom_bringup.runtime.graph import Graph
     from tomcom_bringup.runtime.run_folder import new_run
-    from tomcom_bringup.runtime.run_nodes import NODES, make_node
+    from tomcom_bringup.runtime.run_nodes import core_nodes, make_node
     from tomcom_ros.core import topics
     from tomcom_ros.core.journal import Journal, read_run
     from tomcom_sim.node import ParticipantNode
@@ -58,8 +58,9 @@ def test_a_live_run_that_learns_replays_exactly_and_gives_its_table(run, tmp_pat
     parameters = sushi.parameters.changed(QUICK | settings | {"policy": "learned"})
     folder = new_run(sushi, parameters, tmp_path / "bag")
     with Graph() as graph:
-        for name in NODES:
-            graph.add(make_node(name, folder))
+        for node in core_nodes(folder):
+            graph.add(node)
+        graph.add(make_node("robot", folder))
         graph.add(ParticipantNode(folder))
         until(graph, lambda: len(Journal(folder, topics.DECISIONS).read_new()) > 15)
         graph.settle()

@@ -9,7 +9,6 @@ import psutil
 import pytest
 
 from soak.__main__ import main
-from tomcom_bringup.runtime.processes import MODULES
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -22,7 +21,11 @@ def test_a_brief_soak_keeps_every_promise(tmp_path):
     result = json.loads(finished.stdout)
     devices = ("arm", "eye tracker", "person board", "shared board", "robot board")
     assert {name for name, count in result["faults"].items() if count} >= {
-        *(f"{node} killed" for node in MODULES.keys() - {"participant", "replay"}),
+        *(
+            f"{node} killed"
+            for node in ("ur5", "buttons", "gaze", "display", "recorder", "markers")
+        ),
+        "gate+planner+inference+evidence+task+robot killed",
         *(f"{device} {kind}" for device in devices for kind in ("dropped", "silent", "babbling")),
         *("clock stepped forwards", "clock stepped back", "browser reloaded"),
     }

@@ -11,10 +11,10 @@ from command_line import wait_for
 from soak import promises
 from soak.promises import Sighting
 from tomcom_bringup.runtime.graph import Graph
-from tomcom_bringup.runtime.run_nodes import make_node
+from tomcom_bringup.runtime.run_nodes import LINKS, linked_nodes
 from tomcom_hw.buttons import protocol
 from tomcom_hw.robot.link import WorkerProcess
-from tomcom_planner.assistant import Assistant
+from tomcom_planner.chain import Assistant
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal, create_run
 from tomcom_ros.node.presses import PressSender
@@ -123,8 +123,7 @@ def test_a_recording_that_lacks_a_step_or_replays_otherwise(tmp_path, monkeypatc
     create_run(tmp_path, sushi.text, sushi.parameters.changed({"idle_seconds": 600}), 0)
     decisions = Journal(tmp_path, topics.DECISIONS)
     with Graph() as graph:
-        for name in ("recorder", "planner", "evidence", "task"):
-            node = graph.add(make_node(name, tmp_path))
+        *_, node = map(graph.add, linked_nodes(("recorder", *LINKS), tmp_path))
         PressSender(node).press("human", "take_rice")
         graph.spin(lambda: any(each.step for each in decisions.read_new()), 240)
     assert_breach(promises.differences(tmp_path), "")

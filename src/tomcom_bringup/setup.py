@@ -23,5 +23,7 @@ setup(
         ),
     ],
     extras_require={"test": ["pytest"]},
-    entry_points={"console_scripts": ["tomcom = tomcom_bringup.cli:main"]},
+    entry_points={
+        "console_scripts": ["tomcom = tomcom_bringup.cli:main", "chain = tomcom_bringup.chain:main"]
+    },
 )

@@ -12,7 +12,7 @@ import pytest
 from tomcom_bringup.launch.arguments import ARGUMENTS, refuse_misspelt
 from tomcom_bringup.launch.plan import make_plan
 from tomcom_bringup.runtime.processes import MODULES
-from tomcom_bringup.runtime.run_nodes import NODES
+from tomcom_bringup.runtime.run_nodes import NODES, link_groups
 from tomcom_hw.lab import write_settings
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import read_run
@@ -38,7 +38,8 @@ def plan_of(launch, **given):
 
 
 def started(launch, **given):
-    return {each.executable: each.parameters for each in plan_of(launch, **given).processes}
+    processes = plan_of(launch, **given).processes
+    return {name: each.parameters for each in processes for name in each.nodes}
 
 
 def source(module):
@@ -55,7 +56,8 @@ def test_each_executable_parameter_and_file_exists(launch):
         module = MODULES[process.executable]
         setup = (ROOT / "src" / process.package / "setup.py").read_text()
         assert f'"{process.executable} = {module}:main"' in setup
-        declared = re.findall(r'option\(\s*"(\w+)"', source(module) + source("tomcom_ros.node.run"))
+        modules = ["tomcom_ros.node.run", *(MODULES[name] for name in process.nodes)]
+        declared = re.findall(r'option\(\s*"(\w+)"', "".join(map(source, modules)))
         assert set(process.parameters) <= set(declared)
 
 
@@ -94,6 +96,22 @@ def test_a_second_computer_gets_only_devices_and_no_run_folder(tmp_path):
 def test_a_replay_starts_no_node_of_a_run_and_no_device():
     assert started("replay").keys() == {"replay", "markers"}
     assert started("sim").keys() == {*NODES, "participant", "markers"}
+
+
+@pytest.mark.parametrize("launch", ["sim", "lab"])
+@pytest.mark.parametrize("node", ["inference", "planner"])
+def test_a_node_is_left_out_of_the_chain_and_the_run_says_so(launch, node):
+    without = started(launch, **{node: "false"})
+    assert started(launch).keys() - without.keys() == {node}
+    run = read_run(Path(without["task"]["run"]))
+    assert getattr(Parameters.model_validate_json(run.parameters), node) is False
+
+
+def test_her_screen_does_not_wait_for_a_plugin():
+    assert link_groups(Parameters()) == [("gate", "planner", "inference", "evidence", "task")]
+    for plugin in ({"policy": "mine"}, {"filter": "mine"}):
+        groups = link_groups(Parameters().changed(plugin))
+        assert groups == [("planner", "inference"), ("gate", "evidence", "task")]
 
 
 def test_traffic_stays_on_the_machine_unless_asked():

@@ -53,6 +53,7 @@ def _start(context: Any, name: str, description: Any) -> list[Any]:
         node(
             package=process.package,
             executable=process.executable,
+            arguments=list(process.composed),
             ros_arguments=[*plan.ros_arguments, *as_arguments(process.parameters)],
             respawn=True,
             respawn_delay=RESPAWN_SECONDS,

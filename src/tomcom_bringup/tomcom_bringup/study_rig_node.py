@@ -16,7 +16,7 @@ from tomcom_bringup.runtime.devices import DeviceNodes
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.operator_node import OperatorNode
 from tomcom_bringup.runtime.run_folder import new_run
-from tomcom_bringup.runtime.run_nodes import NODES, make_node
+from tomcom_bringup.runtime.run_nodes import NODES, core_nodes, make_node
 from tomcom_display.observer.health import NodeProblems
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
@@ -107,19 +107,10 @@ class Rig:
 
     def _add_trial(self, graph: Graph, stage: Stage) -> TrialNode:
         lab, folder = self._setup.lab, self._session.trial_path(stage)
-        options: dict[str, dict[str, object]] = {
-            "display": {
-                "play": lab is None,
-                "watched": lab is not None,
-                "lab": lab,
-                "relayed": True,
-            },
-            "robot": {"arm": self._setup.motion},
-        }
-        nodes = {
-            name: graph.add(make_node(name, folder, **options.get(name, {}))) for name in NODES
-        }
-        self._status.stage, self._status.url = stage.id, nodes["display"].url
+        pages = {"play": lab is None, "watched": lab is not None, "lab": lab, "relayed": True}
+        display, *_ = map(graph.add, core_nodes(folder, **pages))
+        graph.add(make_node("robot", folder, arm=self._setup.motion))
+        self._status.stage, self._status.url = stage.id, display.url
         return graph.add(TrialNode(folder, stage.seconds))
 
     def _add_operator(self, graph: Graph) -> OperatorNode:

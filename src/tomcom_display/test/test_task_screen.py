@@ -8,7 +8,8 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 from display_rig import until  # noqa: E402
 
 from tomcom_planner.node import PlannerNode  # noqa: E402
-from tomcom_ros.core.changes import change_journal  # noqa: E402
+from tomcom_ros.core import topics  # noqa: E402
+from tomcom_ros.core.journal import Journal  # noqa: E402
 from tomcom_tasks import load_task  # noqa: E402
 
 SAFE = """
@@ -97,7 +98,7 @@ def test_she_sets_the_cost_of_hints(rig, visit):
             expect(page.locator("#participant .control .on")).to_have_count(bars)
         expect(more).to_be_disabled()
         expect(page.locator("#screen .control .on")).to_have_count(5)
-        changes = change_journal(rig.folder).read_new()
+        changes = Journal(rig.folder, topics.CHANGES).read_new()
         assert [(c.key, float(c.value)) for c in changes] == [("hint_cost", 1), ("hint_cost", 0.5)]
     finally:
         rig.stop_display()

@@ -64,6 +64,7 @@ class MarkersNode(BaseNode):
         self._heard: list[Latest[Any]] = []
         self._lights, self._gaze = self._hear(topics.LIGHTS), self._hear(topics.GAZE)
         self._evidence, self._belief = self._hear(topics.EVIDENCE), self._hear(topics.BELIEF)
+        self._used_belief = self._hear(topics.USED_BELIEF)
         self._awareness = self._hear(topics.AWARENESS)
         self._action_states = self._hear(topics.ACTION_STATES)
         self._hint, self._answer = self._hear(topics.HINTS_SHOWN), self._hear(topics.ANSWERS)
@@ -121,7 +122,7 @@ class MarkersNode(BaseNode):
             lights=self._lights.get(),
             gaze=self._gaze.get() if self._gaze.younger_than(STALE_GAZE_SECONDS) else None,
             evidence=self._evidence.get(),
-            belief=self._belief.get(),
+            belief=self._used_belief.get() or self._belief.get(),
             awareness=self._awareness.get(),
             action_states=self._action_states.get(),
             hint=self._current_hint(),

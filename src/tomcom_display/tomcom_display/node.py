@@ -22,9 +22,18 @@ from tomcom_display.server.inputs import Claimed, Covered, Input, Left, Levelled
 from tomcom_display.server.pages import PAGES, Server
 from tomcom_display.server.primary_window import COPIES, PrimaryWindow
 from tomcom_ros.core import topics
-from tomcom_ros.core.changes import change_journal
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import HUMAN, Answer, Hint, Lights, Pause, ScreenGaze, Step, TaskState
+from tomcom_ros.core.records import (
+    HUMAN,
+    Answer,
+    Change,
+    Hint,
+    Lights,
+    Pause,
+    ScreenGaze,
+    Step,
+    TaskState,
+)
 from tomcom_ros.node.presses import PressSender
 from tomcom_ros.node.process import GIVES_WAY, run_alone
 from tomcom_ros.node.run import RunNode
@@ -81,7 +90,6 @@ class DisplayNode(RunNode):
         self._help, self._helping = AcceptedHelp(), False
         self._levels = HintLevels(self.settings.hint_cost, task.turn_cost)
         self._post("hint_level", self._levels.nearest(self.settings.hint_cost))
-        self._changes = change_journal(self.folder)
         # As with `ros2 param set`, so that her choice is recorded and replayed.
         self._planner = (
             self.create_client(SetParameters, "planner/set_parameters") if control else None
@@ -147,7 +155,10 @@ class DisplayNode(RunNode):
         self.listen(topics.HINT_REQUESTS, self._observer.hint_sent)
         self.listen(topics.HINTS_DROPPED, self._observer.hint_dropped)  # the gate's and our own
         self.listen(topics.EVIDENCE, self._observer.evidence)
-        self.listen(topics.BELIEF, self._observer.belief)
+        self.follow_unnumbered(topics.CHANGES, self._on_change)
+        # A lab's own beliefs are shown as the planner has checked and used them.
+        used = self.settings.planner and not self.settings.inference
+        self.listen(topics.USED_BELIEF if used else topics.BELIEF, self._observer.belief)
         self.listen(topics.AWARENESS, self._observer.awareness)
         self.listen(topics.ACTION_STATES, partial(self._to_observer.post, "action_states"))
         self.listen(topics.ANSWERS, self._on_answer)
@@ -187,6 +198,10 @@ class DisplayNode(RunNode):
         self._to_observer.post(
             "state", asdict(state) | {"sensed": sensed(self._task, state.values)}
         )
+
+    def _on_change(self, change: Change) -> None:
+        if change.key == "hint_cost":
+            self._post("hint_level", self._levels.nearest(float(change.value)))
 
     def _on_lights(self, lights: Lights) -> None:
         self._post("lights", [light for light in lights.lights if light.actor == HUMAN])
@@ -262,9 +277,6 @@ class DisplayNode(RunNode):
         self._post_help()
         if self.problem in ("", COPIES):
             self.complain(self._window.problem)
-        for change in self._changes.read_new():
-            if change.key == "hint_cost":
-                self._post("hint_level", self._levels.nearest(float(change.value)))
         self.details["participant pages"] = self._to_participant.readers
         self.details["observer pages"] = self._to_observer.readers
 

@@ -8,7 +8,7 @@ import pytest
 from brute_force import ADDRESS, SHELF, SIZE, BruteForce
 from tiny_tasks import SORTING, Script, eventful, parcel, random_run, track
 
-from tomcom_inference import look_back
+from tomcom_inference import Tracker, look_back
 from tomcom_inference.belief.unexplained import MOST_ODDS, STARTS, STOPS, unexplained_after
 from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.filters import FILTERS
@@ -83,11 +83,11 @@ def test_errors_that_no_listed_belief_predicts_are_put_down_to_something_else(un
 
 
 def test_a_press_is_settled_after_the_stated_lag_and_at_most_twice_that(sorting):
-    smoother = Smoother(sorting, sorting.parameters.changed({"hindsight": 3}))
+    tracker, smoother = Tracker(sorting, sorting.parameters), Smoother(lag=3)
     settled = {
         press.evidence.number: evidence.number
         for evidence in play(sorting, "green " * 4 + "red " * 12)
-        for press in smoother.update(evidence)
+        for press in smoother.update(tracker.update(evidence), tracker.filter)
     }
     assert list(settled) == list(range(1, 17))
     assert all(3 <= at - number < 6 for number, at in settled.items() if at < 16)

@@ -1,5 +1,6 @@
 """The evidence node: it numbers each step and idle tick, with what she saw before it."""
 
+from collections import deque
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic, monotonic_ns
@@ -8,10 +9,10 @@ from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.gaze_timeline import CLOCK_STEP, PATIENCE
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_ros.core import topics
-from tomcom_ros.core.changes import change_journal
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import OVERTAKEN, Evidence, Hint, Pause, ScreenGaze, Step
+from tomcom_ros.core.records import OVERTAKEN, Answer, Evidence, Hint, Pause, ScreenGaze, Step
+from tomcom_ros.node.links import Links
 from tomcom_ros.node.process import run_alone
 from tomcom_ros.node.run import RunNode
 from tomcom_tasks import World, parse_task
@@ -24,8 +25,8 @@ MISTIMED = (
 
 
 class EvidenceNode(RunNode):
-    def __init__(self, folder: Path | None = None) -> None:
-        super().__init__("evidence", folder)
+    def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
+        super().__init__("evidence", folder, links)
         self._task = task = parse_task(self.run.task)
         self._journal = Journal(self.folder, topics.EVIDENCE)
         self._send = self.sender(topics.EVIDENCE)
@@ -41,16 +42,20 @@ class EvidenceNode(RunNode):
         for pause in Journal(self.folder, topics.PAUSE).read_new():
             past = pause.stamp <= self.now() + CLOCK_STEP  # or the clock was set back since
             self._maker.gaze.pause(pause if past else replace(pause, stamp=latest.stamp))
-        self._blanks = Journal(self.folder, topics.BLANK)
-        self._changes = change_journal(self.folder)
-        for change in self._changes.read_new()[sum(len(each.changes) for each in earlier) :]:
-            self._maker.change(change.key, change.value)
+        self.follow_unnumbered(topics.BLANK, self._maker.gaze.blank)
+        changes = Journal(self.folder, topics.CHANGES).read_new()
+        counted = changes[: sum(len(each.changes) for each in earlier)]
+        self.follow_unnumbered(
+            topics.CHANGES, lambda c: self._maker.change(c.key, c.value), counted
+        )
         # The gate journals what was shown, also while this node was down.
         shown = Journal(self.folder, topics.HINTS_SHOWN).read_new()
         recent = (hint for hint in shown if hint.step >= latest.step)  # stamps may have gone back
         self._shown = {hint.id: hint for hint in recent if hint.stamp > latest.stamp}
-        self._answer_journal = Journal(self.folder, topics.ANSWERS)
-        self._answers = self._answer_journal.read_new()[sum(bool(e.answer) for e in earlier) :]
+        self._answers: deque[Answer] = deque()  # each waits for the steps that came before it
+        answers = Journal(self.folder, topics.ANSWERS).read_new()
+        answered = answers[: sum(bool(each.answer) for each in earlier)]
+        self.follow_unnumbered(topics.ANSWERS, self._on_answer, answered)
         self.listen(topics.REACTIONS, self._maker.reacted)
         self.listen(topics.GAZE, self._on_gaze)
         self.listen(topics.ROBOT_STATUS, self._maker.gaze.arm.add_status)
@@ -95,19 +100,14 @@ class EvidenceNode(RunNode):
         for hint in [hint for hint in self._shown.values() if not stamp < hint.stamp <= ahead]:
             self._maker.shown(self._shown.pop(hint.id))
 
-    def _count_changes(self) -> None:
-        for change in self._changes.read_new():
-            self._maker.change(change.key, change.value)
-
-    def _count_blanks(self) -> None:
-        for blank in self._blanks.read_new():
-            self._maker.gaze.blank(blank)
+    def _on_answer(self, answer: Answer) -> None:
+        self._answers.append(answer)
+        self._count_answers()
 
     def _count_answers(self) -> None:
         """The end of an offer has an evidence of its own, unless a step or a pause ended it."""
-        self._answers += self._answer_journal.read_new()
         while self._answers and self._answers[0].step <= self._maker.latest.step:
-            answer = self._answers.pop(0)
+            answer = self._answers.popleft()
             self._maker.answered(answer)
             if answer.kind != OVERTAKEN:
                 self._count_hints_until(answer.stamp)
@@ -115,17 +115,15 @@ class EvidenceNode(RunNode):
 
     def _on_step(self, step: Step) -> None:
         self._skip_clock_step()
-        self._count_blanks()
-        self._count_answers()
+        if self.settings.offers:  # on another topic, the step may have overtaken an earlier answer
+            self.catch_up(topics.ANSWERS)
         self._count_hints_until(step.stamp)
-        self._count_changes()
         self._publish(self._maker.step(step))
+        self._count_answers()
 
     def _tick(self) -> None:
         task = self._task
         self._skip_clock_step()
-        self._count_blanks()
-        self._count_answers()
         if task.done(task.encode(self._maker.latest.state)[None])[0]:
             self._maker.gaze.pause(Pause(stamp=self._maker.latest.stamp, paused=True))
             return
@@ -133,12 +131,11 @@ class EvidenceNode(RunNode):
             return
         if abs(self.now() - self._quiet_since) < self.settings.idle_seconds * NANOSECONDS:
             return
-        step = self._maker.latest.step
+        number = self._maker.latest.number
         self.catch_up()
-        if step == self._maker.latest.step:
+        if number == self._maker.latest.number:
             now = self.now()
             self._count_hints_until(now)
-            self._count_changes()
             self._publish(self._maker.idle(now))
 
     def _publish(self, evidence: Evidence) -> None:

@@ -1,6 +1,6 @@
 # The expected belief of the person about one aspect.
 string name
-string truth             # the true value
-bool matters             # whether the aspect bears on the task now
-string[] values          # may end with "something else"
-float64[] probabilities  # one for each value
+string truth             # the true value; the planner does not read it
+bool matters             # whether the aspect bears on the task now; nor this
+string[] values          # in any order; "something else" stands for all that the task omits
+float64[] probabilities  # one for each value; they sum to 1

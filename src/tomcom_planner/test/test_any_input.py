@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.filters import FILTERS
-from tomcom_planner.assistant import Assistant
+from tomcom_planner.chain import Assistant
 from tomcom_planner.gate.hints import make_hint, possible_hints
 from tomcom_ros.core.records import Press, ScreenGaze
 from tomcom_tasks import World, load_task

@@ -76,7 +76,7 @@ def test_a_request_carries_the_words_the_step_and_the_reason():
     task = bets()
     assistant = assistant_for(task, hint_seconds=7)
     *_, (situation, decision) = map(assistant.update, Script(task).human("right").evidence)
-    hint = assistant.request(situation, decision)
+    hint = assistant.planner.request(situation, decision)
     assert (hint.name, hint.text, hint.step, hint.seconds) == ("prize", "prize: left", 1, 7)
     assert "most likely as 'right'" in hint.reason
 

@@ -104,7 +104,7 @@ def test_only_telling_everything_says_what_is_wrong_and_it_costs_each_thing_told
     script = Script(task).robot("fetch_small").human("clear")
     assistant = Assistant(task, task.parameters.changed(settings))
     *_, last = map(assistant.update, script.evidence)
-    hint = assistant.request(*last)
+    hint = assistant.planner.request(*last)
     traits = replace(Traits(false_beliefs=2), heed=1, doubt=0)
     person = Person(traits, task, task.start, np.random.default_rng(0))
     person.read(hint)

@@ -39,7 +39,9 @@ class RobotNode(RunNode):
         self._timer = self.create_timer(TICK_SECONDS, self._tick)
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
         if self.settings.offers:
-            self.follow(topics.DECISIONS, lambda decision: decision.number, 0, self._on_decision)
+            self.follow(
+                topics.DECISIONS, lambda decision: decision.number, 0, self._on_decision, skips=True
+            )
 
     def _tick(self) -> None:
         if self._move is None:

@@ -8,7 +8,7 @@ import pytest
 from scipy.stats import bootstrap
 
 from tomcom_inference import Tracker
-from tomcom_planner.assistant import make_policy
+from tomcom_planner.planner import make_policy
 from tomcom_ros.core.records import HELPER, OFFER, WIZARD
 from tomcom_sim.episode.loop import Episode
 from tomcom_study.analysis.evaluation.agreement import agreements

@@ -11,17 +11,25 @@ from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Evidence, Step
 from tomcom_ros.core.topics import R
+from tomcom_ros.node.links import Links
 from tomcom_ros.node.presses import PressSender
 from tomcom_ros.node.run import RunNode
+from tomcom_study.replay.numbers import ByNumber
+from tomcom_study.replay.source import Source
 
 
 class _Player(RunNode, Generic[R]):
     """Plays records at their own pace, times `rate`."""
 
     def __init__(
-        self, folder: Path, records: Iterable[R], rate: float, play: Callable[[R], None]
+        self,
+        folder: Path,
+        records: Iterable[R],
+        rate: float,
+        play: Callable[[R], None],
+        links: Links | None = None,
     ) -> None:
-        super().__init__("player", folder)
+        super().__init__("player", folder, links)
         self._records = iter(records)
         self._next = next(self._records, None)
         self._rate = rate
@@ -59,10 +67,13 @@ class EvidencePlayer(_Player[Evidence]):
     """Stands in for the task and evidence nodes with a recording's evidence.
 
     Its stamps keep their distances at any rate, since the policy reckons with a card's age.
+    It also stands in for a lab's own inference node, with the beliefs that were used.
     """
 
-    def __init__(self, folder: Path, evidence: Iterable[Evidence], rate: float) -> None:
-        super().__init__(folder, evidence, rate, self._publish)
+    def __init__(self, folder: Path, source: Source, rate: float, links: Links) -> None:
+        super().__init__(folder, source.evidence, rate, self._publish, links)
+        self._beliefs = ByNumber(source.used_beliefs)
+        self._send_belief = self.sender(topics.BELIEF)
         self._journal = Journal(folder, topics.EVIDENCE)
         self._send = self.sender(topics.EVIDENCE)
         self._shift: int | None = None
@@ -73,3 +84,5 @@ class EvidencePlayer(_Player[Evidence]):
         evidence = replace(evidence, stamp=evidence.stamp + self._shift)
         self._journal.append(evidence)
         self._send(evidence)
+        if not self.settings.inference and (belief := self._beliefs.get(evidence.number)):
+            self._send_belief(replace(belief, stamp=evidence.stamp))

@@ -10,7 +10,6 @@ from typing import Any
 from ament_index_python import get_package_share_directory
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
-from rclpy.serialization import serialize_message
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 from sensor_msgs.msg import JointState
@@ -21,12 +20,13 @@ from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Hint, Stamped
 from tomcom_ros.core.topics import Delivery, Topic
 from tomcom_ros.node.base import steady_clock
-from tomcom_ros.node.messages import message_class, qos, to_message
+from tomcom_ros.node.messages import message_class, qos
 from tomcom_ros.node.process import run_alone
 from tomcom_ros.node.run import JOURNAL_POLL_SECONDS, RunNode
 from tomcom_study.recording.bag_reader import Bag
 from tomcom_study.recording.bag_writer import BagWriter, Channel
 from tomcom_study.recording.reader import decoded
+from tomcom_study.recording.serializing import serialized
 from tomcom_study.recording.steady_time import StepWatch
 
 # A killed recorder loses at most this much, and a power cut as much again.
@@ -44,6 +44,7 @@ NUMBERED: dict[Topic[Any], tuple[str, int]] = {
     topics.STEPS: ("step", 1),
     topics.EVIDENCE: ("number", 0),
     topics.DECISIONS: ("number", 0),
+    topics.USED_BELIEF: ("number", 0),
 }
 
 
@@ -83,7 +84,9 @@ class RecorderNode(RunNode):
             self._write_record(topics.RUN, self.run)
         for topic, (counter, first) in NUMBERED.items():
             write = partial(self._write_record, topic)
-            self.follow(topic, attrgetter(counter), first + self._count(topic), write)
+            foreign = topic is topics.DECISIONS and not self.settings.planner
+            start = first + self._count(topic)
+            self.follow(topic, attrgetter(counter), start, write, skips=foreign)
         hints = earlier.messages((self._names[shown], shown.type_name))
         self._shown = {decoded(file, each, shown, Hint).id for file, each in hints}
         self._shown_journal = Journal(self.folder, topics.HINTS_SHOWN)
@@ -116,8 +119,8 @@ class RecorderNode(RunNode):
         profile = qos(Topic(name, Stamped, delivery), sending=False)
         self.create_subscription(kind, name, partial(self._write, name), profile, raw=True)
 
-    def _write_record(self, topic: Topic[Any], record: object) -> None:
-        self._write(self._names[topic], serialize_message(to_message(record)))
+    def _write_record(self, topic: Topic[Any], record: Stamped) -> None:
+        self._write(self._names[topic], serialized(_installed_types(), topic, record))
 
     def _write(self, name: str, data: bytes) -> None:
         time, ahead = (self.now(), 0) if self._simulated else self._watch.read()

@@ -6,6 +6,7 @@ the arm or show a hint.
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from rclpy.qos import QoSProfile
 
@@ -22,6 +23,11 @@ from tomcom_study.replay.playback import Outcome, Playback
 BELIEF = replace(topics.BELIEF, name="replay/belief")
 AWARENESS = replace(topics.AWARENESS, name="replay/awareness")
 DECISIONS = replace(topics.DECISIONS, name="replay/decisions")
+RECOMPUTED: dict[Topic[Any], Topic[Any]] = {
+    topics.BELIEF: BELIEF,
+    topics.AWARENESS: AWARENESS,
+    topics.DECISIONS: DECISIONS,
+}
 # The middleware holds this many messages while the node warms up or lags: a day of one a second.
 BACKLOG = 100_000
 LIVE_RUN = (
@@ -37,11 +43,10 @@ class ReplayNode(BaseNode):
         about = "Parameters to decide with instead of the recorded ones, each as KEY=VALUE."
         settings = self.option("settings", [*settings] or [""], about)
         self._playback = Playback(parse_settings(filter(None, settings)))
-        self._send_belief = self.sender(BELIEF)
-        self._send_awareness = self.sender(AWARENESS)
-        self._send_decision = self.sender(DECISIONS)
+        self._senders = {topic: self.sender(own) for topic, own in RECOMPUTED.items()}
         self.listen(topics.RUN, self._on_run)
         self._queue(topics.EVIDENCE, self._on_evidence)
+        self._queue(topics.USED_BELIEF, lambda used: self._publish(self._playback.add_belief(used)))
         self._queue(topics.DECISIONS, self._playback.add_decision)
         # The bag's clock stands still before, between and after playing.
         self.create_timer(REPORT_SECONDS, self._check, clock=steady_clock())
@@ -62,9 +67,8 @@ class ReplayNode(BaseNode):
 
     def _publish(self, outcomes: Sequence[Outcome]) -> None:
         for each in outcomes:
-            self._send_belief(each.belief)
-            self._send_awareness(each.awareness)
-            self._send_decision(each.decision)
+            for topic in self._senders.keys() & each.published.keys():
+                self._senders[topic](each.published[topic])
             self.details["evidence"] = each.evidence.number
 
     def _check(self) -> None:

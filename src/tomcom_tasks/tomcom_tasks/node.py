@@ -9,6 +9,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Lights, Pause, Press, PressAck
 from tomcom_ros.node.base import BaseNode
+from tomcom_ros.node.links import Links
 from tomcom_ros.node.process import run_alone
 from tomcom_ros.node.run import RunNode
 from tomcom_tasks.format.loading import parse_task
@@ -24,8 +25,8 @@ class TaskNode(RunNode):
     A busy disk can take half a second to sync, so a thread waits for it and no decision does.
     """
 
-    def __init__(self, folder: Path | None = None) -> None:
-        super().__init__("task", folder)
+    def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
+        super().__init__("task", folder, links)
         self._task = parse_task(self.run.task)
         self._task.q_values(self._task.start[None])  # solve and compile before the first press
         self._offers = Offers(self, lambda: self._world, self._light)

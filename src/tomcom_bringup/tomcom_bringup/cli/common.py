@@ -40,7 +40,7 @@ def counted(number: object, thing: str) -> str:
 def changes(options: Namespace) -> dict[str, object]:
     short = {key: getattr(options, key) for key in ("seed", "policy")}
     typed = {key: value for key, value in short.items() if value is not None}
-    typed |= parse_settings(options.set)
+    typed |= parse_settings(options.set) | dict.fromkeys(getattr(options, "without", ()), False)
     for key, value in typed.items():
         check_parameter(key, value)
     return (read_parameter_file(options.params, check_parameter) if options.params else {}) | typed
@@ -53,8 +53,13 @@ def begin_live_run(
     *,
     simulated: bool = False,
     within: str = RECORDINGS,
+    domain: int | None = None,
 ) -> Path:
     """Check all that can be wrong, and only then make the run's folder."""
-    isolate()
+    isolate(domain)
     require_ros()
+    if domain is not None:
+        from tomcom_bringup.runtime.graph import refuse_busy_domain  # needs ROS
+
+        refuse_busy_domain()
     return new_run(task, parameters, folder, simulated=simulated, within=within)

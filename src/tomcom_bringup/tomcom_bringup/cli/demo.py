@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
 from tomcom_bringup.runtime.devices import check_room
+from tomcom_ros.core.errors import InputError
 from tomcom_sim.people.registry import check_participant
 from tomcom_sim.stand_ins.bench import bench, require_libraries
 from tomcom_tasks import load_task
@@ -18,9 +19,16 @@ def demo(options: Namespace) -> Result:
     parameters = task.parameters.changed(changes(options))
     check_participant(options.participant, task, parameters.seed)
     if options.devices:
+        if options.domain is not None:
+            raise InputError(
+                "With --devices the demo confirms the arm by itself, so it needs a domain of its "
+                "own. Leave out --domain, and join the one that it prints."
+            )
         check_room(task)
         require_libraries()
-    folder = begin_live_run(task, parameters, options.out, simulated=not options.play)
+    folder = begin_live_run(
+        task, parameters, options.out, simulated=not options.play, domain=options.domain
+    )
     from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
 
     if options.play:

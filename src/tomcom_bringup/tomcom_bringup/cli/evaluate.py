@@ -5,7 +5,8 @@ from argparse import Namespace
 
 from tomcom_bringup.cli.common import Result, changes, say
 from tomcom_bringup.cli.past_runs import given_runs
-from tomcom_planner.assistant import make_policy, warm_up_assistant
+from tomcom_planner.chain import warm_up_assistant
+from tomcom_planner.planner import make_policy
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_sim.people.registry import check_participant

@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, counted, say
-from tomcom_planner.assistant import warm_up_assistant
+from tomcom_bringup.runtime.run_nodes import linked_nodes, links_of, make_node
+from tomcom_planner.chain import warm_up_assistant
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_study.recording.reader import Recording
@@ -88,25 +89,20 @@ def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
     # These need ROS, whose absence `begin_live_run` explains.
     from tomcom_bringup.runtime.commentary_node import CommentaryNode
     from tomcom_bringup.runtime.graph import Graph
-    from tomcom_inference.evidence_node import EvidenceNode
-    from tomcom_inference.node import InferenceNode
-    from tomcom_planner.gate_node import GateNode
-    from tomcom_planner.node import PlannerNode
     from tomcom_study.player_node import EvidencePlayer, PressPlayer
-    from tomcom_study.recorder_node import RecorderNode
-    from tomcom_tasks.node import TaskNode
 
+    # The player of a bag stands in for the task and evidence nodes.
+    absent = {"task", "evidence"} if is_bag else set()
+    names = [name for name in links_of(source.parameters) if name not in absent]
     with Graph() as graph:
         commentary = graph.add(CommentaryNode(folder, say, topics.HINTS))
-        for node in (RecorderNode, GateNode, PlannerNode, InferenceNode):
-            graph.add(node(folder))
-        player: EvidencePlayer | PressPlayer
-        if is_bag:
-            player = EvidencePlayer(folder, source.evidence, options.rate)
-        else:
-            graph.add(TaskNode(folder))
-            graph.add(EvidenceNode(folder))
-            player = PressPlayer(folder, source.steps, options.rate)
+        graph.add(make_node("recorder", folder))
+        *_, last = map(graph.add, linked_nodes(names, folder))
+        player = (
+            EvidencePlayer(folder, source, options.rate, last.links)
+            if is_bag
+            else PressPlayer(folder, source.steps, options.rate)
+        )
         graph.add(player)
         commentary.began = commentary.now()
         graph.spin(lambda: player.finished, inf)

@@ -20,7 +20,7 @@ def run(options: Namespace) -> Result:
             "or play on the screen with `tomcom demo --play`."
         )
     check_devices(lab, task, [*devices, "robot"] if options.motion else devices, options.motion)
-    folder = begin_live_run(task, parameters, options.out)
+    folder = begin_live_run(task, parameters, options.out, domain=options.domain)
     from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
 
     return run_live(

@@ -16,7 +16,8 @@ from tomcom_display.summary.page import TaskSummary
 from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_planner import Assistant
-from tomcom_planner.assistant import ORACLE, warm_up_assistant
+from tomcom_planner.chain import warm_up_assistant
+from tomcom_planner.planner import ORACLE
 from tomcom_planner.policies.parameter_checks import check_parameter
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters

@@ -40,6 +40,8 @@ _LIVE = {
     "task": Argument("sushi", "A task file, or a bundled task such as grid_world."),
     "recording": Argument("", "A new folder for the recording; by default one in recordings/."),
     "port": Argument("0", "Of the pages on 127.0.0.1; 0 takes a free one."),
+    "inference": Argument("", "false if a node of yours publishes belief."),
+    "planner": Argument("", "false if a node of yours publishes hints/requests."),
     **_SHARED,
 }
 ARGUMENTS = {

@@ -39,7 +39,7 @@ REPLAY_REMAPS = (
 # Of the lab launch, these concern only the nodes that `core` starts.
 CORE_ARGUMENTS = (
     *("policy", "hint_cost", "offers", "seed", "legible", "settings", "params_file"),
-    *("recording", "participant", "port", "model"),
+    *("recording", "participant", "port", "model", "inference", "planner"),
 )
 
 
@@ -53,9 +53,9 @@ class Plan:
     notes: list[str]  # for the user
 
     def commands(self) -> dict[str, list[str]]:
-        """By node, to be run in `environment` where there is no `ros2 launch`."""
+        """By process, to be run in `environment` where there is no `ros2 launch`."""
         shared = ["-r", f"__ns:=/{self.namespace.lstrip('/')}", *self.ros_arguments]
-        return {each.executable: each.command(*shared) for each in self.processes}
+        return {each.name: each.command(*shared) for each in self.processes}
 
 
 def make_plan(launch: str, given: Values, environment: Values) -> Plan:
@@ -112,7 +112,7 @@ def _sim(values: Values) -> tuple[list[Process], list[str]]:
     display = _display(values)
     folder = _new_run(values, task, parameters, "sim", simulated=True)
     person = Process("participant", {"run": str(folder), "participant": values["participant"]})
-    processes = [*run_processes(folder, display=display), person, _markers(values)]
+    processes = [*run_processes(folder, parameters, display), person, _markers(values)]
     return processes, [f"Recording: {folder}"]
 
 
@@ -134,8 +134,8 @@ def _lab(values: Values) -> tuple[list[Process], list[str]]:
     if values["core"] == "true":
         display = {"lab": str(lab), "watched": True, **_display(values)}
         folder = _new_run(values, task, parameters, values["participant"])
-        core = run_processes(folder, display=display, robot={"arm": motion})
-        processes += [p for p in core if p.executable != "display" or values["display"] == "true"]
+        shown = display if values["display"] == "true" else None
+        processes += run_processes(folder, parameters, shown, arm=motion)
         processes.append(_markers(values, lab=str(lab)))
         notes.append(f"Recording: {folder}")
     if values["legible"] and parameters.legible and not motion:

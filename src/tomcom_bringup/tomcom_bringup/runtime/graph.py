@@ -1,6 +1,7 @@
 """Nodes composed in one process, on a ROS domain of their own."""
 
 import gc
+import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from time import monotonic
@@ -11,6 +12,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from tomcom_bringup.runtime.processes import NO_LOG_FILE
 from tomcom_ros.core import topics
+from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import Lights
 from tomcom_ros.core.signals import on_ending
 from tomcom_ros.node.base import BaseNode
@@ -19,6 +21,7 @@ from tomcom_ros.node.run import RunNode
 
 N = TypeVar("N", bound=BaseNode)
 SETTLE_SECONDS = 0.3
+DISCOVERY_SECONDS = 1.0
 
 
 def hears_itself() -> bool:
@@ -30,6 +33,26 @@ def hears_itself() -> bool:
         node.sender(topics.LIGHTS)(Lights(step=0, lights=()))
         graph.spin(lambda: bool(heard), 10)
     return bool(heard)
+
+
+def refuse_busy_domain(seconds: float = DISCOVERY_SECONDS) -> None:
+    """A second run would take the first one's presses, and send it its own."""
+    with Graph() as graph:
+        node = graph.add(BaseNode("newcomer"))
+
+        def busy() -> bool:
+            return any(
+                node.count_publishers(each.name) for each in (topics.RUN, topics.ROBOT_LAYOUT)
+            )
+
+        graph.spin(busy, seconds)
+        if busy():
+            raise InputError(
+                f"A run or an arm's driver is up in ROS domain {os.environ['ROS_DOMAIN_ID']}. "
+                "End it, or choose another domain."
+            )
+    if graph.interrupted:
+        raise KeyboardInterrupt
 
 
 class Graph:

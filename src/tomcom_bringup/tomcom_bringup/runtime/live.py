@@ -1,5 +1,6 @@
 """A live run from start to summary. Importing this module needs ROS."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from tomcom_bringup.runtime.devices import DeviceNodes
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.operator_node import OperatorNode
 from tomcom_bringup.runtime.processes import Process, stop_all
-from tomcom_bringup.runtime.run_nodes import NODES, make_node
+from tomcom_bringup.runtime.run_nodes import core_nodes, make_node
 from tomcom_ros.core import topics
 from tomcom_sim.bench_node import BenchNode
 from tomcom_sim.node import ParticipantNode
@@ -35,7 +36,8 @@ class Setting:
 
 
 def run_live(setting: Setting) -> Result:
-    folder = setting.folder
+    folder, domain = setting.folder, os.environ["ROS_DOMAIN_ID"]
+    say(f"The nodes are in ROS domain {domain}. To join them: export ROS_DOMAIN_ID={domain}")
     with (
         DeviceNodes(setting.lab, setting.motion) as devices,
         _drawing_markers(setting.lab),
@@ -43,17 +45,15 @@ def run_live(setting: Setting) -> Result:
     ):
         real = setting.lab is not None and setting.bench is None
         pages = {"play": setting.play, "port": setting.port, "lab": setting.lab, "watched": real}
-        display = graph.add(make_node("display", folder, **pages))
         commentary = graph.add(CommentaryNode(folder, say, topics.HINTS_SHOWN))
-        for name in NODES:
-            if name not in ("display", "robot"):  # the robot begins once the devices are there
-                graph.add(make_node(name, folder))
+        display, *_ = map(graph.add, core_nodes(folder, **pages))
         say(f"{display.directions}\nCtrl-C ends the run.")
         if not setting.headless:
             watching = display.address("/observer" if real else "/")
             open_browser(f"{display.url}/participant" if setting.play else watching)
         if setting.lab is not None:
             _attend(graph, devices, setting)
+        # The robot begins once the devices are there.
         graph.add(make_node("robot", folder, arm=setting.motion))
         if setting.bench is not None:
             graph.add(BenchNode(folder, setting.participant, setting.bench))
@@ -70,7 +70,7 @@ def run_live(setting: Setting) -> Result:
         f"{counted(counts['actions'], 'action')} with {counted(counts['errors'], 'error')}, "
         f"and saw {counted(counts['hints'], 'hint')}.\nRecording: {folder}"
     )
-    return {**counts, "recording": str(folder)}
+    return {**counts, "recording": str(folder), "domain": int(domain)}
 
 
 @contextmanager

@@ -13,8 +13,9 @@ from pathlib import Path
 from subprocess import DEVNULL, STDOUT, Popen, TimeoutExpired
 from typing import IO
 
-from tomcom_bringup.runtime.run_nodes import NODES
+from tomcom_bringup.runtime.run_nodes import NODES, link_groups
 from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import Parameters
 
 Options = Mapping[str, object]
 
@@ -24,10 +25,11 @@ NO_LOG_FILE = "--disable-external-lib-logs"
 
 # Each has a package in tomcom_hw and a file in the lab folder, and this name for its node.
 NODE_NAMES = {"robot": "ur5", "buttons": "buttons", "gaze": "gaze"}
-# By executable, which is also the node's name.
+# By executable, which for all but `chain` is also the node's name.
 MODULES = {
     **{name: place.partition(":")[0] for name, place in NODES.items()},
     **{name: f"tomcom_hw.{device}.node" for device, name in NODE_NAMES.items()},
+    "chain": "tomcom_bringup.chain",
     "markers": "tomcom_display.markers_node",
     "participant": "tomcom_sim.node",
     "replay": "tomcom_study.replay_node",
@@ -38,6 +40,15 @@ MODULES = {
 class Process:
     executable: str
     parameters: Options = field(default_factory=dict)
+    composed: tuple[str, ...] = ()  # the nodes that `chain` runs
+
+    @property
+    def nodes(self) -> tuple[str, ...]:
+        return self.composed or (self.executable,)
+
+    @property
+    def name(self) -> str:
+        return "+".join(self.nodes)
 
     @property
     def package(self) -> str:
@@ -45,7 +56,7 @@ class Process:
 
     def command(self, *ros_arguments: str) -> list[str]:
         """Needs neither `ros2` nor an installed executable."""
-        module = [sys.executable, "-m", MODULES[self.executable]]
+        module = [sys.executable, "-m", MODULES[self.executable], *self.composed]
         return [*module, "--ros-args", *ros_arguments, *as_arguments(self.parameters)]
 
     def start(
@@ -96,9 +107,18 @@ def as_arguments(parameters: Options) -> list[str]:
     return [part for text in texts for part in ("-p", text)]
 
 
-def run_processes(folder: Path, **options: Options) -> list[Process]:
-    """The nodes of every run. Each keyword names one, and gives it further parameters."""
-    return [Process(name, {"run": str(folder), **options.get(name, {})}) for name in NODES]
+def run_processes(
+    folder: Path, parameters: Parameters, display: Options | None, *, arm: bool = False
+) -> list[Process]:
+    """The nodes of every run. `display` has that node's parameters, or is None to leave it out."""
+    run = {"run": str(folder)}
+    *deciding, chain = link_groups(parameters)
+    return [
+        *([] if display is None else [Process("display", {**run, **display})]),
+        Process("recorder", run),
+        *(Process("chain", run, nodes) for nodes in deciding),
+        Process("chain", {**run, "arm": arm}, (*chain, "robot")),
+    ]
 
 
 def device_processes(

@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from tomcom_planner.assistant import warm_up_assistant
+from tomcom_planner.chain import warm_up_assistant
 from tomcom_planner.policies.learning.task_table import with_table
 from tomcom_ros.core.journal import create_run
 from tomcom_ros.core.parameters import Parameters

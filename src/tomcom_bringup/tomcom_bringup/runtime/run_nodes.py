@@ -1,23 +1,64 @@
 """The nodes of every run, whether a command, a launch file or a study starts it."""
 
+from collections.abc import Iterator, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-# By executable. Listeners come first, so that they hear the first message.
+from tomcom_ros.core.parameters import OPTIONAL_NODES, Parameters
+from tomcom_ros.node.links import Links
+
+# By name. Listeners come first, so that they hear the first message.
 NODES = {
     "display": "tomcom_display.node:DisplayNode",
     "recorder": "tomcom_study.recorder_node:RecorderNode",
     "gate": "tomcom_planner.gate_node:GateNode",
     "planner": "tomcom_planner.node:PlannerNode",
     "inference": "tomcom_inference.node:InferenceNode",
-    "task": "tomcom_tasks.node:TaskNode",
     "evidence": "tomcom_inference.evidence_node:EvidenceNode",
+    "task": "tomcom_tasks.node:TaskNode",
     "robot": "tomcom_planner.robot_node:RobotNode",
 }
+LINKS = ("gate", "planner", "inference", "evidence", "task")  # the chain, from its end
 
 
-def make_node(name: str, folder: Path, **options: object) -> Any:
-    """Only this needs ROS."""
+def links_of(parameters: Parameters) -> tuple[str, ...]:
+    """Those that are switched on."""
+    return tuple(name for name in LINKS if name not in OPTIONAL_NODES or getattr(parameters, name))
+
+
+def link_groups(parameters: Parameters) -> list[tuple[str, ...]]:
+    """The links, grouped by which call each other directly.
+
+    A filter or policy from a plug-in may be slow, so her screen must not wait for it. Inference and
+    planner then form a group of their own, which comes first.
+    """
+    from tomcom_planner.chain import uses_plugin  # here, as it loads the numerical libraries
+
+    links = links_of(parameters)
+    deciding = tuple(name for name in links if name in OPTIONAL_NODES)
+    if deciding and uses_plugin(parameters):
+        return [deciding, tuple(name for name in links if name not in deciding)]
+    return [links]
+
+
+def make_node(name: str, folder: Path | None, **options: object) -> Any:
+    """Only this needs ROS. Without `folder`, the node takes it from its parameter `run`."""
     module, kind = NODES[name].split(":")
     return getattr(import_module(module), kind)(folder, **options)
+
+
+def linked_nodes(names: Sequence[str], folder: Path | None) -> Iterator[Any]:
+    """Makes these nodes in turn. The links among them call each other directly."""
+    links = Links(names)
+    for name in names:
+        yield make_node(name, folder, **({"links": links} if name in LINKS else {}))
+
+
+def core_nodes(folder: Path, **display: object) -> Iterator[Any]:
+    """Makes the display with these options, the recorder, and the links that are switched on."""
+    first = make_node("display", folder, **display)
+    yield first
+    yield make_node("recorder", folder)
+    for names in link_groups(first.settings):
+        yield from linked_nodes(names, folder)

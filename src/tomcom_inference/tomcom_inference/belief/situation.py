@@ -1,10 +1,11 @@
 """A filter's result in words and numbers."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 
+from tomcom_inference.filters.checks import uninformed
 from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.records import (
@@ -135,14 +136,29 @@ class Situation:
         latents = self.posterior.latents
         return list((latents.uptake(reliabilities, about) if latents else reliabilities).tolist())
 
+    def lacking(self, failure: str) -> "Situation":
+        """The same moment, had the filter given nothing."""
+        return replace(self, posterior=uninformed(self.task, self.truth, failure))
+
     def belief_in(self, aspect: int) -> Floats:
         """[value]: her expected belief. It sums to 1 less `unlisted[aspect]`."""
         offsets = self.task.offsets
         return self.posterior.mean[offsets[aspect] : offsets[aspect + 1]]
 
     def belief(self) -> Belief:
-        """Her expected belief by name, without the aspects that she always knows."""
-        return describe(self.task, self.evidence, self.truth, self.posterior.mean, self.unlisted)
+        """Her expected belief by name, and all else that the planner reads of the posterior."""
+        posterior = self.posterior
+        return replace(
+            describe(self.task, self.evidence, self.truth, posterior.mean, self.unlisted),
+            weights=tuple(posterior.weights.tolist()),
+            states=tuple(posterior.states.ravel().tolist()),
+            shares=() if posterior.sure else tuple(posterior.shares.ravel().tolist()),
+            prediction=tuple(self.prediction.tolist()),
+            uptake=tuple(self._uptakes),
+            rationality=self.rationality,
+            surprise=posterior.surprise,
+            failure=self.failure,
+        )
 
     def awareness(self) -> Awareness:
         """The situation-awareness loss, averaged over her possible beliefs."""

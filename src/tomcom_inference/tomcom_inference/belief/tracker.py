@@ -1,11 +1,19 @@
 """Runs a belief filter along the evidence."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from tomcom_inference.belief.situation import USUAL_RELIABILITY, Situation
 from tomcom_inference.belief.unexplained import unexplained_after
 from tomcom_inference.filters import FilterMaker
-from tomcom_inference.filters.interface import NOTHING, BeliefFilter, Disclosure, Observation
+from tomcom_inference.filters.interface import (
+    NOTHING,
+    BeliefFilter,
+    Disclosure,
+    Observation,
+    Posterior,
+)
 from tomcom_inference.filters.registry import find_filter
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.conversion import NANOSECONDS
@@ -31,7 +39,7 @@ class Tracker:
     ) -> None:
         self.model = HumanModel(task, parameters)
         self._make_filter = make_filter or find_filter(task, parameters.filter)
-        self._filter: BeliefFilter | None = None
+        self.filter: BeliefFilter | None = None  # made at the first evidence
         self._last: Situation | None = None
         self._dictated = ""
         self._stepped_at: int | None = None
@@ -39,10 +47,19 @@ class Tracker:
 
     def update(self, evidence: Evidence) -> Situation:
         """What is known after this evidence. Earlier situations stay as they are."""
+        return self.update_with(evidence, self._run_filter)
+
+    def _run_filter(self, seen: Observation) -> Posterior:
+        if self.filter is None:
+            self.filter = self._make_filter(self.model, seen.after)
+        return self.filter.update(seen)
+
+    def update_with(
+        self, evidence: Evidence, infer: Callable[[Observation], Posterior]
+    ) -> Situation:
+        """As `update`, with `infer` in place of the filter."""
         seen = self._observe(evidence)
-        if self._filter is None:
-            self._filter = self._make_filter(self.model, seen.after)
-        posterior = self._filter.update(seen)
+        posterior = infer(seen)
         unexplained = self._last.unexplained if self._last else 0.0
         if seen.choice == seen.press != NOTHING:
             offered = int(np.count_nonzero(self.model.offered(seen.before)))

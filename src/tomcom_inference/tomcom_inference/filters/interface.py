@@ -67,6 +67,12 @@ class Posterior:
     latents: Latents | None = None
     failure: str = ""  # why the filter gave nothing; the other fields then say nothing about her
 
+    @property
+    def sure(self) -> bool:
+        """Whether belief i is certain of state i, for every i."""
+        shares = self.shares
+        return bool(len(shares) == shares.shape[1] == np.count_nonzero(shares) == shares.trace())
+
 
 class BeliefFilter(Protocol):
     """Built as `Filter(model, start)` from the `HumanModel` and the true state at the start.

@@ -1,15 +1,46 @@
 """The one gate through which every hint reaches the screen."""
 
+from dataclasses import replace
+
+from tomcom_planner.gate.hints import possible_hints, price
 from tomcom_planner.gate.limits import Limits
+from tomcom_ros.core import topics
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import HELPER, NEXT_ACTION, WIZARD, Hint
+from tomcom_ros.core.records import HELPER, NEXT_ACTION, OFFER, WIZARD, Hint
+from tomcom_ros.core.topics import Publish
 from tomcom_tasks import Task
+
+LONGEST_SECONDS = 600
 
 
 class Gate:
+    """Whoever drives it keeps `step`, `state`, `parameters` and `paused` up to date."""
+
     def __init__(self, task: Task, parameters: Parameters) -> None:
+        self.step, self.state, self.parameters, self.paused = 0, task.start, parameters, False
+        self._task, self._possible = task, possible_hints(task)
         self._speaker = parameters.speaker
         self._limits = Limits(task, parameters)
+
+    def route(self, request: Hint, now: int, publish: Publish) -> Hint | None:
+        """Publish the hint with its cost, and return it; or publish why it is dropped."""
+        if refusal := self._unfit(request) or self.submit(request, self.step, now):
+            publish(topics.HINTS_DROPPED, replace(request, stamp=now, reason=refusal))
+            return None
+        cost = price(self._task, request.name, self.state, self.parameters)
+        publish(topics.HINTS, hint := replace(request, stamp=now, cost=cost))
+        return hint
+
+    def _unfit(self, hint: Hint) -> str:
+        if self.paused:
+            return "The run is paused."
+        if (hint.name, hint.action) not in self._possible:
+            return "The task has no such hint."
+        if hint.name == OFFER and not self.parameters.offers:
+            return "The parameter offers is off."
+        if not 0 < hint.seconds <= LONGEST_SECONDS:
+            return f"Its seconds must be above 0 and at most {LONGEST_SECONDS}."
+        return ""
 
     def submit(self, hint: Hint, step: int, now: int) -> str:
         """Let a hint pass and return "", or return why it is dropped.

@@ -17,7 +17,7 @@ from tomcom_tasks.model.task import Task
 class Helper:
     """Give it every situation of a run. The assistant keeps `foresight` up to date."""
 
-    estimate: Estimate  # the latest
+    estimate: Estimate | None = None  # the latest
 
     def __init__(self, task: Task, parameters: Parameters, foresight: Foresight) -> None:
         self._task, self._foresight = task, foresight
@@ -33,8 +33,8 @@ class Helper:
 
     def decide(self, situation: Situation, decision: Decision) -> Decision:
         """The policy's decision, with an offer or with help where that is best."""
-        self.estimate = self._estimator.update(situation)
-        step = self._follow(self.estimate)
+        self.estimate = estimate = self._estimator.update(situation)
+        step = self._follow(estimate)
         self._takeover = ""
         if step is None:
             return replace(decision, help_reason="No step of hers is due.")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from tomcom_inference.action_states.model import parse_model
 from tomcom_inference.filters import FILTERS
-from tomcom_planner.assistant import POLICIES
+from tomcom_planner.planner import POLICIES
 from tomcom_planner.policies.learning.features import FEATURES
 from tomcom_planner.policies.learning.table_file import parse_table
 from tomcom_ros.core.parameters import Parameters, names_file

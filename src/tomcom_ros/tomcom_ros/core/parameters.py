@@ -23,6 +23,8 @@ from tomcom_ros.files.validation_errors import cure_for
 
 # These two can change during a run, through the evidence.
 CHANGEABLE = ("hint_cost", "policy")
+# A lab may bring its own. Each has a parameter of its name.
+OPTIONAL_NODES = ("inference", "planner")
 
 _HABIT = re.compile(r"([^=]+)=\s*([-+]?(?:\d{1,6}(?:\.\d*)?|\.\d+)(?:[eE][-+]?0?\d)?)\s*(?:,|$)")
 _OWN_HABITS = "task"
@@ -209,6 +211,14 @@ class Parameters(BaseModel):
         float, _number(0.05, 600, "Time that an offer waits for her answer.", "s")
     ] = 10.0
 
+    # The nodes of a live run
+    inference: Annotated[
+        bool, Field(description="false leaves the topic belief to a node of your own.")
+    ] = True
+    planner: Annotated[
+        bool, Field(description="false leaves the topic hints/requests to a node of your own.")
+    ] = True
+
     # Timing of a live run
     idle_seconds: Annotated[
         float, _number(0.05, 600, "Time without a step before an idle tick.", "s")
@@ -303,6 +313,16 @@ def definitions() -> list[Definition]:
         )
         for name, about in Parameters.model_json_schema()["properties"].items()
     ]
+
+
+def check_own_chain(parameters: Parameters, what: str) -> None:
+    """Refuse to switch a node off where none of the lab's can take its place."""
+    for node in OPTIONAL_NODES:
+        if not getattr(parameters, node):
+            raise InputError(
+                f"{what} cannot hear a node of your own, so '{node}' must be true. Use a plug-in, "
+                f"or `tomcom demo --without {node}`."
+            )
 
 
 def parse_settings(settings: Iterable[str]) -> dict[str, str]:

@@ -46,6 +46,12 @@ class Pause(Stamped):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Change(Stamped):
+    key: str
+    value: str
+
+
+@dataclass(frozen=True, kw_only=True)
 class Press(Stamped):
     source: str = ""
     sequence: int = 0
@@ -201,6 +207,14 @@ class Belief(Stamped):
     number: int
     step: int
     aspects: tuple[AspectBelief, ...]
+    weights: tuple[float, ...] = ()
+    states: tuple[int, ...] = ()
+    shares: tuple[float, ...] = ()
+    prediction: tuple[float, ...] = ()
+    uptake: tuple[float, ...] = ()
+    rationality: float = 0.0
+    surprise: float = 0.0
+    failure: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,5 +1,6 @@
 """The table of topics. Names are relative to the namespace."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import Enum
 from typing import Any, Generic, TypeVar
@@ -14,6 +15,7 @@ R = TypeVar("R", bound=records.Stamped)
 class Delivery(Enum):
     EVENT = "reliable"
     LATCHED = "reliable, transient local"
+    HISTORY = "reliable, transient local, with the earlier messages"
     STREAM = "best effort"
 
 
@@ -28,8 +30,17 @@ class Topic(Generic[R]):
         return f"tomcom_msgs/msg/{self.record.__name__}"
 
 
+# How a link of the chain hands out a record, whether to ROS, to a recording or to nobody.
+Publish = Callable[[Topic[Any], Any], object]
+
+
+def discard(topic: Topic[Any], record: object) -> None:
+    """Publishes to nobody."""
+
+
 RUN = Topic("run", records.Run, Delivery.LATCHED)
 PAUSE = Topic("run/pause", records.Pause, Delivery.LATCHED)
+CHANGES = Topic("changes", records.Change)
 PRESSES = Topic("buttons/presses", records.Press)
 ACKS = Topic("buttons/acks", records.PressAck)
 LIGHTS = Topic("buttons/lights", records.Lights, Delivery.LATCHED)
@@ -41,8 +52,9 @@ CAMERA_GAZE = Topic("gaze/camera", records.CameraGaze, Delivery.STREAM)
 GAZE = Topic("gaze/screen", records.ScreenGaze, Delivery.STREAM)
 STATE = Topic("task/state", records.TaskState, Delivery.LATCHED)
 STEPS = Topic("task/steps", records.Step)
-EVIDENCE = Topic("evidence", records.Evidence)
+EVIDENCE = Topic("evidence", records.Evidence, Delivery.HISTORY)
 BELIEF = Topic("belief", records.Belief, Delivery.LATCHED)
+USED_BELIEF = Topic("belief/used", records.Belief, Delivery.LATCHED)
 AWARENESS = Topic("awareness", records.Awareness, Delivery.LATCHED)
 CAUSES = Topic("causes", records.Cause)
 ACTION_STATES = Topic("action_states", records.ActionStates, Delivery.LATCHED)

@@ -59,12 +59,13 @@ def require_ros() -> None:
         ) from error
 
 
-def isolate() -> None:
+def isolate(domain: int | None = None) -> None:
     """Keep this process and its children on this machine, in a ROS domain of their own.
 
     Call it before `rclpy.init`. A second call keeps the domain; a child that calls it gets another.
+    A given `domain` is refused if another tomcom process has claimed it.
     """
-    domain, _ = _claim_domain(os.getpid())
+    domain, _ = _claim_domain(os.getpid(), domain)
     for name in _OUTWARD_SETTINGS:
         os.environ.pop(name, None)
     os.environ.update(confined(os.environ), ROS_DOMAIN_ID=str(domain))
@@ -88,16 +89,15 @@ def networked(environment: Mapping[str, str]) -> dict[str, str]:
 
 
 @cache
-def _claim_domain(process: int) -> tuple[int, socket.socket]:
+def _claim_domain(process: int, wanted: int | None) -> tuple[int, socket.socket]:
     """Claim a domain for the life of the process: the cache keeps the claim open.
 
     The claim is the TCP twin of the domain's first UDP port, bound but never listened on. Unlike
     a lock file, it has DDS's own reach: all users and containers that share the loopback interface.
     """
     inherited = os.environ.get("ROS_DOMAIN_ID", "").strip().lstrip("0")
-    for domain in _DOMAINS:
-        if str(domain) == inherited:
-            continue
+    others = [domain for domain in _DOMAINS if str(domain) != inherited]
+    for domain in others if wanted is None else [wanted]:
         claim = socket.socket(socket.AF_INET, socket.SOCK_STREAM)
         try:
             claim.bind(("127.0.0.1", 7400 + 250 * domain))
@@ -107,6 +107,8 @@ def _claim_domain(process: int) -> tuple[int, socket.socket]:
                 raise
         else:
             return domain, claim
+    if wanted is not None:
+        raise InputError(f"Another tomcom process holds ROS domain {wanted}. Choose another.")
     raise InputError("Other tomcom processes hold every ROS domain. End one of them and try again.")
 
 

@@ -1,6 +1,6 @@
 """The base of every node: typed topics, options and diagnostics."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import wraps
 from typing import Any, TypeVar, cast
 
@@ -13,7 +13,7 @@ from rclpy.timer import Timer
 from tomcom_ros.core.conversion import to_record
 from tomcom_ros.core.errors import InputError, suggest
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.topics import NAMESPACE, R, Topic
+from tomcom_ros.core.topics import NAMESPACE, Publish, R, Topic
 from tomcom_ros.node.messages import message_class, qos, to_message
 
 PREFIX = "tomcom: "  # of a node's name on /diagnostics
@@ -86,15 +86,19 @@ class BaseNode(Node):
                 return SetParametersResult(successful=False, reason=self._unknown(parameter.name))
         return super().set_parameters_atomically(parameter_list)
 
-    def check_overrides(self) -> None:
-        """Refuse what `-p` or `--params-file` sets in vain; ROS would say nothing."""
+    def check_overrides(self, others: Iterable["BaseNode"]) -> None:
+        """Refuse what `-p` or `--params-file` sets in vain; ROS would say nothing.
+
+        `others` share the process, and so its arguments.
+        """
         for name in self._parameter_overrides:
             if name in Parameters.model_fields:
                 raise InputError(
                     f"A run's folder fixes '{name}' for all nodes. "
                     "Give it to `ros2 launch` or `tomcom` instead."
                 )
-            if not self.has_parameter(name) and not name.startswith("qos_overrides."):
+            declared = any(node.has_parameter(name) for node in (self, *others))
+            if not declared and not name.startswith("qos_overrides."):
                 raise InputError(self._unknown(name))
 
     def _unknown(self, name: str) -> str:
@@ -127,6 +131,11 @@ class BaseNode(Node):
         publisher = self.create_publisher(message_class(topic), topic.name, profile)
         return lambda record: publisher.publish(to_message(record))
 
+    def publisher(self, *topics: Topic[Any]) -> Publish:
+        """As `sender`, for a link that hands out records of several topics."""
+        senders = {topic: self.sender(topic) for topic in topics}
+        return lambda topic, record: senders[topic](record)
+
     def listen(self, topic: Topic[R], callback: Callable[[R], None]) -> None:
         def receive(message: Any) -> None:
             callback(to_record(message, topic.record))
@@ -139,9 +148,10 @@ class BaseNode(Node):
 
     def complain(self, problem: str) -> None:
         """Raise a problem, or clear it with "". Each is logged once."""
-        if problem and problem != self.problem:
+        new, self.problem = problem != self.problem, problem
+        if problem and new:
             self.warn(problem)
-        self.problem = problem
+            self._report()  # or one that is soon cleared would go unseen
 
     def raise_alarm(self, failure: str) -> None:
         """The first failure is reported at once and for good, whenever there is no `problem`."""

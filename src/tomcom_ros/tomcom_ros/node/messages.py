@@ -8,6 +8,8 @@ from tomcom_msgs import msg
 from tomcom_ros.core import conversion
 from tomcom_ros.core.topics import Delivery, Topic
 
+HISTORY_DEPTH = 5000
+
 
 def message_class(topic: Topic[Any]) -> Any:
     return getattr(msg, topic.record.__name__)
@@ -21,6 +23,9 @@ def qos(topic: Topic[Any], *, sending: bool) -> QoSProfile:
     if topic.delivery is Delivery.LATCHED:
         # Only the latest is kept for late joiners, but a listener misses nothing of a burst.
         return QoSProfile(depth=1 if sending else 200, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+    if topic.delivery is Delivery.HISTORY and sending:
+        # For a lab's node that starts late. tomcom's own catch up from the journal.
+        return QoSProfile(depth=HISTORY_DEPTH, durability=DurabilityPolicy.TRANSIENT_LOCAL)
     if topic.delivery is Delivery.STREAM:
         # Five seconds of a Neon's gaze, which come at once when its node has been stalled.
         return QoSProfile(depth=1000, reliability=ReliabilityPolicy.BEST_EFFORT)

@@ -11,18 +11,22 @@ from rcl_interfaces.msg import (
 )
 from rclpy.parameter import Parameter
 
-from tomcom_ros.core.changes import Change, change_journal
+from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.parameters import CHANGEABLE, Definition, Parameters, definitions
+from tomcom_ros.core.records import Change
+from tomcom_ros.node.links import Links
 from tomcom_ros.node.run import RunNode
 
 
 class ParameterNode(RunNode):
     """`settings` stay those of the run's start; `wanted` has every accepted change."""
 
-    def __init__(self, name: str, folder: Path | None = None) -> None:
-        super().__init__(name, folder)
-        self._changes = change_journal(self.folder)
+    def __init__(self, name: str, folder: Path | None, links: Links | None) -> None:
+        super().__init__(name, folder, links)
+        self._changes = Journal(self.folder, topics.CHANGES)
+        self._send_change = self.sender(topics.CHANGES)
         self.wanted = self.settings.changed({c.key: c.value for c in self._changes.read_new()})
         for each in definitions():
             value = getattr(self.wanted, each.name)
@@ -41,6 +45,7 @@ class ParameterNode(RunNode):
             for key, value in changes.items():
                 change = Change(stamp=self.now(), key=key, value=str(value))
                 self._changes.append(change, durable=True)
+                self._send_change(change)
         except InputError as error:
             return SetParametersResult(successful=False, reason=str(error))
         except OSError as error:

@@ -1,9 +1,9 @@
-"""Spinning a node in a process of its own."""
+"""Spinning the nodes of a process."""
 
 import gc
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
 
 import rclpy
@@ -39,16 +39,20 @@ def spin_once(executor: Executor, seconds: float, errors: list[Exception]) -> No
 
 
 def run_alone(make: Callable[[], BaseNode], niceness: int = 0) -> None:
-    """Run one node as a process of its own, until Ctrl-C, SIGTERM or SIGHUP."""
+    """Run one node as a process of its own."""
+    run_process(lambda: [make()], niceness)
+
+
+def run_process(make: Callable[[], Iterable[BaseNode]], niceness: int = 0) -> None:
+    """Run these nodes until Ctrl-C, SIGTERM or SIGHUP."""
     os.nice(niceness)  # before DDS starts its threads, which inherit it
-    node = None
-    stopping = False
+    started = stopping = False
 
     def stop(_: int) -> None:
         # Terminal and launcher may each send one, and the second must not cut `close` short.
         nonlocal stopping
         first, stopping = not stopping, True
-        if first and node is None:
+        if first and not started:
             raise KeyboardInterrupt
 
     try:
@@ -57,18 +61,23 @@ def run_alone(make: Callable[[], BaseNode], niceness: int = 0) -> None:
             stack.enter_context(on_ending(stop))
             _start_ros()
             stack.callback(rclpy.try_shutdown)
-            node = make()
-            stack.callback(node.close)
-            node.check_overrides()
+            nodes: list[BaseNode] = []
+            errors: list[Exception] = []
+            for node in make():
+                stack.callback(node.close)
+                node.errors = errors
+                nodes.append(node)
+            started = True
             # A run's own nodes lie between a press and its decision, and should sleep when idle.
             # A device's must hear a signal at once.
-            own = isinstance(node, RunNode)
+            own = isinstance(nodes[0], RunNode)
             executor = quick_executor() if own else SingleThreadedExecutor()
-            executor.add_node(node)
-            node.errors = []
+            for node in nodes:
+                node.check_overrides(nodes)
+                executor.add_node(node)
             gc.freeze()  # a collector that looked at all that start-up made would stall a press
             while not stopping:
-                spin_once(executor, REPORT_SECONDS if own else SIGNAL_POLL_SECONDS, node.errors)
+                spin_once(executor, REPORT_SECONDS if own else SIGNAL_POLL_SECONDS, errors)
     except KeyboardInterrupt:
         pass
     except (InputError, OSError) as error:

@@ -1,8 +1,9 @@
 """The base of a run's nodes: its settings, its pauses, and catching up from its journals."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from time import monotonic
+from typing import Any
 
 import rclpy
 
@@ -12,6 +13,7 @@ from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Pause
 from tomcom_ros.core.topics import PAUSE, R, Topic
 from tomcom_ros.node.base import SIGNAL_POLL_SECONDS, BaseNode
+from tomcom_ros.node.links import Links
 
 JOURNAL_POLL_SECONDS = 0.25
 # Messages that were under way as a run began are up to this much older, and worth no warning.
@@ -23,14 +25,18 @@ OLD_MESSAGES = (
 
 
 class RunNode(BaseNode):
-    """A node that takes its task and parameters from the run's folder."""
+    """A node that takes its task and parameters from the run's folder.
 
-    def __init__(self, name: str, folder: Path | None = None) -> None:
+    Nodes that share `links` call each other directly with whatever they `follow`.
+    """
+
+    def __init__(self, name: str, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__(name)
+        self.links = links or Links()
         self.folder = Path(self.option("run", str(folder or ""), "The run's folder."))
         self.run = read_run(self.folder)
         self.settings = Parameters.model_validate_json(self.run.parameters)
-        self._followed: list[Callable[[], None]] = []
+        self._followed: dict[Topic[Any], Callable[[], None]] = {}
         self._heard_old = 0.0
         self._earliest = self.run.stamp
         # Simulated time is 0 until it is first heard, and a run that began then would seem old.
@@ -75,37 +81,78 @@ class RunNode(BaseNode):
             self.problem = ""
         super()._report()
 
+    def sender(self, topic: Topic[R]) -> Callable[[R], None]:
+        publish = super().sender(topic)
+
+        def send(record: R) -> None:
+            self.links.call(topic.name, record)
+            publish(record)
+
+        return send
+
+    def receive_directly(self, topic: str, callback: Callable[[Any], None]) -> None:
+        """An error in `callback` is this node's, and does not reach the link that called."""
+        self.links.receive(topic, self._caught(callback))
+
     def follow(
-        self, topic: Topic[R], number: Callable[[R], int], first: int, callback: Callable[[R], None]
+        self,
+        topic: Topic[R],
+        number: Callable[[R], int],
+        first: int,
+        callback: Callable[[R], None],
+        *,
+        skips: bool = False,
     ) -> None:
         """Deliver a numbered topic in order and exactly once, from number `first` on.
 
         What was sent before this node started, or was missed, comes from the sender's journal.
+        With `skips`, a number that is not there either is left out: a lab's node keeps no journal.
         """
-        journal = Journal(self.folder, topic)
         expected = first
 
         def deliver(record: R) -> None:
             nonlocal expected
-            if number(record) == expected:
-                expected += 1
+            if number(record) == expected or (skips and number(record) > expected):
+                expected = number(record) + 1
                 callback(record)
+
+        self._follow(topic, lambda record: number(record) > expected, deliver)
+
+    def follow_unnumbered(
+        self, topic: Topic[R], callback: Callable[[R], None], known: Iterable[R] = ()
+    ) -> None:
+        """As `follow`, for records that differ from each other. The `known` ones are left out."""
+        delivered = set(known)
+
+        def deliver(record: R) -> None:
+            if record not in delivered:
+                delivered.add(record)
+                callback(record)
+
+        self._follow(topic, lambda record: record not in delivered, deliver)
+
+    def _follow(
+        self, topic: Topic[R], after_gap: Callable[[R], bool], deliver: Callable[[R], None]
+    ) -> None:
+        """`deliver` must drop repeats, as a record comes by call, by topic and by journal."""
+        journal = Journal(self.folder, topic)
 
         def catch_up() -> None:
             for record in journal.read_new():
                 deliver(record)
 
         def receive(record: R) -> None:
-            if number(record) > expected:
+            if after_gap(record):
                 catch_up()
             deliver(record)
 
         self.listen(topic, receive)
+        self.receive_directly(topic.name, receive)
         self.create_timer(JOURNAL_POLL_SECONDS, catch_up)
-        self._followed.append(catch_up)
+        self._followed[topic] = catch_up
         catch_up()
 
-    def catch_up(self) -> None:
-        """Deliver all that the journals of followed topics hold by now."""
-        for catch_up in self._followed:
-            catch_up()
+    def catch_up(self, *only: Topic[Any]) -> None:
+        """Deliver all that the journals hold by now, of these topics or of all followed ones."""
+        for topic in only or self._followed:
+            self._followed[topic]()

@@ -2,23 +2,25 @@
 
 from bisect import bisect
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import accumulate
 from math import isnan
 
 from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.filters import FilterMaker
-from tomcom_planner import Assistant
-from tomcom_planner.assistant import ORACLE
+from tomcom_planner.chain import Chain
+from tomcom_planner.planner import ORACLE
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
-from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.parameters import Parameters, check_own_chain
 from tomcom_ros.core.records import HUMAN, ROBOT, Evidence, Hint, Press, ScreenGaze
 from tomcom_ros.core.seeds import Stream, generator
+from tomcom_ros.core.topics import Publish, discard
 from tomcom_sim.episode.causes import SLIP, Causes
 from tomcom_sim.episode.oracle_filter import MindReader
-from tomcom_sim.episode.screen import Recorder, Screen
+from tomcom_sim.episode.screen import Screen
 from tomcom_sim.episode.trace import Outcome, Trace
 from tomcom_sim.people.interface import Look
 from tomcom_sim.people.person import Person
@@ -40,11 +42,11 @@ class Episode:
         task: Task,
         parameters: Parameters,
         participant: str,
-        record: Recorder | None = None,
+        record: Publish = discard,
         make_filter: FilterMaker | None = None,
     ) -> None:
-        self._recorded = record is not None
-        self._record = record or (lambda *_: None)
+        check_own_chain(parameters, "A simulation")
+        self._record, self._recorded = record, record is not discard
         self._task = task
         self._parameters = parameters
         self._world = World(task, parameters.seed)
@@ -54,14 +56,13 @@ class Episode:
         # She may take the rules to allow values that the file lacks. Only the oracle knows them.
         self._hers = hers = person.task if isinstance(person, Person) else task
         # The deviation policy ignores beliefs, so inferring them would only take time.
-        blind = parameters.policy == "deviation" and not (record or parameters.say_unexplained)
-        blind &= not parameters.offers
-        if parameters.policy == ORACLE or blind:
-            self._assistant = Assistant(
-                hers, parameters, make_filter=lambda *_: MindReader(hers, person)
+        observed = self._recorded or parameters.say_unexplained or parameters.offers
+        if parameters.policy == ORACLE or (parameters.policy == "deviation" and not observed):
+            self._chain = Chain(
+                hers, parameters, record, make_filter=lambda *_: MindReader(hers, person)
             )
         else:
-            self._assistant = Assistant(task, parameters, make_filter=make_filter)
+            self._chain = Chain(task, parameters, record, make_filter=make_filter)
         self._maker = EvidenceMaker(task, parameters.gaze_width, starting(self._world))
         self._takeover = ""
         self._now = 0
@@ -115,7 +116,7 @@ class Episode:
         each = [self.trace.sequences[n] for n, cause in self.trace.causes.items() if cause != SLIP]
         outcome.belief_errors, outcome.error_sequences = len(each), len(set(each))
         outcome.unfinished = int(not world.done)
-        outcome.failed = int(bool(self._assistant.failure))
+        outcome.failed = int(bool(self._chain.assistant.failure))
         if task.health.values_lost:  # no error could be counted
             raise InputError(task.health.failure)
 
@@ -142,19 +143,20 @@ class Episode:
         return self._maker.step(step)
 
     def _assist(self, evidence: Evidence) -> None:
-        situation, decision = self._assistant.update(evidence)
+        _, decision, hint = self._chain.update(evidence)
         self.trace.decisions.append(decision)
         self._takeover = decision.takeover
-        if self._recorded:
-            self._record(topics.BELIEF, situation.belief())
-            self._record(topics.AWARENESS, situation.awareness())
-            if helper := self._assistant.helper:
-                self._record(topics.ACTION_STATES, helper.estimate.record())
-            self._record(topics.DECISIONS, decision)
         if decision.hint:
-            self.submit(self._assistant.request(situation, decision))
+            self._show(hint)
 
-    def submit(self, hint: Hint) -> None:
-        """Ask the gate to show a hint, as the assistant or a wizard does after an evidence."""
-        if shown := self._screen.show(hint, self._now):
-            self.person.read(shown)
+    def submit(self, request: Hint) -> None:
+        """Ask the gate to show a hint, as a wizard does after an evidence."""
+        self._show(self._chain.submit(replace(request, stamp=self._now)))
+
+    def _show(self, hint: Hint | None) -> None:
+        """None is a hint that the gate has dropped."""
+        if hint is None:
+            self.outcome.dropped += 1
+        else:
+            self._screen.show(hint)
+            self.person.read(hint)

@@ -1,12 +1,6 @@
-"""The gate and the screen of a simulated episode: which hints appear, and how offers end."""
-
-from collections.abc import Callable
-from dataclasses import replace
-from typing import Any
+"""Her screen in a simulated episode: the hints that appear on it, and how offers end."""
 
 from tomcom_inference.evidence.maker import EvidenceMaker
-from tomcom_planner.gate.gate import Gate
-from tomcom_planner.gate.hints import price
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import (
     ACCEPTED,
@@ -19,32 +13,21 @@ from tomcom_ros.core.records import (
     Press,
     Step,
 )
-from tomcom_ros.core.topics import Topic
+from tomcom_ros.core.topics import Publish
 from tomcom_sim.episode.trace import Trace
 from tomcom_tasks import World
 from tomcom_tasks.model.offers import ANSWERS, OpenOffer
-
-Recorder = Callable[[Topic[Any], Any], None]
 
 
 class Screen:
     """It reports what happens on it to `maker`, `trace` and `record`."""
 
-    def __init__(self, world: World, maker: EvidenceMaker, trace: Trace, record: Recorder) -> None:
+    def __init__(self, world: World, maker: EvidenceMaker, trace: Trace, record: Publish) -> None:
         self._world, self._maker, self._trace, self._record = world, maker, trace, record
-        self._gate = Gate(world.task, trace.parameters)
         self._offer = OpenOffer()
 
-    def show(self, hint: Hint, now: int) -> Hint | None:
-        """The hint with its cost, or None if the gate drops it."""
-        world, trace = self._world, self._trace
-        self._record(topics.HINT_REQUESTS, hint)
-        if refusal := self._gate.submit(hint, world.step, now):
-            self._record(topics.HINTS_DROPPED, replace(hint, reason=refusal))
-            trace.outcome.dropped += 1
-            return None
-        hint = replace(hint, cost=price(world.task, hint.name, world.state, trace.parameters))
-        self._record(topics.HINTS, hint)
+    def show(self, hint: Hint) -> None:
+        trace = self._trace
         self._record(topics.HINTS_SHOWN, hint)
         self._maker.shown(hint)
         self._offer.shown(hint)
@@ -53,7 +36,6 @@ class Screen:
         trace.outcome.offers += hint.name == OFFER
         trace.outcome.hint_costs += hint.cost
         trace.outcome.reward -= hint.cost
-        return hint
 
     def end_turn(self, action: str | None, now: int) -> bool:
         """Whether an offer has ended, by this action of hers or because its time is up."""
@@ -69,7 +51,6 @@ class Screen:
         if answer:
             self._record(topics.ANSWERS, answer)
             self._offer.close(answer)
-            self._gate.offer_ended()
             self._maker.answered(answer)
             self._trace.outcome.accepted += answer.kind == ACCEPTED
             self._trace.outcome.declined += answer.kind == DECLINED

@@ -90,7 +90,7 @@ def _extent(files: Sequence[FileExtent]) -> dict[str, Any]:
 
 @cache
 def offered_qos(delivery: Delivery) -> str:
-    latched, default = delivery is Delivery.LATCHED, QosTime(0, 0)
+    latched, default = delivery in (Delivery.LATCHED, Delivery.HISTORY), QosTime(0, 0)
     reliable = delivery is not Delivery.STREAM
     profile = Qos(
         history=QosHistory.KEEP_LAST,

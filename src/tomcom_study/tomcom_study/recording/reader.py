@@ -8,6 +8,7 @@ from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, get_args, get_origin
 
+from rosbags.serde import SerdeError
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
@@ -16,7 +17,7 @@ from tomcom_ros.core.conversion import NANOSECONDS, T, to_record
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import RECORDING_FORMAT, Run, Stamped
+from tomcom_ros.core.records import RECORDING_FORMAT, Belief, Run, Stamped
 from tomcom_ros.core.topics import R, Topic
 from tomcom_study.recording.bag_reader import Bag, Key, Stored
 from tomcom_study.recording.steady_time import SteadyTime, as_inferred, as_noted
@@ -26,6 +27,7 @@ NUMBERED: dict[Topic[Any], str] = {  # each with the field that counts its recor
     topics.STEPS: "step",
     topics.EVIDENCE: "number",
     topics.DECISIONS: "number",
+    topics.USED_BELIEF: "number",
 }
 JOURNALLED: tuple[Topic[Any], ...] = (
     topics.RUN,
@@ -37,7 +39,7 @@ JOURNALLED: tuple[Topic[Any], ...] = (
 )
 
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}
-_NARROW_INTS = {"format": "uint16", "button": "uint8"}
+_NARROW_INTS = {"format": "uint16", "button": "uint8", "states": "uint16"}
 _NARROW_INTS |= dict.fromkeys(("reaction", "activity", "value"), "int8")
 
 
@@ -57,13 +59,16 @@ def _embedded_types(name: str, definition: str) -> Typestore:
 
 
 @cache
-def own_types() -> Typestore:
-    """For bags without definitions, as sqlite3 ones were before Iron. No .msg file is needed."""
+def own_types(marginals_only: bool = False) -> Typestore:
+    """For bags without definitions, as sqlite3 ones were before Iron. No .msg file is needed.
+
+    With `marginals_only`, a `Belief` ends after its aspects, as version 0.1 wrote it.
+    """
     store = get_typestore(Stores.ROS2_JAZZY)
 
     def register(record: Any) -> str:
         lines = []
-        for field in fields(record):
+        for field in fields(record)[: 4 if marginals_only and record is Belief else None]:
             many = get_origin(field.type) is tuple
             kind: Any = get_args(field.type)[0] if many else field.type
             wire = register(kind) if is_dataclass(kind) else _WIRE_TYPES[kind]
@@ -229,6 +234,9 @@ def decoded(file: Path, stored: Stored, topic: Topic[Any], record: type[T]) -> T
     """With the bag's own definition, so a field that was added since takes its default."""
     name, definition = topic.type_name, stored.definition
     try:
+        if not definition and topic.record is Belief:
+            with suppress(SerdeError):  # raised if it is longer
+                return to_record(own_types(True).deserialize_cdr(stored.cdr(), name), record)
         store = _embedded_types(name, definition) if definition else own_types()
         return to_record(store.deserialize_cdr(stored.cdr(), name), record)
     except Exception as error:  # generated code, which may raise anything

@@ -1,7 +1,7 @@
 """Why a replay decides otherwise than its recording."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from tomcom_planner.gate.hints import possible_hints
 from tomcom_ros.core.journal import tomcom_version
 from tomcom_ros.core.parameters import CHANGEABLE, Parameters
 from tomcom_ros.core.records import NEXT_ACTION, Belief, Decision, Run
+from tomcom_study.replay.numbers import ByNumber
 from tomcom_tasks import Task
 from tomcom_tasks.model.tries import tried
 
@@ -23,6 +24,7 @@ TRIES = (
     "The run was recorded before tomcom let her learn from how her presses turn out "
     "(--set heed_outcome=0 leaves that out)."
 )
+OTHER_PLANNER = "The run was decided by a planner node of the lab's own."
 POOLED = "Gaze was pooled afresh, by today's rules."
 
 
@@ -39,6 +41,7 @@ class Departures:
     changed: tuple[str, ...] = ()  # by the user
     pooled_again: bool = False
     adds_tries: bool = False  # the run's model had none
+    other_planner: bool = False
 
 
 def departures_of(
@@ -59,7 +62,7 @@ def departures_of(
     if task and task.text != run.task:
         changed.append("the task")
     adds_tries = "heed_outcome" not in json.loads(run.parameters).keys() | changes.keys()
-    return Departures(run.version, tuple(changed), pooled_again, adds_tries)
+    return Departures(run.version, tuple(changed), pooled_again, adds_tries, not recorded.planner)
 
 
 class Explainer:
@@ -70,9 +73,8 @@ class Explainer:
     ) -> None:
         self._assistant, self._departures = assistant, departures
         self._possible = possible_hints(task)
-        self._beliefs: Iterator[Belief] = (each for each in beliefs)
-        self._belief: Belief | None = None
-        self._outcomes = OutcomeMemory(task, assistant.parameters.heed_outcome)
+        self._beliefs = ByNumber(beliefs)
+        self._outcomes = OutcomeMemory(task, assistant.planner.parameters.heed_outcome)
         self._last_lesson = ""
 
     def follow(self, situation: Situation) -> None:
@@ -89,12 +91,14 @@ class Explainer:
         departures = self._departures
         if failure := self._assistant.failure:
             return [Reason(FAILED, failure)]
+        if departures.other_planner:
+            return [Reason(OTHER_PLANNER)]
         asked_for = recorded.helping and recorded.hint == NEXT_ACTION
         hint = recorded.hint, recorded.action
         gated = hint in self._possible and not asked_for
-        if gated and (refusal := self._assistant.foresight.refusal(*hint)):
+        if gated and (refusal := self._assistant.planner.foresight.refusal(*hint)):
             return [Reason(FORESEEN, refusal)]
-        then = self._recorded_belief(recorded.number)
+        then = self._beliefs.get(recorded.number)
         shift = _shift(then, situation.belief()) if then else ""
         reasons = []
         if departures.changed:
@@ -114,11 +118,6 @@ class Explainer:
             reasons.append(Reason(cause, f"The recorded reason: {recorded.reason}"))
         *first, (cause, detail) = reasons
         return [*first, Reason(cause, f"{detail} {shift}".strip())]
-
-    def _recorded_belief(self, number: int) -> Belief | None:
-        if self._belief is None or self._belief.number < number:
-            self._belief = next((each for each in self._beliefs if each.number >= number), None)
-        return self._belief if self._belief and self._belief.number == number else None
 
 
 def _shift(then: Belief, now: Belief) -> str:

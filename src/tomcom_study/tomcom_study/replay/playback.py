@@ -1,17 +1,20 @@
 """Deciding again on a recording that arrives as messages: looped, rewound or begun too late."""
 
+from collections import deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from typing import Any
 
 from tomcom_inference.belief.warm_up import starting
-from tomcom_planner import Assistant
-from tomcom_planner.assistant import ORACLE, POLICIES, warm_up_assistant
+from tomcom_planner.chain import Chain, warm_up_assistant
+from tomcom_planner.planner import ORACLE, POLICIES
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import Awareness, Belief, Decision, Evidence, Run
+from tomcom_ros.core.records import Belief, Decision, Evidence, Run
+from tomcom_ros.core.topics import Topic
 from tomcom_ros.plugins.registry import find_plugin
 from tomcom_study.recording.reader import check_format, recorded_parameters
-from tomcom_study.replay.source import choice, without_changes
+from tomcom_study.replay.source import choice, replay_parameters, without_changes
 from tomcom_tasks import World, parse_task
 
 CURE = "Play the bag from its start, with --delay 3 so that this node has time to connect."
@@ -20,9 +23,8 @@ CURE = "Play the bag from its start, with --delay 3 so that this node has time t
 @dataclass(frozen=True)
 class Outcome:
     evidence: Evidence
-    belief: Belief
-    awareness: Awareness
     decision: Decision
+    published: dict[Topic[Any], Any]  # by the chain, in answer to the evidence
 
 
 class Playback:
@@ -42,7 +44,12 @@ class Playback:
         self.problem = ""
         self._changes = changes
         self._run: Run | None = None
-        self._assistant: Assistant | None = None
+        self._chain: Chain | None = None
+        self._published: dict[Topic[Any], Any] = {}
+        # Of a run with the lab's own inference: its beliefs, and the evidence that waits for one.
+        self._beliefs: dict[int, Belief] = {}
+        self._waiting: deque[Evidence] = deque()
+        self._infers = True
         self._start: Evidence | None = None
         self._outcomes: list[Outcome] = []
         self._recorded: dict[int, str] = {}
@@ -64,17 +71,19 @@ class Playback:
         if run == self._run:
             return []
         if self._run is not None:
-            self._recorded = {}
+            self._recorded, self._beliefs = {}, {}
+            self._waiting.clear()
         early, self._early = self._early, []
-        self._run, self._assistant, self._outcomes, self.problem = run, None, [], ""
+        self._run, self._chain, self._outcomes, self.problem = run, None, [], ""
         try:
             check_format(run, "The bag")
             task = parse_task(run.task, "The bag's task")
             recorded = recorded_parameters(run, "The bag")
-            parameters = recorded.changed(self._changes)
+            parameters = replay_parameters(recorded, self._changes)
             self._start = starting(World(task, recorded.seed), run.stamp)
             warm_up_assistant(task, parameters)
-            self._assistant = Assistant(task, parameters)
+            self._chain = Chain(task, parameters, self._published.__setitem__)
+            self._infers = parameters.inference
         except InputError as error:
             self.problem = str(error)
         return [outcome for evidence in early for outcome in self.add_evidence(evidence)]
@@ -85,13 +94,28 @@ class Playback:
     def _same(self, known: Evidence, new: Evidence) -> bool:
         return known == (replace(new, stamp=known.stamp) if known is self._start else new)
 
+    def add_belief(self, used: Belief) -> list[Outcome]:
+        self._beliefs[used.number] = used
+        return self._catch_up()
+
     def add_evidence(self, evidence: Evidence) -> list[Outcome]:
+        self._waiting.append(evidence)
+        return self._catch_up()
+
+    def _catch_up(self) -> list[Outcome]:
+        """A belief that the bag lacks is awaited only until a later one has come."""
+        outcomes, latest = [], next(reversed(self._beliefs), -1)
+        while self._waiting and (self._infers or self._waiting[0].number <= latest):
+            outcomes += self._decide(self._waiting.popleft())
+        return outcomes
+
+    def _decide(self, evidence: Evidence) -> list[Outcome]:
         number, outcomes = evidence.number, self._outcomes
         if number == 0:
             self._early = []
-        elif number == 1 and not outcomes and self._assistant and self._start:
+        elif number == 1 and not outcomes and self._chain and self._start:
             # `ros2 bag record` connects too late for evidence 0, which follows from the run.
-            return self.add_evidence(self._start) + self.add_evidence(evidence)
+            return self._decide(self._start) + self._decide(evidence)
         foreign = number < len(outcomes) and not self._same(outcomes[number].evidence, evidence)
         if self._run is None or self._early or foreign:
             self._early.append(evidence)
@@ -99,7 +123,7 @@ class Playback:
             if number > 0:
                 self.problem = f"Evidence is playing, but its topic 'run' has not come. {CURE}"
             return []
-        if self._assistant is None:
+        if self._chain is None:
             return []
         if number > len(outcomes):
             self.problem = (
@@ -109,13 +133,13 @@ class Playback:
             )
             return []
         if number == len(outcomes):
+            self._published.clear()
             try:
-                situation, decision = self._assistant.update(
-                    without_changes(evidence, self._changes)
-                )
+                kept = without_changes(evidence, self._changes)
+                decision = self._chain.update(kept, self._beliefs.get(number)).decision
             except InputError as error:
-                self._assistant, self.problem = None, f"Evidence {number}: {error}"
+                self._chain, self.problem = None, f"Evidence {number}: {error}"
                 return []
-            outcomes.append(Outcome(evidence, situation.belief(), situation.awareness(), decision))
+            outcomes.append(Outcome(evidence, decision, dict(self._published)))
         self.problem = ""
         return [outcomes[number]]

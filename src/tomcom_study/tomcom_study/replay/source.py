@@ -14,18 +14,19 @@ from typing import Generic, TypeVar
 from tomcom_inference import Situation
 from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
-from tomcom_planner import Assistant
-from tomcom_planner.gate.gate import Gate
+from tomcom_planner.chain import Chain
+from tomcom_planner.planner import request_id
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
-from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.parameters import Parameters, check_own_chain
 from tomcom_ros.core.records import Belief, Decision, Evidence, Hint, Step
 from tomcom_ros.core.topics import R
 from tomcom_study.recording import gaps
 from tomcom_study.recording.action_log import check_unit, read_action_log
 from tomcom_study.recording.reader import Recording, recorded_parameters
 from tomcom_study.replay.differences import Departures, Explainer, Reason, departures_of
+from tomcom_study.replay.numbers import ByNumber
 from tomcom_study.replay.repooling import pooled_again
 from tomcom_tasks import Task, World, parse_task
 
@@ -72,6 +73,7 @@ class Source:
     # With the recorded settings, the decisions are made on the stamps that the run's nodes heard.
     as_stamped: Iterable[Evidence] | None = None
     beliefs: Iterable[Belief] = ()
+    used_beliefs: Iterable[Belief] = ()  # where they reached the planner by topic
     departures: Departures = field(default_factory=Departures)
 
 
@@ -84,24 +86,19 @@ class _Stream(Generic[R]):
 
 
 def replay(source: Source) -> Iterator[Replayed]:
-    assistant = Assistant(source.task, source.parameters)
-    gate = Gate(source.task, source.parameters)
-    explainer = Explainer(assistant, source.task, source.departures, source.beliefs)
+    chain = Chain(source.task, source.parameters)
+    explainer = Explainer(chain.assistant, source.task, source.departures, source.beliefs)
     shown = {hint.id for hint in source.hints}
-    for evidence, recorded in with_recorded(source.as_stamped or source.evidence, source.decisions):
-        situation, decision = assistant.update(evidence)
+    decisions, beliefs = ByNumber(source.decisions), ByNumber(source.used_beliefs)
+    for evidence in source.as_stamped or source.evidence:
+        recorded = decisions.get(evidence.number)
+        situation, decision, hint = chain.update(evidence, beliefs.get(evidence.number))
         explainer.follow(situation)
-        reaches = False
-        if evidence.answer:
-            gate.offer_ended()
-        if decision.hint:
-            hint = assistant.request(situation, decision)
-            reaches = not gate.submit(hint, evidence.step, evidence.stamp)
-            if recorded is not None and choice(recorded) == choice(decision):
-                reaches = hint.id in shown
-        replayed = Replayed(situation, decision, recorded, reaches)
+        replayed = Replayed(situation, decision, recorded, hint is not None)
         if recorded and replayed.differs:
             replayed = replace(replayed, why=explainer.why(situation, recorded))
+        elif recorded and decision.hint:
+            replayed = replace(replayed, reaches_screen=request_id(decision) in shown)
         yield replayed
 
 
@@ -109,12 +106,8 @@ def with_recorded(
     numbered: Iterable[Numbered], decisions: Iterable[Decision]
 ) -> Iterator[tuple[Numbered, Decision | None]]:
     """Each with the decision of the same number, which `ros2 bag record` may have missed."""
-    later = iter(decisions)
-    decision = next(later, None)
-    for each in numbered:
-        while decision is not None and decision.number < each.number:
-            decision = next(later, None)
-        yield each, decision if decision is not None and decision.number == each.number else None
+    recorded = ByNumber(decisions)
+    return ((each, recorded.get(each.number)) for each in numbered)
 
 
 def from_recording(
@@ -128,7 +121,7 @@ def from_recording(
     path, changes = recording.path, changes or {}
     run = recording.run()
     recorded = recorded_parameters(run, path)
-    parameters = recorded.changed(changes)
+    parameters = replay_parameters(recorded, changes)
     own = parse_task(run.task, f"{path} (its task)")
     if task is not None and _names(task) != _names(own):
         raise InputError(
@@ -147,6 +140,7 @@ def from_recording(
                 f"{path}: it holds no evidence, and no steps from the first on. Unless the run "
                 "ended before its task began, use the bag in the run's own folder."
             )
+        parameters = parameters.changed({"inference": True})  # beliefs go by the evidence's numbers
         lacks.append(
             "It lacks the topic 'evidence'. The steps stand in for it, with gaze unknown, "
             "so no decision can be compared."
@@ -183,13 +177,32 @@ def from_recording(
             return pooled_again(recording, task or own, parameters.gaze_width, kept)
         return kept
 
+    # Without tomcom's planner, nobody chose among the beliefs that came.
+    used = _Stream(
+        partial(
+            recording.read,
+            topics.USED_BELIEF if recorded.planner or recorded.inference else topics.BELIEF,
+        )
+    )
+    if not parameters.inference and next(iter(used), None) is None:
+        lacks.append("It holds no beliefs to decide from. Add --set inference=true to infer them.")
     stamped = None if changes or task else _Stream(partial(followed, recording.read_as_stamped))
     return replace(
         Source(task or own, parameters, _Stream(evidence), steps, decisions, hints, lacks, cut),
         as_stamped=stamped,
-        beliefs=_Stream(partial(recording.read, topics.BELIEF)),
+        beliefs=_Stream(partial(recording.read, topics.BELIEF)) if recorded.inference else used,
+        used_beliefs=used if parameters.inference == recorded.inference else (),
         departures=departures_of(run, recorded, parameters, changes, task, pooled_again=pool_again),
     )
+
+
+def replay_parameters(recorded: Parameters, changes: Mapping[str, object]) -> Parameters:
+    """A replay always has tomcom's planner. It infers anew if the run did, or a filter is named."""
+    own_filter = {"inference": True} if "filter" in changes else {}
+    parameters = recorded.changed({"planner": True, **own_filter, **changes})
+    if not parameters.planner or (recorded.inference and not parameters.inference):
+        check_own_chain(parameters, "A replay")
+    return parameters
 
 
 def _are_whole(steps: Iterable[Step], count: int) -> bool:
@@ -215,6 +228,7 @@ def _names(task: Task) -> tuple[object, ...]:
 def from_action_log(path: Path, task: Task, changes: Mapping[str, object] | None = None) -> Source:
     """A CSV has no gaze. Events, such as new orders, come from the parameter `seed`."""
     parameters = task.parameters.changed(changes or {})
+    check_own_chain(parameters, "A replay")
     steps: Iterable[Step] = _Stream(partial(read_action_log, path, task, parameters.seed))
     if not path.is_file():
         steps = list(steps)  # a pipe can be read only once

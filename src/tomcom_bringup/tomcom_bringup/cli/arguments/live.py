@@ -3,7 +3,15 @@
 from argparse import ArgumentParser
 from pathlib import Path
 
-from tomcom_bringup.cli.arguments.shared import TASK_HELP, Commands, lab, port, positive, settings
+from tomcom_bringup.cli.arguments.shared import (
+    TASK_HELP,
+    Commands,
+    domain,
+    lab,
+    port,
+    positive,
+    settings,
+)
 
 
 def add(commands: Commands) -> None:
@@ -15,6 +23,14 @@ def add(commands: Commands) -> None:
     live.add_argument("--headless", action="store_true", help="do not open a browser")
     live.add_argument("--port", type=port, default=0, help="of the pages (default: a free one)")
     live.add_argument("--seconds", type=positive, help="default: 60 for a simulated person")
+    live.add_argument(
+        "--without",
+        action="append",
+        default=[],
+        choices=("inference", "planner"),
+        help="leave this node to one of your own",
+    )
+    live.add_argument("--domain", type=domain, metavar="N", help="ROS domain (default: a free one)")
 
     demo = commands.add_parser("demo", parents=[live], help="run the live graph")
     who = demo.add_mutually_exclusive_group()

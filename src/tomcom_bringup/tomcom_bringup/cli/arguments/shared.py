@@ -30,6 +30,12 @@ def port(text: str) -> int:
     return int(text)
 
 
+def domain(text: str) -> int:
+    if not text.isdecimal() or int(text) > 232:
+        raise ArgumentTypeError(f"'{text}' is not a ROS domain from 0 to 232")
+    return int(text)
+
+
 def output() -> ArgumentParser:
     parser = ArgumentParser(add_help=False)
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")

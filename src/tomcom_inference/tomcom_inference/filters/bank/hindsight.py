@@ -4,6 +4,7 @@ from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -13,7 +14,6 @@ from tomcom_inference.filters.bank.filter import Bank
 from tomcom_inference.filters.bank.hypotheses import Hypotheses
 from tomcom_inference.filters.bank.transitions import Transition
 from tomcom_inference.filters.registry import find_filter
-from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
@@ -103,31 +103,21 @@ def has_hindsight(task: Task) -> bool:
 
 
 class Smoother:
-    """Give it every evidence of a run, in order and from number 0.
+    """Fixed-lag smoothing: a backward pass over the trail that the bank's updates have left."""
 
-    It runs a bank, as the other filters keep no trail. `situation` is the latest that the bank
-    gave. On a task without `has_hindsight` it runs nothing, and never settles a press.
-    """
-
-    situation: Situation
-
-    def __init__(self, task: Task, parameters: Parameters) -> None:
-        self._follows = has_hindsight(task)
-        self._tracker = Tracker(task, parameters, make_filter=self._make_bank)
-        self._lag = parameters.hindsight
+    def __init__(self, lag: int) -> None:
+        self._lag = lag
         self._window: deque[tuple[Evidence, list[Transition | Hypotheses]]] = deque()
+        self._shape: tuple[int, ...] = ()  # of the bank's latest weights
 
-    def _make_bank(self, model: HumanModel, start: States) -> Bank:
-        self._bank = Bank(model, start)
-        return self._bank
+    def update(self, situation: Situation, bank: Bank) -> list[Hindsight]:
+        """Call it after every update of the bank. Gives the presses that are settled now.
 
-    def update(self, evidence: Evidence) -> list[Hindsight]:
-        """The presses that are settled now. They come in batches, which share a backward pass."""
-        if not self._follows:
-            return []
-        self.situation = self._tracker.update(evidence)
-        self._window.append((evidence, self._bank.trail))
-        if self.situation.done:
+        They come in batches, which share a backward pass.
+        """
+        self._window.append((situation.evidence, bank.trail))
+        self._shape = bank.shape
+        if situation.done:
             return self.finish()
         return self._settle(self._lag) if len(self._window) >= 2 * self._lag else []
 
@@ -136,7 +126,7 @@ class Smoother:
         return self._settle(len(self._window)) if self._window else []
 
     def _settle(self, count: int) -> list[Hindsight]:
-        later, settled = np.ones(self._bank.shape), []
+        later, settled = np.ones(self._shape), []
         for i, (evidence, trail) in reversed(list(enumerate(self._window))):
             for each in reversed(trail):
                 if isinstance(each, Transition):
@@ -162,7 +152,8 @@ def look_back(
             f"Hindsight cannot follow the task {task.name}, in which chance has a say. "
             "Use a Tracker's beliefs instead."
         )
-    smoother = Smoother(task, parameters)
+    tracker, smoother = Tracker(task, parameters, make_filter=Bank), Smoother(parameters.hindsight)
     for each in evidence:
-        yield from smoother.update(each)
+        situation = tracker.update(each)
+        yield from smoother.update(situation, cast(Bank, tracker.filter))
     yield from smoother.finish()

@@ -31,7 +31,7 @@ def option_values(
         mends=options.mends,
     )
     weights, shares = situation.posterior.weights, situation.posterior.shares
-    sure = len(shares) == shares.shape[1] == np.count_nonzero(shares) == shares.trace()
+    sure = situation.posterior.sure
     tables = _look_up(situation, parameters, options, sure)
     return search(terms, tables, weights, SURE if sure else np.ascontiguousarray(shares))
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from tomcom_inference import Situation
-from tomcom_planner.assistant import make_policy
+from tomcom_planner.planner import make_policy
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Decision
 

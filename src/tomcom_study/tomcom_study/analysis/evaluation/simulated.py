@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from tomcom_planner.assistant import ORACLE
+from tomcom_planner.planner import ORACLE
 from tomcom_ros.core.parameters import Parameters
 from tomcom_sim import simulate
 from tomcom_study.analysis.evaluation.analysis import Analysis, analyse

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from tomcom_planner.assistant import ORACLE, POLICIES
+from tomcom_planner.planner import ORACLE, POLICIES
 from tomcom_ros.core.errors import suggest
 from tomcom_ros.core.records import WIZARD
 from tomcom_ros.files.document import MistakeError, Place, at

@@ -8,11 +8,11 @@ from pathlib import Path
 import yaml
 
 from tomcom_planner import Assistant
-from tomcom_planner.assistant import warm_up_assistant
+from tomcom_planner.chain import warm_up_assistant
 from tomcom_planner.policies.learning.task_table import with_table
 from tomcom_planner.policies.parameter_checks import check_parameter
 from tomcom_ros.core.errors import InputError, suggest
-from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.parameters import Parameters, check_own_chain
 from tomcom_ros.core.records import WIZARD
 from tomcom_ros.files.document import Document, MistakeError, Place, at, check_format, validate
 from tomcom_ros.files.text import named_path, read_text
@@ -121,6 +121,7 @@ def _settle(study: Study, name: str, folder: Path) -> str:
         speech.get(condition.hints, {"speaker": "policy", "policy": condition.hints})
     )
     with at(*place_of(name)):
+        check_own_chain(parameters, "A study")
         Assistant(task, parameters)  # refuses a filter that does not fit the task
         parameters = with_table(task, parameters)
     return parameters.model_dump_json()

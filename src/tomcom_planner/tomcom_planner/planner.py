@@ -1,11 +1,9 @@
-"""The one loop that live, replayed and simulated runs share: evidence in, decision out."""
+"""The planner link of the chain: from what she believes to what to say."""
 
 from collections.abc import Callable
 from dataclasses import replace
 
-from tomcom_inference import Situation, Tracker
-from tomcom_inference.belief.warm_up import warm_up
-from tomcom_inference.filters import FilterMaker
+from tomcom_inference import Situation
 from tomcom_planner.gate.foresight import Foresight
 from tomcom_planner.gate.hints import make_hint
 from tomcom_planner.offers.helper import Helper
@@ -15,6 +13,7 @@ from tomcom_planner.policies.interface import HintPolicy
 from tomcom_planner.policies.learning.policy import Learned
 from tomcom_planner.policies.learning.task_table import LEARNED
 from tomcom_planner.policies.lookahead.policy import Lookahead
+from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import CHANGEABLE, Parameters, parse_settings
 from tomcom_ros.core.records import (
@@ -22,10 +21,10 @@ from tomcom_ros.core.records import (
     SILENCE,
     UNEXPLAINED,
     Decision,
-    Evidence,
     Hint,
     Option,
 )
+from tomcom_ros.core.topics import Publish
 from tomcom_ros.plugins.registry import find_plugin
 from tomcom_tasks.model.task import Task
 
@@ -47,25 +46,27 @@ def make_policy(name: str) -> HintPolicy:
     return make() if name.lower() in POLICIES else GuardedPolicy(name, make)
 
 
-class Assistant:
-    """Give it every evidence of a run, in order and from number 0.
+def request_id(decision: Decision) -> str:
+    """The `id` of the hint that a decision asks for."""
+    return f"planner-{decision.number}"
 
-    `make_filter` takes the place of the filter that the parameters name. The oracle policy needs
-    one that reads her mind, which only a simulation has. Where a plug-in fails, the decision is
-    silence, and `failure` says why from then on.
+
+class Planner:
+    """Give it the situation after every evidence of a run, in order and from number 0.
+
+    Where a belief is lacking or a plug-in fails, the decision is silence, with that as its reason.
+    `failure` keeps the first failure of the policy or the task's family. The oracle policy needs
+    `own_filter`, as only a simulation can read her mind.
     """
 
-    def __init__(
-        self, task: Task, parameters: Parameters, *, make_filter: FilterMaker | None = None
-    ) -> None:
+    def __init__(self, task: Task, parameters: Parameters, *, own_filter: bool = False) -> None:
         self.parameters = parameters
         self.failure = ""
-        self._has_own_filter = make_filter is not None
+        self._has_own_filter = own_filter
         self._policy = self._make_policy()
-        self._tracker = Tracker(task, parameters, make_filter=make_filter)
         self.foresight = Foresight(task, parameters)
         self.helper = Helper(task, parameters, self.foresight) if parameters.offers else None
-        self._owned_up = False
+        self._said_unexplained = False
 
     def _make_policy(self) -> HintPolicy:
         if self.parameters.policy == ORACLE and not self._has_own_filter:
@@ -79,19 +80,19 @@ class Assistant:
         if self.parameters.policy != policy:
             self._policy = self._make_policy()
 
-    def update(self, evidence: Evidence) -> tuple[Situation, Decision]:
-        """What is known now, and what to say. A hint counts once an evidence reports it shown."""
+    def decide(self, situation: Situation) -> Decision:
+        """What to say. A hint counts once an evidence reports it shown."""
+        evidence = situation.evidence
         if evidence.changes:
             self._change(parse_settings(evidence.changes))
-        situation = self._tracker.update(evidence)
         self.foresight.update(situation)
-        decision = _OVER if situation.done else self._decide(situation)
-        self.failure = self.failure or situation.failure or situation.task.health.failure
+        decision = _OVER if situation.done else self._ask_policy(situation)
+        self.failure = self.failure or situation.task.health.failure
         if self.helper:
             decision = self.helper.decide(situation, decision)
         if situation.failure:  # help that she has accepted goes on
             decision = replace(silence(situation.failure), takeover=decision.takeover)
-        return situation, replace(
+        return replace(
             decision,
             stamp=evidence.stamp,
             number=evidence.number,
@@ -99,19 +100,21 @@ class Assistant:
             policy=self.parameters.policy,
         )
 
-    def _decide(self, situation: Situation) -> Decision:
+    def _ask_policy(self, situation: Situation) -> Decision:
         if situation.failure:
             return silence(situation.failure)
         decision = self._policy.decide(situation, self.parameters)
         if isinstance(self._policy, GuardedPolicy):
             self.failure = self.failure or self._policy.failure
-        return self.foresight.allowed(self._own_up(situation, decision))
+        return self.foresight.allowed(self._with_unexplained(situation, decision))
 
-    def _own_up(self, situation: Situation, decision: Decision) -> Decision:
+    def _with_unexplained(self, situation: Situation, decision: Decision) -> Decision:
         """With `say_unexplained`, tell her once each time that no belief fits her actions."""
         shown = UNEXPLAINED in situation.evidence.hints
-        self._owned_up = (self._owned_up or shown) and not situation.explained
-        due = self.parameters.say_unexplained and not (situation.explained or self._owned_up)
+        self._said_unexplained = (self._said_unexplained or shown) and not situation.explained
+        due = self.parameters.say_unexplained and not (
+            situation.explained or self._said_unexplained
+        )
         if not due or decision.hint or isinstance(self._policy, Silent):
             return decision
         reason = f"No belief explains what she does, with chance {situation.unexplained:.0%}."
@@ -124,13 +127,14 @@ class Assistant:
         return replace(
             make_hint(task, decision.hint, decision.action, truth, self.parameters),
             stamp=decision.stamp,
-            id=f"planner-{decision.number}",
+            id=request_id(decision),
             source=HELPER if decision.helping else "planner",
             step=decision.step,
             reason=decision.reason,
         )
 
-
-def warm_up_assistant(task: Task, parameters: Parameters) -> None:
-    """Solve and compile all that a decision needs. Refuses an unknown policy or filter."""
-    warm_up(task, parameters, Assistant(task, parameters).update)
+    def report(self, decision: Decision, publish: Publish) -> None:
+        """What is published of the latest decision, besides its request."""
+        publish(topics.DECISIONS, decision)
+        if self.helper and self.helper.estimate:
+            publish(topics.ACTION_STATES, self.helper.estimate.record())

@@ -1,0 +1,26 @@
+"""Direct calls between the links of the chain that share a process."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+from typing import Any
+
+# The one call that has no topic of its name: what the inference publishes as `belief`, unconverted.
+SITUATIONS = "situations"
+
+
+class Links:
+    """What these nodes send to each other arrives as a call, before it is published.
+
+    Receivers are called in the order in which they joined. Only the spinning thread may call.
+    """
+
+    def __init__(self, nodes: Collection[str] = ()) -> None:
+        self.nodes = nodes
+        self._receivers: dict[str, list[Callable[[Any], object]]] = defaultdict(list)
+
+    def receive(self, topic: str, callback: Callable[[Any], object]) -> None:
+        self._receivers[topic].append(callback)
+
+    def call(self, topic: str, value: object) -> None:
+        for callback in self._receivers.get(topic, ()):
+            callback(value)
