@@ -4,7 +4,6 @@ from math import cos, pi, sin
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.spatial.transform import Rotation
 
 Array = NDArray[np.float64]
 
@@ -34,6 +33,8 @@ def link_frames(major: int, joints: Array) -> Array:
 
 def inverse_kinematics(major: int, pose: Array, joints: Array) -> Array:
     """The joints that put the flange at a pose, by Newton's method from the joints given."""
+    from scipy.spatial.transform import Rotation  # here, so that the markers start without SciPy
+
     wanted = Rotation.from_rotvec(pose[3:]).as_matrix()
     for _ in range(50):
         chain = link_frames(major, joints)

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from numba.core.caching import FunctionCache, IndexDataCacheFile
+from numba.core.runtime.nrt import rtsys
 
 from tomcom_ros.files.cache import is_intact, seal
 
@@ -20,6 +21,11 @@ class CheckedCache(FunctionCache):
         super().__init__(function)
         name, stamp = f"{self._impl.filename_base}.checked", self._impl.locator.get_source_stamp()
         self._cache_file = _CheckedFiles(self.cache_path, name, stamp)
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Cached code needs only numba's runtime. numba would import its compiler, and SciPy."""
+        rtsys.initialize(target_context)
+        return self._load_overload(sig, target_context)
 
     def save_overload(self, sig: Any, data: Any) -> None:
         with suppress(OSError):
