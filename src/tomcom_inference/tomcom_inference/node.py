@@ -1,5 +1,6 @@
 """The inference node: it publishes her belief and awareness after each evidence."""
 
+from functools import partial
 from pathlib import Path
 
 from tomcom_inference.belief.inference import Inference
@@ -21,8 +22,7 @@ class InferenceNode(RunNode):
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("inference", folder, links)
         task = parse_task(self.run.task)
-        spare = Inference(task, self.settings)
-        warm_up(task, self.settings, lambda each: spare.report(spare.update(each), discard))
+        warm_up(task, self.settings, partial(_rehearse, Inference(task, self.settings)))
         self._inference = Inference(task, self.settings)
         self._publish = self.publisher(topics.BELIEF, topics.AWARENESS, topics.CAUSES)
         # Of the evidence from before this node started, only the latest is worth publishing.
@@ -36,13 +36,19 @@ class InferenceNode(RunNode):
             situation = self._inference.skip(evidence, f"The inference failed. {cause_of(error)}")
         self.links.call(SITUATIONS, situation)
         try:
-            is_new = evidence.number >= self._first_new
-            self._inference.report(situation, self._publish if is_new else discard)
+            if is_new := evidence.number >= self._first_new:
+                self._inference.report(situation, self._publish)
+            self._inference.explain(situation, self._publish if is_new else discard)
         except Exception as error:
             self.raise_alarm(f"The inference failed. {cause_of(error)}")
         if "planner" not in self.links.nodes:  # or it raises this alarm
             self.raise_alarm(situation.failure)
         self.details["evidence"] = evidence.number
+
+
+def _rehearse(inference: Inference, evidence: Evidence) -> None:
+    inference.report(situation := inference.update(evidence), discard)
+    inference.explain(situation, discard)
 
 
 def main() -> None:

@@ -86,6 +86,7 @@ class Chain:
             self._gate.offer_ended()
         if self._publish is not discard:
             inference.report(situation, self._publish)
+            inference.explain(situation, self._publish)
             planner.report(decision, self._publish)
         hint = self.submit(planner.request(situation, decision)) if decision.hint else None
         return Result(situation, decision, hint)

@@ -55,13 +55,13 @@ class Inference:
         )
 
     def report(self, situation: Situation, publish: Publish) -> None:
-        """What is published of the latest situation. No decision need wait for it.
-
-        Causes come only from the bank, and only if every situation is reported.
-        """
+        """What is published of the latest situation. No decision need wait for it."""
         if not situation.failure:
             publish(topics.BELIEF, situation.belief())
             publish(topics.AWARENESS, situation.awareness())
+
+    def explain(self, situation: Situation, publish: Publish) -> None:
+        """Publish the causes of earlier errors. It needs every situation, and the bank's trail."""
         if isinstance(bank := self._tracker.filter, Bank):
             for press in self._smoother.update(situation, bank):
                 if press.cause:
