@@ -8,9 +8,10 @@ from typing import Any, TypeVar
 
 import yaml
 
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import os_errors
 from tomcom_ros.files.document import Document, Section, check_format, validate
 from tomcom_ros.files.text import read_text
+from tomcom_ros.files.writing import write_atomically
 
 LAB_FORMAT = 1
 
@@ -49,12 +50,8 @@ def write_settings(path: Path, data: dict[str, Any]) -> None:
 
 def replace_file(path: Path, text: str) -> None:
     """Replace a file in one step. The earlier one stays beside it, with its comments."""
-    try:
+    with os_errors(path, "Choose a writable lab folder."):
         path.parent.mkdir(parents=True, exist_ok=True)
         if path.exists():
             path.with_suffix(".previous").write_bytes(path.read_bytes())
-        partial = path.with_suffix(".partial")
-        partial.write_text(text, encoding="utf-8")
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Choose a writable lab folder.") from None
+        write_atomically(path, text.encode(), path.with_suffix(".partial"))

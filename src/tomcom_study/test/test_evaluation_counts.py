@@ -13,11 +13,16 @@ from tomcom_ros.core.records import HELPER, OFFER, WIZARD
 from tomcom_sim.episode.loop import Episode
 from tomcom_study.analysis.evaluation.agreement import agreements
 from tomcom_study.analysis.evaluation.intervals import ratio
-from tomcom_study.analysis.evaluation.roc import Chain, credit_dictation, credit_messages, in_turns
+from tomcom_study.analysis.evaluation.roc import (
+    ErrorSequence,
+    credit_dictation,
+    credit_messages,
+    in_turns,
+)
 from tomcom_study.analysis.evaluation.shadow import RANGES, Shadow
 from tomcom_tasks import load_task
 
-CHAINS = [Chain("recipe", [3, 5, 8]), Chain("slip", [10])]
+CHAINS = [ErrorSequence("recipe", [3, 5, 8]), ErrorSequence("slip", [10])]
 TELLS = {"card": ["recipe"], "flash": ["place"]}
 
 

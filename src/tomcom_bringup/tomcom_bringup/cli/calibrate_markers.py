@@ -10,7 +10,7 @@ import yaml
 from tomcom_bringup.cli.common import Result, say
 from tomcom_hw.lab import read_settings
 from tomcom_hw.screen.layout import FILE, ScreenSettings, layout_from, load_layout
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.core.records import BOARDS
 from tomcom_ros.files.document import MistakeError
 from tomcom_ros.install.extras import require
@@ -41,10 +41,8 @@ def run(options: Namespace) -> Result:
         for m in markers
     ]
     text = yaml.safe_dump(settings, sort_keys=False, default_flow_style=None)
-    try:
+    with os_errors(options.out, "Choose another --out."):
         options.out.write_text(sheet(figures, text), encoding="utf-8")
-    except OSError as error:
-        raise InputError(f"{options.out}: {error.strerror}. Choose another --out.") from None
     say(f"Wrote {len(markers)} markers to {options.out}. Print it from a browser, at 100%.")
     if any(marker["size"] > LARGEST_SIDE for marker in markers):
         say(f"Markers over {LARGEST_SIDE:g} mm need paper larger than A4 or Letter.")

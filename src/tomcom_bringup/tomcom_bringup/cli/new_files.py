@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.files.writing import write_file
 
 
 def check_new(path: Path, *, replaces: str = "") -> None:
     """The file can be written, and nothing is lost. One that holds `replaces` may give way."""
-    try:
+    with os_errors(path, "Choose another name with --out."):
         if path.is_dir():
             raise InputError(f"{path}: this is a folder. Name a new file with --out.")
         if not path.exists():
@@ -20,5 +20,3 @@ def check_new(path: Path, *, replaces: str = "") -> None:
             raise InputError(
                 f"{path}: the file exists, and is no earlier result. Choose a new name with --out."
             )
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Choose another name with --out.") from None

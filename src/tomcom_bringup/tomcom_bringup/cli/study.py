@@ -5,7 +5,7 @@ import sys
 from argparse import Namespace
 
 from tomcom_bringup.cli.common import Result, counted, say
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_study.session.protocol.order import imbalance
 from tomcom_study.session.store import exclusion, planning, repairs
 from tomcom_study.session.store.entries import Settings
@@ -95,10 +95,8 @@ def _rule(options: Namespace, *, counts: bool) -> Result:
 
 def repair(options: Namespace) -> Result:
     out = options.out
-    try:
+    with os_errors(out, "Choose a new folder."):
         out.mkdir(parents=True)
-    except OSError as error:
-        raise InputError(f"{out}: {error.strerror}. Choose a new folder.") from None
     try:
         restored = repairs.repair(options.source, out)
     except (InputError, OSError) as error:

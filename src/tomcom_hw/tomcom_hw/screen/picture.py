@@ -12,7 +12,7 @@ from PIL import Image, ImageOps
 from tomcom_hw.screen.layout import DICTIONARIES, FEWEST_ON_SCREEN, Marker
 from tomcom_hw.screen.lens import Points
 from tomcom_hw.screen.markers import ALTERED, PLAIN, Appearance, MarkerDetector, Picture
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 
 # In pixels. A marker at the very edge of a picture lacks the white around it.
 MARGIN = 12
@@ -25,10 +25,8 @@ class Detection(NamedTuple):
 
 def read_pictures(path: Path) -> list[Picture]:
     """Upright, grey and at full contrast. A transparent picture comes on white and on black."""
-    try:
+    with os_errors(path):
         data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Check the path.") from None
     try:
         image = Image.open(BytesIO(data))
         ImageOps.exif_transpose(image, in_place=True)

@@ -21,8 +21,9 @@ from pydantic import BaseModel, TypeAdapter
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.core.signals import holding_hang_up
+from tomcom_ros.files.writing import write_atomically
 from tomcom_ros.install.extras import how_to_install
 from tomcom_ros.plugins.guard import failures_so_far
 
@@ -66,15 +67,15 @@ def sweep(
             _workers(cluster, min(cores or cpu_count(), len(todo))),
             tqdm(desc=title, total=len(jobs), initial=len(results), unit="job", delay=1) as bar,
         ):
-            for i, text, sound in _finished(calls):
-                if files and sound:
+            for i, text, no_plugin_failed in _as_completed(calls):
+                if files and no_plugin_failed:
                     _save(files[i], text)
                 results[i] = kind.validate_python(json.loads(text))
                 bar.update()
     return [results[i] for i in range(len(jobs))]
 
 
-def _finished(calls: Iterable[object]) -> Iterator[tuple[int, str, bool]]:
+def _as_completed(calls: Iterable[object]) -> Iterator[tuple[int, str, bool]]:
     try:
         # A closed terminal would kill joblib's own processes before this one can end them in order.
         with holding_hang_up():
@@ -92,7 +93,7 @@ def _run(work: Callable[[J], object], i: int, job: J, code: str | None) -> tuple
     failures = failures_so_far()
     # More threads would be slower on matrices this small, and would sum in an unforeseen order.
     with threadpool_limits(1, "blas"):
-        text = json.dumps(work(job), default=_plain)
+        text = json.dumps(work(job), default=_to_json)
     return i, text, failures_so_far() == failures
 
 
@@ -116,8 +117,8 @@ def _workers(cluster: str | None, cores: int) -> Iterator[None]:
         yield
 
 
-def _plain(value: Any) -> object:
-    """JSON, unlike a pickle, is safe to read from a folder that someone else sent."""
+def _to_json(value: Any) -> object:
+    """The `default` of `json.dumps`. JSON, unlike a pickle, is safe to read from anyone."""
     if is_dataclass(value):
         return {field.name: getattr(value, field.name) for field in fields(value)}
     if isinstance(value, BaseModel):
@@ -128,7 +129,7 @@ def _plain(value: Any) -> object:
 
 
 def _digest(code: str, job: object) -> str:
-    return hashlib.sha256(json.dumps([code, job], default=_plain).encode()).hexdigest()[:32]
+    return hashlib.sha256(json.dumps([code, job], default=_to_json).encode()).hexdigest()[:32]
 
 
 @cache
@@ -161,12 +162,7 @@ def _load(file: Path) -> str:
 
 
 def _save(file: Path, text: str) -> None:
-    partial = file.with_suffix(f".{os.getpid()}.partial")
-    try:
+    partial = file.with_suffix(f".{os.getpid()}.partial")  # two sweeps may share the folder
+    with os_errors(file.parent, "Choose a writable folder with room."):
         file.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_text(_with_checksum(text))
-        partial.replace(file)
-    except OSError as error:
-        raise InputError(
-            f"{file.parent}: {error.strerror}. Choose a writable folder with room."
-        ) from None
+        write_atomically(file, _with_checksum(text).encode(), partial)

@@ -21,7 +21,7 @@ from unicodedata import normalize
 from zstandard import ZstdDecompressor, ZstdError
 
 from tomcom_ros.core import topics
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.core.journal import Journal
 from tomcom_study.recording.bag_metadata import read_metadata
 from tomcom_study.recording.mcap_reader import McapReader
@@ -29,11 +29,11 @@ from tomcom_study.recording.mcap_reader import McapReader
 SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 LIBRARY = "tomcom"  # in the header of its MCAP files
 ZSTD_MAGIC = b"\x28\xb5\x2f\xfd"  # CDR begins with a zero
-# These come with steps and idle ticks, and the rest at the rate of a sensor.
+# The types that come with steps and idle ticks. All others come at the rate of a sensor.
 EVENT_TYPES = {each.type_name for each in topics.ALL if each.delivery is not topics.Delivery.STREAM}
 
 Key = tuple[str, str]  # a topic's full name, and that of its type
-Wanted = Callable[[str], bool]  # whether a type is, by its name
+Wanted = Callable[[str], bool]  # takes the name of a message type
 
 
 class Stored(NamedTuple):
@@ -41,7 +41,7 @@ class Stored(NamedTuple):
     time: int
     data: bytes
     ahead: int = 0  # how far the computer's clock had been set, if tomcom recorded it
-    place: int | None = None  # among the events of all topics
+    place: int | None = None  # its position among the events of all topics
 
     def cdr(self) -> bytes:
         if self.data.startswith(ZSTD_MAGIC):
@@ -61,7 +61,7 @@ class _File:
         raise NotImplementedError
 
     def _unpacked(self) -> Path:
-        """A copy, which goes when this object does."""
+        """An uncompressed temporary copy, which is deleted with this object."""
         plain = Path(mkdtemp(), "bag")
         weakref.finalize(self, shutil.rmtree, plain.parent, ignore_errors=True)
         try:
@@ -97,13 +97,13 @@ class McapFile(_File):
 
 class SqliteFile(_File):
     @cached_property
-    def _address(self) -> str:
-        """That of a copy, if SQLite must merge a killed recorder's log or the file was cut."""
+    def _uri(self) -> str:
+        """The URI to open: of a copy if the file is compressed or cut, or has a log to merge."""
         logs = {end: Path(f"{self.path}{end}") for end in ("-wal", "-journal")}
         logs = {end: log for end, log in logs.items() if log.is_file() and log.stat().st_size}
         plain = self.path.suffix.lower() == ".db3" and self.path.is_file()
         if plain and not logs and not _broken_page(self.path):
-            return _unchangeable(self.path)
+            return _immutable_uri(self.path)
         copy = self._unpacked()
         self.cut = bool((broken := _broken_page(copy)) or logs)
         os.truncate(copy, copy.stat().st_size - broken)
@@ -112,7 +112,7 @@ class SqliteFile(_File):
         return copy.as_uri()
 
     def messages(self, wanted: Wanted) -> Iterator[tuple[Key, Stored]]:
-        with closing(sqlite3.connect(self._address, uri=True)) as database:
+        with closing(sqlite3.connect(self._uri, uri=True)) as database:
             try:
                 database.execute("PRAGMA writable_schema = ON")  # opens a file that is too short
                 if not database.execute("SELECT name FROM sqlite_master").fetchone():
@@ -143,13 +143,13 @@ class SqliteFile(_File):
                 self.cut = True
 
 
-def _unchangeable(path: Path) -> str:
+def _immutable_uri(path: Path) -> str:
     return f"{path.absolute().as_uri()}?immutable=1"
 
 
 def _broken_page(path: Path) -> int:
     """The bytes of a page that was cut. SQLite would make up its messages with zeros."""
-    with suppress(sqlite3.Error), closing(sqlite3.connect(_unchangeable(path), uri=True)) as base:
+    with suppress(sqlite3.Error), closing(sqlite3.connect(_immutable_uri(path), uri=True)) as base:
         return path.stat().st_size % int(base.execute("PRAGMA page_size").fetchone()[0])
     return 0
 
@@ -167,15 +167,17 @@ class Bag:
                 f"{path}: there is no MCAP file here, and no sqlite3 file. "
                 "Name a recording's folder."
             )
-        self.files = [SqliteFile(p) if _plain(p).endswith(".db3") else McapFile(p) for p in paths]
-        names, self._promised = read_metadata(path if path.is_dir() else path.parent)
+        self.files = [
+            SqliteFile(p) if _plain_name(p).endswith(".db3") else McapFile(p) for p in paths
+        ]
+        names, self._listed_counts = read_metadata(path if path.is_dir() else path.parent)
         listed = list(filter(is_bag_file, names))
         # An SQLite file does not show whether it was closed, but only then is metadata written.
         self._unclosed = not paths or (isinstance(self.files[-1], SqliteFile) and not listed)
-        found = set(map(_plain, paths))
-        if not found & set(map(_plain, listed)):  # it was renamed, or another bag is described
-            listed, self._promised = [], Counter()
-        self.missing = [each.name for each in listed if _plain(each) not in found]
+        found = set(map(_plain_name, paths))
+        if not found & set(map(_plain_name, listed)):  # it was renamed, or another bag is described
+            listed, self._listed_counts = [], Counter()
+        self.missing = [each.name for each in listed if _plain_name(each) not in found]
         self._definitions: dict[str, int] = {}
         self._counts: Counter[Key] = Counter()
 
@@ -210,12 +212,14 @@ class Bag:
     @property
     def cut(self) -> bool:
         """Whether it was not closed, or holds less than its metadata says."""
-        events = (key for key in self._promised if key[1] in EVENT_TYPES)
-        short = any(self.counts[key] < self._promised[key] for key in events if key in self.keys)
+        events = (key for key in self._listed_counts if key[1] in EVENT_TYPES)
+        short = any(
+            self.counts[key] < self._listed_counts[key] for key in events if key in self.keys
+        )
         return bool((self.keys and short) or self.missing or self._unclosed or self.files[-1].cut)
 
     def messages(self, key: Key) -> Iterator[tuple[Path, Stored]]:
-        """Those of one topic, each after its file."""
+        """The messages of one topic, each with the path of its file."""
         if key[1] not in EVENT_TYPES:
             for file in self.files:
                 of_type = file.messages(key[1].__eq__)
@@ -229,7 +233,7 @@ class Bag:
 
     @property
     def ahead(self) -> int:
-        """That of its last event."""
+        """How far the clock had been set at the last event, in nanoseconds."""
         last = self._events.execute("SELECT ahead FROM events ORDER BY rowid DESC").fetchone()
         return int(last[0]) if last else 0
 
@@ -239,7 +243,7 @@ class Bag:
 
 
 def is_recording(path: Path) -> bool:
-    """Also a run's folder that has lost its bag, since the journals stand in for that."""
+    """A bag, one of its files, or a run's folder in which only the journals are left."""
     if not path.is_dir():
         return is_bag_file(path)
     evidence = Journal(path, topics.EVIDENCE).path
@@ -252,19 +256,19 @@ def is_bag_file(path: Path) -> bool:
 
 
 def bag_files(folder: Path) -> list[Path]:
-    """In their order. Where one is there twice, its compression was cut: the plain one is whole."""
-    try:
+    """In order. Of a plain and a compressed twin the plain one counts: the other may be cut."""
+    with os_errors(folder):
         found = sorted(filter(is_bag_file, folder.iterdir()), reverse=True)
-    except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}. Check the path.") from None
-    return in_order({_plain(path): path for path in found if not path.is_dir()}.values())
+    return in_order({_plain_name(path): path for path in found if not path.is_dir()}.values())
 
 
 def in_order(paths: Iterable[Path]) -> list[Path]:
-    """`_10` follows `_9`."""
-    return sorted(paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), _plain(path)))
+    """In natural order, in which `_10` follows `_9`."""
+    return sorted(
+        paths, key=lambda path: re.sub(r"\d+", lambda n: n[0].zfill(20), _plain_name(path))
+    )
 
 
-def _plain(path: Path) -> str:
+def _plain_name(path: Path) -> str:
     """A file's name, whichever system has spelt it, and whether or not it is compressed."""
     return normalize("NFC", path.name).lower().removesuffix(".zstd")

@@ -21,6 +21,7 @@ from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import sync_folder
 from tomcom_ros.core.topics import Delivery
+from tomcom_ros.files.writing import write_atomically
 from tomcom_study.recording.bag_metadata import (
     METADATA,
     FileExtent,
@@ -117,11 +118,11 @@ class BagWriter:
         file.counts[topic] += 1
 
     def mark_as_cut(self) -> None:
-        """So that the whole copy of a cut-off recording does not pass for a whole run."""
+        """Mark a repaired copy, so that it does not pass for the recording of a whole run."""
         self._writer.add_metadata(CUT_MARK, {})
 
     def flush(self) -> None:
-        """All so far now survives a crash, and soon a power cut. It does not wait for the disk."""
+        """Make all messages so far survive a crash. A thread then syncs them to the disk."""
         self._write_chunks()
         if self._syncing is None or self._syncing.done():
             metadata = metadata_text(self._files, self._topics)
@@ -151,7 +152,7 @@ class BagWriter:
         self._failed = False
 
     def _sync(self, metadata: str) -> None:
-        """In this order, so that a power cut leaves the bag ahead of no journal."""
+        """Journals reach the disk first, so that after a power cut they hold all of the bag."""
         for path in (self._folder / "journal").glob("*.jsonl"):
             if self._synced.get(path) != (size := path.stat().st_size):
                 with path.open("ab") as journal:
@@ -161,11 +162,7 @@ class BagWriter:
                 self._synced[path] = size
         os.fsync(self._file.fileno())
         partial = self._folder / "metadata.partial"
-        with partial.open("w") as file:
-            file.write(metadata)
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(self._folder / METADATA)
+        write_atomically(self._folder / METADATA, metadata.encode(), partial, durable=True)
         sync_folder(self._folder)
 
 

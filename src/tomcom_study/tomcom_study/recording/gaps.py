@@ -1,4 +1,4 @@
-"""What a recording lacks, in words, and the stand-ins that its other topics give for it."""
+"""What a recording lacks, in words, and how its other topics rebuild it."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -33,7 +33,7 @@ LATE_SECONDS = 1  # by which an idle tick may be late
 class Extent:
     """How far a recording's evidence can be followed."""
 
-    first: int  # its number
+    first: int  # the number of the first evidence
     count: int  # up to a gap, since each belief rests on all evidence before it
     last: Evidence | None
     gap: bool
@@ -125,7 +125,7 @@ def unrecorded_hints(
     task: Task,
     parameters: Parameters,
 ) -> Iterator[Hint]:
-    """Those that the evidence says she saw, beyond the recorded ones of each name.
+    """The hints that she saw according to the evidence, but that `shown` lacks.
 
     Each is stamped like the last decision to give it, or else like the evidence before it.
     """

@@ -36,7 +36,7 @@ from zstandard import ZstdDecompressor, ZstdError
 
 from tomcom_ros.core.errors import InputError
 
-CUT_MARK = "tomcom/cut"  # the name of a metadata record in the whole copy of a cut-off file
+CUT_MARK = "tomcom/cut"  # the name of a metadata record in the repaired copy of a cut file
 # What the libraries raise at bytes that are no record.
 _UNREADABLE = (
     McapError,
@@ -83,7 +83,7 @@ class McapReader:
                     self.library = record.library
 
     def records(self, needs: Callable[[int], bool] = lambda _: True) -> Iterator[McapRecord]:
-        """Also those within chunks, but for an indexed chunk with no channel that it `needs`."""
+        """Every record, with chunks unpacked. Indexed chunks with no needed channel are skipped."""
         with explained(self._name), self._path.open("rb") as file:
             yield from self._indexed(file, needs) if self.closed else self._until_cut(file)
 
@@ -154,6 +154,7 @@ def _written_size(file: IO[bytes]) -> int:
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
+    """Turn a failure to read the file into an `InputError`."""
     try:
         yield
     except OSError as error:
@@ -163,7 +164,7 @@ def explained(path: Path) -> Iterator[None]:
 
 
 def _summary(path: Path) -> Iterator[McapRecord]:
-    """One at a time, where the library's `get_summary` holds the index of every chunk."""
+    """The summary's records, streamed: `get_summary` would hold the index of every chunk."""
     with path.open("rb") as file:
         file.seek(-FOOTER_SIZE - len(MAGIC), SEEK_END)
         footer = next(StreamReader(file, skip_magic=True).records)

@@ -47,7 +47,7 @@ def _copy(reader: McapReader, file: IO[bytes]) -> bool:
         elif isinstance(each, Channel):
             about = each.topic, each.message_encoding, schemas[each.schema_id], each.metadata
             channels[each.id] = writer.register_channel(*about)
-    if reader.cut:  # or alone it would pass for the whole run
+    if reader.cut:  # or the copy would pass for a whole run
         writer.add_metadata(CUT_MARK, {})
     writer.finish()  # type: ignore[no-untyped-call]
     return filled

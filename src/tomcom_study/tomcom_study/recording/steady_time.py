@@ -18,7 +18,7 @@ from tomcom_ros.core.topics import R
 from tomcom_study.recording.bag_reader import Stored
 
 CLOCK_SET = "clock set"  # the reason of the pause with which a study's trial bridges a step
-LEAST_STEP = NANOSECONDS // 4  # that the recorder notes
+LEAST_STEP = NANOSECONDS // 4  # the smallest that the recorder notes
 _SLACK = NANOSECONDS  # by which stamps may be out of order
 _LATE_TICK = 10 * NANOSECONDS  # beyond this, no busy machine explains a missing idle tick
 _LATE_START = 300 * NANOSECONDS  # the first tick also waits for the nodes to compile
@@ -69,7 +69,7 @@ class SteadyTime:
         return [(b.ahead - a.ahead) / NANOSECONDS for a, b in pairwise(self.epochs)]
 
     def mended(self, records: Iterable[tuple[Stored | None, R]]) -> Iterator[tuple[int, R]]:
-        """One topic's records in order, each after the time at which it was received."""
+        """One topic's records with steady stamps, each paired with the time of its arrival."""
         latest = -_END_OF_TIME
         for stored, record in records:
             if record.stamp and (len(self.epochs) > 1 or self.epochs[0].ahead):
@@ -83,16 +83,16 @@ class SteadyTime:
         """After a step back a stamp fits two epochs. Its arrival decides, or else its order."""
         arrival = self.arrival(stored) if stored and stored.place else None
 
-        def doubt(epoch: _Epoch) -> tuple[int, int]:
+        def mismatch(epoch: _Epoch) -> tuple[int, int]:
             if arrival is None:
                 return max(epoch.misfit(stamp), latest - stamp + epoch.ahead - _SLACK), 0
             return epoch.misfit(stamp), abs(stamp - epoch.ahead - arrival)
 
-        return stamp - min(self.epochs, key=doubt).ahead
+        return stamp - min(self.epochs, key=mismatch).ahead
 
 
 def as_noted(arrivals: Iterable[tuple[int, int]]) -> SteadyTime:
-    """From the `time` and `ahead` of each event."""
+    """The steps that tomcom's recorder noted, from the `time` and `ahead` of each event."""
     epochs: list[_Epoch] = []
     before = 0
     for time, ahead in arrivals:
@@ -111,14 +111,15 @@ def as_inferred(
     idle: int,
     gaze: Callable[[], Iterable[int]],
 ) -> SteadyTime:
-    """A step's size is exact if a study bridged it or gaze shows it too, or else within `idle`.
+    """The steps that gaps in the evidence imply. `idle` is the time between idle ticks.
 
+    A step's size is exact if a study bridged it or gaze shows it too, and else within `idle`.
     `gaze` gives the stamps of its samples as they arrived. It is asked only if a step is suspected.
     """
 
     @cache
     def stretches() -> list[list[int]]:
-        return _unbroken(gaze())
+        return _continuous_spans(gaze())
 
     def in_gaze(start: int, gap: int) -> int:
         """The jump that explains the gap after this stamp, or 0."""
@@ -165,7 +166,7 @@ def as_inferred(
     return SteadyTime(epochs, arrival)
 
 
-def _unbroken(stamps: Iterable[int]) -> list[list[int]]:
+def _continuous_spans(stamps: Iterable[int]) -> list[list[int]]:
     """The first and last stamp of each stretch without a jump."""
     stretches: list[list[int]] = []
     for stamp in stamps:

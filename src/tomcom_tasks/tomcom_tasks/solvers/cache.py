@@ -10,7 +10,7 @@ import numpy as np
 from filelock import FileLock
 from numpy.typing import NDArray
 
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import os_errors
 from tomcom_ros.files.cache import cache_folder, is_intact, seal
 
 __all__ = ["cache_folder", "cached"]
@@ -28,7 +28,7 @@ def cached(kind: str, key: bytes, build: Callable[[], NDArray[Any]]) -> NDArray[
     layout or meaning changes.
     """
     path = cache_folder() / f"{kind}-{hashlib.sha256(key).hexdigest()[:20]}.npy"
-    try:
+    with os_errors(path.parent, "Set TOMCOM_CACHE to a writable folder with room."):
         if (table := _mapped.get(_identity(path))) is not None:
             return table
         if not is_intact(path):
@@ -38,10 +38,6 @@ def cached(kind: str, key: bytes, build: Callable[[], NDArray[Any]]) -> NDArray[
                 if not is_intact(path):
                     _save(path, build())
         table = _mapped[_identity(path)] = _open(path)
-    except OSError as error:
-        raise InputError(
-            f"{path.parent}: {error.strerror}. Set TOMCOM_CACHE to a writable folder with room."
-        ) from None
     return table
 
 

@@ -9,7 +9,8 @@ from tomcom_study.analysis.evaluation.roc import in_turns
 
 WINDOWS = range(6)
 USUAL_WINDOW = 2
-ANY, SAME = MATCHES = ("any hint", "same hint")
+ANY = "any hint"
+MATCHES = (ANY, "same hint")
 
 
 class Agreement(NamedTuple):
@@ -18,7 +19,7 @@ class Agreement(NamedTuple):
     wizard_messages: int
     planner_messages: int
     matched: int
-    by_chance: float  # were the wizard's messages moved to turns at random
+    by_chance: float  # the expected matches, had the wizard spoken at random turns
 
 
 def agreements(run: Analysis) -> Iterator[Agreement]:

@@ -1,4 +1,4 @@
-"""All that is slow to learn from one run. Its result does not depend on corrected labels."""
+"""The slow analysis of one run. Its result is cached, and independent of corrected labels."""
 
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
@@ -50,7 +50,7 @@ class Analysis:
     name: str
     participant: str
     condition: str
-    key: str  # follows from what happened, so that labels survive a renamed folder
+    key: str  # a hash of its steps, so that labels survive a renamed folder
     recording: str
     filter: str
     simulated: bool
@@ -67,7 +67,7 @@ class Analysis:
     true_labels: dict[int, Label] | None  # by step
     inferred_labels: dict[int, Label] = field(default_factory=dict)
     said: list[Said] = field(default_factory=list)
-    planned: list[tuple[int, str]] = field(default_factory=list)  # beside a wizard
+    planned: list[tuple[int, str]] = field(default_factory=list)  # the planner's, beside a wizard
     calibration: list[Bin] = field(default_factory=list)
 
     @property
@@ -76,7 +76,7 @@ class Analysis:
 
     @property
     def presses(self) -> list[int]:
-        """The steps that were hers."""
+        """The numbers of the steps that she made."""
         return [action.step for action in self.actions if action.actor == HUMAN]
 
 
@@ -100,7 +100,7 @@ def analyse(run: PastRun) -> Analysis:
     tracker, calibration, before = Tracker(task, run.parameters), Calibration(), None
     for evidence in run.evidence:
         situation = tracker.update(evidence)
-        # A hint that came after the prediction was made would spoil it.
+        # A prediction is not scored if a hint reached her after it was made.
         if before and evidence.actor == HUMAN and not (evidence.hints or evidence.dictated):
             held = run.truth.beliefs[evidence.number - 1] if run.truth else None
             calibration.press(before, situation.seen.press, at.get(evidence.number), held)

@@ -1,4 +1,4 @@
-"""Predicted chances against what came about, summed in bins."""
+"""Predicted probabilities against outcomes, summed in bins for a reliability diagram."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -6,7 +6,7 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_study.analysis.evaluation.analysis import run_key
 from tomcom_study.analysis.evaluation.label_file import (
     LABELS,
@@ -26,7 +26,7 @@ LEVELS = 3  # above a run: her folder, that of all recordings, and the one that 
 def evaluations_near(paths: Sequence[Path]) -> list[Path]:
     """The labels of the evaluations in the working folder, or in a folder around these runs.
 
-    Rows name their run by what happened in it, so those of other runs are never taken for its.
+    A row names its run by a hash of the steps, so labels of other runs never match by mistake.
     """
     places = [path.resolve() for path in paths]
     folders = [Path.cwd(), *(up for place in places for up in [place, *place.parents[:LEVELS]])]
@@ -97,11 +97,9 @@ def _warn_of_edits(in_study: Mapping[str, Mapping[int, Entry]], files: Sequence[
 
 
 def _lower_case(file: Path) -> bytes:
-    """Enough to find an id in, also in UTF-16."""
-    try:
+    """The file's bytes in lower case and without zeros, so that an id is found in UTF-16 too."""
+    with os_errors(file):
         return file.read_bytes().replace(b"\0", b"").lower()
-    except OSError as error:
-        raise InputError(f"{file}: {error.strerror}. Check the path.") from None
 
 
 def _corrected(entries: dict[int, Entry]) -> dict[int, tuple[str, int]]:

@@ -1,4 +1,4 @@
-"""95% intervals from resampling participants, since one person's presses are not independent."""
+"""95% bootstrap intervals over participants, since one person's presses are not independent."""
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
@@ -14,20 +14,20 @@ FEW = 10  # participants, below which resampling gives intervals that are too na
 
 
 @lru_cache(maxsize=8)
-def _draws(people: int) -> Floats:
+def _resamples(people: int) -> Floats:
     """[resample, participant]: how often she is drawn."""
     draws = np.random.default_rng(0).multinomial(people, np.full(people, 1 / people), RESAMPLES)
     return draws.astype(np.float64)
 
 
-def ratio(above: Floats, below: Floats) -> tuple[float, float, float]:
+def ratio(numerator: Floats, denominator: Floats) -> tuple[float, float, float]:
     """The ratio of two sums over participants, and its percentile interval."""
-    if not below.sum():
+    if not denominator.sum():
         return nan, nan, nan
-    value = float(above.sum() / below.sum())
-    if np.count_nonzero(below) < 2:
+    value = float(numerator.sum() / denominator.sum())
+    if np.count_nonzero(denominator) < 2:
         return value, nan, nan
-    tops, bottoms = _draws(len(above)) @ above, _draws(len(above)) @ below
+    tops, bottoms = _resamples(len(numerator)) @ numerator, _resamples(len(numerator)) @ denominator
     low, high = np.quantile(tops[bottoms > 0] / bottoms[bottoms > 0], [0.025, 0.975])
     return value, float(low), float(high)
 
@@ -38,14 +38,14 @@ def ratios(
     wanted: Mapping[str, tuple[str, str]],
     totals: Sequence[str] = (),
 ) -> pd.DataFrame:
-    """For each group of rows: its `totals`, and each wanted ratio of two columns as three."""
+    """For each group: its `totals`, and each wanted ratio as NAME, NAME_low and NAME_high."""
     summed = list(dict.fromkeys([*totals, *(name for pair in wanted.values() for name in pair)]))
     table = []
     for key, group in rows.groupby(list(keys), sort=False):
         sums = group.groupby("participant")[summed].sum()
         row: list[object] = [*key, len(sums), *(sums[name].sum() for name in totals)]
-        for above, below in wanted.values():
-            row += ratio(sums[above].to_numpy(float), sums[below].to_numpy(float))
+        for numerator, denominator in wanted.values():
+            row += ratio(sums[numerator].to_numpy(float), sums[denominator].to_numpy(float))
         table.append(row)
     names = [name + end for name in wanted for end in ("", "_low", "_high")]
     return pd.DataFrame(table, columns=[*keys, "participants", *totals, *names])

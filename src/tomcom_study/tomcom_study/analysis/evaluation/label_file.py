@@ -30,12 +30,12 @@ _NO_TEXT = re.compile(
 
 
 def plain(cause: str) -> str:
-    """The same for all the ways in which people type a cause."""
+    """A cause in normal form: without regard to case, spaces, underscores or a leading quote."""
     return " ".join(cause.lstrip("'").casefold().replace("_", " ").split())
 
 
 def distinct(keys: Iterable[str]) -> Iterator[str]:
-    """Runs that are alike throughout are numbered."""
+    """The keys, with a number added to each repeat, as identical runs have the same key."""
     alike = Counter[str]()
     for key in keys:
         alike[key] += 1
@@ -48,7 +48,7 @@ def tag(cause: str, sequence: int) -> str:
 
 @dataclass(frozen=True)
 class Entry:
-    """One error's labels: tomcom's as a `tag`, and those that hold."""
+    """One error's automatic label, as a `tag`, and its cause and sequence as corrected."""
 
     automatic: str
     cause: str
@@ -146,7 +146,7 @@ class LabelFile:
                 line.entry, line.current = entry, True
 
     def prune(self) -> int:
-        """Drop the rows of other runs, unless she has worked on them. Counts their corrections."""
+        """Drop unedited rows of other runs. Returns how many corrections those runs have."""
         own = {self._columns.get(name) for name in (*COLUMNS, IN_STUDY)}
         others = [line for line in self._lines if not line.current]
         corrected = [line for line in others if line.entry and line.entry.is_correction]
@@ -230,7 +230,7 @@ def holds_labels(path: Path) -> bool:
 def _changes(
     old: Entry | None, name: str, new: Entry, about: Mapping[str, str]
 ) -> Iterator[tuple[str, str]]:
-    """The cells to write. Her spelling of a cause or a number stays while its meaning does."""
+    """The cells to write. The researcher's spelling is kept where the meaning is the same."""
     yield from {"id": name, "run": about["run"], IN_STUDY: new.in_study}.items()
     if not old or old.automatic != new.automatic:
         yield from {**about, "automatic": new.automatic}.items()

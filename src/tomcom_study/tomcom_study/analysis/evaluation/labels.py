@@ -1,7 +1,7 @@
 """The labels that hold for each error: the automatic ones, with the researcher's corrections.
 
 In a run, the errors with one cause and one number are one sequence. labels.csv is kept so that it
-shows just those. A study's trial has its labels in its participant's folder, whoever asks.
+shows just those. A study's trial always has its labels in its participant's folder.
 """
 
 import logging
@@ -89,32 +89,32 @@ def as_errors(entries: Mapping[int, Entry]) -> list[Error]:
 def settle(run: Analysis, given: Mapping[int, Entry]) -> Entries:
     """An entry for each error, in which no number stands for two sequences.
 
-    The sequences that she has corrected stay as the file has them. Others follow the analysis.
+    Corrected sequences stay as the file has them. The others follow the analysis.
     """
-    hers = _corrected_sequences(run, {s: e for s, e in given.items() if s in run.labels})
-    taken = {entry.sequence for entry in hers.values()}
+    corrected = _corrected_sequences(run, {s: e for s, e in given.items() if s in run.labels})
+    taken = {entry.sequence for entry in corrected.values()}
     used = taken | {label.sequence for label in run.labels.values()}
     unused = (number for number in count(1) if number not in used)
     numbers = {
         run.labels[step].sequence: entry.sequence
-        for step, entry in hers.items()
+        for step, entry in corrected.items()
         if not entry.is_correction and entry.cause == run.labels[step].cause
     }
     entries = {}
     for step, label in run.labels.items():
-        if step not in hers:
+        if step not in corrected:
             if label.sequence not in numbers:
                 free = label.sequence not in taken
                 numbers[label.sequence] = label.sequence if free else next(unused)
             number = numbers[label.sequence]
             entries[step] = Entry(tag(label.cause, number), label.cause, number)
     groups: dict[int, Entries] = defaultdict(dict)
-    for step, entry in sorted((entries | hers).items()):
+    for step, entry in sorted((entries | corrected).items()):
         if entry.cause != NO_ERROR:
             groups[entry.sequence][step] = entry
-    entries |= hers
+    entries |= corrected
     for group in groups.values():
-        for step, entry in _one_cause_a_number(group, unused):
+        for step, entry in _split_by_cause(group, unused):
             if entry != entries[step]:
                 why = "a sequence is one slip or has one cause, so this row counts as"
                 log.warning("%s: %s '%s'.", entry.place, why, tag(entry.cause, entry.sequence))
@@ -127,12 +127,12 @@ def _corrected_sequences(run: Analysis, given: Entries) -> Entries:
     names = [*run.aspects, *(label.cause for label in run.labels.values())]
     corrections = [entry for entry in given.values() if entry.is_correction]
     touched = {n for entry in corrections for n in (entry.sequence, entry.automatic_sequence)}
-    hers = {}
+    corrected = {}
     for step, entry in given.items():
         # An automatic cause that a spreadsheet has garbled is simply named again.
         if entry.sequence in touched and (entry.is_correction or _named(entry.cause, names)):
-            hers[step] = replace(entry, cause=cause_of(entry, names), in_study="")
-    return hers
+            corrected[step] = replace(entry, cause=cause_of(entry, names), in_study="")
+    return corrected
 
 
 def cause_of(entry: Entry, aspects: Sequence[str]) -> str:
@@ -148,7 +148,7 @@ def _named(typed: str, aspects: Sequence[str]) -> str | None:
     return typed if typed in names else next((n for n in names if plain(n) == plain(typed)), None)
 
 
-def _one_cause_a_number(group: Entries, unused: Iterator[int]) -> Iterator[tuple[int, Entry]]:
+def _split_by_cause(group: Entries, unused: Iterator[int]) -> Iterator[tuple[int, Entry]]:
     """Of the rows with one number, those with another cause get a number of their own.
 
     A row of which only the number was changed joins that sequence, and so takes its cause.

@@ -84,6 +84,7 @@ def write_evaluation(evaluation: Evaluation) -> Path:
 
 
 def _claim(folder: Path) -> None:
+    """Mark the folder as an evaluation's, unless that would replace files of something else."""
     if not (folder / KEPT).is_dir():
         for name in ("report.html", "tables", "figures"):
             if (folder / name).exists():

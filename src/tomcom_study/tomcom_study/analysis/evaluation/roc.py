@@ -26,7 +26,7 @@ class Tally(NamedTuple):
     needless_once: int  # without those that repeat the message of the turn before
 
 
-class Chain(NamedTuple):
+class ErrorSequence(NamedTuple):
     """An error sequence. Turn t lies between her presses t - 1 and t, counted from 0."""
 
     cause: str
@@ -34,7 +34,7 @@ class Chain(NamedTuple):
 
 
 def in_turns(presses: Sequence[int], messages: Iterable[tuple[int, str]]) -> list[tuple[int, str]]:
-    """A policy decides several times in a turn of hers. Saying the same counts once."""
+    """Each (step, hint) as (turn, hint). A hint that is repeated within a turn counts once."""
     return sorted({(bisect_right(presses, step), hint) for step, hint in messages})
 
 
@@ -42,21 +42,21 @@ def tallies(run: Analysis, errors: Sequence[Error]) -> Iterator[Tally]:
     presses, turns = run.presses, defaultdict(list)
     for error in errors:
         turns[error.sequence, error.cause].append(presses.index(error.step))
-    chains = [Chain(cause, each) for (_, cause), each in turns.items()]
+    sequences = [ErrorSequence(cause, each) for (_, cause), each in turns.items()]
     totals = len(errors), len(presses) - len(errors)
     for counting in COUNTS:
         for said in run.said:
             messages = [each for each in in_turns(presses, said.messages) if each[0] < len(presses)]
-            counts = credit_messages(chains, messages, run.tells if counting == STRICT else None)
+            counts = credit_messages(sequences, messages, run.tells if counting == STRICT else None)
             yield Tally(said.policy, said.setting, counting, *totals, *counts)
         for k in DICTATIONS:
             yield Tally(
-                "deviation", k, counting, *totals, *credit_dictation(chains, k, sum(totals))
+                "deviation", k, counting, *totals, *credit_dictation(sequences, k, sum(totals))
             )
 
 
 def credit_messages(
-    chains: Sequence[Chain],
+    sequences: Sequence[ErrorSequence],
     messages: Sequence[tuple[int, str]],
     tells: Mapping[str, Sequence[str]] | None,
 ) -> tuple[int, int, int, int]:
@@ -66,11 +66,11 @@ def credit_messages(
     for turn, hint in messages:
         later = {
             each
-            for chain in chains
-            if chain.cause != SLIP_CAUSE
-            and turn > chain.turns[0] - LEAD
-            and (tells is None or chain.cause in tells.get(hint, ()))
-            for each in chain.turns
+            for sequence in sequences
+            if sequence.cause != SLIP_CAUSE
+            and turn > sequence.turns[0] - LEAD
+            and (tells is None or sequence.cause in tells.get(hint, ()))
+            for each in sequence.turns
             if each >= turn
         }
         prevented |= later
@@ -81,17 +81,19 @@ def credit_messages(
     return len(prevented), len(messages), len(needless), once
 
 
-def credit_dictation(chains: Sequence[Chain], k: int, presses: int) -> tuple[int, int, int, int]:
+def credit_dictation(
+    sequences: Sequence[ErrorSequence], k: int, presses: int
+) -> tuple[int, int, int, int]:
     """After an error that it did not prevent, k dictated steps prevent up to k errors.
 
     Those are the next of the same sequence, or any that falls among her next k presses.
     """
-    errors = sorted((turn, i) for i, chain in enumerate(chains) for turn in chain.turns)
+    errors = sorted((turn, i) for i, sequence in enumerate(sequences) for turn in sequence.turns)
     prevented: set[int] = set()
     dictated = 0
-    for turn, chain in errors:
+    for turn, sequence in errors:
         if turn not in prevented:
-            later = [t for t, c in errors if t > turn and (c == chain or t <= turn + k)]
+            later = [t for t, c in errors if t > turn and (c == sequence or t <= turn + k)]
             prevented.update([each for each in later if each not in prevented][:k])
             dictated += min(k, presses - 1 - turn)
     needless = dictated - len(prevented)

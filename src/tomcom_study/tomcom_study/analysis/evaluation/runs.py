@@ -24,7 +24,8 @@ from tomcom_tasks import Task, load_task
 
 UNASSISTED = "none"
 CUT = " (cut off)"  # ends the condition of a run whose end was not recorded
-SIMULATED_SOURCE = "participant-"  # of the presses of her node, which can join any run
+# How the `source` of a press begins: a simulated person's, and one made on the page.
+SIMULATED_SOURCE, PAGE_SOURCE = "participant-", "display-"
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,14 @@ class PastRun:
     lacks: Sequence[str] = ()  # a sentence on each thing that its recording lacks
     cut: bool = False  # it may have gone on beyond its recording
     stamped_steps: Sequence[Step] = ()  # if the clock stepped: with the stamps that were recorded
+
+    @property
+    def by_mouse(self) -> bool:
+        """Whether she pressed on her page, and not on the boards."""
+        return any(step.source.startswith(PAGE_SOURCE) for step in self.steps)
+
+    def paused_between(self, start: int, end: int) -> bool:
+        return any(start < resumed and paused < end for paused, resumed in self.pauses)
 
     def seconds(self, stamp: int) -> float:
         """Since the start, on a clock that stands still in pauses."""
@@ -117,7 +126,7 @@ def read_runs(
 
 
 def _named_as_in_studies(runs: Sequence[PastRun]) -> list[PastRun]:
-    """Where one name stands for several policies, as it may in two studies, each is added to it."""
+    """Give trials their study's condition, plus the policy if one name stands for several."""
     names = [
         trial.stage.condition + CUT * run.cut if trial else run.condition
         for run, trial in ((run, study_trial(run.recording)) for run in runs)
@@ -132,7 +141,7 @@ def _named_as_in_studies(runs: Sequence[PastRun]) -> list[PastRun]:
 
 
 def counted_runs(runs: Sequence[PastRun]) -> list[PastRun]:
-    """Says how many are left out."""
+    """The runs that count. Logs how many are left out."""
     kept = [run for run in runs if run.counted]
     if runs and not kept:
         raise InputError(
@@ -186,7 +195,7 @@ def read_run(
     source, recording, path = from_recording(past, changes, task), past, past.path
     run = _past_run(path, source)
     hints = source.hints
-    # What she met, whatever `changes` now say.
+    # Her condition follows from the recorded parameters, and not from `changes`.
     recorded = recorded_parameters(head := recording.run(), path)
     wizard = recorded.speaker == WIZARD or any(hint.source == WIZARD for hint in hints)
     speaks = recorded.speaker != "nobody" and recorded.policy != UNASSISTED
@@ -205,7 +214,8 @@ def read_run(
         hints=hints,
         pauses=list(_spans(marks, max(stopped, run.evidence[-1].stamp))),
         stopped=stopped,
-        unassisted=not (hints or speaks or wizard),  # a policy is silent where she errs least
+        # Runs in which a policy chose silence would be a biased sample.
+        unassisted=not (hints or speaks or wizard),
         wizard=wizard,
         simulated=run.simulated or head.simulated,
         recording=str(path),
@@ -220,7 +230,7 @@ def _tells_hints(recording: Recording) -> bool:
 
 
 def condition_name(policy: str, parameters: Parameters) -> str:
-    """Runs in which she could be told different kinds of things are never pooled."""
+    """The policy, with the settings that change what she can be told and so forbid pooling."""
     if policy == "deviation" and parameters.deviation != "dictate":
         policy += f"-{parameters.deviation}"
     return f"{policy}+offers" if parameters.offers else policy

@@ -120,7 +120,7 @@ def sequences(tables: Tables, true_labels: bool) -> Section:
 
 
 def _errors(tables: Tables) -> pd.DataFrame:
-    """Those of the runs that count."""
+    """The rows of the errors in the runs that count."""
     actions, counted = tables["actions"], tables["runs"].query("counted")["run"]
     return actions[actions["error"].astype(bool) & actions["run"].isin(counted)]
 

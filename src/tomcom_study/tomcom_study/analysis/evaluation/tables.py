@@ -44,11 +44,9 @@ def make_tables(runs: Sequence[Analysis], errors: Sequence[Sequence[Error]]) -> 
         ]
         return pd.DataFrame(data, columns=["run", "participant", "condition", *columns])
 
-    each_run, sequences = (
-        table([*_RUN, *_RATES, *_OFFERS, "filter"], _run),
-        table(_SEQUENCE, _sequences),
-    )
-    # The ROC credits sequences. From only the runs whose causes are all known, it would be biased.
+    each_run = table([*_RUN, *_RATES, *_OFFERS, "filter"], _run)
+    sequences = table(_SEQUENCE, _sequences)
+    # The ROC needs every cause. Leaving out the runs with unknown ones would bias it.
     whole = all(_causes_known(own) for run, own in zip(runs, real, strict=True) if run.said)
     counts = table(Tally._fields, lambda run, own: tallies(run, own) if run.said and whole else ())
     counted = [run.name for run in runs if run.counted]

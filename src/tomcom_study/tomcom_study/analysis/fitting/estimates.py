@@ -10,7 +10,7 @@ from tomcom_ros.core.parameters import Parameters
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.analysis.fitting.corrected import Correction
 from tomcom_study.analysis.fitting.likelihood import Values
-from tomcom_study.analysis.fitting.optimiser import Peak
+from tomcom_study.analysis.fitting.optimiser import Optimum
 from tomcom_study.analysis.fitting.scores import Score
 from tomcom_study.analysis.fitting.unknowns import Unknown, applied
 from tomcom_tasks.model.arrays import Floats
@@ -61,36 +61,40 @@ class Fit:
         return applied(self.without.get(run.participant, {}), run)
 
 
-def pooled(unknowns: Sequence[Unknown], peak: Peak, folds: Sequence[Floats]) -> list[Estimate]:
-    """`folds` are the peaks without each participant in turn."""
-    reach = Z * peak.errors
+def pooled(
+    unknowns: Sequence[Unknown], optimum: Optimum, folds: Sequence[Floats]
+) -> list[Estimate]:
+    """`folds` are the optima without each participant in turn."""
+    half_width = Z * optimum.std_errors
     if (count := len(folds)) > 1:
-        # People differ, which the errors of a model with one value for all leave out.
+        # The model's standard errors ignore that people differ. The jackknife does not.
         jackknife = np.sqrt((count - 1) * np.var(folds, axis=0))
-        reach = np.maximum(reach, student.ppf(0.975, count - 1) * jackknife)
-    return [_estimate(each, peak, j, reach[j]) for j, each in enumerate(unknowns)]
+        half_width = np.maximum(half_width, student.ppf(0.975, count - 1) * jackknife)
+    return [_estimate(each, optimum, j, half_width[j]) for j, each in enumerate(unknowns)]
 
 
-def personal(unknowns: Sequence[Unknown], peak: Peak) -> list[Estimate]:
+def personal(unknowns: Sequence[Unknown], optimum: Optimum) -> list[Estimate]:
     note = "Her runs alone say too little about it."
     return [
-        _estimate(each, peak, j, Z * peak.errors[j])
-        if peak.errors[j] <= VAGUE and peak.settled
+        _estimate(each, optimum, j, Z * optimum.std_errors[j])
+        if optimum.std_errors[j] <= VAGUE and optimum.converged
         else Estimate(each.name, each.given, UNIDENTIFIED, note=note)
         for j, each in enumerate(unknowns)
-        if peak.errors[j]
+        if optimum.std_errors[j]
     ]
 
 
-def _estimate(unknown: Unknown, peak: Peak, j: int, reach: float) -> Estimate:
+def _estimate(unknown: Unknown, optimum: Optimum, j: int, half_width: float) -> Estimate:
     name, given = unknown.name, unknown.given
-    if not peak.errors[j]:
+    if not optimum.std_errors[j]:
         note = f"These runs say too little about it, and do not contradict {given:g}."
-        if peak.slope.information[j, j] < 1e-12:
+        if optimum.derivatives.information[j, j] < 1e-12:
             note = "No choice in these runs depends on it."
         return Estimate(name, given, UNIDENTIFIED, note=note)
-    value, low, high = (unknown.value(peak.place[j] + each) for each in (0, -reach, reach))
-    if peak.errors[j] <= VAGUE:
+    value, low, high = (
+        unknown.value(optimum.point[j] + each) for each in (0, -half_width, half_width)
+    )
+    if optimum.std_errors[j] <= VAGUE:
         return Estimate(name, given, FITTED, value, low, high)
     note = f"These runs show that it is {'above' if value > given else 'below'} {given:g}"
     least, most = (given, None) if value > given else (None, given)

@@ -11,17 +11,17 @@ from tomcom_inference import Tracker
 from tomcom_inference.filters.interface import NOTHING
 from tomcom_ros.core.parameters import Parameters
 from tomcom_study.analysis.fitting.observed import Observed
-from tomcom_study.analysis.fitting.optimiser import Slope
+from tomcom_study.analysis.fitting.optimiser import Derivatives
 from tomcom_study.analysis.fitting.unknowns import Unknown, applied
 from tomcom_study.analysis.sweep import sweep
 from tomcom_tasks import parse_task
 from tomcom_tasks.model.arrays import Floats
 
-# Of the finite differences. With less, the bank's pruning would show as noise.
+# The step of the finite differences. With less, the bank's pruning would show as noise.
 STEP = 0.02
 
 Values = Mapping[str, float]
-Question = tuple[str, tuple[float, ...]]  # a participant, and a place on each unknown's scale
+Query = tuple[str, tuple[float, ...]]  # a participant, and a point on each unknown's scale
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class Passes:
 
 
 def surprises(job: Passes) -> list[list[float]]:
-    """[setting, choice]: -log of the chance that the filter gave to it beforehand."""
+    """[setting, choice]: -log of the probability with which the filter predicted the choice."""
     task, pooled, rows = parse_task(job.run.task), cache(job.run.pooled), []
     for parameters in job.settings:
         situations = map(Tracker(task, parameters).update_or_raise, pooled(parameters.gaze_width))
@@ -41,7 +41,7 @@ def surprises(job: Passes) -> list[list[float]]:
 
 @dataclass(frozen=True)
 class Workers:
-    """As in `sweep`."""
+    """Runs passes of the filter. The fields are the arguments of `sweep`."""
 
     keep: Path | None = None
     cores: int | None = None
@@ -69,41 +69,41 @@ class Workers:
 
 
 class Likelihood:
-    """Remembers each participant's slope at each place, so that all searches share them."""
+    """Remembers each participant's derivatives at each point, so that all searches share them."""
 
     def __init__(
         self, runs: Sequence[Observed], unknowns: Sequence[Unknown], workers: Workers
     ) -> None:
         self._runs, self._unknowns, self._workers = runs, unknowns, workers
-        self._slopes: dict[Question, Slope] = {}
+        self._known: dict[Query, Derivatives] = {}
         self._rounds = 0
 
-    def values(self, place: Iterable[float]) -> dict[str, float]:
-        return {each.name: each.value(x) for each, x in zip(self._unknowns, place, strict=True)}
+    def values(self, point: Iterable[float]) -> dict[str, float]:
+        return {each.name: each.value(x) for each, x in zip(self._unknowns, point, strict=True)}
 
-    def slopes(self, wanted: Sequence[tuple[Sequence[str], Floats]]) -> list[Slope]:
-        """For each group of participants, their joint slope at a place."""
+    def derivatives(self, wanted: Sequence[tuple[Sequence[str], Floats]]) -> list[Derivatives]:
+        """For each group of participants, the derivatives of their joint likelihood at a point."""
         groups = [
-            [(person, tuple(place.tolist())) for person in people] for people, place in wanted
+            [(person, tuple(point.tolist())) for person in people] for people, point in wanted
         ]
-        new = list(dict.fromkeys(q for group in groups for q in group if q not in self._slopes))
+        new = list(dict.fromkeys(q for group in groups for q in group if q not in self._known))
         if new:
             self._rounds += 1
             shifts = STEP * np.eye(len(self._unknowns) + 1)[:, 1:]
-            asked = [(person, list(map(self.values, shifts + place))) for person, place in new]
+            asked = [(person, list(map(self.values, shifts + point))) for person, point in new]
             answers = self._workers.ask(self._runs, asked, f"Fitting, round {self._rounds}")
-            self._slopes.update(zip(new, map(_slope, answers), strict=True))
-        return [_joint([self._slopes[question] for question in group]) for group in groups]
+            self._known.update(zip(new, map(_differentiate, answers), strict=True))
+        return [_joint([self._known[query] for query in group]) for group in groups]
 
 
-def _joint(slopes: Sequence[Slope]) -> Slope:
-    nats, gradient, information = (np.sum(each, axis=0) for each in zip(*slopes, strict=True))
-    return Slope(float(nats), gradient, information)
+def _joint(parts: Sequence[Derivatives]) -> Derivatives:
+    nats, gradient, information = (np.sum(each, axis=0) for each in zip(*parts, strict=True))
+    return Derivatives(float(nats), gradient, information)
 
 
-def _slope(nats: Floats) -> Slope:
+def _differentiate(nats: Floats) -> Derivatives:
     scores = (nats[1:] - nats[0]) / STEP
     information = scores @ scores.T
-    # A forward difference is the slope half a step further on.
+    # A forward difference gives the gradient half a step further on, so correct for that.
     gradient = scores.sum(axis=1) - STEP / 2 * information.diagonal()
-    return Slope(float(nats[0].sum()), gradient, information)
+    return Derivatives(float(nats[0].sum()), gradient, information)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tomcom_inference.evidence.gaze import PooledGaze
+from tomcom_inference.evidence.pairs import PooledGaze
 from tomcom_ros.core.records import Evidence
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.recording.reader import Recording
@@ -14,24 +14,24 @@ from tomcom_tasks import parse_task
 
 @dataclass(frozen=True, kw_only=True)
 class Observed(PastRun):
-    looks: Sequence[PooledGaze]  # for each evidence after the start
+    gaze: Sequence[PooledGaze]  # for each evidence after the start
 
     @property
     def has_gaze(self) -> bool:
-        return any(len(each.points) for each in self.looks)
+        return any(len(each.points) for each in self.gaze)
 
     def pooled(self, width: float) -> Sequence[Evidence]:
         """The evidence as it would have been with this `gaze_width`."""
         if not self.has_gaze:
             return self.evidence
         regions, pooled = parse_task(self.task).regions, [self.evidence[0]]
-        for evidence, looks in zip(self.evidence[1:], self.looks, strict=True):
-            pooled.append(replace(evidence, attention=looks.attention(regions, width)))
+        for evidence, gaze in zip(self.evidence[1:], self.gaze, strict=True):
+            pooled.append(replace(evidence, attention=gaze.attention(regions, width)))
         return pooled
 
 
 def observed(run: PastRun) -> Observed:
     if not run.recording:
-        return Observed(**vars(run), looks=[])
-    gaze = with_gaze(Recording(Path(run.recording)), parse_task(run.task), run.evidence)
-    return Observed(**vars(run), looks=[pooled for _, pooled in gaze][1:])
+        return Observed(**vars(run), gaze=[])
+    pairs = with_gaze(Recording(Path(run.recording)), parse_task(run.task), run.evidence)
+    return Observed(**vars(run), gaze=[pooled for _, pooled in pairs][1:])

@@ -12,99 +12,103 @@ import numpy as np
 
 from tomcom_tasks.model.arrays import Bools, Floats
 
-# A normal prior this wide keeps a search finite where the likelihood is flat. It is a factor of 20.
+# A normal prior keeps a search finite where the likelihood is flat. On a log scale, 3 is 20-fold.
 PRIOR_WIDTH = 3.0
 LONGEST_STEP = 1.5
 MOST_STEPS = 30
-RETREATS = 3
+MOST_BACKTRACKS = 3
 
 
-class Slope(NamedTuple):
+class Derivatives(NamedTuple):
     nats: float  # -log likelihood
     gradient: Floats
-    information: Floats
+    information: Floats  # the BHHH estimate of the Hessian
 
 
 class Tolerance(NamedTuple):
-    """A last step is taken on trust if it promises fewer nats than this, or is this short."""
+    """A search ends with an unevaluated step that predicts a smaller gain, or is shorter."""
 
     nats: float
     step: float
 
 
 @dataclass(frozen=True)
-class Peak:
-    place: Floats
-    errors: Floats  # standard errors, were the model right; 0 for what was held
-    anchor: Floats  # the last place that was evaluated, one step short of `place`
-    slope: Slope  # there
-    settled: bool
+class Optimum:
+    point: Floats
+    std_errors: Floats  # if the model is right; 0 for an unknown that was held fixed
+    evaluated: Floats  # the last point that was evaluated, one step short of `point`
+    derivatives: Derivatives  # at `evaluated`
+    converged: bool
 
 
-Search = Generator[Floats, Slope, Peak]
+Search = Generator[Floats, Derivatives, Optimum]
 
 
 def search(start: Floats, centre: Floats, free: Bools, tolerance: Tolerance) -> Search:
-    """Yields places, and is sent the slope at each. `centre` is that of the prior."""
-    prior, among = np.eye(len(start)) / PRIOR_WIDTH**2, np.ix_(free, free)
+    """Quasi-Newton steps from `start`. Yields points, and is sent the derivatives at each.
 
-    def cost(place: Floats, slope: Slope) -> float:
-        return float(slope.nats + (place - centre) @ prior @ (place - centre) / 2)
+    `centre` is the prior's mean. Only the `free` unknowns move.
+    """
+    prior, block = np.eye(len(start)) / PRIOR_WIDTH**2, np.ix_(free, free)
 
-    def peak(place: Floats, settled: bool = True) -> Peak:
-        errors = np.zeros(len(start))
-        errors[free] = np.linalg.inv((here.information + prior)[among]).diagonal() ** 0.5
-        return Peak(place, errors, anchor, here, settled)
+    def cost(point: Floats, derivatives: Derivatives) -> float:
+        return float(derivatives.nats + (point - centre) @ prior @ (point - centre) / 2)
 
-    anchor, here = start, (yield start)
-    step = bend = np.zeros(len(start))
+    def optimum(point: Floats, converged: bool = True) -> Optimum:
+        std_errors = np.zeros(len(start))
+        std_errors[free] = np.linalg.inv((here.information + prior)[block]).diagonal() ** 0.5
+        return Optimum(point, std_errors, evaluated, here, converged)
+
+    evaluated, here = start, (yield start)
+    step = change = np.zeros(len(start))
     for _ in range(MOST_STEPS):
-        gradient = here.gradient + prior @ (anchor - centre)
-        # Where the likelihood levels off, as for a lapse that never occurs, it bends by its slope.
+        gradient = here.gradient + prior @ (evaluated - centre)
+        # Where the likelihood levels off exponentially, as for a lapse that never occurs, its
+        # curvature equals its gradient.
         curvature = here.information + np.diag(abs(here.gradient)) + prior
-        curvature = _with_secant(curvature, step, bend + prior @ step)
+        curvature = _bfgs_update(curvature, step, change + prior @ step)
         step = np.zeros(len(start))
-        step[free] = -np.linalg.solve(curvature[among], gradient[free])
+        step[free] = -np.linalg.solve(curvature[block], gradient[free])
         length = abs(step).max(initial=0)
         step /= max(1, length / LONGEST_STEP)
         if -gradient @ step / 2 < tolerance.nats or length < tolerance.step:
-            return peak(anchor + step)
-        for _ in range(RETREATS):
-            there = yield anchor + step
-            if cost(anchor + step, there) < cost(anchor, here):
+            return optimum(evaluated + step)
+        for _ in range(MOST_BACKTRACKS):
+            there = yield evaluated + step
+            if cost(evaluated + step, there) < cost(evaluated, here):
                 break
             step /= 3
         else:
-            return peak(anchor)  # what remains is the roughness of the likelihood
-        anchor, here, bend = anchor + step, there, there.gradient - here.gradient
-    return peak(anchor, settled=False)
+            return optimum(evaluated)  # no step improves it: the rest is noise
+        evaluated, here, change = evaluated + step, there, there.gradient - here.gradient
+    return optimum(evaluated, converged=False)
 
 
-def _with_secant(curvature: Floats, step: Floats, bend: Floats) -> Floats:
-    """Along the last step the true curvature was measured. This is one update of BFGS."""
+def _bfgs_update(curvature: Floats, step: Floats, change: Floats) -> Floats:
+    """One BFGS update, from the gradient's `change` over the last `step`."""
     expected = curvature @ step
-    if not step @ bend > 0.1 * step @ expected:
+    if not step @ change > 0.1 * step @ expected:
         return curvature
     return np.asarray(
         curvature
-        + np.outer(bend, bend) / (step @ bend)
+        + np.outer(change, change) / (step @ change)
         - np.outer(expected, expected) / (step @ expected)
     )
 
 
 def run_searches(
     searches: Sequence[tuple[Sequence[str], Search]],
-    slopes: Callable[[Sequence[tuple[Sequence[str], Floats]]], Sequence[Slope]],
-) -> list[Peak]:
-    """Each search comes with the participants whose likelihood it climbs."""
-    places = {i: next(each) for i, (_, each) in enumerate(searches)}
-    peaks = {}
-    while places:
-        answers = slopes([(searches[i][0], place) for i, place in places.items()])
-        for i, slope in zip(list(places), answers, strict=True):
+    derivatives_at: Callable[[Sequence[tuple[Sequence[str], Floats]]], Sequence[Derivatives]],
+) -> list[Optimum]:
+    """Run searches in step. Each comes with the participants whose likelihood it maximises."""
+    points = {i: next(each) for i, (_, each) in enumerate(searches)}
+    optima = {}
+    while points:
+        answers = derivatives_at([(searches[i][0], point) for i, point in points.items()])
+        for i, derivatives in zip(list(points), answers, strict=True):
             try:
-                places[i] = searches[i][1].send(slope)
+                points[i] = searches[i][1].send(derivatives)
             except StopIteration as end:
-                peaks[i] = end.value
-                del places[i]
-    return [peaks[i] for i in range(len(searches))]
+                optima[i] = end.value
+                del points[i]
+    return [optima[i] for i in range(len(searches))]

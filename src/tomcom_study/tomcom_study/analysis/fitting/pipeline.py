@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import HUMAN
+from tomcom_ros.core.std_errors import InputError
 from tomcom_study.analysis.evaluation.runs import PastRun, check_not_mixed, counted_runs
 from tomcom_study.analysis.fitting.corrected import with_corrections
 from tomcom_study.analysis.fitting.estimates import (
@@ -22,14 +22,14 @@ from tomcom_study.analysis.fitting.estimates import (
 )
 from tomcom_study.analysis.fitting.likelihood import Likelihood, Values, Workers
 from tomcom_study.analysis.fitting.observed import observed
-from tomcom_study.analysis.fitting.optimiser import Peak, Tolerance, run_searches, search
+from tomcom_study.analysis.fitting.optimiser import Optimum, Tolerance, run_searches, search
 from tomcom_study.analysis.fitting.scores import score
 from tomcom_study.analysis.fitting.unknowns import NAMES, find_unknowns, obstacle
 from tomcom_tasks.model.arrays import Bools, Floats
 
 DECISIVE = Z**2 / 2  # nats by which the likelihood must prefer one value to another
 CLOSE = Tolerance(nats=0.05, step=0.01)
-# Leaving one of many out moves the peak so little that one Newton step finds it.
+# Leaving one of many out moves the optimum so little that one Newton step finds it.
 NEAR = Tolerance(nats=0.5, step=0.25)
 MANY = 20
 
@@ -71,20 +71,20 @@ def fit(
     likelihood = Likelihood(assuming, unknowns, workers)
 
     given = np.array([each.start for each in unknowns])
-    peak, free = _identify(likelihood, people, given)
+    optimum, free = _identify(likelihood, people, given)
     others = [[each for each in people if each != her] for her in people if len(people) > 1]
     alone = people if per_person and others and free.any() else []
     tolerance = NEAR if len(people) >= MANY else CLOSE
-    searches = [(group, search(peak.anchor, given, free, tolerance)) for group in others]
-    searches += [([her], search(peak.anchor, peak.place, free, CLOSE)) for her in alone]
-    peaks = run_searches(searches, likelihood.slopes)
-    folds, own = [each.place for each in peaks[: len(others)]], peaks[len(others) :]
+    searches = [(group, search(optimum.evaluated, given, free, tolerance)) for group in others]
+    searches += [([her], search(optimum.evaluated, optimum.point, free, CLOSE)) for her in alone]
+    optima = run_searches(searches, likelihood.derivatives)
+    folds, own = [each.point for each in optima[: len(others)]], optima[len(others) :]
 
-    def values(place: Floats) -> Values:
-        pairs = zip(likelihood.values(place).items(), free, strict=True)
+    def values(point: Floats) -> Values:
+        pairs = zip(likelihood.values(point).items(), free, strict=True)
         return dict(pair for pair, kept in pairs if kept) | assumed if free.any() else {}
 
-    found = {each.name: each for each in pooled(unknowns, peak, folds)}
+    found = {each.name: each for each in pooled(unknowns, optimum, folds)}
     without = dict(zip(people, map(values, folds), strict=False))
     return Fit(
         pooled=[
@@ -93,7 +93,7 @@ def fit(
         ],
         people={her: personal(unknowns, hers) for her, hers in zip(alone, own, strict=True)},
         scores=score(used, without, workers) if scored else {},
-        values=values(peak.place),
+        values=values(optimum.point),
         without=without,
         corrections=corrections,
     )
@@ -118,21 +118,23 @@ def _usable(runs: Sequence[PastRun]) -> list[PastRun]:
     return usable
 
 
-def _identify(likelihood: Likelihood, people: Sequence[str], given: Floats) -> tuple[Peak, Bools]:
-    """The peak and what is free at it. A vague unknown is held, unless the data reject that."""
+def _identify(
+    likelihood: Likelihood, people: Sequence[str], given: Floats
+) -> tuple[Optimum, Bools]:
+    """The optimum and its free unknowns. A vague one is fixed unless the data reject that."""
 
-    def climb(start: Floats, free: Bools) -> Peak:
+    def optimise(start: Floats, free: Bools) -> Optimum:
         searches = [(people, search(np.where(free, start, given), given, free, CLOSE))]
-        return run_searches(searches, likelihood.slopes)[0]
+        return run_searches(searches, likelihood.derivatives)[0]
 
     free, tried = np.ones(len(given), np.bool_), np.zeros(len(given), np.bool_)
-    peak = climb(given, free)
-    while (vague := np.where(tried, 0, peak.errors)).max(initial=0) > VAGUE:
+    optimum = optimise(given, free)
+    while (vague := np.where(tried, 0, optimum.std_errors)).max(initial=0) > VAGUE:
         j = vague.argmax()
         tried[j], fewer = True, free & (np.arange(len(free)) != j)
-        held = climb(peak.anchor, fewer)
-        if held.slope.nats < peak.slope.nats + DECISIVE:
-            peak, free = held, fewer
-    if not peak.settled:
+        held = optimise(optimum.evaluated, fewer)
+        if held.derivatives.nats < optimum.derivatives.nats + DECISIVE:
+            optimum, free = held, fewer
+    if not optimum.converged:
         logging.getLogger(__name__).warning("The search did not settle. Fit again from its result.")
-    return peak, free
+    return optimum, free

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
-from tomcom_ros.core.errors import InputError, suggest
 from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.std_errors import InputError, suggest
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.analysis.fitting.observed import Observed
 from tomcom_tasks import parse_task
@@ -23,7 +23,7 @@ LIMITS = {
     "gaze_width": (1e-3, 1.0),
 }
 HABIT_LIMITS = (-1e5, 1e5)
-MARGIN = 0.1  # of the start from a limit, beyond which there is no slope
+MARGIN = 0.1  # keeps the start off a limit, beyond which the gradient is 0
 
 
 @dataclass(frozen=True)
@@ -35,21 +35,21 @@ class Unknown:
     def start(self) -> float:
         low, high = self._limits
         inside = np.clip(self.given, *LIMITS.get(self.name, HABIT_LIMITS))
-        return float(np.clip(self._place(inside), low + MARGIN, high - MARGIN))
+        return float(np.clip(self._point(inside), low + MARGIN, high - MARGIN))
 
-    def value(self, place: float) -> float:
-        place = float(np.clip(place, *self._limits))
+    def value(self, point: float) -> float:
+        point = float(np.clip(point, *self._limits))
         if self.name.startswith(HABIT):
-            return place
-        value = expit(place) if self.name == "lapse" else np.exp(place)
+            return point
+        value = expit(point) if self.name == "lapse" else np.exp(point)
         return float(np.clip(value, *LIMITS[self.name]))
 
     @property
     def _limits(self) -> tuple[float, float]:
         low, high = LIMITS.get(self.name, HABIT_LIMITS)
-        return self._place(low), self._place(high)
+        return self._point(low), self._point(high)
 
-    def _place(self, value: float) -> float:
+    def _point(self, value: float) -> float:
         if self.name.startswith(HABIT):
             return value
         return float(logit(value) if self.name == "lapse" else np.log(value))
@@ -77,7 +77,7 @@ def _kind(name: str) -> str:
 
 
 def obstacle(unknown: Unknown, runs: Sequence[Observed]) -> str:
-    """Why it is plain beforehand that these runs cannot tell, if it is."""
+    """Why these runs cannot identify the unknown whatever people did; "" if they may."""
     if unknown.name == "process_noise" and runs[0].parameters.filter == "bank":
         return "Only the linearised filter has it. To fit that one, set filter=linearised."
     if unknown.name == "gaze_width" and not any(run.has_gaze for run in runs):

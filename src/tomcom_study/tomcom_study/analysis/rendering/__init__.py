@@ -1,1 +1,1 @@
-"""What the reports share: the page, the look of figures, and tidy CSV files."""
+"""Turning any result into files: HTML pages, figures and CSV tables. It computes nothing."""

@@ -21,7 +21,7 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
 
 
 def csv_bytes(text: str) -> bytes:
-    # Without the mark, Excel takes UTF-8 for the local code page.
+    # Without a byte-order mark, Excel takes UTF-8 for the local code page.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", errors="replace")
 
 

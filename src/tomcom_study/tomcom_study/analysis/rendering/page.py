@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import StrictUndefined, Template
 from matplotlib.figure import Figure
 
 from tomcom_ros.core.journal import tomcom_version
@@ -73,27 +73,34 @@ def p_value(p: float) -> str:
     return "< 0.0001" if p < 1e-4 else rounded(p, ".4f" if p < 0.01 else ".3f")
 
 
+def figure_files(page: Path) -> list[Path]:
+    """The SVG and PDF files that belong to a report, whether or not they exist."""
+    names = re.findall(r'data-figure="(\w+)"', page.read_text("utf-8", "replace"))
+    return [page.parent / "figures" / f"{name}.{kind}" for name in names for kind in ("svg", "pdf")]
+
+
+def write_html(path: Path, template: Path, **values: object) -> None:
+    """Fill a Jinja template, with every value escaped."""
+    text = template.read_text("utf-8")
+    page = Template(text, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
+    write_file(path, page.render(values).encode(errors="replace"))
+
+
 def write_page(
     folder: Path, title: str, about: Sequence[Part], sections: Iterable[Section], simulated: bool
 ) -> Path:
     path, sections, pictures, kinds = folder / "report.html", list(sections), {}, {}
-    earlier = path.read_text("utf-8", "replace") if path.is_file() else ""
-    for name in re.findall(r'data-figure="(\w+)"', earlier):
-        for kind in ("svg", "pdf"):
-            (folder / "figures" / f"{name}.{kind}").unlink(missing_ok=True)
+    for earlier in figure_files(path) if path.is_file() else ():
+        earlier.unlink(missing_ok=True)
     for plot in (part for each in sections for part in each.parts if isinstance(part, Plot)):
         files = rendered(plot.figure, simulated)
         for kind, data in files.items():
             write_file(folder / "figures" / f"{plot.name}.{kind}", data)
         pictures[plot.name] = b64encode(files["svg"]).decode()
         kinds[plot.name] = list(files)
-    templates = Environment(
-        loader=FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    page = templates.get_template("report.html").render(
+    write_html(
+        path,
+        Path(__file__).with_name("report.html"),
         title=title,
         about=about,
         sections=sections,
@@ -106,5 +113,4 @@ def write_page(
         version=tomcom_version(),
         kind=lambda part: type(part).__name__,
     )
-    write_file(path, page.encode(errors="replace"))
     return path

@@ -57,6 +57,7 @@ def panels(columns: int, height: float = 2.6, width: float = WIDTH) -> tuple[Fig
 
 
 def series(i: int) -> dict[str, Any]:
+    """The colour and marker of the i-th series of a plot."""
     return {"color": COLOURS[i % len(COLOURS)], "marker": MARKERS[i % len(MARKERS)]}
 
 

@@ -61,7 +61,7 @@ def _widest_word(text: str) -> float:
 
 
 def _widths(table: Table) -> list[float]:
-    """The least that each column needs."""
+    """The least width that each column needs."""
 
     def width(cell: object, j: int) -> float:
         text = text_of(cell)

@@ -91,5 +91,5 @@ def _actions(summary: TaskSummary) -> Figure:
 
 
 def _length(names: list[str]) -> float:
-    """Of the longest line, in inches."""
+    """The length of the longest line, in inches."""
     return max(ems(line) for name in names for line in name.split("\n")) * 6.5 / 72

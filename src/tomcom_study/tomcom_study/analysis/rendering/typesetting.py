@@ -14,7 +14,7 @@ FAMILY = "DejaVu Sans"  # comes with matplotlib
 
 
 def ems(text: str) -> float:
-    """About how wide it is set, in units of the font's size, and rather too much."""
+    """An upper estimate of the text's width, in units of the font's size."""
 
     def em(letter: str) -> float:
         if east_asian_width(letter) in "WF" or letter in "mwMW@%":
@@ -25,7 +25,7 @@ def ems(text: str) -> float:
 
 
 def wrapped(text: str, inches: float, size: float = 8) -> str:
-    """All of it, in lines of this width. They break between words where they can."""
+    """The whole text in lines of this width, broken between words where possible."""
     limit, lines = inches * 72 / size, [""]
     for word in re.findall(r"[^ _/-]*[ _/-]|[^ _/-]+", " ".join(text.split())):
         for piece in [word] if ems(word) <= limit else word:
@@ -36,7 +36,7 @@ def wrapped(text: str, inches: float, size: float = 8) -> str:
 
 
 def height(texts: Iterable[str], size: float = 8) -> float:
-    """Of the tallest, in inches."""
+    """The height of the tallest text, in inches."""
     return max((1 + text.count("\n") for text in texts), default=1) * 1.3 * size / 72
 
 
@@ -48,12 +48,12 @@ class Fonts(NamedTuple):
 
 def fonts_for(text: str) -> Fonts:
     own = _letters(fontManager.findfont(FAMILY))
-    return _with_further(frozenset(map(ord, "".join(text.split()))) - own)
+    return _fallback_fonts(frozenset(map(ord, "".join(text.split()))) - own)
 
 
 @cache
-def _with_further(wanted: frozenset[int]) -> Fonts:
-    """matplotlib's own list of fonts misses any that was installed after its first start."""
+def _fallback_fonts(wanted: frozenset[int]) -> Fonts:
+    """System fonts for these letters. matplotlib's cached list misses any installed later."""
     found = []
     for path in sorted(findSystemFonts()) if wanted else ():
         with suppress(OSError, RuntimeError, NotImplementedError):  # damaged, or only bitmaps

@@ -1,1 +1,1 @@
-"""A study's results: tidy tables, statistics, the report and timelines."""
+"""The results of a study's folder: its export, statistics, report and timelines."""

@@ -100,25 +100,25 @@ def _test(cells: pd.DataFrame, effect: str, factors: Sequence[str]) -> Effect:
 
 
 def power(effect: Effect, people: Sequence[int]) -> list[tuple[int, float, float, float]]:
-    """For each number of people: at the effect's unbiased size, and at the ends of its interval."""
+    """For each number of people: the power at the unbiased effect size, and at its 95% limits."""
     df, df_error, f = effect.df, effect.df_error, effect.f
     if isnan(f) or df_error <= 2:
         return []
     if isinf(f):
         return [(n, 1.0, 1.0, 1.0) for n in people]
 
-    def size_with(tail: float) -> float:
+    def noncentrality(tail: float) -> float:
         """The noncentrality under which the observed F is exceeded with this chance."""
         if stats.f.sf(f, df, df_error) >= tail:
             return 0.0
         top = 100 + 50 * df * f
         return float(brentq(lambda size: stats.ncf.sf(f, df, df_error, size) - tail, 1e-9, top))
 
-    def chance(size: float, n: int) -> float:
+    def power_at(size: float, n: int) -> float:
         errors = df * (n - 2)
         limit = stats.f.isf(ALPHA, df, errors)
         return float(stats.ncf.sf(limit, df, errors, max(1e-9, size * n / effect.participants)))
 
     size = max(0.0, df * (f * (df_error - 2) / df_error - 1))
-    low, high = size_with(ALPHA / 2), size_with(1 - ALPHA / 2)
-    return [(n, chance(size, n), chance(low, n), chance(high, n)) for n in people]
+    low, high = noncentrality(ALPHA / 2), noncentrality(1 - ALPHA / 2)
+    return [(n, power_at(size, n), power_at(low, n), power_at(high, n)) for n in people]

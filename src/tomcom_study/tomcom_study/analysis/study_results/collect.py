@@ -40,7 +40,7 @@ DEAD_SECONDS = 10  # without a sign of life, after which a clock that runs has c
 class Collected:
     folder: StudyFolder
     form: StudyForm  # as last amended
-    conditions: list[str]  # one without hints first
+    conditions: list[str]  # those without hints first
     tables: Tables
     problems: dict[str, str]  # of the trials that could not be read to their end
     mouse: list[str]  # who used the mouse before tomcom recorded whether that was a try-out
@@ -90,7 +90,7 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
         for place, column in enumerate(("period", "counted"), start=3):
             tables[name].insert(place, column, tables[name]["run"].map(by_run[column]))
     answers = [(session, answer) for session in sessions for answer in session.answers]
-    mouse = {s.pseudonym: s for s, _, each in read if each.by_mouse}
+    mouse = {s.pseudonym: s for s, _, each in read if each.run and each.run.by_mouse}
     people = [(*_person(s, tables["runs"]), s.pseudonym in mouse) for s in sessions]
     tables |= {
         "participants": pd.DataFrame(
@@ -151,7 +151,7 @@ def _trial(session: Session, trial: Trial, data: TrialData) -> Sequence[object]:
 
 
 def _ends_in_crash(trial: Trial) -> bool:
-    """One after which the trial never went on, so that it left no gap between two stretches."""
+    """Whether it crashed and never went on. Such a crash is not among the clock's gaps."""
     clock = trial.clock
     if clock.running:
         silence = (time.time_ns() - clock.last_alive()) / NANOSECONDS

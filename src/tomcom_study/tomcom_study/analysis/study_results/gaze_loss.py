@@ -15,7 +15,7 @@ def gaze_loss(run: PastRun, recording: Recording) -> float:
     paused = {
         number
         for number, (before, each) in enumerate(pairwise(run.evidence), start=1)
-        if any(before.stamp < end and start < each.stamp for start, end in run.pauses)
+        if run.paused_between(before.stamp, each.stamp)
     }
     if paused:
         again = with_gaze(recording, parse_task(run.task), run.evidence[: max(paused) + 1])

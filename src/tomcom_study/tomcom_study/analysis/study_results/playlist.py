@@ -20,7 +20,6 @@ from tomcom_study.recording.reader import Recording
 from tomcom_tasks import parse_task
 
 GAZE_SECONDS = 1 / 30
-PAGE_SOURCE = "display-"  # of the presses that she made on the page itself
 
 
 class _Reel:
@@ -66,8 +65,7 @@ class _Player:
         self._answers = {each.offer: each for each in recording.read(topics.ANSWERS)}
         self._shown = {hint.id for hint in run.hints if hint.source != WIZARD}
         self._rewards = [0.0, *accumulate(step.reward for step in run.steps)]
-        play = any(step.source.startswith(PAGE_SOURCE) for step in run.steps)
-        how = {"play": play, "watched": not run.simulated}
+        how = {"play": run.by_mouse, "watched": not run.simulated}
         self.screen = HerScreen(task, self.hers, run.parameters, **how)
         self.observers.post("scene", scene(task, **how))
         self.observers.post("settings", run.parameters)

@@ -107,10 +107,8 @@ def _person(person: Any, runs: Any) -> list[object]:
     counted = runs[runs["counted"]]
     loss, latency = (counted[name].astype(float).max() for name in ("gaze_loss", "latency_p95"))
     done, planned = person["trials"], person["planned_trials"]
-    crashes, lost = (
-        int(scored["crashes"].sum()),
-        scored["hints_lost"].astype(float).sum(min_count=1),
-    )
+    crashes = int(scored["crashes"].sum())
+    lost = scored["hints_lost"].astype(float).sum(min_count=1)
     return [
         person["participant"],
         person["order"],

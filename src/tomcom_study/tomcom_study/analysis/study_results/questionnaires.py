@@ -78,14 +78,14 @@ def _questionnaire(study: Collected, form: Questionnaire, number: int) -> Iterat
 
 
 def _wording(item: Item) -> str:
-    """Labels of one's own say which answer was taken for yes, and which end for the top."""
+    """The item's text, with the number that each of its own labels is coded as."""
     if item.scale == "likert" or not item.labels:
         return item.text
     return f"{item.text} ({', '.join(f'{label} = {n:g}' for n, label in item.choices.items())})"
 
 
 def _mean(row: Any, largest: float) -> str:
-    """One decimal would turn a share of 4% into none."""
+    """Small scales get two decimals, since one would round a share of 4% to 0."""
     mean = with_interval(row, "mean", ".2f" if largest < 10 else ".1f")
     return f"{mean}, n = {row['participants']}"
 

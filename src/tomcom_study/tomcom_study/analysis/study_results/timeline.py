@@ -9,16 +9,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
-
 from tomcom_display.server.serving import WEB
 from tomcom_ros.core.errors import InputError
-from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.evaluation.analysis import analyse
 from tomcom_study.analysis.evaluation.corrections import find_entries
 from tomcom_study.analysis.evaluation.labels import as_errors, settle
 from tomcom_study.analysis.evaluation.runs import PastRun, read_run
 from tomcom_study.analysis.evaluation.trial_folder import study_trial
+from tomcom_study.analysis.rendering.page import write_html
 from tomcom_study.analysis.study_results.playlist import playlist
 from tomcom_study.recording.bag_reader import is_recording
 from tomcom_study.recording.reader import Recording
@@ -47,18 +45,14 @@ def write_timeline(source: Path, page: Path, labels: Sequence[Path] = ()) -> Pat
     about += run.lacks
     played = playlist(run, recording, errors).encode()
     modules = dict(_modules("timeline.js", set()))
-    templates = Environment(
-        loader=FileSystemLoader(OWN),
-        autoescape=True,
-        undefined=StrictUndefined,
-    )
-    html = templates.get_template("timeline.html").render(
+    write_html(
+        page,
+        OWN / "timeline.html",
         title=" \N{MIDDLE DOT} ".join(about),
         styles=_url("text/css", _sheet("timeline.css")),
         imports=json.dumps({"imports": modules}),
         playlist=b64encode(gzip.compress(played, 6, mtime=0)).decode(),
     )
-    write_file(page, html.encode(errors="replace"))
     return page
 
 

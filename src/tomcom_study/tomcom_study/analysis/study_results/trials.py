@@ -16,8 +16,6 @@ from tomcom_study.recording.bag_reader import bag_files
 from tomcom_study.recording.reader import Recording
 from tomcom_study.session.store.session import Trial
 
-PAGE_SOURCE = "display-"  # of the presses that were made on her page
-
 
 @dataclass(frozen=True)
 class TrialJob:
@@ -40,10 +38,6 @@ class TrialData:
     quality: Quality
     problem: str = ""  # why there is no run
 
-    @property
-    def by_mouse(self) -> bool:
-        return bool(self.run and any(s.source.startswith(PAGE_SOURCE) for s in self.run.steps))
-
 
 def trial_job(trial: Trial) -> TrialJob:
     found = [
@@ -56,7 +50,7 @@ def trial_job(trial: Trial) -> TrialJob:
 
 
 def read_trial(job: TrialJob) -> TrialData:
-    """One damaged recording must not hold up the report on all the others."""
+    """A damaged recording gives a `problem` and no error, so that the report goes on."""
     try:
         recording = Recording(Path(job.path))
         run = read_run(recording)
@@ -67,7 +61,7 @@ def read_trial(job: TrialJob) -> TrialData:
 
 def _quality(run: PastRun, recording: Recording) -> Quality:
     def ran(start: int, end: int) -> bool:
-        return start <= end and not any(start < to and since < end for since, to in run.pauses)
+        return start <= end and not run.paused_between(start, end)
 
     made = {evidence.number: evidence.stamp for evidence in run.evidence[1:]}
     latencies = [

@@ -1,12 +1,12 @@
 """How the last console was started, so that `resume` can do just the same."""
 
-import os
 import secrets
 from pathlib import Path
 
 from pydantic import BaseModel, Field, ValidationError
 
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import os_errors
+from tomcom_ros.files.writing import write_atomically
 from tomcom_study.session.console.wire import Setup
 
 FILE_NAME = "console.json"
@@ -35,13 +35,7 @@ def read_address(folder: Path) -> Address | None:
 
 
 def write_address(folder: Path, address: Address) -> None:
-    """For its owner's eyes only, since the token can release the arm."""
-    partial = folder / "console.partial"
-    try:
-        with open(partial, "w", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
-            file.write(address.model_dump_json())
-            file.flush()
-            os.fsync(file.fileno())
-        partial.replace(folder / FILE_NAME)
-    except OSError as error:
-        raise InputError(f"{folder}: {error.strerror}. Make the folder writable.") from None
+    """Only its owner can read the file, since the token can release the arm."""
+    data, partial = address.model_dump_json().encode(), folder / "console.partial"
+    with os_errors(folder, "Make the folder writable."):
+        write_atomically(folder / FILE_NAME, data, partial, durable=True, mode=0o600)

@@ -4,7 +4,7 @@ import shutil
 import time
 import uuid
 from collections.abc import Callable
-from typing import Literal
+from typing import Any, Literal
 
 from tomcom_ros.core.errors import InputError
 from tomcom_study.session.console.calibration import Calibration
@@ -17,7 +17,7 @@ from tomcom_study.session.store.folder import StudyFolder
 from tomcom_study.session.store.planning import check_unchanged
 from tomcom_study.session.store.session import Session
 
-RESERVE_BYTES = 20_000_000  # a trial pauses while the disk can still take its last words
+RESERVE_BYTES = 20_000_000  # a trial pauses while its recording can still be closed
 
 
 class Conductor:
@@ -30,14 +30,14 @@ class Conductor:
         self.calibration: Calibration | None = None
         self.invitation = ""  # while the consent form is up; nothing of her is on the disk yet
         self.declined = False  # by the last one who was invited
-        self.unwritten = ""  # why the last write failed
+        self.write_error = ""  # why the last write failed
         self.free_bytes = RESERVE_BYTES
         self.screens = self.relays = 0  # participant's pages, and those that show the open trial
         self._outage = CRASH
         self._resting_since: float | None = None
         self._held = False  # by a pause, after which no trial starts by itself
         self._withdrawals = journal(folder.path, Withdrawal)
-        self._tidied = ""  # the last moment between sessions
+        self._tidied = ""  # the `key` at which `_between_sessions` last ran
         self.session: Session | None = None
         self._read_roster()
         own = (each for each in self.roster if each.belongs_to(played=setup.played))
@@ -62,19 +62,16 @@ class Conductor:
 
     @property
     def key(self) -> str:
-        """Names the moment. A request made for another is a double click, or from a stale page."""
+        """Identifies the present stage. A request with another key is a double click, or stale."""
         if self.session is None:
             return self.invitation or self.upcoming
         return f"{self.session.pseudonym}/{self.stage.id if self.stage else 'over'}"
 
     @property
     def just_over(self) -> Stage | None:
-        """The trial that came to its end last, until anything follows it. It can yet be skipped."""
-        if (
-            self.session is None
-            or self.session.end
-            or (self.trial_open and self.rig.status.started)
-        ):
+        """The trial that has just ended, which can be skipped until the next stage begins."""
+        next_started = self.trial_open and self.rig.status.started
+        if self.session is None or self.session.end or next_started:
             return None
         closed = self.session.closed
         behind = [each for each in self.session.stages if each.id in closed]
@@ -127,7 +124,7 @@ class Conductor:
             if self.stage is None and self._tidied != self.key:
                 self._between_sessions()
         except OSError as error:
-            self.unwritten = error.strerror or str(error)
+            self.write_error = error.strerror or str(error)
 
     def _notice_changes(self) -> None:
         """Withdrawals and exclusions, which commands make while the console is open."""
@@ -151,7 +148,7 @@ class Conductor:
             self.record("done", text="no eye tracker")
         elif session and stage and self.rig.status.ended == stage.id:
             session.finish_trial(stage)
-            self.unwritten, self._resting_since = "", None if self._held else time.monotonic()
+            self.write_error, self._resting_since = "", None if self._held else time.monotonic()
         elif stage and stage.rest and self._resting_since is not None:
             if self.rig.died or (self.rig.status.started and self.trial_open):
                 self._resting_since = None
@@ -190,11 +187,11 @@ class Conductor:
         """Returns once it is on the disk."""
         if self.session is None:
             raise InputError("Nothing is recorded before consent.")
-        where = self.stage.id if self.stage else ""
-        self.session.add(
-            Event(stamp=time.time_ns(), kind=kind, stage=where, item=item, value=value, text=text)
-        )
-        self.unwritten = ""
+        self._add(self.session, self.stage, kind=kind, item=item, value=value, text=text)
+
+    def _add(self, session: Session, stage: Stage | None, **fields: Any) -> None:
+        session.add(Event(stamp=time.time_ns(), stage=stage.id if stage else "", **fields))
+        self.write_error = ""
 
     def invite(self) -> None:
         self._read_roster()
@@ -208,7 +205,7 @@ class Conductor:
         self.session = self.folder.admit(
             time.time_ns(), video=video, on_paper=on_paper, played=self.setup.played
         )
-        self.invitation, self.unwritten, self.rig.died = "", "", False
+        self.invitation, self.write_error, self.rig.died = "", "", False
         self._read_roster()
 
     def go(self) -> None:
@@ -237,17 +234,13 @@ class Conductor:
         assert self.session is not None
         self.pause()
         self.stop_calibration()
-        self.session.add(Event(stamp=time.time_ns(), kind=kind, stage=stage.id, text=reason))
-        self.unwritten, self.rig.died = "", False
+        self._add(self.session, stage, kind=kind, text=reason)
+        self.rig.died = False
 
     def note(self, session: Session, text: str, note_id: str) -> None:
-        """One that is sent again, since its answer was lost, is saved once."""
+        """A page may send a note again if the response was lost. It is saved only once."""
         if not (note_id and any((e.item, e.text) == (note_id, text) for e in session.notes)):
-            where = session.stage.id if session.stage else ""
-            session.add(
-                Event(stamp=time.time_ns(), kind="note", stage=where, item=note_id, text=text)
-            )
-            self.unwritten = ""
+            self._add(session, session.stage, kind="note", item=note_id, text=text)
 
     def restart(self) -> None:
         """The pause comes first, so that the report does not count a crash."""

@@ -1,4 +1,4 @@
-"""Pages keep one address, while each trial's display node has a new one."""
+"""A WebSocket proxy: pages keep one address, while each trial's display has a new one."""
 
 import json
 from collections.abc import Callable

@@ -117,7 +117,7 @@ def _confirm(conductor: Conductor, request: Request) -> None:
 
 
 def _skip(conductor: Conductor, request: Request) -> None:
-    """The stage that the experimenter was asked about, even if its time has run out since."""
+    """Skip the stage that the experimenter was asked about, even if its time has run out since."""
     present = request.key == conductor.key
     stage = _at(conductor)[1] if present else conductor.just_over
     assert stage is not None
@@ -172,7 +172,7 @@ OPERATOR: dict[str, Act] = {
 
 
 def _in_time(conductor: Conductor, request: Request) -> bool:
-    """A pause is never wrong, and the key of a note or a ruling says whom that is about."""
+    """Whether a request still applies. Pauses, notes and rulings apply at any stage."""
     if request.key == conductor.key or request.do in ("pause", "note", "exclude", "include"):
         return True
     if conductor.session is None or request.pseudonym != conductor.session.pseudonym:
@@ -190,6 +190,6 @@ def perform(conductor: Conductor, acts: dict[str, Act], request: Request) -> Non
     try:
         acts[request.do](conductor, request)
     except OSError as error:
-        conductor.unwritten = error.strerror or str(error)
+        conductor.write_error = error.strerror or str(error)
         raise
     conductor.tick()

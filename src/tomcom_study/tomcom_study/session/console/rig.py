@@ -15,12 +15,12 @@ STOP_SECONDS = 30
 
 
 class Rig:
-    """`command` is completed with the session's folder and the number of the socket."""
+    """`arguments` start the process; the session's folder and the socket's number are added."""
 
-    def __init__(self, command: Sequence[str]) -> None:
+    def __init__(self, arguments: Sequence[str]) -> None:
         self.status = Status()
         self.died = False  # and nobody has started a trial since
-        self._command = command
+        self._arguments = arguments
         self._process: subprocess.Popen[bytes] | None = None
         self._wire: Wire[Status] | None = None
         self._leaving: list[subprocess.Popen[bytes]] = []
@@ -34,7 +34,7 @@ class Rig:
 
     @property
     def silent(self) -> bool:
-        """While it opens a trial it may well be compiling, and says nothing."""
+        """Whether it seems hung. Silence while it opens a trial is normal: it may be compiling."""
         at_work = self._heard_at is not None and self._opened == self.status.stage
         return at_work and time.monotonic() - (self._heard_at or 0) > SILENT_SECONDS
 
@@ -45,7 +45,7 @@ class Rig:
         ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
             self._process = subprocess.Popen(
-                [*self._command, str(session), str(theirs.fileno())],
+                [*self._arguments, str(session), str(theirs.fileno())],
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=2,
@@ -72,12 +72,12 @@ class Rig:
             self._opened = opening.stage
             self.send(Command(kind="open", opening=opening))
 
-    def send(self, order: Command) -> None:
+    def send(self, command: Command) -> None:
         if self._wire:
-            self._wire.send(order)
+            self._wire.send(command)
 
     def stop(self) -> None:
-        """It closes its recording by itself. The next one waits for that."""
+        """Return at once. The process closes its recording, and the next rig waits for that."""
         if self._wire and self._process:
             self._wire.close()
             self._leaving.append(self._process)

@@ -102,28 +102,20 @@ def _stages(session: Session) -> list[View]:
     now, closed, end = session.stage, session.closed, session.end
     rows: list[View] = []
     for stage in session.stages:
-        state, remark, scored = (
-            "now" * (stage == now),
-            "",
-            stage.kind == "trial" and stage.period > 0,
-        )
+        state, remark = "now" * (stage == now), ""
         if event := closed.get(stage.id):
             state, remark = event.kind, event.text
         elif end and end.stage == stage.id:
             state, remark = ENDED, end.text
-        if scored and state == "done" and (exclusion := session.exclusion(stage.id)):
+        if stage.scored and state == "done" and (exclusion := session.exclusion(stage.id)):
             state, remark = EXCLUDED, exclusion.reason
-        about = {"id": stage.id, "title": _title(stage), "scored": scored}
+        about = {"id": stage.id, "title": _title(stage), "scored": stage.scored}
         rows.append({**about, "state": state, "remark": remark})
     return rows
 
 
 def _title(stage: Stage) -> str:
-    return (
-        f"{stage.page.title}: {stage.condition}"
-        if stage.number and stage.period
-        else stage.page.title
-    )
+    return f"{stage.page.title}: {stage.condition}" if stage.scored else stage.page.title
 
 
 def _stage(conductor: Conductor, session: Session, stage: Stage) -> View:
@@ -164,15 +156,15 @@ def _health(conductor: Conductor) -> list[tuple[str, str]]:
 
 
 def _alarms(conductor: Conductor) -> list[str]:
-    """Between trials a device may well see nothing, so its problems sound only during one."""
+    """Between trials a device may well see nothing, so its problems are alarms only in one."""
     rig, alarms = conductor.rig, []
     stopped = rig.status.reason if conductor.trial_open else ""
     if conductor.disk_full:
         alarms.append("The disk is full, so no trial can run. Make room on it.")
     elif stopped == DISK_FULL:
         alarms.append("The disk was full, and the trial is paused. There is room again.")
-    if conductor.unwritten:
-        alarms.append(f"The study's folder cannot be written: {conductor.unwritten}.")
+    if conductor.write_error:
+        alarms.append(f"The study's folder cannot be written: {conductor.write_error}.")
     if rig.died and conductor.trial_open:
         alarms.append("A process crashed. The trial is restored and paused; continue when ready.")
     elif rig.died and not rig.status.problems:

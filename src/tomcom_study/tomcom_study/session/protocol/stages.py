@@ -9,8 +9,10 @@ from tomcom_study.session.protocol.form import (
     Answer,
     Item,
     Page,
+    Practice,
     Questionnaire,
     StudyForm,
+    Trials,
 )
 from tomcom_study.session.protocol.order import Order
 
@@ -30,49 +32,46 @@ class Stage:
     rest: float | None = None
 
     @property
+    def scored(self) -> bool:
+        """Whether it is a trial outside practice."""
+        return self.kind == "trial" and self.period > 0
+
+    @property
     def items(self) -> list[Item]:
         return self.page.items if isinstance(self.page, Questionnaire) else []
 
 
 def stages_of(form: StudyForm, order: Order) -> list[Stage]:
-    """With every practice trial that may be needed."""
+    """All stages, with as many practice trials as may be needed."""
     stages, words = list(_questionnaires(form, "start")), form.words
     for number, page in enumerate(form.instructions, 1):
         stages.append(Stage(id=f"instructions-{number}", kind="page", page=page))
     glasses = Page(title=words.tracker, text=words.check)
     stages.append(Stage(id=CALIBRATION, kind="calibration", page=glasses))
     if practice := form.practice:
-        stages += [
-            Stage(
-                id=f"practice-{number}",
-                kind="trial",
-                page=Page(title=f"{words.practice} {number}", text=practice.text),
-                condition=PRACTICE,
-                number=number,
-                seconds=practice.seconds,
-                rest=practice.rest if number > 1 else None,
-            )
-            for number in range(1, practice.at_most + 1)
-        ]
+        for number in range(1, practice.at_most + 1):
+            stages.append(_trial(practice, f"{words.practice} {number}", PRACTICE, 0, number))
     trials = form.trials
     for period, condition in enumerate(order, 1):
         for number in range(1, trials.repeat + 1):
             place = (period - 1) * trials.repeat + number
             title = f"{words.round} {place} {words.of} {len(order) * trials.repeat}"
-            stages.append(
-                Stage(
-                    id=f"trial-{period}-{number}",
-                    kind="trial",
-                    page=Page(title=title, text=trials.text),
-                    condition=condition,
-                    period=period,
-                    number=number,
-                    seconds=trials.seconds,
-                    rest=trials.rest if number > 1 else None,
-                )
-            )
+            stages.append(_trial(trials, title, condition, period, number))
         stages += _questionnaires(form, "after_condition", condition, period)
     return stages + list(_questionnaires(form, "end"))
+
+
+def _trial(block: Practice | Trials, title: str, condition: str, period: int, number: int) -> Stage:
+    return Stage(
+        id=f"trial-{period}-{number}" if period else f"practice-{number}",
+        kind="trial",
+        page=Page(title=title, text=block.text),
+        condition=condition,
+        period=period,
+        number=number,
+        seconds=block.seconds,
+        rest=block.rest if number > 1 else None,
+    )
 
 
 def _questionnaires(
@@ -91,7 +90,7 @@ def _questionnaires(
 
 
 def asked(items: list[Item], answers: Mapping[str, Answer]) -> list[Item]:
-    """The items that these answers leave standing."""
+    """The items to ask: those whose `only_if` is absent, or was answered with yes."""
     standing: dict[str, Item] = {}
     for item in items:
         if not item.only_if or (item.only_if in standing and answers.get(item.only_if) == 1):

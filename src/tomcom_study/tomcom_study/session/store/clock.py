@@ -63,12 +63,12 @@ class TrialClock:
         self._offset = offset
 
     def beat(self, now: int) -> None:
-        """Leave a sign of life in the journal's time of change, which needs no room on the disk."""
+        """A heartbeat: set the journal's modification time, which needs no room on the disk."""
         with suppress(OSError):
             os.utime(self._journal.path, ns=(now, now))
 
     def last_alive(self) -> int:
-        """A copy of the folder may have lost the file's time, so the evidence bounds it."""
+        """The last heartbeat, or the last record if copying has changed the file's time."""
         evidence = Journal(self._folder, topics.EVIDENCE).read_new()[-1:]
         steps = Journal(self._folder, topics.STEPS).read_new()[-1:]
         known = max(each.stamp for each in (self.marks[-1], *evidence, *steps))

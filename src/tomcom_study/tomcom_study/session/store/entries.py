@@ -64,6 +64,7 @@ class Withdrawal(Stamped):
 
 
 def journal(folder: Path, kind: type[R]) -> Journal[R]:
+    """The file is named after the class, so these classes' names are part of the format."""
     return Journal(folder, Topic(kind.__name__.lower(), kind))
 
 

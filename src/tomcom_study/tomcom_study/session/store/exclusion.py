@@ -32,7 +32,7 @@ def rule(session: Session, stage: str, *, counts: bool, reason: str) -> None:
 
 
 def _check_trial(session: Session, stage: str, name: str) -> None:
-    trials = {each.id: each for each in session.stages if each.kind == "trial" and each.period}
+    trials = {each.id: each for each in session.stages if each.scored}
     if stage not in trials:
         raise InputError(f"{name} is no trial that could count. {suggest(stage, trials)}")
     if session.exclusion():

@@ -31,7 +31,7 @@ class Ledger:
         self.events.append(event)
 
     def read_rulings(self) -> bool:
-        """Any process may add one at any time. Gives whether there were new ones."""
+        """Read rulings that any process has added since. Returns whether there were any."""
         self.rulings += (new := self._rulings.read_new())
         return bool(new)
 
@@ -39,7 +39,7 @@ class Ledger:
         return next((each for each in reversed(self.rulings) if each.stage == stage), None)
 
     def exclusion(self, stage: str = "") -> Ruling | None:
-        """The one that holds for this trial, which may be that of her whole session."""
+        """The ruling that excludes this trial or her whole session, if any."""
         rulings = self.ruling(stage), self.ruling()
         return next((each for each in rulings if each and not each.counts), None)
 
@@ -50,7 +50,7 @@ class Ledger:
 
     @property
     def end(self) -> Event | None:
-        """Of a session that was ended early."""
+        """The event that ended the session early, if any."""
         return next((each for each in self.events if each.kind == "ended"), None)
 
     @property
@@ -60,7 +60,7 @@ class Ledger:
         return bool(self.consent.played) and not real
 
     def belongs_to(self, *, played: bool) -> bool:
-        """Whether it is one of a console with, or without, `--play`. An unmarked one is of both."""
+        """Whether a console with, or without, `--play` resumes it. Both resume an unmarked one."""
         return self.consent.played is None or self.played == played
 
     @property

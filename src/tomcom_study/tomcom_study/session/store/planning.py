@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.core.journal import tomcom_version
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.files.text import read_text
@@ -38,7 +38,7 @@ def draft(name_or_path: str | Path, participants: int | None, seed: int | None) 
 
 def create(path: Path, settings: Settings) -> StudyFolder:
     """The study's own files may lie in the folder already, but nothing of another run."""
-    try:
+    with os_errors(path, "Choose a writable folder."):
         for name in ("journal/settings.jsonl", "journal/run.jsonl", "participants"):
             if (path / name).exists():
                 raise InputError(f"{path}: it holds a study or a run already. Choose a new folder.")
@@ -51,8 +51,6 @@ def create(path: Path, settings: Settings) -> StudyFolder:
         _copy_bundled(path, settings)
         (path / "journal").mkdir(parents=True, exist_ok=True)
         record(path, settings)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Choose a writable folder.") from None
     return StudyFolder(path)
 
 
@@ -153,7 +151,7 @@ def _check_amendment(folder: StudyFolder, new: Settings, changed: list[str], rea
 
 
 def _clash(old: StudyForm, new: StudyForm) -> str:
-    """A change after which the report would pool what is not alike."""
+    """Why the report could not pool sessions under these two forms; "" if it can."""
     for name, condition in old.conditions.items():
         if new.conditions[name].hints != condition.hints:
             return f"The condition '{name}' must keep 'hints: {condition.hints}'. Undo that change."
@@ -165,7 +163,7 @@ def _clash(old: StudyForm, new: StudyForm) -> str:
 
 
 def check_unchanged(folder: StudyFolder) -> None:
-    """Refuse to run frozen settings while the user believes that her edit holds."""
+    """Refuse to run if the study's files were edited after the plan, which would ignore that."""
     old, source = folder.settings, folder.path / folder.settings.source
     now = replace(old, version=tomcom_version())
     if source.is_file():

@@ -19,7 +19,7 @@ ORIGINALS = "cut-off"
 
 
 def repair(folder: Path, out: Path) -> int:
-    """Make a closed bag in `out`, and only read `folder`. Gives how many came from journals."""
+    """Write a closed copy of the bag to `out`. Returns how many messages came from journals."""
     bag = Recording(folder).bag
     if bag.files and not own_files(folder):
         raise InputError(f"{folder}: there is no {FILE_NAME}. Name a tomcom recording's folder.")

@@ -86,11 +86,10 @@ class Session(Ledger):
         """Each trial outside practice that was skipped or excluded, with which of the two."""
         lost = {r.stage: EXCLUDED for r in self.rulings if r.stage and self.exclusion(r.stage)}
         lost |= {stage: SKIPPED for stage, event in self.closed.items() if event.kind == "skipped"}
-        scored = (each.id for each in self._stages if each.kind == "trial" and each.period)
-        return {stage: lost[stage] for stage in scored if stage in lost}
+        return {each.id: lost[each.id] for each in self._stages if each.scored and each.id in lost}
 
     def _lost_periods(self) -> dict[int, str]:
-        """Those in which every trial is lost. One is skipped if all of its trials were."""
+        """The periods in which no trial counts: SKIPPED if all were skipped, or else EXCLUDED."""
         lost, fates = self._lost_trials(), defaultdict[int, set[str]](set)
         for stage in self._stages if lost else []:
             if stage.kind == "trial":
@@ -132,7 +131,7 @@ class Session(Ledger):
 
     @property
     def last_check(self) -> Event | None:
-        """Of the eye tracker. It has a value if she passed."""
+        """The latest check of the eye tracker. It has a value if she passed."""
         return next(reversed(self._of_kind("calibration")), None)
 
     @property
@@ -183,7 +182,7 @@ class Session(Ledger):
     def scored_trials(self) -> list[Trial]:
         """Those outside practice that were started, or passed over at the console."""
         passed = {each.stage for each in self.events if each.kind in ("skipped", "ended")}
-        trials = (self.trial(each) for each in self._stages if each.kind == "trial" and each.period)
+        trials = (self.trial(each) for each in self._stages if each.scored)
         return [each for each in trials if each.stage.id in passed or each.started]
 
     def trial(self, stage: Stage) -> Trial:

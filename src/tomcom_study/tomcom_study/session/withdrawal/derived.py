@@ -1,4 +1,4 @@
-"""Knowing tomcom's results by their contents, whatever they are called. Each can be made anew."""
+"""Recognising tomcom's results by their contents, whatever they are called."""
 
 import re
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.table import read_table
 from tomcom_study.analysis.fitting.parameter_file import MARK as FITTED
+from tomcom_study.analysis.rendering.page import figure_files
 from tomcom_study.analysis.training.curve import curve_files
 
 HEAD_BYTES = 4096
@@ -44,12 +45,8 @@ def pooled_results(file: Path) -> list[Path]:
     """
     start, folder, parts = head(file), file.parent, list[Path]()
     if start.startswith("<!doctype html>"):
-        if "<footer>Written by tomcom" in (page := file.read_text("utf-8", "replace")):
-            names = re.findall(r'data-figure="(\w+)"', page)
-            parts = [
-                file,
-                *(folder / f"figures/{n}.{kind}" for n in names for kind in ("svg", "pdf")),
-            ]
+        if b"<footer>Written by tomcom" in file.read_bytes():
+            parts = [file, *figure_files(file)]
     elif start.startswith(_KEPT):
         parts = [each for each in folder.iterdir() if re.match(r"[0-9a-f]{32}\.", each.name)]
     elif re.match(r"file\W+column\W+meaning", start.lstrip('"')):

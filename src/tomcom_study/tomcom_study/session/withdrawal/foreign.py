@@ -76,7 +76,7 @@ def texts(file: Path) -> Iterator[str]:
 
 
 def is_opaque(file: Path) -> bool:
-    """As are a PDF, a picture and the data file of a statistics package."""
+    """Whether it cannot be searched as text, like a PDF, a picture or an SPSS file."""
     return file.stat().st_size > 0 and not any(texts(file))
 
 

@@ -39,7 +39,7 @@ class Identity:
 
     def __init__(self, session: Path) -> None:
         self.pseudonym = session.name
-        self.consent = next(iter(_journalled_consent(session)), None)
+        self.consent = next(iter(entries_of(journal(session, Consented))), None)
         self._stamps: set[int] = set()
         self._openings: set[Evidence] = set()
         self._keys: set[str] = set()
@@ -56,10 +56,10 @@ class Identity:
             self._keys.add(run_key(read_run(Recording(recording))))
 
     def has_session(self, folder: Path) -> bool:
-        return self.consent in _journalled_consent(folder)
+        return self.consent in entries_of(journal(folder, Consented))
 
     def has_run(self, folder: Path) -> bool:
-        """Of a folder with a run's journals."""
+        """Whether the run whose journals are in this folder is hers."""
         return bool(self._has(partial(_journalled, folder)))
 
     def has_bag(self, file: Path) -> bool | None:
@@ -94,19 +94,17 @@ class Identity:
 
 
 def _first_press(evidence: Iterable[Evidence]) -> list[Evidence]:
-    """Her first that comes with a measure of gaze or of time, without its stamp."""
+    """Her first press with gaze or blind time, without its stamp. It fingerprints a replay."""
     presses = (e for e in evidence if e.actor == HUMAN and (e.blind or any(e.attention)))
     return [replace(each, stamp=0) for each in islice(presses, 1)]
 
 
 def _journalled(folder: Path, topic: Topic[R]) -> list[R]:
-    """A damaged journal must not hold up a withdrawal."""
-    with suppress(InputError):
-        return Journal(folder, topic).read_new()
-    return []
+    return entries_of(Journal(folder, topic))
 
 
-def _journalled_consent(folder: Path) -> list[Consented]:
+def entries_of(file: Journal[R]) -> list[R]:
+    """Empty if the journal is damaged, which must not hold up a withdrawal."""
     with suppress(InputError):
-        return journal(folder, Consented).read_new()
+        return file.read_new()
     return []

@@ -4,7 +4,6 @@ import filecmp
 import json
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from tomcom_ros.core import topics
@@ -18,14 +17,14 @@ from tomcom_study.recording.bag_reader import is_recording
 from tomcom_study.session.store.entries import Consented, Event, Ruling, Settings, journal
 from tomcom_study.session.store.folder import StudyFolder, is_study
 from tomcom_study.session.withdrawal import derived, foreign
-from tomcom_study.session.withdrawal.identity import Identity, owners, pseudonyms_in
+from tomcom_study.session.withdrawal.identity import Identity, entries_of, owners, pseudonyms_in
 
 OWN_FOLDERS = ("journal", "video", "cut-off")  # of a session or a run
 TYPED = ("text", "value", "reason")  # the fields of a journal that hold what somebody wrote
 
 
 class Traces:
-    """Results go whoever is in them, since they can be made anew. Nothing else goes on a guess."""
+    """What a withdrawal removes: all that is surely hers, and results that can be made anew."""
 
     def __init__(self, study: StudyFolder, pseudonym: str) -> None:
         self.removed: set[Path] = set()
@@ -61,7 +60,7 @@ class Traces:
             if owners(path.name) == {her.pseudonym} and not path.is_dir():
                 self.removed.add(path)
             elif path.is_file() and not path.is_symlink():
-                self._sort(path, in_trial=is_run)
+                self._classify(path, in_trial=is_run)
             elif path.is_dir():
                 own = (is_run or is_session) and path.name in OWN_FOLDERS
                 if not (own or (is_study(folder) and path.name == "journal")):
@@ -70,11 +69,10 @@ class Traces:
     def _read_remarks(self, folder: Path) -> None:
         """Another person's note or answer, or the reason for a decision, may tell of her."""
         for kind in (Event, Ruling, Settings):
-            entries = journal(folder, kind)
-            with suppress(InputError):  # a damaged journal must not hold up a withdrawal
-                typed = (vars(each).get(name) for each in entries.read_new() for name in TYPED)
-                if any(isinstance(text, str) and self._her.is_named_in(text) for text in typed):
-                    self.left.add(entries.path)
+            file = journal(folder, kind)
+            typed = (vars(each).get(name) for each in entries_of(file) for name in TYPED)
+            if any(isinstance(text, str) and self._her.is_named_in(text) for text in typed):
+                self.left.add(file.path)
 
     def _enter(self, folder: Path) -> None:
         hers = {self._her.pseudonym}
@@ -86,12 +84,12 @@ class Traces:
         elif folder.name == ".git":
             self.left.add(folder)
         elif not (
-            folder.is_symlink() or (folder / "pyvenv.cfg").exists() or self._is_another(folder)
+            folder.is_symlink() or (folder / "pyvenv.cfg").exists() or self._is_other_study(folder)
         ):
             self._search(folder)
 
-    def _is_another(self, folder: Path) -> bool:
-        """Another study has a P01 of its own. A copy of this one has ours."""
+    def _is_other_study(self, folder: Path) -> bool:
+        """Whether it is another study, whose pseudonyms are other people, and no copy of ours."""
         try:
             return is_study(folder) and StudyFolder(folder).history[0] != self._history[0]
         except InputError:
@@ -113,7 +111,7 @@ class Traces:
         if only_hers:
             self.removed |= {each for each in entries if each.name == "metadata.yaml"}
 
-    def _sort(self, file: Path, *, in_trial: bool) -> None:
+    def _classify(self, file: Path, *, in_trial: bool) -> None:
         if is_recording(file):
             return
         if derived.is_timeline(file):
@@ -144,7 +142,7 @@ class Traces:
         return any(isinstance(value, str) and value.strip() == text for value in values)
 
     def _take_all(self, root: Path) -> None:
-        """But for labels about others, as of an evaluation that was written there."""
+        """Remove every file below `root`, but keep the rows of labels that are about others."""
         her, is_session = self._her, journal(root, Consented).path.exists()
         for file in _files(root):
             is_labels = file.suffix == ".csv" and not file.is_symlink() and holds_labels(file)
@@ -158,7 +156,7 @@ class Traces:
                 self.removed.add(file)
 
     def _take_copies(self) -> None:
-        """Of her journals and videos, and of results. A form that she got a copy of is not hers."""
+        """Remove copies of her journals, videos and results, but not of a form in her folder."""
         sessions, by_size = set(self.folders), defaultdict(list)
         for file in self.removed:
             if file.is_file() and file.parent not in sessions and not owners(file.name):
@@ -191,7 +189,7 @@ def _with_logs(bag: Path) -> set[str]:
 
 
 def _files(root: Path) -> Iterator[Path]:
-    """Links are given, and not followed."""
+    """Every file and link below `root`. Links are not followed."""
     if root.is_symlink() or root.is_file():
         yield root
     elif root.is_dir():

@@ -25,7 +25,7 @@ def holdings(folder: StudyFolder, pseudonym: str) -> Traces:
 
 
 def withdraw(folder: StudyFolder, pseudonym: str) -> Traces:
-    """If this is interrupted, a second call finishes it. Gives the tables at their new places."""
+    """Delete her data, and return what was done. A second call finishes an interrupted one."""
     _check_known(folder, pseudonym)
     lock = try_lock(folder.path / CONSOLE_LOCK)
     try:
@@ -75,7 +75,7 @@ def _erase(folder: StudyFolder, session: Path, traces: Traces) -> None:
             traces.removed.add(file)
             traces.left = {target if each == file else each for each in traces.left}
         write_file(target, csv_bytes(text.replace("\n", "\r\n")))
-    # What tells a set of files apart, such as a report its figures, goes after them.
+    # A report or dictionary goes after the files that it lists, so a second call still finds them.
     for file in sorted(
         traces.removed, key=lambda each: (each.name == "dictionary.csv", -len(each.parts))
     ):
