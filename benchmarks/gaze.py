@@ -17,7 +17,6 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.records import ScreenGaze
 from tomcom_ros.install.environment import isolate
 from tomcom_ros.node.base import BaseNode
-from tomcom_sim.stand_ins.neon import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 
 STEADY_SECONDS = 5.0
@@ -88,7 +87,7 @@ def main() -> int:
         for name in ("neon", "pupil_core"):
             print(name)
             with StandIn(name) as device:
-                write_settings(Path(lab) / "gaze.yaml", demo_settings(device.about))
+                write_settings(Path(lab) / "gaze.yaml", device.about)
                 with Process("gaze", {"lab": lab}).start() as node:
                     try:
                         passed &= measure(graph, listener, device, psutil.Process(node.pid))

@@ -3,7 +3,7 @@
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
-from tomcom_ros.files.parameter_files import example_lines, table_rows
+from tomcom_ros.core.parameters import CHANGEABLE, definitions
 
 ROOT = Path(__file__).resolve().parents[1]
 PLACEHOLDER = (
@@ -28,6 +28,24 @@ def texts() -> dict[Path, str]:
         lab: [*_comment(lab), *example_lines()],
     }
     return {path: "\n".join(lines) + "\n" for path, lines in files.items()}
+
+
+def example_lines() -> list[str]:
+    """Each parameter with its default, commented out so that the task file's value stands."""
+    lines = []
+    for each in definitions():
+        facts = ", ".join(filter(None, [each.range, each.unit and f"in {each.unit}"]))
+        about = f"# {each.description} {facts and f'({facts})'}".rstrip()
+        lines += ["", about, f"# {each.name}: {each.default}"]
+    return lines
+
+
+def table_rows() -> list[str]:
+    return [
+        f"| `{each.name}` | {each.default} | {each.unit} | {each.range} "
+        f"| {'yes' * (each.name in CHANGEABLE)} | {each.description} |"
+        for each in definitions()
+    ]
 
 
 def _comment(path: Path) -> list[str]:

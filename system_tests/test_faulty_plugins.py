@@ -48,7 +48,7 @@ def run(task, **changes):
 
 def silenced(fault):
     """The step of the fault, and after the loss of its process the plug-in's rest."""
-    return list(range(3, 4 + guard.REST_FACTOR * (fault in LOSSES)))
+    return list(range(3, 4 + guard.BACKOFF * (fault in LOSSES)))
 
 
 @pytest.mark.parametrize("fault", [*CRASHES, *DECISIONS])

@@ -10,7 +10,6 @@ from console_rig import open_console, reach
 from dot_follower import follow
 
 from tomcom_hw.lab import write_settings
-from tomcom_sim.stand_ins.neon import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 from tomcom_study.session.console.calibration import Calibration
 
@@ -61,7 +60,7 @@ def test_a_failed_check_cannot_be_accepted_and_a_passed_one_sets_her_width(
 
     monkeypatch.setattr("console_rig.Calibration", real_check)
     with open_console(tmp_path, checks=itertools.repeat({})) as (folder, console, screen):
-        write_settings(tmp_path / "lab/gaze.yaml", demo_settings(core.about))
+        write_settings(tmp_path / "lab/gaze.yaml", core.about)
         reach("calibration", console, screen)
         failed = check(offset=0.1)
         assert not failed["passed"]

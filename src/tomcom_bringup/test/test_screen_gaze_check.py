@@ -14,7 +14,6 @@ from tomcom_hw.screen.accuracy import TARGETS, failure, gaze_width, score
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import ScreenGaze
 from tomcom_ros.files.parameter_files import read_parameter_file
-from tomcom_sim.stand_ins.neon import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 
 
@@ -49,7 +48,7 @@ def neon():
 
 
 def check(neon, lab, offset, *arguments):
-    (lab / "gaze.yaml").write_text(yaml.safe_dump(demo_settings(neon.about)))
+    (lab / "gaze.yaml").write_text(yaml.safe_dump(neon.about))
     command = [*TOMCOM, "calibrate", "gaze", "--lab", lab, "--headless", "--json", *arguments]
     # Linux shares the cores by session, and the other tests' nodes each have their own.
     with subprocess.Popen(

@@ -6,7 +6,6 @@ from gaze_rig import Listener, write_lab
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_hw.gaze.doctor import check
 from tomcom_hw.gaze.node import GazeNode
-from tomcom_sim.stand_ins.neon import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 
 # Far from the middle, so that a y axis that pointed up would show.
@@ -26,7 +25,7 @@ def start(core, tmp_path):
 
         def start(**changes):
             listener = Listener(graph)
-            graph.add(GazeNode(write_lab(tmp_path, demo_settings(core.about) | changes)))
+            graph.add(GazeNode(write_lab(tmp_path, core.about | changes)))
             return listener
 
         yield start
@@ -35,7 +34,7 @@ def start(core, tmp_path):
 @pytest.fixture(scope="class")
 def live(core, tmp_path_factory):
     with Graph() as graph:
-        graph.add(GazeNode(write_lab(tmp_path_factory.mktemp("lab"), demo_settings(core.about))))
+        graph.add(GazeNode(write_lab(tmp_path_factory.mktemp("lab"), core.about)))
         yield Listener(graph)
 
 
@@ -94,7 +93,7 @@ def test_a_lens_for_another_resolution_is_refused(core, start):
 
 
 def test_the_doctor_passes_it_and_nothing_ever_changes_capture(core, tmp_path):
-    lab = write_lab(tmp_path, demo_settings(core.about))
+    lab = write_lab(tmp_path, core.about)
     # A busy machine may starve a stream.
     assert any(not any(finding.cure for finding in check(lab)) for _ in range(6))
     assert core.call("questions") == ["SUB_PORT", "t"]

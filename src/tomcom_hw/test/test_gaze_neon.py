@@ -19,7 +19,6 @@ from tomcom_hw.gaze.node import GazeNode
 from tomcom_hw.lab import write_settings
 from tomcom_hw.screen.view import OFF_SCREEN
 from tomcom_sim.stand_ins import scene
-from tomcom_sim.stand_ins.neon import demo_settings
 from tomcom_sim.stand_ins.process import StandIn
 
 POINT = {"x": 0.3, "y": 0.7}
@@ -35,7 +34,7 @@ def neon():
 @pytest.fixture
 def lab(neon, tmp_path):
     neon.call("look", **POINT)
-    return write_lab(tmp_path, demo_settings(neon.about))
+    return write_lab(tmp_path, neon.about)
 
 
 @pytest.fixture
@@ -46,7 +45,7 @@ def graph():
 
 @pytest.fixture(scope="class")
 def running(neon, tmp_path_factory):
-    lab = write_lab(tmp_path_factory.mktemp("lab"), demo_settings(neon.about))
+    lab = write_lab(tmp_path_factory.mktemp("lab"), neon.about)
     write_settings(lab / "screen.yaml", scene.demo_settings())
     with Graph() as graph:
         graph.add(GazeNode(lab))
@@ -241,7 +240,7 @@ def test_the_doctor_gives_a_cure_for_a_silent_phone(neon, lab, monkeypatch):
 
 def test_an_invisible_needs_its_lens_and_runs_as_a_program(graph, tmp_path):
     with StandIn("neon", "--invisible", "--period", 0.1, "--sway", 0) as invisible:
-        settings = demo_settings(invisible.about)
+        settings = dict(invisible.about)
         live = Listener(graph)
         command = [sys.executable, "-m", "tomcom_hw.gaze.node", "--ros-args", "-p"]
         command.append(f"lab:={write_lab(tmp_path, settings)}")

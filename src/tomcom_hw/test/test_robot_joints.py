@@ -51,7 +51,7 @@ def test_an_odd_number_of_parts_is_rebent_just_where_the_jacobian_changes_sign()
         return np.sign(np.linalg.det(np.hstack([np.cross(axes, arms), axes])))
 
     for one, other in np.random.default_rng(0).uniform(-pi, pi, (100, 2, 6)):
-        parts = [part for part in MODEL.rebent(one, other).split(" and ") if part]
+        parts = [part for part in MODEL.flipped_parts(one, other).split(" and ") if part]
         assert (-1) ** len(parts) == sign(one) * sign(other)
 
 

@@ -39,5 +39,5 @@ def test_an_early_hang_costs_a_run_little_more_than_a_late_one(limits):
 def test_a_slow_start_is_allowed_for_on_each_task_and_after_a_hang(limits):
     run("tea", 0)
     run("sushi", 3)
-    run("sushi", 3, 0, 0, 0, 99, *[0] * guard.REST_FACTOR, 3)
+    run("sushi", 3, 0, 0, 0, 99, *[0] * guard.BACKOFF, 3)
     assert limits == [10, 10, 8, 8, 8, 8, 2, 8]

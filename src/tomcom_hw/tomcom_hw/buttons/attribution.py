@@ -32,7 +32,7 @@ class Attribution:
         self._listening_since = inf
 
     def listening(self, now: int) -> None:
-        """The arm's status would come by now. Call it again and again: the clock may go back."""
+        """Note that the arm's status is being received. Call it often: the clock may go back."""
         self._listening_since = min(self._listening_since, now)
 
     def actor(self, down: Down, now: int) -> str | None:
@@ -46,7 +46,7 @@ class Attribution:
             if unseen and not by_robot and ROBOT in down.meaning:
                 # Both will press again, whereas a step under the wrong name would stay in the data.
                 raise UncountedError(WHOSE_PRESS)
-        # An arm that hears nothing of its press makes it again, but means only one move.
+        # The arm repeats a press that is not answered in time. The repeat is no second move.
         if by_robot and down.stamp < self.robot_answered_at <= now:
             raise UncountedError("The arm made it before its last press was answered.")
         for actor in down.meaning:

@@ -28,13 +28,12 @@ class Calibration:
         self._downs: deque[Event] = deque()
 
     def name_boards(self) -> set[int]:
-        """Give an identity to each board that has none or another's, and return them all."""
+        """Give an identity to each board that has none or a duplicate. Returns all identities."""
         self._ports.settle()
         names = {}
         taken = {protocol.NO_IDENTITY}
-        for link in self._ports.answering:
-            assert link.status
-            identity = link.status.identity
+        for link, status in self._ports.answering.items():
+            identity = status.identity
             while identity in taken:
                 identity = secrets.randbits(32)
             taken.add(identity)
@@ -86,9 +85,8 @@ class Calibration:
         )
 
     def _show(self, lamps: Mapping[int, tuple[Lamp, ...]]) -> None:
-        for link in self._ports.answering:
-            assert link.status
-            link.show(lamps.get(link.status.identity, DARK))
+        for link, status in self._ports.answering.items():
+            link.show(lamps.get(status.identity, DARK))
 
     def close(self) -> None:
         self._show({})

@@ -23,7 +23,7 @@ def check(lab: Path) -> list[Finding]:
     ports = Ports(settings.ports)
     try:
         ports.settle()
-        found = {link.path: link.status for link in ports.answering if link.status}
+        found = {link.path: status for link, status in ports.answering.items()}
         troubles = ports.troubles()
     finally:
         ports.close()
@@ -56,8 +56,7 @@ def _board(settings: Settings, role: str, board: Board, found: dict[str, Status]
     seen = f"{board.identity} on {' and '.join(paths)}"
     if len(paths) > 1:
         return Finding(subject, seen, f"Two boards have one identity. Run: {CALIBRATE}")
-    held = [str(b) for b, wire in enumerate(board.wiring) if found[paths[0]].held >> wire & 1]
-    if held:
+    if held := ", ".join(map(str, board.buttons_in(found[paths[0]].held))):
         cure = "Let go of it, or check its switch and wires."
-        return Finding(subject, f"{seen}, with button {', '.join(held)} down", cure)
+        return Finding(subject, f"{seen}, with button {held} down", cure)
     return Finding(subject, seen)

@@ -78,9 +78,8 @@ class Driver:
 
     def _identify(self) -> None:
         before, self._links = self._links, {}
-        for link in self.ports.answering:
-            assert link.status
-            role = self._settings.role_of(link.status.identity)
+        for link, status in self.ports.answering.items():
+            role = self._settings.role_of(status.identity)
             if role is None:
                 continue
             if role in self._links:
@@ -88,11 +87,11 @@ class Driver:
                 continue
             self._links[role] = link
             seen = self._seen.get(role)
-            if seen and seen.boot != link.status.boot:
+            if seen and seen.boot != status.boot:
                 self._notice(f"The {role} board has restarted.")
-            elif seen and seen.lost != link.status.lost:
+            elif seen and seen.lost != status.lost:
                 self._notice(f"The {role} board's queue is full, and it has dropped presses.")
-            self._seen[role] = link.status
+            self._seen[role] = status
         for role in before.keys() - self._links.keys():
             self._notice(f"The link to the {role} board was lost.")
 
@@ -141,7 +140,7 @@ class Driver:
                 link.acknowledge(link.status.boot, sequence)
 
     def decline(self, source: str, sequence: int, reason: str) -> None:
-        """Logged first, so that no press of a lit button goes without a trace."""
+        """Drop a press. It is logged first, so that none vanishes without a trace."""
         self._log(f"Press {sequence} of {source} does not count. {reason}")
         self.answer(source, sequence)
 
@@ -156,10 +155,9 @@ class Driver:
             problems += [f"The {role} board does not answer." for role in missing]
             problems += [f"{path}: {why}" for path, why in self.ports.troubles().items()]
             problems += [
-                f"{link.path}: unknown board {identity_text(link.status.identity)}. "
-                f"Run: {CALIBRATE}"
-                for link in self.ports.answering
-                if link.status and not self._settings.role_of(link.status.identity)
+                f"{link.path}: unknown board {identity_text(status.identity)}. Run: {CALIBRATE}"
+                for link, status in self.ports.answering.items()
+                if not self._settings.role_of(status.identity)
             ]
         for role, link in self._links.items():
             if monotonic() - link.junk_at < NOTICE_SECONDS:
@@ -179,7 +177,7 @@ class Driver:
             link = self._links.get(role)
             held = link.status.held if link and link.status else 0
             details[f"{role} port"] = link.path if link else ""
-            details[f"{role} held"] = [b for b, wire in enumerate(board.wiring) if held >> wire & 1]
+            details[f"{role} held"] = board.buttons_in(held)
             details[f"{role} junk bytes"] = link.junk if link else 0
         return details
 

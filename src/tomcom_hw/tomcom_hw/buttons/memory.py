@@ -75,7 +75,7 @@ class Memory:
         return (source, sequence) in self._presses
 
     def is_answered(self, source: str, sequence: int) -> bool:
-        """A board repeats only its oldest event. With `<=`, one wild number would lose all."""
+        """Only the last one can be repeated. With `<=`, one wrong number would drop all later."""
         return sequence == self._answered.get(source)
 
     def keep(self, press: Press) -> None:
@@ -84,7 +84,7 @@ class Memory:
         self._write("INSERT OR REPLACE INTO presses VALUES (?, ?, ?, ?, ?, 0)", *row)
 
     def answer(self, source: str, sequence: int) -> Press | None:
-        """Note that a press needs nothing more. Gives it back if it was kept."""
+        """Mark a press as answered. Returns it if it was waiting."""
         self._answered[source] = sequence
         if press := self._presses.pop((source, sequence), None):
             key = source, sequence

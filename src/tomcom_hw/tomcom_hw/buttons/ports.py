@@ -9,7 +9,7 @@ from time import monotonic, sleep
 
 from tomcom_hw.buttons import protocol
 from tomcom_hw.buttons.link import PORT_ERRORS, Link, Trouble, explain
-from tomcom_hw.buttons.protocol import Event
+from tomcom_hw.buttons.protocol import Event, Status
 
 SCAN_SECONDS = 0.5
 # After opening, many boards spend up to 3 s in their bootloader.
@@ -28,8 +28,9 @@ class Ports:
         self._scanned_at = -inf
 
     @property
-    def answering(self) -> list[Link]:
-        return [link for link in self._links.values() if link.status]
+    def answering(self) -> dict[Link, Status]:
+        """The links on which a board answers, each with that board's latest status."""
+        return {link: link.status for link in self._links.values() if link.status}
 
     def wait(self, seconds: float) -> None:
         """Sleep until a port has something to read, or a hello is due."""

@@ -64,7 +64,7 @@ def encode(kind: str, *numbers: int) -> bytes:
 
 
 def name_of(lamps: Sequence[Lamp]) -> int:
-    """Names a set of lights by its content. A board that has been told none reports 0."""
+    """A checksum that identifies a set of lights. A board that was sent none reports 0."""
     return crc32(repr([tuple(lamp) for lamp in lamps]).encode()) or 1
 
 

@@ -43,6 +43,10 @@ class Board(Section):
             raise PydanticCustomError("wiring", "List each of the inputs 0 to 8 once")
         return wiring
 
+    def buttons_in(self, inputs: int) -> list[int]:
+        """The buttons whose inputs are set in this bit mask."""
+        return [button for button, wire in enumerate(self.wiring) if inputs >> wire & 1]
+
 
 class Settings(Section):
     ports: list[str] = Field(min_length=1)

@@ -11,7 +11,7 @@ LOW_CONFIDENCE = "low confidence"
 CAPTURE_FLOOR = 0.6
 # More than those ten samples at the eye cameras' lowest rate, 30 Hz.
 LONGEST_LEAD = NANOSECONDS * 4 // 10
-# Good samples this close together leave no time for which a poor one should speak.
+# Poor samples between two good ones that are this close together are dropped.
 UNBROKEN = NANOSECONDS // 25
 
 

@@ -11,9 +11,9 @@ MILLISECOND = NANOSECONDS // 1000
 ONSET = 50 * MILLISECOND
 # Lids that lose half of their opening within this time may be blinking.
 CLOSING = 200 * MILLISECOND
-# From then until the report must have come.
+# How long samples are held after the lids close, in wait for the report.
 REPORT = 700 * MILLISECOND
-# In metres. Eyes that stay shut bring no report in time.
+# In metres. Lids this close count as shut without a report, which comes only as they open.
 SHUT = 0.002
 KEPT_REPORTS = 32
 

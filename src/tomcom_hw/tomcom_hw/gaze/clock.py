@@ -10,17 +10,21 @@ class DeviceClock:
 
     def __init__(self) -> None:
         self.offset: int | None = None  # ours minus the device's
-        self._doubt = 0.0
+        self._uncertainty = 0.0
         self._since = 0
 
     def measure(self, offset: int, round_trip: int, now: int) -> None:
-        """A slow exchange says little, unless it shows that one of the clocks was set."""
+        """Adopt a measurement that is more certain than the last, or shows a step of a clock."""
         if round_trip < 0:
             return
-        doubt = round_trip / 2
-        earlier = self._doubt + DRIFT * abs(now - self._since)
-        if self.offset is None or doubt <= earlier or abs(offset - self.offset) > doubt + earlier:
-            self.offset, self._doubt, self._since = offset, doubt, now
+        uncertainty = round_trip / 2
+        earlier = self._uncertainty + DRIFT * abs(now - self._since)
+        if (
+            self.offset is None
+            or uncertainty <= earlier
+            or abs(offset - self.offset) > uncertainty + earlier
+        ):
+            self.offset, self._uncertainty, self._since = offset, uncertainty, now
 
     def stamp(self, seconds: float) -> int | None:
         """None until the offset is known."""

@@ -36,7 +36,7 @@ for _library in ("aiortsp", "pupil_labs"):
 
 
 class Companion:
-    """The status is asked for and never followed: an unknown entry ends the library's updates."""
+    """Polls the phone's status, since an unknown entry would end the library's subscription."""
 
     def __init__(self, settings: GazeSettings, feed: Feed) -> None:
         self._settings, self._feed = settings, feed
@@ -74,7 +74,7 @@ class Companion:
                 raise ConnectionError("the phone does not tell its time")
             trips, offsets = answers.roundtrip_duration_ms, answers.time_offset_ms
             trip, offset = min(zip(trips.measurements, offsets.measurements, strict=True))
-            # Both ends round to milliseconds, which adds to the doubt.
+            # Both ends round to milliseconds, which adds to the uncertainty.
             self._feed.clock.measure(
                 offset * MILLISECOND, (trip + 2) * MILLISECOND, self._feed.now()
             )

@@ -1,4 +1,4 @@
-"""What every tracker delivers into: it checks stamps, fills gaps and names what is wrong."""
+"""Receives any tracker's data: checks stamps, fills gaps and diagnoses faults."""
 
 from collections import deque
 from collections.abc import Callable
@@ -108,7 +108,7 @@ class Feed:
         if not unknown and not all(map(isfinite, (x, y, confidence))):
             unknown = "not a number"
         with self._lock:
-            self._follow_clock()
+            self._reset_if_clock_went_back()
             self._received = max(self._received, stamp)
             self._send(self._buffer.add(Sample(stamp, x, y, confidence, unknown, aperture)))
 
@@ -129,9 +129,9 @@ class Feed:
 
     def fill(self) -> None:
         """Call regularly: says "unknown" for the time from which no sample can still come."""
-        stamp = self._oldest_to_come()
+        stamp = self._oldest_acceptable()
         with self._lock:
-            self._follow_clock()
+            self._reset_if_clock_went_back()
             if stamp > 0 and stamp - max(self._received, self._sent) >= FILL_EVERY:
                 self._send([*self._buffer.flush(), Sample(stamp, nan, nan, unknown="no data")])
 
@@ -155,8 +155,8 @@ class Feed:
             details["clock offset (s)"] = round(self.clock.offset / NANOSECONDS, 4)
         return details
 
-    def _oldest_to_come(self) -> int:
-        """Data may be `STALE`, and later still by as long as its reader was kept from running."""
+    def _oldest_acceptable(self) -> int:
+        """The oldest acceptable stamp: `STALE` ago, less the time for which the reader stalled."""
         now, pulses = self.now(), self._pulses.copy()
         stalled = now - pulses[0] - len(pulses) * PULSE if pulses else 0
         return now - STALE - min(max(stalled, 0), LONGEST_STALL)
@@ -164,7 +164,7 @@ class Feed:
     def _fresh(self, name: str, stamp: int) -> bool:
         stream = self.streams[name]
         # Besides late data, this catches the 13 hours by which a wrapped RTP clock is off.
-        if not self._oldest_to_come() <= stamp <= self.now() + EARLY:
+        if not self._oldest_acceptable() <= stamp <= self.now() + EARLY:
             stream.dropped += 1
             self.causes[name] = "its data is late, or its stamps are wrong"
             return False
@@ -173,8 +173,7 @@ class Feed:
         self.causes.pop(name, None)
         return True
 
-    def _follow_clock(self) -> None:
-        """Start afresh if our own clock has gone back."""
+    def _reset_if_clock_went_back(self) -> None:
         if max(self._received, self._sent) > self.now() + EARLY:
             self._buffer.flush()
             self._received = self._sent = self._pupils_at = 0

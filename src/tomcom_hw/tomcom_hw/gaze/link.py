@@ -16,7 +16,7 @@ from tomcom_ros.install.extras import require
 Job = Callable[[], Awaitable[None]]
 
 RETRY_SECONDS = 0.5
-GOODBYE_SECONDS = 1.0
+TEARDOWN_SECONDS = 1.0
 # The libraries wait 10 s on a silent stream, or for ever.
 REOPEN_SECONDS = 3.0
 # A new stream brings nothing before its first sender report, and video nothing before a keyframe.
@@ -62,16 +62,16 @@ class Link:
     async def _serve(self, jobs: dict[str, Job]) -> None:
         # The libraries leave failed tasks behind, and each would print a traceback.
         asyncio.get_running_loop().set_exception_handler(lambda _, about: log.debug("%s", about))
-        tasks = [asyncio.create_task(self._persist(name, job)) for name, job in jobs.items()]
+        tasks = [asyncio.create_task(self._retry_forever(name, job)) for name, job in jobs.items()]
         while not self._stop.is_set():
             self._feed.pulse()
             await asyncio.sleep(PULSE / NANOSECONDS)
         for task in tasks:
             task.cancel()
-        # Let the library say goodbye: it prints a traceback if cut off just before the answer.
-        await asyncio.wait(asyncio.all_tasks() - {asyncio.current_task()}, timeout=GOODBYE_SECONDS)
+        # Let the library end its sessions: it prints a traceback if it is cut off.
+        await asyncio.wait(asyncio.all_tasks() - {asyncio.current_task()}, timeout=TEARDOWN_SECONDS)
 
-    async def _persist(self, name: str, job: Job) -> None:
+    async def _retry_forever(self, name: str, job: Job) -> None:
         while not self._stop.is_set():
             try:
                 await self._watch(name, job)
@@ -86,15 +86,14 @@ class Link:
         """Run a job until it fails, or its stream has brought nothing of use for too long."""
         stream = self._feed.streams.get(name)
         task, heard = asyncio.ensure_future(job()), stream and stream.heard
-        patience = (
-            START_SECONDS  # counted down, so that a stall of ours is not the stream's silence
-        )
+        # Counted down, so that a stall of this process does not count as the stream's silence.
+        seconds_left = START_SECONDS
         try:
             while not (await asyncio.wait([task], timeout=RETRY_SECONDS))[0]:
-                patience -= RETRY_SECONDS
+                seconds_left -= RETRY_SECONDS
                 if stream and stream.heard != heard:
-                    heard, patience = stream.heard, REOPEN_SECONDS
-                if stream and patience <= 0:
+                    heard, seconds_left = stream.heard, REOPEN_SECONDS
+                if stream and seconds_left <= 0:
                     return
             task.result()
         finally:

@@ -55,8 +55,8 @@ class GazeNode(BaseNode):
             self._layout = load_layout(lab)
         else:
             Export(self._settings)  # refuse a wrong folder at once
-        self._send_camera = self.sender(topics.CAMERA_GAZE)
-        self._send_screen = self.sender(topics.GAZE)
+        self._publish_camera = self._unless_shut_down()(self.sender(topics.CAMERA_GAZE))
+        self._publish_screen = self._unless_shut_down()(self.sender(topics.GAZE))
         self._registrar: Registrar | None = None
         self._lens: Lens | None = None
         self._lock = Lock()
@@ -105,17 +105,9 @@ class GazeNode(BaseNode):
             image.data = array("B", picture.tobytes())
             self._video.publish(image)
 
-    def _publish_camera(self, sample: CameraGaze) -> None:
-        with self._unless_shut_down():
-            self._send_camera(sample)
-
-    def _publish_screen(self, sample: ScreenGaze) -> None:
-        with self._unless_shut_down():
-            self._send_screen(sample)
-
     @contextmanager
     def _unless_shut_down(self) -> Iterator[None]:
-        """A thread that is stuck in the tracker's library may outlast `close`, and ROS."""
+        """Ignore errors once ROS has ended, which a thread stuck in a library may outlast."""
         try:
             yield
         except Exception:

@@ -1,4 +1,4 @@
-"""The arm without ROS: when it may move, and the course of a press."""
+"""The arm without ROS: when it may move, and the steps of a press."""
 
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -79,7 +79,7 @@ class Arm:
         self._store = store
         self._control: Control | None = None
         self._proposal: Proposal | None = None
-        self._consent = Confirmation()
+        self._confirmation = Confirmation()
         self._confirmed = self._closing = self._program_left = self._ever_stopped = False
         self._on_taught_line = False
         self._last_fault = self._obstacle = self._unfinished = ""
@@ -123,7 +123,7 @@ class Arm:
 
     @property
     def problem(self) -> str:
-        """What is amiss. To read state only is a choice, and no problem."""
+        """For the diagnostics. That motion is disabled is no problem."""
         if self._motion:
             return self.reason
         state = self.stream.latest
@@ -144,7 +144,7 @@ class Arm:
         """End any move, and take back the confirmation, also one that is half given."""
         with self._lock:
             self._ever_stopped = True
-            self._consent.withdraw()
+            self._confirmation.withdraw()
             if (job := self._job) and not job.target:
                 job.cancel.set()
             if control := self._control:
@@ -201,7 +201,7 @@ class Arm:
         if job:
             return self._confirm(job)
         if self._control:
-            self._control.tend()
+            self._control.keep_alive()
         elif self._program_left and self.stream.latest and monotonic() > self._next_stop:
             self._program_left = not stop_program(self._settings.address)
             self._next_stop = monotonic() + RETRY_SECONDS
@@ -246,7 +246,7 @@ class Arm:
             self._halt("")
         proposal = self._propose()
         routine = proposal.routine and not self._ever_stopped
-        if not (routine or self._consent.given(proposal, monotonic())):
+        if not (routine or self._confirmation.given(proposal, monotonic())):
             return Outcome(Code.NOT_READY, f"{proposal.text} {CALL_AGAIN}")
         if self._settings.taught_with is None:
             setup = proposal.controller.setup

@@ -1,4 +1,4 @@
-"""An approach by way of via-points, and the course of any move: its checks and its poses."""
+"""An approach by way of via-points, and the trajectory of any move: its checks and its poses."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -40,7 +40,7 @@ def poses_of(settings: RobotSettings, start: Vector, moves: list[Move]) -> Itera
 
 
 class Trajectory:
-    """One move from where it starts. Making it checks it."""
+    """One move from its start. The constructor raises `LimitError` unless it is allowed."""
 
     def __init__(self, settings: RobotSettings, start: Vector, move: Move) -> None:
         self._settings, self._start, self._move = settings, start, move
@@ -51,7 +51,7 @@ class Trajectory:
         paths.check_move(settings, start, move)
         if move.via:
             self._legs = curves.legs(self._corners, move.speed, settings.limits.acceleration)
-            self._pace = curves.SpeedProfile(
+            self._profile = curves.SpeedProfile(
                 self._corners, move.speed, settings.limits.acceleration
             )
             self._check_ways()
@@ -61,19 +61,19 @@ class Trajectory:
     def poses(self) -> Iterator[Vector]:
         if not self._move.via:
             return paths.along([self._start, self._move.target])
-        return paths.along([self._pose_at(length) for length in self._pace.along])
+        return paths.along([self._pose_at(length) for length in self._profile.along])
 
     def setpoint(self, pose: Vector, seconds: float) -> Vector:
         """Where a curved move's tool, now at `pose`, should head once so much time has passed.
 
         The setpoint waits for the tool, which therefore cannot hurry after a delay.
         """
-        lead = paths.distance(pose, self._pose_at(self._pace.gone))
-        self._pace.advance(seconds, self._move.speed * LAG_SECONDS - lead)
-        return self._pose_at(self._pace.gone)
+        lead = paths.distance(pose, self._pose_at(self._profile.gone))
+        self._profile.advance(seconds, self._move.speed * LAG_SECONDS - lead)
+        return self._pose_at(self._profile.gone)
 
-    def left(self, pose: Vector) -> float:
-        """Metres that fall while the tool makes progress. Raises if it has left its path."""
+    def remaining(self, pose: Vector) -> float:
+        """A length that shrinks as the tool progresses. Raises if the tool has left its path."""
         if not self._move.via:
             return paths.distance(pose, self._move.target)
         off = min(
@@ -87,8 +87,8 @@ class Trajectory:
         return -self._gone
 
     def _pose_at(self, length: float) -> Vector:
-        (point,) = curves.points_at(self._pace.path, np.array([length])).tolist()
-        turned = paths.interpolate(self._start, self._move.target, length / self._pace.along[-1])
+        (point,) = curves.points_at(self._profile.path, np.array([length])).tolist()
+        turned = paths.interpolate(self._start, self._move.target, length / self._profile.along[-1])
         return [*point, *turned[3:]]
 
     def _check_corners(self) -> None:
@@ -107,7 +107,7 @@ class Trajectory:
 
     def _check_ways(self) -> None:
         """The legs, the blends and their chords. The workspace, a box, holds them all."""
-        path = self._pace.path
+        path = self._profile.path
         blends = path[1:-1].reshape(-1, curves.BLEND_POINTS, 3)
         for way in (self._corners, path, *blends[:, [0, -1]]):
             for start, end in pairwise(way.tolist()):
@@ -115,7 +115,7 @@ class Trajectory:
             self._check_boards(way)
 
     def _check_boards(self, way: curves.Points) -> None:
-        """The workspace holds the buttons too, so it does not keep the tool off them."""
+        """Keep the tool off the boards. The workspace cannot, since it contains the buttons."""
         points = curves.points_at(way, np.arange(0, curves.lengths_along(way)[-1], SAMPLE_METRES))
         least = self._settings.clearance / 2
         for (board, number), pose in self._settings.taught().items():

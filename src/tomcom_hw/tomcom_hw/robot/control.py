@@ -1,4 +1,4 @@
-"""The time from one confirmation to the next stop: one control link and one program."""
+"""Control of the arm from one confirmation to the next stop, over one link and one program."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -19,8 +19,8 @@ SETTLE_SECONDS = 3.0
 STALL_SECONDS = 2.0
 POLL_SECONDS = 0.008
 KICKS_PER_WATCHDOG = 5
-# An arm that is moving is not followed blindly for longer than this many watchdog periods.
-BLIND_WATCHDOGS = 1.5
+# A moving arm is stopped once its latest state is older than this many watchdog periods.
+STALE_WATCHDOGS = 1.5
 ARRIVED_METRES, ARRIVED_RADIANS = 0.0005, 0.01
 STOP_DECELERATION = 2.5
 SERVO_GAIN = 300
@@ -38,7 +38,7 @@ class Control:
         self._settings, self._stream, self._proposal = settings, stream, proposal
         self._setup = proposal.controller.setup
         self._model = Model(proposal.controller.version[0], self._setup.tcp)
-        self._child: WorkerProcess | None = None
+        self._worker: WorkerProcess | None = None
         self._dashboard: Dashboard | None = None
         self._unlocked = self._playing = False
         self._standing_at: paths.Vector | None = proposal.state.pose  # None during a move
@@ -58,14 +58,15 @@ class Control:
             self.trip("The tool was moved, or its centre point was changed.")
 
     def trip(self, fault: str) -> None:
+        """Stop the program and cut the link. The first fault is the one that is kept."""
         first, self.fault = not self.fault, self.fault or fault
-        if child := self._child:
+        if worker := self._worker:
             # On a connection that is already open, so that a safeguard that resets by itself finds
             # no move to resume. ur_rtde cannot stop a paused one.
             if first and self._dashboard:
                 self._dashboard.send("stop")
             # At once, before the library can connect again and repeat a command.
-            child.kill()
+            worker.kill()
 
     def open(self) -> None:
         """Stop any program, clear a protective stop and start anew. Nothing moves."""
@@ -94,9 +95,9 @@ class Control:
     def close(self) -> bool:
         """End the link and the program. False if the program may still be there."""
         stopped = True
-        if self._child:
+        if self._worker:
             self.trip("The control link was closed.")
-            self._child.close()
+            self._worker.close()
             # The open connection may be what failed.
             stopped = stop_program(self._settings.address)
         if self._dashboard:
@@ -106,9 +107,9 @@ class Control:
     def check(self, moves: list[paths.Move]) -> None:
         """Raises `LimitError` unless the joints and the safety limits suit these moves."""
         self._check_tcp()
-        state = self.tend()
+        state = self.keep_alive()
         for _ in self._model.follow(state.joints, poses_of(self._settings, state.pose, moves)):
-            self.tend()
+            self.keep_alive()
         # Each question takes three of the controller's cycles. Its safety planes bound a convex
         # space, so on taught lines the ends will do.
         start, asked = state.pose, set()
@@ -122,7 +123,7 @@ class Control:
                         "Move the arm or the board, or review the limits on the pendant."
                     )
                 asked.add(tuple(pose))
-                self.tend()
+                self.keep_alive()
             start = move.target
 
     def _check_tcp(self) -> None:
@@ -136,7 +137,7 @@ class Control:
             raise StoppedError(self.fault or self._stream.problem)
         return state
 
-    def tend(self) -> ArmState:
+    def keep_alive(self) -> ArmState:
         """Kick the watchdog when due. It is kicked from here, so that a hung node stops the arm."""
         if monotonic() - self._kicked > self._settings.watchdog / KICKS_PER_WATCHDOG:
             self._kicked = monotonic()
@@ -146,36 +147,36 @@ class Control:
     def hold(self, seconds: float, cancelled: Callable[[], bool]) -> None:
         end = monotonic() + seconds
         while monotonic() < end and not cancelled():
-            self._follow()
+            self._next_state()
 
     def move(self, move: paths.Move, cancelled: Callable[[], bool] = lambda: False) -> bool:
         """True on arrival; False if it was cancelled, once the arm stands still."""
         if move.phase == paths.PRESS:
             self._check_tcp()
-        state = self._follow()
-        course = Trajectory(self._settings, state.pose, move)
+        state = self._next_state()
+        trajectory = Trajectory(self._settings, state.pose, move)
         if cancelled():
             return False
         self._standing_at = None
         # Either way the call returns at once, or the move could be neither cancelled nor watched.
         if move.via:
-            arrived = self._attend(move, course, cancelled, self._servo(course))
+            arrived = self._supervise(move, trajectory, cancelled, self._servo(trajectory))
             # The tool comes to rest at the last setpoint. Only then does `servoStop` not block.
             self._settle()
             self._call("servoStop", STOP_DECELERATION)
         else:
             acceleration = self._settings.limits.acceleration
             self._call("moveL", list(move.target), move.speed, acceleration, True)
-            if not (arrived := self._attend(move, course, cancelled, lambda _: None)):
+            if not (arrived := self._supervise(move, trajectory, cancelled, lambda _: None)):
                 self._call("stopL", STOP_DECELERATION, True)
                 self._settle()
         self._standing_at = self.state().pose
         return arrived
 
-    def _attend(
+    def _supervise(
         self,
         move: paths.Move,
-        course: Trajectory,
+        trajectory: Trajectory,
         cancelled: Callable[[], bool],
         steer: Callable[[ArmState], None],
     ) -> bool:
@@ -183,21 +184,21 @@ class Control:
         # There is no fixed time to arrive in, as the pendant's speed slider stretches it.
         nearest, deadline = float("inf"), 0.0
         while not cancelled():
-            state = self._follow()
-            metres, radians = (
-                paths.distance(state.pose, move.target),
-                paths.turn(state.pose, move.target),
-            )
+            state = self._next_state()
+            metres = paths.distance(state.pose, move.target)
+            radians = paths.turn(state.pose, move.target)
             if metres < ARRIVED_METRES and radians < ARRIVED_RADIANS and state.still:
                 return True
-            if (left := course.left(state.pose) + radians / 10) < nearest - ARRIVED_METRES / 5:
+            if (
+                left := trajectory.remaining(state.pose) + radians / 10
+            ) < nearest - ARRIVED_METRES / 5:
                 nearest, deadline = left, state.seen + STALL_SECONDS
             elif state.seen > deadline:
                 raise StoppedError(f"The arm stalled {metres * 1000:.1f} mm from its target.")
             steer(state)
         return False
 
-    def _servo(self, course: Trajectory) -> Callable[[ArmState], None]:
+    def _servo(self, trajectory: Trajectory) -> Callable[[ArmState], None]:
         """A curve is sent pose by pose. For a whole path, ur_rtde would replace its program, and
         with it the watchdog and any stop that came meanwhile."""
         last = monotonic()
@@ -205,7 +206,7 @@ class Control:
         def steer(state: ArmState) -> None:
             nonlocal last
             seconds, last = min(monotonic() - last, LAG_SECONDS), monotonic()
-            pose = course.setpoint(state.pose, seconds * min(state.speed_scaling, 1.0))
+            pose = trajectory.setpoint(state.pose, seconds * min(state.speed_scaling, 1.0))
             self._call("servoL", pose, 0.0, 0.0, POLL_SECONDS, LAG_SECONDS, SERVO_GAIN)
             self._kicked = last  # any command kicks it
 
@@ -214,23 +215,23 @@ class Control:
     def _settle(self) -> None:
         sent = monotonic()
         # Samples from just after a move began would still show the arm at rest.
-        while not ((state := self._follow()).still and state.seen > sent + 0.05):
+        while not ((state := self._next_state()).still and state.seen > sent + 0.05):
             if state.seen > sent + SETTLE_SECONDS:
                 raise StoppedError("The arm did not stop when told to.")
 
-    def _follow(self) -> ArmState:
+    def _next_state(self) -> ArmState:
         sleep(POLL_SECONDS)
-        state = self.tend()
-        if monotonic() - state.seen > BLIND_WATCHDOGS * self._settings.watchdog:
+        state = self.keep_alive()
+        if monotonic() - state.seen > STALE_WATCHDOGS * self._settings.watchdog:
             raise StoppedError("The arm's state ceased during a move.")
         paths.check_inside(self._settings, state.pose, "The tool", paths.SLACK)
         return state
 
     def _connect(self) -> None:
-        self._child = WorkerProcess("control", self._settings.address, self._settings.registers)
+        self._worker = WorkerProcess("control", self._settings.address, self._settings.registers)
         self.state()
         try:
-            self._child.receive(START_SECONDS)
+            self._worker.receive(START_SECONDS)
         except LinkError as error:
             # The library blames fieldbuses alone for registers that are in use.
             other = (
@@ -243,9 +244,9 @@ class Control:
             ) from None
 
     def _ask(self, method: str, *arguments: object) -> Any:
-        assert self._child
+        assert self._worker
         self.state()
-        return self._child.call(CALL_SECONDS, method, *arguments)
+        return self._worker.call(CALL_SECONDS, method, *arguments)
 
     def _call(self, method: str, *arguments: object) -> Any:
         if (answer := self._ask(method, *arguments)) is False:

@@ -28,7 +28,7 @@ class Leg(NamedTuple):
 
 
 def legs(corners: Points, speed: float, acceleration: float) -> list[Leg]:
-    """Between the start, the via-points and the end. They slow down for a tight blend."""
+    """The legs from corner to corner. One beside a tight blend gets a lower speed."""
     lengths = [dist(one, other) for one, other in pairwise(corners)]
     blends = [min(WIDEST_BLEND, BLEND_SHARE * min(pair)) for pair in pairwise(lengths)]
     headings = np.diff(corners, axis=0) / np.array(lengths)[:, None]
@@ -94,6 +94,6 @@ def lengths_along(path: Points) -> Points:
 
 
 def points_at(path: Points, lengths: Points) -> Points:
-    """Those that lie so far along the path."""
+    """The points at these arc lengths along the path."""
     along = lengths_along(path)
     return np.stack([np.interp(lengths, along, each) for each in path.T], axis=-1)

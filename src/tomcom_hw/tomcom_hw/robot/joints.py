@@ -43,7 +43,7 @@ class Model:
         if paths.distance(self.pose(joints), pose) > NOMINAL_METRES:
             raise LimitError("The joint angles do not put the tool where a UR5's would. Use a UR5.")
 
-    def rebent(self, joints: Vector, taught: Vector) -> str:
+    def flipped_parts(self, joints: Vector, taught: Vector) -> str:
         """The parts that are bent the other way, as a phrase; empty if there is none."""
         signs = self._singular_distances(joints) * self._singular_distances(taught)
         return " and ".join(part for part, sign in zip(PARTS, signs, strict=True) if sign < 0)
@@ -68,7 +68,7 @@ class Model:
 
     def check_as_taught(self, joints: Vector, taught: Vector) -> None:
         """Raises unless the arm is bent and wound as if it had come straight from `taught`."""
-        if parts := self.rebent(joints, taught):
+        if parts := self.flipped_parts(joints, taught):
             raise LimitError(f"The arm's {parts} is bent the other way than at teaching.")
         *_, expected = self.follow(taught, paths.along([self.pose(taught), self.pose(joints)]))
         for number, (angle, wanted) in enumerate(zip(joints, expected, strict=True), 1):

@@ -1,4 +1,4 @@
-"""The ways to the controller. Each has a deadline, and fails with `LinkError`."""
+"""The connections to the controller. Each has a deadline, and fails with `LinkError`."""
 
 import json
 import os
@@ -58,7 +58,7 @@ class WorkerProcess:
         return answer["value"]
 
     def call(self, seconds: float, method: str, *arguments: object) -> Any:
-        # If the child is gone, its last words say more than a broken pipe.
+        # If the child is gone, its last message says more than a broken pipe.
         with suppress(OSError):
             self._input.write(json.dumps([method, *arguments]).encode() + b"\n")
         return self.receive(seconds)

@@ -1,4 +1,4 @@
-"""`robot.yaml`: the arm's address, its limits the taught poses and what they rely on."""
+"""`robot.yaml`: the arm's address, its limits, the taught poses and the setup they rely on."""
 
 import re
 from collections.abc import Sequence

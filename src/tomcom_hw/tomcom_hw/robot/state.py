@@ -1,4 +1,4 @@
-"""The arm's state as a stream that mends itself. It only reads."""
+"""The arm's state as a stream that reconnects by itself. It only reads."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -36,7 +36,6 @@ CURES = {
 }
 ROBOT_RUNNING = 7
 PROGRAM_STOPPED, PROGRAM_PLAYING = 1, 2
-PROGRAM_PAUSED = (3, 4)
 SILENCE_SECONDS = 1.0
 RETRY_SECONDS = 1.0
 STILL_SPEED = 0.002
@@ -67,7 +66,7 @@ class ArmState:
 
     @property
     def stopped(self) -> bool:
-        """By the safety system."""
+        """Whether the safety system has stopped the arm."""
         return self.safety not in ("normal", "reduced")
 
     @property
@@ -101,7 +100,7 @@ class StateStream:
         self.failures = 0
         self._address = address
         self._listener = listener
-        self._child: WorkerProcess | None = None
+        self._worker: WorkerProcess | None = None
         self._closing = Event()
         self._thread = Thread(target=self._run, name="arm state", daemon=True)
 
@@ -110,8 +109,8 @@ class StateStream:
 
     def close(self) -> None:
         self._closing.set()
-        if child := self._child:
-            child.kill()
+        if worker := self._worker:
+            worker.kill()
         self._thread.join()
 
     def wait(self, seconds: float) -> ArmState | None:
@@ -133,15 +132,15 @@ class StateStream:
                 self.latest = None
                 self.failures += 1
                 self._listener(None)
-                if self._child:
-                    self._child.close()
+                if self._worker:
+                    self._worker.close()
             self._closing.wait(RETRY_SECONDS)
 
     def _read(self) -> None:
-        self._child = child = WorkerProcess("state", self._address)
+        self._worker = worker = WorkerProcess("state", self._address)
         seconds = START_SECONDS
         while not self._closing.is_set():
-            state = ArmState(*child.receive(seconds))
+            state = ArmState(*worker.receive(seconds))
             if not state.plausible:
                 raise LinkError("it sends impossible values")
             self.latest, seconds = state, SILENCE_SECONDS

@@ -1,6 +1,6 @@
 """The child processes that hold ur_rtde's objects, which can hang, crash and keep the GIL.
 
-They speak JSON lines: {"value": ...} or, as their last words, {"error": ...}.
+They speak JSON lines: {"value": ...} or, just before they exit, {"error": ...}.
 """
 
 import ctypes

@@ -59,6 +59,6 @@ def failure(points: Sequence[Point], limit: float) -> str:
 
 
 def gaze_width(points: Sequence[Point], sight: float) -> float:
-    """Her own spread of sight, blurred by the tracker's error along each axis."""
+    """`sight` and the tracker's root mean square error per axis, added in quadrature."""
     squares = [point.error**2 for point in points if point.error is not None]
     return min(1.0, round(hypot(sight, float(np.sqrt(np.mean(squares) / 2))), 4))

@@ -13,11 +13,11 @@ from tomcom_hw.screen.layout import Marker
 from tomcom_hw.screen.lens import Points
 
 # In shares of a marker's side. A corner that misses by far more counts as misplaced.
-USUAL_MISS = 0.02
-# Holds each of `Distortion.terms` near 0 unless the markers say otherwise, as few cannot fix four.
-RESTRAINT = (0.01, 0.03, 0.1, 0.1)
-# A distortion is believed only if it leaves at most this share of the median miss.
-BETTER = 0.6
+RESIDUAL_SCALE = 0.02
+# Ridge weights of `Distortion.terms`, since a few markers cannot determine all four.
+REGULARISATION = (0.01, 0.03, 0.1, 0.1)
+# A distortion is believed only if it leaves at most this share of the median residual.
+RESIDUAL_RATIO = 0.6
 # Markers that differ from their stated size by more than this share are a mistake.
 MOST_GROWTH = 0.1
 
@@ -61,18 +61,18 @@ def estimate(
     def lens(numbers: Numbers) -> Distortion:
         return Distortion(size, tuple(numbers[9:].tolist()) or straight.terms)
 
-    def misses(numbers: Numbers) -> Numbers:
-        """For a homography's eight numbers, the markers' growth, and perhaps the terms."""
+    def residuals(numbers: Numbers) -> Numbers:
+        """`numbers`: eight of a homography, the markers' growth, and optionally the terms."""
         homography, distortion = np.append(numbers[:8], 1).reshape(3, 3), lens(numbers)
         placed = cv2.perspectiveTransform(distortion.undo(pixels)[None], homography)[0]
-        restraint = np.multiply(distortion.terms, RESTRAINT)
-        return np.append(placed - corners - numbers[8] * outwards, restraint)
+        penalty = np.multiply(distortion.terms, REGULARISATION)
+        return np.append(placed - corners - numbers[8] * outwards, penalty)
 
     def solve(start: Numbers) -> tuple[Numbers, float]:
-        best = least_squares(misses, start, loss="cauchy", f_scale=USUAL_MISS, max_nfev=100)
+        best = least_squares(residuals, start, loss="cauchy", f_scale=RESIDUAL_SCALE, max_nfev=100)
         return best.x, float(np.median(np.abs(best.fun[: corners.size])))
 
-    flat, flat_miss = solve(np.append(np.ravel(guess)[:8], 0.0))
-    bent, bent_miss = solve(np.append(flat, straight.terms))
-    numbers = bent if bent_miss < BETTER * flat_miss else flat
+    flat, flat_residual = solve(np.append(np.ravel(guess)[:8], 0.0))
+    bent, bent_residual = solve(np.append(flat, straight.terms))
+    numbers = bent if bent_residual < RESIDUAL_RATIO * flat_residual else flat
     return lens(numbers), 1 + float(np.clip(numbers[8], -MOST_GROWTH, MOST_GROWTH))

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 Points = NDArray[np.float64]  # [point, xy]
 
-# OpenCV's default of five rounds is 7 to 10 pixels off near the corners of a wide lens.
-_ROUNDS = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 100, 1e-6)
+# OpenCV's default of five iterations is 7 to 10 pixels off near the corners of a wide lens.
+_CRITERIA = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 100, 1e-6)
 _ROUND_TRIP_PIXELS = 0.5
 
 
@@ -44,15 +44,15 @@ class Lens:
         found: Any
         if self.fisheye:
             found = cv2.fisheye.undistortPoints(
-                points, self.matrix, self.distortion, criteria=_ROUNDS
+                points, self.matrix, self.distortion, criteria=_CRITERIA
             )
         elif iterate := getattr(cv2, "undistortPointsIter", None):  # OpenCV 4
-            found = iterate(points, self.matrix, self.distortion, None, None, _ROUNDS)
+            found = iterate(points, self.matrix, self.distortion, None, None, _CRITERIA)
         else:
-            found = cv2.undistortPoints(points, self.matrix, self.distortion, criteria=_ROUNDS)
+            found = cv2.undistortPoints(points, self.matrix, self.distortion, criteria=_CRITERIA)
         rays: Points = found.reshape(-1, 2)
-        miss = np.abs(self.pixels(rays) - points[:, 0]).max(axis=1)
-        rays[~(miss < _ROUND_TRIP_PIXELS)] = np.nan
+        error = np.abs(self.pixels(rays) - points[:, 0]).max(axis=1)
+        rays[~(error < _ROUND_TRIP_PIXELS)] = np.nan
         return rays
 
     def pixels(self, rays: ArrayLike) -> Points:

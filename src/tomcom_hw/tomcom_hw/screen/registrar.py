@@ -20,7 +20,7 @@ from tomcom_ros.core.records import CameraGaze, ScreenGaze
 WAIT_SECONDS = STALE / NANOSECONDS
 # A frame further from a sample than this says nothing about where the head was.
 STALE_NANOSECONDS = 100_000_000
-# Of the frames kept from a backlog: every sample between two of them has one near enough.
+# The most time between frames kept from a backlog, so that every sample has one near enough.
 WIDEST_SPACING = STALE_NANOSECONDS * 3 // 2
 # Markers vanish in every quick turn of the head, which is no trouble.
 PATIENCE_SECONDS = 1.0
@@ -47,7 +47,7 @@ class Registrar:
         cv2.setNumThreads(1)
         self.problem = ""
         self._viewer, self._emit = Viewer(layout, lens), emit
-        self._news = Condition()
+        self._condition = Condition()
         self._closed = False
         self._waiting: deque[_Frame] = deque()
         self._samples: deque[tuple[float, CameraGaze]] = deque()
@@ -71,7 +71,7 @@ class Registrar:
 
     def frame(self, stamp: int, picture: Callable[[], Picture]) -> None:
         """`picture` gives the grey frame, and is not called if the frame is dropped."""
-        with self._news:
+        with self._condition:
             waiting, now = self._waiting, time.monotonic()
             before = waiting[-2].stamp if len(waiting) > 1 else self._taken_stamp
             if waiting and stamp - before <= WIDEST_SPACING:
@@ -81,25 +81,25 @@ class Registrar:
                 waiting.popleft()
                 self._dropped += 1
             waiting.append(_Frame(now, stamp, picture))
-            self._news.notify()
+            self._condition.notify()
 
     def gaze(self, sample: CameraGaze) -> None:
-        with self._news:
+        with self._condition:
             if not self._closed:
                 self._samples.append((time.monotonic(), sample))
 
     def close(self) -> None:
         """Samples that still wait are emitted first, and nothing afterwards."""
-        with self._news:
+        with self._condition:
             self._closed = True
-            self._news.notify()
+            self._condition.notify()
         self._thread.join()
 
     def _work(self) -> None:
         closed = False
         while not closed:
-            with self._news:
-                self._news.wait_for(lambda: self._waiting or self._closed, TICK_SECONDS)
+            with self._condition:
+                self._condition.wait_for(lambda: self._waiting or self._closed, TICK_SECONDS)
                 frame, closed = self._waiting.popleft() if self._waiting else None, self._closed
                 self._taken_stamp = frame.stamp if frame else self._taken_stamp
             if frame:
@@ -124,7 +124,7 @@ class Registrar:
         """The samples for which no nearer frame can come, or that have waited long enough."""
         overdue = time.monotonic() - WAIT_SECONDS
         due = []
-        with self._news:
+        with self._condition:
             while self._samples:
                 arrived, sample = self._samples[0]
                 passed = self._views and self._views[-1][0] >= sample.stamp

@@ -41,7 +41,7 @@ def _interrupt_next_call(_frame: object, event: str, _argument: object) -> None:
 
 @contextmanager
 def holding_hang_up() -> Iterator[None]:
-    """SIGHUP waits until the end of this. Processes that start meanwhile never hear it."""
+    """Block SIGHUP for now. Processes that start meanwhile inherit the block for good."""
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGHUP])
     try:
         yield

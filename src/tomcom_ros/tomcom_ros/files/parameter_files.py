@@ -1,4 +1,4 @@
-"""Read a parameter file, and write the example files and the manual's table."""
+"""Read a parameter file, in plain form or in that of ROS."""
 
 import logging
 import re
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
-from tomcom_ros.core.parameters import CHANGEABLE, Parameters, definitions
+from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.topics import NAMESPACE
 from tomcom_ros.files.document import Document, MistakeError, Place, at
 from tomcom_ros.files.text import read_text
@@ -88,21 +88,3 @@ def _entries(
         else:
             plain[key,] = inner
     yield from plain.items()
-
-
-def example_lines() -> list[str]:
-    """Each parameter with its default, commented out so that the task file's value stands."""
-    lines = []
-    for each in definitions():
-        facts = ", ".join(filter(None, [each.range, each.unit and f"in {each.unit}"]))
-        about = f"# {each.description} {facts and f'({facts})'}".rstrip()
-        lines += ["", about, f"# {each.name}: {each.default}"]
-    return lines
-
-
-def table_rows() -> list[str]:
-    return [
-        f"| `{each.name}` | {each.default} | {each.unit} | {each.range} "
-        f"| {'yes' * (each.name in CHANGEABLE)} | {each.description} |"
-        for each in definitions()
-    ]

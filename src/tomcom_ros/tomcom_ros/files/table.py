@@ -18,7 +18,7 @@ MAX_TITLE_ROWS = 1000
 
 # Digits in groups of three. With one comma or point alone, that is a decimal mark instead.
 GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}([,.'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[,.]\d+)?")
-_TWO_WAYS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}([,.])\d{3}")
+_AMBIGUOUS = re.compile(r"[-+\N{MINUS SIGN}]?[1-9]\d{0,2}([,.])\d{3}")
 # A mark that stands once, before the last digits.
 _DECIMAL = re.compile(r"[^,]*(,)\d+|[^.]*(\.)\d+")
 
@@ -61,7 +61,7 @@ def read_sheet(path: Path, columns: Sequence[str]) -> Sheet:
                     cure = "Remove or rename one."
                     raise InputError(f"{path}, line {line}: '{twice[0]}' stands twice. {cure}")
                 if delimiter == ",":
-                    rows = _unsplit(path, header, rows)
+                    rows = _refusing_split_numbers(path, header, rows)
                 return Sheet(titles, cells, _padded(path, len(header), rows), delimiter)
             titles.append(cells)
     if len(lacking) < len(columns):
@@ -92,13 +92,13 @@ def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _first(rows: Iterator[Row]) -> Iterator[Row]:
-    """Where the header may stand. With a wrong delimiter, a quote may seem to stay open."""
+    """The rows that may be the header. With a wrong delimiter, a quote may seem to stay open."""
     with suppress(InputError):
         yield from islice(rows, MAX_TITLE_ROWS + 1)
 
 
-def _unsplit(path: Path, header: list[str], rows: Iterable[Row]) -> Iterator[Row]:
-    """Commas at the header's end make room for a number that its decimal comma has split."""
+def _refusing_split_numbers(path: Path, header: list[str], rows: Iterable[Row]) -> Iterator[Row]:
+    """Refuse a number in an unnamed last column: a decimal comma may have split a cell."""
     named = max(i for i, name in enumerate(header, 1) if name)
     for line, cells in rows:
         if any(number(cell) is not None for cell in cells[named : len(header)]):
@@ -131,8 +131,8 @@ def _named(path: Path, columns: Sequence[str], sheet: Sheet) -> Iterator[Row]:
 
 
 def decimal_marks(cells: Iterable[str]) -> str:
-    """Those of which some cell leaves no doubt, as 2,5 does and 1,250 does not."""
-    plain = (_DECIMAL.fullmatch(cell) for cell in cells if not _TWO_WAYS.fullmatch(cell))
+    """The decimal marks that some cell uses unambiguously, as 2,5 does and 1,250 does not."""
+    plain = (_DECIMAL.fullmatch(cell) for cell in cells if not _AMBIGUOUS.fullmatch(cell))
     return "".join({found[1] or found[2] for found in plain if found})
 
 
@@ -141,8 +141,8 @@ def number(cell: str, marks: str = ",.") -> float | None:
 
     A cell such as 1,250 raises `InputError` unless its mark is among the decimal `marks`.
     """
-    if (doubt := _TWO_WAYS.fullmatch(cell)) and doubt[1] not in marks:
-        whole, decimal = cell.replace(doubt[1], ""), cell.replace(doubt[1], marks)
+    if (ambiguous := _AMBIGUOUS.fullmatch(cell)) and ambiguous[1] not in marks:
+        whole, decimal = cell.replace(ambiguous[1], ""), cell.replace(ambiguous[1], marks)
         raise InputError(f"'{cell}' can be read in two ways. Write {whole} or {decimal}.")
     cell = cell.replace("\N{MINUS SIGN}", "-")
     grouped = GROUPED.fullmatch(cell)

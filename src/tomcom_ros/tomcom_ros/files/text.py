@@ -23,7 +23,7 @@ def read_text(path: Path) -> str:
         raise InputError(f"{path}: {reason}. Check the path.") from None
     if len(data) > MAX_BYTES:
         raise InputError(f"{path}: the file is over {MAX_BYTES // 10**6} MB. Check the path.")
-    # With no sample to judge by its looks, the library takes the first encoding that fits.
+    # With an empty sample, the library guesses nothing and takes the first encoding that fits.
     text = from_bytes(
         data, steps=1, chunk_size=0, cp_isolation=ENCODINGS, preemptive_behaviour=False
     ).best()

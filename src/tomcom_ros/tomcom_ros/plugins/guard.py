@@ -12,9 +12,9 @@ from tomcom_ros.plugins.worker import CallError, Worker, WorkerLostError
 
 T = TypeVar("T")
 
-# So many first calls of a process may take up to so many times as long, to load and compile.
+# A process's first calls may take this many times as long, to load and compile.
 FIRST_CALLS, FIRST_CALL_FACTOR = 4, 5
-REST_FACTOR = 4  # after the n-th loss of its process, it sits out this many calls to the n-th power
+BACKOFF = 4  # after the n-th loss of its process, BACKOFF ** n calls are skipped
 REMINDER_SECONDS = 60
 
 # By title, for all guards of this process: a rehearsal and its run have one each.
@@ -24,14 +24,14 @@ _slowest_start: dict[tuple[str, str], float] = {}  # of the first answers, by ti
 
 
 def failures_so_far() -> int:
-    """Of all plug-ins in this process."""
+    """The number of failed calls to any plug-in in this process."""
     return _failures.total()
 
 
 class Guard(Generic[T]):
     """Runs a plug-in in a `Worker`. `start` makes it there, and again after a hang or an exit.
 
-    Rests are counted in calls, so a replay leaves out the same ones. The first process for a
+    Back-off is counted in calls, so a replay skips the same ones. The first process for a
     `task`, which is a rehearsal's, shows how long the plug-in needs to start. Later ones get little
     more than that, since a hang holds up her screen.
     """
@@ -49,13 +49,13 @@ class Guard(Generic[T]):
         self._title, self._start, self._seconds, self._shared = title, start, seconds, shared
         self._worker: Worker | None = None
         self._key = title, task
-        self._calls = self._resting = 0
+        self._calls = self._calls_to_skip = 0
         self._start_seconds = seconds
 
     def call(self, *arguments: Any) -> T | None:
         """The answer, or None if there is none."""
-        if self._resting:
-            self._resting -= 1
+        if self._calls_to_skip:
+            self._calls_to_skip -= 1
             return None
         try:
             if self._worker is None or self._worker.owner != os.getpid():
@@ -67,7 +67,7 @@ class Guard(Generic[T]):
         except (CallError, OSError) as error:
             if isinstance(error, WorkerLostError):
                 self._worker, self.losses = None, self.losses + 1
-                self._resting = REST_FACTOR**self.losses
+                self._calls_to_skip = BACKOFF**self.losses
             self._fail(f"{self._title} failed. {error}")
             return None
         if starting:

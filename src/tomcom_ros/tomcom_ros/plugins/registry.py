@@ -36,7 +36,7 @@ def find_plugin(kind: str, name: str, built_in: Mapping[str, T]) -> T:
 
 @contextmanager
 def loading(title: str) -> Iterator[None]:
-    """Around a plug-in's work before a run, which may take long. A failure is bad input."""
+    """Wraps a plug-in's start: warns if it takes long, and turns a failure into `InputError`."""
     warn = logging.getLogger(__name__).warning
     reminder = Timer(PATIENT_SECONDS, warn, ["%s is still loading. Ctrl-C gives up.", title])
     reminder.start()

@@ -27,7 +27,7 @@ def require_libraries() -> None:
 @contextmanager
 def bench(lab: Path) -> Iterator[Bench]:
     """Start them, and write the lab folder that leads the real drivers to them."""
-    from tomcom_sim.stand_ins import board, neon, scene, ur_bench
+    from tomcom_sim.stand_ins import board, scene, ur_bench
 
     with ExitStack() as stack:
         arm = stack.enter_context(StandIn("ur"))
@@ -35,6 +35,6 @@ def bench(lab: Path) -> Iterator[Bench]:
         tracker = stack.enter_context(StandIn("neon"))
         write_settings(lab / "robot.yaml", ur_bench.demo_settings(arm.about["address"]))
         write_settings(lab / "buttons.yaml", board.demo_settings(boards))
-        write_settings(lab / "gaze.yaml", neon.demo_settings(tracker.about))
+        write_settings(lab / "gaze.yaml", tracker.about)
         write_settings(lab / "screen.yaml", scene.demo_settings())
         yield Bench(arm, boards, tracker)

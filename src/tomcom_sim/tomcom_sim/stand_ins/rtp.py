@@ -28,7 +28,7 @@ def sender_report(seconds: float, ticks: int) -> bytes:
     return struct.pack(">BBHIIIIII", 0x80, 200, 6, SOURCE, *when, 0, 0)
 
 
-class Film:
+class VideoLoop:
     """Encoded once, so that playing costs nothing. `frames` holds each frame's RTP payloads."""
 
     def __init__(

@@ -1,8 +1,8 @@
 """A UR5 on loopback, for the unmodified ur_rtde: `StandIn("ur")` or `StandIn("ur", "5.11")`.
 
 The ports are fixed, so each stand-in takes a 127.0.0.x address of its own. It sends at 125 Hz
-and knows the commands that the driver uses. Of the script that it is sent, it reads only a path
-and the register offset. From version 10 on it is a PolyScope X, which has no dashboard server.
+and knows the commands that the driver uses. Of the script that it is sent, it reads only the
+register offset. From version 10 on it is a PolyScope X, which has no dashboard server.
 """
 
 import asyncio
@@ -39,7 +39,7 @@ class Robot:
         self._servers: list[asyncio.Server] = []
         self._writers: set[StreamWriter] = set()
         self._sessions: set[Session] = set()
-        self._ports: list[int] = []
+        self._ports: set[int] = set()
         self._faults: set[str] = set()
         self._moved_at = self._greeting_seconds = 0.0
         self._disabled: set[int] = set()
@@ -54,7 +54,7 @@ class Robot:
             "program": {PLAYING: "playing", PAUSED: "paused"}.get(controller.program, "stopped"),
             "time": controller.time,
             "events": list(controller.events),
-            "ports": sorted(set(self._ports)),
+            "ports": sorted(self._ports),
             "controlled": any(session.inputs for session in self._sessions),
         }
 
@@ -203,8 +203,7 @@ class Robot:
     async def _attend(
         self, port: int, handler: Handler, reader: StreamReader, writer: StreamWriter
     ) -> None:
-        if port not in self._ports:
-            self._ports.append(port)
+        self._ports.add(port)
         self._writers.add(writer)
         try:
             with suppress(OSError, IncompleteReadError, struct.error, ValueError, IndexError):

@@ -13,7 +13,7 @@ SAFETY = {"normal": 1, "reduced": 2, "protective": 3, "safeguard": 5, "emergency
 STOPPED, PLAYING, PAUSED = 1, 2, 4
 POWER_OFF, RUNNING = 3, 7
 READY, DONE = 1, 2
-CLEAR, MOVE_L, STOP_L, SET_WATCHDOG, MOVE_PATH, STOP_SCRIPT = 0, 3, 33, 35, 45, 255
+CLEAR, MOVE_L, STOP_L, SET_WATCHDOG, STOP_SCRIPT = 0, 3, 33, 35, 255
 SERVO_STOP, SERVO_L, WITHIN_LIMITS, TCP_OFFSET = 16, 24, 36, 40
 UNLOCK_SECONDS = 5.0
 # The first CB3 and e-Series versions that have these outputs.
@@ -23,8 +23,6 @@ FIRST_VERSIONS = {
     "tcp_offset": ((3, 12, 3), (5, 5, 1)),
 }
 REGISTER_OFFSET = re.compile(r"reg_offset_int = \s*(?:#.*\n)?(\d+)")
-# As ur_rtde writes each entry of a path into its script.
-PATH_ENTRY = re.compile(r"^\tmovel\(p\[(.+)\],a=(.+),v=(.+),r=(.+)\)$", re.MULTILINE)
 
 
 class Controller:
@@ -47,7 +45,6 @@ class Controller:
         self._answers = [0.0] * 6
         self._watchdog = self._kicked = 0.0
         self._progress = 0
-        self._path: list[list[float]] = []
 
     @property
     def free(self) -> bool:
@@ -89,10 +86,6 @@ class Controller:
 
     def start_program(self, script: str) -> None:
         self.events.append(["upload"])
-        self._path = [
-            [*map(float, (*pose.split(","), speed, acceleration, blend))]
-            for pose, acceleration, speed, blend in PATH_ENTRY.findall(script)
-        ]
         self._offset = int(found[1]) if (found := REGISTER_OFFSET.search(script)) else 0
         self.stop_program()
         if self.free and self.remote:
@@ -119,10 +112,7 @@ class Controller:
             self._handshake = DONE
             if number == MOVE_L:
                 self.events.append(["move", *values])
-                self.body.move([[*values[:8], 0.0]])
-            elif number == MOVE_PATH:
-                self.events.append(["path", self._path, *values])
-                self.body.move(self._path)
+                self.body.move(values[:6], *values[6:8])
             elif number == STOP_L:
                 self.events.append(["brake", *values])
                 self.body.brake(values[0])

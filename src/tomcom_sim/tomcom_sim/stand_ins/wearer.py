@@ -16,7 +16,7 @@ from tomcom_hw.screen.lens import Lens
 from tomcom_sim.stand_ins.scene import Scene, demo_layout
 
 FRAME_RATE = 30
-# The scene holds no board that lacks markers.
+# Where she looks for a board without markers, which the scene does not show.
 BELOW_THE_SCREEN = (0.5, 1.4, "")
 
 
@@ -45,8 +45,8 @@ class Wearer:
         self.rate: int = options.rate
         self.ahead: float = options.ahead
         self.worn = True
-        self.silent = self.junky = False
-        self.blind = False
+        self.silent = self.babbling = False
+        self.camera_off = False
         self._target = (0.5, 0.5, "")
         self._boards = set(layout.boards)
         self._blink = (0.0, 0.0)
@@ -68,11 +68,11 @@ class Wearer:
 
     def babble(self, on: bool = True) -> None:
         """Send nonsense in place of gaze and video."""
-        self.junky = on
+        self.babbling = on
 
     def camera(self, on: bool) -> None:
         """Stop or start the video alone."""
-        self.blind = not on
+        self.camera_off = not on
 
     def set_clock(self, ahead: float) -> None:
         self.ahead = ahead
@@ -85,14 +85,14 @@ class Wearer:
     def pictures(self) -> Iterator[NDArray[np.uint8]]:
         return (self.scene.render(number / FRAME_RATE) for number in range(self.frames))
 
-    async def beats(self, rate: int) -> AsyncIterator[int]:
-        """The number of each beat once it is due. A busy machine delays beats but skips none."""
-        beat = int(time.monotonic() * rate)
+    async def ticks(self, rate: int) -> AsyncIterator[int]:
+        """The number of each tick once it is due. A busy machine delays ticks but skips none."""
+        tick = int(time.monotonic() * rate)
         while True:
-            beat += 1
-            await asyncio.sleep(beat / rate - time.monotonic())
+            tick += 1
+            await asyncio.sleep(tick / rate - time.monotonic())
             if not self.silent:
-                yield beat
+                yield tick
 
     def lens_settings(self) -> dict[str, Any]:
         return {

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tomcom_inference.evidence.pairs import PooledGaze
+from tomcom_inference.evidence.gaze import PooledGaze
 from tomcom_ros.core.records import Evidence
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.recording.reader import Recording

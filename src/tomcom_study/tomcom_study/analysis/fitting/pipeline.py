@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
+from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import HUMAN
-from tomcom_ros.core.std_errors import InputError
 from tomcom_study.analysis.evaluation.runs import PastRun, check_not_mixed, counted_runs
 from tomcom_study.analysis.fitting.corrected import with_corrections
 from tomcom_study.analysis.fitting.estimates import (

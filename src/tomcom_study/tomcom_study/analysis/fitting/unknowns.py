@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit, logit
 
+from tomcom_ros.core.errors import InputError, suggest
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.std_errors import InputError, suggest
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.analysis.fitting.observed import Observed
 from tomcom_tasks import parse_task
