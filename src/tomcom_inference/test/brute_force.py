@@ -1,4 +1,4 @@
-"""The parcel task's posterior over every state and kind of person. Nothing sleeps or is cut."""
+"""The parcel task's posterior over every state and person type, with no approximation."""
 
 from collections import defaultdict
 from itertools import product
@@ -15,25 +15,25 @@ TOUCHES = {"clear": [SHELF], "pack": [STAGE, SHELF, SIZE]}
 FLOOR = 1e-6
 
 
-class Mind(NamedTuple):
+class Hypothesis(NamedTuple):
     x: tuple  # the state that she is sure of
     rationality: float
     resistance: float
     then: tuple | None = None  # the state that she was sure of at the remembered press
 
 
-def plain(x):
+def as_listed(x):
     """The truth, which is value 0, in place of "something else"."""
     return tuple(0 if OTHER.get(j) == value else value for j, value in enumerate(x))
 
 
-def uptake(mind, reliability):
-    odds = reliability / (1 - reliability) / mind.resistance
+def uptake(h, reliability):
+    odds = reliability / (1 - reliability) / h.resistance
     return odds / (1 + odds)
 
 
 class BruteForce:
-    """`chances` is {Mind: chance}."""
+    """`chances` is {Hypothesis: chance}."""
 
     def __init__(self, task, parameters, remember=None):
         self.task, self.parameters, self.remember = task, parameters, remember
@@ -47,7 +47,7 @@ class BruteForce:
         self.person = self.people[usual]
         self.chances = normalised(
             (
-                Mind(x, r, k),
+                Hypothesis(x, r, k),
                 levels[r] * resistances[k] * prod(map(list.__getitem__, self.priors, x)),
             )
             for x in product(*(range(len(prior)) for prior in self.priors))
@@ -55,22 +55,20 @@ class BruteForce:
         )
         self.fits = {j: np.ones(len(self.priors[j])) for j in OTHER}
 
-    def move(self, outcomes):
+    def predict(self, outcomes):
         self.chances = normalised(
-            (Mind(y, *mind[1:]), p * q)
-            for mind, p in self.chances.items()
-            for y, q in outcomes(mind)
+            (Hypothesis(y, *h[1:]), p * q) for h, p in self.chances.items() for y, q in outcomes(h)
         )
 
-    def take_in(self, glimpse, truth, chance=lambda mind, chance: chance):
-        def outcomes(mind):
-            p = chance(mind, glimpse.chance)
-            return [(mind.x, 1 - p), (with_values(mind.x, glimpse.aspects.tolist(), truth), p)]
+    def disclose(self, disclosure, truth, chance=lambda h, chance: chance):
+        def outcomes(h):
+            p = chance(h, disclosure.chance)
+            return [(h.x, 1 - p), (with_values(h.x, disclosure.aspects.tolist(), truth), p)]
 
-        self.move(outcomes)
+        self.predict(outcomes)
 
-    def rethought(self, x, j):
-        """Each value of a rule, by its prior and by its worst fit so far."""
+    def redrawn(self, x, j):
+        """Each value of a fixed aspect, by its prior and by its worst fit so far."""
         odds = self.priors[j] * self.fits[j]
         return [
             ((*x[:j], v, *x[j + 1 :]), odd) for v, odd in enumerate((odds / odds.sum()).tolist())
@@ -79,27 +77,30 @@ class BruteForce:
     def policies(self, truth, previous):
         """{(state, rationality): [action]}"""
         result, matters = {}, self.task.matters(np.array(truth, np.int16))
-        for x, rationality in {mind[:2] for mind in self.chances}:
-            own, blind = (
-                self.people[r].policy({plain(x): 1}, truth, previous) for r in (rationality, 0)
+        for x, rationality in {h[:2] for h in self.chances}:
+            own, indifferent = (
+                self.people[r].policy({as_listed(x): 1}, truth, previous) for r in (rationality, 0)
             )
             stray = self.parameters.stray * any(x[j] == OTHER[j] and matters[j] for j in OTHER)
             result[x, rationality] = np.array(
-                [(1 - stray) * own.get(a, 0) + stray * blind.get(a, 0) for a in self.person.actions]
+                [
+                    (1 - stray) * own.get(a, 0) + stray * indifferent.get(a, 0)
+                    for a in self.person.actions
+                ]
             )
         return result
 
-    def weigh(self, seen):
+    def condition_on(self, seen):
         policies = self.policies(tuple(seen.before.tolist()), seen.previous)
         dawdle = self.parameters.dawdle * (seen.choice == self.task.wait)
         joint = {
-            mind: p * (dawdle + (1 - dawdle) * policies[mind[:2]][seen.choice])
-            for mind, p in self.chances.items()
+            h: p * (dawdle + (1 - dawdle) * policies[h[:2]][seen.choice])
+            for h, p in self.chances.items()
         }
         self.chances = normalised(joint.items())
-        kinds = self.by(lambda mind: mind[1:3])
+        types = self.by(lambda h: h[1:3])
         self.chances = normalised(
-            (mind, p * max(1, 1e-6 / kinds[mind[1:3]])) for mind, p in self.chances.items()
+            (h, p * max(1, 1e-6 / types[h[1:3]])) for h, p in self.chances.items()
         )
         return -log(sum(joint.values()))
 
@@ -109,25 +110,25 @@ class BruteForce:
         for hint in seen.hints:
             for j in set(hint.aspects) & set(self.fits):
                 self.fits[j][1:] = np.minimum(self.fits[j][1:], 1 - hint.chance)
-            self.take_in(hint, seen.before, uptake)
+            self.disclose(hint, seen.before, uptake)
         for look in seen.looks:
-            self.take_in(look, seen.before)
-        surprise = self.weigh(seen) if seen.choice >= 0 else 0.0
+            self.disclose(look, seen.before)
+        surprise = self.condition_on(seen) if seen.choice >= 0 else 0.0
         if seen.number == self.remember:
-            self.chances = {mind._replace(then=mind.x): p for mind, p in self.chances.items()}
+            self.chances = {h._replace(then=h.x): p for h, p in self.chances.items()}
         if seen.press >= 0:
             self.try_out(seen.press, tuple(seen.before.tolist()))
-            self.move(lambda mind: [(self.pressed(mind.x, seen.press, truth), 1)])
-        self.take_in(seen.changes, truth)
+            self.predict(lambda h: [(self.pressed(h.x, seen.press, truth), 1)])
+        self.disclose(seen.changes, truth)
         if person.readings(with_values(truth, [SIZE], {SIZE: 1})) != person.readings(truth):
             self.fits[SIZE][1:] = np.minimum(self.fits[SIZE][1:], 0.2)
-        self.move(lambda mind: self.sensed(mind.x, truth))
+        self.predict(lambda h: self.sensed(h.x, truth))
         for j in OTHER:
             if seen.press >= 0 and self.task.matters(seen.after)[j]:
                 self.drift(j, self.task.aspects[j].drift)
         return surprise
 
-    lessons = refuted = frozenset()
+    outcomes_seen = refuted = frozenset()
 
     def try_out(self, action, before):
         """She sees whether the stage moves on, which tests the size or the address."""
@@ -138,24 +139,24 @@ class BruteForce:
         values = range(OTHER[j])
         stages = [self.person.step(with_values(before, [j], {j: v}), action)[0] for v in values]
         false = [stage[STAGE] != stages[before[j]][STAGE] for stage in stages]
-        if (lesson := (name, *false)) in self.lessons:
+        if (outcome := (name, *false)) in self.outcomes_seen:
             return
-        self.lessons |= {lesson}
+        self.outcomes_seen |= {outcome}
         false.append(sum(false) == len(false) - 1)
         self.refuted |= {(j, value) for value in np.flatnonzero(false).tolist()}
 
-        def outcomes(mind):
-            if not false[mind.x[j]]:
-                return [(mind.x, 1)]
-            ways = [(y, p) for y, p in self.rethought(mind.x, j) if not false[y[j]]]
+        def outcomes(h):
+            if not false[h.x[j]]:
+                return [(h.x, 1)]
+            ways = [(y, p) for y, p in self.redrawn(h.x, j) if not false[y[j]]]
             ways = [(y, p * (0.01 if (j, y[j]) in self.refuted else 1)) for y, p in ways]
-            ways = normalised([*ways, (with_values(mind.x, [j], before), FLOOR)])
-            return [(mind.x, 0.01), *((y, 0.99 * p) for y, p in ways.items())]
+            ways = normalised([*ways, (with_values(h.x, [j], before), FLOOR)])
+            return [(h.x, 0.01), *((y, 0.99 * p) for y, p in ways.items())]
 
-        self.move(outcomes)
+        self.predict(outcomes)
 
     def pressed(self, x, action, truth):
-        after, _, possible = self.person.step(plain(x), action)
+        after, _, possible = self.person.step(as_listed(x), action)
         after = with_values(after, OTHER, x)
         if not possible:
             after = with_values(x, TOUCHES[self.task.actions[action].name], truth)
@@ -166,23 +167,23 @@ class BruteForce:
         only_true_size_fits = readings(with_values(truth, [SIZE], {SIZE: 1})) != readings(truth)
 
         def fits(y):
-            exposed = y[SIZE] == OTHER[SIZE] and only_true_size_fits
-            return readings(plain(y)) == readings(truth) and not exposed
+            identified = y[SIZE] == OTHER[SIZE] and only_true_size_fits
+            return readings(as_listed(y)) == readings(truth) and not identified
 
         if fits(x):
             return [(x, 1)]
-        ways = [(with_values(x, [SHELF], truth), 1), *self.rethought(x, SIZE)]
+        ways = [(with_values(x, [SHELF], truth), 1), *self.redrawn(x, SIZE)]
         ways = [(y, p) for y, p in ways if fits(y)]
         ways = normalised([*ways, (with_values(x, [SHELF, SIZE], truth), FLOOR)])
         return [(x, 0.2), *((y, 0.8 * p) for y, p in ways.items())]
 
     def drift(self, j, p):
-        self.move(lambda m: [(m.x, 1 - p), *((y, p * q) for y, q in self.rethought(m.x, j))])
+        self.predict(lambda m: [(m.x, 1 - p), *((y, p * q) for y, q in self.redrawn(m.x, j))])
 
     def by(self, key):
-        """{key(mind): chance}"""
-        return defaultdict(float, normalised((key(mind), p) for mind, p in self.chances.items()))
+        """{key(hypothesis): chance}"""
+        return defaultdict(float, normalised((key(h), p) for h, p in self.chances.items()))
 
     def marginal(self, j, when="x"):
-        chances = self.by(lambda mind: getattr(mind, when)[j])
+        chances = self.by(lambda h: getattr(h, when)[j])
         return [chances[value] for value in range(len(self.priors[j]))]

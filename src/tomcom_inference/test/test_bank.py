@@ -1,4 +1,4 @@
-"""The bank against a posterior over every state, in which nothing sleeps and nothing is cut."""
+"""The bank against a posterior over every state, in which nothing is marginalised or pruned."""
 
 import pytest
 from brute_force import ADDRESS, OTHER, SHELF, BruteForce, uptake
@@ -23,17 +23,19 @@ def test_the_bank_is_the_exact_posterior(seed, settings):
         for j in range(len(task.aspects)):
             found = [*situation.belief_in(j), *[situation.unlisted[j]] * (j in OTHER)]
             assert found == pytest.approx(exact.marginal(j), abs=1e-8)
-        minds, truth = exact.chances.items(), tuple(situation.truth.tolist())
-        assert situation.rationality == pytest.approx(sum(p * m.rationality for m, p in minds))
-        assert situation.heed == pytest.approx(sum(p * uptake(m, 0.95) for m, p in minds))
+        hypotheses, truth = exact.chances.items(), tuple(situation.truth.tolist())
+        assert situation.rationality == pytest.approx(sum(p * m.rationality for m, p in hypotheses))
+        assert situation.heed == pytest.approx(sum(p * uptake(m, 0.95) for m, p in hypotheses))
         for hint in task.hints:
-            needy = [(m, p) for m, p in minds if any(m.x[j] != truth[j] for j in hint.aspects)]
-            if (need := sum(p for _, p in needy)) > 1e-3:
-                taken = sum(p * uptake(m, hint.reliability) for m, p in needy)
+            mistaken = [
+                (m, p) for m, p in hypotheses if any(m.x[j] != truth[j] for j in hint.aspects)
+            ]
+            if (need := sum(p for _, p in mistaken)) > 1e-3:
+                taken = sum(p * uptake(m, hint.reliability) for m, p in mistaken)
                 assert situation.uptake(hint) == pytest.approx(taken / need)
         if not situation.done:
             policies = exact.policies(truth, situation.last_press)
-            predicted = sum(p * policies[m[:2]] for m, p in minds)
+            predicted = sum(p * policies[m[:2]] for m, p in hypotheses)
             assert situation.prediction == pytest.approx(predicted, abs=1e-8)
 
 

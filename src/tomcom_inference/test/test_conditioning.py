@@ -5,7 +5,7 @@ import pytest
 from tiny_tasks import all_states, marginals, multiplied_out, parcel, random_belief
 
 from tomcom_inference.filters.interface import Disclosure
-from tomcom_inference.filters.published.conditioning import condition, derivative
+from tomcom_inference.filters.published.conditioning import apply_update, update_jacobian
 from tomcom_inference.filters.published.factored import Factored
 from tomcom_inference.filters.published.linearised import Linearised
 from tomcom_inference.human.model import HumanModel
@@ -51,7 +51,7 @@ def test_an_action_moves_the_joint_belief_and_rules_out_where_it_is_not_offered(
         after, _, offered = task.step(states, action)
         joint = multiplied_out(task, beliefs, states) * offered
         expected = marginals(task, joint / joint.sum(axis=1, keepdims=True), after)
-        found = condition(beliefs, task.offsets, space_of(task).pressing(action))
+        found = apply_update(beliefs, task.offsets, space_of(task).press_update(action))
         assert found == pytest.approx(expected, abs=1e-12)
 
 
@@ -61,12 +61,12 @@ def test_a_sense_updates_the_joint_belief_by_bayes_rule(name):
     states, belief = all_states(task), random_belief(task, random)
     readings = task.readings(states)
     for k in np.unique(readings, axis=0, return_index=True)[1]:
-        for s, update in enumerate(space_of(task).sensing(states[k])):
+        for s, update in enumerate(space_of(task).sense_updates(states[k])):
             right, others = task.senses[s].reliability, task.senses[s].readings - 1
             fit = np.where(readings[:, s] == readings[k, s], right, (1 - right) / others)
             joint = multiplied_out(task, belief, states) * fit
             expected = marginals(task, joint / joint.sum(), states)
-            assert condition(belief[None], task.offsets, update)[0] == pytest.approx(expected)
+            assert apply_update(belief[None], task.offsets, update)[0] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("name", TASKS)
@@ -75,12 +75,17 @@ def test_the_derivative_matches_finite_differences(name):
     space, belief = space_of(task), random_belief(task, np.random.default_rng(0))
     nudges = np.exp(1e-6 * np.eye(len(belief)))
     up, down = (b / space.totals(b) for b in (belief * nudges, belief / nudges))
-    for update in (*map(space.pressing, range(len(task.actions))), *space.sensing(task.start)):
-        change = condition(up, task.offsets, update) - condition(down, task.offsets, update)
+    for update in (
+        *map(space.press_update, range(len(task.actions))),
+        *space.sense_updates(task.start),
+    ):
+        change = apply_update(up, task.offsets, update) - apply_update(down, task.offsets, update)
         entries = np.arange(len(belief))
-        found = derivative(belief, task.offsets, update, entries, entries)
+        found = update_jacobian(belief, task.offsets, update, entries, entries)
         assert found == pytest.approx(change.T / 2e-6, abs=1e-8)
-        some = derivative(belief, task.offsets, update, entries[::2].copy(), entries[1:].copy())
+        some = update_jacobian(
+            belief, task.offsets, update, entries[::2].copy(), entries[1:].copy()
+        )
         assert some == pytest.approx(found[::2, 1:])
 
 
@@ -91,7 +96,7 @@ def test_a_hint_carries_the_covariance_along_its_jacobian():
 
     def told(beliefs):
         beliefs = beliefs / space.totals(beliefs)
-        moved = 0.3 * beliefs + 0.7 * space.sure(task.start)
+        moved = 0.3 * beliefs + 0.7 * space.one_hot(task.start)
         return np.where(np.isin(space.aspect_of, hint.aspects), moved, beliefs)
 
     nudges = np.exp(1e-6 * np.eye(len(belief)))
@@ -100,6 +105,6 @@ def test_a_hint_carries_the_covariance_along_its_jacobian():
     gaussian = Linearised(space.model, task.start)
     gaussian.belief, gaussian.covariance = belief, root @ root.T
     gaussian.live = np.arange(len(belief))
-    gaussian._take_in(hint, task.start)
+    gaussian._predict_disclosure(hint, task.start)
     assert gaussian.belief == pytest.approx(told(belief))
     assert gaussian.covariance == pytest.approx(jacobian @ root @ root.T @ jacobian.T, abs=1e-7)

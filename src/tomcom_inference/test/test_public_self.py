@@ -80,7 +80,7 @@ def test_the_filters_equal_sums_over_histories(seed, exact):
         minds = minds.perceiving(robot.emits[numbers(minds.worlds), robot.percept[real]])
         scene, perceived = (robot, person, prior), len(taken) + 1
         assert minds.attributed() == pytest.approx(brute_force(*scene, taken, perceived))
-        for guess, projective in ((minds.foresee, False), (minds.project, True)):
+        for guess, projective in ((minds.attributed_after, False), (minds.projected_after, True)):
             sums = [brute_force(*scene, [*taken, a], perceived, projective) for a in range(ACTIONS)]
             assert guess(ALL_ACTIONS) == pytest.approx(np.array(sums))
         minds, real = minds.after(ALL_ACTIONS[action]), robot.successor[real, action]

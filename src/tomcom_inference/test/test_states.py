@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from tiny_tasks import all_states, multiplied_out, parcel, random_belief, track
 
-from tomcom_inference.filters.bank.merging import codes_of, distinct, heaviest, random_keys
-from tomcom_inference.human.states import likely_states, spread
+from tomcom_inference.filters.bank.merging import distinct, hash_keys, hash_states, merge_and_prune
+from tomcom_inference.human.states import likely_states, state_shares
 from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import load_task
 
@@ -31,7 +31,7 @@ def test_with_room_for_all_states_the_shares_are_the_joint_belief():
     belief = random_belief(task, np.random.default_rng(0))
     states, free = likely_states(task, belief, task.start, 352)
     assert sorted(states.tolist()) == all_states(task).tolist()
-    shares = spread(belief[None], task.offsets, states, free)[0]
+    shares = state_shares(belief[None], task.offsets, states, free)[0]
     assert shares == pytest.approx(multiplied_out(task, belief, states))
 
 
@@ -81,7 +81,7 @@ def test_256_states_predict_her_choice_as_enumeration_does():
             assert len(set(states[:, j])) == len(task.aspects[j].values)
         everything, chances = enumerated(task, belief, truth)
         assert chances.sum() > 0.98
-        few = spread(belief[None], task.offsets, states, free) @ model.terms(states)
+        few = state_shares(belief[None], task.offsets, states, free) @ model.terms(states)
         many = chances[None] @ model.terms(everything) / chances.sum()
         distances.append(distance(model.chances(few, truth), model.chances(many, truth)))
     assert np.mean(distances) < 0.02
@@ -100,18 +100,18 @@ def test_the_30_heaviest_hypotheses_predict_her_choice_as_the_whole_bank_does():
 @pytest.mark.parametrize("count", [0, 1, 5000])
 def test_distinct_states_are_kept_in_order_of_first_appearance(count):
     states = np.random.default_rng(0).integers(2, size=(count, 10), dtype=np.int16)
-    firsts, went = distinct(codes_of(states, random_keys(10)))
+    firsts, targets = distinct(hash_states(states, hash_keys(10)))
     assert list(map(tuple, states[firsts])) == list(dict.fromkeys(map(tuple, states)))
-    assert np.array_equal(states[firsts][went], states)
+    assert np.array_equal(states[firsts][targets], states)
 
 
 @pytest.mark.parametrize("cap", [1, 7, 40, 1000])
 def test_the_heaviest_are_those_that_a_stable_sort_puts_first(cap):
     random = np.random.default_rng(cap)
     names, masses = random.integers(60, size=200), random.integers(3, size=200) * 1.0
-    firsts, merged, went = heaviest(random_keys(60)[names], masses, cap)
+    firsts, merged, targets = merge_and_prune(hash_keys(60)[names], masses, cap)
     totals = {name: masses[names == name].sum() for name in names.tolist()}
     best = sorted(filter(totals.get, totals), key=lambda name: -totals[name])[:cap]
     assert dict(zip(names[firsts], merged, strict=True)) == {name: totals[name] for name in best}
-    assert np.array_equal(went >= 0, np.isin(names, best))
-    assert np.array_equal(names[firsts][went[went >= 0]], names[went >= 0])
+    assert np.array_equal(targets >= 0, np.isin(names, best))
+    assert np.array_equal(names[firsts][targets[targets >= 0]], names[targets >= 0])

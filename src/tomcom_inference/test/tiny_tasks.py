@@ -9,7 +9,7 @@ from tomcom_inference import Tracker
 from tomcom_ros.core.records import HUMAN, ROBOT, Evidence, Press
 from tomcom_tasks import Task, World, parse_task
 
-# The bank for one kind of person, who believes only what the task file lists.
+# The bank for one type of person, who believes only what the task file lists.
 PLAIN = {"unlisted": 0, "inattentive": 0, "rationality_spread": 1}
 
 # The robot fetches boxes. She packs one of the right size, then posts it to the right address.
@@ -214,7 +214,7 @@ def track(task: Task, evidence, **settings):
 
 
 def eventful():
-    """A missed robot move, a look, hints about a waking and a sleeping rule, and errors."""
+    """A missed robot move, a look, errors, and hints about rules that matter now and later."""
     script = Script(parcel()).robot("fetch_large").idle().human("pack", attention=(0.1, 0.05))
     script.robot("fetch_small", hints=("address",)).human("clear").robot("fetch_small")
     script.human("pack", hints=("box",)).human("south").idle(hints=("size",)).human("south")

@@ -3,7 +3,7 @@
 Nothing is pruned. Each distinct state is looked up once, in one batch for each step ahead, and
 beliefs meet the tables in matrix products. See docs/reference/method.md for the equations.
 
-Axes: i belief, k believed state, a and b first and second action, y percept, d debt; m and n are
+Axes: i belief, k believed state, a and b first and second action, y percept, d group; m and n are
 the first and second hint sent, u and v the sets of aspects taken in. Hint 0 is silence.
 """
 
@@ -46,24 +46,24 @@ class _Oracle:
         hints = list(compress(task.hints, self.relevant))
         self.names = [SILENCE, *(hint.name for hint in hints)]
         about = [frozenset(), *(frozenset(hint.aspects.tolist()) for hint in hints)]
-        tellings, aspects = list(dict.fromkeys(about)), range(len(self.truth))
-        self.tells = np.array([[j in told for j in aspects] for told in tellings])
+        disclosures, aspects = list(dict.fromkeys(about)), range(len(self.truth))
+        self.discloses = np.array([[j in told for j in aspects] for told in disclosures])
         self.uptake = np.array([1.0, *map(situation.uptake, hints)])
-        self.taken = np.zeros((len(about), len(tellings)))  # [m, u]
-        self.taken[range(len(about)), list(map(tellings.index, about))] = self.uptake
+        self.taken = np.zeros((len(about), len(disclosures)))  # [m, u]
+        self.taken[range(len(about)), list(map(disclosures.index, about))] = self.uptake
         self.taken[:, 0] += 1 - self.uptake
         self.debt = parameters.debt * (parameters.leaf == "debt")
-        menders = [tuple(j in told and task.fixed[j] for told in about) for j in aspects]
-        owing = [each for each in dict.fromkeys(menders) if any(each) and self.debt]
-        self.mends = np.array(owing, np.bool_).reshape(-1, len(about))  # [d, m]
-        debts = [[each == own for own in menders] for each in owing]
-        self.debts = np.array(debts, np.bool_).reshape(-1, len(aspects))  # [d, aspect]
+        correctors = [tuple(j in told and task.fixed[j] for told in about) for j in aspects]
+        distinct = [each for each in dict.fromkeys(correctors) if any(each) and self.debt]
+        self.corrects = np.array(distinct, np.bool_).reshape(-1, len(about))  # [d, m]
+        groups = [[each == own for own in correctors] for each in distinct]
+        self.groups = np.array(groups, np.bool_).reshape(-1, len(aspects))  # [d, aspect]
         unlisted = [min(1, situation.unlisted[list(told)].sum()) for told in about]
         self.saved = self.debt * self.uptake * unlisted
 
     def values(self, posterior: Posterior, last_press: int) -> Floats:
         task, truth, weights = self.task, self.truth, posterior.weights
-        states, told = self.unique(np.where(self.tells[:, None], truth, posterior.states))
+        states, told = self.unique(np.where(self.discloses[:, None], truth, posterior.states))
         means = posterior.shares @ self.table(states)[told]  # [u, i, column]
         first = weights[:, None] * self.policy(means, truth[None], np.array([last_press]))
         loss, cost = self.losses(truth[None])[0], self.costs(truth[None])[0]
@@ -76,12 +76,12 @@ class _Oracle:
         truths = task.steps(truth[None], acts)[0][:, 0]
         after, _, possible = task.steps(states, acts)
         after = np.where(task.known, truths[:, None], after)
-        fit = self.percept(self.readings(after), task.readings(truths)[:, None])
-        fit = fit * np.where(possible, 1, FLOOR)
-        beliefs = posterior.shares * fit[:, told][:, :, None]  # [a, u, i, k]
+        likelihood = self.percept(self.readings(after), task.readings(truths)[:, None])
+        likelihood = likelihood * np.where(possible, 1, FLOOR)
+        beliefs = posterior.shares * likelihood[:, told][:, :, None]  # [a, u, i, k]
         beliefs /= beliefs.sum(axis=-1, keepdims=True)
 
-        twice = np.where(self.tells[:, None], truths[:, None, None], after[:, None])
+        twice = np.where(self.discloses[:, None], truths[:, None, None], after[:, None])
         states, retold = self.unique(twice)
         rows = retold[:, :, told].swapaxes(1, 2)  # [a, u, v, k]
         table = self.table(states)
@@ -104,7 +104,7 @@ class _Oracle:
 
     def totals(self, joint: Floats, means: Floats) -> tuple[Floats, Floats]:
         """Over all beliefs: each action's chance, and that together with each false belief."""
-        wrong = means[..., means.shape[-1] - len(self.debts) :]
+        wrong = means[..., means.shape[-1] - len(self.groups) :]
         return joint.sum(axis=-2), joint.swapaxes(-1, -2) @ wrong
 
     def costs(self, truths: States) -> Floats:
@@ -118,15 +118,15 @@ class _Oracle:
         after = self.task.steps(truths, self.actions)[0].swapaxes(0, 1)
         goes_on = ~self.task.done(after.reshape(-1, len(self.truth))).reshape(*each, -1)
         prices = self.costs(truths) / np.maximum(self.uptake, 1e-300)
-        caps = np.where(self.mends & (self.uptake > 0), prices[:, None], self.debt).min(axis=-1)
-        mending = caps.reshape(*each, 1, len(self.debts)) * chance[..., None]
-        owed = np.minimum(mending, self.debt * false).sum(axis=-1) * goes_on
+        caps = np.where(self.corrects & (self.uptake > 0), prices[:, None], self.debt).min(axis=-1)
+        correcting = caps.reshape(*each, 1, len(self.groups)) * chance[..., None]
+        owed = np.minimum(correcting, self.debt * false).sum(axis=-1) * goes_on
         return np.asarray(-(chance * self.losses(truths).reshape(*each, -1) + owed).sum(axis=-1))
 
     def policy(self, means: Floats, truths: States, previous: Ints) -> Floats:
         """pi(a | b): a softmax with habits and lapses, over what the true state offers."""
         p, count = self.parameters, len(self.actions)
-        q = means[..., : means.shape[-1] - len(self.debts)]
+        q = means[..., : means.shape[-1] - len(self.groups)]
         if p.person_depth == 2:
             q = q.reshape(*q.shape[:-1], count, -1, count).max(axis=-1).sum(axis=-1)
         shape = (len(truths), *[1] * (q.ndim - 2), count)
@@ -141,7 +141,7 @@ class _Oracle:
         return pi
 
     def table(self, states: States) -> Floats:
-        """[state, column]: all that is averaged over a belief. The last columns flag debts."""
+        """[state, column]: all that is averaged over a belief. The last columns flag groups."""
         task, q = self.task, self.task.q_values(states)
         if self.parameters.person_depth == 2:
             after, reward, _ = task.steps(states, self.actions)
@@ -152,7 +152,7 @@ class _Oracle:
             percepts = np.array(list(product(*(range(s.readings) for s in task.senses))))
             seen = self.percept(self.readings(after)[:, :, None], percepts)
             q = np.einsum("aky,akb->kayb", seen, returns).reshape(len(states), -1)
-        return np.hstack([q, (states != self.truth) @ self.debts.T])
+        return np.hstack([q, (states != self.truth) @ self.groups.T])
 
     def percept(self, readings: Ints, percepts: Ints) -> Floats:
         """O(y | x), from what the senses should read in x."""

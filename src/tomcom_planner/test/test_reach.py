@@ -10,10 +10,10 @@ from bench_layout import LAYOUT, SETTINGS
 from tomcom_hw.robot import bends, curves, paths
 from tomcom_inference import PublicSelf
 from tomcom_inference.evidence.maker import EvidenceMaker
-from tomcom_inference.legibility.reaching import Reading, minds_at
+from tomcom_inference.legibility.reaching import PathObserver, minds_at
 from tomcom_planner import Assistant
 from tomcom_planner.motion.reach import plan_reach, straightened, usable
-from tomcom_planner.motion.watching import Watching
+from tomcom_planner.motion.watched_board import WatchedBoard
 from tomcom_planner.motions import false_projective, original
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence, Press, RobotStatus, ScreenGaze
@@ -105,7 +105,7 @@ def test_the_sampled_worlds_give_what_all_arrangements_of_the_unseen_lights_give
     [("rrrr", "robot"), ("rrr?", "robot"), ("rrr-", ""), ("---r", ""), ("????", ""), ("", "")],
 )
 def test_she_is_watching_if_her_latest_and_most_of_her_gaze_are_on_a_board(boards, watched):
-    watching = Watching()
+    watching = WatchedBoard()
     for i, each in enumerate(boards):
         watching.add(ScreenGaze(stamp=i * TICK, known=each != "?", board="robot" * (each == "r")))
     assert (watching.board(10 * TICK), watching.board(100 * TICK)) == (watched, "")
@@ -131,9 +131,9 @@ def first_half(gone):
 @pytest.mark.parametrize("legible", [False, True])
 def test_what_she_reads_from_the_real_motion_is_what_was_planned(legible, lag):
     plan = planned(legible=legible)
-    reading = Reading(plan)
-    play((reading.add_arm, reading.add_gaze), plan, first_half, lag)
-    assert reading.revealed() == pytest.approx(2 * plan.clarity - 1, abs=0.03)
+    observer = PathObserver(plan)
+    play((observer.add_arm, observer.add_gaze), plan, first_half, lag)
+    assert observer.revealed() == pytest.approx(2 * plan.clarity - 1, abs=0.03)
 
 
 # She never notices the robot's choice of a drawer, unless she learns it from its reach.

@@ -13,7 +13,7 @@ __all__ = ["Thresholds", "false_projective", "original", "public_self"]
 
 @dataclass(frozen=True)
 class Thresholds:
-    """Without them, detours grow very wide."""
+    """When the actor deviates from its policy. Without these, detours grow very wide."""
 
     gain: float  # least that a deviation must add to the chance credited to the true goal
     odds: float  # least chance of a deviation under the policy, relative to the policy's choice
@@ -29,12 +29,14 @@ def original(minds: PublicSelf, goal: int, actions: Floats, thresholds: Threshol
 
 def false_projective(minds: PublicSelf, goal: int, actions: Floats, thresholds: Thresholds) -> int:
     """Legible to an observer who knows all that the actor knows."""
-    return _clearest(_chances(minds, goal, actions), minds.project(actions)[:, goal], thresholds)
+    clarity = minds.projected_after(actions)[:, goal]
+    return _clearest(_chances(minds, goal, actions), clarity, thresholds)
 
 
 def public_self(minds: PublicSelf, goal: int, actions: Floats, thresholds: Thresholds) -> int:
     """Legible to the observer, given what she can see."""
-    return _clearest(_chances(minds, goal, actions), minds.foresee(actions)[:, goal], thresholds)
+    clarity = minds.attributed_after(actions)[:, goal]
+    return _clearest(_chances(minds, goal, actions), clarity, thresholds)
 
 
 def _chances(minds: PublicSelf, goal: int, actions: Floats) -> Floats:

@@ -130,7 +130,7 @@ def test_one_solution_serves_as_well_as_one_for_her_own_acceptance(acceptance):
     belief = pomdp.start
     for estimate in (1, 2, 2, 3, 3, 3, 4, 2):
         planner._belief = belief = pomdp.update(belief, 0, len(problem.REPLIES) + estimate)
-        values = planner.weigh()[0]
+        values = planner.action_values()[0]
         assert values.argmax() == own.action(belief) != problem.HELP
         assert values.max() == pytest.approx(own.values(belief), abs=0.5)
 

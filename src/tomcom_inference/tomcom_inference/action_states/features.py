@@ -15,9 +15,9 @@ from tomcom_tasks.model.task import Task
 
 UNRELATED, IDLE, RELATED = -1, 0, 1
 # Shares of the time since the last evidence.
-ON_IT = 0.2  # with her gaze on an action's regions, to be busy with it
-ELSEWHERE = 0.6  # with her gaze on other things, to be busy with those
-TRACKED = 0.5  # with any gaze, for the tracker to count as working
+RELATED_SHARE = 0.2  # with her gaze on an action's regions, to be busy with it
+UNRELATED_SHARE = 0.6  # with her gaze on other things, to be busy with those
+TRACKED_SHARE = 0.5  # with any gaze, for the tracker to count as working
 LIKELY = 0.25  # the chance that she presses it next, from which she may be doing an action
 
 
@@ -46,7 +46,7 @@ class FeatureMaker:
             self._regions[action] = [np.isin(r.aspects, about).any() for r in task.regions]
         self._effects: dict[int, tuple[Bools, States]] = {}  # what each last changed, and to what
         self._due: list[int] = []
-        self._meant = np.zeros(count, np.bool_)  # the actions that she may be doing
+        self._intended = np.zeros(count, np.bool_)  # the actions that she may be doing
         self._stamp = 0
         self._tracked = self._robot_acted = False
 
@@ -63,8 +63,8 @@ class FeatureMaker:
             ]
         )
         self._due, self._stamp = due, situation.evidence.stamp
-        self._meant = situation.prediction[: self._count] >= LIKELY
-        self._meant[due] = True
+        self._intended = situation.prediction[: self._count] >= LIKELY
+        self._intended[due] = True
         return Features(features.astype(np.int64), due, seen.press != NOTHING and not erred)
 
     def _preconditions(self, situation: Situation) -> Bools:
@@ -73,10 +73,10 @@ class FeatureMaker:
         return np.asarray(posterior.weights @ posterior.shares @ possible > 0.5)
 
     def _reaction(self, evidence: Evidence) -> Ints:
-        """It is about the action of an offer, or else about all that she may be doing."""
+        """[action]: her reaction, for the offered action or else for all that she may intend."""
         self._robot_acted |= bool(evidence.offer or evidence.hints or evidence.dictated)
         value = {ACCEPTED: 1, DECLINED: -1}.get(evidence.answer, evidence.reaction)
-        about = self._meant
+        about = self._intended
         if evidence.offer:
             about = np.arange(self._count) == self._task.action_number(HUMAN, evidence.offer)
         reaction = np.asarray(about * value * self._robot_acted)
@@ -86,7 +86,7 @@ class FeatureMaker:
     def _activity(self, situation: Situation, erred: bool) -> Ints:
         gaze, press = self._gaze(situation.evidence), situation.seen.press
         if press == NOTHING:
-            return np.where(self._meant, gaze, UNRELATED)
+            return np.where(self._intended, gaze, UNRELATED)
         activity = np.full(self._count, UNRELATED)
         if erred:  # a wrong press that sets the same things was a try at the right one
             activity[[a for a in self._due if (self._sets[a] & self._sets[press]).any()]] = RELATED
@@ -94,19 +94,20 @@ class FeatureMaker:
         return activity
 
     def _gaze(self, evidence: Evidence) -> Ints:
-        """A tracker that worked at her last press or since has lost her because she turned away."""
+        """[action]: her activity. If the tracker worked since her press, lost gaze is elsewhere."""
         seconds = (evidence.stamp - self._stamp) / NANOSECONDS
         if seconds <= 0 or not evidence.number:
             return np.full(self._count, IDLE)
         attention = np.array(evidence.attention or [0.0] * len(self._task.regions))
-        # A covered screen gives no blind time either, so it takes a look to show that it works.
+        # A covered screen has no blind time either, so only a look shows that the tracker works.
         looked = bool(attention.any() or evidence.away or evidence.arm_attention)
-        tracked = looked and evidence.blind < (1 - TRACKED) * seconds
+        tracked = looked and evidence.blind < (1 - TRACKED_SHARE) * seconds
         self._tracked = tracked or (self._tracked and evidence.actor != HUMAN)
         own = self._regions @ attention
         other = attention.sum() - own + evidence.away + evidence.blind * self._tracked
         return np.select(
-            [own >= ON_IT * seconds, other >= ELSEWHERE * seconds], [RELATED, UNRELATED]
+            [own >= RELATED_SHARE * seconds, other >= UNRELATED_SHARE * seconds],
+            [RELATED, UNRELATED],
         )
 
     def _visible(self, situation: Situation, due: list[int]) -> Bools:
@@ -120,8 +121,8 @@ class FeatureMaker:
         done = [] if seen.press == NOTHING else [seen.press]
         if evidence.actor == ROBOT:
             move = task.action_number(ROBOT, evidence.action)
-            meant = np.flatnonzero(self._meant).tolist()
-            done = [action for action in meant if takeover(task, seen.before, action) == move]
+            intended = np.flatnonzero(self._intended).tolist()
+            done = [action for action in intended if takeover(task, seen.before, action) == move]
         for action in done:
             self._effects[action] = (seen.before != seen.after) & self._sets[action], seen.after
         return np.isin(np.arange(self._count), list(self._effects))

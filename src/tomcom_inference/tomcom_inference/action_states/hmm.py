@@ -18,31 +18,31 @@ FEATURES = {
 PRECONDITIONS, REACTION, ACTIVITY, EFFECTS = range(len(FEATURES))
 LOWEST = np.array([0, -1, -1, 0])  # the number of each feature's first value
 SIZES = tuple(len(values) for values in FEATURES.values())
-FLOOR = 1e-9  # of a feature's chance, so that nothing that she does is impossible
+FLOOR = 1e-9  # of a feature's chance, so that no observation is impossible
 
 
 @dataclass(frozen=True, eq=False)
 class Hmm:
-    """Features lie along the last axis of an array, with the numbers of the paper."""
+    """`features` is [..., feature], with the values numbered as in the paper, from `LOWEST`."""
 
     start: Floats  # [state]: at the first observation
     transitions: Floats  # [state, next state]
     emissions: tuple[Floats, ...]  # for each feature, [state, value]
 
     def likelihood(self, features: Ints) -> Floats:
-        """[..., state]: the chance of the features, which are independent given the state."""
+        """[..., state]: p(features | state). They are independent given the state."""
         values = features - LOWEST
         chances = [np.maximum(e.T[values[..., f]], FLOOR) for f, e in enumerate(self.emissions)]
         return np.asarray(np.prod(chances, axis=0))
 
     def update(self, before: Floats | None, features: Ints) -> Floats:
-        """[..., state]: its chance given all features so far. `before` is None at first."""
+        """[..., state]: p(state | features so far). `before` is the last result, or None."""
         predicted = self.start if before is None else before @ self.transitions
         joint = predicted * self.likelihood(features)
         return np.asarray(joint / joint.sum(axis=-1, keepdims=True))
 
     def filtered(self, features: Ints) -> Floats:
-        """[time, ..., state]: `update` along the first axis."""
+        """[time, ..., state]: p(state at t | features up to t)."""
         chances: list[Floats] = []
         for now in features:
             chances.append(self.update(chances[-1] if chances else None, now))

@@ -21,7 +21,7 @@ PRECISION = 1e-5  # a round that moves no chance by more is the last
 def stretches(runs: Iterable[Sequence[Features]]) -> list[Ints]:
     """Each action's features while it was due and at the next evidence, batched by length.
 
-    At other times nearly all are `unrelated`, and would teach that nobody who is ready ever idles.
+    Other times are left out. They are nearly all `unrelated`, which would swamp the state `ready`.
     """
     batches = defaultdict(list)
     for run in runs:
@@ -49,20 +49,20 @@ def log_likelihood(hmm: Hmm, batches: Sequence[Ints]) -> float:
 
 
 def expected_counts(hmm: Hmm, features: Ints) -> list[Floats]:
-    """How often each entry of the start, the transitions and each emission is used in a batch."""
+    """The E step: a batch's expected counts for the start, transitions and each emission."""
     filtered = hmm.filtered(features)
-    smoothed, moves = filtered.copy(), np.zeros_like(hmm.transitions)
+    smoothed, transitions = filtered.copy(), np.zeros_like(hmm.transitions)
     for t in reversed(range(len(features) - 1)):
         predicted = filtered[t] @ hmm.transitions
         ratio = smoothed[t + 1] / np.where(predicted > 0, predicted, 1.0)
-        moves += hmm.transitions * (filtered[t].T @ ratio)
+        transitions += hmm.transitions * (filtered[t].T @ ratio)
         smoothed[t] = filtered[t] * (ratio @ hmm.transitions.T)
     values = features - LOWEST
     emitted = [
         np.einsum("tas,tav->sv", smoothed, np.eye(emission.shape[1])[values[..., f]])
         for f, emission in enumerate(hmm.emissions)
     ]
-    return [smoothed[0].sum(axis=0), moves, *emitted]
+    return [smoothed[0].sum(axis=0), transitions, *emitted]
 
 
 def learn(prior: Hmm, batches: Sequence[Ints]) -> Hmm:

@@ -21,10 +21,10 @@ from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.model.task import Region, Task
 
 MARGIN = 0.1  # of the screen, beyond which a look is at something else
-FAR = 9  # screens; wilder coordinates would overflow
+FAR = 9  # screen widths; coordinates are clipped to this, or they could overflow
 IN_VIEW = 2 * NANOSECONDS  # for which a report that her page is in view holds
 
-Covers = list[tuple[float, float]]  # from and until when her screen showed nothing
+Intervals = list[tuple[float, float]]  # from and until when her screen showed nothing
 
 
 @dataclass(frozen=True)
@@ -32,8 +32,8 @@ class PooledGaze:
     """The gaze of one evidence."""
 
     points: Floats  # [look, x / y]
-    seconds: Floats  # [look, region]: for how long it showed what it shows now
-    blind: float
+    seconds: Floats  # [look, region]: of the look, since the region's content last changed
+    blind: float  # seconds without gaze
     away: float  # seconds at neither the screen nor a board
 
     def attention(self, regions: Sequence[Region], width: float) -> tuple[float, ...]:
@@ -52,29 +52,29 @@ class GazePool:
         self.arm = ArmWatch()
         self._timeline = GazeTimeline(latest.stamp)
         self._state = latest.state
-        # What she always knows may change without outdating a look.
+        # [region]: the aspects whose change makes an earlier look at it out of date.
         self._shows = [[j for j in r.aspects.tolist() if not task.known[j]] for r in task.regions]
         self._changed_at = [-inf] * len(task.regions)
-        self._pauses: Covers = []
-        self._blanks: Covers = []  # the last has no end
+        self._pauses: Intervals = []
+        self._blanks: Intervals = []  # the last has no end
         self._looks: list[tuple[ScreenGaze, float, list[float]]] = []  # seconds in all, by region
 
     def pause(self, pause: Pause) -> None:
-        """While her screen is covered, neither her gaze nor its lack tells anything."""
+        """During a pause, neither her gaze nor its absence counts."""
         if not pause.paused:
-            self._pauses = _before(self._pauses, pause.stamp)
-        elif not _lasts(self._pauses):
+            self._pauses = _cut_at(self._pauses, pause.stamp)
+        elif not _is_open(self._pauses):
             self._pauses.append((pause.stamp, inf))
 
     def blank(self, blank: Pause) -> None:
-        """The same while her page is not in view. The run goes on, and she may watch the arm."""
+        """Nor do they while her page is not in view, but her gaze at the arm still does."""
         since = blank.stamp + (0 if blank.paused else IN_VIEW)
-        self._blanks = [*_before(self._blanks, blank.stamp), (since, inf)]
+        self._blanks = [*_cut_at(self._blanks, blank.stamp), (since, inf)]
 
     def add(self, gaze: ScreenGaze) -> None:
         # No evidence takes the samples of a pause, and they would pile up.
         pauses = self._pauses
-        if _lasts(pauses) and not -PATIENCE < gaze.stamp - pauses[-1][0] <= LONGEST_SAMPLE:
+        if _is_open(pauses) and not -PATIENCE < gaze.stamp - pauses[-1][0] <= LONGEST_SAMPLE:
             return
         if not (isfinite(gaze.x) and isfinite(gaze.y)):
             gaze = replace(gaze, known=False)
@@ -93,8 +93,8 @@ class GazePool:
         if self._timeline.is_set_back(evidence.stamp):
             elapsed += self._count(self._timeline.restart(evidence.stamp))
             self._changed_at = [-inf] * len(self._shows)
-            self._pauses = [(evidence.stamp, inf)] if _lasts(self._pauses) else []
-            self._blanks = [(-inf, inf)] if _lasts(self._blanks) else []
+            self._pauses = [(evidence.stamp, inf)] if _is_open(self._pauses) else []
+            self._blanks = [(-inf, inf)] if _is_open(self._blanks) else []
         elapsed += self._count(self._timeline.take(evidence.stamp))
         for r, aspects in enumerate(self._shows):
             if any(evidence.state[j] != self._state[j] for j in aspects):
@@ -110,39 +110,40 @@ class GazePool:
         )
 
     def _count(self, stretch: Stretch) -> float:
-        """Keep its looks, and give the seconds for which her screen showed something."""
+        """Store the stretch's looks, and return the seconds for which her screen was visible."""
         for span in stretch.spans:
             self._count_span(span)
         self.arm.add_spans(stretch.spans)
-        shown = self._shown(stretch.start, stretch.end)
-        for covers in (self._pauses, self._blanks):
-            covers[:] = [cover for cover in covers if cover[1] > stretch.end]
-        return shown
+        visible = self._visible_seconds(stretch.start, stretch.end)
+        for intervals in (self._pauses, self._blanks):
+            intervals[:] = [interval for interval in intervals if interval[1] > stretch.end]
+        return visible
 
     def _count_span(self, span: Span) -> None:
         start, end, gaze = span
-        if seconds := self._shown(start, end):
+        if seconds := self._visible_seconds(start, end):
             by_region = [
-                seconds if at <= start else self._shown(at, end) for at in self._changed_at
+                seconds if at <= start else self._visible_seconds(at, end)
+                for at in self._changed_at
             ]
             self._looks.append((gaze, seconds, by_region))
 
-    def _shown(self, start: float, end: float) -> float:
-        shown = 0.0
+    def _visible_seconds(self, start: float, end: float) -> float:
+        visible = 0.0
         for since, until in sorted(self._pauses + self._blanks):  # which may overlap
             if since < until:
-                shown += max(0, min(end, since) - start)
+                visible += max(0, min(end, since) - start)
                 start = max(start, until)
-        return (shown + max(0, end - start)) / NANOSECONDS
+        return (visible + max(0, end - start)) / NANOSECONDS
 
 
-def _lasts(covers: Covers) -> bool:
-    return bool(covers) and covers[-1][1] == inf
+def _is_open(intervals: Intervals) -> bool:
+    return bool(intervals) and intervals[-1][1] == inf
 
 
-def _before(covers: Covers, stamp: int) -> Covers:
-    """Cut at the newest stamp. What lies beyond it is from before the clock was set back."""
-    return [(since, min(until, stamp)) for since, until in covers if since < stamp]
+def _cut_at(intervals: Intervals, stamp: int) -> Intervals:
+    """Ended at the stamp. Anything later dates from before the clock was set back."""
+    return [(since, min(until, stamp)) for since, until in intervals if since < stamp]
 
 
 def _is_away(gaze: ScreenGaze) -> bool:

@@ -6,13 +6,13 @@ from typing import NamedTuple
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import ScreenGaze
 
-# A sample speaks for the time since the one before it, but not for a gap in the stream.
+# A sample covers the time since the one before it, up to this.
 LONGEST_SAMPLE = NANOSECONDS // 10
-# Unknown samples between known ones this close are no blink, but a poorly tracked second eye.
-FLICKER = NANOSECONDS // 40
-DISORDER = NANOSECONDS // 5  # by which one eye's samples may trail the other's
-PATIENCE = NANOSECONDS  # for samples that are on their way
-CLOCK_STEP = NANOSECONDS  # a smaller one needs no care
+# Unknown samples between known ones this close come from a poorly tracked eye, not a blink.
+LONGEST_DROPOUT = NANOSECONDS // 40
+EYE_LAG = NANOSECONDS // 5  # by which one eye's samples may trail the other's
+PATIENCE = NANOSECONDS  # how long to wait for late samples
+CLOCK_STEP = NANOSECONDS  # the least jump back that counts as setting the clock back
 
 
 class Span(NamedTuple):
@@ -22,7 +22,7 @@ class Span(NamedTuple):
 
 
 class Stretch(NamedTuple):
-    """Outside its spans, her gaze is unknown."""
+    """A period of time. Outside its spans, her gaze is unknown."""
 
     start: int
     end: int
@@ -33,7 +33,7 @@ class GazeTimeline:
     """Each moment is handed out once, in whatever order and however late its samples come."""
 
     def __init__(self, stamp: int) -> None:
-        self._settled = stamp  # all time up to here has been handed out
+        self._released = stamp  # all time up to here has been handed out
         self._taken = stamp  # of the last `take`
         self._waiting: list[ScreenGaze] = []
         self._newest = self._newest_known = stamp - 2 * PATIENCE
@@ -45,39 +45,39 @@ class GazeTimeline:
             self._newest_known = max(self._newest_known, gaze.stamp)
 
     def is_set_back(self, stamp: int) -> bool:
-        """Whether the clock was set back. One old stamp alone may be a press that was held up."""
-        past = self._settled - CLOCK_STEP
+        """Whether the clock was set back. A single old stamp may only be a delayed press."""
+        past = self._released - CLOCK_STEP
         return stamp < past and (self._taken < past or any(g.stamp < past for g in self._waiting))
 
     def restart(self, stamp: int) -> Stretch:
-        """Go on by a clock that was set back. Gives what was left by the old one."""
-        early = [gaze for gaze in self._waiting if gaze.stamp < self._settled - CLOCK_STEP]
-        rest = self._settle(max(self._settled, self._newest))
-        self._settled = self._taken = min([stamp, *(gaze.stamp for gaze in early)])
-        self._newest = self._newest_known = self._settled - 2 * PATIENCE
+        """Continue on a clock that was set back. Returns the rest of the time on the old one."""
+        early = [gaze for gaze in self._waiting if gaze.stamp < self._released - CLOCK_STEP]
+        rest = self._release(max(self._released, self._newest))
+        self._released = self._taken = min([stamp, *(gaze.stamp for gaze in early)])
+        self._newest = self._newest_known = self._released - 2 * PATIENCE
         for gaze in early:
             self.add(gaze)
         return rest
 
     def take(self, stamp: int) -> Stretch:
         """The time since the last stretch, up to `stamp` or to where the tracker has got."""
-        trailing = self._newest - self._newest_known <= DISORDER
+        trailing = self._newest - self._newest_known <= EYE_LAG
         reached = self._newest_known if trailing else self._newest
         end = reached if stamp - PATIENCE < reached < stamp else stamp
         self._taken = stamp
-        return self._settle(max(end, self._settled))
+        return self._release(max(end, self._released))
 
-    def _settle(self, end: int) -> Stretch:
-        start, spans = self._settled, []
+    def _release(self, end: int) -> Stretch:
+        start, spans = self._released, []
         samples = sorted((g for g in self._waiting if g.stamp > start), key=attrgetter("stamp"))
         previous = known = start
         for gaze in samples:
             if gaze.known:
-                since = known if gaze.stamp - known <= FLICKER else previous
+                since = known if gaze.stamp - known <= LONGEST_DROPOUT else previous
                 span = Span(max(since, gaze.stamp - LONGEST_SAMPLE), min(gaze.stamp, end), gaze)
                 if span.start < span.end:
                     spans.append(span)
                 known = gaze.stamp
             previous = gaze.stamp
-        self._settled, self._waiting = end, [gaze for gaze in samples if gaze.stamp > end]
+        self._released, self._waiting = end, [gaze for gaze in samples if gaze.stamp > end]
         return Stretch(start, end, spans)

@@ -13,7 +13,7 @@ from tomcom_tasks.model.arrays import States
 
 
 class GuardedFilter:
-    """After a hang or an exit, a new filter catches up on all but the fatal observations."""
+    """After a hang or an exit, a new filter is given all observations but those that ended one."""
 
     def __init__(self, name: str, make: FilterMaker, model: HumanModel, start: States) -> None:
         self._task = model.task

@@ -6,7 +6,7 @@ from math import prod
 import numpy as np
 
 from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
-from tomcom_inference.human.choice import ChoiceRule, choose_all
+from tomcom_inference.human.choice import ChoiceRule, action_chances
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN
@@ -14,8 +14,8 @@ from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.pomdp.person_values import solved_values
 
-FLOOR = 1e-6  # a belief of exactly 0 has no logit, and nothing could correct it
-LEAST_LIKELIHOOD = 1e-12  # keeps the surprise finite when she does the unexplainable
+FLOOR = 1e-6  # the least probability; 0 has no logit, and no evidence could raise it
+LEAST_LIKELIHOOD = 1e-12  # keeps the surprise finite when no belief explains her choice
 MAX_PERCEPTS = 256
 
 
@@ -27,9 +27,11 @@ class HumanModel:
         self.parameters = parameters
         self.action_count = len(task.actions_of(HUMAN))
         reliability = np.clip([sense.reliability for sense in task.senses], FLOOR, 1 - FLOOR)
-        # The chance of the right reading, and of each wrong one.
-        self.right = reliability
-        self.wrong = (1 - reliability) / np.array([sense.readings - 1 for sense in task.senses])
+        # [sense]: the chance of the right reading, and of each wrong one.
+        self.right_reading = reliability
+        self.wrong_reading = (1 - reliability) / np.array(
+            [sense.readings - 1 for sense in task.senses]
+        )
         self._plans = solved_values(task) if parameters.person_values == "solver" else None
         deep = parameters.person_depth == 2 and not self._plans
         self._percepts = self._all_percepts() if deep else None
@@ -37,11 +39,12 @@ class HumanModel:
             parameters.rationality,
             parameters.lapse,
             percepts=1 if self._percepts is None else len(self._percepts),
-            seconds=1 if self._percepts is None else self.action_count,
+            second_actions=1 if self._percepts is None else self.action_count,
         )
+        self.terms_are_q = not deep and not self._plans
         if self._plans:  # whole plans take the place of second actions
-            self.rule = self.rule._replace(seconds=self._plans(task.start[None]).shape[-1])
-        # The action NOTHING finds the zeros at the end.
+            self.rule = self.rule._replace(second_actions=self._plans(task.start[None]).shape[-1])
+        # [previous action, next action]: logits. The last row is zeros, for the index NOTHING.
         habits = task.habit_logits(parameters.habit_weights)
         self.habits = np.vstack([habits, np.zeros(self.action_count)])
 
@@ -55,8 +58,10 @@ class HumanModel:
         return np.array(list(product(*map(range, counts))), np.int64)
 
     def percept_chance(self, readings: Ints, percepts: Ints) -> Floats:
-        """The chance of `percepts` where the senses should read `readings`; they broadcast."""
-        return np.asarray(np.where(readings == percepts, self.right, self.wrong).prod(axis=-1))
+        """p(percepts | the true readings). Both are [..., sense], and they broadcast."""
+        return np.asarray(
+            np.where(readings == percepts, self.right_reading, self.wrong_reading).prod(axis=-1)
+        )
 
     def terms(self, states: States) -> Floats:
         """[state, (action, percept, second action)], whose average gives any belief's values.
@@ -73,7 +78,7 @@ class HumanModel:
         for action in range(self.action_count):
             after, rewards, _ = task.step(states, action)
             if action == task.wait:
-                # It has its price, and then she must choose knowing no more than after any other.
+                # Waiting costs its loss, and shows her no more than a press would.
                 rewards = task.q_values(states)[:, action] - task.value(states)
             values = rewards[:, None] + task.q_values(after)
             chances = self.percept_chance(task.readings(after)[:, None], self._percepts)
@@ -82,24 +87,24 @@ class HumanModel:
         return terms.reshape(len(states), -1)
 
     def offered(self, truth: States) -> Bools:
-        """She sees which buttons are lit, so she chooses among the true ones."""
-        return self.task.offered(truth[None])[0, : self.action_count].copy()
+        """[action]: what she can choose. She sees the lit buttons, so the truth decides."""
+        return self.task.offered(truth[None])[0, : self.action_count]
 
     def chances(self, terms: Floats, truth: States, previous: int = NOTHING) -> Floats:
-        """[belief, action], from each belief's average of `terms`."""
-        return choose_all(self.rule, terms, self.offered(truth), self.habits[previous])
+        """[belief, action]: p(action | belief), from each belief's average of `terms`."""
+        return action_chances(self.rule, terms, self.offered(truth), self.habits[previous])
 
     def predict(self, posterior: Posterior, truth: States, previous: int = NOTHING) -> Floats:
-        """[action]: the chance that she does it next."""
+        """[action]: the posterior predictive distribution of her next action."""
         terms = posterior.shares @ self.terms(posterior.states)
         return posterior.weights @ self.chances(terms, truth, previous)
 
     def dawdle(self, seen: Observation) -> float:
-        """The chance of her choice that owes nothing to her belief or to a lapse."""
+        """The chance that she makes this choice whatever she believes: only waiting has one."""
         return self.parameters.dawdle if seen.choice == self.task.wait else 0.0
 
     def likelihood(self, terms: Floats, seen: Observation) -> Floats:
-        """[belief]: the chance of `seen.choice`, from each belief's average of `terms`.
+        """[belief]: p(`seen.choice` | belief), from each belief's average of `terms`.
 
         It is above 0. Do not ask when she made no choice.
         """
@@ -107,7 +112,7 @@ class HumanModel:
         return self.with_dawdling(chances, seen)
 
     def with_dawdling(self, chances: Floats, seen: Observation) -> Floats:
-        """The likelihood of her choice, from the chance that she means it."""
+        """The likelihood of her choice, from its chance under the choice rule."""
         dawdle = self.dawdle(seen)
         return np.maximum(dawdle + (1 - dawdle) * chances, LEAST_LIKELIHOOD)
 
@@ -116,16 +121,18 @@ class HumanModel:
     ) -> tuple[float, Floats]:
         """The log-likelihood of her choice, and its gradient by the belief's logarithms."""
         terms = self.terms(states)
-        sums = share @ terms
-        likelihood = float(self.likelihood(sums[None], seen)[0])
+        expected = share @ terms
+        likelihood = float(self.likelihood(expected[None], seen)[0])
         # Each maximum is linear near the belief: keep the second action that attains it.
         shape = (self.action_count, *self.rule[2:])
-        best = sums.reshape(shape).argmax(axis=-1)[None, ..., None]
+        best = expected.reshape(shape).argmax(axis=-1)[None, ..., None]
         values = np.take_along_axis(terms.reshape(-1, *shape), best, axis=-1).sum(axis=(2, 3))
-        steady = self.rule._replace(lapse=0.0)
-        soft = choose_all(steady, sums[None], self.offered(seen.before), self.habits[seen.previous])
-        by_value = -soft[0, seen.choice] * soft[0]
-        by_value[seen.choice] += soft[0, seen.choice]
+        no_lapse = self.rule._replace(lapse=0.0)
+        softmax = action_chances(
+            no_lapse, expected[None], self.offered(seen.before), self.habits[seen.previous]
+        )
+        by_value = -softmax[0, seen.choice] * softmax[0]
+        by_value[seen.choice] += softmax[0, seen.choice]
         by_value *= self.rule.rationality * (1 - self.rule.lapse) * (1 - self.dawdle(seen))
         by_state = share * ((values - share @ values) @ by_value) / likelihood
         entries = (self.task.offsets[:-1] + states).ravel()

@@ -1,4 +1,4 @@
-"""Which outcomes of her own presses are news to her."""
+"""The outcomes of her own presses that she has already seen."""
 
 from dataclasses import dataclass, replace
 
@@ -10,20 +10,20 @@ from tomcom_tasks.model.tries import refuted_values
 
 @dataclass(frozen=True)
 class OutcomeMemory:
-    """The same outcome again teaches nothing, so one who persists in an error can get a hint."""
+    """She learns from an outcome only once, so a filter can still infer a persistent error."""
 
     task: Task
-    heed: float  # the chance that she takes one
-    had: frozenset[tuple[int, bytes]] = frozenset()
+    heed: float  # the chance that she learns from a new outcome
+    past: frozenset[tuple[int, bytes]] = frozenset()
 
     def after(self, seen: Observation, aspects: Ints) -> tuple["OutcomeMemory", dict[int, Bools]]:
-        """Also, if her press is news, the values that it refutes of each of these aspects."""
+        """The new memory and, for a new outcome, {aspect: [value] whether it is refuted}."""
         if not self.heed:
             return self, {}
         press = seen.press, seen.before, seen.after
         false = {j: refuted_values(self.task, *press, j) for j in aspects.tolist()}
         parts: list[Ints | States | Bools] = [aspects, seen.before[aspects], *false.values()]
-        lesson = seen.press, b"".join(part.tobytes() for part in parts)
-        if not false or lesson in self.had:
+        outcome = seen.press, b"".join(part.tobytes() for part in parts)
+        if not false or outcome in self.past:
             return self, {}
-        return replace(self, had=self.had | {lesson}), false
+        return replace(self, past=self.past | {outcome}), false

@@ -7,7 +7,7 @@ import numpy as np
 from tomcom_tasks.model.arrays import Floats, Ints, States, compiled
 from tomcom_tasks.model.task import Task
 
-# However many combinations the fixed aspects have, the others keep this many.
+# However many combinations the fixed aspects have, the changing ones get this many.
 CHANGING_SETTINGS = 8
 
 
@@ -19,18 +19,18 @@ def likely_states(task: Task, belief: Floats, truth: States, limit: int) -> tupl
     """
     free = np.flatnonzero(task.matters(truth) & ~task.known)
     fixed, changing = free[task.fixed[free]], free[~task.fixed[free]]
-    spare = min(CHANGING_SETTINGS, prod(len(task.aspects[j].values) for j in changing))
-    rules = _likeliest(belief, task.offsets, fixed, max(1, limit // spare))
-    places = _likeliest(belief, task.offsets, changing, limit // len(rules))
-    states = np.tile(truth, (len(rules), len(places), 1))
-    states[:, :, fixed] = rules[:, None]
-    states[:, :, changing] = places
+    reserved = min(CHANGING_SETTINGS, prod(len(task.aspects[j].values) for j in changing))
+    of_fixed = _likeliest(belief, task.offsets, fixed, max(1, limit // reserved))
+    of_changing = _likeliest(belief, task.offsets, changing, limit // len(of_fixed))
+    states = np.tile(truth, (len(of_fixed), len(of_changing), 1))
+    states[:, :, fixed] = of_fixed[:, None]
+    states[:, :, changing] = of_changing
     return states.reshape(-1, len(truth)), free
 
 
 @compiled
 def _likeliest(belief: Floats, offsets: Ints, aspects: Ints, count: int) -> States:
-    """The likeliest combinations of some aspects' values. A beam is exact for a product."""
+    """[combination, aspect]: the `count` likeliest. A beam search is exact for a product."""
     combinations, chances = np.zeros((1, len(aspects)), np.int16), np.ones(1)
     for column, j in enumerate(aspects):
         size = offsets[j + 1] - offsets[j]
@@ -45,9 +45,9 @@ def _likeliest(belief: Floats, offsets: Ints, aspects: Ints, count: int) -> Stat
 
 
 @compiled
-def spread(beliefs: Floats, offsets: Ints, states: States, aspects: Ints) -> Floats:
-    """[belief, state]: the product over some aspects, scaled to sum to 1 over the states."""
-    # With beliefs along the inner axis, the processor multiplies several at once.
+def state_shares(beliefs: Floats, offsets: Ints, states: States, aspects: Ints) -> Floats:
+    """[belief, state]: p(state | factored belief) over `aspects`, normalised on these states."""
+    # Beliefs run along the inner axis, so that the loops are vectorised.
     by_entry, shares = beliefs.T.copy(), np.ones((len(states), len(beliefs)))
     totals = np.zeros(len(beliefs))
     for k in range(len(states)):

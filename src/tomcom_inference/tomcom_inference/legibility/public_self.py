@@ -93,9 +93,9 @@ class PublicSelf:
     def after(self, action: Floats) -> "PublicSelf":
         """Once the actor has taken this action, and both have looked again."""
         worlds, observer, credited, goals, projected = (
-            each[0] for each in self._branches(action[None])
+            each[0] for each in self._predict(action[None])
         )
-        # One scale for all worlds: their ratios make motion evidence about what is out of view.
+        # Not normalised by world: the ratios between worlds are evidence about what she cannot see.
         return replace(
             self,
             worlds=worlds,
@@ -109,16 +109,16 @@ class PublicSelf:
         """[goal]: the chance that the observer credits the actor with it."""
         return _normalised(self.actor @ self.observer @ self.credited @ self.goals)
 
-    def foresee(self, actions: Floats) -> Floats:
+    def attributed_after(self, actions: Floats) -> Floats:
         """[action, goal]: `attributed` after each action."""
-        _, observer, credited, goals, _ = self._branches(actions)
+        _, observer, credited, goals, _ = self._predict(actions)
         return _normalised(((self.actor @ observer)[:, None] @ credited @ goals)[:, 0])
 
-    def project(self, actions: Floats) -> Floats:
-        """`foresee` for an observer who is wrongly taken to know all that the actor knows."""
+    def projected_after(self, actions: Floats) -> Floats:
+        """`attributed_after`, for an observer who is taken to know all that the actor knows."""
         return _normalised(self.actor @ (self.projected * self.motion.policy(self.worlds, actions)))
 
-    def _branches(self, actions: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+    def _predict(self, actions: Floats) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         chances = self.motion.policy(self.worlds, actions)
         seen = self.observer_sight.sees_actor(self.worlds)[:, None]
         worlds = self.motion.advance(self.worlds, actions)

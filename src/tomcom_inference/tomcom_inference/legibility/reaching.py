@@ -17,10 +17,10 @@ from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import Place, ReachPlan, RobotStatus, ScreenGaze
 from tomcom_tasks.model.arrays import Bools, Floats
 
-# She expects short paths: each centimetre of needless way makes one e^1.5 times less likely.
+# She expects short paths: each centimetre of detour makes a path e^1.5 times less likely.
 DIRECTNESS = 150.0
 STEP_METRES = 0.01
-# A gaze sample speaks for the arm's positions up to this long before it.
+# A gaze sample applies to the arm's positions up to this long before it.
 GLANCE_SECONDS = 0.1
 MOST_WAITING = 1000  # of the arm's positions, for gaze that comes late
 
@@ -89,7 +89,7 @@ def minds_at(plan: ReachPlan, start: Sequence[float], board: str) -> PublicSelf:
     return minds.perceiving(robots.agreement(minds.worlds)[0])
 
 
-class Reading:
+class PathObserver:
     """What she learns from one approach, by where the tool really went and she really looked."""
 
     def __init__(self, plan: ReachPlan) -> None:
@@ -118,18 +118,18 @@ class Reading:
         if self._minds is None:
             return 0.0
         guess = 1 / len(self.plan.goals)
-        return max(0.0, float(self._caught_up().attributed()[0] - guess) / (1 - guess))
+        return max(0.0, float(self._advanced().attributed()[0] - guess) / (1 - guess))
 
     def _follow(self, position: Sequence[float], board: str) -> None:
         if self._minds is None:
             self._minds = minds_at(self.plan, position, board)
         elif board != self._board:
-            self._minds = self._caught_up().seen_by(view_of(self.plan, board))
+            self._minds = self._advanced().seen_by(view_of(self.plan, board))
         elif dist(position, self._minds.worlds[0, :3]) > STEP_METRES:
-            self._minds = self._caught_up()
+            self._minds = self._advanced()
         self._board, self._position = board, position
 
-    def _caught_up(self) -> PublicSelf:
+    def _advanced(self) -> PublicSelf:
         assert self._minds
         return self._minds.after(self._position - self._minds.worlds[0, :3])
 

@@ -1,4 +1,4 @@
-"""The robot node's end of the action `robot/press`."""
+"""The robot node's client of the action `robot/press`."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -9,7 +9,7 @@ from std_srvs.srv import Trigger
 
 from tomcom_msgs.action import PressButton
 from tomcom_planner.motion.reach import plan_reach, straightened, usable
-from tomcom_planner.motion.watching import Watching
+from tomcom_planner.motion.watched_board import WatchedBoard
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import Light, ReachPlan, RobotLayout, RobotStatus
@@ -19,7 +19,7 @@ from tomcom_ros.node.run import RunNode
 STALE_SECONDS = 1.0  # of the arm's status
 # An arm at rest with no result for this long has lost the goal, as after a restart of its node.
 LOST_SECONDS = 3.0
-# The pause after a reach that led to no step, so that a dead button is not hammered.
+# The pause after a reach that led to no step, so that a dead button is not pressed at once again.
 RETRY_SECONDS = 2.0
 # After so many such reaches in a row, the arm waits for the operator.
 MOST_TRIES = 3
@@ -40,18 +40,18 @@ class Arm:
         self._heard_at = self._moved_at = self._ended_at = 0
         self._reach = 0  # counts them, so that a late answer to an earlier one is ignored
         self._busy = self._cancelled = self._given_up = False
-        self._open = False  # the last reach is not yet counted, cancelled or judged a miss
+        self._unconfirmed = False  # the last reach is not yet a step, cancelled or a miss
         self._misses, self._failure = 0, ""
         self._goal: Any = None
         self._layout: RobotLayout | None = None
         self._plan: ReachPlan | None = None
         self._announce = node.sender(topics.REACH_PLANS)
-        self._watching = Watching()
+        self._watched = WatchedBoard()
         node.listen(topics.ROBOT_STATUS, self._on_status)
-        # The arm's node may well be older than the run, whose own `listen` would ignore this.
+        # The layout may date from before the run, and `RunNode.listen` drops such messages.
         BaseNode.listen(node, topics.ROBOT_LAYOUT, self._on_layout)
         if node.settings.legible:
-            node.listen(topics.GAZE, self._watching.add)
+            node.listen(topics.GAZE, self._watched.add)
 
     def free(self) -> bool:
         """Whether a press can start now."""
@@ -60,10 +60,10 @@ class Arm:
             return False
         if self._busy and self._since(self._moved_at) > LOST_SECONDS:
             self._end("The arm did not answer.")
-        if self._busy or (self._open and self._since(self._ended_at) < RETRY_SECONDS):
+        if self._busy or (self._unconfirmed and self._since(self._ended_at) < RETRY_SECONDS):
             return False
-        if self._open and status.ready:
-            self._miss()
+        if self._unconfirmed and status.ready:
+            self._count_miss()
         if self._given_up:
             return False
         return status.ready and not status.phase and bool(self._client.server_is_ready())
@@ -72,8 +72,8 @@ class Arm:
         """`offered` are the robot's moves, any of which she might take for its goal."""
         self._send(light.board, light.button, self._planned(light, offered))
 
-    def _miss(self) -> None:
-        self._open, self._misses = False, self._misses + 1
+    def _count_miss(self) -> None:
+        self._unconfirmed, self._misses = False, self._misses + 1
         problem = self._failure or UNREPORTED
         if self._misses >= MOST_TRIES:
             self._given_up = True
@@ -83,8 +83,8 @@ class Arm:
                 self._stop.call_async(Trigger.Request())
         self._node.complain(problem)
 
-    def _start_afresh(self) -> None:
-        self._open, self._misses, self._given_up = False, 0, False
+    def _reset_misses(self) -> None:
+        self._unconfirmed, self._misses, self._given_up = False, 0, False
         self._node.complain("")
 
     def _planned(self, light: Light, offered: Sequence[Light]) -> ReachPlan | None:
@@ -96,7 +96,7 @@ class Arm:
             layout,
             layout.rest or status.position,
             [(each.board, each.button) for each in (light, *offered)],
-            self._watching.board(node.now()),
+            self._watched.board(node.now()),
             node.settings,
         )
         return plan and replace(plan, action=light.action)
@@ -107,17 +107,17 @@ class Arm:
             goal.via, self._node.details["reach"] = plan.via, plan.reason
             self._announce(replace(plan, stamp=self._node.now()))
         self._reach += 1
-        self._busy, self._cancelled, self._open, self._goal = True, False, True, None
+        self._busy, self._cancelled, self._unconfirmed, self._goal = True, False, True, None
         self._moved_at, reach = self._node.now(), self._reach
         sent = self._client.send_goal_async(goal)
         sent.add_done_callback(lambda done: self._on_accepted(reach, done.result()))
 
     def pressed(self) -> None:
         """The task has counted this reach's press."""
-        self._start_afresh()
+        self._reset_misses()
 
     def cancel(self) -> None:
-        self._cancelled, self._open = True, False
+        self._cancelled, self._unconfirmed = True, False
         if self._busy and self._goal is not None:
             self._goal.cancel_goal_async()
 
@@ -134,7 +134,7 @@ class Arm:
 
     def _on_status(self, status: RobotStatus) -> None:
         if status.ready and self._status and not self._status.ready:
-            self._start_afresh()  # the operator has confirmed
+            self._reset_misses()  # the operator has confirmed
         self._status, self._heard_at = status, self._node.now()
         if status.phase:
             self._moved_at = self._heard_at

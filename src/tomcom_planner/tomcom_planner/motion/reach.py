@@ -25,12 +25,12 @@ JUDGED_AT = 0.5
 CLEAR = 0.9  # a chance of naming the goal that leaves no doubt
 SHORTEST_BENT = 0.05  # metres
 MARGIN = 0.005  # metres inside the workspace
-# What the tool loses by trailing the poses of a curve. Only the stand-in has been timed.
+# The time that the tool lags behind the poses of a curve. Only the stand-in has been timed.
 TRAILING_SECONDS = 0.3
 
 
 def usable(layout: RobotLayout) -> bool:
-    """Another lab's node may publish anything."""
+    """Whether its numbers are complete and finite. It may come from another lab's node."""
     points = [point for place in layout.places for point in (place.pressed, place.front)]
     points += [layout.rest] if layout.rest else []
     points += [layout.lower, layout.upper] if layout.lower else []
@@ -149,6 +149,7 @@ def _bends(path: Floats) -> Iterator[Floats]:
 
 
 def _clarity(minds: PublicSelf, path: Floats, length: float) -> float:
+    """p(she attributes the true goal), after watching the first `length` metres of the path."""
     for step in np.diff(curves.points_at(path, np.linspace(0, length, STEPS // 2 + 1)), axis=0):
         minds = minds.after(step)
     return float(minds.attributed()[0])

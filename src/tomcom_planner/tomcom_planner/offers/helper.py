@@ -1,4 +1,4 @@
-"""The part of the one loop that offers help, and gives it once she has accepted."""
+"""Offers help, and gives it once she has accepted."""
 
 from dataclasses import replace
 
@@ -34,11 +34,11 @@ class Helper:
     def decide(self, situation: Situation, decision: Decision) -> Decision:
         """The policy's decision, with an offer or with help where that is best."""
         self.estimate = estimate = self._estimator.update(situation)
-        step = self._follow(estimate)
+        step = self._update_strategy(estimate)
         self._takeover = ""
         if step is None:
             return replace(decision, help_reason="No step of hers is due.")
-        values, reason = self._strategy.weigh()
+        values, reason = self._strategy.action_values()
         options = tuple(
             Option(name=n, value=float(v)) for n, v in zip(ACTIONS, values, strict=True)
         )
@@ -48,25 +48,25 @@ class Helper:
             return replace(decision, help_reason="The offer awaits her answer.")
         if values.argmax() == HELP and self._agreed is not None:
             return self._help(situation, decision, step)
-        # A hint mends the cause, so it goes first.
+        # A hint removes the cause of her trouble, so it goes before an offer.
         if values.argmax() != ASK or (decision.hint and self._hints_pass):
             return decision
         if refusal := self._foresight.refusal(OFFER, name):
             return replace(decision, help_reason=refusal)
         return replace(decision, hint=OFFER, action=name, reason=reason, helping=True)
 
-    def _follow(self, estimate: Estimate) -> int | None:
+    def _update_strategy(self, estimate: Estimate) -> int | None:
         """Tell the strategy what has happened, and give the step that matters now."""
         evidence, strategy = estimate.situation.evidence, self._strategy
         self._open = bool(evidence.offer and not evidence.answer)
         if replied := evidence.answer in REPLIES:
             about = self._task.action_number(HUMAN, evidence.offer)
-            strategy.hear(about, evidence.answer)
+            strategy.observe_reply(about, evidence.answer)
             self._agreed = about if evidence.answer == ACCEPTED else None
         taken_over = (evidence.actor, evidence.action) == (ROBOT, self._takeover)
-        settled = self._agreed is not None and not replied
-        settled &= bool(taken_over or evidence.dictated or evidence.actor == HUMAN)
-        if settled or estimate.features.progress or not estimate.features.due:
+        fulfilled = self._agreed is not None and not replied
+        fulfilled &= bool(taken_over or evidence.dictated or evidence.actor == HUMAN)
+        if fulfilled or estimate.features.progress or not estimate.features.due:
             self._begun, self._agreed = False, None
         if not estimate.features.due:
             return None
@@ -77,10 +77,10 @@ class Helper:
             )
         step = strategy.focus(estimate)
         if not self._begun:
-            strategy.begin(step)
+            strategy.reset(step)
             self._begun = True
         elif not (replied or self._open):
-            strategy.watch(estimate, step)
+            strategy.observe(estimate, step)
         return step
 
     def _help(self, situation: Situation, decision: Decision, step: int) -> Decision:

@@ -1,7 +1,7 @@
 """Whether to wait, offer or help with the step that is due, as a POMDP.
 
-Its state is the step's action state, and whether she wants help. So `help_needed` without the wish
-is the unwanted help, and `aborted`, `ready` and `not_ready` hold the intentions that are unknown.
+Its state is the step's action state, and whether she wants help. Help is unwanted in
+`help_needed` without that wish. Her intention is unknown in `aborted`, `ready` and `not_ready`.
 """
 
 from functools import lru_cache
@@ -16,11 +16,11 @@ from tomcom_tasks.pomdp.model import Pomdp
 
 ACTIONS = ("wait", "offer", "help")
 WAIT, ASK, HELP = range(len(ACTIONS))
-# The states: each action state before `done` with the wish, the same without, and two more.
+# The states: each action state before `done` with the wish for help, then without, then these two.
 WILLING, UNWILLING = np.arange(DONE), DONE + np.arange(DONE)
 AGREED, FINISHED = 2 * DONE, 2 * DONE + 1
 COUNT = FINISHED + 1
-# The observations: these, and then what the planner senses.
+# The observations: these, and then the sensor's readings.
 REPLIES = (ACCEPTED, DECLINED, IGNORED)
 
 # The chance that she accepts in each action state, if she wants help when she needs it.
@@ -32,7 +32,7 @@ SAMPLED_SEQUENCES, SAMPLED_LENGTH = 500, 100
 
 @lru_cache(maxsize=8)
 def confusion(hmm: Hmm) -> Floats:
-    """[state, estimate]: how often the filter names each state, on the model's own sequences."""
+    """[state, estimate]: p(the filter's likeliest state | true state), on sampled sequences."""
     states, features = hmm.sample(SAMPLED_LENGTH, SAMPLED_SEQUENCES, np.random.default_rng(0))
     counts = np.ones((len(STATES), len(STATES)))
     np.add.at(counts, (states, hmm.filtered(features).argmax(axis=-1)), 1)
@@ -40,24 +40,24 @@ def confusion(hmm: Hmm) -> Floats:
 
 
 def symbols(hmm: Hmm) -> Floats:
-    """[state, symbol]: the chance of each of the 36 combinations of raw features."""
+    """[state, symbol]: p(each of the 36 combinations of raw features | state)."""
     chances = hmm.likelihood(np.array(list(np.ndindex(SIZES))) + LOWEST).T
     return np.asarray(chances / chances.sum(axis=1, keepdims=True))
 
 
 def problem(model: OfferModel, sensor: Floats, acceptance: float) -> Pomdp:
-    """`sensor` is [action state, reading]. `acceptance` is the chance that she wants help."""
-    hmm, prices, wish = model.hmm, model.rewards, np.array([acceptance, 1 - acceptance])
+    """`sensor` is p(reading | action state). `acceptance` is the chance that she wants help."""
+    hmm, payoffs, wish = model.hmm, model.rewards, np.array([acceptance, 1 - acceptance])
     transitions = np.tile(np.eye(COUNT), (len(ACTIONS), 1, 1))
     observations = np.zeros((len(ACTIONS), COUNT, len(REPLIES) + sensor.shape[1]))
     rewards = np.zeros((len(ACTIONS), COUNT))
 
-    mind = (1 - CHANGE_OF_MIND) * np.eye(2) + CHANGE_OF_MIND * wish
-    transitions[WAIT, :AGREED, :AGREED] = np.kron(mind, hmm.transitions[:DONE, :DONE])
+    wish_transitions = (1 - CHANGE_OF_MIND) * np.eye(2) + CHANGE_OF_MIND * wish
+    transitions[WAIT, :AGREED, :AGREED] = np.kron(wish_transitions, hmm.transitions[:DONE, :DONE])
     transitions[WAIT, :AGREED, FINISHED] = np.tile(hmm.transitions[:DONE, DONE], 2)
     observations[WAIT, :, len(REPLIES) :] = sensor[[*WILLING, *WILLING, HELP_NEEDED, DONE]]
-    rewards[:, [WILLING[HELP_NEEDED], UNWILLING[HELP_NEEDED], AGREED]] = prices.stuck
-    rewards[WAIT, :AGREED] += prices.goal * transitions[WAIT, :AGREED, FINISHED]
+    rewards[:, [WILLING[HELP_NEEDED], UNWILLING[HELP_NEEDED], AGREED]] = payoffs.stuck
+    rewards[WAIT, :AGREED] += payoffs.goal * transitions[WAIT, :AGREED, FINISHED]
 
     # An offer lasts until her answer. Once she has said no, she does not want another.
     transitions[ASK, WILLING, AGREED] = ACCEPTS
@@ -67,14 +67,14 @@ def problem(model: OfferModel, sensor: Floats, acceptance: float) -> Pomdp:
     observations[ASK, [*UNWILLING, FINISHED], REPLIES.index(DECLINED)] = ANSWERS
     observations[ASK, :, REPLIES.index(IGNORED)] = 1 - observations[ASK].sum(axis=1)
     replies = transitions[ASK, :AGREED] @ observations[ASK, :, : len(REPLIES)]
-    rewards[ASK, :AGREED] += replies @ [prices.approval, prices.disapproval, prices.no_answer]
+    rewards[ASK, :AGREED] += replies @ [payoffs.approval, payoffs.disapproval, payoffs.no_answer]
 
     # Help to which she has not agreed only annoys her, so the best plan never gives it.
     transitions[HELP], observations[HELP] = transitions[WAIT], observations[WAIT]
     transitions[HELP, AGREED] = np.eye(COUNT)[FINISHED]
-    rewards[HELP, :AGREED] = rewards[WAIT, :AGREED] + prices.disapproval
-    rewards[HELP, AGREED] = prices.goal
+    rewards[HELP, :AGREED] = rewards[WAIT, :AGREED] + payoffs.disapproval
+    rewards[HELP, AGREED] = payoffs.goal
 
     begun = hmm.start[:DONE] + 1e-9  # a step that is due is not done, whatever the file says
     start = np.append(np.kron(wish, begun / begun.sum()), [0, 0])
-    return Pomdp(transitions, observations, rewards, prices.discount, start, action_names=ACTIONS)
+    return Pomdp(transitions, observations, rewards, payoffs.discount, start, action_names=ACTIONS)

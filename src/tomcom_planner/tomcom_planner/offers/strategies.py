@@ -22,29 +22,29 @@ from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.plans import action_vectors
 
-ROUNDS = 20  # of solving
-REFUSALS = {ACCEPTED: 0.0, DECLINED: 1.0, IGNORED: 0.5}  # what each reply counts as
+ROUNDS = 20  # of point-based value iteration
+REFUSALS = {ACCEPTED: 0.0, DECLINED: 1.0, IGNORED: 0.5}  # how much of a refusal each reply is
 
 
 class Strategy(Protocol):
-    def begin(self, action: int) -> None:
+    def reset(self, action: int) -> None:
         """A new step is due."""
 
     def focus(self, estimate: Estimate) -> int:
         """Of the steps that are due, the one with which she may need help."""
 
-    def watch(self, estimate: Estimate, action: int) -> None:
+    def observe(self, estimate: Estimate, action: int) -> None:
         """An evidence has passed without an offer."""
 
-    def hear(self, action: int, reply: str) -> None:
+    def observe_reply(self, action: int, reply: str) -> None:
         """An offer has had one of the `REPLIES`."""
 
-    def weigh(self) -> tuple[Floats, str]:
+    def action_values(self) -> tuple[Floats, str]:
         """The value of each of the problem's `ACTIONS`, and why."""
 
 
 class Willingness:
-    """A Beta count of her replies. One about the action in question counts twice."""
+    """A Beta posterior from her replies. One about the action in question counts twice."""
 
     def __init__(self, prior: Acceptance) -> None:
         self._prior = prior
@@ -63,9 +63,9 @@ class Willingness:
 
 @lru_cache(maxsize=8)
 def _solved(model: OfferModel, raw: bool) -> tuple[Floats, Floats]:
-    """The sensor, and the plans [state, action, plan].
+    """The observation model [action state, reading], and the alpha vectors [state, action, plan].
 
-    One solution serves every acceptance, which is mostly a matter of the belief at the start.
+    One solution serves every acceptance, since that mostly changes only the initial belief.
     """
     sensor = problem.symbols(model.hmm) if raw else problem.confusion(model.hmm)
     starts = [problem.problem(model, sensor, p).start for p in np.linspace(0.1, 0.9, 5)]
@@ -82,34 +82,34 @@ class SharedPlanner:
         self._model, self._raw = model, raw
         self._sensor, self._plans = _solved(model, raw)
         self._willingness = Willingness(model.acceptance)
-        self.begin(0)
+        self.reset(0)
 
-    def begin(self, action: int) -> None:
+    def reset(self, action: int) -> None:
         self._acceptance = self._willingness.chance(action)
         self._pomdp: Pomdp = problem.problem(self._model, self._sensor, self._acceptance)
         self._belief = self._pomdp.start
 
     def focus(self, estimate: Estimate) -> int:
         busy = estimate.chances[:, [IN_PROGRESS, HELP_NEEDED]].sum(axis=1)
-        signs = estimate.features.values[:, ACTIVITY] if self._raw else busy
-        return max(estimate.features.due, key=lambda action: signs[action])
+        activity = estimate.features.values[:, ACTIVITY] if self._raw else busy
+        return max(estimate.features.due, key=lambda action: activity[action])
 
-    def watch(self, estimate: Estimate, action: int) -> None:
+    def observe(self, estimate: Estimate, action: int) -> None:
         reading = estimate.chances[action].argmax()
         if self._raw:
             reading = np.ravel_multi_index(tuple(estimate.features.values[action] - LOWEST), SIZES)
         belief = self._pomdp.update(self._belief, WAIT, len(REPLIES) + int(reading))
-        # The task says that the step is still to do.
+        # The step is still due, so it is not finished.
         belief[problem.FINISHED] = 0.0
         self._belief = belief / belief.sum() if belief.any() else self._pomdp.start
 
-    def hear(self, action: int, reply: str) -> None:
+    def observe_reply(self, action: int, reply: str) -> None:
         self._willingness.count(action, reply)
         self._acceptance = self._willingness.chance(action)
         self._pomdp = problem.problem(self._model, self._sensor, self._acceptance)
         self._belief = self._pomdp.update(self._belief, ASK, REPLIES.index(reply))
 
-    def weigh(self) -> tuple[Floats, str]:
+    def action_values(self) -> tuple[Floats, str]:
         belief = self._belief
         wanted, unwanted = belief[WILLING[HELP_NEEDED]], belief[UNWILLING[HELP_NEEDED]]
         working = belief[WILLING[IN_PROGRESS]] + belief[UNWILLING[IN_PROGRESS]]
@@ -125,21 +125,20 @@ class SharedPlanner:
 class Always:
     """It offers at each idle tick at which a step is due, and learns nothing."""
 
-    def __init__(self) -> None:
-        self._choice = WAIT
+    _choice = WAIT
 
-    def begin(self, action: int) -> None:
+    def reset(self, action: int) -> None:
         self._choice = WAIT
 
     def focus(self, estimate: Estimate) -> int:
         return estimate.features.due[0]
 
-    def watch(self, estimate: Estimate, action: int) -> None:
+    def observe(self, estimate: Estimate, action: int) -> None:
         if self._choice != problem.HELP:
             self._choice = WAIT if estimate.situation.evidence.actor else ASK
 
-    def hear(self, action: int, reply: str) -> None:
+    def observe_reply(self, action: int, reply: str) -> None:
         self._choice = problem.HELP if reply == ACCEPTED else WAIT
 
-    def weigh(self) -> tuple[Floats, str]:
+    def action_values(self) -> tuple[Floats, str]:
         return np.eye(len(problem.ACTIONS))[self._choice], "This policy offers in each pause."

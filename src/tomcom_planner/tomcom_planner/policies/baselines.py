@@ -32,7 +32,7 @@ class Threshold:
 
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
         hints, limit = options_of(situation).hints, parameters.threshold
-        values = [limit - wording.weakest(situation, hint)[1] for hint in hints]
+        values = [limit - wording.least_known(situation, hint)[1] for hint in hints]
         options = (
             SILENT_OPTION,
             *(Option(name=h.name, value=v) for h, v in zip(hints, values, strict=True)),
@@ -41,31 +41,31 @@ class Threshold:
             reason = f"She has each thing right with a chance of at least {limit:.0%}."
             return Decision(options=options, reason=reason)
         hint = hints[values.index(max(values))]
-        reason = f"{wording.doubt(situation, hint)}. The threshold allows {1 - limit:.0%}."
+        doubt = wording.describe_doubt(situation, hint)
+        reason = f"{doubt}. The threshold allows {1 - limit:.0%}."
         return Decision(hint=hint.name, options=options, reason=reason)
 
 
 class Deviation:
     """After an error it dictates her next good actions, only warns, or tells everything.
 
-    It knows nothing of her belief. The hint's value is the loss of that error while it is to be
-    given, and otherwise 0.
+    It ignores her belief. The hint's value is the error's loss while a hint is due, and else 0.
     """
 
     def __init__(self) -> None:
-        self._remaining = 0
+        self._remaining = 0  # how many hints the last error still calls for
         self._loss = 0.0
         self._error = ""
-        self._standing = ""  # what was dictated since her last press
+        self._dictated = ""  # what was dictated since her last press
 
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
         task, seen = situation.task, situation.seen
-        self._standing = situation.evidence.dictated or self._standing
+        self._dictated = situation.evidence.dictated or self._dictated
         if {WARNING, EVERYTHING}.intersection(situation.evidence.hints):
             self._remaining = 0
         if seen.press != NOTHING:
             self._remaining -= bool(self._remaining)
-            self._standing = ""
+            self._dictated = ""
             if loss := float(task.losses(seen.before, HUMAN)[seen.press]):
                 self._remaining, self._loss = parameters.dictations, loss
                 self._error = task.actions[seen.press].label
@@ -73,7 +73,7 @@ class Deviation:
             return self._dictate(situation)
         name = WARNING if parameters.deviation == "warn" else EVERYTHING
         self._remaining = min(self._remaining, 1)
-        return self._speak(name) if self._remaining else _quiet(name, NO_ERROR)
+        return self._speak(name) if self._remaining else _stay_silent(name, NO_ERROR)
 
     def _dictate(self, situation: Situation) -> Decision:
         task, seen = situation.task, situation.seen
@@ -81,11 +81,11 @@ class Deviation:
             task.actions[a].name for a in task.best_actions(seen.after, HUMAN) if a != task.wait
         ]
         if not self._remaining:
-            return _quiet(NEXT_ACTION, NO_ERROR)
+            return _stay_silent(NEXT_ACTION, NO_ERROR)
         if not best:
-            return _quiet(NEXT_ACTION, "It is the robot's turn.")
-        if self._standing in best:
-            return _quiet(NEXT_ACTION, "She has been told what to do.")
+            return _stay_silent(NEXT_ACTION, "It is the robot's turn.")
+        if self._dictated in best:
+            return _stay_silent(NEXT_ACTION, "She has been told what to do.")
         return self._speak(NEXT_ACTION, best[0])
 
     def _speak(self, name: str, action: str = "") -> Decision:
@@ -97,5 +97,5 @@ class Deviation:
         )
 
 
-def _quiet(name: str, reason: str) -> Decision:
+def _stay_silent(name: str, reason: str) -> Decision:
     return Decision(options=(SILENT_OPTION, Option(name=name, value=0.0)), reason=reason)

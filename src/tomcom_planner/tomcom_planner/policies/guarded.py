@@ -7,16 +7,17 @@ from numbers import Real
 
 from tomcom_inference import Situation
 from tomcom_planner.gate.hints import possible_hints
+from tomcom_planner.policies.baselines import SILENT_OPTION
 from tomcom_planner.policies.interface import HintPolicy
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import OFFER, SILENCE, Decision, Option
+from tomcom_ros.core.records import OFFER, Decision, Option
 from tomcom_ros.plugins.guard import Guard
 from tomcom_ros.plugins.registry import NonsenseError, printable
 from tomcom_tasks.model.task import Task
 
 
 def silence(reason: str) -> Decision:
-    return Decision(options=(Option(name=SILENCE, value=0.0),), reason=reason)
+    return Decision(options=(SILENT_OPTION,), reason=reason)
 
 
 class GuardedPolicy:
@@ -52,7 +53,7 @@ def _checked(decision: object, possible: set[tuple[str, str]]) -> Decision:
     hint, action = _text(decision.hint, "hint"), _text(decision.action, "action")
     if hint and (hint, action) not in possible:
         raise NonsenseError(f"the hint '{f'{hint} {action}'.strip()}', which the task lacks")
-    options = tuple(map(_option, decision.options)) or silence("").options
+    options = tuple(map(_option, decision.options)) or (SILENT_OPTION,)
     return Decision(
         hint=hint, action=hint and action, options=options, reason=_text(decision.reason, "reason")
     )

@@ -1,4 +1,4 @@
-"""The planner's options: the hints that matter now, and the lasting beliefs that they can mend."""
+"""The hints that matter now, and the lasting false beliefs that they can correct."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -9,7 +9,7 @@ from tomcom_inference import Situation
 from tomcom_tasks.model.arrays import Bools, Ints
 from tomcom_tasks.model.task import HintDefinition, Task
 
-SMALL_CELLS = 100_000  # hints times aspects, up to which many sets of options are worth keeping
+SMALL_CELLS = 100_000  # hints times aspects, up to which many sets of options are cached
 
 
 @dataclass(frozen=True)
@@ -19,17 +19,17 @@ class Options:
     hints: tuple[HintDefinition, ...]
     numbers: Ints  # of `hints` in the task
     about: Bools  # [option, aspect]
-    telling: Ints  # [option]; hints about the same aspects share one
-    tells: Bools  # [telling, aspect]
-    # A false belief about a fixed aspect lasts, so it will cost something beyond the horizon.
-    debts: Bools  # [debt, aspect]: fixed aspects that no hint tells apart
-    mends: Bools  # [telling, debt]
+    disclosure: Ints  # [option]: hints about the same aspects share one, and 0 discloses nothing
+    discloses: Bools  # [disclosure, aspect]
+    # A false belief about a fixed aspect lasts, so it has a cost beyond the horizon: the debt.
+    groups: Bools  # [group, aspect]: fixed aspects that every hint tells all or none of
+    corrects: Bools  # [disclosure, group]
 
 
 def options(situation: Situation) -> Options:
     task = situation.task
     small = len(task.hints) * len(task.aspects) <= SMALL_CELLS
-    return (_recent if small else _latest)(task, situation.matters.tobytes())
+    return (_cached_small if small else _cached_large)(task, situation.matters.tobytes())
 
 
 def _options(task: Task, relevance: bytes) -> Options:
@@ -38,23 +38,24 @@ def _options(task: Task, relevance: bytes) -> Options:
     about = np.zeros((1 + len(numbers), len(task.aspects)), np.bool_)
     for m, i in enumerate(numbers, start=1):
         about[m, task.hints[i].aspects] = True
-    tells, telling = _distinct_rows(about)
-    lasting = np.flatnonzero(tells.any(axis=0) & task.fixed)
-    mended_by, debt = _distinct_rows(tells[:, lasting].T)
-    debts = np.zeros((len(mended_by), len(task.aspects)), np.bool_)
-    debts[debt, lasting] = True
+    discloses, disclosure = _distinct_rows(about)
+    lasting = np.flatnonzero(discloses.any(axis=0) & task.fixed)
+    corrected_by, group = _distinct_rows(discloses[:, lasting].T)
+    groups = np.zeros((len(corrected_by), len(task.aspects)), np.bool_)
+    groups[group, lasting] = True
     return Options(
         hints=tuple(task.hints[i] for i in numbers),
         numbers=np.array(numbers, np.int64),
         about=about,
-        telling=telling,
-        tells=tells,
-        debts=debts,
-        mends=np.ascontiguousarray(mended_by.T),
+        disclosure=disclosure,
+        discloses=discloses,
+        groups=groups,
+        corrects=np.ascontiguousarray(corrected_by.T),
     )
 
 
-_recent, _latest = lru_cache(maxsize=256)(_options), lru_cache(maxsize=1)(_options)
+_cached_small = lru_cache(maxsize=256)(_options)
+_cached_large = lru_cache(maxsize=1)(_options)
 
 
 def _distinct_rows(rows: Bools) -> tuple[Bools, Ints]:

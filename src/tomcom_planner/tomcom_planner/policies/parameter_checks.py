@@ -1,4 +1,4 @@
-"""Parameters that name a plug-in or a file, checked while it is still known where they stood."""
+"""Checks a parameter that names a plug-in or a file, while an error can still name its place."""
 
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from tomcom_ros.plugins.registry import find_plugin
 
 
 def check_parameter(key: str, value: object, folder: Path = Path()) -> None:
-    """Raises `InputError` for all that `Parameters.changed` refuses, and for what it cannot see."""
+    """Raises `InputError` as `Parameters.changed` does, and for a bad plug-in name or file."""
     changed = Parameters().changed({key: value}, folder)
     source = str(named_path(folder, str(value))) if names_file(key, value) else key
     if key == "filter":

@@ -1,4 +1,4 @@
-"""Words for the observer."""
+"""The reasons for decisions, as the observer reads them."""
 
 from tomcom_inference import Situation
 from tomcom_ros.core.records import SOMETHING_ELSE
@@ -7,16 +7,16 @@ from tomcom_tasks.model.task import HintDefinition
 from tomcom_tasks.model.unknown import false_values
 
 
-def weakest(situation: Situation, hint: HintDefinition) -> tuple[int, float]:
+def least_known(situation: Situation, hint: HintDefinition) -> tuple[int, float]:
     """The hint's aspect that she is least likely to have right, and that chance."""
     offsets, truth, mean = situation.task.offsets, situation.truth, situation.posterior.mean
     right, j = min((mean.item(offsets[j] + truth[j]), j) for j in hint.aspects.tolist())
     return j, right
 
 
-def doubt(situation: Situation, hint: HintDefinition) -> str:
+def describe_doubt(situation: Situation, hint: HintDefinition) -> str:
     """What she may have wrong among the things that a hint tells."""
-    j, right = weakest(situation, hint)
+    j, right = least_known(situation, hint)
     aspect, truth = situation.task.aspects[j], situation.truth[j]
     if right > 0.95:
         return f"She very likely knows the {aspect.label}"
@@ -30,9 +30,9 @@ def doubt(situation: Situation, hint: HintDefinition) -> str:
     return f"She has the {aspect.label} wrong with chance {wrong:.0%}, most likely as {value}"
 
 
-def weighing(situation: Situation, hint: HintDefinition, gain: float, cost: float) -> str:
+def explain_choice(situation: Situation, hint: HintDefinition, gain: float, cost: float) -> str:
     """Why the planner gives its best hint, or holds it back. `gain` is over silence."""
-    reason = doubt(situation, hint)
+    reason = describe_doubt(situation, hint)
     if abs(gain) <= TIE:
         return f"{reason}, but that hint can wait."
     if (uptake := situation.uptake(hint)) < hint.reliability - 0.2:

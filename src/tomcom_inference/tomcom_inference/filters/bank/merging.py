@@ -1,4 +1,4 @@
-"""Finding equal states by their codes, and keeping the heaviest. Compiled."""
+"""Merging equal states by their hashes, and pruning the lightest. Compiled."""
 
 from functools import cache
 
@@ -10,47 +10,50 @@ LEAST_WEIGHT = 1e-12
 
 
 @cache
-def random_keys(aspects: int) -> Ints:
-    """A state is known by its product with these, which a change of one aspect moves by a term."""
+def hash_keys(aspects: int) -> Ints:
+    """A state's hash is its dot product with these, so changing one aspect changes one term."""
     return np.random.default_rng(0).integers(-(2**63), 2**63, aspects)
 
 
 @compiled
-def codes_of(states: States, keys: Ints) -> Ints:
-    codes = np.empty(len(states), np.int64)
+def hash_states(states: States, keys: Ints) -> Ints:
+    hashes = np.empty(len(states), np.int64)
     for k in range(len(states)):
-        code = 0
+        total = 0
         for j in range(len(keys)):
-            code += keys[j] * states[k, j]
-        codes[k] = code
-    return codes
+            total += keys[j] * states[k, j]
+        hashes[k] = total
+    return hashes
 
 
 @compiled
-def distinct(codes: Ints) -> tuple[Ints, Ints]:
-    """Where each different code first appears, and for every code its number among those."""
-    bits = int(np.log2(len(codes) + 1)) + 2
+def distinct(hashes: Ints) -> tuple[Ints, Ints]:
+    """As `np.unique`'s index and inverse, but in order of first appearance, by a hash table."""
+    bits = int(np.log2(len(hashes) + 1)) + 2
     slots, mask = np.full(1 << bits, -1, np.int32), np.uint64((1 << bits) - 1)
-    firsts, numbers, found = np.empty(len(codes), np.int64), np.empty(len(codes), np.int64), 0
-    seen = np.empty(len(codes), np.int64)
-    for k in range(len(codes)):
-        slot = np.uint64(codes[k]) >> np.uint64(64 - bits)
-        while slots[slot] >= 0 and seen[np.uint32(slots[slot])] != codes[k]:
+    firsts, numbers, found = np.empty(len(hashes), np.int64), np.empty(len(hashes), np.int64), 0
+    seen = np.empty(len(hashes), np.int64)
+    for k in range(len(hashes)):
+        slot = np.uint64(hashes[k]) >> np.uint64(64 - bits)
+        while slots[slot] >= 0 and seen[np.uint32(slots[slot])] != hashes[k]:
             slot = (slot + np.uint64(1)) & mask
         if slots[slot] < 0:
-            slots[slot], seen[found], firsts[found] = found, codes[k], k
+            slots[slot], seen[found], firsts[found] = found, hashes[k], k
             found += 1
         numbers[k] = slots[slot]
     return firsts[:found], numbers
 
 
 @compiled
-def heaviest(codes: Ints, masses: Floats, cap: int) -> tuple[Ints, Floats, Ints]:
-    """Merge equal codes and keep the heaviest: a row of each, its mass, and where all rows went."""
-    firsts, went = distinct(codes)
+def merge_and_prune(hashes: Ints, masses: Floats, cap: int) -> tuple[Ints, Floats, Ints]:
+    """Add up the masses of equal hashes, and keep the `cap` heaviest.
+
+    Returns the first row and the mass of each kept one, and each row's new number or -1.
+    """
+    firsts, targets = distinct(hashes)
     merged = np.zeros(len(firsts))
-    for row in range(len(went)):
-        merged[np.uint64(went[row])] += masses[row]
+    for row in range(len(targets)):
+        merged[np.uint64(targets[row])] += masses[row]
     least, ties = LEAST_WEIGHT, 0
     if (merged > least).sum() > cap:
         least = np.partition(merged, len(merged) - cap)[len(merged) - cap]
@@ -61,6 +64,6 @@ def heaviest(codes: Ints, masses: Floats, cap: int) -> tuple[Ints, Floats, Ints]
             ties -= merged[i] == least
             place[i], firsts[kept], merged[kept] = kept, firsts[i], merged[i]
             kept += 1
-    for row in range(len(went)):
-        went[row] = place[np.uint64(went[row])]
-    return firsts[:kept], merged[:kept], went
+    for row in range(len(targets)):
+        targets[row] = place[np.uint64(targets[row])]
+    return firsts[:kept], merged[:kept], targets

@@ -1,18 +1,21 @@
-"""The kinds of people that the bank tells apart: how rational, and how attentive to hints."""
+"""The latent type of a person: how rational she is, and how attentive to hints."""
 
 import numpy as np
 
 from tomcom_inference.filters.interface import Observation
-from tomcom_inference.human.choice import ChoiceRule, choose_all
+from tomcom_inference.human.choice import ChoiceRule, action_chances
 from tomcom_inference.human.model import HumanModel
-from tomcom_tasks.model.arrays import Bools, Floats, States, compiled
+from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
 
-# What a kind divides a hint's odds by: a chance of 0.95 becomes 0.95, 0.5 and 0.05.
+# What a type divides a hint's odds by: a chance of 0.95 becomes 0.95, 0.5 and 0.05.
 RESISTANCES = (1.0, 19.0, 361.0)
 
 
 class PersonTypes:
-    """Every level of rationality with every resistance to hints. Arrays are by kind."""
+    """Each level of rationality with each resistance to hints. Attributes are [type].
+
+    The methods' `states` and `unlisted` are the results of `as_listed`.
+    """
 
     def __init__(self, model: HumanModel) -> None:
         self.model, parameters = model, model.parameters
@@ -27,37 +30,43 @@ class PersonTypes:
         self.rationality: Floats = parameters.rationality * self._scales[self._level]
 
     def uptake(self, reliability: float | Floats) -> Floats:
-        """The chance that she takes in a hint. The more reliable it is, the less kinds differ."""
+        """[..., type]: p(she takes in a hint of this reliability | type)."""
         return np.asarray(reliability / (reliability + (1 - reliability) * self._resistance))
 
-    def likelihood(self, states: States, astray: Bools, seen: Observation) -> Floats:
-        """[state, kind]: the chance of her choice. `astray` is where a belief is unlisted."""
-        chances = self._by_level(states, astray, seen.before, seen.previous)[..., seen.choice]
+    def likelihood(self, states: States, unlisted: Ints, seen: Observation) -> Floats:
+        """[state, type]: p(her choice | she believes the state, type)."""
+        chances = self._by_level(states, unlisted, seen.before, seen.previous)[..., seen.choice]
         return np.asarray(self.model.with_dawdling(chances, seen).T.take(self._level, axis=1))
 
-    def chances(self, states: States, astray: Bools, truth: States, previous: int) -> Floats:
-        """[state, kind, action]: the chance that she does it next."""
-        by_level = self._by_level(states, astray, truth, previous)
+    def chances(self, states: States, unlisted: Ints, truth: States, previous: int) -> Floats:
+        """[state, type, action]: p(her next action | she believes the state, type)."""
+        by_level = self._by_level(states, unlisted, truth, previous)
         return np.asarray(by_level.swapaxes(0, 1).take(self._level, axis=1))
 
-    def _by_level(self, states: States, astray: Bools, truth: States, previous: int) -> Floats:
-        model = self.model
-        terms, lit, habit = model.terms(states), model.offered(truth), model.habits[previous]
-        strays = np.where(astray, model.parameters.stray, 0.0)
-        return _choose_by_level(model.rule, self._scales, terms, strays, lit, habit)
+    def _by_level(self, states: States, unlisted: Ints, truth: States, previous: int) -> Floats:
+        model, stray = self.model, self.model.parameters.stray
+        terms, offered, habit = model.terms(states), model.offered(truth), model.habits[previous]
+        return _chances_by_level(model.rule, self._scales, terms, unlisted, stray, offered, habit)
 
 
 @compiled
-def _choose_by_level(
-    rule: ChoiceRule, scales: Floats, terms: Floats, strays: Floats, offered: Bools, habit: Floats
+def _chances_by_level(
+    rule: ChoiceRule,
+    scales: Floats,
+    terms: Floats,
+    unlisted: Ints,
+    stray: float,
+    offered: Bools,
+    habit: Floats,
 ) -> Floats:
-    """[level, state, action]. With the chance `strays[state]` all actions seem worth alike."""
+    """[level, state, action]. With an unlisted value, the share `stray` ignores the actions' Q."""
     chances = np.empty((len(scales), len(terms), len(offered)))
-    blind = choose_all(rule, np.zeros((1, terms.shape[1])), offered, habit)[0]
+    indifferent = action_chances(rule, np.zeros((1, terms.shape[1])), offered, habit)[0]
     for level, scale in enumerate(scales):
-        scaled = ChoiceRule(rule.rationality * scale, rule.lapse, rule.percepts, rule.seconds)
-        own = choose_all(scaled, terms, offered, habit)
+        scaled = ChoiceRule(rule.rationality * scale, *rule[1:])
+        own = action_chances(scaled, terms, offered, habit)
         for k in range(len(terms)):
+            share = stray if unlisted[k] else 0.0
             for a in range(len(offered)):
-                chances[level, k, a] = own[k, a] + strays[k] * (blind[a] - own[k, a])
+                chances[level, k, a] = own[k, a] + share * (indifferent[a] - own[k, a])
     return chances

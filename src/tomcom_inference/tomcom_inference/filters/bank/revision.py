@@ -1,115 +1,145 @@
-"""What she may come to believe instead, when she thinks again or meets a contradiction."""
+"""Belief revision: which values she adopts when her belief drifts or is contradicted."""
 
 import numpy as np
 
-from tomcom_inference.filters.bank.senses import Percept, contradicted, patched, perceive, revisions
-from tomcom_inference.filters.bank.transitions import KEEP, listed, told
+from tomcom_inference.filters.bank.senses import Percept, contradicted, perceive
+from tomcom_inference.filters.bank.transitions import KEEP, as_listed, patched, truth_patch
 from tomcom_inference.filters.interface import Disclosure, Observation
 from tomcom_inference.human.model import FLOOR, HumanModel
 from tomcom_inference.human.outcome_memory import OutcomeMemory
-from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
+from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
 from tomcom_tasks.model.tries import refuted
 
 
-class Rethinking:
-    """Remembers how well each value of a fixed aspect fits all that she has been shown."""
+class BeliefRevision:
+    """Remembers what she has been shown, and gives the patches and chances for `branch`.
+
+    The argument `joint` is [aspect]: whether the hypotheses hold its value.
+    """
 
     def __init__(self, model: HumanModel) -> None:
         self._model = model
         self._task = task = model.task
-        # Of the aspects that she may have wrong at the start.
+        # [value] for each aspect that she may have wrong at the start.
         self.priors: dict[int, Floats] = {}
         for j, aspect in enumerate(task.aspects):
             prior, share = aspect.prior, model.parameters.unlisted
-            # If the file says that she is wrong for sure, it also knows how.
+            # A prior that rules out the truth is taken to list all that she may believe.
             if share and aspect.fixed and not aspect.known and prior[task.start[j]]:
                 prior = np.append((1 - share) * prior, share)
             if prior[task.start[j]] < 1:
                 self.priors[j] = prior
-        self.rules = [j for j in self.priors if task.fixed[j]]
-        # [value, aspect]: the patches with which she takes on each value of an aspect.
-        self.values = {
-            j: np.full((len(p), len(task.start)), KEEP, np.int16) for j, p in self.priors.items()
-        }
-        for j, patches in self.values.items():
-            patches[:, j] = np.arange(len(patches))
-        self._open_questions = np.zeros(len(task.aspects), np.bool_)
-        self._open_questions[self.rules] = [self.priors[j].max() < 1 for j in self.rules]
-        widest = max((len(task.aspects[j].values) for j in self.rules), default=0)
-        self._fits = np.ones((len(task.aspects), widest + 1))  # replaced, and never written to
+        self.fixed = [j for j in self.priors if task.fixed[j]]
+        self.value_patches = {j: self._patches(j, len(prior)) for j, prior in self.priors.items()}
+        self._uncertain = np.zeros(len(task.aspects), np.bool_)
+        self._uncertain[self.fixed] = [self.priors[j].max() < 1 for j in self.fixed]
         self._outcomes = OutcomeMemory(task, model.parameters.heed_outcome)
-        self._untried = np.ones_like(self._fits)  # likewise, by the outcomes of her own presses
+        # [aspect, value]: the least likelihood of any hint or reading so far, given the value,
+        # and the same for the outcomes of her presses. Forks share both, so never write to them.
+        widest = max((len(task.aspects[j].values) for j in self.fixed), default=0)
+        self._fits = self._outcome_fits = np.ones((len(task.aspects), widest + 1))
 
-    def second_thoughts(self, j: int) -> Floats:
+    def _patches(self, j: int, count: int) -> States:
+        """[value, aspect]: the patches that set aspect j to each of its first `count` values."""
+        patches = np.full((count, len(self._task.start)), KEEP, np.int16)
+        patches[:, j] = np.arange(count)
+        return patches
+
+    def proposal(self, j: int) -> Floats:
+        """[value]: the distribution from which she draws a new value of aspect j."""
         chances = self.priors[j]
         if self._task.fixed[j]:
             chances = chances * self._fits[j, : len(chances)]
         return np.asarray(chances / chances.sum())
 
-    def hinted(self, hint: Disclosure, truth: States) -> None:
+    def note_hint(self, hint: Disclosure, truth: States) -> None:
+        """From now on she is less likely to draw a value that the hint contradicts."""
         false = np.arange(self._fits.shape[1]) != truth[hint.aspects, None]
         fits = np.ones_like(self._fits)
         fits[hint.aspects] = np.where(false, max(1 - hint.chance, FLOOR), 1.0)
         self._fits = np.minimum(self._fits, fits)
 
-    def sense(self, truth: States, awake: Bools) -> Percept:
-        task, questions = self._task, self._open_questions & awake
-        readings, exposed, self._fits = perceive(
-            task.sense_rules, self._model.right, task.offsets, truth, questions, self._fits
+    def perceive(self, truth: States, joint: Bools) -> Percept:
+        """What her senses read. It is noted as a hint is."""
+        task, reliability = self._task, self._model.right_reading
+        readings, identified, self._fits = perceive(
+            task.sense_rules, reliability, task.offsets, truth, self._uncertain & joint, self._fits
         )
-        return Percept(truth, readings, exposed)
+        return Percept(truth, readings, identified)
+
+    def contradicted(self, states: States, percept: Percept) -> Bools:
+        """[sense, state]: whether she would expect another reading if she believed the state."""
+        return contradicted(self._task.sense_rules, self._task.offsets, percept, states)
+
+    def after_sense(
+        self, states: States, rows: Ints, s: int, percept: Percept, joint: Bools
+    ) -> tuple[States, Floats]:
+        """Revise the `rows` that sense s contradicts.
+
+        She corrects the changing aspects that it reads, or redraws one fixed aspect. If neither
+        removes the contradiction, she learns the truth about all that it reads.
+        """
+        task, sense = self._task, self._task.senses[s]
+        aspects = sense.aspects[joint[sense.aspects]]
+        all_true = truth_patch(aspects, percept.truth)
+        changing_true = truth_patch(aspects[~task.fixed[aspects]], percept.truth)
+        fixed = [j for j in aspects.tolist() if j in self.fixed]
+        patches = np.concatenate([all_true, changing_true, *(self.value_patches[j] for j in fixed)])
+        weights = np.concatenate([[FLOOR, 1.0], *map(self.proposal, fixed)])
+        rejected = self.contradicted(patched(states, rows, patches), percept)[s]
+        return patches, _chances(len(states), rows, rejected, weights, float(sense.reliability))
 
     def after_try(
         self, states: States, aspects: Ints, seen: Observation
     ) -> tuple[States, Floats] | None:
-        """As `revised`, if the outcome of her press refutes what some believe of these aspects."""
+        """Revise the states whose values of `aspects` her press's outcome refutes, if any."""
         task, press = self._task, (seen.press, seen.before, seen.after)
         self._outcomes, news = self._outcomes.after(seen, aspects)
         if not news:
             return None
-        exposed = np.zeros(len(seen.before), np.bool_)  # so "something else" is refuted too
-        self._untried = untried = self._untried.copy()
-        for j in news.keys() & self.rules:
+        identified = np.zeros(len(seen.before), np.bool_)  # as in a `Percept`
+        self._outcome_fits = fits = self._outcome_fits.copy()
+        for j in news.keys() & self.fixed:
             false = news[j]
-            exposed[j] = false.sum() == max(len(false) - 1, 1)
-            untried[j, np.flatnonzero([*false, exposed[j]])] = 1 - self._outcomes.heed
+            identified[j] = false.sum() == max(len(false) - 1, 1)
+            fits[j, np.flatnonzero([*false, identified[j]])] = 1 - self._outcomes.heed
 
-        def misfits(beliefs: States) -> Bools:
-            plain, _ = listed(beliefs, seen.before, task.offsets)
-            return np.asarray(refuted(task, *press, plain) | (plain != beliefs)[:, exposed].any(1))
+        def is_refuted(beliefs: States) -> Bools:
+            listed, _ = as_listed(beliefs, seen.before, task.offsets)
+            unlisted = (listed != beliefs)[:, identified].any(axis=1)
+            return np.asarray(refuted(task, *press, listed) | unlisted)
 
-        if not len(rows := np.flatnonzero(misfits(states))):
+        if not len(rows := np.flatnonzero(is_refuted(states))):
             return None
-        others = [self._other_values(j) for j in aspects.tolist()]
-        patches = np.concatenate([told(aspects, seen.before), *(each for each, _ in others)])
-        appeal = np.concatenate([[FLOOR], *(each for _, each in others)])
-        unfit = misfits(patched(states, rows, patches))
-        return patches, revisions(len(states), rows, unfit, appeal, self._outcomes.heed)
+        others = [self._alternatives(j) for j in aspects.tolist()]
+        patches = np.concatenate([truth_patch(aspects, seen.before), *(each for each, _ in others)])
+        weights = np.concatenate([[FLOOR], *(each for _, each in others)])
+        rejected = is_refuted(patched(states, rows, patches))
+        return patches, _chances(len(states), rows, rejected, weights, self._outcomes.heed)
 
-    def _other_values(self, j: int) -> tuple[States, Floats]:
-        """A patch for each value, and its appeal. The prior of an aspect that changes is stale."""
+    def _alternatives(self, j: int) -> tuple[States, Floats]:
+        """A patch and a weight for each value. A changing aspect's are even: its prior is stale."""
+        if j in self.fixed:
+            patches = self.value_patches[j]
+            return patches, self.proposal(j) * self._outcome_fits[j, : len(patches)]
         aspect = self._task.aspects[j]
-        if j in self.rules:
-            return self.values[j], self.second_thoughts(j) * self._untried[j, : len(self.values[j])]
         count = 0 if aspect.fixed else len(aspect.values)
-        patches = np.full((count, len(self._task.start)), KEEP, np.int16)
-        patches[:, j] = np.arange(count)
-        return patches, np.full(count, 1 / len(aspect.values))
+        return self._patches(j, count), np.full(count, 1 / len(aspect.values))
 
-    def contradicted(self, states: States, percept: Percept) -> Bools:
-        """[sense, state]."""
-        return contradicted(self._task.sense_rules, self._task.offsets, percept, states)
 
-    def revised(
-        self, states: States, rows: Ints, s: int, percept: Percept, awake: Bools
-    ) -> tuple[States, Floats]:
-        """Patches, and their chances for a branch: she changes one thing to fit, or else all."""
-        task, sense = self._task, self._task.senses[s]
-        aspects = sense.aspects[awake[sense.aspects]]
-        gave_up = told(aspects, percept.truth)
-        looked_again = told(aspects[~task.fixed[aspects]], percept.truth)
-        rules = [j for j in aspects.tolist() if j in self.rules]
-        patches = np.concatenate([gave_up, looked_again, *(self.values[j] for j in rules)])
-        appeal = np.concatenate([[FLOOR, 1.0], *map(self.second_thoughts, rules)])
-        misfits = self.contradicted(patched(states, rows, patches), percept)[s]
-        return patches, revisions(len(states), rows, misfits, appeal, float(sense.reliability))
+@compiled
+def _chances(count: int, rows: Ints, rejected: Bools, weights: Floats, chance: float) -> Floats:
+    """[hypothesis, patch, 1]: each of `rows` divides `chance` among the patches, by `weights`.
+
+    `rejected` marks the states of `patched` that she cannot adopt. Patch 0 is never rejected.
+    """
+    chances = np.zeros((count, len(weights), 1))
+    for i, row in enumerate(rows):
+        total = 0.0
+        for p in range(len(weights)):
+            if p == 0 or not rejected[i * len(weights) + p]:
+                chances[row, p, 0] = weights[p]
+                total += weights[p]
+        for p in range(len(weights)):
+            chances[row, p, 0] *= chance / total
+    return chances

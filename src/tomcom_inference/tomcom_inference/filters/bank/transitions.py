@@ -1,31 +1,34 @@
-"""The one operation of the bank: weight flows from old hypotheses to new ones."""
+"""The bank's prediction and conditioning steps. Compiled.
+
+A *patch* is a row like a state: it holds a new value for some aspects, and `KEEP` for the others.
+"""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from tomcom_inference.filters.bank.merging import LEAST_WEIGHT, codes_of, heaviest
+from tomcom_inference.filters.bank.merging import LEAST_WEIGHT, hash_states, merge_and_prune
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
 from tomcom_tasks.model.rules import Rules, outcomes
 
-KEEP = -1  # in a patch: she keeps her value of this aspect
+KEEP = -1
 
 
 class Transition(NamedTuple):
-    """A sparse linear map on weights [hypothesis, kind]. Smoothing runs it backwards."""
+    """One step of the filter, as a sparse linear map on weights [hypothesis, type]."""
 
     rows: int  # how many old hypotheses there are
     source: Ints  # [branch]
-    target: Ints  # [branch]; -1 where it was cut off
-    factors: Floats  # [branch, kind], or [branch, 1] where the kind makes no difference
+    target: Ints  # [branch]; -1 where it was pruned
+    factors: Floats  # [branch, type], or [branch, 1] where the type makes no difference
 
-    def backward(self, later: Floats) -> Floats:
-        """How well each old hypothesis accounts for the future, from the same for the new."""
-        return carry(later, self.target, self.source, self.factors, self.rows)
+    def backward(self, message: Floats) -> Floats:
+        """The backward message p(later choices | hypothesis, type), one step earlier. Rescaled."""
+        return propagate(message, self.target, self.source, self.factors, self.rows)
 
 
 @compiled
-def told(aspects: Ints, truth: States) -> States:
+def truth_patch(aspects: Ints, truth: States) -> States:
     """[1, aspect]: the patch with which she learns the truth about these aspects."""
     patch = np.full((1, len(truth)), KEEP, np.int16)
     for j in aspects:
@@ -34,57 +37,77 @@ def told(aspects: Ints, truth: States) -> States:
 
 
 @compiled
+def patched(states: States, rows: Ints, patches: States) -> States:
+    """[row * patch, aspect]: each of these rows with each patch applied."""
+    result = np.empty((len(rows) * len(patches), states.shape[1]), np.int16)
+    for i in range(len(result)):
+        row, p = rows[i // len(patches)], i % len(patches)
+        for j in range(states.shape[1]):
+            result[i, j] = states[row, j] if patches[p, j] == KEEP else patches[p, j]
+    return result
+
+
+@compiled
+def with_truth(states: States, mask: Bools, truth: States) -> States:
+    """A copy in which the aspects of the mask have their true values."""
+    result = states.copy()
+    for j in np.flatnonzero(mask):
+        result[:, j] = truth[j]
+    return result
+
+
+@compiled
 def branch(
     states: States, weights: Floats, patches: States, chances: Floats, keys: Ints, cap: int
 ) -> tuple[States, Floats, Ints, Ints, Floats]:
-    """Each hypothesis takes on one of `patches`, or else stays as it is.
+    """Predict: each hypothesis takes on one of `patches`, or else stays. Then merge and prune.
 
-    `chances` is [hypothesis or 1, patch, kind or 1]. Returns the new states and weights, and then
-    the arrays of the `Transition`. Only the states that are kept are ever written out.
+    `chances` is p(patch | hypothesis, type), as [hypothesis or 1, patch, type or 1]. Returns the
+    new states and weights, and then the arrays of the `Transition`.
     """
-    by_row, kinds, stays = int(len(chances) > 1), chances.shape[2], len(patches)
+    by_row, types, stays = int(len(chances) > 1), chances.shape[2], len(patches)
     most = len(states) * (1 + stays)
-    source, taken = np.empty(most, np.int64), np.empty(most, np.int64)
-    codes, masses, factors = np.empty(most, np.int64), np.empty(most), np.empty((most, kinds))
-    plain, staying, b = codes_of(states, keys), np.empty(kinds), 0
+    source, patch_of = np.empty(most, np.int64), np.empty(most, np.int64)
+    hashes, masses, factors = np.empty(most, np.int64), np.empty(most), np.empty((most, types))
+    unpatched, staying, b = hash_states(states, keys), np.empty(types), 0
     set_aspects = np.flatnonzero((patches != KEEP).sum(axis=0)).view(np.uint64)
     for h in range(len(states)):
         total = 0.0
         for k in range(weights.shape[1]):
             total += weights[h, k]
-        for k in range(kinds):
+        for k in range(types):
             staying[k] = 1.0
         for p in range(stays + 1):
             mass, at = 0.0, np.uint64(b)
-            for k in range(kinds):
+            for k in range(types):
                 factor = max(staying[k], 0.0) if p == stays else chances[h * by_row, p, k]
                 factors[at, k] = factor
                 staying[k] -= factor
-                mass += factor * (weights[h, k] if kinds > 1 else total)
+                mass += factor * (weights[h, k] if types > 1 else total)
             if mass > LEAST_WEIGHT / 100:
-                code = plain[h]
+                key = unpatched[h]
                 for i in range(0 if p == stays else len(set_aspects)):
                     j = set_aspects[i]
                     if patches[p, j] != KEEP:
-                        code += keys[j] * (np.int64(patches[p, j]) - states[h, j])
-                source[at], taken[at], codes[at], masses[at] = h, p, code, mass
+                        key += keys[j] * (np.int64(patches[p, j]) - states[h, j])
+                source[at], patch_of[at], hashes[at], masses[at] = h, p, key, mass
                 b += 1
-    firsts, _, target = heaviest(codes[:b], masses[:b], cap)
+    firsts, _, target = merge_and_prune(hashes[:b], masses[:b], cap)
     kept = np.empty((len(firsts), states.shape[1]), np.int16)
     for i in range(len(firsts)):
-        row, p = np.uint64(source[firsts[i]]), taken[firsts[i]]
+        row, p = np.uint64(source[firsts[i]]), patch_of[firsts[i]]
         for j in range(states.shape[1]):
             kept[i, j] = states[row, j]
         for n in range(0 if p == stays else len(set_aspects)):
             if patches[p, set_aspects[n]] != KEEP:
                 kept[i, set_aspects[n]] = patches[p, set_aspects[n]]
     source, factors = source[:b].copy(), factors[:b].copy()
-    return kept, carry(weights, source, target, factors, len(kept)), source, target, factors
+    return kept, propagate(weights, source, target, factors, len(kept)), source, target, factors
 
 
 @compiled
-def carry(weights: Floats, source: Ints, target: Ints, factors: Floats, count: int) -> Floats:
-    """The weights of `count` hypotheses after each branch has brought its part. They sum to 1."""
+def propagate(weights: Floats, source: Ints, target: Ints, factors: Floats, count: int) -> Floats:
+    """[count, type]: the sum of weights[source] * factors at each target, normalised."""
     result = np.zeros((count, weights.shape[1]))
     for b in range(len(source)):
         if source[b] >= 0 and target[b] >= 0:
@@ -114,50 +137,50 @@ def any_wrong(states: States, truth: States, aspects: Ints) -> bool:
 
 
 @compiled
-def listed(states: States, truth: States, offsets: Ints) -> tuple[States, Ints]:
-    """States that the task understands, and how often each held "something else".
+def as_listed(states: States, truth: States, offsets: Ints) -> tuple[States, Ints]:
+    """The states with the truth in place of "something else", and [state]: in how many places.
 
-    In a hypothesis that is the value just past an aspect's last. The truth takes its place.
+    A hypothesis holds "something else" as the value after an aspect's last, which no rule knows.
     """
-    plain, counts = states.copy(), np.zeros(len(states), np.int64)
+    listed, counts = states.copy(), np.zeros(len(states), np.int64)
     for j in range(len(truth)):
         size = offsets[j + 1] - offsets[j]
         for h in range(len(states)):
             if states[h, j] == size:
-                plain[h, j] = truth[j]
+                listed[h, j] = truth[j]
                 counts[h] += 1
-    return plain, counts
+    return listed, counts
 
 
 @compiled
-def pressed(
-    rules: Rules, states: States, plain: States, fixed: Bools, action: int
+def apply_press(
+    rules: Rules, states: States, listed: States, fixed: Bools, action: int
 ) -> tuple[States, Floats]:
     """The hypotheses after her press, and [hypothesis, 1, 1]: 1 if she thought it impossible."""
-    after, _, expected = outcomes(rules, plain, np.full(1, action), 0.0)
-    surprised = np.empty((len(states), 1, 1))
+    after, _, offered = outcomes(rules, listed, np.full(1, action), 0.0)
+    impossible = np.empty((len(states), 1, 1))
     for h in range(len(states)):
-        surprised[h, 0, 0] = not expected[0, h]
+        impossible[h, 0, 0] = not offered[0, h]
         for j in range(len(fixed)):
             if fixed[j]:
                 after[0, h, j] = states[h, j]
-    return after[0], surprised
+    return after[0], impossible
 
 
 @compiled
-def weighed(weights: Floats, factors: Floats, least_kind: float) -> tuple[Floats, Ints, float]:
-    """Bayes' rule: the new weights, their rows, and the chance of the evidence.
+def condition_on(weights: Floats, likelihood: Floats, floor: float) -> tuple[Floats, Ints, float]:
+    """Bayes' rule on [hypothesis, type]: the posterior, its rows, and the marginal likelihood.
 
-    The `factors` of a kind that would fall under `least_kind` are raised, in place.
+    The likelihood of a type whose probability would fall under `floor` is raised, in place.
     """
-    by_kind, rows = np.zeros(weights.shape[1]), np.arange(len(weights))
+    by_type, rows = np.zeros(weights.shape[1]), np.arange(len(weights))
     for h in range(len(weights)):
-        for k in range(len(by_kind)):
-            by_kind[k] += weights[h, k] * factors[h, k]
-    chance = by_kind.sum()
-    for k in range(len(by_kind)):
-        lift = least_kind * chance / max(by_kind[k], 1e-100)
+        for k in range(len(by_type)):
+            by_type[k] += weights[h, k] * likelihood[h, k]
+    chance = by_type.sum()
+    for k in range(len(by_type)):
+        lift = floor * chance / max(by_type[k], 1e-100)
         if lift > 1:
             for h in range(len(weights)):
-                factors[h, k] *= lift
-    return carry(weights, rows, rows, factors, len(rows)), rows, chance
+                likelihood[h, k] *= lift
+    return propagate(weights, rows, rows, likelihood, len(rows)), rows, chance

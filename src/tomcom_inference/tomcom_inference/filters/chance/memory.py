@@ -5,8 +5,8 @@ It also says how many presses she retains from the graph, so her own memory is l
 
 import numpy as np
 
-from tomcom_inference.filters.chance.pruning import pruned
 from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
+from tomcom_inference.filters.weights import condition_on, point_masses, prune
 from tomcom_inference.human.model import HumanModel
 from tomcom_tasks.families.buttons.family import VIEWS
 from tomcom_tasks.families.buttons.task import (
@@ -37,46 +37,46 @@ class MemoryBank:
         memories = np.arange(1, task.settings.length + 1)
         self._rows = np.column_stack([np.tile(start, (len(memories), 1)), memories])
         self._weights: Floats = np.asarray(OTHER_MEMORY ** abs(memories - task.settings.memory))
-        self._preview(start)
+        self._begin_episode(start)
 
     def update(self, seen: Observation) -> Posterior:
         task, model = self._task, self._model
         for hint in seen.hints:
             rows = self._rows
             for view in VIEWS:
-                rows = self._shown(rows, view, seen.before)
-            self._maybe(rows, hint.chance)
+                rows = self._after_view(rows, view, seen.before)
+            self._predict(rows, hint.chance)
         surprise = 0.0
         if seen.choice != NOTHING:
-            weights = self._weights * model.likelihood(model.terms(self._states()), seen)
-            self._weights, surprise = weights / weights.sum(), float(-np.log(weights.sum()))
+            likelihood = model.likelihood(model.terms(self._states()), seen)
+            self._weights, surprise = condition_on(self._weights, likelihood)
         moved = seen.press != NOTHING or seen.after[NODE] != seen.before[NODE]
         if seen.after[EPISODE] != seen.before[EPISODE]:
-            self._preview(seen.after)
+            self._begin_episode(seen.after)
         elif seen.press != NOTHING and seen.after[VIEW]:
             view = list(VIEWS)[seen.after[VIEW] - 1]
-            self._maybe(self._shown(self._rows, view, seen.after), TAKES_IN)
+            self._predict(self._after_view(self._rows, view, seen.after), TAKES_IN)
         elif seen.before[PHASE] == RUN and moved:
-            self._follow(seen)
+            self._predict_move(seen)
         self._rows[:, np.flatnonzero(task.known)] = seen.after[task.known]
         return self._posterior(surprise)
 
     def _states(self) -> States:
         return self._rows[:, :-1].astype(np.int16)
 
-    def _maybe(self, rows: States, chance: float) -> None:
+    def _predict(self, rows: States, chance: float) -> None:
         """With this chance each hypothesis becomes its row of `rows`. Equal ones merge."""
-        rows, went = np.unique(np.vstack([rows, self._rows]), axis=0, return_inverse=True)
-        weights = np.bincount(went.ravel(), np.kron([chance, 1 - chance], self._weights))
-        kept, self._weights = pruned(weights, self._model.parameters.hypotheses)
+        rows, targets = np.unique(np.vstack([rows, self._rows]), axis=0, return_inverse=True)
+        weights = np.bincount(targets.ravel(), np.kron([chance, 1 - chance], self._weights))
+        kept, self._weights = prune(weights, self._model.parameters.hypotheses)
         self._rows = rows[kept]
 
-    def _preview(self, truth: States) -> None:
+    def _begin_episode(self, truth: States) -> None:
         rows = self._rows.copy()
         rows[:, :-1], rows[:, MOVE] = truth, UNKNOWN
-        self._maybe(self._shown(rows, "graph", truth), 1.0)
+        self._predict(self._after_view(rows, "graph", truth), 1.0)
 
-    def _shown(self, rows: States, view: str, truth: States) -> States:
+    def _after_view(self, rows: States, view: str, truth: States) -> States:
         rows, here = rows.copy(), truth[NODE] - START
         if view == "robot":
             rows[:, MOVE] = truth[MOVE]
@@ -89,7 +89,7 @@ class MemoryBank:
             rows[:, EXITS:-1] = np.where(retained, truth[EXITS:], UNKNOWN)
         return rows
 
-    def _follow(self, seen: Observation) -> None:
+    def _predict_move(self, seen: Observation) -> None:
         """A colour was pressed. She keeps track if she knew where it would lead."""
         task, rows = self._task, self._rows.copy()
         exits = task.exit(self._states())
@@ -98,15 +98,16 @@ class MemoryBank:
         if seen.after[NODE] != seen.before[NODE]:
             rows[:, MOVE] = UNKNOWN
         rows[:, EXITS:-1][:, task.layers < task.layers[seen.after[NODE] - START]] = UNKNOWN
-        self._maybe(rows, 1.0)
+        self._predict(rows, 1.0)
         for columns, chance in ((slice(NODE, NODE + 1), LOSES_TRACK), (slice(EXITS, -1), FORGETS)):
             rows = self._rows.copy()
             rows[:, columns] = UNKNOWN
-            self._maybe(rows, chance)
+            self._predict(rows, chance)
 
     def _posterior(self, surprise: float) -> Posterior:
         offsets, states = self._task.offsets, self._states()
         weights = np.repeat(self._weights, states.shape[1])
         mean = np.bincount((offsets[:-1] + states).ravel(), weights, offsets[-1])
-        heaviest, kept = pruned(self._weights, self._model.parameters.samples)
-        return Posterior(kept, np.eye(len(kept)), states[heaviest], mean.astype(float), surprise)
+        heaviest, kept = prune(self._weights, self._model.parameters.samples)
+        shares = point_masses(len(kept))
+        return Posterior(kept, shares, states[heaviest], mean.astype(float), surprise)

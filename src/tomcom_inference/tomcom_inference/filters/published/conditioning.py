@@ -22,7 +22,7 @@ class Update(NamedTuple):
 
 
 @compiled
-def _parts(belief: Floats, offsets: Ints, update: Update) -> tuple[Ints, Floats, Floats, Floats]:
+def _mixture(belief: Floats, offsets: Ints, update: Update) -> tuple[Ints, Floats, Floats, Floats]:
     """The mixture's cases and shares, and each part before and after its effects.
 
     Part 0 is the whole belief at the weight `otherwise`. A case adds the difference to its own
@@ -43,7 +43,7 @@ def _parts(belief: Floats, offsets: Ints, update: Update) -> tuple[Ints, Floats,
     before = np.empty((count, len(belief)))
     after = np.empty((count, len(belief)))
     for part in range(count):
-        _pass_through(belief, offsets, rules, cases[part], before[part], after[part])
+        _apply_case(belief, offsets, rules, cases[part], before[part], after[part])
     return cases[:count], shares[:count] / shares.sum(), before, after
 
 
@@ -57,7 +57,7 @@ def _mass(belief: Floats, offsets: Ints, rules: Rules, test: int) -> float:
 
 
 @compiled
-def _pass_through(
+def _apply_case(
     belief: Floats, offsets: Ints, rules: Rules, case: int, before: Floats, after: Floats
 ) -> None:
     for entry in range(len(belief)):
@@ -78,11 +78,11 @@ def _pass_through(
 
 
 @compiled
-def condition(beliefs: Floats, offsets: Ints, update: Update) -> Floats:
-    """Each belief after the update."""
+def apply_update(beliefs: Floats, offsets: Ints, update: Update) -> Floats:
+    """[belief, entry]: the marginals of each belief after the update."""
     result = np.zeros_like(beliefs)
     for i in range(len(beliefs)):
-        _, shares, _, after = _parts(beliefs[i], offsets, update)
+        _, shares, _, after = _mixture(beliefs[i], offsets, update)
         for part in range(len(shares)):
             for entry in range(beliefs.shape[1]):
                 result[i, entry] += shares[part] * after[part, entry]
@@ -90,13 +90,15 @@ def condition(beliefs: Floats, offsets: Ints, update: Update) -> Floats:
 
 
 @compiled
-def derivative(belief: Floats, offsets: Ints, update: Update, rows: Ints, columns: Ints) -> Floats:
-    """[row, column]: some entries after the update, by the logarithms of some entries before.
+def update_jacobian(
+    belief: Floats, offsets: Ints, update: Update, rows: Ints, columns: Ints
+) -> Floats:
+    """[row, column]: d belief after[rows] / d log belief before[columns].
 
     It is the covariance between "had value u before" and "has value v after".
     """
     rules = update.rules
-    cases, shares, before, after = _parts(belief, offsets, update)
+    cases, shares, before, after = _mixture(belief, offsets, update)
     before, after = before[:, columns], after[:, rows]
     aspect_of_row = np.searchsorted(offsets, rows, side="right") - 1
     first_column = np.searchsorted(columns, offsets)  # of each aspect, as columns are sorted

@@ -1,4 +1,4 @@
-"""Factored beliefs: one distribution for each aspect, joined into one vector."""
+"""Factored beliefs: one distribution for each aspect, joined into a vector of *entries*."""
 
 from collections.abc import Iterator
 
@@ -8,9 +8,8 @@ from tomcom_inference.filters.interface import Disclosure, Observation, Posterio
 from tomcom_inference.filters.published.conditioning import Update
 from tomcom_inference.human.model import FLOOR, HumanModel
 from tomcom_inference.human.outcome_memory import OutcomeMemory
-from tomcom_inference.human.states import likely_states, spread
+from tomcom_inference.human.states import likely_states, state_shares
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
-from tomcom_tasks.model.rules import Rules
 from tomcom_tasks.model.tries import tried
 
 
@@ -28,15 +27,15 @@ class Factored:
         self.concentration = np.array([a.concentration for a in task.aspects])[self.aspect_of]
         self._outcomes = OutcomeMemory(task, model.parameters.heed_outcome)
 
-    def sure(self, state: States) -> Floats:
+    def one_hot(self, state: States) -> Floats:
         belief = np.zeros(self.offsets[-1])
         belief[self.offsets[:-1] + state] = 1.0
         return belief
 
-    def start(self, truth: States) -> Floats:
+    def initial_belief(self, truth: States) -> Floats:
         """The prior, except that she sees what events changed before the first action."""
         seen = self.task.known | (truth != self.task.start)
-        return np.where(seen[self.aspect_of], self.sure(truth), self.prior)
+        return np.where(seen[self.aspect_of], self.one_hot(truth), self.prior)
 
     def entries(self, aspects: Ints) -> Bools:
         """[entry]: whether it belongs to one of these aspects and can be in doubt."""
@@ -48,62 +47,66 @@ class Factored:
         """For each entry, the sum over its aspect."""
         return np.add.reduceat(vectors, self.offsets[:-1], axis=-1)[..., self.aspect_of]
 
-    def tidy(self, beliefs: Floats, truth: States) -> Floats:
-        """Floored and normalised, and sure of what she always knows."""
+    def normalise(self, beliefs: Floats, truth: States) -> Floats:
+        """Each aspect normalised and floored, with the known aspects at their true values."""
         batch = np.ascontiguousarray(beliefs).reshape(-1, beliefs.shape[-1])
-        return _tidy(batch, self.offsets, self.task.known, truth, FLOOR).reshape(beliefs.shape)
+        return _normalise(batch, self.offsets, self.task.known, truth, FLOOR).reshape(beliefs.shape)
 
     def scaled(self, belief: Floats, entries: Ints, factors: Floats, truth: States) -> Floats:
-        """[row]: the belief, tidied after some entries were multiplied by that row."""
+        """[row]: the belief, normalised after some entries were multiplied by that row."""
         return _scaled(belief, entries, factors, self.offsets, self.task.known, truth, FLOOR)
 
-    def look_factors(self, look: Disclosure, truth: States) -> Floats:
-        """The likelihood of seeing the truth: p where it is so, and (1 - p) / n anywhere."""
+    def look_likelihood(self, look: Disclosure, truth: States) -> Floats:
+        """[entry]: p [the value is true] + (1 - p) / n, for a look with the chance p."""
         chance = min(look.chance, 1 - FLOOR)
-        factors = chance * self.sure(truth) + (1 - chance) / self.sizes[self.aspect_of]
+        factors = chance * self.one_hot(truth) + (1 - chance) / self.sizes[self.aspect_of]
         return np.where(self.entries(look.aspects), factors, 1.0)
 
     def after_try(self, beliefs: Floats, seen: Observation) -> Floats:
-        """Nearly without the values that the outcome of her press has refuted."""
+        """With the chance `heed_outcome`, without the values that her press has refuted."""
         if len(aspects := tried(self.task, seen.press)):
             self._outcomes, news = self._outcomes.after(seen, aspects)
             factors = np.ones(self.offsets[-1])
             for j, false in news.items():
-                factors[self.offsets[j] + np.flatnonzero(false)] = FLOOR**2  # beats any certainty
+                factors[self.offsets[j] + np.flatnonzero(false)] = (
+                    FLOOR**2
+                )  # outweighs a belief on the floor
             if (factors < 1).any():
-                heeded = self.tidy(beliefs * factors, seen.before)
+                heeded = self.normalise(beliefs * factors, seen.before)
                 return self._outcomes.heed * heeded + (1 - self._outcomes.heed) * beliefs
         return beliefs
 
-    def pressing(self, action: int) -> Update:
-        """Her own action. That it worked also tells her that its conditions held."""
+    def press_update(self, action: int) -> Update:
+        """Condition on the action's being possible, and apply its effects."""
         rules = self.task.action_rules
         first, last = rules.first_case[action : action + 2]
         return Update(rules, int(first), np.ones(last - first), 0.0)
 
-    def sensing(self, truth: States) -> Iterator[Update]:
-        """What each sense tells her, when it reads as it should."""
-        rules: Rules = self.task.sense_rules
+    def sense_updates(self, truth: States) -> Iterator[Update]:
+        """For each sense, condition on its true reading."""
+        rules = self.task.sense_rules
         for s, reading in enumerate(self.task.readings(truth[None])[0]):
-            right, wrong = self.model.right[s], self.model.wrong[s]
+            right, wrong = self.model.right_reading[s], self.model.wrong_reading[s]
             first, last = rules.first_case[s : s + 2]
             weights = np.where(rules.result[first:last] == reading, right, wrong)
             yield Update(rules, int(first), weights, float(wrong if reading else right))
 
-    def on_states(self, beliefs: Floats, mean: Floats, truth: States) -> tuple[Floats, States]:
+    def shares_on_states(
+        self, beliefs: Floats, mean: Floats, truth: States
+    ) -> tuple[Floats, States]:
         """[belief, state] shares, on the states that are likely under `mean`."""
         states, free = likely_states(self.task, mean, truth, self.model.parameters.states)
-        return spread(np.ascontiguousarray(beliefs), self.offsets, states, free), states
+        return state_shares(np.ascontiguousarray(beliefs), self.offsets, states, free), states
 
     def posterior(self, samples: Floats, mean: Floats, truth: States, surprise: float) -> Posterior:
-        shares, states = self.on_states(samples, mean, truth)
+        shares, states = self.shares_on_states(samples, mean, truth)
         return Posterior(np.full(len(samples), 1 / len(samples)), shares, states, mean, surprise)
 
 
 @compiled
-def _tidy(beliefs: Floats, offsets: Ints, known: Bools, truth: States, floor: float) -> Floats:
-    # With beliefs along the inner axis, the processor works on several at once.
-    return _tidied(beliefs.T.copy(), offsets, known, truth, floor).T.copy()
+def _normalise(beliefs: Floats, offsets: Ints, known: Bools, truth: States, floor: float) -> Floats:
+    # Beliefs run along the inner axis, so that the loops are vectorised.
+    return _normalise_in_place(beliefs.T.copy(), offsets, known, truth, floor).T.copy()
 
 
 @compiled
@@ -123,12 +126,14 @@ def _scaled(
     for n, entry in enumerate(entries):
         for i in range(len(factors)):
             by_entry[entry, i] *= factors[i, n]
-    return _tidied(by_entry, offsets, known, truth, floor).T
+    return _normalise_in_place(by_entry, offsets, known, truth, floor).T
 
 
 @compiled
-def _tidied(by_entry: Floats, offsets: Ints, known: Bools, truth: States, floor: float) -> Floats:
-    """`Factored.tidy` in place, on [entry, belief]."""
+def _normalise_in_place(
+    by_entry: Floats, offsets: Ints, known: Bools, truth: States, floor: float
+) -> Floats:
+    """`Factored.normalise` in place, on [entry, belief]."""
     scales = np.empty(by_entry.shape[1])
     for j in range(len(known)):
         own = by_entry[offsets[j] : offsets[j + 1]]

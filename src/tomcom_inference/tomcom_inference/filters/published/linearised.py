@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import polygamma
 
 from tomcom_inference.filters.interface import NOTHING, Disclosure, Observation, Posterior
-from tomcom_inference.filters.published.conditioning import Update, condition, derivative
+from tomcom_inference.filters.published.conditioning import Update, apply_update, update_jacobian
 from tomcom_inference.filters.published.factored import Factored
 from tomcom_inference.human.model import FLOOR, HumanModel
 from tomcom_tasks.model.arrays import Floats, Ints, States
@@ -20,17 +20,17 @@ OFF_FLOOR = 2 * FLOOR
 
 
 class Linearised:
-    """`belief` is the Gaussian's mean, mapped back; `covariance` is between the `live` entries.
+    """An extended Kalman filter. `belief` is the softmax of the Gaussian's mean.
 
-    An entry on the floor depends on nothing, so it has no variance. Most are there.
+    `covariance` covers the `live` entries. The others are on the floor, and have no variance.
     """
 
     def __init__(self, model: HumanModel, start: States) -> None:
         self._model = model
         self._space = space = Factored(model)
         self._starting = True
-        prior = space.start(start)
-        self.belief = space.tidy(prior, start)
+        prior = space.initial_belief(start)
+        self.belief = space.normalise(prior, start)
         self.live = self._off_floor(self.belief)
         alpha = np.maximum(space.concentration * prior, LEAST_ALPHA)
         self.covariance = np.diag((polygamma(1, alpha) * (prior > 0) * (prior < 1))[self.live])
@@ -41,18 +41,18 @@ class Linearised:
     def update(self, seen: Observation) -> Posterior:
         space = self._space
         for hint in seen.hints:
-            self._take_in(hint, seen.before)
+            self._predict_disclosure(hint, seen.before)
         for look in seen.looks:
-            factors = space.look_factors(look, seen.before)
-            self.belief = space.tidy(self.belief * factors, seen.before)
-        surprise = self._weigh(seen) if seen.choice != NOTHING else 0.0
+            factors = space.look_likelihood(look, seen.before)
+            self.belief = space.normalise(self.belief * factors, seen.before)
+        surprise = self._condition_on_choice(seen) if seen.choice != NOTHING else 0.0
         if seen.press != NOTHING:
-            self._learn_from_try(seen)
-            self._condition(space.pressing(seen.press), seen.after)
-        self._take_in(seen.changes, seen.after)
+            self._predict_try(seen)
+            self._predict_rule(space.press_update(seen.press), seen.after)
+        self._predict_disclosure(seen.changes, seen.after)
         if self._starting or seen.press != NOTHING or len(seen.changes.aspects):
-            for update in space.sensing(seen.after):
-                self._condition(update, seen.after)
+            for update in space.sense_updates(seen.after):
+                self._predict_rule(update, seen.after)
         if seen.press != NOTHING:
             self.covariance += np.diag(self._noise[self.live])
         self._starting = False
@@ -63,55 +63,58 @@ class Linearised:
     def _off_floor(self, belief: Floats) -> Ints:
         return np.flatnonzero((belief > OFF_FLOOR) & ~self._space.known)
 
-    def _move(self, belief: Floats, live: Ints, by_logarithm: Floats, truth: States) -> None:
-        """Go to a new belief, given its live entries' derivative by the old one's logarithms."""
+    def _transform(self, belief: Floats, live: Ints, by_logarithm: Floats, truth: States) -> None:
+        """Move the Gaussian, given d new belief[live] / d log old belief[self.live]."""
         jacobian = by_logarithm / belief[live, None]
         covariance = jacobian @ self.covariance @ jacobian.T
         self.live, self.covariance = live, (covariance + covariance.T) / 2
-        self.belief = self._space.tidy(belief, truth)
+        self.belief = self._space.normalise(belief, truth)
 
-    def _condition(self, update: Update, truth: States) -> None:
+    def _predict_rule(self, update: Update, truth: States) -> None:
         offsets = self._space.offsets
-        belief = condition(self.belief[None], offsets, update)[0]
+        belief = apply_update(self.belief[None], offsets, update)[0]
         live = self._off_floor(belief)
-        self._move(belief, live, derivative(self.belief, offsets, update, live, self.live), truth)
+        self._transform(
+            belief, live, update_jacobian(self.belief, offsets, update, live, self.live), truth
+        )
 
-    def _take_in(self, disclosure: Disclosure, truth: States) -> None:
-        """One Gaussian cannot say "taken in or not", so the belief moves by the chance."""
+    def _predict_disclosure(self, disclosure: Disclosure, truth: States) -> None:
+        """One Gaussian cannot branch, so the belief moves towards the truth by the chance."""
         space, old = self._space, self.belief
         if not len(disclosure.aspects):
             return
         kept = 1 - disclosure.chance * space.entries(disclosure.aspects)
-        belief = kept * old + (1 - kept) * space.sure(truth)
+        belief = kept * old + (1 - kept) * space.one_hot(truth)
         live = self._off_floor(belief)
-        self._move(belief, live, kept[live, None] * self._softmax_slope(old, live), truth)
+        self._transform(belief, live, kept[live, None] * self._softmax_jacobian(old, live), truth)
 
-    def _learn_from_try(self, seen: Observation) -> None:
+    def _predict_try(self, seen: Observation) -> None:
         old = self.belief
         if (belief := self._space.after_try(old, seen)) is old:
             return
         live, heed = self._off_floor(belief), self._model.parameters.heed_outcome
         heeded = (belief - (1 - heed) * old) / heed
-        slope = heed * self._softmax_slope(heeded, live)
-        self._move(belief, live, slope + (1 - heed) * self._softmax_slope(old, live), seen.before)
+        jacobian = heed * self._softmax_jacobian(heeded, live)
+        jacobian += (1 - heed) * self._softmax_jacobian(old, live)
+        self._transform(belief, live, jacobian, seen.before)
 
-    def _softmax_slope(self, belief: Floats, rows: Ints) -> Floats:
+    def _softmax_jacobian(self, belief: Floats, rows: Ints) -> Floats:
         """[row, live entry]: the derivative of a belief by its own logarithms."""
-        together = self._space.aspect_of[rows, None] == self._space.aspect_of[self.live]
-        softmax = (rows[:, None] == self.live) - together * belief[self.live]
+        same_aspect = self._space.aspect_of[rows, None] == self._space.aspect_of[self.live]
+        softmax = (rows[:, None] == self.live) - same_aspect * belief[self.live]
         return np.asarray(belief[rows, None] * softmax)
 
-    def _weigh(self, seen: Observation) -> float:
+    def _condition_on_choice(self, seen: Observation) -> float:
         """Her choice as a measurement h = sqrt(-2 log likelihood), which should read 0."""
-        shares, states = self._space.on_states(self.belief[None], self.belief, seen.before)
+        shares, states = self._space.shares_on_states(self.belief[None], self.belief, seen.before)
         log_likelihood, gradient = self._model.log_likelihood_gradient(
             self.belief, shares[0], states, seen
         )
         h = np.sqrt(max(-2 * log_likelihood, 2e-12))
-        slope = -gradient[self.live] / h
-        along = self.covariance @ slope
-        gain = along / (1 + slope @ along)
-        self.covariance -= np.outer(gain, along)
+        g = -gradient[self.live] / h
+        cross_covariance = self.covariance @ g
+        gain = cross_covariance / (1 + g @ cross_covariance)
+        self.covariance -= np.outer(gain, cross_covariance)
         self.belief = self._shifted(-gain[None] * h, seen.before)[0].copy()
         return -log_likelihood
 
@@ -121,7 +124,7 @@ class Linearised:
         return self._space.scaled(self.belief, self.live, factors, truth)
 
     def _draw(self, count: int, seen: Observation) -> Floats:
-        """Beliefs in mirrored pairs, which steadies a small sample."""
+        """[draw, entry]: antithetic pairs, which lower the variance of a small sample."""
         size = len(self.live)
         jitter = 1e-9 * (1 + np.trace(self.covariance)) * np.eye(size)
         root = np.linalg.cholesky(self.covariance + jitter)

@@ -3,13 +3,14 @@
 import numpy as np
 
 from tomcom_inference.filters.interface import NOTHING, Disclosure, Observation, Posterior
-from tomcom_inference.filters.published.conditioning import condition
+from tomcom_inference.filters.published.conditioning import apply_update
 from tomcom_inference.filters.published.factored import Factored
+from tomcom_inference.filters.weights import condition_on
 from tomcom_inference.human.model import HumanModel
 from tomcom_tasks.model.arrays import Floats, Ints, States
 
 SPLITS = 5  # into 32 groups, about one for each of the planner's samples
-SURE_BELOW = 0.01
+SURE_BELOW = 0.01  # of a Dirichlet's concentration
 
 
 class Particle:
@@ -24,79 +25,78 @@ class Particle:
         space, parameters = self._space, self._model.parameters
         starting = not self._beliefs.size
         if starting:
-            self._draw(space.concentration * space.start(seen.before), seen.before, seen)
+            self._draw(space.concentration * space.initial_belief(seen.before), seen.before, seen)
         for hint in seen.hints:
-            self._take_in(hint, seen.before, seen)
+            self._predict_disclosure(hint, seen.before, seen)
         for look in seen.looks:
-            factors = space.look_factors(look, seen.before)
-            self._beliefs = space.tidy(self._beliefs * factors, seen.before)
-        surprise = self._weigh(seen) if seen.choice != NOTHING else 0.0
+            factors = space.look_likelihood(look, seen.before)
+            self._beliefs = space.normalise(self._beliefs * factors, seen.before)
+        surprise = self._condition_on_choice(seen) if seen.choice != NOTHING else 0.0
         if seen.press != NOTHING:
             self._beliefs = space.after_try(self._beliefs, seen)
-            pressed = condition(self._beliefs, space.offsets, space.pressing(seen.press))
-            self._beliefs = space.tidy(pressed, seen.after)
-        self._take_in(seen.changes, seen.after, seen)
+            pressed = apply_update(self._beliefs, space.offsets, space.press_update(seen.press))
+            self._beliefs = space.normalise(pressed, seen.after)
+        self._predict_disclosure(seen.changes, seen.after, seen)
         if starting or seen.press != NOTHING or len(seen.changes.aspects):
-            for update in space.sensing(seen.after):
-                sensed = condition(self._beliefs, space.offsets, update)
-                self._beliefs = space.tidy(sensed, seen.after)
+            for update in space.sense_updates(seen.after):
+                sensed = apply_update(self._beliefs, space.offsets, update)
+                self._beliefs = space.normalise(sensed, seen.after)
         if seen.press != NOTHING:
             self._draw(parameters.precision * self._beliefs, seen.after, seen)
         mean = self._weights @ self._beliefs
-        order = _alike_together(self._beliefs, np.arange(self._count), SPLITS)
-        samples = self._beliefs[order[_pick(self._weights[order], parameters.samples, seen)]]
-        return space.posterior(samples, mean, seen.after, surprise)
+        order = _similarity_order(self._beliefs, np.arange(self._count), SPLITS)
+        rows = order[_systematic_sample(self._weights[order], parameters.samples, seen)]
+        return space.posterior(self._beliefs[rows], mean, seen.after, surprise)
 
     def _draw(self, alpha: Floats, truth: States, seen: Observation) -> None:
-        """Dirichlet draws. Most entries underflow, which the floor mends."""
+        """Draw each particle from Dirichlet(alpha). Entries that underflow are floored."""
         shape = (self._count, alpha.shape[-1])
         draws, offsets = seen.random.standard_gamma(alpha, shape), self._space.offsets
         if alpha.ndim == 1:
-            # At a tiny concentration all of an aspect's do. She is then sure of one value.
+            # All of an aspect's draws may underflow. In that limit she is sure of one value.
             for j in np.flatnonzero(np.add.reduceat(alpha, offsets[:-1]) < SURE_BELOW):
                 own = slice(offsets[j], offsets[j + 1])
                 draws[:, own] = seen.random.multinomial(1, alpha[own] / alpha[own].sum(), shape[0])
-        self._beliefs = self._space.tidy(draws, truth)
+        self._beliefs = self._space.normalise(draws, truth)
 
-    def _take_in(self, disclosure: Disclosure, truth: States, seen: Observation) -> None:
+    def _predict_disclosure(self, disclosure: Disclosure, truth: States, seen: Observation) -> None:
         taken = seen.random.random((self._count, 1)) < disclosure.chance
         learnt = taken & self._space.entries(disclosure.aspects)
-        beliefs = np.where(learnt, self._space.sure(truth), self._beliefs)
-        self._beliefs = self._space.tidy(beliefs, truth)
+        beliefs = np.where(learnt, self._space.one_hot(truth), self._beliefs)
+        self._beliefs = self._space.normalise(beliefs, truth)
 
-    def _weigh(self, seen: Observation) -> float:
+    def _condition_on_choice(self, seen: Observation) -> float:
         mean = self._weights @ self._beliefs
-        shares, states = self._space.on_states(self._beliefs, mean, seen.before)
-        weights = self._weights * self._model.likelihood(shares @ self._model.terms(states), seen)
-        self._weights = weights / weights.sum()
-        self._renew(seen)
-        return float(-np.log(weights.sum()))
+        shares, states = self._space.shares_on_states(self._beliefs, mean, seen.before)
+        likelihood = self._model.likelihood(shares @ self._model.terms(states), seen)
+        self._weights, surprise = condition_on(self._weights, likelihood)
+        self._resample(seen)
+        return surprise
 
-    def _renew(self, seen: Observation) -> None:
+    def _resample(self, seen: Observation) -> None:
         if 1 / (self._weights**2).sum() < self._count / 2:
-            self._beliefs = self._beliefs[_pick(self._weights, self._count, seen)]
+            self._beliefs = self._beliefs[_systematic_sample(self._weights, self._count, seen)]
             self._weights = np.full(self._count, 1 / self._count)
 
 
-def _pick(weights: Floats, count: int, seen: Observation) -> Ints:
-    """Systematic resampling."""
+def _systematic_sample(weights: Floats, count: int, seen: Observation) -> Ints:
     positions = (np.arange(count) + seen.random.random()) / count
     return np.minimum(np.searchsorted(np.cumsum(weights), positions), len(weights) - 1)
 
 
-def _alike_together(beliefs: Floats, rows: Ints, splits: int) -> Ints:
-    """Halves the rows along the most varied entry, so that a few picks cover every kind."""
+def _similarity_order(beliefs: Floats, rows: Ints, splits: int) -> Ints:
+    """The rows in k-d tree order, in which a systematic sample is also stratified."""
     if not splits or len(rows) < 2:
         return rows
     rows = rows[np.argsort(beliefs[rows, beliefs[rows].var(axis=0).argmax()], kind="stable")]
     halves = np.array_split(rows, 2)
-    return np.concatenate([_alike_together(beliefs, half, splits - 1) for half in halves])
+    return np.concatenate([_similarity_order(beliefs, half, splits - 1) for half in halves])
 
 
 class Dirichlet(Particle):
     """After each action, fits one Dirichlet per aspect by its moments and draws afresh."""
 
-    def _renew(self, seen: Observation) -> None:
+    def _resample(self, seen: Observation) -> None:
         totals = self._space.totals
         mean = self._weights @ self._beliefs
         variance = self._weights @ (self._beliefs - mean) ** 2

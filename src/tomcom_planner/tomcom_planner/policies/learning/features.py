@@ -28,54 +28,54 @@ class History:
         self._about = np.zeros((len(task.hints), len(task.aspects)), np.bool_)
         for row, hint in zip(self._about, task.hints, strict=True):
             row[hint.aspects] = True
-        self._kinds = [
+        self._constant_features = [
             ("rule" if task.fixed[hint.aspects].all() else "state", hint.style)
             for hint in task.hints
         ]
         self._told = np.zeros(len(task.aspects), np.bool_)
-        self._missed = np.zeros(len(task.aspects))  # the chance that no look has met a change
+        self._missed = np.zeros(len(task.aspects))  # the chance that she missed its last change
         self._former: dict[int, int] = {}  # the value before that change
         self._errors = np.zeros(len(task.hints), np.int64)
         self._last = np.zeros(len(task.hints), np.int64)
         self.matters = np.zeros(len(task.hints), np.bool_)
-        self.touched = np.zeros(len(task.hints), np.bool_)  # a hint just told some of the same
-        self.losses: Floats = np.zeros(len(task.hints))  # that each might just have prevented
+        self.just_told = np.zeros(len(task.hints), np.bool_)  # one of its aspects, by any hint
+        self.losses: Floats = np.zeros(len(task.hints))  # her last choice's, where blamed
 
     def update(self, seen: Observation) -> None:
         told = np.zeros_like(self._told)
         for hint in seen.hints:
             told[hint.aspects] = True
-        self.touched = self._about @ told
+        self.just_told = self._about @ told
         self._told |= told
-        self._missed[told] = self._errors[self.touched] = self._last[self.touched] = 0
+        self._missed[told] = self._errors[self.just_told] = self._last[self.just_told] = 0
         for look in seen.looks:
             self._missed[look.aspects] *= 1 - look.chance
         self.losses = np.zeros(len(self._about))
         if seen.choice != NOTHING:
-            self._judge(seen.before, seen.choice)
+            self._assign_loss(seen.before, seen.choice)
         for j in seen.changes.aspects.tolist():
             self._former[j], self._told[j] = int(seen.before[j]), False
             self._missed[j] = not self._task.known[j]
         self.matters = self._about @ self._task.matters(seen.after)
 
-    def _judge(self, state: States, choice: int) -> None:
+    def _assign_loss(self, state: States, choice: int) -> None:
         self._last[:] = _FINE
         if not (loss := self._task.losses(state, HUMAN)[choice]):
             return
-        excuses = self._excuses(state, choice)
-        suspects = self._about @ excuses
-        if suspects.any():
-            self._errors += suspects
-            self._last[suspects] = _ALONE if excuses.sum() == 1 else _AMONG_OTHERS
+        explaining = self._explaining_aspects(state, choice)
+        blamed = self._about @ explaining
+        if blamed.any():
+            self._errors += blamed
+            self._last[blamed] = _ALONE if explaining.sum() == 1 else _AMONG_OTHERS
         else:
-            suspects = self._about @ self._task.matters(state)
-            self._last[suspects] = _UNEXPLAINED
-        self.losses = loss * suspects
+            blamed = self._about @ self._task.matters(state)
+            self._last[blamed] = _UNEXPLAINED
+        self.losses = loss * blamed
 
-    def _excuses(self, state: States, choice: int) -> Bools:
-        """[aspect]: whether her choice would be right, had it a listed or its former value."""
+    def _explaining_aspects(self, state: States, choice: int) -> Bools:
+        """[aspect]: whether her choice is optimal for its former value, or one of its prior."""
         task = self._task
-        excuses = np.zeros(len(state), np.bool_)
+        explaining = np.zeros(len(state), np.bool_)
         doubtful = self._about.any(axis=0) & task.matters(state) & ~task.known
         others = [
             (j, value)
@@ -89,15 +89,15 @@ class History:
             states[np.arange(len(others)), aspects] = values
             returns = task.q_values(states, HUMAN)
             right = returns[:, choice] >= returns.max(axis=1) - TIE
-            excuses[aspects[right & task.offered(states)[:, choice]]] = True
-        return excuses
+            explaining[aspects[right & task.offered(states)[:, choice]]] = True
+        return explaining
 
     def states(self) -> list[State]:
-        """With the values of `FEATURES`."""
+        """[hint]: its value of each of the `FEATURES`."""
         columns = (~(self._about @ ~self._told), self._about @ (self._missed > 0.5))
         told, unseen, errors, last = (FEATURES[n] for n in ("told", "unseen", "errors", "last"))
         numbers = np.array([*columns, np.minimum(self._errors, 2), self._last]).T.tolist()
         return [
-            (*kind, told[t], unseen[u], errors[e], last[n])
-            for kind, (t, u, e, n) in zip(self._kinds, numbers, strict=True)
+            (*constant, told[t], unseen[u], errors[e], last[n])
+            for constant, (t, u, e, n) in zip(self._constant_features, numbers, strict=True)
         ]

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 
 State = tuple[str, ...]  # a value for each feature
 
-# Without a fixed rate, the n-th update of a value moves it by n to this power.
-SETTLING = -0.7
+# Without a fixed rate, the n-th update of a value has the rate n to this power.
+RATE_EXPONENT = -0.7
 
 
 @dataclass(slots=True)
@@ -53,7 +53,7 @@ class Table:
 
 @dataclass(frozen=True)
 class Learner:
-    rate: float | None = 0.1  # None starts at 1 and falls, so that the values settle
+    rate: float | None = 0.1  # None starts at 1 and falls, so that the values converge
     discount: float = 0.95
 
     def learn(self, row: Row, spoke: bool, reward: float, next_value: float = 0.0) -> None:
@@ -61,10 +61,10 @@ class Learner:
         target = reward + self.discount * next_value
         if spoke:
             row.times_spoken += 1
-            row.speak += (self.rate or row.times_spoken**SETTLING) * (target - row.speak)
+            row.speak += (self.rate or row.times_spoken**RATE_EXPONENT) * (target - row.speak)
         else:
             row.times_silent += 1
-            row.silent += (self.rate or row.times_silent**SETTLING) * (target - row.silent)
+            row.silent += (self.rate or row.times_silent**RATE_EXPONENT) * (target - row.silent)
 
 
 @dataclass(frozen=True)

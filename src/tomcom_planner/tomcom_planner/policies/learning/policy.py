@@ -18,10 +18,10 @@ class _Choice:
     """To give one hint or not. It stays open until the hint is shown or its state changes."""
 
     state: State
-    draw: float  # one for the whole choice, or exploring would soon tell her everything
+    draw: float  # uniform; drawn once, since a draw at each evidence would soon give every hint
     reward: float = 0.0
     spoke: bool = False
-    over: bool = False  # it waits for the hint's next state
+    closed: bool = False  # its reward is complete, and it waits for the next state
 
 
 class TablePolicy:
@@ -41,7 +41,7 @@ class TablePolicy:
         task, seen, rows = situation.task, situation.seen, self.table.rows
         history = self._history = self._history or History(task)
         history.update(seen)
-        self._settle(situation, history)
+        self._credit(situation, history)
         if situation.done:
             for choice in self._choices.values():
                 self._learn(choice, 0.0)
@@ -50,7 +50,7 @@ class TablePolicy:
         states, draws = history.states(), None
         for i in history.matters.nonzero()[0].tolist():
             if last := self._choices.get(i):
-                if not last.over and last.state == states[i]:
+                if not last.closed and last.state == states[i]:
                     continue
                 cost = self.table.cost * task.hint_costs(seen.after[None]).item(0, i)
                 self._learn(last, rows[states[i]].value(cost))
@@ -58,15 +58,15 @@ class TablePolicy:
                 draws = generator(seen.seed, Stream.EXPLORATION, seen.number).random(len(states))
             self._choices[i] = _Choice(states[i], 1.0 if draws is None else draws.item(i))
 
-    def _settle(self, situation: Situation, history: History) -> None:
+    def _credit(self, situation: Situation, history: History) -> None:
         for i, choice in list(self._choices.items()):
-            if history.touched[i] and not choice.over:
+            if history.just_told[i] and not choice.closed:
                 choice.spoke = situation.task.hints[i].name in situation.evidence.hints
                 if not choice.spoke:  # another hint did its work, so silence earns no credit
                     del self._choices[i]
             loss = history.losses.item(i)
             choice.reward -= loss
-            choice.over |= bool(choice.spoke or loss or not history.matters[i])
+            choice.closed |= bool(choice.spoke or loss or not history.matters[i])
 
     def _learn(self, choice: _Choice, next_value: float) -> None:
         if self._learner:
@@ -80,7 +80,7 @@ class TablePolicy:
         """Of the hints that it wants to give, the one that gains most."""
         task = situation.task
         costs = (hint_cost * task.hint_costs(situation.truth[None])[0]).tolist()
-        choices = {i: each for i, each in sorted(self._choices.items()) if not each.over}
+        choices = {i: each for i, each in sorted(self._choices.items()) if not each.closed}
         if not choices:
             return Decision(options=(SILENT_OPTION,), reason="No hint applies here.")
         rows = {i: self.table.rows[each.state] for i, each in choices.items()}
@@ -108,10 +108,10 @@ class Learned:
     """Each run starts from the parameter learned_table, so a replay learns the same again."""
 
     def __init__(self) -> None:
-        self._speaker: TablePolicy | None = None
+        self._policy: TablePolicy | None = None
 
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
-        if self._speaker is None:
-            self._speaker = live_policy(table_for(situation.task, parameters), parameters)
-        self._speaker.observe(situation)
-        return self._speaker.choose(situation, parameters.hint_cost)
+        if self._policy is None:
+            self._policy = live_policy(table_for(situation.task, parameters), parameters)
+        self._policy.observe(situation)
+        return self._policy.choose(situation, parameters.hint_cost)

@@ -27,11 +27,11 @@ def new_table(task: Task, hint_cost: float) -> Table:
 
 
 def table_for(task: Task, parameters: Parameters) -> Table:
-    """A copy of the run's own."""
+    """A copy of the run's table. Raises `InputError` if it was learnt for another task."""
     table = _parsed(parameters.learned_table or _bundled(task))
     if table.task != task.name:
         raise InputError(f"{_SOURCE} was learnt for {table.task}, not for {task.name}. {_CURE}")
-    if name := _odd_hint(table, task):
+    if name := _mismatched_hint(table, task):
         raise InputError(
             f"{_SOURCE} was learnt for another version of {task.name}: only one of the two has "
             f"the hint '{name}'. {_CURE}"
@@ -40,7 +40,7 @@ def table_for(task: Task, parameters: Parameters) -> Table:
 
 
 def with_table(task: Task, parameters: Parameters) -> Parameters:
-    """With the bundled table written out, so that a recording outlasts changes to it."""
+    """With the bundled table in learned_table, so that a recording replays after it changes."""
     if parameters.policy != LEARNED or parameters.learned_table:
         return parameters
     return parameters.changed({"learned_table": _bundled(task)})
@@ -49,12 +49,12 @@ def with_table(task: Task, parameters: Parameters) -> Parameters:
 @lru_cache(maxsize=8)
 def _bundled(task: Task) -> str:
     for text in map(read_text, sorted(_BUNDLED.glob("*.yaml"))):
-        if _parsed(text).task == task.name and not _odd_hint(_parsed(text), task):
+        if _parsed(text).task == task.name and not _mismatched_hint(_parsed(text), task):
             return text
     raise InputError(f"The policy '{LEARNED}' has no table for {task.name}. {_CURE}")
 
 
-def _odd_hint(table: Table, task: Task) -> str:
+def _mismatched_hint(table: Table, task: Task) -> str:
     return min({hint.name for hint in task.hints} ^ set(table.hints), default="")
 
 

@@ -1,4 +1,4 @@
-"""The communication planner: whether, when and what to hint."""
+"""The default policy: whether, when and what to hint."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ class Lookahead:
         uptake = np.array([1.0, *map(situation.uptake, hints)])
         values = option_values(situation, parameters, choice, uptake)
         if parameters.leaf == "debt":
-            # The search cannot see when an unlisted belief will strike, so its debt is due now.
+            # The search cannot predict errors from an unlisted belief, so credit its debt here.
             unlisted = np.minimum(choice.about @ situation.unlisted, 1.0)
             values += parameters.debt * uptake * unlisted
         silent, *spoken = values.tolist()
@@ -32,5 +32,5 @@ class Lookahead:
         best = next(m for m, value in enumerate(spoken) if value >= highest - TIE)
         hint, gain = hints[best], spoken[best] - silent
         factor = situation.task.hint_costs(situation.truth[None])[0, choice.numbers[best]]
-        reason = wording.weighing(situation, hint, gain, parameters.hint_cost * factor)
+        reason = wording.explain_choice(situation, hint, gain, parameters.hint_cost * factor)
         return Decision(hint=hint.name if gain > TIE else "", options=listed, reason=reason)
