@@ -10,8 +10,8 @@ from typing import Any
 
 from soak.browser import find_chromium
 from tomcom_bringup.cli import execute
-from tomcom_bringup.cli.arguments.shared import TASK_HELP, positive, settings
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
+from tomcom_bringup.cli.options import TASK_HELP, positive, settings
 from tomcom_bringup.runtime.devices import check_room
 from tomcom_tasks import Task, load_task, parse_task
 

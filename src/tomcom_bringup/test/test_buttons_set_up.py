@@ -7,7 +7,7 @@ from time import monotonic, sleep
 import pytest
 import serial
 
-from tomcom_bringup.cli import _parser, calibrate_buttons
+from tomcom_bringup.cli import _parser
 from tomcom_hw.buttons import doctor, ports, settings
 from tomcom_hw.buttons.link import PORT_ERRORS, Link
 from tomcom_hw.lab import write_settings
@@ -21,7 +21,8 @@ SNAKE = [0, 1, 2, 5, 4, 3, 6, 7, 8]
 
 def calibrate(lab, *arguments):
     command = ["calibrate", "buttons", "--lab", str(lab), *arguments]
-    return calibrate_buttons.run(_parser().parse_args(command))
+    options = _parser().parse_args(command)
+    return options.run(options)
 
 
 def wait_for(condition):

@@ -100,3 +100,10 @@ def test_a_closed_pipe_gives_no_traceback():
         process.stdout.close()
         assert b"Error" not in process.stderr.read()
     assert process.returncode == 141
+
+
+def test_parsing_the_arguments_loads_no_slow_library():
+    script = "import sys; from tomcom_bringup.cli import _parser; _parser(); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "tomcom_bringup.cli.study.run" in loaded
+    assert not {"aiohttp", "matplotlib", "numba", "numpy", "pandas", "rclpy", "scipy"} & {*loaded}

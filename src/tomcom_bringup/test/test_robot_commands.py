@@ -4,7 +4,7 @@ from time import sleep
 
 import pytest
 
-from tomcom_bringup.cli import _parser, calibrate_robot
+from tomcom_bringup.cli import _parser
 from tomcom_hw.lab import write_settings
 from tomcom_hw.robot import doctor
 from tomcom_hw.robot.settings import read_robot
@@ -43,7 +43,8 @@ def calibrate(robot, tmp_path, monkeypatch):
 
         monkeypatch.setattr("builtins.input", enter)
         command = ["calibrate", "robot", "--lab", str(tmp_path), *arguments]
-        return calibrate_robot.run(_parser().parse_args(command))
+        options = _parser().parse_args(command)
+        return options.run(options)
 
     return calibrate
 

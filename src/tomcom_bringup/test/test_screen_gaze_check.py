@@ -9,7 +9,7 @@ import yaml
 from command_line import TOMCOM, tomcom
 from dot_follower import follow
 
-from tomcom_bringup.cli.calibrate_gaze import _with_width
+from tomcom_bringup.cli.calibrate.gaze import _with_width
 from tomcom_hw.screen.accuracy import TARGETS, failure, gaze_width, score
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import ScreenGaze

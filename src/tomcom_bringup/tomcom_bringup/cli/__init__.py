@@ -1,4 +1,8 @@
-"""The `tomcom` command."""
+"""The `tomcom` command.
+
+Each command has a module with its arguments, in `add_command`, and its work. All of them are loaded
+to build the parser, so each imports NumPy and other slow libraries only inside its functions.
+"""
 
 import argparse
 import io
@@ -8,11 +12,13 @@ import sys
 from collections.abc import Sequence
 from contextlib import redirect_stdout
 from importlib import import_module
-from pathlib import Path
 
 from tomcom_ros.core.errors import InputError, explain
 from tomcom_ros.core.journal import tomcom_version
 from tomcom_ros.core.signals import discard_output, on_ending
+
+COMMANDS = ["doctor", "calibrate", "evaluate", "fit", "demo", "run", "offers", "replay"]
+COMMANDS += ["simulate", "study", "task", "train", "rules"]
 
 
 def _parser() -> argparse.ArgumentParser:
@@ -21,9 +27,8 @@ def _parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=tomcom_version())
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for file in sorted(Path(__file__).with_name("arguments").glob("[a-z]*.py")):
-        if file.stem != "shared":
-            import_module(f"tomcom_bringup.cli.arguments.{file.stem}").add(commands)
+    for name in COMMANDS:
+        import_module(f"{__name__}.{name}").add_command(commands)
     return parser
 
 
@@ -38,7 +43,7 @@ def execute(options: argparse.Namespace) -> int:
     signals: list[int] = []
 
     def interrupt(number: int) -> None:
-        # A closing terminal sends two, and only a second Ctrl-C may cut the clearing up short.
+        # A closing terminal sends SIGHUP twice. Only a second Ctrl-C may interrupt the clean-up.
         signals.append(number)
         if len(signals) == 1 or number == signal.SIGINT:
             raise KeyboardInterrupt
@@ -59,11 +64,8 @@ def execute(options: argparse.Namespace) -> int:
 
 
 def _run(options: argparse.Namespace) -> int:
-    if isinstance(run := options.run, str):
-        module, function = run.split(".")
-        run = getattr(import_module(f"tomcom_bringup.cli.{module}"), function)
     with redirect_stdout(sys.stderr if options.json else sys.stdout):
-        result = run(options)
+        result = options.run(options)
     if options.json:
         print(json.dumps(result))
     sys.stdout.flush()

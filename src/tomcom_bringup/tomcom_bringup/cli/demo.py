@@ -7,14 +7,25 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
-from tomcom_bringup.runtime.devices import check_room
+from tomcom_bringup.cli.options import Commands, live
 from tomcom_ros.core.errors import InputError
-from tomcom_sim.people.registry import check_participant
-from tomcom_sim.stand_ins.bench import bench, require_libraries
-from tomcom_tasks import load_task
 
 
-def demo(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser("demo", parents=[live()], help="run the live graph")
+    parser.set_defaults(run=_run)
+    who = parser.add_mutually_exclusive_group()
+    who.add_argument("--play", action="store_true", help="play yourself, by mouse or keys")
+    who.add_argument("--devices", action="store_true", help="use the drivers, against stand-ins")
+    parser.add_argument("--participant", default="muddled", help="the simulated person")
+
+
+def _run(options: Namespace) -> Result:
+    from tomcom_bringup.runtime.devices import check_room
+    from tomcom_sim.people.registry import check_participant
+    from tomcom_sim.stand_ins.bench import bench, require_libraries
+    from tomcom_tasks import load_task
+
     task = load_task(options.task)
     parameters = task.parameters.changed(changes(options))
     check_participant(options.participant, task, parameters.seed)

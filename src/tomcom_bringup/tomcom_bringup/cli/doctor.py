@@ -11,19 +11,24 @@ from importlib import import_module
 from pathlib import Path
 
 from tomcom_bringup.cli.common import Result, counted, say
-from tomcom_bringup.runtime.devices import configured, lab_parameters
-from tomcom_bringup.runtime.processes import NODE_NAMES
+from tomcom_bringup.cli.options import Commands, lab, output
 from tomcom_hw.finding import Finding
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.install.environment import isolate, require_ros
-from tomcom_tasks.solvers.cache import cache_folder
 
 # An hour with all devices records about half of this.
 LEAST_FREE_BYTES = 2 * 10**9
 
 
-def doctor(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    about = "check ROS, disk, devices"
+    parser = commands.add_parser("doctor", parents=[output(), lab()], help=about)
+    parser.set_defaults(run=_run)
+    parser.add_argument("--out", type=Path, default="recordings", help="where you will record")
+
+
+def _run(options: Namespace) -> Result:
     findings = []
     for subject, check in _checks(options.lab, options.out):
         try:
@@ -41,6 +46,9 @@ def doctor(options: Namespace) -> Result:
 
 
 def _checks(lab: Path, recordings: Path) -> Iterator[tuple[str, Callable[[], list[Finding]]]]:
+    from tomcom_bringup.runtime.devices import configured
+    from tomcom_tasks.solvers.cache import cache_folder
+
     yield "ROS 2", _ros
     yield "recordings", partial(_disk, "recordings", recordings, "Name another with --out.")
     yield "cache", partial(_disk, "cache", cache_folder(), "Name another in TOMCOM_CACHE.")
@@ -76,6 +84,9 @@ def _disk(subject: str, folder: Path, other: str) -> list[Finding]:
 
 
 def _lab(lab: Path) -> list[Finding]:
+    from tomcom_bringup.runtime.devices import configured, lab_parameters
+    from tomcom_bringup.runtime.processes import NODE_NAMES
+
     lab_parameters(lab, Parameters())
     devices = configured(lab)
     states = [f"{each} {'is' if each in devices else 'is not'} configured" for each in NODE_NAMES]
@@ -83,7 +94,9 @@ def _lab(lab: Path) -> list[Finding]:
 
 
 def _misnamed(lab: Path) -> Iterator[Finding]:
-    """A device whose file has a wrong name would be left out of a run without a word."""
+    """Files with nearly a right name, whose device a run would silently leave out."""
+    from tomcom_bringup.runtime.processes import NODE_NAMES
+
     for name in (f"{each}.yaml" for each in (*NODE_NAMES, "screen", "parameters")):
         stem = name.removesuffix(".yaml").removesuffix("s")
         for path in sorted(lab.glob("*")) if not (lab / name).exists() else ():

@@ -1,27 +1,62 @@
 """`tomcom fit`: the model of the person, fitted to past runs."""
 
+from __future__ import annotations
+
 from argparse import Namespace
 from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING
 
-from tomcom_bringup.cli.common import Result, changes, say
-from tomcom_bringup.cli.new_files import check_new
-from tomcom_bringup.cli.past_runs import given_runs
-from tomcom_inference import Tracker
-from tomcom_inference.belief.warm_up import warm_up
+from tomcom_bringup.cli.common import Result, changes, check_new, given_runs, say
+from tomcom_bringup.cli.options import Commands, past_runs, settings, workers
 from tomcom_ros.core.parameters import Parameters
-from tomcom_study.analysis.evaluation.corrections import evaluations_near
-from tomcom_study.analysis.evaluation.runs import counted_runs
-from tomcom_study.analysis.fitting import pipeline
-from tomcom_study.analysis.fitting.corrected import about_corrections
-from tomcom_study.analysis.fitting.estimates import Estimate, Fit
-from tomcom_study.analysis.fitting.parameter_file import MARK, write_parameter_file
-from tomcom_study.analysis.fitting.report import kept_in, write_report
-from tomcom_study.analysis.fitting.scores import overall, verdict
-from tomcom_study.analysis.fitting.unknowns import NAMES
-from tomcom_tasks import parse_task
+
+if TYPE_CHECKING:
+    from tomcom_study.analysis.fitting.estimates import Estimate, Fit
 
 
-def fit(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    about = "fit the model of the person to past runs"
+    parser = commands.add_parser("fit", parents=[settings(), workers(), past_runs()], help=about)
+    parser.set_defaults(run=_run)
+    add = parser.add_argument
+    add(
+        "--out",
+        type=Path,
+        default=Path("fitted.yaml"),
+        metavar="FILE",
+        help="the parameter file, for --params (default: %(default)s)",
+    )
+    add(
+        "--labels",
+        type=Path,
+        metavar="FILE",
+        help="an evaluation's labels.csv (default: that of any evaluation near the runs)",
+    )
+    add(
+        "--report", type=Path, metavar="DIR", help="for a page and tables; a fit resumes from there"
+    )
+    add(
+        "--only",
+        metavar="NAME,...",
+        help="of rationality, lapse, habits, habits.NAME, process_noise, gaze_width (default: all)",
+    )
+    add("--pooled", action="store_true", help="skip the fit to each participant")
+
+
+def _run(options: Namespace) -> Result:
+    from tomcom_inference import Tracker
+    from tomcom_inference.belief.warm_up import warm_up
+    from tomcom_study.analysis.evaluation.corrections import evaluations_near
+    from tomcom_study.analysis.evaluation.runs import counted_runs
+    from tomcom_study.analysis.fitting import pipeline
+    from tomcom_study.analysis.fitting.corrected import about_corrections
+    from tomcom_study.analysis.fitting.parameter_file import MARK, write_parameter_file
+    from tomcom_study.analysis.fitting.report import kept_in, write_report
+    from tomcom_study.analysis.fitting.scores import overall
+    from tomcom_study.analysis.fitting.unknowns import NAMES
+    from tomcom_tasks import parse_task
+
     given = changes(options)
     runs = counted_runs(given_runs(options))
     task, parameters, simulated = parse_task(runs[0].task), runs[0].parameters, runs[0].simulated
@@ -78,6 +113,8 @@ def _by_name(estimates: list[Estimate]) -> dict[str, object]:
 
 
 def _show(found: Fit, about: str) -> None:
+    from tomcom_study.analysis.fitting.scores import verdict
+
     say(about)
     if found.people:
         header = ["participant", *(each.name for each in next(iter(found.people.values())))]

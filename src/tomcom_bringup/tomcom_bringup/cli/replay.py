@@ -1,30 +1,43 @@
 """`tomcom replay`: decide again on a recording or a CSV, with any settings."""
 
+from __future__ import annotations
+
 from argparse import Namespace
 from collections import Counter
 from math import inf
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, counted, say
-from tomcom_bringup.runtime.run_nodes import linked_nodes, links_of, make_node
-from tomcom_planner.chain import warm_up_assistant
+from tomcom_bringup.cli.options import TASK_HELP, Commands, positive, settings
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
-from tomcom_study.recording.reader import Recording
-from tomcom_study.replay.source import (
-    Replayed,
-    Source,
-    choice,
-    from_action_log,
-    from_recording,
-    with_recorded,
-)
-from tomcom_study.replay.source import replay as decide_again
-from tomcom_tasks import load_task
+
+if TYPE_CHECKING:
+    from tomcom_study.replay.source import Replayed, Source
 
 
-def replay(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser("replay", parents=[settings()], help="decide again on a past run")
+    parser.set_defaults(run=_run)
+    add = parser.add_argument
+    add("source", type=Path, metavar="BAG|CSV", help="a CSV has time,actor,action")
+    add("--task", help=f"{TASK_HELP} (default: the recording's, or sushi)")
+    add("--namespace", metavar="NS", help="for a bag with runs in several")
+    add("--live", action="store_true", help="play it through the ROS graph")
+    add("--rate", type=positive, default=1.0, help="with --live: speed factor")
+    add(
+        "--out",
+        type=Path,
+        metavar="DIR",
+        help="with --live: where to record; by default in replays/",
+    )
+
+
+def _run(options: Namespace) -> Result:
+    from tomcom_study.replay.source import from_action_log, from_recording
+    from tomcom_tasks import load_task
+
     path: Path = options.source
     if not options.live and (options.out or options.rate != 1):
         raise InputError("--out and --rate belong to a live replay. Add --live.")
@@ -53,6 +66,9 @@ def replay(options: Namespace) -> Result:
 
 
 def _offline(source: Source) -> dict[str, Any]:
+    from tomcom_planner.chain import warm_up_assistant
+    from tomcom_study.replay.source import replay as decide_again
+
     warm_up_assistant(source.task, source.parameters)
     steps = hints = differences = decisions = compared = 0
     why: Counter[str] = Counter()
@@ -63,7 +79,7 @@ def _offline(source: Source) -> dict[str, Any]:
         compared += each.recorded is not None
         why.update(reason.cause for reason in each.why)
         if each.reaches_screen or each.differs:
-            _tell(each)
+            _print_decision(each)
     return {
         "steps": steps,
         "hints": hints,
@@ -74,7 +90,9 @@ def _offline(source: Source) -> dict[str, Any]:
     }
 
 
-def _tell(each: Replayed) -> None:
+def _print_decision(each: Replayed) -> None:
+    from tomcom_study.replay.source import choice
+
     instead = f" (recorded: {choice(each.recorded)})" if each.recorded else ""
     say(f"Step {each.decision.step}: {choice(each.decision)}{instead * each.differs}")
     say(f"    {each.decision.reason}")
@@ -84,6 +102,11 @@ def _tell(each: Replayed) -> None:
 
 def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
     """There is no display: the person never saw these hints, so they must not count as seen."""
+    from tomcom_bringup.runtime.run_nodes import linked_nodes, links_of, make_node
+    from tomcom_study.recording.reader import Recording
+    from tomcom_study.replay.source import choice, with_recorded
+    from tomcom_study.replay.source import replay as decide_again
+
     # Among the recordings, an evaluation would take it for one more participant.
     folder = begin_live_run(source.task, source.parameters, options.out, within="replays")
     # These need ROS, whose absence `begin_live_run` explains.

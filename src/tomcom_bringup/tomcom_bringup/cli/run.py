@@ -4,22 +4,32 @@ from argparse import Namespace
 from math import inf
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes
-from tomcom_bringup.runtime.devices import check_devices, configured, lab_parameters
+from tomcom_bringup.cli.options import Commands, lab, live
 from tomcom_ros.core.errors import InputError
-from tomcom_tasks import load_task
 
 
-def run(options: Namespace) -> Result:
-    lab = options.lab.resolve()
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser("run", parents=[live(), lab()], help="run with the lab's devices")
+    parser.set_defaults(run=_run)
+    parser.add_argument("--motion", action="store_true", help="let the arm move once you confirm")
+
+
+def _run(options: Namespace) -> Result:
+    from tomcom_bringup.runtime.devices import check_devices, configured, lab_parameters
+    from tomcom_tasks import load_task
+
+    lab_folder = options.lab.resolve()
     task = load_task(options.task)
-    parameters = lab_parameters(lab, task.parameters).changed(changes(options))
-    devices = configured(lab)
+    parameters = lab_parameters(lab_folder, task.parameters).changed(changes(options))
+    devices = configured(lab_folder)
     if "buttons" not in devices:
         raise InputError(
-            f"{lab}: there is no buttons.yaml. Run `tomcom calibrate buttons`, "
+            f"{lab_folder}: there is no buttons.yaml. Run `tomcom calibrate buttons`, "
             "or play on the screen with `tomcom demo --play`."
         )
-    check_devices(lab, task, [*devices, "robot"] if options.motion else devices, options.motion)
+    check_devices(
+        lab_folder, task, [*devices, "robot"] if options.motion else devices, options.motion
+    )
     folder = begin_live_run(task, parameters, options.out, domain=options.domain)
     from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
 
@@ -29,7 +39,7 @@ def run(options: Namespace) -> Result:
             seconds=options.seconds or inf,
             port=options.port,
             headless=options.headless,
-            lab=lab,
+            lab=lab_folder,
             motion=options.motion,
         )
     )

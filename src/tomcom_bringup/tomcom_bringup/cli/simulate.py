@@ -3,15 +3,26 @@
 from argparse import Namespace
 from dataclasses import asdict
 
-from threadpoolctl import threadpool_limits
-from tqdm import tqdm
-
 from tomcom_bringup.cli.common import Result, changes, counted, say
-from tomcom_sim.episode import simulation, trace
-from tomcom_tasks import load_task
+from tomcom_bringup.cli.options import TASK_HELP, Commands, count, settings
 
 
-def simulate(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser("simulate", parents=[settings()], help="closed loop without ROS")
+    parser.set_defaults(run=_run)
+    add = parser.add_argument
+    add("--task", default="sushi", help=TASK_HELP)
+    add("--participant", default="mistaken", help="informed, mistaken, and more")
+    add("--episodes", type=count, default=100)
+
+
+def _run(options: Namespace) -> Result:
+    from threadpoolctl import threadpool_limits
+    from tqdm import tqdm
+
+    from tomcom_sim.episode import simulation, trace
+    from tomcom_tasks import load_task
+
     task = load_task(options.task)
     parameters = task.parameters.changed(changes(options))
     episodes: int = options.episodes

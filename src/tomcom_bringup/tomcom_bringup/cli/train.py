@@ -1,29 +1,54 @@
-"""`tomcom train` and `tomcom rules`: the table of the `learned` policy."""
+"""`tomcom train`: learn the table of the `learned` policy."""
+
+from __future__ import annotations
 
 from argparse import Namespace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from threadpoolctl import threadpool_limits
-from tqdm import tqdm
-
-from tomcom_bringup.cli.common import Result, changes, counted, say
-from tomcom_bringup.cli.new_files import check_new
-from tomcom_planner.policies.learning.learner import Table
-from tomcom_planner.policies.learning.table_file import parse_table, rules, table_text
-from tomcom_planner.policies.learning.task_table import new_table, table_for
+from tomcom_bringup.cli.common import Result, changes, check_new, counted, say
+from tomcom_bringup.cli.options import TASK_HELP, Commands, count, settings
 from tomcom_ros.core.errors import InputError
-from tomcom_ros.files.text import read_text
 from tomcom_ros.files.writing import write_file
-from tomcom_sim.people.registry import check_participant
-from tomcom_study.analysis.training import learning
-from tomcom_study.analysis.training.curve import curve_files, learning_curve, write_curve
-from tomcom_study.replay.source import from_recording
-from tomcom_tasks import load_task
+
+if TYPE_CHECKING:
+    from tomcom_planner.policies.learning.learner import Table
+
 
 EPISODES = 500
 
 
-def train(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser("train", parents=[settings()], help="learn when to speak")
+    parser.set_defaults(run=_run)
+    add = parser.add_argument
+    add(
+        "recordings",
+        nargs="*",
+        type=Path,
+        metavar="BAG",
+        help="go on from the first one's table, through each in turn; none: simulate",
+    )
+    add("--task", help=f"{TASK_HELP} (default: sushi)")
+    add(
+        "--participant",
+        action="append",
+        help="whom to simulate; may be repeated (default: mistaken)",
+    )
+    add("--episodes", type=count, help="to simulate (default: 500)")
+    add(
+        "--out",
+        type=Path,
+        default=Path("learned.yaml"),
+        metavar="FILE",
+        help="a new file for the table; the learning curve goes beside it (default: %(default)s)",
+    )
+
+
+def _run(options: Namespace) -> Result:
+    from tomcom_planner.policies.learning.table_file import rules
+    from tomcom_study.analysis.training.curve import curve_files
+
     out: Path = options.out
     check_new(out)
     for path in curve_files(out):
@@ -35,6 +60,16 @@ def train(options: Namespace) -> Result:
 
 
 def _from_simulation(options: Namespace) -> tuple[Table, Result]:
+    from threadpoolctl import threadpool_limits
+    from tqdm import tqdm
+
+    from tomcom_planner.policies.learning.table_file import table_text
+    from tomcom_planner.policies.learning.task_table import new_table, table_for
+    from tomcom_sim.people.registry import check_participant
+    from tomcom_study.analysis.training import learning
+    from tomcom_study.analysis.training.curve import learning_curve, write_curve
+    from tomcom_tasks import load_task
+
     task = load_task(options.task or "sushi")
     parameters = task.parameters.changed(changes(options))
     people, episodes = options.participant or ["mistaken"], options.episodes or EPISODES
@@ -61,6 +96,11 @@ def _from_simulation(options: Namespace) -> tuple[Table, Result]:
 
 
 def _from_recordings(options: Namespace) -> tuple[Table, Result]:
+    from tomcom_planner.policies.learning.table_file import table_text
+    from tomcom_planner.policies.learning.task_table import table_for
+    from tomcom_study.analysis.training import learning
+    from tomcom_study.replay.source import from_recording
+
     if options.task or options.participant or options.episodes:
         raise InputError("--task, --participant and --episodes are for simulation. Leave them out.")
     sources = [from_recording(path, changes(options)) for path in options.recordings]
@@ -76,13 +116,3 @@ def _from_recordings(options: Namespace) -> tuple[Table, Result]:
     write_file(options.out, table_text(table).encode())
     say(f"Learnt from {counted(len(sources), 'run')}.")
     return table, {"runs": len(sources)}
-
-
-def show_rules(options: Namespace) -> Result:
-    if options.table:
-        table = parse_table(read_text(options.table), str(options.table))
-    else:
-        sushi = load_task("sushi")
-        table = table_for(sushi, sushi.parameters)
-    say("\n".join([f"For {table.task}, at a cost of {table.cost:g} a message:", *rules(table)]))
-    return {"task": table.task, "cost": table.cost, "rules": rules(table)}

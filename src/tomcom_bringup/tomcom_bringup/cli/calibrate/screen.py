@@ -2,15 +2,30 @@
 
 from argparse import Namespace
 from math import isfinite, isnan
+from pathlib import Path
 
 from tomcom_bringup.cli.common import Result, say
-from tomcom_hw.screen.layout import FEWEST_ON_SCREEN, dictionary_name, load_layout
-from tomcom_hw.screen.marker_table import read_markers
+from tomcom_bringup.cli.options import Commands, lab, output
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.install.extras import require
 
 
-def run(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    about = "register one picture by its markers, and place a point of it"
+    parser = commands.add_parser("screen", parents=[output(), lab()], help=about)
+    parser.set_defaults(run=_run)
+    add = parser.add_argument
+    add("--image", type=Path, required=True, metavar="IMG", help="a picture of the markers")
+    add("--markers", type=Path, required=True, metavar="CSV", help="id,x,y of centres, y down")
+    add("--marker-size", type=float, required=True, metavar="S", help="side, in the CSV's unit")
+    add("--dictionary", help="such as DICT_4X4_250 (default: the lab's)")
+    add("--point", type=float, nargs=2, metavar=("X", "Y"), help="a pixel (default: the middle)")
+
+
+def _run(options: Namespace) -> Result:
+    from tomcom_hw.screen.layout import FEWEST_ON_SCREEN, dictionary_name, load_layout
+    from tomcom_hw.screen.marker_table import read_markers
+
     require("gaze", "cv2")
     from tomcom_hw.screen.fit import NoFitError
     from tomcom_hw.screen.picture import detect_markers, likely_dictionary, read_pictures

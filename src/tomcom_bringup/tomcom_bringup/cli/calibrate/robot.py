@@ -1,31 +1,49 @@
 """`tomcom calibrate robot`: teach the arm its poses. The operator moves it; this only reads."""
 
+from __future__ import annotations
+
 from argparse import Namespace
 from collections.abc import Sequence
 from contextlib import closing
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from tomcom_bringup.cli.arguments.devices import ARM_PARTS
 from tomcom_bringup.cli.common import Result, say
+from tomcom_bringup.cli.options import Commands, lab, output
 from tomcom_bringup.runtime.terminal import discard_typed
 from tomcom_hw.lab import write_settings
-from tomcom_hw.robot import controller, paths, teaching
-from tomcom_hw.robot.joints import Model
-from tomcom_hw.robot.link import LinkError
 from tomcom_hw.robot.settings import FILE, RobotSettings, Setup, read_robot
-from tomcom_hw.robot.state import StateStream
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.document import MistakeError, validate
 from tomcom_ros.install.extras import require
 
+if TYPE_CHECKING:
+    from tomcom_hw.robot import controller
+    from tomcom_hw.robot.state import StateStream
+
+ARM_PARTS = ("rest", "robot", "shared")
 PATIENCE_SECONDS = 10.0
 CORNER_NAMES = {0: " (top left)", 2: " (top right)", 6: " (bottom left)"}
 
 
-class Lesson:
-    """Takes poses that all rely on one setup: that of the poses that stay, or else the first's."""
+def add_command(commands: Commands) -> None:
+    about = "teach the arm its rest pose and its buttons; you move it"
+    parser = commands.add_parser("robot", parents=[output(), lab()], help=about)
+    parser.set_defaults(run=_run)
+    add = parser.add_argument
+    add("--address", help="of the controller (default: the one in robot.yaml)")
+    add("--only", action="append", choices=ARM_PARTS, help="teach just the rest pose or one board")
+    add("--each", action="store_true", help="teach all nine buttons, not just three corners")
+
+
+class PoseTeacher:
+    """Asks the operator for poses, and refuses any that does not share one setup of the arm.
+
+    That setup is `kept`, if earlier poses stay in the file, and otherwise that of the first pose.
+    """
 
     def __init__(self, address: str, stream: StateStream, kept: Setup | None) -> None:
+        from tomcom_hw.robot import controller
+
         self._address, self._stream = address, stream
         present = self._read().setup
         if kept and (changed := controller.differences(kept, present)):
@@ -53,6 +71,9 @@ class Lesson:
                 return state.pose
 
     def _objection(self, pose: Sequence[float]) -> str:
+        from tomcom_hw.robot import controller, paths
+        from tomcom_hw.robot.joints import Model
+
         present = self._read()
         setup = self.setup if self._settled else present.setup
         if changed := controller.differences(setup, present.setup):
@@ -67,13 +88,19 @@ class Lesson:
         return ""
 
     def _read(self) -> controller.Controller:
+        from tomcom_hw.robot import controller
+        from tomcom_hw.robot.link import LinkError
+
         try:
             return controller.read_controller(self._address)
         except LinkError as error:
             raise InputError(f"Nothing was saved, as {error}. Run: tomcom doctor") from None
 
 
-def run(options: Namespace) -> Result:
+def _run(options: Namespace) -> Result:
+    from tomcom_hw.robot import paths, teaching
+    from tomcom_hw.robot.state import StateStream
+
     path = options.lab / FILE
     data: dict[str, Any] = {}
     if path.exists() or options.address is None:
@@ -92,19 +119,19 @@ def run(options: Namespace) -> Result:
         stream.start()
         if stream.wait(PATIENCE_SECONDS) is None:
             raise InputError(f"{stream.problem} Switch it on, and run: tomcom doctor")
-        lesson = Lesson(before.address, stream, before.taught_with if kept else None)
+        teacher = PoseTeacher(before.address, stream, before.taught_with if kept else None)
         say("Move the arm by hand or with the pendant. Nothing is saved before the end.")
         for part in parts:
             if part == "rest":
                 where = "at rest, clear of the person, with a free straight line to each button"
-                data["rest"] = _rounded(lesson.pose(f"Put the tool {where}"))
+                data["rest"] = _rounded(teacher.pose(f"Put the tool {where}"))
             else:
-                poses = _board(lesson, part, options.each)
+                poses = _board(teacher, part, options.each)
                 data.setdefault("buttons", {})[part] = {n: _rounded(p) for n, p in poses.items()}
 
-    # Of poses that stay from a file without it, only the operator knows. Confirming asks her.
+    # If kept poses have no `taught_with`, it stays unset, and the first confirmation asks.
     if not kept:
-        data["taught_with"] = lesson.setup.model_dump(mode="json")
+        data["taught_with"] = teacher.setup.model_dump(mode="json")
     settings = RobotSettings.model_validate(data)
     if settings.limits.workspace is None and settings.taught():
         box = teaching.enclosing(settings).model_dump()
@@ -123,11 +150,13 @@ def run(options: Namespace) -> Result:
     }
 
 
-def _board(lesson: Lesson, board: str, each: bool) -> dict[int, Sequence[float]]:
+def _board(teacher: PoseTeacher, board: str, each: bool) -> dict[int, Sequence[float]]:
+    from tomcom_hw.robot import teaching
+
     say(f"The {board} board: point the tool straight into it, the same way at each button.")
     while True:
         poses = {
-            number: lesson.pose(f"Hold button {number}{CORNER_NAMES.get(number, '')} down")
+            number: teacher.pose(f"Hold button {number}{CORNER_NAMES.get(number, '')} down")
             for number in (range(9) if each else teaching.CORNERS)
         }
         try:

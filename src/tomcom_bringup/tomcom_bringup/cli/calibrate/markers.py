@@ -1,6 +1,7 @@
 """`tomcom calibrate markers`: write a sheet of markers to print, with their positions."""
 
 from argparse import Namespace
+from functools import partial
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -8,8 +9,8 @@ from typing import Any
 import yaml
 
 from tomcom_bringup.cli.common import Result, say
+from tomcom_bringup.cli.options import Commands, between, lab, output
 from tomcom_hw.lab import read_settings
-from tomcom_hw.screen.layout import FILE, ScreenSettings, layout_from, load_layout
 from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.core.records import BOARDS
 from tomcom_ros.files.document import MistakeError
@@ -18,7 +19,28 @@ from tomcom_ros.install.extras import require
 FIRST_IDS = {"screen": 8, "robot": 20, "shared": 24, "person": 16}
 
 
-def run(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    about = "write a sheet of markers to print, with their positions"
+    parser = commands.add_parser("markers", parents=[output(), lab()], help=about)
+    parser.set_defaults(run=_run)
+    add = parser.add_argument
+    add("--out", type=Path, default=Path("markers.html"), metavar="FILE.html")
+    add(
+        "--board",
+        action="extend",
+        nargs="+",
+        choices=BOARDS,
+        help="propose markers for these (default: all, unless screen.yaml has printed markers)",
+    )
+    length = partial(parser.add_argument, type=between(10, 10_000), metavar="MM")
+    length("--board-size", nargs=2, default=[200.0] * 2, help="width, height (default: 200 200)")
+    length("--screen-width", help="propose markers round a screen whose stage is this wide")
+    length("--marker-size", help="of proposed markers (default: 60 at a board, 90 at the screen)")
+
+
+def _run(options: Namespace) -> Result:
+    from tomcom_hw.screen.layout import FILE, layout_from
+
     require("gaze", "cv2")
     from tomcom_hw.screen.sheet import LARGEST_SIDE, figure, sheet
 
@@ -59,6 +81,8 @@ def _surfaces(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _known(lab: Path) -> dict[str, Any]:
     """What the lab's screen.yaml says."""
+    from tomcom_hw.screen.layout import FILE, ScreenSettings, load_layout
+
     load_layout(lab)  # names the line of any mistake
     path = lab / FILE
     settings = read_settings(path, ScreenSettings) if path.exists() else ScreenSettings()

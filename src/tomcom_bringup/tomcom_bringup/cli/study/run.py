@@ -1,34 +1,49 @@
-"""`tomcom study run` and `resume`."""
+"""`tomcom study run` and `resume`: open a study's console, anew or as it last ran."""
 
-import asyncio
+from __future__ import annotations
+
 import sys
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from socket import socket
+from typing import TYPE_CHECKING
 
 from tomcom_bringup.cli.common import Result, open_browser, say
-from tomcom_bringup.runtime.devices import check_devices, configured
-from tomcom_bringup.runtime.processes import tie
-from tomcom_display.server.serving import listen
+from tomcom_bringup.cli.options import Commands, lab, port, study_folder
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.signals import on_ending
 from tomcom_ros.install.environment import isolate, require_ros
-from tomcom_study.session.console.address import Address, read_address, write_address
-from tomcom_study.session.console.calibration import Calibration
-from tomcom_study.session.console.conductor import Conductor
-from tomcom_study.session.console.rig import Rig
-from tomcom_study.session.console.server import Servers
-from tomcom_study.session.console.wire import Setup
-from tomcom_study.session.store.folder import StudyFolder, try_lock
-from tomcom_study.session.store.planning import CONSOLE_LOCK, check_unchanged
+
+if TYPE_CHECKING:
+    from tomcom_study.session.console.address import Address
+    from tomcom_study.session.console.wire import Setup
+    from tomcom_study.session.store.folder import StudyFolder
 
 
-def run(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    parser = commands.add_parser("run", parents=[study_folder(), lab()], help="open the console")
+    parser.set_defaults(run=_run)
+    add = parser.add_argument
+    add("--play", action="store_true", help="try it with mouse and keys; no session counts")
+    add("--mouse", action="store_true", help="real participants use mouse and keys, no devices")
+    add("--motion", action="store_true", help="let the arm move once you confirm")
+    add("--port", type=port, help="of the console (default: as last time, or a free one)")
+    add("--screen-port", type=port, metavar="PORT", help="of the participant's screen, likewise")
+    add("--headless", action="store_true", help="do not open a browser")
+    parser = commands.add_parser("resume", parents=[study_folder()], help="go on after a crash")
+    parser.set_defaults(run=_resume)
+    parser.add_argument("--headless", action="store_true", help="do not open a browser")
+
+
+def _run(options: Namespace) -> Result:
+    from tomcom_study.session.console.address import Address, read_address, write_address
+    from tomcom_study.session.store.planning import check_unchanged
+
     folder = _real_study(options.folder)
-    with _only_console(folder) as alone:
-        if not alone:
+    with _console_lock(folder) as locked:
+        if not locked:
             raise InputError(
                 f"{folder.path}: its console is running already. "
                 "`tomcom study resume` prints the address."
@@ -50,13 +65,15 @@ def run(options: Namespace) -> Result:
             return _serve(folder, address, console, screen, options.headless)
 
 
-def resume(options: Namespace) -> Result:
+def _resume(options: Namespace) -> Result:
     """With the same devices, addresses and token, so that open pages go on by themselves."""
+    from tomcom_study.session.console.address import read_address, write_address
+
     folder = _real_study(options.folder)
     if (address := read_address(folder.path)) is None:
         raise InputError(f"{folder.path}: no console has run here. Use `tomcom study run`.")
-    with _only_console(folder) as alone:
-        if not alone:
+    with _console_lock(folder) as locked:
+        if not locked:
             say("The console is running, and restores a crashed trial by itself.")
             return _announce(address)
         isolate()
@@ -69,6 +86,8 @@ def resume(options: Namespace) -> Result:
 
 
 def _real_study(path: Path) -> StudyFolder:
+    from tomcom_study.session.store.folder import StudyFolder
+
     folder = StudyFolder(path)
     if folder.simulated:
         raise InputError(f"{path}: this is a rehearsal. Plan the study in a new folder.")
@@ -76,7 +95,10 @@ def _real_study(path: Path) -> StudyFolder:
 
 
 @contextmanager
-def _only_console(folder: StudyFolder) -> Iterator[bool]:
+def _console_lock(folder: StudyFolder) -> Iterator[bool]:
+    from tomcom_study.session.store.folder import try_lock
+    from tomcom_study.session.store.planning import CONSOLE_LOCK
+
     lock = try_lock(folder.path / CONSOLE_LOCK)
     try:
         yield lock is not None
@@ -86,6 +108,9 @@ def _only_console(folder: StudyFolder) -> Iterator[bool]:
 
 
 def _setup(folder: StudyFolder, options: Namespace) -> Setup:
+    from tomcom_bringup.runtime.devices import check_devices, configured
+    from tomcom_study.session.console.wire import Setup
+
     study = folder.study
     if not options.motion and any(study.parameters(each).legible for each in study.settled):
         say("Without --motion no arm moves, so 'legible' has no effect.")
@@ -96,20 +121,23 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
             flag = "--play" if options.play else "--mouse"
             raise InputError(f"{flag} uses no devices. Leave out {flag} or --motion.")
         return Setup(mouse=options.mouse)
-    lab = options.lab.resolve()
-    devices = configured(lab)
+    lab_folder = options.lab.resolve()
+    devices = configured(lab_folder)
     for device in ("buttons", "robot") if options.motion else ("buttons",):
         if device not in devices:
             raise InputError(
-                f"{lab}: there is no {device}.yaml. Run `tomcom calibrate {device}`, "
+                f"{lab_folder}: there is no {device}.yaml. Run `tomcom calibrate {device}`, "
                 "or use mouse and keys: --play to try it, --mouse for real people."
             )
     for condition in study.form.with_practice:
-        check_devices(lab, study.task_of(condition), devices, options.motion)
-    return Setup(lab=lab, motion=options.motion, tracker="gaze" in devices)
+        check_devices(lab_folder, study.task_of(condition), devices, options.motion)
+    return Setup(lab=lab_folder, motion=options.motion, tracker="gaze" in devices)
 
 
 def _listen(chosen: int | None, last: int) -> socket:
+    """On the chosen port, or else on the last one if that is free, or else on any."""
+    from tomcom_display.server.serving import listen
+
     try:
         return listen(last if chosen is None else chosen)
     except InputError:
@@ -126,6 +154,14 @@ def _announce(address: Address) -> Result:
 def _serve(
     folder: StudyFolder, address: Address, console: socket, screen: socket, headless: bool
 ) -> Result:
+    import asyncio
+
+    from tomcom_bringup.runtime.processes import tie
+    from tomcom_study.session.console.calibration import Calibration
+    from tomcom_study.session.console.conductor import Conductor
+    from tomcom_study.session.console.rig import Rig
+    from tomcom_study.session.console.server import Servers
+
     setup = address.setup
     rig = Rig([sys.executable, "-m", "tomcom_bringup.study_rig_node", setup.model_dump_json()])
 

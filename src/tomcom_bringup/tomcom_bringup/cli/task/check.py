@@ -1,42 +1,47 @@
-"""`tomcom task`: commands on a task file."""
+"""`tomcom task check`: find the mistakes of a task file, and give its size and time per step."""
 
-import json
-import re
+from __future__ import annotations
+
 from argparse import Namespace
 from collections.abc import Iterator
 from contextlib import contextmanager
 from decimal import Decimal
 from math import prod
-from pathlib import Path
 from statistics import median
 from time import process_time
+from typing import TYPE_CHECKING
 
 from tomcom_bringup.cli.common import Result, changes, counted, say
-from tomcom_display.summary.page import TaskSummary
-from tomcom_inference.belief.warm_up import starting
-from tomcom_inference.evidence.maker import EvidenceMaker
-from tomcom_planner import Assistant
-from tomcom_planner.chain import warm_up_assistant
-from tomcom_planner.planner import ORACLE
-from tomcom_planner.policies.parameter_checks import check_parameter
+from tomcom_bringup.cli.options import Commands, task_file
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.files.document import MistakeError, at
-from tomcom_tasks import Task, World, load_task
-from tomcom_tasks.checks import review
-from tomcom_tasks.checks.reachability import best_run, explore
-from tomcom_tasks.checks.screen_flaws import covered_regions, revealing_buttons
-from tomcom_tasks.format.schema import task_schema
+
+if TYPE_CHECKING:
+    from tomcom_tasks import Task
+
 
 TIMED_STEPS = 30
 LIVE_MS = 50
-PAGES, FIGURES = (".html", ".htm"), (".svg", ".pdf", ".png")
 
 
-def check(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    about = "find its mistakes, and give its size and time per step"
+    parser = commands.add_parser("check", parents=[task_file()], help=about)
+    parser.set_defaults(run=_run)
+    parser.add_argument("--strict", action="store_true", help="treat a warning as a mistake")
+
+
+def _run(options: Namespace) -> Result:
+    from tomcom_planner.policies.parameter_checks import check_parameter
+    from tomcom_tasks import load_task
+    from tomcom_tasks.checks import review
+    from tomcom_tasks.checks.reachability import explore
+    from tomcom_tasks.checks.screen_flaws import covered_regions, revealing_buttons
+
     task = load_task(options.task)
     parameters = task.parameters.changed(changes(options))
-    # These may name plug-ins, of which loading a task knows nothing.
+    # These may name plug-ins, which `load_task` cannot check.
     with _locating(task, options.task):
         for key in ("filter", "policy"):
             with at("parameters", key):
@@ -92,6 +97,14 @@ def _locating(task: Task, source: str) -> Iterator[None]:
 
 def _step_ms(task: Task, parameters: Parameters) -> list[float]:
     """The CPU times of filter and policy on each evidence of a best run."""
+    from tomcom_inference.belief.warm_up import starting
+    from tomcom_inference.evidence.maker import EvidenceMaker
+    from tomcom_planner import Assistant
+    from tomcom_planner.chain import warm_up_assistant
+    from tomcom_planner.planner import ORACLE
+    from tomcom_tasks import World
+    from tomcom_tasks.checks.reachability import best_run
+
     if parameters.policy == ORACLE:
         parameters = parameters.changed({"policy": "none"})
     warm_up_assistant(task, parameters)
@@ -103,46 +116,3 @@ def _step_ms(task: Task, parameters: Parameters) -> list[float]:
         assistant.update(evidence)
         times.append(1000 * (process_time() - began))
     return times
-
-
-def show(options: Namespace) -> Result:
-    task = load_task(options.task)
-    summary = TaskSummary(task, task.parameters.changed(changes(options)).seed)
-    out = options.out or Path(re.sub(r"\W+", "_", task.name)[:60] + ".task.html")
-    files = _drawings(summary, out)
-    try:
-        for path, data in files.items():
-            path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Choose another place with --out.") from None
-    figures = [str(path) for path in files if path.suffix.lower() not in PAGES]
-    say(f"{summary.text()}\nDrawing: {out}\nFigures: {', '.join(figures)}")
-    return {"name": task.name, "drawing": str(out), "figures": figures}
-
-
-def _drawings(summary: TaskSummary, out: Path) -> dict[Path, bytes]:
-    """The page with its figures beside it, or only the first figure."""
-    # Imported here, so that the other commands do not load matplotlib.
-    from tomcom_study.analysis.rendering.style import rendered
-    from tomcom_study.analysis.rendering.task_figures import task_figures
-
-    if (suffix := out.suffix.lower()) not in PAGES + FIGURES:
-        raise InputError(f"{out}: give a name that ends in .html, or in {', '.join(FIGURES)}.")
-    figures = task_figures(summary)
-    if suffix in FIGURES:
-        kind = suffix.lstrip(".")
-        if not (data := rendered(next(iter(figures.values())), False, [kind]).get(kind)):
-            raise InputError(f"{out}: no installed font has its letters. Give a name with .svg.")
-        return {out: data}
-    return {out: summary.page().encode()} | {
-        out.with_suffix(f".{name}.{kind}"): data
-        for name, figure in figures.items()
-        for kind, data in rendered(figure, simulated=False).items()
-    }
-
-
-def schema(options: Namespace) -> Result:
-    whole = task_schema()
-    if not options.json:
-        say(json.dumps(whole, indent=1))
-    return whole

@@ -2,10 +2,12 @@
 
 from argparse import Namespace
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tomcom_bringup.cli.common import Result, say
+from tomcom_bringup.cli.options import Commands, lab, output, positive
 from tomcom_hw.buttons.settings import FILE, load
 from tomcom_hw.lab import write_settings
 from tomcom_ros.core.errors import InputError
@@ -13,10 +15,20 @@ from tomcom_ros.core.records import BOARDS
 from tomcom_ros.install.extras import require
 
 
-def run(options: Namespace) -> Result:
+def add_command(commands: Commands) -> None:
+    about = "find out which board is which, and how each is wired"
+    parser = commands.add_parser("buttons", parents=[output(), lab()], help=about)
+    parser.set_defaults(run=_run)
+    several = partial(parser.add_argument, action="extend", nargs="+")
+    several("--port", metavar="PATH", help="ports or quoted patterns (default: buttons.yaml's)")
+    several("--board", choices=BOARDS, help="map only these, and keep the others (default: all)")
+    parser.add_argument("--seconds", type=positive, default=120.0, help="to wait for each press")
+
+
+def _run(options: Namespace) -> Result:
     path = options.lab / FILE
     roles: list[Any] = list(dict.fromkeys(options.board or BOARDS))
-    patterns, boards = _earlier(options, roles)
+    patterns, boards = _ports_and_kept_boards(options, roles)
     require("buttons", "serial")
     from tomcom_hw.buttons.calibration import Calibration
     from tomcom_hw.buttons.ports import Ports
@@ -40,9 +52,10 @@ def run(options: Namespace) -> Result:
     return {"file": str(path), "ports": patterns, "boards": mapped}
 
 
-def _earlier(options: Namespace, roles: list[Any]) -> tuple[list[str], dict[Any, Any]]:
+def _ports_and_kept_boards(
+    options: Namespace, roles: list[Any]
+) -> tuple[list[str], dict[Any, Any]]:
     """The ports to open, and the boards that stay as they are."""
-
     ports = [str(Path(port).absolute()) for port in options.port or ()]
     path = options.lab / FILE
     if not ports and not path.exists():
