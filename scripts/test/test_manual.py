@@ -6,6 +6,7 @@ from manual_commands import PAGES, ROOT
 
 FOLDERS = ("benchmarks", "config", "docker", "examples", "firmware", "scripts", "soak", "src")
 FOLDERS += ("system_tests", "validation")
+PACKAGE_PAGES = [path.with_name("README.md") for path in sorted(ROOT.glob("src/*/package.xml"))]
 
 
 def prose(page):
@@ -29,7 +30,16 @@ def resolves(file, anchor):
 
 
 def test_every_link_and_anchor_resolves():
-    assert [(page, link) for page in PAGES for link in links(page) if not resolves(*link)] == []
+    pages = [*PAGES, *PACKAGE_PAGES, ROOT / "CHANGELOG.md"]
+    assert [(page, link) for page in pages for link in links(page) if not resolves(*link)] == []
+
+
+def test_each_package_s_readme_lists_its_folders():
+    for page in PACKAGE_PAGES:
+        inner = page.parent / page.parent.name
+        files = (inner if inner.exists() else page.parent).glob("*/*.*")
+        folders = {file.parent.name for file in files} - {"__pycache__"}
+        assert set(re.findall(r"(?m)^\| `(\w+)/`", prose(page))) == folders, page
 
 
 def test_every_page_and_picture_is_linked_from_another_page():

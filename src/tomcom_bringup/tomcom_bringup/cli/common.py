@@ -45,7 +45,7 @@ def counted(number: object, thing: str) -> str:
 
 
 def changes(options: Namespace) -> dict[str, object]:
-    """The parameters from `--params`, overridden by `--seed`, `--policy` and `--set`."""
+    """The parameters from `--params`, overridden by `--seed`, `--policy`, `--set`, `--without`."""
     from tomcom_planner.policies.parameter_checks import check_parameter
 
     short = {key: getattr(options, key) for key in ("seed", "policy")}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tomcom_bringup.cli.common import Result, changes, say
 from tomcom_bringup.cli.options import Commands, task_file
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 
 if TYPE_CHECKING:
     from tomcom_display.summary.page import TaskSummary
@@ -36,11 +36,9 @@ def _run(options: Namespace) -> Result:
     summary = TaskSummary(task, task.parameters.changed(changes(options)).seed)
     out = options.out or Path(re.sub(r"\W+", "_", task.name)[:60] + ".task.html")
     files = _drawings(summary, out)
-    try:
-        for path, data in files.items():
+    for path, data in files.items():
+        with os_errors(path, "Choose another place with --out."):
             path.write_bytes(data)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Choose another place with --out.") from None
     figures = [str(path) for path in files if path.suffix.lower() not in PAGES]
     say(f"{summary.text()}\nDrawing: {out}\nFigures: {', '.join(figures)}")
     return {"name": task.name, "drawing": str(out), "figures": figures}
