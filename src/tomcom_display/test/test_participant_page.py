@@ -226,8 +226,8 @@ def test_the_sushi_places_are_drawn_in_their_boxes_and_far_enough_apart(start, v
     pictures = page.evaluate(
         """async ([view, items]) => {
             const scene = {view, address: () => null, label: (name) => name};
-            const pantry = new (await import("/web/kitchen/pantry.js")).Pantry(scene);
-            return items.map((item) => pantry.itemPicture(item).innerHTML);
+            const art = new (await import("/web/kitchen/food_painter.js")).FoodPainter(scene);
+            return items.map((item) => art.itemPicture(item).innerHTML);
         }""",
         [rig.task.view, items],
     )

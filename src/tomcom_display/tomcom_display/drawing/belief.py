@@ -1,4 +1,4 @@
-"""What the person is inferred to believe, against the truth, and whether that serves her."""
+"""What the person is inferred to believe, against the truth, and her awareness."""
 
 from collections import Counter
 from collections.abc import Mapping

@@ -53,12 +53,12 @@ class Boards:
         self.head: Vector = vector((beside + 0.3 * away + (0.1, 0, 0.2)).tolist())
         self.middles = {board: vector(grid[0].tolist()) for board, grid in self._grids.items()}
 
-        self.furniture: Layer = [TABLE]
+        self.fixtures: Layer = [TABLE]
         self._buttons: dict[tuple[str, int], Shape] = {}
         for board, grid in self._grids.items():
             normal = np.cross(grid[1], grid[2])
             normal *= np.copysign(1 / np.linalg.norm(normal), normal[2])
-            self.furniture += _case(board, grid, normal)
+            self.fixtures += _case(board, grid, normal)
             for number, place in enumerate(GRID @ grid):
                 at = np.array(taught.get((board, number), place)[:3])
                 ends = (at - 0.006 * normal).tolist(), (at + 0.006 * normal).tolist()

@@ -63,7 +63,7 @@ class Picture:
                         changes[name, number] = after
 
         regions = now.task.regions if now.task else ()
-        layer("table", lambda: boards.furniture)
+        layer("table", lambda: boards.fixtures)
         layer("arm", self._draw_arm, now.angles)
         layer("reach", draw_reach, now.reach)
         layer("buttons", boards.draw_buttons, now.lights.lights if now.lights else ())

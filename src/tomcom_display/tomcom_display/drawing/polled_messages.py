@@ -1,4 +1,4 @@
-"""Topics that a node reads when it likes. Waking the executor costs far more than a message."""
+"""Subscriptions that a node polls. Waking the executor costs far more than a message."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -63,7 +63,7 @@ class Latest(Generic[R]):
         return self._record
 
     def younger_than(self, seconds: float) -> bool:
-        """By arrival, since a bag's stamps may be of another day. A loop makes everything old."""
+        """By arrival, since a bag's stamps may be of another day. False once a bag has looped."""
         return 0 <= self._node.now() - self._came < seconds * NANOSECONDS
 
     def forget_before(self, stamp: int) -> None:

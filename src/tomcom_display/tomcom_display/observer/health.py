@@ -1,4 +1,4 @@
-"""What the nodes complain of, for the observer. A node that has died cannot, so silence counts."""
+"""The nodes' problems, for the observer. A node that has stopped reporting counts as one."""
 
 import time
 from collections.abc import Callable

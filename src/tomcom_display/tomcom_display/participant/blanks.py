@@ -15,7 +15,7 @@ REPEAT_SECONDS = 0.5
 
 
 class BlankReporter:
-    """A display starts without a page."""
+    """Journals and publishes whether her screen is blank. It is, until a page comes into view."""
 
     def __init__(self, node: RunNode, in_view: Callable[[], bool]) -> None:
         self._now, self._send, self._in_view = node.now, node.sender(topics.BLANK), in_view

@@ -1,4 +1,4 @@
-"""All that the participant's page hears of the task and its hints. Nothing else leaves."""
+"""The state and the hints as the participant's page gets them, without what is hidden from her."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -94,7 +94,7 @@ class ParticipantFeed:
         return {
             "id": public_id(hint.id),
             "name": hint.name,
-            "action": hint.action if hint.name == NEXT_ACTION else "",  # an offer keeps it back
+            "action": hint.action if hint.name == NEXT_ACTION else "",  # an offer must not name it
             "text": hint.text,
             "seconds": hint.seconds,
             "shown": hint.shown,
@@ -107,7 +107,7 @@ class ParticipantFeed:
         }
 
     def _parts(self, name: str, state: TaskState) -> list[HintDefinition]:
-        """To tell everything is to give each hint that matters now, as the filter assumes."""
+        """The task's hints of which this one consists: for `everything`, all that matter now."""
         task = self._task
         if name != EVERYTHING:
             return [hint for hint in task.hints if hint.name == name]
@@ -115,7 +115,7 @@ class ParticipantFeed:
         return [hint for hint in task.hints if matters[hint.aspects].any()]
 
     def _describe(self, part: HintDefinition, name: str, told: Values) -> dict[str, object]:
-        """A flash of what the next step may cover needs a card, or she could lose its time."""
+        """A flash of a hidden, changing aspect gets a card, since the next step would end it."""
         aspects = [self._task.aspects[j] for j in part.aspects]
         fleeting = any(aspect.name in told and not aspect.fixed for aspect in aspects)
         own = {"name": name, "worded": bool(part.text) or fleeting}

@@ -1,4 +1,4 @@
-"""The labels and pictures of some of a task's things. They can give the others away."""
+"""Labels and pictures for only some of a task's names, since the rest could reveal the truth."""
 
 from collections.abc import Collection, Iterable, Mapping
 
@@ -29,7 +29,7 @@ def glossary(
 def _pictures(
     every: Pictures, values: Mapping[str, Collection[str]], names: Iterable[str]
 ) -> dict[str, object]:
-    """A file goes by a number, since its name is not for her."""
+    """Files are numbered, since their names could reveal something."""
     numbers: dict[str, int] = {}
 
     def chosen(files: Mapping[str, str], wanted: Collection[str]) -> dict[str, int]:

@@ -7,7 +7,7 @@ from tomcom_tasks.model.task import Task
 
 
 class HintLog:
-    """Keeps explanations only: a flash is meant to be brief, and a dictation goes out of date."""
+    """Keeps explanations only: a flash is meant to be brief, and a next action goes out of date."""
 
     def __init__(self, task: Task, length: int, post: Callable[[list[str]], None]) -> None:
         self._kept = {hint.name for hint in task.hints if hint.style != "flash"} | {EVERYTHING}

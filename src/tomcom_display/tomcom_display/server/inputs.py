@@ -1,4 +1,4 @@
-"""What a participant's page may say."""
+"""The messages that a participant's page may send."""
 
 from typing import Annotated, Literal
 
@@ -38,7 +38,7 @@ class Levelled(_Input):
 
 
 class Claimed(_Input):
-    """The page wants to be her screen. `opened` is when its window was."""
+    """The page wants to be the primary window. `opened` is when its window was opened."""
 
     type: Literal["claim"] = "claim"
     opened: float

@@ -12,7 +12,7 @@ SILENT_SECONDS = 1.0  # after which a page is taken to be frozen or cut off
 
 
 class PrimaryWindow:
-    """The window that was opened first holds it. `post` is told the holder's time, or None."""
+    """The window that was opened first is primary. `post` is told its opening time, or None."""
 
     def __init__(self, post: Callable[[float | None], None]) -> None:
         self._post = post
@@ -28,7 +28,7 @@ class PrimaryWindow:
         return self._holder is None or self._holder is page
 
     def in_view(self, pointed_at: bool) -> bool:
-        """Whether her screen shows the task. Until a page is hers, only her pointer can tell."""
+        """Whether her screen shows the task. Without a primary window, her pointer decides."""
         holder = self._holder
         return pointed_at if holder is None else monotonic() < self._in_view_until.get(holder, inf)
 
@@ -42,7 +42,7 @@ class PrimaryWindow:
             self._post(opened)
 
     def leave(self, page: object) -> None:
-        """No copy moves up: it may be on a monitor that she cannot see."""
+        """No copy becomes primary: it may be on a monitor that she cannot see."""
         self._opened.pop(page, None)
         if self._holder is page:
             self._holder = None

@@ -1,4 +1,4 @@
-"""The limit on how fast a page is heard. What comes too fast waits, so nothing is lost."""
+"""A leaky bucket for a page's messages. Those that come too fast wait, so none is lost."""
 
 import asyncio
 from math import inf

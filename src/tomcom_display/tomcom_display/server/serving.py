@@ -73,7 +73,7 @@ async def serving(app: web.Application, listening: socket.socket) -> AsyncIterat
 
 @web.middleware
 async def _guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-    """A foreign page gives itself away by its Origin, or by Host if its name leads to loopback."""
+    """Refuses other sites' pages by their Origin, and DNS rebinding by the Host."""
     host = request.headers.get("Host", "")
     own = f"http://{host}"
     if not LOOPBACK.fullmatch(host) or request.headers.get("Origin", own) != own:

@@ -12,19 +12,13 @@ from jinja2 import Environment, StrictUndefined
 from tomcom_ros.core.records import HUMAN
 from tomcom_tasks import Task, World
 from tomcom_tasks.checks.reachability import best_run, explore
+from tomcom_tasks.checks.review import abridged
 from tomcom_tasks.model.task import EVENT
 
 PLAN_STEPS = 40
 DRAWN_STATES = 150
-EDGE_BYTES = 18  # of a name in UTF-8, which grows about as its width does, that fits on an arrow
-LISTED_VALUES = 8
+EDGE_BYTES = 18  # the longest name that fits on an arrow; its UTF-8 length tracks its width
 Rows = list[tuple[str, ...]]
-
-
-def _some(names: Iterable[str]) -> str:
-    every = list(names)
-    more = len(every) - LISTED_VALUES
-    return ", ".join(every[:LISTED_VALUES]) + (f" and {more} more" if more > 0 else "")
 
 
 class TaskSummary:
@@ -36,7 +30,7 @@ class TaskSummary:
         self.ends = bool(self.plan) and task.done(task.encode(self.plan[-1].state)[None])[0]
 
     def _names(self, aspects: Iterable[int]) -> str:
-        return _some(self.task.aspects[j].name for j in aspects)
+        return abridged([self.task.aspects[j].name for j in aspects])
 
     @cached_property
     def actions(self) -> list[tuple[str, str, set[int], set[int]]]:
@@ -49,9 +43,9 @@ class TaskSummary:
     def aspects(self) -> Rows:
         rows: Rows = [("aspect", "values", "at the start", "she believes")]
         for aspect, value in zip(self.task.aspects, self.task.decode(self._start), strict=True):
-            prior = _some(self.task.describe_prior(aspect))
+            prior = abridged(self.task.describe_prior(aspect))
             belief = "the truth, always" if aspect.known else prior
-            rows.append((aspect.name, _some(aspect.values), value, belief))
+            rows.append((aspect.name, abridged(aspect.values), value, belief))
         return rows
 
     def hints(self) -> Rows:
@@ -73,7 +67,7 @@ class TaskSummary:
         if not (reach and reach.complete):
             return None
         filled: Counter[int] = Counter()
-        columns = [len(reach.way_to(i)) for i in range(len(reach.states))]
+        columns = [len(reach.path_to(i)) for i in range(len(reach.states))]
         heights = Counter(columns)
         tallest, done, nodes = max(heights.values()), task.done(reach.states), []
         for i, column in enumerate(columns):

@@ -28,12 +28,12 @@ export class Link {
     this.#socket.onmessage = (event) => {
       const news = JSON.parse(event.data);
       if (!this.connected) {
-        // It may be another run by now.
+        // After a reconnection the node may serve another run.
         this.known = {};
         this.#lag = Infinity;
         this.connected = true;
       }
-      // The fastest message tells the clocks' difference best.
+      // The message with the least delay gives the best estimate of the clocks' offset.
       this.#lag = Math.min(this.#lag, performance.now() / 1000 - news.clock);
       Object.assign(this.known, news);
       changed(news);

@@ -24,11 +24,11 @@ export function start(root) {
     }
     offered ||= Boolean(news.hints?.some(({ name }) => name === "offer"));
     sendCover();
-    hers.update();
+    primary.update();
     draw();
     if (link.known.hints?.some((hint) => !hint.shown)) paintSoon();
   });
-  const hers = primaryWindow(link, root, !alone);
+  const primary = primaryWindow(link, root, !alone);
   const playing = () => link.connected && link.known.scene.play;
   const painted = new Map(); // the ends of hints that are up, and that the node has yet to confirm
   let pointer = null;
@@ -54,7 +54,7 @@ export function start(root) {
 
   // A waiting hint goes up only inside a frame that is about to be painted, and only in time.
   function paintHints() {
-    if (!hers.held() || !link.known.state) return;
+    if (!primary.held() || !link.known.state) return;
     const due = (link.known.hints ?? []).filter(
       (hint) => !hint.shown && !painted.has(hint.id) && link.now() < hint.until,
     );
@@ -67,7 +67,7 @@ export function start(root) {
 
   function press(action) {
     if (!playing()) return;
-    hers.take();
+    primary.take();
     link.send({ type: "press", action });
   }
 
@@ -100,7 +100,7 @@ export function start(root) {
   document.addEventListener("visibilitychange", () => {
     sendPointer();
     sendCover();
-    hers.update();
+    primary.update();
     paintSoon();
   });
   addEventListener("keydown", (event) => {
@@ -108,7 +108,7 @@ export function start(root) {
     const light = link.known.lights?.find(
       ({ key }) => key.toLowerCase() === event.key.toLowerCase(),
     );
-    // Where Enter answers offers, one too many must not reach a button that has the focus.
+    // Once Enter has answered offers, a late one must not press the button that has the focus.
     if (light || (event.key === "Enter" && offered)) event.preventDefault();
     if (light && !event.repeat) screen.press(light.action);
   });

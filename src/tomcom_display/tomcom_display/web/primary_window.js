@@ -1,12 +1,12 @@
-// Whether this page is the participant's screen, or a copy of it. Only hers reports hints.
+// Whether this page is the participant's screen, or a copy of it. Only that one reports hints.
 
 import { html } from "./dom.js";
 
 const COPY = "This is only a copy of the participant's screen. Click here if she sits at this one.";
 
-/** A `modest` page never asks by itself: it becomes hers when she plays on it. */
-export function primaryWindow(link, root, modest) {
-  // A reload keeps it, and so does each new frame of a study. A duplicated tab starts anew.
+/** A `passive` page makes no claim by itself: it becomes primary when she plays on it. */
+export function primaryWindow(link, root, passive) {
+  // The window's opening time survives a reload and a study's new frames, but not a duplicated tab.
   const [{ type }] = top.performance.getEntriesByType("navigation");
   if (type === "back_forward") delete sessionStorage.opened;
   let opened = Number((sessionStorage.opened ??= top.performance.timeOrigin));
@@ -27,7 +27,7 @@ export function primaryWindow(link, root, modest) {
   function update() {
     const { scene, primary: holder } = link.known;
     asked &&= link.connected;
-    if (!link.connected || modest || !(scene.play || scene.watched)) return;
+    if (!link.connected || passive || !(scene.play || scene.watched)) return;
     if (!asked && !displaced && !document.hidden) {
       link.send({ type: "claim", opened });
       asked = true;

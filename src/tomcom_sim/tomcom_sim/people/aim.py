@@ -1,4 +1,4 @@
-"""Where a simulated person aims her eyes: at the thing itself, where her page draws it."""
+"""Where a simulated person aims her eyes: at the place where her page draws an aspect."""
 
 import numpy as np
 
@@ -12,7 +12,7 @@ def aim(
 ) -> tuple[float, float]:
     """Any point on one of these aspects, in shares of the screen.
 
-    If the region shows none of them, she looks at any of its things.
+    If the region shows none of them, she looks at any of its aspects.
     """
     boxes = task.drawn_boxes(region)
     meant = np.flatnonzero(np.isin(region.aspects, aspects))

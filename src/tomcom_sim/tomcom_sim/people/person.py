@@ -17,7 +17,7 @@ from tomcom_tasks.model.tries import refuted, refuted_values, tried
 FIXATION_SECONDS = 0.33
 AWAY = (0.5, 0.9)  # where she looks when at no region: the buttons
 USUAL_RELIABILITY = 0.95  # of a hint; she takes a less reliable one in less often
-CIRCLES = 3  # of the same press in the same state, after which she doubts
+REPEATS = 3  # of the same press in the same state, after which she reconsiders
 HORIZON = 30  # actions; whatever lies beyond seems equally far
 
 
@@ -40,25 +40,48 @@ class Traits:
     foresight: float = 1.0  # her discount for each action until the next gain
 
 
-class Person:
+class Simulated:
+    """What all built-in people share. Every chance is drawn from `_random`."""
+
+    _random: np.random.Generator
+    _dictated = ""  # the action that a `next_action` hint has named, until she next acts
+
+    def _happens(self, chance: float) -> bool:
+        return bool(self._random.random() < chance)
+
+    def look(self, seconds: float) -> list[Look]:
+        return [Look(*AWAY, seconds)]
+
+
+def wrong_presses(task: Task, state: States) -> list[int]:
+    """Her offered presses that are errors in this state."""
+    lit = task.offered(state[None])[0, task.actions_of(HUMAN)]
+    errors = np.flatnonzero(lit & (task.losses(state, HUMAN) > 0)).tolist()
+    return [action for action in errors if action != task.wait]
+
+
+class Person(Simulated):
+    """She is sure of one state, her `belief`, and chooses by a softmax of its action values."""
+
     def __init__(
         self, traits: Traits, task: Task, start: States, random: np.random.Generator
     ) -> None:
         self._traits = traits
         self.task = task
-        self.mixed_up: int | None = None  # a rule behind her press that `belief` cannot show
+        self.mixed_up: int | None = None  # the rule behind a `MixedUp` person's last press
         self._random = random
-        # Apart, so that a hint that tells her nothing new leaves a paired episode as it was.
+        # Separate streams, so that a hint that tells her nothing new changes no later draw.
         self._heeding, self._aiming = random.spawn(2)
         self._truth = start
         self.belief = start.copy()
-        self._planted = self._plant()
-        self.belief[list(self._planted)] = list(self._planted.values())
-        # Where the robot has drawn her eye in this turn, and the aspects that it changed.
+        self._false_values = self._draw_false_values()
+        self.belief[list(self._false_values)] = list(self._false_values.values())
+        # The regions that she looks at in this turn because the robot changed these aspects.
         self._followed: list[tuple[Region, Ints]] = []
-        self._dictated = ""
         self._waited = False
-        self._tried: Counter[tuple[bytes, int]] = Counter()  # states and presses, since her doubt
+        self._repeats: Counter[tuple[bytes, int]] = (
+            Counter()
+        )  # presses by state, since she reconsidered
         self._ruled_out: set[tuple[int, int]] = set()  # values of rules, by her own tries
         self._offset = (0.0, 0.0)
         if traits.tracker_offset:
@@ -66,7 +89,7 @@ class Person:
             self._offset = (traits.tracker_offset * cos(angle), traits.tracker_offset * sin(angle))
         self._sense()
 
-    def _plant(self) -> dict[int, int]:
+    def _draw_false_values(self) -> dict[int, int]:
         """False values, drawn from those that the task file lists as believable: rules first."""
         task, truth, random = self.task, self._truth, self._random
         false = {
@@ -74,32 +97,32 @@ class Person:
             for j, aspect in enumerate(task.aspects)
             if aspect.fixed or truth[j] == task.start[j]  # she saw what an event changed
         }
-        doubtful = [j for j, chances in false.items() if chances.any() and not task.known[j]]
-        if not doubtful:  # the file lists none, so any value will do where a hint can mend it
+        candidates = [j for j, chances in false.items() if chances.any() and not task.known[j]]
+        if not candidates:  # the file lists none, so any value will do where a hint can mend it
             false = {j: 1.0 * (np.arange(len(c)) != truth[j]) for j, c in false.items()}
-            doubtful = [j for j, chances in false.items() if chances.any() and not task.known[j]]
-            doubtful = [j for j in doubtful if any(j in h.aspects for h in task.hints)] or doubtful
-        order = random.permutation([j for j in doubtful if task.fixed[j]]).tolist()
+            candidates = [j for j, chances in false.items() if chances.any() and not task.known[j]]
+            candidates = [
+                j for j in candidates if any(j in h.aspects for h in task.hints)
+            ] or candidates
+        order = random.permutation([j for j in candidates if task.fixed[j]]).tolist()
         if self._traits.wrong_from_start:
             order.sort(key=lambda j: not task.matters(truth)[j])
         if len(order) < self._traits.false_beliefs:
-            order += random.permutation([j for j in doubtful if not task.fixed[j]]).tolist()
+            order += random.permutation([j for j in candidates if not task.fixed[j]]).tolist()
         return {
             j: int(random.choice(len(false[j]), p=false[j] / false[j].sum()))
             for j in order[: self._traits.false_beliefs]
         }
 
-    def _happens(self, chance: float) -> bool:
-        return bool(self._random.random() < chance)
-
     def _learn(self, aspects: Ints) -> None:
         self.belief[aspects] = self._truth[aspects]
 
-    def _look_round(self) -> None:
+    def _learn_changing(self) -> None:
         self._learn((~self.task.fixed).nonzero()[0])
 
-    def _think_again(self) -> None:
-        self._tried.clear()
+    def _reconsider(self) -> None:
+        """With the chance `doubt`, she learns all aspects that matter now."""
+        self._repeats.clear()
         if self._happens(self._traits.doubt):
             self._learn(np.flatnonzero(self.task.matters(self._truth)))
 
@@ -120,11 +143,11 @@ class Person:
             press, wrong = (before.tobytes(), action), (self.belief != before).any()
             after, _, expected = task.step(self.belief[None], action)
             self.belief = after[0]
-            self._tried[press] += 1
-            if wrong and self._tried[press] >= CIRCLES:
-                self._think_again()
+            self._repeats[press] += 1
+            if wrong and self._repeats[press] >= REPEATS:
+                self._reconsider()
             if not expected[0]:
-                self._look_round()
+                self._learn_changing()
         else:
             changed = before != self._truth
             for region in task.regions:
@@ -133,13 +156,13 @@ class Person:
                     self._followed.append((region, changed.nonzero()[0]))
             by_her_rules = np.where(task.fixed, self.belief, before)
             if action not in task.best_actions(by_her_rules, ROBOT):
-                self._think_again()
+                self._reconsider()
         self._learn(task.known.nonzero()[0])
         if self._traits.sees_all:
-            self._look_round()
+            self._learn_changing()
         returning = task.matters(self._truth) & ~task.matters(before)
         forget = self._traits.forget if step.actor == HUMAN else 0.0
-        for j, value in self._planted.items():
+        for j, value in self._false_values.items():
             chance = self._traits.relapse if returning[j] else forget
             if task.fixed[j] and (returning[j] or chance) and self._happens(chance):
                 self.belief[j] = value
@@ -169,15 +192,15 @@ class Person:
 
     def read(self, hint: Hint) -> None:
         task = self.task
-        message = next((each for each in task.hints if each.name == hint.name), None)
-        clarity = min(1.0, message.reliability / USUAL_RELIABILITY) if message else 1.0
-        if self._heeding.random() >= self._traits.heed * clarity:
+        definition = next((each for each in task.hints if each.name == hint.name), None)
+        uptake = min(1.0, definition.reliability / USUAL_RELIABILITY) if definition else 1.0
+        if self._heeding.random() >= self._traits.heed * uptake:
             return
-        if message:
-            self._learn(message.aspects)
+        if definition:
+            self._learn(definition.aspects)
         elif hint.name == WARNING:
-            self._look_round()
-            self._think_again()
+            self._learn_changing()
+            self._reconsider()
         elif hint.name == EVERYTHING:
             matters = task.matters(self._truth)
             for each in task.hints:
@@ -187,7 +210,7 @@ class Person:
             self._dictated = hint.action
             action = self.task.action_number(HUMAN, hint.action)
             if action not in self.task.best_actions(self.belief, HUMAN):
-                self._think_again()
+                self._reconsider()
 
     def look(self, seconds: float) -> list[Look]:
         traits, regions, random = self._traits, self.task.regions, self._random
@@ -210,12 +233,12 @@ class Person:
             looks.append(Look(x, y, seconds / count))
         return looks
 
-    def _sharpness(self) -> float:
-        """The further off the next gain is by her plan, the less a wasted action seems to cost."""
+    def _rationality(self) -> float:
+        """Her rationality, discounted by `foresight` for each action until her plan's next gain."""
         task, traits, state = self.task, self._traits, self.belief[None]
-        sharpness = traits.rationality
+        rationality = traits.rationality
         if traits.foresight == 1:
-            return sharpness
+            return rationality
         actions = np.array([a for a in range(len(task.actions)) if a != task.wait])
         for _ in range(HORIZON):
             after, rewards, _ = task.steps(state, actions)
@@ -223,16 +246,16 @@ class Person:
             state = after[best]
             if rewards[best, 0] > 0 or task.done(state)[0]:
                 break
-            sharpness *= traits.foresight
-        return sharpness
+            rationality *= traits.foresight
+        return rationality
 
     def act(self) -> str | None:
         task, random = self.task, self._random
         if self._waited:  # and nothing happened
-            self._look_round()
-            self._think_again()
+            self._learn_changing()
+            self._reconsider()
         offered = task.offered(self._truth[None])[0, : len(task.actions_of(HUMAN))].nonzero()[0]
-        values = self._sharpness() * task.q_values(self.belief[None], HUMAN)[0, offered]
+        values = self._rationality() * task.q_values(self.belief[None], HUMAN)[0, offered]
         action = int(offered[(values + random.gumbel(size=len(offered))).argmax()])
         buttons = {task.actions[a].name: a for a in offered.tolist() if a != task.wait}
         action, self._dictated = buttons.get(self._dictated, action), ""

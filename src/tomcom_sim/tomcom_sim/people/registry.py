@@ -41,7 +41,7 @@ class _Profile:
 
 
 # Tuned on sushi, without hints, to the published study's errors. Results depend on these
-# values, so they stay as they are whatever a policy would like.
+# values, so they must not be tuned in favour of a policy.
 _MISTAKEN = Traits(false_beliefs=2)
 
 PARTICIPANTS: dict[str, Callable[[Task, States, np.random.Generator], Participant]] = {

@@ -6,38 +6,31 @@ Unlike the model she forgets single nodes, mixes colours up, and sometimes guess
 import numpy as np
 
 from tomcom_ros.core.records import HUMAN, NEXT_ACTION, OFFER, ROBOT, WARNING, Hint, Step
-from tomcom_sim.people.interface import Look
-from tomcom_sim.people.person import AWAY, Traits
+from tomcom_sim.people.person import Simulated, Traits
 from tomcom_tasks.families.buttons.family import COLOURS
 from tomcom_tasks.families.buttons.task import SequenceTask
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.unknown import UNKNOWN
 
-FORGET = 0.05  # each node that she retains, at each press
-MIX_UP = 0.02  # each node that she takes from the graph, for each of her false beliefs
-GUESS = 0.1  # which way the robot went, instead of looking
-WATCH = 0.7  # the robot's move at a fork
-READ_AHEAD = 0.5  # in the graph while the robot moves, if her memory runs out next
-CHECK = 0.05  # the graph although she knows her press
-PATIENCE = 4  # turns without a sound, after which she doubts that it is the robot's
+# The chances that she
+FORGET = 0.05  # forgets a node, at each press
+MIX_UP = 0.02  # misreads a node's colours, for each of her false beliefs
+GUESS = 0.1  # guesses which way the robot went at a fork
+WATCH = 0.7  # views the robot's move at a fork
+READ_AHEAD = 0.5  # views the graph while the robot moves, if she does not recall the next layer
+CHECK = 0.05  # views the graph although she knows her press
+PATIENCE = 4  # turns without a sound, after which she doubts that it is the robot's turn
 
 
-class SequencePerson:
+class SequencePerson(Simulated):
     def __init__(
         self, traits: Traits, task: SequenceTask, start: States, random: np.random.Generator
     ) -> None:
         self._traits, self._task, self._random = traits, task, random
         self._exits = task.settings.exits
         self._memory = max(1, task.settings.memory + int(random.integers(-1, 2)))
-        self._truth = self._named(task.decode(start))
-        self._dictated = ""
+        self._truth = task.by_name(task.decode(start))
         self._preview()
-
-    def _named(self, values: tuple[str, ...]) -> dict[str, str]:
-        return {a.name: value for a, value in zip(self._task.aspects, values, strict=True)}
-
-    def _happens(self, chance: float) -> bool:
-        return bool(self._random.random() < chance)
 
     @property
     def belief(self) -> States:
@@ -79,7 +72,7 @@ class SequencePerson:
         return alike[self._random.integers(len(alike))]
 
     def watch(self, step: Step) -> None:
-        before, self._truth = self._truth, self._named(step.state)
+        before, self._truth = self._truth, self._task.by_name(step.state)
         self._waits = 0
         if before["episode"] != self._truth["episode"]:
             self._preview()
@@ -115,9 +108,6 @@ class SequencePerson:
         else:
             for view in ("node", "graph", "robot"):
                 self._view(view)
-
-    def look(self, seconds: float) -> list[Look]:
-        return [Look(*AWAY, seconds)]
 
     def act(self) -> str | None:
         dictated, self._dictated = self._dictated, ""

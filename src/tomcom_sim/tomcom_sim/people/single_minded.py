@@ -8,7 +8,7 @@ from tomcom_tasks import Task
 from tomcom_tasks.families.kitchen.family import ORDERS, WORKING_ON
 from tomcom_tasks.model.arrays import States
 
-NARROWS = 0.5  # the chance that she settles on one order whenever the orders change
+ONE_ORDER = 0.5  # the chance that she settles on one order whenever the orders change
 
 
 class SingleMinded(Person):
@@ -21,17 +21,17 @@ class SingleMinded(Person):
         names = [aspect.name for aspect in task.aspects]
         self._focus = [j for j, name in enumerate(names) if name == WORKING_ON]
         self._orders = [j for j, name in enumerate(names) if name in ORDERS]
-        self._settle()
+        self._choose_focus()
 
-    def _settle(self) -> None:
+    def _choose_focus(self) -> None:
         for j in self._focus:
-            if self.task.matters(self._truth)[j] and self._happens(NARROWS):
+            if self.task.matters(self._truth)[j] and self._happens(ONE_ORDER):
                 self.belief[j] = self._random.integers(1, len(self.task.aspects[j].values))
 
-    def _look_round(self) -> None:
-        """No place shows it."""
+    def _learn_changing(self) -> None:
+        """Her focus stays, since no region shows it."""
         focus = self.belief[self._focus]
-        super()._look_round()
+        super()._learn_changing()
         self.belief[self._focus] = focus
 
     def watch(self, step: Step) -> None:
@@ -39,4 +39,4 @@ class SingleMinded(Person):
         super().watch(step)
         if (orders != self._truth[self._orders]).any():
             self.belief[self._focus] = self._truth[self._focus]
-            self._settle()
+            self._choose_focus()

@@ -1,6 +1,7 @@
 """Simulated people who know the task, and yet stop: stuck, otherwise engaged, or unwilling.
 
-They share no number with the model of action states.
+A spell is a run of turns in which she does not do the due step. They share no number
+with the model of action states.
 """
 
 from math import nan
@@ -10,30 +11,30 @@ import numpy as np
 from tomcom_ros.core.records import ACCEPT, DECLINE, HUMAN, NEXT_ACTION, OFFER, ROBOT, Hint, Step
 from tomcom_sim.people.aim import aim
 from tomcom_sim.people.interface import Look
-from tomcom_sim.people.person import AWAY, FIXATION_SECONDS
+from tomcom_sim.people.person import AWAY, FIXATION_SECONDS, Simulated, wrong_presses
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.offers import due_steps
 from tomcom_tasks.model.rules import touched
 
-# Results depend on these values, so they stay as they are whatever a planner would like.
+# Results depend on these values, so they must not be tuned in favour of a planner.
 SPELL_TURNS = (10, 30)  # until she goes on by herself
 FIRST_SPELL = 2  # it comes at one of her first so many steps
 SPELL_CHANCE = 0.04  # at each later step
 THINK = 0.4  # chance of one more turn of thought before an ordinary step
 NOTICE = 0.8  # chance in each turn that she answers an offer
 WRONG_ANSWER = 0.03
-FIDGET = 0.1  # chance of a wrong press in a turn of a spell
+WRONG_PRESS = 0.1  # chance of a wrong press in a turn of a spell
 TRACKER_ERROR, TRACKER_LOSS = 0.02, 0.05
 ASIDE = (1.5, 0.6)  # where she looks when at something beside the screen
 # The shares of her turns spent on the step's regions, on any region, on the buttons and aside.
-WORKING_EYES = (0.5, 0.1, 0.35, 0.05)
+WORKING_GAZE = (0.5, 0.1, 0.35, 0.05)
 
 
-class Stuck:
+class Stuck(Simulated):
     """In a spell she cannot do the step that is due, and is glad of help."""
 
-    EYES = (0.45, 0.25, 0.2, 0.1)
+    SPELL_GAZE = (0.45, 0.25, 0.2, 0.1)
     WANTS_HELP = True
 
     def __init__(self, task: Task, start: States, random: np.random.Generator) -> None:
@@ -44,15 +45,11 @@ class Stuck:
         self._steps_to_spell = int(random.integers(FIRST_SPELL))
         self._turns_left = 0
         self._offered = self._accepted = False
-        self._dictated = ""
-        self._fresh = True  # she has not yet faced her next step
+        self._fresh = True  # her next step has not yet had its chance of a spell
 
     @property
     def in_spell(self) -> bool:
         return self._turns_left > 0
-
-    def _happens(self, chance: float) -> bool:
-        return bool(self._random.random() < chance)
 
     def _get_help(self) -> None:
         self.helped += self.in_spell
@@ -74,7 +71,7 @@ class Stuck:
             if self._accepted:
                 self._get_help()
 
-    def _face_step(self) -> list[int]:
+    def _begin_step(self) -> list[int]:
         due = due_steps(self._task, self.belief)
         if due and self._fresh:
             self._fresh = False
@@ -85,10 +82,10 @@ class Stuck:
         return due
 
     def look(self, seconds: float) -> list[Look]:
-        task, random, due = self._task, self._random, self._face_step()
+        task, random, due = self._task, self._random, self._begin_step()
         about = touched(task.action_rules, due[0]) if due else np.empty(0, np.int64)
         own = [region for region in task.regions if np.isin(region.aspects, about).any()]
-        where = random.choice(4, p=self.EYES if self.in_spell else WORKING_EYES)
+        where = random.choice(4, p=self.SPELL_GAZE if self.in_spell else WORKING_GAZE)
         regions = (own, task.regions, (), ())[where]
         count, looks = max(round(seconds / FIXATION_SECONDS), 1), []
         for _ in range(count):
@@ -102,14 +99,14 @@ class Stuck:
         return looks
 
     def act(self) -> str | None:
-        task, due = self._task, self._face_step()
+        task, due = self._task, self._begin_step()
         if self._offered and self._happens(NOTICE):
             wanted = self.in_spell and self.WANTS_HELP
             self._offered, self._accepted = False, wanted != self._happens(WRONG_ANSWER)
             return ACCEPT if self._accepted else DECLINE
         if self.in_spell:
             self._turns_left -= 1
-            wrong = self._wrong_presses(due) if due and self._happens(FIDGET) else []
+            wrong = self._wrong_presses(due) if due and self._happens(WRONG_PRESS) else []
             return task.actions[int(self._random.choice(wrong))].name if wrong else None
         best: list[str] = [
             task.actions[a].name for a in task.best_actions(self.belief, HUMAN) if a != task.wait
@@ -122,13 +119,10 @@ class Stuck:
         return best[self._random.integers(len(best))]
 
     def _wrong_presses(self, due: list[int]) -> list[int]:
-        task = self._task
-        lit = task.offered(self.belief[None])[0, task.actions_of(HUMAN)]
-        errors = np.flatnonzero(lit & (task.losses(self.belief, HUMAN) > 0)).tolist()
-        return [a for a in errors if a != task.wait and self._fits(a, due[0])]
+        return [a for a in wrong_presses(self._task, self.belief) if self._fits(a, due[0])]
 
     def _fits(self, press: int, step: int) -> bool:
-        """A wrong press is a try at the step: it has to do with the same things."""
+        """Whether she would make this wrong press: it touches an aspect of the due step."""
         rules = self._task.action_rules
         return bool(np.isin(touched(rules, press), touched(rules, step)).any())
 
@@ -142,7 +136,7 @@ class Unwilling(Stuck):
 class Engaged(Stuck):
     """In a spell she does something of which the robot knows nothing, and needs no help."""
 
-    EYES = (0.05, 0.1, 0.05, 0.8)
+    SPELL_GAZE = (0.05, 0.1, 0.05, 0.8)
     WANTS_HELP = False
 
     def _fits(self, press: int, step: int) -> bool:

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tomcom_ros.core.records import HUMAN, Step
-from tomcom_sim.people.person import Person, Traits
+from tomcom_sim.people.person import Person, Traits, wrong_presses
 from tomcom_tasks import Task, parse_task
 from tomcom_tasks.model.arrays import Ints, States
 
@@ -45,7 +45,7 @@ class MixedUp(Person):
 
     def watch(self, step: Step) -> None:
         if step.actor == HUMAN and self.mixed_up is not None:
-            self._think_again()  # it did not do what she expected
+            self._reconsider()  # it did not do what she expected
         super().watch(step)
 
     def act(self) -> str | None:
@@ -55,9 +55,7 @@ class MixedUp(Person):
             return meant
         task, truth = self.task, self._truth
         for j in sorted(self._wrong & set(np.flatnonzero(task.matters(truth)).tolist())):
-            offered = task.offered(truth[None])[0, task.actions_of(HUMAN)]
-            errors = np.flatnonzero(offered & (task.losses(truth, HUMAN) > 0))
-            names = [task.actions[a].name for a in errors if a != task.wait]
+            names = [task.actions[a].name for a in wrong_presses(task, truth)]
             if names and j not in self._instead and self._depends(meant, j):
                 self._instead[j] = meant, names[self._random.integers(len(names))]
             if j in self._instead and self._instead[j][0] == meant and self._instead[j][1] in names:

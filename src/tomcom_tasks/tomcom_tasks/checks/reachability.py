@@ -1,4 +1,4 @@
-"""The states that a run can reach, and the best way through them."""
+"""The states that a run can reach, and an optimal run."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -15,12 +15,12 @@ BATCH = 1000
 
 
 @dataclass(frozen=True)
-class Reach:
+class StateGraph:
     """States in the order of their distance from the start. The first `opened` have their moves."""
 
     task: Task
     states: States
-    moves: Ints  # rows of state, action, next state; the first move into a state is on a short way
+    moves: Ints  # rows of state, action, next state; a state's first is on a shortest path to it
     opened: int
 
     @property
@@ -29,7 +29,7 @@ class Reach:
 
     @cached_property
     def stuck(self) -> Bools:
-        """[state]: it is certain that no way leads from there to the goal."""
+        """[state]: it is certain that no path leads from there to the goal."""
         alive = self.task.done(self.states)
         alive[self.opened :] = True
         sources: list[list[int]] = [[] for _ in alive]
@@ -43,17 +43,17 @@ class Reach:
                     queue.append(before)
         return ~alive
 
-    def way_to(self, state: int) -> list[int]:
-        """The actions of a shortest way there."""
+    def path_to(self, state: int) -> list[int]:
+        """The actions of a shortest path there."""
         reached, first = np.unique(self.moves[:, 2], return_index=True)
-        way = []
+        path = []
         while state:
             state, action, _ = self.moves[first[np.searchsorted(reached, state)]].tolist()
-            way.append(action)
-        return way[::-1]
+            path.append(action)
+        return path[::-1]
 
 
-def explore(task: Task, most: int = MOST_STATES) -> Reach | None:
+def explore(task: Task, most: int = MOST_STATES) -> StateGraph | None:
     """Breadth first over the task's `transitions`; None if it cannot list them."""
     found = [(task.start.tobytes(), 0)]  # a state, and the events so far
     numbers = {found[0]: 0}
@@ -73,7 +73,7 @@ def explore(task: Task, most: int = MOST_STATES) -> Reach | None:
                 found.append(key)
             moves.append((opened + row, action, numbers[key]))
         opened += len(batch)
-    return Reach(task, _states(task, found), np.array(moves, np.int64).reshape(-1, 3), opened)
+    return StateGraph(task, _states(task, found), np.array(moves, np.int64).reshape(-1, 3), opened)
 
 
 def _states(task: Task, found: list[tuple[bytes, int]]) -> States:

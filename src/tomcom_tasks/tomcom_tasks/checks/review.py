@@ -1,12 +1,12 @@
-"""Flaws that only the task as a whole shows: in its ways, its hints and its buttons."""
+"""Flaws that only the task as a whole shows: dead ends, missing hints and too few buttons."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from tomcom_ros.core.records import BUTTONS_PER_BOARD, HUMAN
 from tomcom_ros.files.document import MistakeError
-from tomcom_tasks.checks.reachability import Reach, best_presses
+from tomcom_tasks.checks.reachability import StateGraph, best_presses
 from tomcom_tasks.model.arrays import Ints, States
 from tomcom_tasks.model.rules import Rules
 from tomcom_tasks.model.task import EVENT, Task
@@ -16,32 +16,32 @@ from tomcom_tasks.solvers.table import DEAD_END
 NAMED = 8
 
 
-def check_ways(reach: Reach) -> None:
+def check_ways(graph: StateGraph) -> None:
     """Raises `MistakeError` unless a run can always still end."""
-    task, stuck = reach.task, reach.stuck.copy()
-    if reach.complete and not stuck.any() and (reach.moves[:, 1] == EVENT).all():
+    task, stuck = graph.task, graph.stuck.copy()
+    if graph.complete and not stuck.any() and (graph.moves[:, 1] == EVENT).all():
         raise MistakeError(("goal",), "This holds at the start. Change it, or a start value.")
-    if not reach.complete and not task.event_limit:
-        # The solver has seen further than the search.
-        for i in np.flatnonzero(task.value(reach.states) <= -DEAD_END * task.turn_cost)[:100]:
-            stuck[i] |= not _ends_by_presses(task, reach.states[i])
+    if not graph.complete and not task.event_limit:
+        # The search was cut short, so the solver's values must reveal the dead ends.
+        for i in np.flatnonzero(task.value(graph.states) <= -DEAD_END * task.turn_cost)[:100]:
+            stuck[i] |= not _ends_by_presses(task, graph.states[i])
     if stuck[0]:
         raise MistakeError(
             ("goal",),
-            f"The goal is unreachable from the start. {_never(reach)}"
+            f"The goal is unreachable from the start. {_missing_value(graph)}"
             "Add an action that leads there, or loosen a condition.",
         )
     if stuck.any():
         first = int(stuck.argmax())
-        way = reach.way_to(first)
-        names = ["(an event)" if action == EVENT else task.actions[action].name for action in way]
+        path = graph.path_to(first)
+        names = ["(an event)" if action == EVENT else task.actions[action].name for action in path]
         raise MistakeError(
-            ("events",) if way[-1] == EVENT else ("actions", names[-1]),
+            ("events",) if path[-1] == EVENT else ("actions", names[-1]),
             f"This leads to a dead end: after {', '.join(names)}, the goal cannot be reached "
-            f"({_state(task, reach.states[first])}). Add an action that undoes it, or list that "
+            f"({_changes(task, graph.states[first])}). Add an action that undoes it, or list that "
             "state under 'goal' and give the action a penalty as its reward.",
         )
-    begun = reach.states[reach.moves[reach.moves[:, 1] != EVENT][:1, 0]]
+    begun = graph.states[graph.moves[graph.moves[:, 1] != EVENT][:1, 0]]
     if len(begun) and not _ends_by_presses(task, begun[0]):
         raise MistakeError(
             ("goal",),
@@ -55,22 +55,23 @@ def _ends_by_presses(task: Task, state: States) -> bool:
     return not costly or bool(best_presses(task, state))
 
 
-def _never(reach: Reach) -> str:
+def _missing_value(graph: StateGraph) -> str:
     """Name a value that the goal needs and that never comes about."""
-    task, rules = reach.task, reach.task.goal_rule
+    task, rules = graph.task, graph.task.goal_rule
     for j, allowed in zip(rules.test_aspect, rules.test_allows, strict=True):
-        if reach.complete and not allowed[reach.states[:, j]].any():
+        if graph.complete and not allowed[graph.states[:, j]].any():
             aspect = task.aspects[j]
             return f"'{aspect.name}' never becomes '{aspect.values[allowed.argmax()]}'. "
     return ""
 
 
-def _state(task: Task, state: States) -> str:
+def _changes(task: Task, state: States) -> str:
     pairs = zip(task.aspects, task.decode(state), state != task.start, strict=True)
     return ", ".join(f"{aspect.name}: {value}" for aspect, value, moved in pairs if moved)
 
 
-def _some(names: list[str]) -> str:
+def abridged(names: Sequence[str]) -> str:
+    """The first few names, and how many more there are."""
     return ", ".join(names[:NAMED]) + f" and {len(names) - NAMED} more" * (len(names) > NAMED)
 
 
@@ -80,7 +81,7 @@ def button_flaws(task: Task) -> Iterator[MistakeError]:
             ("actions", names[0]),
             "More actions can be offered at once than there are buttons "
             f"({BUTTONS_PER_BOARD} on each partner's board and {BUTTONS_PER_BOARD} shared), so "
-            f"these work only on the screen: {_some(names)}. Merge actions, or give them "
+            f"these work only on the screen: {abridged(names)}. Merge actions, or give them "
             "conditions that exclude each other.",
         )
     hers = [action for action in task.actions if action.actor == HUMAN and action.key]
@@ -96,11 +97,11 @@ def uncorrectable_beliefs(task: Task) -> Iterator[MistakeError]:
     seen = {j for each in task.regions for j in each.aspects.tolist()}
     seen |= {j for each in task.senses for j in each.aspects.tolist()}
     by_cause: dict[str, list[str]] = {}
-    for j, (cause, at_first_hand) in uncertain_aspects(task).items():
-        if j not in told and (at_first_hand or j not in seen):
+    for j, (cause, direct) in uncertain_aspects(task).items():
+        if j not in told and (direct or j not in seen):
             by_cause.setdefault(cause, []).append(task.aspects[j].name)
     for cause, names in by_cause.items():
-        listed, it = _some([f"'{name}'" for name in names]), "each" if names[1:] else "it"
+        listed, it = abridged([f"'{name}'" for name in names]), "each" if names[1:] else "it"
         yield MistakeError(
             ("aspects", names[0]),
             f"No hint can mend a false belief about {listed}, which {cause}. "
@@ -109,7 +110,7 @@ def uncorrectable_beliefs(task: Task) -> Iterator[MistakeError]:
 
 
 def uncertain_aspects(task: Task) -> dict[int, tuple[str, bool]]:
-    """The aspects that she can have wrong and that a rule reads: why, and whether at first hand."""
+    """The aspects that she can have wrong and that a rule reads: why, and whether directly."""
     rules = task.action_rules
     robots = rules.first_effect[rules.first_case[len(task.actions_of(HUMAN))]]
     causes = dict.fromkeys(rules.effect_target[robots:].tolist(), "the robot can change unseen")

@@ -6,10 +6,10 @@ import numpy as np
 
 from tomcom_ros.core.records import HUMAN
 from tomcom_ros.files.document import MistakeError
-from tomcom_tasks.checks.reachability import Reach
+from tomcom_tasks.checks.reachability import StateGraph
 from tomcom_tasks.model.task import Task
 
-MOST_STATES, MOST_VALUES = 500, 10  # that are tried for each secret
+MOST_STATES, MOST_VALUES = 500, 10  # that are tried for each hidden rule
 
 
 def covered_regions(task: Task) -> Iterator[MistakeError]:
@@ -24,10 +24,10 @@ def covered_regions(task: Task) -> Iterator[MistakeError]:
             )
 
 
-def revealing_buttons(reach: Reach) -> Iterator[MistakeError]:
+def revealing_buttons(graph: StateGraph) -> Iterator[MistakeError]:
     """She would learn a rule from a button's light, and the human model would not know."""
-    task, hers = reach.task, len(reach.task.actions_of(HUMAN))
-    states = reach.states[:: 1 + len(reach.states) // MOST_STATES]
+    task, hers = graph.task, len(graph.task.actions_of(HUMAN))
+    states = graph.states[:: 1 + len(graph.states) // MOST_STATES]
     states = states[~task.done(states)]
     lit = task.offered(states)[:, :hers]
     seen = {j for region in task.regions for j in region.aspects.tolist()}

@@ -1,4 +1,4 @@
-"""A user's task family behind a guard. Where its values fail, the general solver takes over."""
+"""A plug-in's task family, guarded. If its values fail, the general solver takes over."""
 
 from functools import partial
 
@@ -20,11 +20,13 @@ def expand_guarded(name: str, expand: Expand, keys: Data) -> tuple[Data, Solver]
     with loading(title):
         match expand(keys):
             case (dict() as body, solve) if callable(solve):
-                return body, solve if solve is solver.solve else partial(_Values, title, solve)
+                return body, solve if solve is solver.solve else partial(
+                    _GuardedValues, title, solve
+                )
         raise NonsenseError("something other than a task file's keys and a solver")
 
 
-class _Values:
+class _GuardedValues:
     """If the task is too large for the general solver, a failure leaves it without values."""
 
     def __init__(self, title: str, solve: Solver, task: Task) -> None:
@@ -33,20 +35,20 @@ class _Values:
         self._task = task
         seconds = task.parameters.plugin_seconds
         self._guard = Guard(title, task.text, lambda: partial(_checked, own), seconds)
-        self._instead: Values | None = None
+        self._fallback: Values | None = None
         self._dead_end = -solver.DEAD_END * task.turn_cost
         self._dead_end = min(self._dead_end, 2 * float(self(task.start[None])[0]))
         if task.health.values_lost:
             raise InputError(self._guard.failure)
 
     def __call__(self, states: States) -> Floats:
-        if self._instead is None:
+        if self._fallback is None:
             if (values := self._guard.call(states)) is not None:
                 return np.where(np.isneginf(values), self._dead_end, values)
-            self._instead = self._replacement()
-        return self._instead(states)
+            self._fallback = self._general_values()
+        return self._fallback(states)
 
-    def _replacement(self) -> Values:
+    def _general_values(self) -> Values:
         health, failure = self._task.health, self._guard.failure
         try:
             values = solver.solve(self._task)

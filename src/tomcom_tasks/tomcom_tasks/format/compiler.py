@@ -27,8 +27,8 @@ from tomcom_tasks.screen.appearance import Appearance, keyboard_key
 from tomcom_tasks.screen.wording import check_blanks, language_tag
 
 # The concentration of a belief for which the file gives no prior: she knows the start.
-SURE = 1000.0
-USUAL_DOUBT = 0.2  # that she has a rule wrong for which the file has a hint and no prior
+CERTAIN = 1000.0
+FALSE_RULE = 0.2  # chance that she has a rule wrong for which the file has a hint and no prior
 FLASH_SECONDS = 1.0
 
 
@@ -46,11 +46,11 @@ class _Compiler:
             if count > 1:
                 place = ("aspects", name, "values")
                 raise MistakeError(place, f"'{value}' stands twice. Remove one.")
-        self.words = Vocabulary({name: a.values for name, a in form.aspects.items()})
+        self.names = Vocabulary({name: a.values for name, a in form.aspects.items()})
         self.actions = self._actions()
 
     def task(self, text: str, solve: Solver) -> Task:
-        form, sizes, appearance = self.form, self.words.sizes, self.appearance
+        form, sizes, appearance = self.form, self.names.sizes, self.appearance
         actions = tuple(self.actions)
         action_rules = pack(list(self.actions.values()), sizes)
         event_rules = pack(self._events(), sizes)
@@ -62,7 +62,7 @@ class _Compiler:
         )
         goal = self._any_of(form.goal, ("goal",))
         hers = {a.name: cases for a, cases in self.actions.items() if a.actor == HUMAN}
-        senses, sense_rules = compile_senses(form, self.words, appearance, hers, goal)
+        senses, sense_rules = compile_senses(form, self.names, appearance, hers, goal)
         relevance = [
             self._any_of(aspect.matters_when, ("aspects", name, "matters_when"))
             for name, aspect in form.aspects.items()
@@ -98,15 +98,15 @@ class _Compiler:
         )
 
     def _numbers(self, aspects: Sequence[str], place: Place) -> Ints:
-        return np.array([self.words.aspect(name, place) for name in aspects], np.int64)
+        return np.array([self.names.aspect(name, place) for name in aspects], np.int64)
 
     def _any_of(self, conditions: AnyOf, place: Place) -> list[Case]:
-        tests = [self.words.tests(c, (*place, i)) for i, c in enumerate(conditions)]
-        return self.words.possible([Case(each, result=1) for each in tests], place)
+        tests = [self.names.tests(c, (*place, i)) for i, c in enumerate(conditions)]
+        return self.names.possible([Case(each, result=1) for each in tests], place)
 
     def _start(self, j: int, name: str, aspect: AspectForm) -> int:
         start = aspect.values[0] if aspect.start is None else aspect.start
-        return self.words.value(j, start, ("aspects", name, "start"))
+        return self.names.value(j, start, ("aspects", name, "start"))
 
     def _aspect(self, j: int, name: str, form: AspectForm, start: int, fixed: bool) -> Aspect:
         place = ("aspects", name, "prior")
@@ -114,13 +114,13 @@ class _Compiler:
             raise MistakeError(place, "A known aspect has no prior. Remove one of the two.")
         prior = np.zeros(len(form.values))
         prior[start] = not form.prior
-        if fixed and not (form.prior or form.known) and self._doubted(name):
-            prior = np.where(prior, 1 - USUAL_DOUBT, USUAL_DOUBT / (len(prior) - 1))
+        if fixed and not (form.prior or form.known) and self._is_hinted(name):
+            prior = np.where(prior, 1 - FALSE_RULE, FALSE_RULE / (len(prior) - 1))
         for value, chance in form.prior.items():
-            prior[self.words.value(j, value, (*place, value))] = chance
+            prior[self.names.value(j, value, (*place, value))] = chance
         if abs(prior.sum() - 1) > 0.011:
             raise MistakeError(place, f"The chances sum to {prior.sum():g}. Make them sum to 1.")
-        spread = float(np.count_nonzero(prior)) if prior.max() < 1 else SURE
+        spread = float(np.count_nonzero(prior)) if prior.max() < 1 else CERTAIN
         return Aspect(
             name=name,
             label=self.appearance.label(name, form.label),
@@ -133,7 +133,7 @@ class _Compiler:
             value_labels=self.appearance.value_labels(name),
         )
 
-    def _doubted(self, name: str) -> bool:
+    def _is_hinted(self, name: str) -> bool:
         """A hint about a rule would be pointless if nobody could have it wrong."""
         hinted = any(name in hint.about for hint in self.form.hints.values())
         return hinted and not self.form.family and len(self.form.aspects[name].values) > 1
@@ -141,12 +141,12 @@ class _Compiler:
     def _actions(self) -> dict[Action, list[Case]]:
         if WAIT in self.form.actions:
             raise MistakeError(("actions", WAIT), "This name is taken. Write 'wait: true' on top.")
-        hers, its = self._actions_of(HUMAN), self._actions_of(ROBOT)
+        hers, robots = self._actions_of(HUMAN), self._actions_of(ROBOT)
         if not hers:
             raise MistakeError(("actions",), "The person has no action. Give her one.")
         # Beside a robot, she must be able to leave the next move to it.
-        wait = {Action(WAIT, HUMAN, WAIT, ""): [Case({})]} if self.form.wait or its else {}
-        return hers | wait | its
+        wait = {Action(WAIT, HUMAN, WAIT, ""): [Case({})]} if self.form.wait or robots else {}
+        return hers | wait | robots
 
     def _actions_of(self, actor: str) -> dict[Action, list[Case]]:
         actions = {}
@@ -161,24 +161,24 @@ class _Compiler:
         return actions
 
     def _action_cases(self, action: ActionForm, place: Place) -> list[Case]:
-        words = self.words
-        shared = words.tests(action.when, (*place, "when"))
+        names = self.names
+        shared = names.tests(action.when, (*place, "when"))
         reward = -self.form.turn_cost if action.reward is None else action.reward
         if not action.cases:
-            effects = words.effects(action.set, shared, (*place, "set"))
-            return self.words.possible([Case(shared, effects, reward)], place)
+            effects = names.effects(action.set, shared, (*place, "set"))
+            return self.names.possible([Case(shared, effects, reward)], place)
         cases = []
         for i, case in enumerate(action.cases):
             here = (*place, "cases", i)
-            tests = words.tests(case.when, (*here, "when"), shared)
-            effects = words.effects(action.set, tests, (*place, "set"))
-            effects |= words.effects(case.set, tests, (*here, "set"))
+            tests = names.tests(case.when, (*here, "when"), shared)
+            effects = names.effects(action.set, tests, (*place, "set"))
+            effects |= names.effects(case.set, tests, (*here, "set"))
             cases.append(Case(tests, effects, reward if case.reward is None else case.reward))
         if self.form.family:
             # A family's action may have no use in one file, as `up` has none in a corridor.
-            return words.disjoint(cases, place)
+            return names.disjoint(cases, place)
         check_order([case.when for case in action.cases], (*place, "cases"))
-        return self.words.possible(cases, place)
+        return self.names.possible(cases, place)
 
     def _events(self) -> list[list[Case]]:
         events = []
@@ -186,8 +186,8 @@ class _Compiler:
             place = ("events", "cases", i)
             if case.reward is not None:
                 raise MistakeError((*place, "reward"), "An event has no reward. Remove this.")
-            tests = self.words.tests(case.when, (*place, "when"))
-            events.append([Case(tests, self.words.effects(case.set, tests, (*place, "set")))])
+            tests = self.names.tests(case.when, (*place, "when"))
+            events.append([Case(tests, self.names.effects(case.set, tests, (*place, "set")))])
         return events
 
     def _hints(self) -> tuple[HintDefinition, ...]:
@@ -207,12 +207,12 @@ class _Compiler:
         place = ("hints", hint, "cost")
         check_order([case.when for case in self.form.hints[hint].cost], place)
         cases = [
-            Case(self.words.tests(case.when, (*place, i, "when")), result=case.cost)
+            Case(self.names.tests(case.when, (*place, i, "when")), result=case.cost)
             for i, case in enumerate(self.form.hints[hint].cost)
         ]
-        return self.words.disjoint([*cases, Case({}, result=1.0)], place)
+        return self.names.disjoint([*cases, Case({}, result=1.0)], place)
 
-    def _hers(self, name: str, place: Place) -> int:
+    def _her_action(self, name: str, place: Place) -> int:
         hers = numbered(action.name for action in self.actions if action.actor == HUMAN)
         return number(name, hers, "one of the person's actions", place)
 
@@ -223,7 +223,9 @@ class _Compiler:
             habits[name] = Habit(habit.weight, np.zeros((count, count)))
             for previous, following in habit.after.items():
                 place = ("habits", name, "after", previous)
-                row, *columns = (self._hers(action, place) for action in (previous, *following))
+                row, *columns = (
+                    self._her_action(action, place) for action in (previous, *following)
+                )
                 habits[name].favours[row, columns] += 1
         return habits
 

@@ -1,4 +1,4 @@
-"""The one form of a task. Users write it directly, or a family expands a short file into it.
+"""The explicit form of a task file. Users write it, or a family expands a short file into it.
 
 The descriptions are what an editor shows, through the JSON Schema.
 """
@@ -20,7 +20,7 @@ MAX_EVENTS = 100_000
 
 Data = dict[str, Any]  # a mapping of a file, or of the form that a family writes
 Chance = Annotated[float, Field(ge=0, le=1)]
-# Far larger numbers would drown the differences between actions in rounding errors.
+# Far larger numbers would make rounding errors exceed the differences between actions.
 MOST = 1_000_000
 Amount = Annotated[float, Field(ge=-MOST, le=MOST)]
 Names = Annotated[list[str], OneOrMore()]

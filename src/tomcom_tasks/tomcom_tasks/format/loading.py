@@ -17,7 +17,7 @@ from tomcom_tasks.format.form import TASK_FORMAT, Data, Header, TaskForm
 from tomcom_tasks.model.arrays import Floats, States
 from tomcom_tasks.model.task import Solver, Task, Values
 from tomcom_tasks.pomdp.task import pomdp_task
-from tomcom_tasks.pomdp.words import is_pomdp
+from tomcom_tasks.pomdp.tokens import is_pomdp
 from tomcom_tasks.solvers import table as solver
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
@@ -52,7 +52,7 @@ def _installed(name: str, bundled: list[str]) -> Task:
         raise InputError(f"'{name}' is no file and no bundled task. {cure}")
     with loading(f"The task '{name}'"):
         task = installed[name].load()()
-    # Nodes and recordings get only its text, so whatever Python adds to it would be lost.
+    # Nodes and recordings get only its text, so a subclass's own behaviour would be lost.
     if not isinstance(task, Task) or type(plain := parse_task(task.text, name)) is not type(task):
         raise InputError(
             f"{installed[name].value} gave a {type(task).__name__}. "

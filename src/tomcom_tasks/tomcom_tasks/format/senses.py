@@ -17,34 +17,34 @@ SEES_THE_END = 0.99
 
 def compile_senses(
     form: TaskForm,
-    words: Vocabulary,
+    names: Vocabulary,
     appearance: Appearance,
     her_actions: Mapping[str, list[Case]],
     goal: list[Case],
 ) -> tuple[tuple[Sense, ...], Rules]:
-    cases = [_cases(s, words, her_actions, ("senses", name)) for name, s in form.senses.items()]
-    rules = pack([*cases, goal], words.sizes)
+    cases = [_cases(s, names, her_actions, ("senses", name)) for name, s in form.senses.items()]
+    rules = pack([*cases, goal], names.sizes)
     senses = []
     for i, (name, sense) in enumerate(form.senses.items()):
         count = 1 + int(max(case.result for case in cases[i]))
-        shown = tuple(words.aspect(each, ()) for each in sense.shows)
+        shown = tuple(names.aspect(each, ()) for each in sense.shows)
         readings = dict.fromkeys(each.reading for each in sense.readings)
         texts = (appearance.label(name), *map(appearance.label, readings)) if readings else ()
         senses.append(Sense(name, count, sense.reliability, tested(rules, i), shown, texts))
     known, decisive = [a.known for a in form.aspects.values()], tested(rules, len(cases))
     if all(known[j] for j in decisive):
-        return tuple(senses), pack(cases, words.sizes)
+        return tuple(senses), pack(cases, names.sizes)
     # She can tell whether the task is over, even if she expected otherwise.
     return (*senses, Sense("done", 2, SEES_THE_END, decisive)), rules
 
 
 def _cases(
-    sense: SenseForm, words: Vocabulary, hers: Mapping[str, list[Case]], place: Place
+    sense: SenseForm, names: Vocabulary, hers: Mapping[str, list[Case]], place: Place
 ) -> list[Case]:
     if bool(sense.shows) + bool(sense.readings) + (sense.offered is not None) != 1:
         raise MistakeError(place, "Give one of 'shows', 'readings' and 'offered'.")
     if sense.shows:
-        return _showing(sense, words, place)
+        return _showing(sense, names, place)
     if sense.when:
         raise MistakeError((*place, "when"), "This goes with 'shows'. Remove it.")
     if sense.offered is not None:
@@ -52,17 +52,17 @@ def _cases(
         return [Case(case.tests, result=1) for case in hers[sense.offered]]
     readings = numbered(dict.fromkeys(each.reading for each in sense.readings))
     cases = [
-        Case(words.tests(each.when, (*place, "readings", i)), result=1 + readings[each.reading])
+        Case(names.tests(each.when, (*place, "readings", i)), result=1 + readings[each.reading])
         for i, each in enumerate(sense.readings)
     ]
-    return words.possible(cases, place)
+    return names.possible(cases, place)
 
 
-def _showing(sense: SenseForm, words: Vocabulary, place: Place) -> list[Case]:
+def _showing(sense: SenseForm, names: Vocabulary, place: Place) -> list[Case]:
     """A reading for each combination of the values."""
-    tests = words.tests(sense.when, (*place, "when"))
-    aspects = sorted({words.aspect(name, (*place, "shows")) for name in sense.shows})
-    values = [sorted(tests.get(j, range(words.sizes[j]))) for j in aspects]
+    tests = names.tests(sense.when, (*place, "when"))
+    aspects = sorted({names.aspect(name, (*place, "shows")) for name in sense.shows})
+    values = [sorted(tests.get(j, range(names.sizes[j]))) for j in aspects]
     if prod(map(len, values)) > MAX_SHOWN:
         cure = "Give each a sense of its own."
         raise MistakeError((*place, "shows"), f"These have over {MAX_SHOWN} combinations. {cure}")
@@ -70,4 +70,4 @@ def _showing(sense: SenseForm, words: Vocabulary, place: Place) -> list[Case]:
         Case(tests | {j: frozenset([v]) for j, v in zip(aspects, each, strict=True)}, result=i)
         for i, each in enumerate(product(*values), 1)
     ]
-    return words.possible(cases, place)
+    return names.possible(cases, place)

@@ -57,7 +57,7 @@ def due_steps(task: Task, state: States) -> list[int]:
 
 
 def offer_text(task: Task, state: States, name: str) -> str:
-    """An offer to show the step does not name it, or she could not decline that."""
+    """An offer to show the step must not name it, since that would be the help already."""
     action = task.action_number(HUMAN, name)
     if takeover(task, state, action) is None:
         return task.say("offer_to_show")
@@ -116,7 +116,7 @@ class OpenOffer:
         return _answer(self.hint, OVERTAKEN, stamp, step) if self.hint else None
 
     def watch(self, step: Step, done: bool) -> Answer | None:
-        """The offer stands while the robot moves, and while she tries in vain."""
+        """The task's end or a right press of hers overtakes the offer; other steps do not."""
         over = done or (step.actor == HUMAN and not step.loss)
         return self.overtake(step.stamp, step.step - 1) if over else None
 
@@ -126,17 +126,17 @@ class OpenOffer:
 
 
 class AcceptedHelp:
-    """From her yes until the robot has moved or has shown her the step."""
+    """The time from her acceptance until the robot has moved or has shown her the step."""
 
     def __init__(self) -> None:
         self._accepted: Answer | None = None
-        self._given = 0  # the stamp of the latest help, which may be heard of before her yes
+        self._given = 0  # the stamp of the latest help, which may arrive before her acceptance
 
     def under_way(self, now: int) -> bool:
-        yes = self._accepted
-        if yes is None or self._given >= yes.stamp:
+        accepted = self._accepted
+        if accepted is None or self._given >= accepted.stamp:
             return False
-        return abs(now - yes.stamp) < HELP_SECONDS * NANOSECONDS
+        return abs(now - accepted.stamp) < HELP_SECONDS * NANOSECONDS
 
     def answered(self, answer: Answer) -> None:
         self._accepted = answer if answer.kind == ACCEPTED else None

@@ -51,7 +51,7 @@ class Aspect:
     fixed: bool  # nothing changes it: it is one of the task's rules, such as a recipe
     prior: Floats  # her expected belief at the start
     concentration: float  # of a Dirichlet around the prior
-    drift: float  # chance per action that she thinks again
+    drift: float  # chance per action that her belief falls back on the prior
     value_labels: tuple[str, ...]  # what she reads for each value
 
 
@@ -83,7 +83,7 @@ class Region:
 
 @dataclass(frozen=True, eq=False)
 class HintDefinition:
-    """A hint that the task allows. It tells the truth about its aspects."""
+    """A hint that the task allows, as opposed to a `Hint` given. It reveals its aspects' values."""
 
     name: str
     text: str
@@ -234,6 +234,10 @@ class Task:
     def decode(self, state: States) -> tuple[str, ...]:
         """The name of each aspect's value."""
         return tuple([names[i] for names, i in zip(self._names, state.tolist(), strict=True)])
+
+    def by_name(self, values: Sequence[str]) -> dict[str, str]:
+        """From each aspect's name to its value's name, of which `values` has one for each."""
+        return {aspect.name: value for aspect, value in zip(self.aspects, values, strict=True)}
 
     @cached_property
     def _names(self) -> list[tuple[str, ...]]:

@@ -1,4 +1,4 @@
-"""What a press puts to the test: she sees how it turns out, as when a search finds nothing."""
+"""Which of her beliefs the outcome of a press can refute, as when a search finds nothing."""
 
 from functools import lru_cache
 
@@ -11,9 +11,9 @@ from tomcom_tasks.model.task import Task
 
 @lru_cache(maxsize=4096)
 def tried(task: Task, action: int) -> Ints:
-    """The aspects that the action leaves as they are, and that may decide what she knows after it.
+    """The hidden aspects that the action does not change, but on which a known outcome depends.
 
-    Of those that change, she follows the ones that a region or a sense shows by that alone.
+    A changing aspect that a region or a sense shows is left out: she learns it by perception.
     """
     rules = task.action_rules
     effects = slice(*rules.first_effect[rules.first_case[action : action + 2]])
@@ -30,17 +30,17 @@ def tried(task: Task, action: int) -> Ints:
 
 
 def refuted(task: Task, action: int, before: States, after: States, beliefs: States) -> Bools:
-    """[belief]: whether its values of the `tried` aspects foretold another outcome than she saw."""
+    """[belief]: whether its values of the `tried` aspects predict an outcome she did not see."""
     aspects = tried(task, action)
     states = np.tile(before, (1 + len(beliefs), 1))
     states[1:, aspects] = beliefs[:, aspects]
     (outcomes,), _, (offered,) = task.steps(states, np.array([action]))
-    seen = task.known & (outcomes[0] == after)  # an event may have covered the rest
+    seen = task.known & (outcomes[0] == after)  # an event may have overwritten the rest
     return np.asarray(offered & (outcomes != after)[:, seen].any(axis=1))[1:]
 
 
 def refuted_values(task: Task, action: int, before: States, after: States, aspect: int) -> Bools:
-    """[value]: `refuted`, for her who has all else right."""
+    """[value]: `refuted`, if she believes this value and has all else right."""
     beliefs = np.tile(before, (len(task.aspects[aspect].values), 1))
     beliefs[:, aspect] = np.arange(len(beliefs))
     return refuted(task, action, before, after, beliefs)

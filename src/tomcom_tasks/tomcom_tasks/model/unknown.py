@@ -1,4 +1,4 @@
-"""Not knowing, which is no false belief."""
+"""The value for an aspect that she does not know, which does not count as a false belief."""
 
 import numpy as np
 

@@ -18,7 +18,7 @@ SMALL = 100  # unless there are fewer states than this
 MAX_SWEEPS = 2000
 
 
-def thinned(matrix: Floats) -> Any:
+def sparse_if_faster(matrix: Floats) -> Any:
     """The matrix in the form in which it multiplies fastest."""
     if matrix.shape[1] < SMALL or np.count_nonzero(matrix) > SPARSE * matrix.size:
         return matrix
@@ -30,27 +30,29 @@ class Backups:
 
     def __init__(self, pomdp: Pomdp) -> None:
         self.pomdp = pomdp
-        self._forward = [thinned(np.ascontiguousarray(each.T)) for each in pomdp.transitions]
-        self._backward = [thinned(each) for each in pomdp.transitions]
-        self._fits = np.ascontiguousarray(pomdp.observations.transpose(0, 2, 1))
+        self._forward = [
+            sparse_if_faster(np.ascontiguousarray(each.T)) for each in pomdp.transitions
+        ]
+        self._backward = [sparse_if_faster(each) for each in pomdp.transitions]
+        self._likelihoods = np.ascontiguousarray(pomdp.observations.transpose(0, 2, 1))
         self._possible = [np.nonzero(each) for each in pomdp.observations]
 
-    def _earlier(self, action: int, values: Floats) -> Floats:
+    def _backed_up(self, action: int, values: Floats) -> Floats:
         """Values of the next state, as values of taking this action first."""
         later = self._backward[action] @ values
         return np.asarray(self.pomdp.rewards[action, :, None] + self.pomdp.discount * later)
 
     def _q(self, values: Floats) -> Floats:
-        return np.hstack([self._earlier(a, values) for a in range(len(self.pomdp.rewards))])
+        return np.hstack([self._backed_up(a, values) for a in range(len(self.pomdp.rewards))])
 
-    def blind(self) -> Floats:
-        """[state, action]: the value of repeating one action for ever.
+    def lower_bound(self) -> Floats:
+        """[state, action]: the blind-policy bound, the value of repeating one action for ever.
 
         Without a discount that may never end, so random actions follow the first.
         """
         pomdp, columns = self.pomdp, []
         if pomdp.totals:
-            return self._q(pomdp.totals.aimless[:, None])
+            return self._q(pomdp.totals.random[:, None])
         for moves, rewards in zip(self._backward, pomdp.rewards, strict=True):
             if isinstance(moves, sparse.csr_matrix):
                 system: Any = sparse.identity(len(rewards)) - pomdp.discount * moves
@@ -61,7 +63,7 @@ class Backups:
         return np.column_stack(columns)
 
     def informed(self) -> Floats:
-        """[state, action]: the values for someone who sees the state, approached from above."""
+        """[state, action]: the QMDP values, for someone who sees the state; an upper bound."""
         pomdp = self.pomdp
         if pomdp.totals:
             return self._q(pomdp.totals.informed[:, None])
@@ -82,15 +84,16 @@ class Backups:
         ahead = np.stack([self.predict(beliefs, a) for a in range(len(pomdp.rewards))])
         chances = ahead @ pomdp.observations
         a, b, o = np.nonzero(chances)
-        scores = thinned(ahead[a, b] * self._fits[a, o]) @ vectors
+        scores = sparse_if_faster(ahead[a, b] * self._likelihoods[a, o]) @ vectors
         best = scores.argmax(axis=1)
         later = np.zeros(chances.shape)
         later[a, b, o] = scores[np.arange(len(best)), best]
         follow = np.full(chances.shape, -1)
         follow[a, b, o] = best
         if len(best) < follow.size:
-            # Any vector may follow what cannot happen here; elsewhere a fitting one does better.
-            fitting = (self._fits.sum(axis=0) @ vectors).argmax(axis=1)
+            # An observation that is impossible at this belief may occur at others, so it is
+            # followed by the vector that is best for the states that can cause it.
+            fitting = (self._likelihoods.sum(axis=0) @ vectors).argmax(axis=1)
             follow = np.where(follow < 0, fitting, follow)
         values = beliefs @ pomdp.rewards.T + pomdp.discount * later.sum(axis=2).T
         return values, follow.transpose(1, 0, 2)
@@ -101,4 +104,4 @@ class Backups:
         parts = vectors[states[:, None], follow.T[seen]]
         parts *= self.pomdp.observations[action, states, seen, None]
         firsts = np.searchsorted(states, np.arange(len(vectors)))
-        return self._earlier(action, np.add.reduceat(parts, firsts))
+        return self._backed_up(action, np.add.reduceat(parts, firsts))

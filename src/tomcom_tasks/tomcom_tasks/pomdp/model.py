@@ -14,7 +14,7 @@ MAX_ENTRIES = 50_000_000  # of one table, at 8 bytes each
 class Pomdp:
     """Raises `ValueError` unless the shapes agree and all chances sum to 1. Names are optional.
 
-    A discount of 1 needs states in which runs end, and no circle that earns reward.
+    A discount of 1 needs states in which runs end, and no cycle that earns reward.
     """
 
     transitions: Floats  # [action, state, next state]
@@ -47,10 +47,10 @@ class Pomdp:
             object.__setattr__(self, "totals", totals(self.transitions, self.rewards, names))
 
     def update(self, beliefs: Floats, action: int, observation: int) -> Floats:
-        """Bayes' rule along the last axis. After the impossible, only the observation counts."""
-        fit = self.observations[action, :, observation]
-        if not fit.any():
+        """Bayes' rule along the last axis. An impossible observation discards the prior."""
+        likelihood = self.observations[action, :, observation]
+        if not likelihood.any():
             raise ValueError(f"No state gives observation {observation} after action {action}.")
-        joint = beliefs @ self.transitions[action] * fit
-        joint = np.where(joint.any(axis=-1, keepdims=True), joint, fit)
+        joint = beliefs @ self.transitions[action] * likelihood
+        joint = np.where(joint.any(axis=-1, keepdims=True), joint, likelihood)
         return np.asarray(joint / joint.sum(axis=-1, keepdims=True))

@@ -16,8 +16,8 @@ MAX_STATES = 1000
 DISCOUNT = 0.99  # tasks have none, but the solver needs one
 ROUNDS = 30
 STARTS = 200
-TOLD = 0.3  # chance that a start belief has one aspect settled, rightly or wrongly
-DOUBT = 0.02  # left on any value of an aspect, so that plans provide for a surprise
+CERTAIN = 0.3  # chance that a start belief is certain of an aspect, rightly or wrongly
+FLOOR = 0.02  # spread over an aspect's possible values, so that plans cover each of them
 _CURE = "Set person_values to search."
 
 
@@ -28,7 +28,7 @@ def solved_values(task: Task) -> Values:
 
 
 def _of_rules(task: Task) -> Values:
-    """Write a small task out as the POMDP that she faces."""
+    """Tabulate a small task as the POMDP that she faces, and solve that."""
     sizes = np.diff(task.offsets).tolist()
     if task.actions_of(ROBOT) or task.event_limit:
         raise InputError(f"{task.name}: the solver foresees no robot and no events. {_CURE}")
@@ -38,13 +38,13 @@ def _of_rules(task: Task) -> Values:
     strides = prod(sizes) // np.cumprod(sizes)
     actions, done = np.arange(len(task.actions)), task.done(states)
     after, rewards, _ = task.steps(states, actions)
-    sights = _sights(task, states)
-    if len(actions) * max(sights.size, len(states) ** 2) > MAX_ENTRIES:
+    observations = _observations(task, states)
+    if len(actions) * max(observations.size, len(states) ** 2) > MAX_ENTRIES:
         raise InputError(f"{task.name}: the solver cannot hold so many actions and senses. {_CURE}")
     starts = _starts(task, states)
     pomdp = Pomdp(
         transitions=np.eye(len(states))[np.where(done, states @ strides, after @ strides)],
-        observations=np.broadcast_to(sights, (len(actions), *sights.shape)),
+        observations=np.broadcast_to(observations, (len(actions), *observations.shape)),
         rewards=rewards * ~done,
         discount=DISCOUNT,
         start=starts.mean(axis=0),
@@ -53,7 +53,7 @@ def _of_rules(task: Task) -> Values:
     return lambda some: np.asarray(table[some @ strides])
 
 
-def _sights(task: Task, states: States) -> Floats:
+def _observations(task: Task, states: States) -> Floats:
     """[state, observation]: she observes the known aspects, and what each sense reads."""
     _, known = np.unique(states * task.known, axis=0, return_inverse=True)
     chances = np.eye(known.max() + 1)[known.ravel()]
@@ -74,8 +74,8 @@ def _starts(task: Task, states: States) -> Floats:
         drawn = random.standard_gamma(aspect.concentration * aspect.prior, (STARTS, size))
         drawn += 1e-12 * aspect.prior
         drawn /= drawn.sum(axis=1, keepdims=True)
-        told = random.random(STARTS) < TOLD
-        drawn[told] = np.eye(size)[random.choice(size, told.sum(), p=aspect.prior)]
-        doubt = DOUBT / size * (aspect.prior > 0)
-        beliefs *= (drawn + doubt)[:, states[:, j]]
+        certain = random.random(STARTS) < CERTAIN
+        drawn[certain] = np.eye(size)[random.choice(size, certain.sum(), p=aspect.prior)]
+        floor = FLOOR / size * (aspect.prior > 0)
+        beliefs *= (drawn + floor)[:, states[:, j]]
     return np.asarray(beliefs / beliefs.sum(axis=1, keepdims=True))

@@ -7,7 +7,7 @@ from tomcom_tasks.format.form import MAX_PARTS, MAX_VALUES
 from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.pomdp.model import MAX_ENTRIES, Pomdp
 from tomcom_tasks.pomdp.rewards import Entry, Index, expected_rewards
-from tomcom_tasks.pomdp.words import HEADER, NUMBER, Words
+from tomcom_tasks.pomdp.tokens import HEADER, NUMBER, Tokens
 
 MAX_NAMES = MAX_VALUES - 1  # as a task, its observations gain one value
 MAX_REWARD = 1e12
@@ -22,12 +22,12 @@ AXES = {
 
 def parse_pomdp(text: str, source: str = "POMDP") -> Pomdp:
     """Raises `InputError`, with `source` and the line. Costs become negative rewards."""
-    return _Reader(Words(text, source)).read()
+    return _Reader(Tokens(text, source)).read()
 
 
 class _Reader:
-    def __init__(self, words: Words) -> None:
-        self._words = words
+    def __init__(self, tokens: Tokens) -> None:
+        self._tokens = tokens
         self._given: dict[str, int] = {}  # the line of each entry that may stand once
         self._names: dict[str, dict[str, int]] = {}
         self._discount, self._sign = 0.0, 1.0
@@ -38,9 +38,9 @@ class _Reader:
         self._rewards: list[Entry] = []
 
     def read(self) -> Pomdp:
-        words = self._words
-        while words.peek():
-            keyword = words.keyword()
+        tokens = self._tokens
+        while tokens.peek():
+            keyword = tokens.keyword()
             if keyword in AXES:
                 self._end_header()
                 self._entry(keyword)
@@ -50,7 +50,7 @@ class _Reader:
         transitions, observations = self._checked("T"), self._checked("O")
         if np.count_nonzero(transitions) * observations.shape[-1] > MAX_OUTCOMES:
             problem = f"possible transitions times observations are over {MAX_OUTCOMES:,}."
-            raise words.error(f"{problem} Use fewer of either.", self._given["observations"])
+            raise tokens.error(f"{problem} Use fewer of either.", self._given["observations"])
         rewards = self._sign * expected_rewards(self._rewards, transitions, observations)
         start = self._start_belief()
         names = (tuple(self._names[kind]) for kind in ("states", "actions", "observations"))
@@ -58,26 +58,26 @@ class _Reader:
             return Pomdp(transitions, observations, rewards, self._discount, start, *names)
         except ValueError as error:  # all else has been checked
             cure = "Write a discount such as 0.99."
-            raise words.error(f"{error} {cure}", self._given["discount"]) from None
+            raise tokens.error(f"{error} {cure}", self._given["discount"]) from None
 
     def _declare(self, keyword: str) -> None:
-        words, line, kind = self._words, self._words.line, keyword.split()[0]
+        tokens, line, kind = self._tokens, self._tokens.line, keyword.split()[0]
         if kind in self._given:
-            raise words.error(f"'{kind}' also stands in line {self._given[kind]}. Remove one.")
+            raise tokens.error(f"'{kind}' also stands in line {self._given[kind]}. Remove one.")
         self._given[kind] = line
-        rest = words.rest(MAX_NAMES)
+        rest = tokens.rest(MAX_NAMES)
         if kind == "start":
             if "reset" in self._given:
-                raise words.error("a 'reset' further up needs this. Move it before all T.", line)
+                raise tokens.error("a 'reset' further up needs this. Move it before all T.", line)
             self._start = (keyword, rest, line)
         elif kind == "discount":
-            self._discount = words.number(" ".join(rest), line)
+            self._discount = tokens.number(" ".join(rest), line)
             if not 0 <= self._discount <= 1:
-                raise words.error("a discount is from 0 to 1. Write one such as 0.95.", line)
+                raise tokens.error("a discount is from 0 to 1. Write one such as 0.95.", line)
         elif kind == "values":
             meaning = " ".join(rest).lower().removesuffix("s")
             if meaning not in ("reward", "cost"):
-                raise words.error("write 'values: reward' or 'values: cost'.", line)
+                raise tokens.error("write 'values: reward' or 'values: cost'.", line)
             self._sign = -1.0 if meaning == "cost" else 1.0
         else:
             self._names[kind] = self._numbered(kind, rest, line)
@@ -88,11 +88,11 @@ class _Reader:
         most = MAX_PARTS if kind == "actions" else MAX_NAMES
         if not 1 <= count <= most or count % 1 or "*" in names:
             cure = f"give '{kind}' a whole number from 1 to {most:,}, or that many names."
-            raise self._words.error(cure, line)
+            raise self._tokens.error(cure, line)
         numbers: dict[str, int] = {}
         for i, name in enumerate(map(str, range(int(count))) if counted else names):
             if numbers.setdefault(name, i) != i:
-                raise self._words.error(f"'{name[:40]}' stands twice. Rename one.", line)
+                raise self._tokens.error(f"'{name[:40]}' stands twice. Rename one.", line)
         return numbers
 
     def _end_header(self) -> None:
@@ -100,11 +100,11 @@ class _Reader:
             return
         for kind in HEADER:
             if kind not in self._given and kind != "values":
-                raise self._words.error(f"'{kind}:' is missing. Add it before any T, O or R.")
+                raise self._tokens.error(f"'{kind}:' is missing. Add it before any T, O or R.")
         for table in "TO":
             shape = [len(self._names[kind]) for kind in AXES[table]]
             if np.prod(shape) > MAX_ENTRIES:
-                raise self._words.error(
+                raise self._tokens.error(
                     f"{table} would have {' x '.join(map(str, shape))} entries, and "
                     f"{MAX_ENTRIES:,} is the most. Use fewer states or actions.",
                     self._given["states"],
@@ -121,39 +121,41 @@ class _Reader:
         if word.isascii() and word.isdigit() and len(word) < 10 and int(word) < len(names):
             return int(word)
         cure = f"Count from 0 to {len(names) - 1}." if word.isdigit() else suggest(word[:40], names)
-        raise self._words.error(f"'{word[:40]}' is none of the {kind}. {cure}", line)
+        raise self._tokens.error(f"'{word[:40]}' is none of the {kind}. {cure}", line)
 
     def _start_belief(self) -> Floats:
-        words, (keyword, rest, line) = self._words, self._start
+        tokens, (keyword, rest, line) = self._tokens, self._start
         belief = np.zeros(len(self._names["states"]))
         numbers = all(NUMBER.fullmatch(word) for word in rest)
         if keyword == "start" and " ".join(rest).lower() == "uniform":
             belief[:] = 1
         elif keyword == "start" and numbers and len(rest) == len(belief) and rest != ["0"]:
-            belief[:] = [words.number(word, line) for word in rest]
+            belief[:] = [tokens.number(word, line) for word in rest]
             if belief.min() < 0 or abs(belief.sum() - 1) > ROUNDING:
                 cure = "Give chances from 0 to 1 that sum to 1."
-                raise words.error(f"the start belief sums to {belief.sum():g}. {cure}", line)
+                raise tokens.error(f"the start belief sums to {belief.sum():g}. {cure}", line)
         elif keyword == "start" and numbers and len(rest) != 1:
             cure = f"Give one for each of the {len(belief)} states, or write 'start include:'."
-            raise words.error(f"the start belief has {len(rest)} chances. {cure}", line)
+            raise tokens.error(f"the start belief has {len(rest)} chances. {cure}", line)
         else:
             for word in rest:
                 belief[self._index("states", word, line)] = 1
             belief = 1 - belief if keyword == "start exclude" else belief
             if not belief.any():
-                raise words.error("this leaves no state to start in. Allow one.", line)
+                raise tokens.error("this leaves no state to start in. Allow one.", line)
         return np.asarray(belief / belief.sum())
 
     def _entry(self, table: str) -> None:
-        words, axes = self._words, AXES[table]
-        place = [self._index(axes[0], words.take("an action"))]
-        while len(place) < len(axes) and words.skip(":"):
-            place.append(self._index(axes[len(place)], words.take("a name or a number")))
-        if words.peek() == ":" and (NUMBER.fullmatch(words.peek(1)) or words.peek(1) in ("+", "-")):
-            words.skip(":")  # POMDPFiles.jl writes one before a value too
-        if words.peek() == ":":
-            raise words.error(f"{table} takes at most {len(axes)} names. Remove a colon.")
+        tokens, axes = self._tokens, AXES[table]
+        place = [self._index(axes[0], tokens.take("an action"))]
+        while len(place) < len(axes) and tokens.skip(":"):
+            place.append(self._index(axes[len(place)], tokens.take("a name or a number")))
+        if tokens.peek() == ":" and (
+            NUMBER.fullmatch(tokens.peek(1)) or tokens.peek(1) in ("+", "-")
+        ):
+            tokens.skip(":")  # POMDPFiles.jl writes one before a value too
+        if tokens.peek() == ":":
+            raise tokens.error(f"{table} takes at most {len(axes)} names. Remove a colon.")
         shape = tuple(len(self._names[kind]) for kind in axes[len(place) :])
         if table != "R":
             chances, lines = self._chances(table, shape)
@@ -161,28 +163,28 @@ class _Reader:
             self._row_lines[table][tuple(place[:2])] = lines
             return
         if len(shape) > 2:
-            raise words.error("R needs an action and a state. Write 'R: a : s : * : * reward'.")
-        values, _ = words.numbers(int(np.prod(shape)))
+            raise tokens.error("R needs an action and a state. Write 'R: a : s : * : * reward'.")
+        values, _ = tokens.numbers(int(np.prod(shape)))
         if max(map(abs, values)) > MAX_REWARD:
-            raise words.error(f"a reward is beyond {MAX_REWARD:g}. Scale all rewards down.")
+            raise tokens.error(f"a reward is beyond {MAX_REWARD:g}. Scale all rewards down.")
         self._rewards.append(Entry(tuple(place), np.reshape(values, shape)))
 
     def _chances(
         self, table: str, shape: tuple[int, ...]
     ) -> tuple[Floats | float, list[int] | int]:
         """One chance, a row or a matrix, and the line of each row."""
-        words = self._words
-        if shape and words.skip("uniform"):
-            return 1 / shape[-1], words.line
-        if len(shape) == 2 and shape[0] == shape[1] and words.skip("identity"):
-            return np.eye(shape[0]), words.line
-        if shape and table == "T" and words.skip("reset"):
-            self._given["reset"] = words.line
-            return self._belief, words.line
-        values, lines = words.numbers(int(np.prod(shape)) if shape else 1)
+        tokens = self._tokens
+        if shape and tokens.skip("uniform"):
+            return 1 / shape[-1], tokens.line
+        if len(shape) == 2 and shape[0] == shape[1] and tokens.skip("identity"):
+            return np.eye(shape[0]), tokens.line
+        if shape and table == "T" and tokens.skip("reset"):
+            self._given["reset"] = tokens.line
+            return self._belief, tokens.line
+        values, lines = tokens.numbers(int(np.prod(shape)) if shape else 1)
         for value, line in zip(values, lines, strict=True):
             if not 0 <= value <= 1 + ROUNDING:
-                raise words.error(f"{value:g} is no chance. Write one from 0 to 1.", line)
+                raise tokens.error(f"{value:g} is no chance. Write one from 0 to 1.", line)
         if not shape:
             return values[0], lines[0]
         return np.reshape(values, shape), lines[:: shape[1]] if len(shape) == 2 else lines[0]
@@ -196,6 +198,6 @@ class _Reader:
             line = int(self._row_lines[table][action, state])
             problem = f"the chances of '{table}: {row}' sum to {sums[action, state]:g}."
             cure = "Make them sum to 1." if line else "Add that row."
-            raise self._words.error(f"{problem} {cure}", line)
+            raise self._tokens.error(f"{problem} {cure}", line)
         chances /= sums[..., None]
         return chances

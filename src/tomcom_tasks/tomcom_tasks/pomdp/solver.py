@@ -7,19 +7,19 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tomcom_tasks.model.arrays import Floats, Ints
-from tomcom_tasks.pomdp.backups import Backups, thinned
+from tomcom_tasks.pomdp.backups import Backups, sparse_if_faster
 from tomcom_tasks.pomdp.model import Pomdp
 
 RUNS = 16  # simulated side by side in each round
-RESUMED = 4  # of those, from any belief met before: they find what takes a long detour to learn
-REVISITED = 4  # beliefs met before that join each step's backups, to carry such a find home
-WANDERING = 2  # of the resumed runs: they repeat a random action, until they change their mind
-CHANGE_OF_MIND = 0.4
+RESUMED = 4  # of those, started from a visited belief, to reach beliefs far from the start
+REVISITED = 4  # visited beliefs that join each step's backups, to propagate values to the start
+REPEATING = 2  # of the resumed runs: they repeat a random action
+REDRAW = 0.4  # chance at each step that such a run draws a new action
 MAX_DEPTH = 60
 EXPLORATION = 0.1  # chance of a random action
 PRECISION = 1e-7  # a smaller gain, as a share of the values' size, makes no new vector
 PATIENCE = 20  # rounds without a gain, after which it has converged
-MAX_POINTS = 5000  # the beliefs that it remembers, to tell which vectors are still of use
+MAX_POINTS = 5000  # visited beliefs that are kept, to prune the vectors that are best at none
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +53,7 @@ def solve_pomdp(
     deadline = time.monotonic() + seconds
     # More threads would sum in an unforeseen order.
     with threadpool_limits(1, "blas"):
-        search = _Search(pomdp, pomdp.start[None] if starts is None else starts)
+        search = _ValueIteration(pomdp, pomdp.start[None] if starts is None else starts)
         idle = done = 0
         while idle < PATIENCE and done != rounds and time.monotonic() < deadline:
             idle = 0 if search.improve(deadline) else idle + 1
@@ -68,13 +68,13 @@ def draw(chances: Floats, random: np.random.Generator) -> Ints:
     return np.asarray((sums <= limits).sum(axis=-1))
 
 
-class _Search:
+class _ValueIteration:
     def __init__(self, pomdp: Pomdp, starts: Floats) -> None:
         self._pomdp, self._starts = pomdp, starts
         self._backups = backups = Backups(pomdp)
         self._random = np.random.default_rng(0)
         self._informed = backups.informed()
-        self._vectors, self._actions = backups.blind(), np.arange(len(pomdp.rewards))
+        self._vectors, self._actions = backups.lower_bound(), np.arange(len(pomdp.rewards))
         self._witnesses = np.tile(pomdp.start, (len(self._actions), 1))
         self._points = np.vstack([pomdp.start, starts])
         self._pruned_to = len(self._actions)
@@ -85,7 +85,7 @@ class _Search:
         layers, gained = self._runs(), False
         for beliefs in reversed(layers):
             if time.monotonic() < deadline:
-                gained |= self._back_up(np.vstack([beliefs, self._remembered(REVISITED)]))
+                gained |= self._back_up(np.vstack([beliefs, self._visited(REVISITED)]))
         kept = 1 + len(self._starts)
         points = np.vstack([self._points[:kept], *layers, self._points[kept:]])
         self._points = _distinct(points[:kept], points[kept:])[: kept + MAX_POINTS]
@@ -93,26 +93,26 @@ class _Search:
             self._prune()
         return gained
 
-    def _remembered(self, count: int) -> Floats:
+    def _visited(self, count: int) -> Floats:
         return self._points[self._random.permutation(len(self._points))[:count]]
 
     def _runs(self) -> list[Floats]:
-        """[step][run, state]. Half follow the plans so far, and half are led by the true state."""
+        """[step][run, state]. Half follow the current vectors, and half the QMDP policy."""
         pomdp, random = self._pomdp, self._random
-        resumed = self._remembered(RESUMED)
+        resumed = self._visited(RESUMED)
         fresh = self._starts[random.integers(len(self._starts), size=RUNS - len(resumed))]
         beliefs = np.vstack([fresh, resumed])
-        states, led = draw(beliefs, random), np.arange(RUNS) % 2 == 0
-        layers, whims = [], random.integers(len(pomdp.rewards), size=WANDERING)
+        states, by_state = draw(beliefs, random), np.arange(RUNS) % 2 == 0
+        layers, repeated = [], random.integers(len(pomdp.rewards), size=REPEATING)
         for _ in range(self._depth):
             layers.append(_distinct(beliefs[:0], beliefs))
             actions = self._actions[(beliefs @ self._vectors).argmax(axis=1)]
-            actions[led] = self._informed[states[led]].argmax(axis=1)
+            actions[by_state] = self._informed[states[by_state]].argmax(axis=1)
             exploring = random.random(RUNS) < EXPLORATION
             actions[exploring] = random.integers(len(pomdp.rewards), size=exploring.sum())
-            changing = random.random(WANDERING) < CHANGE_OF_MIND
-            whims[changing] = random.integers(len(pomdp.rewards), size=changing.sum())
-            actions[-WANDERING:] = whims
+            changing = random.random(REPEATING) < REDRAW
+            repeated[changing] = random.integers(len(pomdp.rewards), size=changing.sum())
+            actions[-REPEATING:] = repeated
             states = draw(pomdp.transitions[actions, states], random)
             seen = draw(pomdp.observations[actions, states], random)
             joint = pomdp.observations[actions, :, seen]
@@ -139,10 +139,12 @@ class _Search:
         return bool(better.any())
 
     def _prune(self) -> None:
-        """Keep the vectors that are best at some belief that it has met."""
+        """Keep the vectors that are best at some visited belief."""
         points = np.vstack([self._points, self._witnesses])
         parts = np.array_split(points, 1 + len(points) // 1000)
-        best = np.concatenate([(thinned(part) @ self._vectors).argmax(axis=1) for part in parts])
+        best = np.concatenate(
+            [(sparse_if_faster(part) @ self._vectors).argmax(axis=1) for part in parts]
+        )
         kept, first = np.unique(best, return_index=True)
         self._vectors = np.ascontiguousarray(self._vectors[:, kept])
         self._actions, self._witnesses = self._actions[kept], points[first]
@@ -164,5 +166,5 @@ class _Search:
 
 def _distinct(kept: Floats, beliefs: Floats) -> Floats:
     """`kept`, then the beliefs that differ from one another, in their order."""
-    marks = (beliefs @ np.cos(np.arange(beliefs.shape[1]) ** 2)).round(9)
-    return np.vstack([kept, beliefs[np.sort(np.unique(marks, return_index=True)[1])]])
+    hashes = (beliefs @ np.cos(np.arange(beliefs.shape[1]) ** 2)).round(9)
+    return np.vstack([kept, beliefs[np.sort(np.unique(hashes, return_index=True)[1])]])

@@ -122,7 +122,7 @@ def pomdp_task(text: str, source: str) -> PomdpTask:
     informed = Backups(pomdp).informed()
     form = validate(TaskForm, _form(pomdp, informed, _turns(text, source)))
     task = compile_task(form, text, _values, {})
-    # No rule changes the state: chance does.
+    # The compiler takes an aspect as fixed if no rule changes it, but `play` changes these.
     fixed = bool((pomdp.transitions.diagonal(axis1=1, axis2=2) == 1).all())
     aspects = tuple(replace(a, fixed=fixed and j == STATE) for j, a in enumerate(task.aspects))
     return PomdpTask.of(task, aspects=aspects, pomdp=pomdp, informed=informed)
@@ -144,14 +144,14 @@ def _turns(text: str, source: str) -> int:
 def _form(pomdp: Pomdp, informed: Floats, turns: int) -> dict[str, Any]:
     counts = [str(turn) for turn in range(turns + 1)]
     tick = {"turn": {"map": dict(zip(counts, [*counts[1:], counts[-1]], strict=True))}}
-    # In a task, `wait` is no press. A file's own action of that name is one.
+    # A task reserves `wait` for not pressing, so the file's action of that name is renamed.
     waiting = WAIT.capitalize()
     while waiting in pomdp.action_names:
         waiting += "_"
-    # Files differ a thousandfold in their rewards, so the defaults follow what a choice is worth.
-    stake = float((informed.max(axis=1) - informed.mean(axis=1)).mean())
-    if stake <= TIE * abs(informed).max():  # no choice matters, but for rounding errors
-        stake = 1.0
+    # Files differ a thousandfold in their rewards, so the defaults scale with the action values.
+    scale = float((informed.max(axis=1) - informed.mean(axis=1)).mean())
+    if scale <= TIE * abs(informed).max():  # no choice matters, but for rounding errors
+        scale = 1.0
     return {
         "format": TASK_FORMAT,
         "name": "POMDP",
@@ -173,8 +173,8 @@ def _form(pomdp: Pomdp, informed: Floats, turns: int) -> dict[str, Any]:
         "hints": {"state": {"about": "state"}},
         "view": {"hide_score": True},  # rewards would give the state away
         "parameters": {
-            "rationality": f"{min(30 / stake, 1000):.2g}",
-            "hint_cost": f"{min(stake / 4, 1e6):.2g}",
+            "rationality": f"{min(30 / scale, 1000):.2g}",
+            "hint_cost": f"{min(scale / 4, 1e6):.2g}",
             "person_values": "solver",
             "notice": "0.95",
             "planner_depth": "1",

@@ -20,7 +20,7 @@ class Totals(NamedTuple):
     """[state]: the ends, and the sum of all rewards until one."""
 
     ends: Bools
-    aimless: Floats  # by random actions, which is a plan that needs no observation
+    random: Floats  # by random actions, which is a plan that needs no observation
     informed: Floats  # by the best actions, for someone who sees the state
 
 
@@ -37,15 +37,15 @@ def totals(transitions: Floats, rewards: Floats, names: Sequence[str]) -> Totals
     steps = _summed(moves, np.ones(len(moves)), going)
     for state in np.flatnonzero(going & ~((steps > 0) & (steps < MAX_STEPS)))[:1]:
         raise ValueError(f"for a discount of 1, the end is too far from '{names[state]}'.")
-    aimless = values = _summed(moves, rewards.mean(axis=0), going)
+    random = values = _summed(moves, rewards.mean(axis=0), going)
     while True:  # policy iteration
         q = rewards + transitions @ values
         better = q.max(axis=0) > values + PRECISION * abs(values).max()
         if not (better := better & (policy[q.argmax(axis=0), np.arange(len(values))] < 1)).any():
-            return Totals(~going, aimless, values)
+            return Totals(~going, random, values)
         policy[:, better] = np.eye(len(rewards))[:, q.argmax(axis=0)[better]]
         moves = np.einsum("as,ast->st", policy, transitions)
-        # Only a gain changes the policy, so it stops ending only where a circle earns reward.
+        # Only a gain changes the policy, so it stops ending only where a cycle earns reward.
         for state in np.flatnonzero(~_reaching(moves, ~going))[:1]:
             raise ValueError(
                 f"with a discount of 1, reward can be earned for ever from '{names[state]}'."

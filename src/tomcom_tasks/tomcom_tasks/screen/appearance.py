@@ -1,4 +1,4 @@
-"""How a task looks to the participant: its labels, words, pictures and the boxes of its regions."""
+"""A task's appearance: its labels, words, pictures and the boxes of its regions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -14,7 +14,7 @@ Box = tuple[float, float, float, float]
 # Below the title, and above the hints and the buttons.
 TOP, BOTTOM = 0.075, 0.675
 GAP = 0.012
-LOOSE = 0.17  # the height of the cards that are in no region
+UNPLACED = 0.17  # the height of the cards that are in no region
 
 # A browser's names for the keys that type no letter.
 NAMED_KEYS = {
@@ -99,7 +99,7 @@ class Appearance:
             return []
         shown = {name for region in regions for name in region.shows}
         gauges = any(sense.readings for sense in self._form.senses.values())
-        height = BOTTOM - TOP - LOOSE * bool(self._form.aspects.keys() - shown or gauges)
+        height = BOTTOM - TOP - UNPLACED * bool(self._form.aspects.keys() - shown or gauges)
         weights = [max(1, len(region.shows)) for region in regions]
         count = min(len(regions), ceil((sum(weights) / 5) ** 0.6))
         rows: list[list[int]] = [[] for _ in range(count)]

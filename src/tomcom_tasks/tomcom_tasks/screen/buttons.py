@@ -1,4 +1,4 @@
-"""Which button each action has, and how it looks. Both stay the same for the whole run.
+"""Which button each action has, and its appearance. Both stay the same for the whole run.
 
 What both partners can do lies on the shared board, and the rest on each one's own. Actions that are
 never offered together may share a button. A button's colour follows from its place on its board.
@@ -83,9 +83,9 @@ class _Layout:
         self._users: dict[Button, list[int]] = {}
         robots = {task.actions[number].name: number for number in task.actions_of(ROBOT)}
         for number in task.actions_of(HUMAN):
-            twin = robots.get(task.actions[number].name)
-            if twin is not None and (self._allowed[number] == self._allowed[twin]).all():
-                self._place([number, twin], SHARED_BOARD)
+            shared = robots.get(task.actions[number].name)
+            if shared is not None and (self._allowed[number] == self._allowed[shared]).all():
+                self._place([number, shared], SHARED_BOARD)
         for number, action in enumerate(task.actions):
             for board in (OWN_BOARD[action.actor], SHARED_BOARD):
                 if number not in self.buttons and number != task.wait:

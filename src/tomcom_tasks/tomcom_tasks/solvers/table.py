@@ -16,20 +16,20 @@ MAX_TRANSITIONS = 40_000_000  # states times actions, at 16 bytes each while sol
 MAX_ON_DEMAND = 200_000  # transitions of a table that is solved while she waits
 # The least that a state costs from which the goal cannot be reached, in wasted turns.
 DEAD_END = 1000
-SWEEPS = 32  # between two searches for a circle
+SWEEPS = 32  # between two searches for a cycle
 
 
 def solve(task: Task) -> Values:
-    """One table over all states, or else one for each setting of the aspects that stay put."""
+    """One table over all states, or else one for each setting of the aspects no action changes."""
     sizes = np.diff(task.offsets).tolist()
     everything = list(range(len(sizes)))
     most = min(MAX_STATES, MAX_TRANSITIONS // len(task.actions))
     if prod(sizes) <= most:
-        grid = _Grid(task, everything)
+        space = _StateSpace(task, everything)
         parts = (*task.action_rules, *task.goal_rule, task.offsets, np.array(task.turn_cost))
         key = b"|".join(part.tobytes() for part in parts)
-        table = cached("values2", key, lambda: grid.solve(task.start))
-        return lambda states: np.asarray(table[grid.index(states)])
+        table = cached("values2", key, lambda: space.solve(task.start))
+        return lambda states: np.asarray(table[space.index(states)])
     moving = sorted(set(task.action_rules.effect_target.tolist()))
     count = prod(sizes[j] for j in moving)
     if count > most:
@@ -51,7 +51,7 @@ def _too_large(task: Task, which: str, aspects: list[int], most: int) -> Mistake
     )
 
 
-class _Grid:
+class _StateSpace:
     """Every combination of some aspects' values."""
 
     def __init__(self, task: Task, aspects: list[int]) -> None:
@@ -80,40 +80,40 @@ class _Grid:
         done = task.done(states)
         values, best = np.where(done, 0.0, -np.inf), np.full(self.size, -1, np.int64)
         while not _iterate(values, best, successors, rewards, done):
-            _refuse_circles(task, best, successors)
+            _refuse_cycles(task, best, successors)
         stuck = np.isinf(values)
         values[stuck] = min(-DEAD_END * task.turn_cost, 2 * values[~stuck].min(initial=0))
         return values
 
 
-def _refuse_circles(task: Task, best: Ints, successors: Ints) -> None:
-    """Best actions lead round a circle only if it earns reward."""
+def _refuse_cycles(task: Task, best: Ints, successors: Ints) -> None:
+    """Raises `MistakeError` if the best actions form a cycle, which must then earn reward."""
     states = np.arange(len(best))
     ends = np.where(best >= 0, successors[states, best], states)
     for _ in range(len(best).bit_length()):
         ends = ends[ends]
-    if len(circling := ends[best[ends] >= 0]):
+    if len(cycling := ends[best[ends] >= 0]):
         raise MistakeError(
-            ("actions", task.actions[best[circling[0]]].name),
+            ("actions", task.actions[best[cycling[0]]].name),
             "This is part of a circle of actions that earns reward, so no plan is best. "
             "Make every circle cost something.",
         )
 
 
 class _BySetting:
-    """Solves on demand. A maze has 2^100 settings of its walls, and a walker imagines few."""
+    """Solves each setting on demand: of a maze's 2^100 settings of walls, beliefs hold few."""
 
     def __init__(self, task: Task, moving: list[int]) -> None:
         self._moving = moving
-        self._grid = grid = _Grid(task, moving)
-        self._table = lru_cache(max(16, 10 * MAX_STATES // grid.size // 8))(
-            lambda setting: grid.solve(np.frombuffer(setting, np.int16))
+        self._space = space = _StateSpace(task, moving)
+        self._table = lru_cache(max(16, 10 * MAX_STATES // space.size // 8))(
+            lambda setting: space.solve(np.frombuffer(setting, np.int16))
         )
 
     def __call__(self, states: States) -> Floats:
         settings = states.copy()
         settings[:, self._moving] = 0
-        pairs = zip(settings, self._grid.index(states), strict=True)
+        pairs = zip(settings, self._space.index(states), strict=True)
         return np.array([self._table(setting.tobytes())[i] for setting, i in pairs], np.float64)
 
 

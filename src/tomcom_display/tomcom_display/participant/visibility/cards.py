@@ -1,4 +1,4 @@
-"""The visibility of a task that is drawn as cards, and the base of all others."""
+"""What she may see of a task that is drawn as cards. The other screens override parts of it."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -51,7 +51,7 @@ class Visibility:
         self.senses = [sense for sense in task.senses if sense.texts]
         in_view = _in_view(task)
         self.open = [a.name for j, a in enumerate(task.aspects) if a.known or j in in_view]
-        self.marked: list[str] = []  # hidden aspects of which each value is drawn alike
+        self.marked: list[str] = []  # hidden aspects whose values' labels the page needs anyway
         self._fixed = {aspect.name for aspect in task.aspects if aspect.fixed}
 
     def uncovered(self, state: TaskState) -> Values:
@@ -73,7 +73,7 @@ class Visibility:
     def lasting(self, told: Values, then: TaskState, now: TaskState) -> Values:
         """Of what a hint told `then`, what may still be drawn in its place `now`.
 
-        Whatever could have changed goes, since its going must not tell her whether it has.
+        All that could have changed is removed, so that the removal does not reveal a change.
         """
         return {n: value for n, value in told.items() if n in self._fixed or now.step == then.step}
 

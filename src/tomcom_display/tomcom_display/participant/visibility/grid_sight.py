@@ -5,10 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from tomcom_ros.core.records import Step
-from tomcom_tasks.families.grid.floor import HEADINGS
+from tomcom_tasks.families.grid.floor import HEADINGS, turned
 from tomcom_tasks.model.task import Task
-
-BEHIND = {"N": "S", "E": "W", "S": "N", "W": "E"}
 
 
 @dataclass(frozen=True)
@@ -22,33 +20,32 @@ class Sight:
 class GridSight:
     def __init__(self, task: Task) -> None:
         self._task = task
-        self._names = [aspect.name for aspect in task.aspects]
-        self._pose = self._names.index("pose")
+        self._pose = [aspect.name for aspect in task.aspects].index("pose")
         self._doors: dict[str, str] = {}
         self._goals: dict[str, bool] = {}
         # One state for each start that she cannot rule out, with the truth first.
         starts = [task.start[self._pose], *np.flatnonzero(task.aspects[self._pose].prior)]
         self._states = np.repeat(task.start[None], len(starts), axis=0)
         self._states[:, self._pose] = starts
-        self.sight = self._look()
+        self.sight = self._sense()
 
     def step(self, step: Step) -> None:
         action = self._task.action_number(step.actor, step.action)
         self._states = self._task.step(self._states, action)[0]
-        self.sight = self._look()
+        self.sight = self._sense()
 
-    def _look(self) -> Sight:
+    def _sense(self) -> Sight:
         task, view = self._task, self._task.view
         if len(self._states) > 1:
             percepts = np.hstack([task.readings(self._states), task.offered(self._states)])
             self._states = self._states[(percepts == percepts[0]).all(axis=1)]
         poses = sorted({task.aspects[self._pose].values[i] for i in self._states[:, self._pose]})
-        truth = dict(zip(self._names, task.decode(self._states[0]), strict=True))
+        truth = task.by_name(task.decode(self._states[0]))
         # While she is lost, a mark on the map would tell her where she is.
         if len(poses) == 1:
             x, y, *heading = poses[0].split()
             here = (int(x), int(y))
-            sides = [HEADINGS[h] for h in HEADINGS if BEHIND[h] not in heading]
+            sides = [HEADINGS[h] for h in HEADINGS if turned(h, 2) not in heading]
             near = {here, *((here[0] + dx, here[1] + dy) for dx, dy in sides)}
             for name, cell in view["doors"].items():
                 if tuple(cell) in near or here in view["doors_seen_from"][name]:
@@ -62,12 +59,12 @@ class GridSight:
         x, y, *heading = truth["pose"].split()
         if not heading:
             return []
-        view, order = self._task.view, list(HEADINGS)
+        view = self._task.view
         free = {
             (column, row)
             for row, cells in enumerate(reversed(view["rows"]))
             for column, cell in enumerate(cells)
             if cell == "."
         } - {tuple(cell) for name, cell in view["doors"].items() if truth[name] == "closed"}
-        sides = [HEADINGS[order[(order.index(heading[0]) + turn) % 4]] for turn in (-1, 0, 1)]
+        sides = [HEADINGS[turned(heading[0], turn)] for turn in (-1, 0, 1)]
         return [(int(x) + dx, int(y) + dy) in free for dx, dy in sides]

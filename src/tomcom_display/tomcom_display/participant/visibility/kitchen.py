@@ -1,4 +1,4 @@
-"""The kitchen's visibility: a recipe reaches her page only on its hint's card."""
+"""The kitchen: a recipe reaches her page only on its hint's card."""
 
 from tomcom_display.participant.visibility.cards import Values, Visibility
 from tomcom_ros.core.records import TaskState
@@ -15,7 +15,7 @@ class KitchenVisibility(Visibility):
         return {}
 
     def lasting(self, told: Values, then: TaskState, now: TaskState) -> Values:
-        """No hidden value has a place here in which it could go out of date."""
+        """A hidden value is drawn only on its hint's card, so it never goes out of date."""
         return told
 
     def card(self, told: Values) -> dict[str, object]:

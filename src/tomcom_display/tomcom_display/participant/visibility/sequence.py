@@ -1,4 +1,4 @@
-"""The button task's visibility: the graph in a preview, and afterwards the views that she asks for.
+"""The button task: the graph in a preview, and afterwards the views that she asks for.
 
 The filter takes the press of a view to show what was true at that press. So each such press opens
 its view for `SHORTEST_SECONDS` at least, and no view follows later presses.
@@ -17,7 +17,7 @@ VIEW_OF_ACTION = {f"view_{view}": view for view in VIEWS}
 
 
 @dataclass
-class _Look:
+class _RequestedView:
     view: str
     episode: str
     values: Values
@@ -34,49 +34,49 @@ class SequenceVisibility(Visibility):
         super().__init__(task, play=play)
         self.view, self.open = task.view, ["episode", "phase"]
         self._settings = task.settings
-        self._looks: list[_Look] = []
+        self._views: list[_RequestedView] = []
         self._time = 0.0
         self._robot_presses = 0
 
     def step(self, step: Step, *, past: bool) -> None:
-        values = {a.name: value for a, value in zip(self.task.aspects, step.state, strict=True)}
+        values = self.task.by_name(step.state)
         if past or values["phase"] != "run":
             return
         self._robot_presses += step.actor != HUMAN and step.action != "go"
-        self._looks = [look for look in self._looks if look.episode == values["episode"]]
-        for look in self._looks:
-            look.closes = min(look.closes, max(self._time, look.opens + SHORTEST_SECONDS))
+        self._views = [each for each in self._views if each.episode == values["episode"]]
+        for each in self._views:
+            each.closes = min(each.closes, max(self._time, each.opens + SHORTEST_SECONDS))
         if view := VIEW_OF_ACTION.get(step.action):
             self._ask(view, values)
 
     def _ask(self, view: str, values: Values) -> None:
         settings, shown = self._settings, _shown(view, values)
         # A press that is repeated while its view is due makes no second one.
-        self._looks = [each for each in self._looks if (each.view, each.values) != (view, shown)]
+        self._views = [each for each in self._views if (each.view, each.values) != (view, shown)]
         delay = 0.0 if self._play else getattr(settings.delays, view)
-        opens = max([self._time + delay, *(look.closes for look in self._looks)])
+        opens = max([self._time + delay, *(each.closes for each in self._views)])
         closes = inf if self._play else opens + settings.view_seconds
-        self._looks.append(_Look(view, values["episode"], shown, opens, closes))
+        self._views.append(_RequestedView(view, values["episode"], shown, opens, closes))
 
     def wait(self, seconds: float) -> None:
         self._time += seconds
-        self._looks = [look for look in self._looks if self._time < look.closes]
+        self._views = [each for each in self._views if self._time < each.closes]
 
-    def _look(self, values: Values) -> _Look | None:
-        due = (look for look in self._looks if look.opens <= self._time < look.closes)
-        return next((look for look in due if look.episode == values["episode"]), None)
+    def _current(self, values: Values) -> _RequestedView | None:
+        due = (each for each in self._views if each.opens <= self._time < each.closes)
+        return next((each for each in due if each.episode == values["episode"]), None)
 
     def uncovered(self, state: TaskState) -> Values:
         values = named(state)
         if values["phase"] == "preview" and not state.done:
             return _shown("graph", values)
-        return look.values if (look := self._look(values)) else {}
+        return current.values if (current := self._current(values)) else {}
 
     def extras(self, state: TaskState) -> dict[str, object]:
-        look = self._look(named(state))
-        fresh = look is not None and self._time < look.opens + SHORTEST_SECONDS
+        current = self._current(named(state))
+        fresh = current is not None and self._time < current.opens + SHORTEST_SECONDS
         return {
-            "look": look and {"view": look.view, "needs_hold": self._play and not fresh},
+            "look": current and {"view": current.view, "needs_hold": self._play and not fresh},
             "robot_presses": self._robot_presses,
         }
 

@@ -2,7 +2,7 @@
 // a whole one within 96 by 56, a slice within 28 by 44. `twin` counts those with the same picture.
 
 import { svg } from "../dom.js";
-import { dark, dot, light, limb, line, moved, oval, patch, shape, slab } from "./ink.js";
+import { dark, dot, light, limb, line, moved, oval, patch, shape, slab } from "./strokes.js";
 
 export function grains(colour, spots) {
   return spots.map(([x, y], i) =>

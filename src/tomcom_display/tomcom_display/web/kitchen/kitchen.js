@@ -2,8 +2,8 @@
 
 import { boxed, columnsFor, html, redraw } from "../dom.js";
 import { pixels } from "../screen/stage.js";
-import { picture } from "./ink.js";
-import { Pantry } from "./pantry.js";
+import { picture } from "./strokes.js";
+import { FoodPainter } from "./food_painter.js";
 import { PLACES } from "./places.js";
 
 const SPOTS = [
@@ -11,8 +11,8 @@ const SPOTS = [
   [0.66, 0.062, 0.33, 0.182],
 ];
 
-function storage(pantry, owner, box, title) {
-  const names = [...pantry.ingredients]
+function storage(art, owner, box, title) {
+  const names = [...art.ingredients]
     .filter(([, it]) => it.storage === owner)
     .map(([name]) => name);
   const [, , width, height] = pixels(box);
@@ -24,7 +24,7 @@ function storage(pantry, owner, box, title) {
     "font-size": `${Math.min(19, room[0] / columns / 5.5, room[1] / rows / 4)}px`,
   };
   const figures = names.map((name) =>
-    html("figure", {}, pantry.itemPicture(name), html("figcaption", {}, pantry.name(name))),
+    html("figure", {}, art.itemPicture(name), html("figcaption", {}, art.name(name))),
   );
   return html(
     "div",
@@ -34,33 +34,33 @@ function storage(pantry, owner, box, title) {
   );
 }
 
-function tickets(pantry, dishes) {
+function tickets(art, dishes) {
   return dishes.map((dish) =>
     html(
       "figure",
       { class: dish === "none" ? "ticket none" : "ticket" },
       dish !== "none" && [
-        picture("-66 -40 132 82", pantry.dish(dish)),
-        html("figcaption", {}, pantry.label(dish)),
+        picture("-66 -40 132 82", art.dish(dish)),
+        html("figcaption", {}, art.label(dish)),
       ],
     ),
   );
 }
 
-function row(pantry, items, numbered) {
+function row(art, items, numbered) {
   const figures = items.map((item, i) =>
     html(
       "figure",
       {},
-      pantry.itemPicture(item),
-      html("figcaption", {}, numbered && html("b", {}, `${i + 1} `), pantry.name(item)),
+      art.itemPicture(item),
+      html("figcaption", {}, numbered && html("b", {}, `${i + 1} `), art.name(item)),
     ),
   );
   return html("div", { class: "row" }, figures);
 }
 
 export function kitchen(scene) {
-  const pantry = new Pantry(scene);
+  const art = new FoodPainter(scene);
   const places = scene.regions.map((region) => {
     const content = html("div", { class: "content" });
     const attributes = { class: "place", "data-region": region.name, style: boxed(region.box) };
@@ -71,7 +71,7 @@ export function kitchen(scene) {
     };
   });
   const shelves = Object.entries(scene.view.storage).map(([owner, box]) =>
-    storage(pantry, owner, box, scene.say(`${owner}_storage`)),
+    storage(art, owner, box, scene.say(`${owner}_storage`)),
   );
 
   function draw({ values, told }) {
@@ -83,7 +83,7 @@ export function kitchen(scene) {
         region.aspects.some((name) => told.has(name)) ||
           (region.name === "orders" && told.has("working_on")),
       );
-      redraw(content, items, () => (PLACES[region.name] ?? tickets)(pantry, items));
+      redraw(content, items, () => (PLACES[region.name] ?? tickets)(art, items));
     }
   }
 
@@ -93,18 +93,18 @@ export function kitchen(scene) {
       const title = html(
         "h4",
         {},
-        html("span", {}, pantry.label(dish)),
+        html("span", {}, art.label(dish)),
         html("small", {}, scene.say("bottom_up")),
       );
-      return [title, row(pantry, (hint.recipes ?? scene.view.recipes)[dish].stack, true)];
+      return [title, row(art, (hint.recipes ?? scene.view.recipes)[dish].stack, true)];
     }
     const place = scene.regions.find((each) => aspects.every((a) => each.aspects.includes(a)));
     if (aspects.length === 0 || !place || place.name === "orders") return null;
     const items = aspects.map((name) => values.get(name)).filter((item) => item !== "empty");
     const title = html("h4", {}, hint.text);
     if (items.length === 0) return [title, html("p", {}, scene.say("is_empty"))];
-    if (place.name === "plate") return [title, html("p", {}, pantry.label(items[0]))];
-    return [title, row(pantry, items, aspects.length > 1)];
+    if (place.name === "plate") return [title, html("p", {}, art.label(items[0]))];
+    return [title, row(art, items, aspects.length > 1)];
   }
 
   const element = html(

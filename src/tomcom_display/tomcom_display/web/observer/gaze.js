@@ -9,7 +9,7 @@ export const GAP_SECONDS = 0.7; // without a sample, after which there is no dat
 const ON_SCREEN = "with seconds per region";
 
 /** A sample's `at` is in shares of the stage, or null if it is unknown. */
-function whereabouts({ at, board }) {
+function gazePlace({ at, board }) {
   if (!at || at.includes(null)) return "unknown";
   if (board) return `on the ${board} board`;
   return at.every((share) => share >= 0 && share <= 1) ? ON_SCREEN : "off the screen";
@@ -25,16 +25,16 @@ export function gazeMarks(overlay, note) {
 
   /** The trail goes back to where her gaze came onto the screen. */
   function show(samples) {
-    const start = samples.findLastIndex((sample) => whereabouts(sample) !== ON_SCREEN) + 1;
+    const start = samples.findLastIndex((sample) => gazePlace(sample) !== ON_SCREEN) + 1;
     const points = samples.slice(start).map(({ at: [x, y] }) => [x * WIDTH, y * HEIGHT]);
     trail.setAttribute("points", points.join(" "));
     point.setAttribute("visibility", points.length ? "visible" : "hidden");
     if (points.length) point.setAttribute("transform", `translate(${points.at(-1)})`);
-    const words = samples.length ? whereabouts(samples.at(-1)) : "no data";
+    const words = samples.length ? gazePlace(samples.at(-1)) : "no data";
     if (note.textContent !== words) put(note, words);
   }
 
-  function hear({ known, x, y, board }) {
+  function addSample({ known, x, y, board }) {
     const time = performance.now() / 1000;
     recent = recent.filter((sample) => time - sample.time < TRAIL_SECONDS);
     recent.push({ time, at: known ? [x, y] : null, board });
@@ -57,5 +57,5 @@ export function gazeMarks(overlay, note) {
   }
 
   show([]);
-  return { show, hear, attention };
+  return { show, addSample, attention };
 }

@@ -15,7 +15,7 @@ export function mirror({ body, note }, { seesAll }) {
       screen.draw(link, known.hints?.filter((hint) => hint.shown) ?? []);
     }
     if (news.scene || news.attention) marks.attention(known);
-    if (news.gaze) marks.hear(news.gaze);
+    if (news.gaze) marks.addSample(news.gaze);
   }
 
   return { draw, showGaze: marks.show };

@@ -40,7 +40,7 @@ function fitLabel(button) {
 const keyCap = (name) => html("kbd", { class: name.length > 1 && "named" }, name);
 
 /** The real button's place among the nine of its board. */
-export function nine({ board, button }) {
+export function boardPosition({ board, button }) {
   const dots = Array.from({ length: 9 }, (_, i) => html("i", { class: i === button && "here" }));
   return board && html("span", { class: "nine" }, dots);
 }
@@ -76,7 +76,7 @@ export function buttons(scene, press, box = [0, 0.815, 1, 0.185]) {
         "span",
         { class: "marks" },
         symbol(light),
-        boards ? nine(light) : keyCap(keyName(light.key)),
+        boards ? boardPosition(light) : keyCap(keyName(light.key)),
       ),
       html(
         "span",

@@ -1,4 +1,4 @@
-// Any task without a painter: a card for each aspect in view, in its region if it has one.
+// The default painter: a card for each aspect in view, in its region if it has one.
 
 import { boxed, columnsFor, html, redraw } from "../dom.js";
 import { pixels } from "./stage.js";
@@ -22,7 +22,7 @@ function freeStripes(regions) {
 }
 
 /** Cut a box from the lowest stripe that has room, or else from the tallest. */
-function claim(stripes, wanted, fallback) {
+function cutBox(stripes, wanted, fallback) {
   const tallest = stripes.reduce((a, b) => (b[1] > a[1] ? b : a), [0, 0]);
   const stripe = stripes.findLast(([, height]) => height >= wanted) ?? tallest;
   const height = Math.min(wanted, stripe[1]);
@@ -33,16 +33,16 @@ function claim(stripes, wanted, fallback) {
 
 const inset = ([x, y, width, height]) => [x + 0.01, y + 0.008, width - 0.02, height - 0.016];
 
-function wordsOf(text) {
+function valueText(text) {
   const style = { "--letters": Math.max(1, ...text.split(" ").map((word) => word.length)) };
   return html("b", { class: text.length > LONG && "long", style }, text);
 }
 
 export function cards(scene) {
   const stripes = freeStripes(scene.regions);
-  const panel = claim(stripes, BAND, [0, 0.92, 1, 0.08]);
-  const spot = inset(claim(stripes, HINTS, [0.3, 0, 0.55, 0.08]));
-  const rest = claim(stripes, 1, null);
+  const panel = cutBox(stripes, BAND, [0, 0.92, 1, 0.08]);
+  const spot = inset(cutBox(stripes, HINTS, [0.3, 0, 0.55, 0.08]));
+  const rest = cutBox(stripes, 1, null);
   const placed = new Set(scene.regions.flatMap(({ aspects }) => aspects));
   const groups = [...scene.regions, ...(rest ? [{ box: inset(rest), senses: scene.senses }] : [])];
   const decks = groups.map(() => html("div", { class: "deck" }));
@@ -55,7 +55,7 @@ export function cards(scene) {
     ),
   );
 
-  function deal(deck, { label, box, senses = [] }, aspects) {
+  function layOut(deck, { label, box, senses = [] }, aspects) {
     const count = aspects.length + senses.length;
     const [, , width, height] = pixels(box);
     const room = height - (label ? 44 : 0);
@@ -70,25 +70,25 @@ export function cards(scene) {
   }
 
   function draw({ state: { sensed }, values, told }) {
-    // What is hidden has no card, since even an empty one would tell her what to doubt.
-    const loose = [...values.keys()].filter((name) => !placed.has(name));
+    // What is hidden has no card, since even an empty one would reveal that it exists.
+    const unplaced = [...values.keys()].filter((name) => !placed.has(name));
     const readings = new Map(sensed.readings);
     groups.forEach((group, i) => {
-      const { aspects = loose, senses = [] } = group;
-      redraw(decks[i], aspects, () => deal(decks[i], group, aspects));
+      const { aspects = unplaced, senses = [] } = group;
+      redraw(decks[i], aspects, () => layOut(decks[i], group, aspects));
       aspects.forEach((name, k) => {
         const [card, value] = [decks[i].children[k], values.get(name)];
         card.classList.toggle("hinted", told.has(name));
         redraw(card, value, () => [
           html("span", {}, scene.aspectLabel(name)),
           scene.picture(value, name),
-          wordsOf(scene.label(value, name)),
+          valueText(scene.label(value, name)),
         ]);
       });
       senses.forEach(({ name, label }, k) => {
         const text = readings.get(name) ?? "–";
         const card = decks[i].children[aspects.length + k];
-        redraw(card, text, () => [html("span", {}, label), wordsOf(text)]);
+        redraw(card, text, () => [html("span", {}, label), valueText(text)]);
       });
     });
   }

@@ -23,11 +23,11 @@ export class Frame {
   constructor(root) {
     put(root, this.#element);
     new ResizeObserver(() => this.#fit()).observe(this.#element);
-    // An observer does not hear of the size on paper.
+    // A ResizeObserver does not fire for printing.
     matchMedia("print").addEventListener("change", () => this.#fit());
   }
 
-  /** The border is centred on the stage and scales with it, so no window can part the two. */
+  /** The border is centred on the stage and scales with it, so both fit at any window size. */
   mark(border) {
     redraw(this.#border, border, () => {
       const [width, height] = (this.#size = border?.size ?? [WIDTH, HEIGHT]);

@@ -1,7 +1,7 @@
 // The card of an offer of help: the question, and the two buttons that answer it.
 
 import { html } from "../dom.js";
-import { nine, symbol } from "./buttons.js";
+import { boardPosition, symbol } from "./buttons.js";
 
 const KEYS = { Enter: "↵", Backspace: "⌫" };
 
@@ -18,7 +18,7 @@ export function offer(scene, hint, press) {
         light.label,
         scene.boards && html("small", {}, scene.say(`${light.board}_board`)),
       ),
-      scene.boards ? nine(light) : html("kbd", { title: light.key }, KEYS[light.key]),
+      scene.boards ? boardPosition(light) : html("kbd", { title: light.key }, KEYS[light.key]),
     );
     if (press) button.onpointerdown = (event) => event.button === 0 && press(light.action);
     return button;

@@ -8,7 +8,7 @@ import { cards } from "./cards.js";
 import { control } from "./control.js";
 import { Frame } from "./frame.js";
 import { grid } from "./grid.js";
-import { notices } from "./notices.js";
+import { hintCards } from "./hint_cards.js";
 import { wording } from "./wording.js";
 
 // By the task's `screen`. A painter takes the scene and draws all the values that it gets, since
@@ -62,8 +62,8 @@ export class Screen {
     this.#status.classList.toggle("over", Boolean(over));
     put(this.#status, scene.say(over ? "finished" : link.connected ? "waiting" : "connection_lost"));
     if (!link.connected) hints = [];
-    const { painter, panel, board, dial } = this.#parts;
-    dial.draw(level);
+    const { painter, panel, notices, levels } = this.#parts;
+    levels.draw(level);
     panel.draw(link.connected ? (lights ?? []) : [], hints);
     if (!state) return;
 
@@ -78,7 +78,7 @@ export class Screen {
     this.#tally.hidden = Boolean(scene.view.hide_score) && !seesAll && !state.done;
     const help = helping && link.connected && !hints.some(({ name }) => name === "next_action");
     const notes = help ? [{ name: "helping", text: scene.say("helping") }] : [];
-    board.draw([...hints, ...notes], seen, link.now(), link.known.hint_log ?? []);
+    notices.draw([...hints, ...notes], seen, link.now(), link.known.hint_log ?? []);
     const score = figure(state.reward, Number.isInteger(state.reward) ? 0 : 1);
     put(this.#score, score);
     this.#ending.hidden = !state.done;
@@ -103,9 +103,9 @@ export class Screen {
     const painter = PAINTERS[scene.screen](scene);
     const press = scene.play && this.#options.press && ((action) => this.press(action));
     const panel = buttons(scene, press, painter.panel);
-    const board = notices(scene, painter, press);
-    const dial = control(scene, this.#options.choose);
-    this.#parts = { painter, panel, board, dial };
+    const notices = hintCards(scene, painter, press);
+    const levels = control(scene, this.#options.choose);
+    this.#parts = { painter, panel, notices, levels };
     const { background } = scene;
     put(
       this.#frame.stage,
@@ -114,8 +114,8 @@ export class Screen {
       put(this.#tally, scene.say("score"), this.#score),
       painter.element,
       panel.element,
-      board.element,
-      dial.element,
+      notices.element,
+      levels.element,
       this.#ending,
       this.overlay,
       this.#status,

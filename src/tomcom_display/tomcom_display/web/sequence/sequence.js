@@ -1,7 +1,7 @@
 // The button task. The graph shows before each episode, and later only what she asks to view.
 
 import { boxed, figure, html, redraw } from "../dom.js";
-import { looking } from "./looking.js";
+import { viewHold } from "./view_hold.js";
 import { graphPicture, nodePicture, readyPicture, robotPicture } from "./pictures.js";
 
 const AREA = [0.04, 0.075, 0.92, 0.62];
@@ -21,7 +21,7 @@ export function sequence(scene) {
   const heading = html("h2");
   const picture = html("div", { class: "picture" });
   const element = html("div", { class: "sequence", style: boxed(AREA) }, heading, picture);
-  const look = looking(paint);
+  const button = viewHold(paint);
   const lights = new Map(scene.buttons.map((light) => [light.action, light]));
   let now;
 
@@ -31,7 +31,7 @@ export function sequence(scene) {
     if (now.values.get("phase") === "ready") return "ready";
     if (now.values.get("phase") === "preview") return "graph";
     const asked = now.state.look;
-    return asked && (!asked.needs_hold || look.held()) ? asked.view : "nothing";
+    return asked && (!asked.needs_hold || button.held()) ? asked.view : "nothing";
   }
 
   function paint() {
@@ -64,7 +64,7 @@ export function sequence(scene) {
 
   function press(action, send) {
     const view = action.startsWith("view_") && action.slice("view_".length);
-    if (view && now?.values.get("phase") === "run") look.hold(settings.delays[view], send);
+    if (view && now?.values.get("phase") === "run") button.hold(settings.delays[view], send);
     else send();
   }
 

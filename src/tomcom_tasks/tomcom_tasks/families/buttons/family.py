@@ -29,7 +29,7 @@ class Delays(Section):
     node: Seconds = 1.0
 
 
-class Sequence(Section):
+class Settings(Section):
     episodes: int = Field(default=20, ge=1, le=60)
     length: int = Field(default=5, ge=2, le=10)
     colours: int = Field(default=4, ge=2, le=len(COLOURS))
@@ -59,7 +59,7 @@ class Sequence(Section):
 
 
 def expand(data: Data) -> tuple[Data, Solver]:
-    settings = validate(Sequence, data)
+    settings = validate(Settings, data)
     if settings.robot_seconds[0] > settings.robot_seconds[1]:
         raise MistakeError(("robot_seconds",), "Write the shorter time first.")
     colours = COLOURS[: settings.colours]
@@ -68,8 +68,8 @@ def expand(data: Data) -> tuple[Data, Solver]:
     for i, colour in enumerate(colours):
         hers = {"when": running, "cases": _cases(settings, HUMAN, colour), "key": str(i + 1)}
         actions[colour] = hers | {"set": {"view": "none"}}
-        its = {"who": ROBOT, "cases": _cases(settings, ROBOT, colour), "label": colour}
-        actions[f"robot_{colour}"] = hers | its | {"set": {"view": "none"}}
+        robots = {"who": ROBOT, "cases": _cases(settings, ROBOT, colour), "label": colour}
+        actions[f"robot_{colour}"] = hers | robots | {"set": {"view": "none"}}
     for (view, label), key in zip(VIEWS.items(), "qwe", strict=True):
         cases = [{"when": running, "set": {"view": view}}]
         actions[f"view_{view}"] = {"cases": cases, "label": label, "key": key, "reward": 0}
@@ -89,7 +89,7 @@ def expand(data: Data) -> tuple[Data, Solver]:
     return form, lambda _: lambda states: np.zeros(len(states))
 
 
-def _aspects(settings: Sequence) -> Data:
+def _aspects(settings: Settings) -> Data:
     colours, exits = COLOURS[: settings.colours], [UNKNOWN, *settings.exits]
     presses = [f"{owner} {colour}" for owner in (HUMAN, ROBOT) for colour in colours]
     return {
@@ -105,11 +105,11 @@ def _aspects(settings: Sequence) -> Data:
     }
 
 
-def _cases(settings: Sequence, owner: str, colour: str) -> list[Data]:
+def _cases(settings: Settings, owner: str, colour: str) -> list[Data]:
     """Along an edge of this colour; without one, the press is an error and changes nothing."""
     episodes = [*map(str, range(1, settings.episodes + 1)), "over"]
     following = {"map": dict(zip(episodes, [*episodes[1:], "over"], strict=True))}
-    anew = {"node": "start", "episode": following, "phase": "preview", "last": "none"}
+    next_episode = {"node": "start", "episode": following, "phase": "preview", "last": "none"}
     cases = []
     for lane in LANES:
         fitting = [
@@ -122,6 +122,6 @@ def _cases(settings: Sequence, owner: str, colour: str) -> list[Data]:
             on = {"node": f"{layer}{lane}", "last": f"{owner} {colour}"}
             when = {"node": node, f"exit {node}": fitting}
             cases.append(
-                {"when": when, "set": on if layer < settings.length else anew, "reward": 0}
+                {"when": when, "set": on if layer < settings.length else next_episode, "reward": 0}
             )
     return [*cases, {"reward": -1}]

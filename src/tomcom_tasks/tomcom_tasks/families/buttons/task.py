@@ -8,15 +8,15 @@ import numpy as np
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.core.seeds import Stream, generator
-from tomcom_tasks.families.buttons.family import COLOURS, LANES, VIEWS, Sequence
+from tomcom_tasks.families.buttons.family import COLOURS, LANES, VIEWS, Settings
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
 from tomcom_tasks.model.task import Aspect, Report, Task
 
 NODE, MOVE, EPISODE, PHASE, VIEW, LAST, EXITS = range(7)
-UNKNOWN, START = 0, 1  # the first is a value of node, move and the exits; the second of node
+UNKNOWN, START = 0, 1  # value numbers: "?" of node, move and the exits, and "start" of node
 READY, PREVIEW, RUN = range(3)
-# Seconds that she reckons for a look after its delay, and for finding out about a wrong press.
-LOOK_SECONDS, LOST_SECONDS = 0.5, 2.0
+# Seconds that she expects to spend on a view after its delay, and to lose by a wrong press.
+VIEW_SECONDS, LOST_SECONDS = 0.5, 2.0
 DRAWS_PER_EPISODE = 100
 
 
@@ -26,7 +26,7 @@ class SequenceTask(Task):
 
     filter_set = person_model = screen = "sequence"
 
-    settings: Sequence
+    settings: Settings
 
     @cached_property
     def lanes(self) -> Ints:
@@ -51,7 +51,7 @@ class SequenceTask(Task):
         return (np.arange(len(self.settings.nodes)) + 1) // 2
 
     def exit(self, states: States) -> Ints:
-        """[state]: that of the present node; unknown where the node is."""
+        """[state]: the exit of the present node, or `UNKNOWN` if the node is unknown."""
         nodes = states[:, NODE]
         exits = states[np.arange(len(states)), EXITS + nodes - START]
         return np.where(nodes == UNKNOWN, UNKNOWN, exits).astype(np.int64)
@@ -97,15 +97,15 @@ class SequenceTask(Task):
         return float(generator(seed, Stream.ROBOT_TIME, step).uniform(*self.settings.robot_seconds))
 
     def q_values(self, states: States, actor: str = HUMAN) -> Floats:
-        """Hand-made, as in the study: 0 for what is called for, else the score that it wastes.
+        """Heuristic, as in the study: 0 for a right action, else minus the score that it wastes.
 
-        They also hold where she does not know something, which calls for the view that shows it.
+        In a state with an `UNKNOWN` value, the right action is the view that shows it.
         """
         count, cost = self.settings.colours, self.settings.second_cost
         previewing, here = states[:, PHASE] == PREVIEW, self.exit(states)
-        hers, its = self.turn_of(HUMAN, states), self.turn_of(ROBOT, states)
+        hers, robots = self.turn_of(HUMAN, states), self.turn_of(ROBOT, states)
         if actor == ROBOT:
-            moves = its[:, None] & (states[:, MOVE, None] == 1 + np.arange(count))
+            moves = robots[:, None] & (states[:, MOVE, None] == 1 + np.arange(count))
             return np.where(np.column_stack([moves, previewing]), 0.0, -1.0)
         q = np.empty((len(states), count + len(VIEWS) + 1))
         q[:, :count] = np.where(
@@ -115,13 +115,17 @@ class SequenceTask(Task):
         # While the robot moves, her clock stands still and she can look ahead.
         next_layer = self.layers == 1 + self.layers[states[:, NODE, None] - START]
         blank_ahead = (next_layer & (states[:, EXITS:] == UNKNOWN)).any(axis=1)
-        open_fork = its & self.forks[here] & (states[:, MOVE] == UNKNOWN)
+        open_fork = robots & self.forks[here] & (states[:, MOVE] == UNKNOWN)
         blank = ~lost & (here == UNKNOWN) | (states[:, PHASE] == READY)
-        needs = {"robot": open_fork, "graph": blank | its & blank_ahead & ~open_fork, "node": lost}
+        needs = {
+            "robot": open_fork,
+            "graph": blank | robots & blank_ahead & ~open_fork,
+            "node": lost,
+        }
         for i, view in enumerate(VIEWS):
-            seconds = getattr(self.settings.delays, view) + LOOK_SECONDS
+            seconds = getattr(self.settings.delays, view) + VIEW_SECONDS
             q[:, count + i] = np.where(needs[view], 0, -cost * seconds)
-        q[:, -1] = np.where(previewing | its & ~open_fork, 0, -cost)
+        q[:, -1] = np.where(previewing | robots & ~open_fork, 0, -cost)
         q[self.done(states)] = 0.0
         return q
 
@@ -148,6 +152,6 @@ class SequenceTask(Task):
 
 
 def sequence_task(task: Task) -> SequenceTask:
-    """Finish a task that the family has expanded. Chance changes what no rule does."""
+    """No aspect is fixed, since `play` changes those that no rule does."""
     aspects = tuple(replace(aspect, fixed=False) for aspect in task.aspects)
-    return SequenceTask.of(task, aspects=aspects, settings=Sequence(**task.view["settings"]))
+    return SequenceTask.of(task, aspects=aspects, settings=Settings(**task.view["settings"]))

@@ -1,7 +1,7 @@
 """The grid family: a walk to a goal, past doors that may be shut."""
 
 from tomcom_ros.files.document import validate
-from tomcom_tasks.families.grid.floor import HEADINGS, Cell, Floor, Grid, Pose, pose_name
+from tomcom_tasks.families.grid.floor import HEADINGS, Cell, Floor, Grid, Pose, pose_name, turned
 from tomcom_tasks.format.form import Data
 from tomcom_tasks.model.task import Solver
 from tomcom_tasks.solvers import table as solver
@@ -12,11 +12,6 @@ SIDES = {"ahead": 0, "right": 1, "left": -1}
 
 def expand(data: Data) -> tuple[Data, Solver]:
     return _Expansion(validate(Grid, data)).form(), solver.solve
-
-
-def _turned(heading: str, quarters: int) -> str:
-    order = list(HEADINGS)
-    return order[(order.index(heading) + quarters) % 4]
 
 
 def _beside(pose: Pose, heading: str) -> Cell:
@@ -108,8 +103,7 @@ class _Expansion(Floor):
         actions: Data = {"forward": {"cases": [*self._walk(None), {}], "key": "ArrowUp"}}
         for side in ("right", "left"):
             turn = {
-                pose_name(p): pose_name((p[0], p[1], _turned(p[2], SIDES[side])))
-                for p in self.poses
+                pose_name(p): pose_name((p[0], p[1], turned(p[2], SIDES[side]))) for p in self.poses
             }
             actions[side] = {"set": {"pose": {"map": turn}}, "key": f"Arrow{side.capitalize()}"}
         return actions
@@ -132,7 +126,7 @@ class _Expansion(Floor):
         }
 
     def _blocked(self, side: str) -> list[Data]:
-        cells = {pose_name(p): _beside(p, _turned(p[2], SIDES[side])) for p in self.poses}
+        cells = {pose_name(p): _beside(p, turned(p[2], SIDES[side])) for p in self.poses}
         walls = [pose for pose, cell in cells.items() if cell not in self.cells]
         doors = [
             {"pose": pose, self.door_at[cell]: "closed"}

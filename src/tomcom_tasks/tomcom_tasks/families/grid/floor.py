@@ -47,6 +47,12 @@ def pose_name(pose: Pose) -> str:
     return " ".join(map(str, pose)).strip()
 
 
+def turned(heading: str, quarters: int) -> str:
+    """After so many quarter turns to the right."""
+    order = list(HEADINGS)
+    return order[(order.index(heading) + quarters) % 4]
+
+
 class Floor:
     """Where she can stand. Raises `MistakeError` if the file's keys do not fit the map."""
 
@@ -88,9 +94,9 @@ class Floor:
         for name, door in grid.doors.items():
             if name in ("pose", "goal", "outside") or self.door_at[door.cell] != name:
                 raise MistakeError(("doors", name), "This name or cell is taken. Choose another.")
-        self._check_way(start[:2], grid.goals[grid.goal].cell)
+        self._check_path(start[:2], grid.goals[grid.goal].cell)
 
-    def _check_way(self, start: Cell, goal: Cell) -> None:
+    def _check_path(self, start: Cell, goal: Cell) -> None:
         if start == goal and not self.grid.must_exit:
             raise MistakeError(("start",), "This is on the goal. Choose another cell.")
         free = self.cells - {door.cell for door in self.grid.doors.values() if door.closed}

@@ -29,7 +29,7 @@ def view(menu: Menu) -> dict[str, Any]:
 
 
 def _dish(menu: Menu, recipe: Recipe) -> dict[str, Any]:
-    """How it looks: a blend of all its versions, which does not tell the true one."""
+    """Its picture: a blend of all its variants, so that it does not reveal the true one."""
 
     def ingredient(item: str) -> Ingredient:
         form, _, name = item.partition(" ")
@@ -48,7 +48,7 @@ def _dish(menu: Menu, recipe: Recipe) -> dict[str, Any]:
 
 
 def _blend(stacks: list[list[Ingredient]]) -> list[str]:
-    """The mean colour of each layer that at least half of the stacks have, in no telling order."""
+    """The mean colour of each layer that half of the stacks have, sorted to hide their order."""
     colours = []
     for height in range(len(SLOTS)):
         layer = [bytes.fromhex(each[height].colour[1:]) for each in stacks if height < len(each)]

@@ -2,13 +2,13 @@
 
 import { svg, words } from "../dom.js";
 import { food, grains } from "./foods.js";
-import { dot, light, line, mix, moved, oval, picture, shape, slab } from "./ink.js";
+import { dot, light, line, mix, moved, oval, picture, shape, slab } from "./strokes.js";
 
 const STEAM = "M-14-21q-5-4 0-8t0-8M0-24q-5-4 0-8t0-8M14-21q-5-4 0-8t0-8";
 const GRILL = "M-10 1l-4 11M1 1l-4 11M12 0l-4 11";
 const RICE = "#fbf8f0";
 
-export class Pantry {
+export class FoodPainter {
   #scene;
 
   constructor(scene) {

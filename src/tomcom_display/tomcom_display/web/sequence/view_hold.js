@@ -1,6 +1,6 @@
-// Holding a view's button. The press counts as a look, so it is sent only once the view is due.
+// Holding a view's button. The filter takes the press as seen, so it is sent only after the delay.
 
-export function looking(changed) {
+export function viewHold(changed) {
   let down = null; // the key or pointer that went down last, while it is down
   let holder = null; // the one that holds a view
   let timer;

@@ -9,7 +9,7 @@ const NAMED_ASPECTS = 5;
 const WIDE = 5; // in a spot this many times as wide as high, cards lie side by side
 const LOW = 110; // pixels; a lower card takes its compact form
 
-export function notices(scene, painter, press) {
+export function hintCards(scene, painter, press) {
   const spots = painter.spots.map((box) => {
     const [, , width, height] = pixels(box);
     return html("div", { class: width > WIDE * height ? "spot wide" : "spot", style: boxed(box) });
@@ -47,7 +47,7 @@ export function notices(scene, painter, press) {
   function open(hint) {
     const body = html("div", { class: "body" });
     const timer = html("div", { class: "timer" });
-    // It takes the first free place, so that a card which she is reading keeps its own.
+    // It takes the first free place, so that a card which she is reading does not move.
     let order = 0;
     while ([...up.values()].some((other) => other.order === order)) order++;
     const card = html(
@@ -60,7 +60,7 @@ export function notices(scene, painter, press) {
     return { card, body, timer, order };
   }
 
-  /** The log has the last spot while no card needs it. Old lines give way before type gets tiny. */
+  /** The log has the last spot while no card needs it. Below 14px, the oldest lines are cut. */
   function drawLog(texts) {
     log.hidden = !texts.length || spots.at(-1).children.length > 0;
     if (log.hidden) return;

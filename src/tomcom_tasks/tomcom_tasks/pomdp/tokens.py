@@ -1,4 +1,4 @@
-"""The words of a POMDP file, each with its line."""
+"""The tokenizer of POMDP files. Each token keeps its line, for error messages."""
 
 import re
 from collections import deque
@@ -13,22 +13,22 @@ KEYWORDS = (*HEADER, "start", "start include", "start exclude", "T", "O", "R")
 _SPELLINGS = {keyword.lower(): keyword for keyword in KEYWORDS}
 NUMBER = re.compile(r"[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?", re.ASCII)
 _WORD = re.compile(r"\n|#.*|[:*]|[^\s:*#]+")
-# Whichever comes first decides. Further down, a POMDP may well have a state of a task key's name.
-_SIGN = re.compile(
+# The first POMDP entry or task key decides, since a POMDP's states may be named like task keys.
+_FIRST_KEY = re.compile(
     r"""#.*|(?<!\S)(?P<entry>discount|observations|(?-i:T))\s*:"""
     r"""|(?<![^\s{,])["']?(?P<key>format|aspects|family)["']?\s*:""",
     re.IGNORECASE,
 )
-_SIGN_WITHIN = 5_000_000  # characters
+_SNIFFED = 5_000_000  # characters
 
 
 def is_pomdp(text: str) -> bool:
     """Whether a text is a POMDP file and no task file. A recording has no file name to go by."""
-    signs = (sign.lastgroup for sign in _SIGN.finditer(text, 0, _SIGN_WITHIN))
-    return next(filter(None, signs), None) == "entry"
+    kinds = (key.lastgroup for key in _FIRST_KEY.finditer(text, 0, _SNIFFED))
+    return next(filter(None, kinds), None) == "entry"
 
 
-def _words(text: str) -> Iterator[tuple[str, int]]:
+def _tokens(text: str) -> Iterator[tuple[str, int]]:
     line = 1
     for found in _WORD.finditer(text):
         if (word := found[0]) == "\n":
@@ -37,7 +37,7 @@ def _words(text: str) -> Iterator[tuple[str, int]]:
             yield word, line
 
 
-class Words:
+class Tokens:
     """Line breaks mean nothing in this format, so it is read word by word.
 
     The format's own words are known in any letter case.
@@ -45,7 +45,7 @@ class Words:
 
     def __init__(self, text: str, source: str) -> None:
         self._source = source
-        self._unread = chain(_words(text), repeat(("", 0)))
+        self._unread = chain(_tokens(text), repeat(("", 0)))
         self._ahead = deque(islice(self._unread, 2))
         self.line = self._ahead[0][1] or 1  # that of the word taken last
 
