@@ -10,7 +10,7 @@ from scipy.spatial.transform import Rotation
 from tomcom_display.drawing.arm import draw_arm, joint_angles
 from tomcom_display.drawing.belief import ROWS, draw_belief
 from tomcom_display.drawing.boards import Boards
-from tomcom_display.drawing.picture import Picture, Situation
+from tomcom_display.drawing.picture import Picture, Snapshot
 from tomcom_display.drawing.screen import SCREEN, draw_gaze, draw_screen
 from tomcom_display.drawing.shapes import BAD, GOOD, SLATE, Kind, colour
 from tomcom_hw.robot.kinematics import link_frames
@@ -97,7 +97,7 @@ def test_not_knowing_is_no_false_belief():
 
 def test_the_changes_add_up_to_a_picture_drawn_afresh():
     hint = Hint(id="1", source="x", step=0, name="n", text="Bühler's 寿司", seconds=1, reason="")
-    full = Situation(
+    full = Snapshot(
         task=load_task("sushi"),
         angles=(0, -1, 1, 0, 1, 0),
         gaze=ScreenGaze(x=7.0, y=0.5),
@@ -106,7 +106,7 @@ def test_the_changes_add_up_to_a_picture_drawn_afresh():
         hint=hint,
     )
     picture, seen = Picture(3, Boards({})), {}
-    for situation in (full, replace(full, belief=belief(aspect("fish", 1))), Situation(), full):
+    for situation in (full, replace(full, belief=belief(aspect("fish", 1))), Snapshot(), full):
         seen |= picture.update(situation)
         afresh = Picture(3, Boards({})).update(situation)
         assert {key: shape for key, shape in seen.items() if shape} == afresh == picture.whole()

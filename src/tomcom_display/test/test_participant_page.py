@@ -185,7 +185,7 @@ def test_a_hint_ends_in_time_though_the_node_hangs(start, visit, monkeypatch):
     rig = start(SNACK, play=True)
     page = visit(rig, "/participant")
     page.evaluate(RECORD_CARDS)
-    monkeypatch.setattr("tomcom_display.participant.hints.HintBoard._expire", lambda _: None)
+    monkeypatch.setattr("tomcom_display.participant.hints.HintCards._expire", lambda _: None)
     assert rig.fates(rig.hint("pot", seconds=1.0))[0][0] == "shown"
     expect(page.locator(".notice")).to_have_count(0)
     assert page.evaluate("[...cards]") == ["pot"]

@@ -17,7 +17,7 @@ from visualization_msgs.msg import MarkerArray
 from tomcom_display.drawing.arm import joint_angles
 from tomcom_display.drawing.boards import Boards
 from tomcom_display.drawing.marker_messages import MarkerMessages
-from tomcom_display.drawing.picture import Picture, Situation
+from tomcom_display.drawing.picture import Picture, Snapshot
 from tomcom_display.drawing.polled_messages import Latest, Polled
 from tomcom_hw.robot import settings
 from tomcom_hw.robot.kinematics import MODELS
@@ -81,7 +81,7 @@ class MarkersNode(BaseNode):
         self._rate, self._count = rate, 0
         self._changed = False
         self._sent_whole = -inf
-        self._messages.of(self._picture.update(Situation()))  # slow only the first time
+        self._messages.of(self._picture.update(Snapshot()))  # slow only the first time
         # Not on the ROS clock: an rviz that opens on a paused bag needs the picture too.
         self._timer = self.create_timer(1 / rate, self._tick, clock=steady_clock())
 
@@ -114,8 +114,8 @@ class MarkersNode(BaseNode):
             joints = deserialize_message(data, JointState)
             self._angles = joint_angles(joints.name, joints.position) or self._angles
 
-    def _situation(self) -> Situation:
-        return Situation(
+    def _snapshot(self) -> Snapshot:
+        return Snapshot(
             task=self._task,
             angles=self._angles,
             reach=self._current_reach(),
@@ -146,7 +146,7 @@ class MarkersNode(BaseNode):
         newcomer = self._greet(count)
         if not count:
             return
-        changes = self._picture.update(self._situation())
+        changes = self._picture.update(self._snapshot())
         self._changed |= bool(changes)
         if newcomer or (self._changed and now - self._sent_whole >= WHOLE_SECONDS):
             markers = [self._messages.clearing(), *self._messages.of(self._picture.whole())]

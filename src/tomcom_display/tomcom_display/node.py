@@ -14,7 +14,7 @@ from tomcom_display.participant.border import border
 from tomcom_display.participant.feed import ParticipantFeed
 from tomcom_display.participant.hint_levels import HintLevels
 from tomcom_display.participant.hint_log import HintLog
-from tomcom_display.participant.hints import HintBoard, Posted
+from tomcom_display.participant.hints import HintCards, Posted
 from tomcom_display.participant.scene import scene, sensed, stage
 from tomcom_display.participant.visibility import visibility_of
 from tomcom_display.server.feed import Feed
@@ -104,7 +104,7 @@ class DisplayNode(RunNode):
             self._log.add(hint)
         self._send_shown = self.sender(topics.HINTS_SHOWN)
         self._send_dropped = self.sender(topics.HINTS_DROPPED)
-        self._hints = HintBoard(
+        self._hints = HintCards(
             needs_page=self._play or watched,
             post=self._post_hints,
             shown=self._on_shown,

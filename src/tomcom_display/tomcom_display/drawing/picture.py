@@ -29,7 +29,7 @@ Changes = dict[tuple[str, int], Shape | None]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Situation:
+class Snapshot:
     """None stands for what is not known, or no longer so."""
 
     task: Task | None = None
@@ -50,7 +50,7 @@ class Picture:
         self._layers: dict[str, Layer] = {}
         self._inputs: dict[str, tuple[object, ...]] = {}
 
-    def update(self, now: Situation) -> Changes:
+    def update(self, now: Snapshot) -> Changes:
         """Draws only the layers whose inputs differ from the last ones."""
         boards, changes = self._boards, Changes()
 

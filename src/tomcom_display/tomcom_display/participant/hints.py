@@ -50,7 +50,7 @@ def staying(cards: Sequence[Posted], now: float) -> list[Posted]:
     return [card for card in kept if card not in leaving]
 
 
-class HintBoard:
+class HintCards:
     """Any thread may call it. With `needs_page`, a hint counts only once a page has painted it."""
 
     def __init__(

@@ -3,7 +3,7 @@ from dataclasses import replace
 
 import pytest
 
-from tomcom_display.participant.hints import HintBoard
+from tomcom_display.participant.hints import HintCards
 from tomcom_planner.gate.cards import MOST_CARDS, Cards, reading_seconds
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import HUMAN, NEXT_ACTION, ROBOT, Hint, Step
@@ -13,7 +13,7 @@ class Bench:
     def __init__(self, needs_page):
         self.time = 0.0
         self.up, self.shown, self.dropped = (), [], []
-        self.board = HintBoard(
+        self.board = HintCards(
             needs_page=needs_page,
             post=lambda hints: setattr(self, "up", hints),
             shown=self.shown.append,
