@@ -17,8 +17,8 @@ from tomcom_study.recording.reader import Recording
 from tomcom_study.session.rehearsal.rehearse import rehearse
 from tomcom_study.session.store.clock import FINISHED, TIME_UP, TrialClock
 from tomcom_study.session.store.entries import Event
-from tomcom_study.session.store.folder import StudyFolder, try_lock
-from tomcom_study.session.store.planning import CONSOLE_LOCK, check_unchanged, plan
+from tomcom_study.session.store.folder import StudyFolder, console_lock
+from tomcom_study.session.store.planning import check_unchanged, plan
 from tomcom_study.session.store.repairs import repair
 from tomcom_study.session.withdrawal.withdraw import withdraw
 from tomcom_tasks import World
@@ -212,7 +212,7 @@ def test_half_a_line_that_a_crash_left_costs_nothing(folder):
 
 def test_a_person_at_work_or_an_unknown_one_is_not_withdrawn(folder):
     folder.admit(1, video=False)
-    with try_lock(folder.path / CONSOLE_LOCK):
+    with console_lock(folder.path):
         before = contents(folder.path)
         for name, why in (("P01", "End the session first"), ("..", "no participant")):
             with pytest.raises(InputError, match=why):

@@ -37,7 +37,7 @@ def add_command(commands: Commands) -> None:
 def _run(options: Namespace) -> Result:
     from tomcom_study.analysis.evaluation.label_file import LABELS
     from tomcom_study.analysis.evaluation.pipeline import write_evaluation
-    from tomcom_study.analysis.rendering.page import records, with_interval
+    from tomcom_study.analysis.rendering.numbers import records, with_interval
 
     evaluation = _past(options) if options.sources else _simulated(options)
     report, tables = write_evaluation(evaluation), evaluation.tables

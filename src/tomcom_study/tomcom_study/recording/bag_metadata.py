@@ -108,5 +108,5 @@ def offered_qos(delivery: Delivery) -> str:
 
 @cache
 def _in_numbers(profiles: str) -> str:
-    """Humble cannot read the names by which a file may give its policies."""
+    """QoS profiles with numbers for their policies, since Humble cannot read names."""
     return dump_qos_v8(parse_qos(profiles))

@@ -45,7 +45,7 @@ _NARROW_INTS |= dict.fromkeys(("reaction", "activity", "value"), "int8")
 
 @dataclass(frozen=True)
 class Format:
-    """The fields of `Run` that no later format may change, so that each can be refused by name."""
+    """The fields of `Run` that never change, so that a newer format gets a clear error."""
 
     format: int
     version: str
@@ -98,7 +98,7 @@ class Recording:
         self._restored: dict[Topic[Any], list[Any]] = {}
 
     def _namespaces(self, *among: Topic[Any]) -> set[str]:
-        """Those in which something was said, or else those of topics that stayed silent."""
+        """The namespaces with messages on these topics, or else those with the bare topics."""
 
         def of(keys: Iterable[Key]) -> set[str]:
             return {
@@ -140,11 +140,11 @@ class Recording:
         return (record for _, record in self.read_timed(topic))
 
     def read_timed(self, topic: Topic[R]) -> Iterator[tuple[int, R]]:
-        """Each record of a topic, after the time at which the recorder received it."""
+        """Each record of a topic, paired with the time at which the recorder received it."""
         yield from self.time.mended(self._whole(topic))
 
     def read_as_stamped(self, topic: Topic[R]) -> Iterator[R]:
-        """As the run's nodes heard it, with any step of the clock."""
+        """The records with their original stamps, which include any step of the clock."""
         return (record for _, record in self._whole(topic))
 
     @cached_property
@@ -254,7 +254,7 @@ def check_format(run: Run | Format, place: object) -> None:
 
 
 def recorded_parameters(run: Run, place: object) -> Parameters:
-    """One that was added since takes its default."""
+    """The run's parameters. One that tomcom has gained since takes its default."""
     try:
         values = dict(json.loads(run.parameters))
     except (ValueError, TypeError):

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from socket import socket
 from typing import TYPE_CHECKING
@@ -39,10 +38,11 @@ def add_command(commands: Commands) -> None:
 
 def _run(options: Namespace) -> Result:
     from tomcom_study.session.console.address import Address, read_address, write_address
+    from tomcom_study.session.store.folder import console_lock
     from tomcom_study.session.store.planning import check_unchanged
 
     folder = _real_study(options.folder)
-    with _console_lock(folder) as locked:
+    with console_lock(folder.path) as locked:
         if not locked:
             raise InputError(
                 f"{folder.path}: its console is running already. "
@@ -68,11 +68,12 @@ def _run(options: Namespace) -> Result:
 def _resume(options: Namespace) -> Result:
     """With the same devices, addresses and token, so that open pages go on by themselves."""
     from tomcom_study.session.console.address import read_address, write_address
+    from tomcom_study.session.store.folder import console_lock
 
     folder = _real_study(options.folder)
     if (address := read_address(folder.path)) is None:
         raise InputError(f"{folder.path}: no console has run here. Use `tomcom study run`.")
-    with _console_lock(folder) as locked:
+    with console_lock(folder.path) as locked:
         if not locked:
             say("The console is running, and restores a crashed trial by itself.")
             return _announce(address)
@@ -92,19 +93,6 @@ def _real_study(path: Path) -> StudyFolder:
     if folder.simulated:
         raise InputError(f"{path}: this is a rehearsal. Plan the study in a new folder.")
     return folder
-
-
-@contextmanager
-def _console_lock(folder: StudyFolder) -> Iterator[bool]:
-    from tomcom_study.session.store.folder import try_lock
-    from tomcom_study.session.store.planning import CONSOLE_LOCK
-
-    lock = try_lock(folder.path / CONSOLE_LOCK)
-    try:
-        yield lock is not None
-    finally:
-        if lock:
-            lock.release()
 
 
 def _setup(folder: StudyFolder, options: Namespace) -> Setup:

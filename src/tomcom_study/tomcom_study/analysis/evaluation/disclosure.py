@@ -5,7 +5,8 @@ from typing import Any
 
 from tomcom_study.analysis.evaluation.label_file import LABELS, NO_ERROR, tag
 from tomcom_study.analysis.evaluation.tables import Tables
-from tomcom_study.analysis.rendering.page import Flagged, Part, Section, Table, records, rounded
+from tomcom_study.analysis.rendering.numbers import records, rounded
+from tomcom_study.analysis.rendering.page import Flagged, Part, Section, Table
 
 TITLE = "Corrected labels"
 

@@ -12,16 +12,8 @@ from tomcom_study.analysis.evaluation.disclosure import about_corrections, corre
 from tomcom_study.analysis.evaluation.intervals import FEW, RESAMPLES, ratios
 from tomcom_study.analysis.evaluation.roc import LEAD, LENIENT, STRICT
 from tomcom_study.analysis.evaluation.tables import Tables
-from tomcom_study.analysis.rendering.page import (
-    Flagged,
-    Part,
-    Plot,
-    Section,
-    Table,
-    records,
-    rounded,
-    with_interval,
-)
+from tomcom_study.analysis.rendering.numbers import records, rounded, with_interval
+from tomcom_study.analysis.rendering.page import Flagged, Part, Plot, Section, Table
 
 MOST_CAUSES = 12
 ORACLE = "the oracle policy, which reads her mind and so mostly speaks before she errs,"

@@ -26,7 +26,8 @@ class Shadow:
     """One policy at several settings, of which the first is the most talkative.
 
     If the first is far from speaking, the others are not asked, so most steps cost one decision.
-    Mere silence would not do: where hints are cheap, the planner can afford to wait and see.
+    Silence at the first setting is not enough for that: with cheap hints the planner may put one
+    off which it would give now at a higher cost.
     """
 
     def __init__(self, policy: str, parameters: Parameters, values: Sequence[float]) -> None:
@@ -44,12 +45,12 @@ class Shadow:
             decision = policy.decide(situation, parameters)
             if decision.hint:
                 said.messages.append((situation.evidence.step, decision.hint))
-            elif said is self.said[0] and not _tempted(decision, parameters):
+            elif said is self.said[0] and not _nearly_speaks(decision, parameters):
                 return
 
 
-def _tempted(decision: Decision, parameters: Parameters) -> bool:
-    """Whether the planner's best hint falls short of silence by less than half a hint's cost."""
+def _nearly_speaks(decision: Decision, parameters: Parameters) -> bool:
+    """Whether a hint's value is within half a hint's cost of that of silence."""
     margin = parameters.hint_cost / 2 if parameters.policy == "tomcom" else 0.0
     silence, *hints = (option.value for option in decision.options)
     return any(value > silence - margin for value in hints)

@@ -15,15 +15,8 @@ from tomcom_study.analysis.fitting.estimates import UNIDENTIFIED, Estimate, Fit
 from tomcom_study.analysis.fitting.scores import verdict
 from tomcom_study.analysis.fitting.unknowns import HABIT
 from tomcom_study.analysis.rendering.csv_files import write_tables
-from tomcom_study.analysis.rendering.page import (
-    Flagged,
-    Part,
-    Plot,
-    Section,
-    Table,
-    rounded,
-    write_page,
-)
+from tomcom_study.analysis.rendering.numbers import rounded
+from tomcom_study.analysis.rendering.page import Flagged, Part, Plot, Section, Table, write_page
 from tomcom_study.analysis.rendering.style import COLOURS, GREY, panels, styled
 from tomcom_study.analysis.rendering.typesetting import height, wrapped
 

@@ -4,11 +4,8 @@ import re
 from base64 import b64encode
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import isnan
 from pathlib import Path
-from typing import Any
 
-import pandas as pd
 from jinja2 import StrictUndefined, Template
 from matplotlib.figure import Figure
 
@@ -17,8 +14,6 @@ from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.rendering.style import rendered
 from tomcom_study.analysis.rendering.table_layout import Table as Table
 from tomcom_study.analysis.rendering.table_layout import fitted, is_hyphenated, is_long
-
-MISSING = "\N{EN DASH}"
 
 
 @dataclass(frozen=True)
@@ -48,29 +43,6 @@ Part = str | Flagged | Table | Plot
 class Section:
     title: str
     parts: Sequence[Part]
-
-
-def records(table: pd.DataFrame) -> list[Any]:
-    """The rows, as dictionaries."""
-    return table.to_dict("records")
-
-
-def rounded(value: Any, form: str = ".2f") -> str:
-    if value is None or isnan(value):
-        return MISSING
-    text = format(value, form)
-    if "inf" in text:
-        return text.replace("inf", "\N{INFINITY}").replace("-", "\N{MINUS SIGN}")
-    return text.replace("-", "\N{MINUS SIGN}" if re.search("[1-9]", text) else "")
-
-
-def with_interval(row: Any, name: str, form: str = ".2f") -> str:
-    value, low, high = (rounded(row[name + end], form) for end in ("", "_low", "_high"))
-    return value if low == MISSING else f"{value} [{low}, {high}]"
-
-
-def p_value(p: float) -> str:
-    return "< 0.0001" if p < 1e-4 else rounded(p, ".4f" if p < 0.01 else ".3f")
 
 
 def figure_files(page: Path) -> list[Path]:

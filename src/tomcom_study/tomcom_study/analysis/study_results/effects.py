@@ -5,18 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from tomcom_study.analysis.rendering.page import (
+from tomcom_study.analysis.rendering.numbers import (
     MISSING,
-    Flagged,
-    Part,
-    Plot,
-    Section,
-    Table,
     p_value,
     records,
     rounded,
     with_interval,
 )
+from tomcom_study.analysis.rendering.page import Flagged, Part, Plot, Section, Table
 from tomcom_study.analysis.study_results import figures
 from tomcom_study.analysis.study_results.anova import ALPHA
 from tomcom_study.analysis.study_results.collect import Collected

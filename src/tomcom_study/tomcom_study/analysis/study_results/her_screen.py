@@ -35,7 +35,7 @@ class HerScreen:
         self._time = 0.0
 
     def wait_until(self, seconds: float) -> Iterator[float]:
-        """Stops at each time before that at which the screen may have changed by itself."""
+        """Advance to `seconds`, and yield each time on the way at which the screen may change."""
         while self._time < seconds:
             timed = self._visibility.timed or len(self._up) > MOST_CARDS
             tick = self._time + TICK_SECONDS if timed else inf
@@ -65,7 +65,7 @@ class HerScreen:
             self._feed.post(*subject)
 
     def hint(self, hint: Hint, answered: float = inf) -> None:
-        """An offer goes when it is `answered`."""
+        """Show a hint. An offer disappears at the time at which it is `answered`."""
         until = min(self._time + hint.seconds, max(self._time, answered))
         self._keep([*self._up, Posted.of(hint, until, shown=True)])
         self._log.add(hint)

@@ -1,4 +1,4 @@
-"""What the observer's page and hers were told during a run, and when, to tell it again."""
+"""The messages that both pages got during a run, with their times, for the timeline."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -56,10 +56,8 @@ class _Player:
         self._run, self._errors = run, {error.step: error for error in errors}
         self._task = task = parse_task(run.task)
         self.observers, self.hers = _Track(reel), _Track(reel)
-        self._observer, self._tracker = (
-            ObserverFeed(task, self.observers),
-            Tracker(task, run.parameters),
-        )
+        self._observer = ObserverFeed(task, self.observers)
+        self._tracker = Tracker(task, run.parameters)
         self._decisions = {each.number: each for each in recording.read(topics.DECISIONS)}
         self._action_states = {each.number: each for each in recording.read(topics.ACTION_STATES)}
         self._answers = {each.offer: each for each in recording.read(topics.ANSWERS)}

@@ -5,15 +5,8 @@ from datetime import datetime, timezone
 from typing import Any
 
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_study.analysis.rendering.page import (
-    Flagged,
-    Link,
-    Part,
-    Section,
-    Table,
-    records,
-    rounded,
-)
+from tomcom_study.analysis.rendering.numbers import records, rounded
+from tomcom_study.analysis.rendering.page import Flagged, Link, Part, Section, Table
 from tomcom_study.analysis.study_results.collect import Collected
 from tomcom_study.analysis.study_results.files import TIMELINE
 from tomcom_study.session.store.ledger import ENDED, EXCLUDED, SKIPPED

@@ -8,16 +8,8 @@ from typing import Any
 import pandas as pd
 
 from tomcom_study.analysis.evaluation.intervals import ratios
-from tomcom_study.analysis.rendering.page import (
-    MISSING,
-    Part,
-    Plot,
-    Section,
-    Table,
-    p_value,
-    records,
-    with_interval,
-)
+from tomcom_study.analysis.rendering.numbers import MISSING, p_value, records, with_interval
+from tomcom_study.analysis.rendering.page import Part, Plot, Section, Table
 from tomcom_study.analysis.study_results import figures
 from tomcom_study.analysis.study_results.anova import EFFECTS
 from tomcom_study.analysis.study_results.collect import Collected

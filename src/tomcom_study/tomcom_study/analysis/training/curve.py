@@ -16,11 +16,11 @@ CURVE_POINTS = 10
 _LABELS = {"gain": "reward over silence", "hints": "hints", "errors": "errors"}
 
 
-def learning_curve(lessons: Sequence[Progress]) -> pd.DataFrame:
+def learning_curve(episodes: Sequence[Progress]) -> pd.DataFrame:
     """Means per episode over each tenth of the training, with 95% intervals."""
     rows = []
-    for numbers in np.array_split(np.arange(len(lessons)), min(CURVE_POINTS, len(lessons))):
-        part = [lessons[i] for i in numbers]
+    for numbers in np.array_split(np.arange(len(episodes)), min(CURVE_POINTS, len(episodes))):
+        part = [episodes[i] for i in numbers]
         row = {"episode": numbers[-1] + 1, "exploration": part[-1].exploration}
         samples = {
             "gain": [e.outcome.reward - e.unassisted.reward for e in part if e.unassisted],

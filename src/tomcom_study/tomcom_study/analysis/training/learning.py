@@ -53,7 +53,7 @@ def train(
 ) -> Iterator[Progress]:
     """Changes `table` episode by episode, while the participants take turns.
 
-    No seed gives an episode that `simulate` plays. `compare` plays each without hints too.
+    Its seeds differ from all that `simulate` uses. `compare` also plays each without hints.
     """
     decay = 1 - (LAST_EXPLORATION / FIRST_EXPLORATION) ** (1 / max(episodes - 1, 1))
     schedule, learner = Schedule(FIRST_EXPLORATION, decay), Learner(rate=None)
@@ -63,20 +63,17 @@ def train(
         own, who = silent.changed({"seed": seed}), participants[i % len(participants)]
         exploration = schedule.exploration(i)
         outcome = _play(TablePolicy(table, learner, exploration), task, own, who)
-        yield Progress(
-            who, exploration, outcome, Episode(task, own, who).run() if compare else None
-        )
+        unassisted = Episode(task, own, who).run() if compare else None
+        yield Progress(who, exploration, outcome, unassisted)
 
 
-def _play(speaker: TablePolicy, task: Task, parameters: Parameters, participant: str) -> Outcome:
-    episode, tracker = (
-        Episode(task, parameters, participant),
-        Tracker(task, parameters, make_filter=NoFilter),
-    )
+def _play(policy: TablePolicy, task: Task, parameters: Parameters, participant: str) -> Outcome:
+    episode = Episode(task, parameters, participant)
+    tracker = Tracker(task, parameters, make_filter=NoFilter)
     for evidence in episode.evidence():
         situation = tracker.update(evidence)
-        speaker.observe(situation)
-        if name := speaker.choose(situation, parameters.hint_cost).hint:
+        policy.observe(situation)
+        if name := policy.choose(situation, parameters.hint_cost).hint:
             hint = make_hint(task, name, "", situation.truth, parameters)
             episode.submit(replace(hint, step=evidence.step))
     return episode.outcome
@@ -84,7 +81,7 @@ def _play(speaker: TablePolicy, task: Task, parameters: Parameters, participant:
 
 def train_on_run(table: Table, source: Source) -> None:
     """Changes `table` as the run would have, at its learning_rate."""
-    speaker = live_policy(table, source.parameters)
+    policy = live_policy(table, source.parameters)
     tracker = Tracker(source.task, source.parameters, make_filter=NoFilter)
     for evidence in source.evidence:
-        speaker.observe(tracker.update(evidence))
+        policy.observe(tracker.update(evidence))

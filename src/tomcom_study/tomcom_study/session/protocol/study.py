@@ -97,11 +97,13 @@ def load_study(name_or_path: str | Path) -> Study:
         for name in form.with_practice:
             with at(PRACTICE if name == PRACTICE else "trials", "task_keys"):
                 study.task_of(name)
-        settled = {name: _settle(study, name, path.parent) for name in form.with_practice}
+        settled = {
+            name: _resolve_parameters(study, name, path.parent) for name in form.with_practice
+        }
     return replace(study, settled=settled)
 
 
-def _settle(study: Study, name: str, folder: Path) -> str:
+def _resolve_parameters(study: Study, name: str, folder: Path) -> str:
     """The task file's parameters, the study's and the condition's, each over the one before."""
     task, condition = study.task_of(name), study.condition(name)
     layers: dict[Place, dict[str, str]] = {
@@ -129,7 +131,7 @@ def _settle(study: Study, name: str, folder: Path) -> str:
 
 @lru_cache(maxsize=8)
 def frozen_form(text: str, source: str) -> StudyForm:
-    """One that was checked when it was planned. Reading it needs none of its plug-ins."""
+    """Parse a study file that was checked when planned, without loading its plug-ins."""
     document = Document(text, source)
     with document.locating():
         return _form(document.data)

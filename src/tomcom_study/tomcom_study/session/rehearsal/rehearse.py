@@ -7,7 +7,7 @@ import numpy as np
 from tqdm import tqdm
 
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import os_errors
 from tomcom_sim.people.registry import check_participant
 from tomcom_study.session.protocol.form import ANALOGUE_TOP, Answer, Item
 from tomcom_study.session.protocol.stages import asked
@@ -35,11 +35,9 @@ def rehearse(
     folder = create(out, replace(draft(name_or_path, participants, seed), simulated=True))
     settings = folder.settings
     now, random = settings.stamp, np.random.default_rng(settings.seed)
-    try:
+    with os_errors(out, "Rehearse again in a new folder."):
         for _ in tqdm(settings.orders, desc="Rehearsing", unit="person", disable=None):
             now = _attend(folder.admit(now, video=False), person, now, random)
-    except OSError as error:
-        raise InputError(f"{out}: {error.strerror}. Rehearse again in a new folder.") from None
     return folder
 
 

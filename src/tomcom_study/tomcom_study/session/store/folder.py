@@ -1,13 +1,14 @@
 """A study's folder. Reading it needs no ROS."""
 
 import shutil
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, ValidationError
 
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.core.journal import sync_folder
 from tomcom_study.session.protocol.study import Study, frozen_form
 from tomcom_study.session.store.entries import (
@@ -164,13 +165,13 @@ def _check_format(path: Path) -> None:
                 )
 
 
-def try_lock(path: Path) -> FileLock | None:
-    """A lock that ends with its process, however that ends. None if another holds it."""
-    lock = FileLock(path, thread_local=False)
-    try:
-        lock.acquire(timeout=0)
-    except Timeout:
-        return None
-    except OSError as error:
-        raise InputError(f"{path.parent}: {error.strerror}. Make the folder writable.") from None
-    return lock
+@contextmanager
+def console_lock(study: Path) -> Iterator[bool]:
+    """Yields False if a console holds it. The lock ends with its process, however that ends."""
+    with ExitStack() as stack:
+        with os_errors(study, "Make the folder writable."):
+            try:
+                held = stack.enter_context(FileLock(study / "console.lock", timeout=0)).is_locked
+            except Timeout:
+                held = False
+        yield held

@@ -14,9 +14,9 @@ from tomcom_study.session.protocol.form import StudyForm
 from tomcom_study.session.protocol.order import draw_orders
 from tomcom_study.session.protocol.study import BUNDLED, frozen_form, load_study, study_path
 from tomcom_study.session.store.entries import Settings, journal, record
-from tomcom_study.session.store.folder import StudyFolder, is_study, try_lock
+from tomcom_study.session.store.folder import StudyFolder, console_lock, is_study
 
-CONSOLE_LOCK, RIG_LOCK = "console.lock", "rig.lock"
+RIG_LOCK = "rig.lock"
 COPY = "study.yaml"  # of a bundled study, for the user to edit
 
 
@@ -83,9 +83,9 @@ def plan(
     if seed is None and now.seed == before.seed:
         seed = old.seed
     new = draft(name_or_path, participants, seed)
-    if (lock := try_lock(path / CONSOLE_LOCK)) is None:
-        raise InputError(f"{path}: its console is running. End that with Ctrl-C first.")
-    try:
+    with console_lock(path) as held, os_errors(path, "Nothing was changed."):
+        if not held:
+            raise InputError(f"{path}: its console is running. End that with Ctrl-C first.")
         if not folder.frozen:
             _copy_bundled(path, new)
             _replace(path, new)
@@ -93,10 +93,6 @@ def plan(
             _check_amendment(folder, new, changed, reason)
             _copy_bundled(path, new)
             record(path, replace(new, reason=reason.strip()))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}. Nothing was changed.") from None
-    finally:
-        lock.release()
     return folder
 
 

@@ -12,8 +12,8 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.writing import write_file
 from tomcom_study.analysis.rendering.csv_files import csv_bytes
 from tomcom_study.session.store.entries import Withdrawal, record
-from tomcom_study.session.store.folder import StudyFolder, try_lock
-from tomcom_study.session.store.planning import CONSOLE_LOCK, RIG_LOCK
+from tomcom_study.session.store.folder import StudyFolder, console_lock
+from tomcom_study.session.store.planning import RIG_LOCK
 from tomcom_study.session.withdrawal.traces import Traces
 
 CLOSING_SECONDS = 30  # for the rig to close her last recording
@@ -27,23 +27,20 @@ def holdings(folder: StudyFolder, pseudonym: str) -> Traces:
 def withdraw(folder: StudyFolder, pseudonym: str) -> Traces:
     """Delete her data, and return what was done. A second call finishes an interrupted one."""
     _check_known(folder, pseudonym)
-    lock = try_lock(folder.path / CONSOLE_LOCK)
     try:
-        if lock is None and any(s.pseudonym == pseudonym and s.stage for s in folder.sessions):
-            raise InputError(f"{folder.path}: {pseudonym} is at work. End the session first.")
-        _wait_for_rig(folder.session_path(pseudonym))
-        traces = Traces(folder, pseudonym)
-        for root in traces.removed:
-            if root.is_symlink() and root.is_dir():
-                raise InputError(f"{root}: this links to another folder. Remove both by hand.")
-        if pseudonym not in (each.participant for each in folder.withdrawals):
-            record(folder.path, Withdrawal(stamp=time.time_ns(), participant=pseudonym))
-        _erase(folder, folder.session_path(pseudonym), traces)
+        with console_lock(folder.path) as held:
+            if not held and any(s.pseudonym == pseudonym and s.stage for s in folder.sessions):
+                raise InputError(f"{folder.path}: {pseudonym} is at work. End the session first.")
+            _wait_for_rig(folder.session_path(pseudonym))
+            traces = Traces(folder, pseudonym)
+            for root in traces.removed:
+                if root.is_symlink() and root.is_dir():
+                    raise InputError(f"{root}: this links to another folder. Remove both by hand.")
+            if pseudonym not in (each.participant for each in folder.withdrawals):
+                record(folder.path, Withdrawal(stamp=time.time_ns(), participant=pseudonym))
+            _erase(folder, folder.session_path(pseudonym), traces)
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}. Mend that and repeat.") from None
-    finally:
-        if lock:
-            lock.release()
     return traces
 
 
