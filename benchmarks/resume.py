@@ -20,9 +20,9 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.topics import Topic
-from tomcom_study.recorder_node import channel
 from tomcom_study.recording.bag_writer import BagWriter, own_files
 from tomcom_study.recording.reader import Recording
+from tomcom_study.recording.serializing import channel
 from tomcom_study.session.console.address import Address, write_address
 from tomcom_study.session.console.wire import Setup
 from tomcom_study.session.protocol.study import study_path

@@ -3,7 +3,7 @@
 from itertools import dropwhile, takewhile
 from pathlib import Path
 
-from tomcom_ros.core.parameters import CHANGEABLE, definitions
+from tomcom_ros.core.parameters import CHANGEABLE, Definition, definitions
 
 ROOT = Path(__file__).resolve().parents[1]
 PLACEHOLDER = (
@@ -30,11 +30,15 @@ def texts() -> dict[Path, str]:
     return {path: "\n".join(lines) + "\n" for path, lines in files.items()}
 
 
+def _range(definition: Definition) -> str:
+    return " to ".join(str(int(n) if n == int(n) else n) for n in definition.limits or ())
+
+
 def example_lines() -> list[str]:
     """Each parameter with its default, commented out so that the task file's value stands."""
     lines = []
     for each in definitions():
-        facts = ", ".join(filter(None, [each.range, each.unit and f"in {each.unit}"]))
+        facts = ", ".join(filter(None, [_range(each), each.unit and f"in {each.unit}"]))
         about = f"# {each.description} {facts and f'({facts})'}".rstrip()
         lines += ["", about, f"# {each.name}: {each.default}"]
     return lines
@@ -42,7 +46,7 @@ def example_lines() -> list[str]:
 
 def table_rows() -> list[str]:
     return [
-        f"| `{each.name}` | {each.default} | {each.unit} | {each.range} "
+        f"| `{each.name}` | {each.default} | {each.unit} | {_range(each)} "
         f"| {'yes' * (each.name in CHANGEABLE)} | {each.description} |"
         for each in definitions()
     ]

@@ -6,7 +6,6 @@
   <maintainer email="maintainers@users.noreply.tomcom.example">Tomcom maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <exec_depend>ament_index_python</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>python3-aiohttp</exec_depend>

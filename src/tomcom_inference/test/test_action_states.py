@@ -12,7 +12,6 @@ from tomcom_inference.action_states.estimator import Estimator
 from tomcom_inference.action_states.features import Features
 from tomcom_inference.action_states.hmm import LOWEST, SIZES, STATES, Hmm
 from tomcom_inference.action_states.model import parse_model
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
@@ -109,7 +108,7 @@ class Run:
     def __init__(self, name):
         self.task = task = load_task(name)
         self.world = World(task, 0)
-        self.maker = EvidenceMaker(task, task.parameters.gaze_width, starting(self.world))
+        self.maker = EvidenceMaker(task, task.parameters.gaze_width, self.world.first_evidence())
         self._tracker = Tracker(task, task.parameters)
         self._estimator = Estimator(task, task.parameters)
         self.start = self._estimate(self.maker.latest)
@@ -192,7 +191,7 @@ def test_an_action_that_is_due_again_is_no_longer_done():
 
 def test_preconditions_are_those_that_she_believes():
     task = load_task("sushi")
-    situation = Tracker(task, task.parameters).update(starting(World(task, 0)))
+    situation = Tracker(task, task.parameters).update(World(task, 0).first_evidence())
     believed = situation.posterior.states.copy()
     pot = [aspect.name for aspect in task.aspects].index("pot")
     believed[:, pot] = task.aspects[pot].values.index("rice")

@@ -3,7 +3,6 @@
 import pytest
 
 from tomcom_inference import Tracker
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_ros.core.records import Press, RobotStatus, ScreenGaze
 from tomcom_tasks import World, load_task
@@ -16,7 +15,7 @@ def belief_in_the_robots_hand(name="bank", looks_at="robot", phase="approach", l
     task = load_task("sushi")
     world = World(task, 0)
     tracker = Tracker(task, task.parameters.changed({"filter": name, "blind_share": 0}))
-    maker = EvidenceMaker(task, 0.06, starting(world))
+    maker = EvidenceMaker(task, 0.06, world.first_evidence())
     tracker.update(maker.latest)
     for stamp in range(TICK, 51 * TICK, TICK):
         status = {"position": (), "orientation": (), "safety": "normal", "ready": True}

@@ -6,7 +6,6 @@ import numpy as np
 import pytest
 
 from tomcom_inference import Tracker
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_ros.core.records import ScreenGaze
 from tomcom_tasks import World, load_task, parse_task
@@ -31,7 +30,7 @@ regions:
 
 
 def after_looking(task, x, y, seconds=1):
-    start = starting(World(task, 0))
+    start = World(task, 0).first_evidence()
     maker = EvidenceMaker(task, task.parameters.gaze_width, start)
     for tenth in range(1, 10 * seconds + 1):
         maker.gaze.add(ScreenGaze(stamp=tenth * 10**8, x=x, y=y))

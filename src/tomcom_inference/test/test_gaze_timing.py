@@ -3,7 +3,6 @@
 import numpy as np
 import pytest
 
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_ros.core.records import HUMAN, ROBOT, Pause, Press, RobotStatus, ScreenGaze
 from tomcom_tasks import World, parse_task
@@ -33,7 +32,7 @@ class Run:
 
     def __init__(self):
         self.world = World(TASK, 0)
-        self.maker = EvidenceMaker(TASK, 0.06, starting(self.world))
+        self.maker = EvidenceMaker(TASK, 0.06, self.world.first_evidence())
 
     def look(self, start, end, every=5, **gaze):
         for stamp in range(start + every, end + 1, every):

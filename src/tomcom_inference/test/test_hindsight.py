@@ -10,7 +10,6 @@ from tiny_tasks import SORTING, Script, eventful, parcel, random_run, track
 
 from tomcom_inference import Tracker, look_back
 from tomcom_inference.belief.unexplained import MOST_ODDS, STARTS, STOPS, unexplained_after
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.filters import FILTERS
 from tomcom_inference.filters.bank.hindsight import Smoother
 from tomcom_ros.core.errors import InputError
@@ -97,7 +96,7 @@ def test_a_press_is_settled_after_the_stated_lag_and_at_most_twice_that(sorting)
 def test_a_task_with_chance_gets_no_hindsight_from_a_bank_that_cannot_follow_it():
     task = load_task("buttons")
     with pytest.raises(InputError, match="cannot follow the task buttons"):
-        list(look_back(task, task.parameters, [starting(World(task, 0))]))
+        list(look_back(task, task.parameters, [World(task, 0).first_evidence()]))
 
 
 def test_the_chance_that_nothing_explains_her_sums_over_every_course():

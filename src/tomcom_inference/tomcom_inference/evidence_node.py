@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from time import monotonic, monotonic_ns
 
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.gaze_timeline import CLOCK_STEP, PATIENCE
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_ros.core import topics
@@ -35,7 +34,7 @@ class EvidenceNode(RunNode):
         if earlier := self._journal.read_new():
             latest = earlier[-1]
         else:
-            latest = starting(World(task, self.settings.seed), self.now())
+            latest = World(task, self.settings.seed).first_evidence(self.now())
             self._publish(latest)
         self._quiet_since = self.now()
         self._maker = EvidenceMaker(task, self.settings.gaze_width, latest)

@@ -9,7 +9,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.filters import FILTERS
 from tomcom_planner.chain import Assistant
@@ -39,7 +38,7 @@ HAPPENINGS = st.tuples(
 
 def evidence_of(task, happenings):
     world, now, hints = World(task, seed=0), 10**18, sorted(possible_hints(task))
-    maker = EvidenceMaker(task, task.parameters.gaze_width, starting(world, now))
+    maker = EvidenceMaker(task, task.parameters.gaze_width, world.first_evidence(now))
     yield maker.latest
     for later, (kind, what) in happenings:
         now += later

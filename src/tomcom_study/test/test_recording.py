@@ -19,9 +19,9 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import ScreenGaze
 from tomcom_ros.node.messages import to_message
-from tomcom_study.recorder_node import channel
 from tomcom_study.recording.bag_writer import FILE_NAME, BagWriter, own_files
 from tomcom_study.recording.reader import Recording
+from tomcom_study.recording.serializing import channel
 
 CHANNELS = [channel("/lab/gaze/screen", topics.GAZE.type_name, topics.GAZE.delivery)]
 GAZE = [ScreenGaze(stamp=i, x=i / 7) for i in range(1, 5)]

@@ -23,10 +23,11 @@ from tomcom_study.analysis.study_results.timeline import write_timeline
 from tomcom_study.recording import steady_time
 from tomcom_study.recording.bag_writer import FILE_NAME, BagWriter
 from tomcom_study.recording.reader import Recording
+from tomcom_study.recording.serializing import serialized
 from tomcom_study.recording.steady_time import StepWatch
 from tomcom_study.replay.source import from_recording, replay
 from tomcom_study.session.rehearsal.trial import rehearse_trial
-from tomcom_study.session.store.bags import _channel, _name, _serialized, write_bag
+from tomcom_study.session.store.bags import _channel, _name, write_bag
 from tomcom_study.session.store.repairs import repair
 from tomcom_tasks import load_task
 
@@ -68,7 +69,7 @@ def foreign(folder, messages, storage="MCAP"):
                 made[topic] = writer.add_connection(
                     about.topic, about.type_name, msgdef=about.definition, rihs01=about.type_hash
                 )
-            writer.write(made[topic], each.stamp, _serialized(topic, each))
+            writer.write(made[topic], each.stamp, serialized(topic, each))
     return folder
 
 
@@ -282,7 +283,7 @@ def test_the_recorder_notes_a_step_exactly(run, messages, whole, tmp_path, monke
         for (topic, true), (_, each) in zip(messages, stepped(messages, at, seconds), strict=True):
             now[:] = true.stamp, each.stamp
             time, ahead = watch.read()
-            bag.write(_name(topic), time, _serialized(topic, each), ahead)
+            bag.write(_name(topic), time, serialized(topic, each), ahead)
     assert stamps(Recording(tmp_path)) == stamps(Recording(run))
     assert stamps(Recording(tmp_path), [topics.GAZE]) == stamps(Recording(run), [topics.GAZE])
     with Reader(tmp_path) as reader:  # so `ros2 bag play` neither stalls nor rushes

@@ -5,11 +5,11 @@ from collections import deque
 
 import pytest
 
-from tomcom_inference.belief.warm_up import starting
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import Decision, Evidence, Pause, Run, ScreenGaze
-from tomcom_study.replay.source import from_action_log, from_recording, replay, with_recorded
+from tomcom_study.replay.numbers import ByNumber
+from tomcom_study.replay.source import from_action_log, from_recording, replay
 from tomcom_study.session.store.bags import write_bag
 from tomcom_tasks import World, load_task
 
@@ -24,7 +24,7 @@ def record(folder, messages):
     """`messages` are gaze, pauses, or the seconds at which an idle tick comes."""
     task = load_task("fetch")
     parameters = task.parameters.changed({"offers": False}).model_dump_json()
-    start, number = starting(World(task, 0)), 0
+    start, number = World(task, 0).first_evidence(), 0
     bag = [(topics.RUN, Run(version="", task=task.text, parameters=parameters))]
     bag.append((topics.EVIDENCE, start))
     for each in messages:
@@ -74,8 +74,8 @@ def test_a_longer_log_takes_no_more_memory_than_its_text(tmp_path):
 
 
 def test_missed_and_repeated_decisions_do_not_shift_the_comparison():
-    pairs = with_recorded(map(decision, range(6)), map(decision, [1, 1, 2, 1, 4]))
-    assert [recorded and recorded.number for _, recorded in pairs] == [None, 1, 2, None, 4, None]
+    found = map(ByNumber(map(decision, [1, 1, 2, 1, 4])).get, range(6))
+    assert [recorded and recorded.number for recorded in found] == [None, 1, 2, None, 4, None]
 
 
 def test_gaze_in_a_pause_is_not_pooled(tmp_path):

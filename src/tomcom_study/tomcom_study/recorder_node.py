@@ -2,16 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import closing
-from functools import cache, partial
+from functools import partial
 from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
-from ament_index_python import get_package_share_directory
 from diagnostic_msgs.msg import DiagnosticArray
 from geometry_msgs.msg import PoseStamped
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
-from rosbags.typesys.store import Typestore
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import MarkerArray
 
@@ -25,8 +22,8 @@ from tomcom_ros.node.process import run_alone
 from tomcom_ros.node.run import JOURNAL_POLL_SECONDS, RunNode
 from tomcom_study.recording.bag_reader import Bag
 from tomcom_study.recording.bag_writer import BagWriter, Channel
-from tomcom_study.recording.reader import decoded
-from tomcom_study.recording.serializing import serialized
+from tomcom_study.recording.reader import NUMBERED, decoded
+from tomcom_study.recording.serializing import channel, serialized
 from tomcom_study.recording.steady_time import StepWatch
 
 # A killed recorder loses at most this much, and a power cut as much again.
@@ -39,27 +36,6 @@ STANDARD = (
     ("robot/tool_pose", PoseStamped, Delivery.STREAM),
     ("markers", MarkerArray, Delivery.EVENT),
 )
-# Replay needs these whole, so gaps are filled from the journals: each with its counter and start.
-NUMBERED: dict[Topic[Any], tuple[str, int]] = {
-    topics.STEPS: ("step", 1),
-    topics.EVIDENCE: ("number", 0),
-    topics.DECISIONS: ("number", 0),
-    topics.USED_BELIEF: ("number", 0),
-}
-
-
-@cache
-def _installed_types() -> Typestore:
-    store = get_typestore(Stores.ROS2_JAZZY)
-    for file in Path(get_package_share_directory("tomcom_msgs"), "msg").glob("*.msg"):
-        store.register(get_types_from_msg(file.read_text(), f"tomcom_msgs/msg/{file.stem}"))
-    return store
-
-
-def channel(topic: str, type_name: str, delivery: Delivery) -> Channel:
-    store = _installed_types()
-    definition, _ = store.generate_msgdef(type_name, ros_version=2)
-    return Channel(topic, type_name, definition, store.hash_rihs01(type_name), delivery)
 
 
 def channels(resolve: Callable[[str], str]) -> list[Channel]:
@@ -82,10 +58,11 @@ class RecorderNode(RunNode):
         self._watch = StepWatch(self.now, earlier.ahead, self._bag.last_time)
         if not self._count(topics.RUN):
             self._write_record(topics.RUN, self.run)
-        for topic, (counter, first) in NUMBERED.items():
+        # Replay needs these whole, so gaps are filled from the journals.
+        for topic, counter in NUMBERED.items():
             write = partial(self._write_record, topic)
             foreign = topic is topics.DECISIONS and not self.settings.planner
-            start = first + self._count(topic)
+            start = self._count(topic) + (topic is topics.STEPS)  # steps count from 1
             self.follow(topic, attrgetter(counter), start, write, skips=foreign)
         hints = earlier.messages((self._names[shown], shown.type_name))
         self._shown = {decoded(file, each, shown, Hint).id for file, each in hints}
@@ -120,7 +97,7 @@ class RecorderNode(RunNode):
         self.create_subscription(kind, name, partial(self._write, name), profile, raw=True)
 
     def _write_record(self, topic: Topic[Any], record: Stamped) -> None:
-        self._write(self._names[topic], serialized(_installed_types(), topic, record))
+        self._write(self._names[topic], serialized(topic, record))
 
     def _write(self, name: str, data: bytes) -> None:
         time, ahead = (self.now(), 0) if self._simulated else self._watch.read()

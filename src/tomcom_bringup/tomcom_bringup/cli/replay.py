@@ -104,7 +104,8 @@ def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
     """There is no display: the person never saw these hints, so they must not count as seen."""
     from tomcom_bringup.runtime.run_nodes import linked_nodes, links_of, make_node
     from tomcom_study.recording.reader import Recording
-    from tomcom_study.replay.source import choice, with_recorded
+    from tomcom_study.replay.numbers import ByNumber
+    from tomcom_study.replay.source import choice
     from tomcom_study.replay.source import replay as decide_again
 
     # Among the recordings, an evaluation would take it for one more participant.
@@ -131,8 +132,9 @@ def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
         graph.spin(lambda: player.finished, inf)
         graph.settle()
     decisions = list(Recording(folder).read(topics.DECISIONS))
-    pairs = [pair for pair in with_recorded(decisions, source.decisions) if pair[1]]
-    differences = sum(choice(each) != choice(recorded or each) for each, recorded in pairs)
+    recorded = ByNumber(source.decisions)
+    pairs = [(each, then) for each in decisions if (then := recorded.get(each.number))]
+    differences = sum(choice(each) != choice(then) for each, then in pairs)
     again = decide_again(source) if differences else ()
     why = Counter(reason.cause for each in again for reason in each.why)
     say(f"Recording, with the beliefs: {folder}")

@@ -16,18 +16,13 @@ STEPS = 4
 USUAL_COMPILATIONS = 45
 
 
-def starting(world: World, stamp: int = 0) -> Evidence:
-    """Evidence number 0."""
-    return Evidence(stamp=stamp, number=0, step=0, state=world.task.decode(world.state))
-
-
 def warm_up(task: Task, parameters: Parameters, update: Callable[[Evidence], object]) -> None:
     """Rehearse a few steps on a filter or assistant that is thrown away afterwards."""
     # More threads would be slower on matrices this small, and would sum in an unforeseen order.
     threadpool_limits(1, "blas")
     world = World(task, parameters.seed)
     task.value(world.state[None])
-    maker = EvidenceMaker(task, parameters.gaze_width, starting(world))
+    maker = EvidenceMaker(task, parameters.gaze_width, world.first_evidence())
     with _CompileProgress() as progress, install_listener("numba:compile", progress):
         for _ in range(STEPS):
             update(maker.latest)

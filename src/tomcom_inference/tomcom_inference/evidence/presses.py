@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence, Press
@@ -15,5 +14,5 @@ def evidence_of(task: Task, parameters: Parameters, presses: Iterable[Press]) ->
     Events come from the parameter `seed`. A press that is not offered raises `InputError`.
     """
     world = World(task, parameters.seed)
-    maker = EvidenceMaker(task, parameters.gaze_width, start := starting(world))
+    maker = EvidenceMaker(task, parameters.gaze_width, start := world.first_evidence())
     return [start, *(maker.step(world.press(press)) for press in presses)]

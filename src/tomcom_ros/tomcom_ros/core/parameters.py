@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
 from pydantic import (
     BaseModel,
@@ -30,13 +30,20 @@ _HABIT = re.compile(r"([^=]+)=\s*([-+]?(?:\d{1,6}(?:\.\d*)?|\.\d+)(?:[eE][-+]?0?
 _OWN_HABITS = "task"
 
 
-def _number(low: float, high: float, description: str, unit: str = "") -> Any:
-    return Field(ge=low, le=high, description=description, json_schema_extra={"unit": unit})
+def _field(default: object, description: str) -> Any:
+    return Field(default, description=description)
+
+
+def _number(default: float, limits: tuple[float, float], description: str, unit: str = "") -> Any:
+    low, high = limits
+    return Field(
+        default, ge=low, le=high, description=description, json_schema_extra={"unit": unit}
+    )
 
 
 def _file(description: str) -> Any:
     """Users name a file, and the parameter holds its text, so that a recording needs no other."""
-    return Field(description=description, json_schema_extra={"file": True})
+    return Field("", description=description, json_schema_extra={"file": True})
 
 
 class Parameters(BaseModel):
@@ -44,194 +51,151 @@ class Parameters(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
-    seed: Annotated[int, _number(0, 2**63 - 1, "All random numbers derive from it.")] = 0
+    seed: int = _number(0, (0, 2**63 - 1), "All random numbers derive from it.")
 
     # The model of the person
-    rationality: Annotated[
-        float, _number(0, 1000, "Inverse temperature of her choice.", "1/reward")
-    ] = 3.0
-    lapse: Annotated[float, _number(0, 1, "Chance of a press that ignores her belief.")] = 0.02
-    habits: Annotated[
-        str, Field(description="Weights of habits, such as turn_back=-2,straight_on=1.")
-    ] = _OWN_HABITS
-    dawdle: Annotated[
-        float, _number(0, 1, "Chance that she lets an idle tick pass whatever she believes.")
-    ] = 0.3
-    stall_seconds: Annotated[
-        float, _number(0, 600, "A pause this long counts as waiting at each tick; 0 is never.", "s")
-    ] = 15.0
-    person_depth: Annotated[int, _number(1, 2, "Actions that she looks ahead.")] = 1
-    person_values: Annotated[
-        Literal["search", "solver"],
-        Field(description="She values actions by a search to person_depth, or by the solver."),
-    ] = "search"
-    notice: Annotated[
-        float, _number(0, 1, "Chance that she notices a robot move without looking at it.")
-    ] = 0.7
-    heed_outcome: Annotated[
-        float, _number(0, 1, "Chance that she gives up a belief that her own press has refuted.")
-    ] = 0.99
-    gaze_width: Annotated[
-        float, _number(0.001, 1, "How far beside a region gaze still counts.", "screen widths")
-    ] = 0.06
-    gaze_rate: Annotated[
-        float, _number(0, 1000, "Rate at which a look at a region reveals it.", "1/s")
-    ] = 3.655
-    blind_share: Annotated[
-        float, _number(0, 1, "Share of the time without gaze data that counts for each region.")
-    ] = 0.1
-    awareness_limit: Annotated[
-        float, _number(0, 1e6, "Expected loss up to which she counts as aware.", "reward")
-    ] = 1.0
+    rationality: float = _number(3.0, (0, 1000), "Inverse temperature of her choice.", "1/reward")
+    lapse: float = _number(0.02, (0, 1), "Chance of a press that ignores her belief.")
+    habits: str = _field(_OWN_HABITS, "Weights of habits, such as turn_back=-2,straight_on=1.")
+    dawdle: float = _number(
+        0.3, (0, 1), "Chance that she lets an idle tick pass whatever she believes."
+    )
+    stall_seconds: float = _number(
+        15.0, (0, 600), "A pause this long counts as waiting at each tick; 0 is never.", "s"
+    )
+    person_depth: int = _number(1, (1, 2), "Actions that she looks ahead.")
+    person_values: Literal["search", "solver"] = _field(
+        "search", "She values actions by a search to person_depth, or by the solver."
+    )
+    notice: float = _number(
+        0.7, (0, 1), "Chance that she notices a robot move without looking at it."
+    )
+    heed_outcome: float = _number(
+        0.99, (0, 1), "Chance that she gives up a belief that her own press has refuted."
+    )
+    gaze_width: float = _number(
+        0.06, (0.001, 1), "How far beside a region gaze still counts.", "screen widths"
+    )
+    gaze_rate: float = _number(
+        3.655, (0, 1000), "Rate at which a look at a region reveals it.", "1/s"
+    )
+    blind_share: float = _number(
+        0.1, (0, 1), "Share of the time without gaze data that counts for each region."
+    )
+    awareness_limit: float = _number(
+        1.0, (0, 1e6), "Expected loss up to which she counts as aware.", "reward"
+    )
 
     # The filter
-    filter: Annotated[
-        str, Field(description="bank, linearised, particle, dirichlet, or a plug-in.")
-    ] = "bank"
-    hypotheses: Annotated[int, _number(1, 100_000, "Most hypotheses that the bank keeps.")] = 256
-    states: Annotated[int, _number(1, 10_000, "Most world states that score a belief.")] = 256
-    samples: Annotated[int, _number(1, 1000, "Beliefs that the planner weighs.")] = 30
-    particles: Annotated[
-        int, _number(2, 100_000, "Beliefs in the particle and Dirichlet filters.")
-    ] = 1000
-    precision: Annotated[
-        float, _number(1, 1e9, "Dirichlet precision of her updating in those two filters.")
-    ] = 200.0
-    process_noise: Annotated[
-        float, _number(0, 100, "Variance that the linearised filter adds to a logit per action.")
-    ] = 0.09
-    rationality_spread: Annotated[
-        float,
-        _number(1, 100, "The bank also tries the rationality divided and multiplied by this."),
-    ] = 2.5
-    inattentive: Annotated[
-        float, _number(0, 1, "The bank's prior chance that she misses many or most hints.")
-    ] = 0.15
-    unlisted: Annotated[
-        float, _number(0, 0.99, "The bank's prior chance of a false belief that the task omits.")
-    ] = 0.05
-    stray: Annotated[
-        float, _number(0, 1, "Share of her choices that such a belief leads astray.")
-    ] = 0.2
-    unexplained_limit: Annotated[
-        float, _number(0, 1, "Chance that no belief fits, above which tomcom says so.")
-    ] = 0.9
-    hindsight: Annotated[
-        int, _number(1, 1000, "Later evidences that are awaited before an error's cause is named.")
-    ] = 20
+    filter: str = _field("bank", "bank, linearised, particle, dirichlet, or a plug-in.")
+    hypotheses: int = _number(256, (1, 100_000), "Most hypotheses that the bank keeps.")
+    states: int = _number(256, (1, 10_000), "Most world states that score a belief.")
+    samples: int = _number(30, (1, 1000), "Beliefs that the planner weighs.")
+    particles: int = _number(1000, (2, 100_000), "Beliefs in the particle and Dirichlet filters.")
+    precision: float = _number(
+        200.0, (1, 1e9), "Dirichlet precision of her updating in those two filters."
+    )
+    process_noise: float = _number(
+        0.09, (0, 100), "Variance that the linearised filter adds to a logit per action."
+    )
+    rationality_spread: float = _number(
+        2.5, (1, 100), "The bank also tries the rationality divided and multiplied by this."
+    )
+    inattentive: float = _number(
+        0.15, (0, 1), "The bank's prior chance that she misses many or most hints."
+    )
+    unlisted: float = _number(
+        0.05, (0, 0.99), "The bank's prior chance of a false belief that the task omits."
+    )
+    stray: float = _number(0.2, (0, 1), "Share of her choices that such a belief leads astray.")
+    unexplained_limit: float = _number(
+        0.9, (0, 1), "Chance that no belief fits, above which tomcom says so."
+    )
+    hindsight: int = _number(
+        20, (1, 1000), "Later evidences that are awaited before an error's cause is named."
+    )
 
     # The policy
-    policy: Annotated[
-        str, Field(description="tomcom, threshold, deviation, learned, none, oracle, or a plug-in.")
-    ] = "tomcom"
-    speaker: Annotated[
-        Literal["policy", "wizard", "nobody"],
-        Field(description="Whose hints pass the gate. The policy decides in any case."),
-    ] = "policy"
-    plugin_seconds: Annotated[
-        float, _number(0.01, 3600, "A plug-in that takes longer to answer counts as hung.", "s")
-    ] = 2.0
-    hint_cost: Annotated[
-        float,
-        _number(0, 1e6, "Cost of a plain hint; a task's hints cost multiples of it.", "reward"),
-    ] = 1.5
-    hint_control: Annotated[
-        bool, Field(description="The participant's screen lets her set hint_cost.")
-    ] = False
-    hint_log: Annotated[
-        int, _number(0, 10, "Past hints that stay on the participant's screen; 0 is no log.")
-    ] = 0
-    hint_gap: Annotated[
-        float, _number(0, 3600, "Least time from one hint to the next, whoever sends it.", "s")
-    ] = 0.0
-    hint_repeats: Annotated[
-        int, _number(0, 1000, "Most hints about the same thing in a run; 0 is no limit.")
-    ] = 0
-    say_unexplained: Annotated[
-        bool, Field(description="Tell her too when no belief explains what she does.")
-    ] = False
-    planner_depth: Annotated[int, _number(1, 2, "Actions that the planner looks ahead.")] = 2
-    leaf: Annotated[
-        Literal["debt", "published"],
-        Field(description="debt charges for the false beliefs that remain; published does not."),
-    ] = "debt"
-    debt: Annotated[
-        float, _number(0, 1e6, "Later loss expected from one false belief.", "reward")
-    ] = 4.0
-    threshold: Annotated[
-        float, _number(0, 1, "The threshold policy speaks below this belief in the truth.")
-    ] = 0.4
-    deviation: Annotated[
-        Literal["dictate", "warn", "everything"],
-        Field(
-            description="After an error the deviation policy may dictate, warn or tell everything."
-        ),
-    ] = "dictate"
-    dictations: Annotated[
-        int, _number(1, 100, "Actions that the deviation policy dictates after an error.")
-    ] = 1
+    policy: str = _field(
+        "tomcom", "tomcom, threshold, deviation, learned, none, oracle, or a plug-in."
+    )
+    speaker: Literal["policy", "wizard", "nobody"] = _field(
+        "policy", "Whose hints pass the gate. The policy decides in any case."
+    )
+    plugin_seconds: float = _number(
+        2.0, (0.01, 3600), "A plug-in that takes longer to answer counts as hung.", "s"
+    )
+    hint_cost: float = _number(
+        1.5, (0, 1e6), "Cost of a plain hint; a task's hints cost multiples of it.", "reward"
+    )
+    hint_control: bool = _field(False, "The participant's screen lets her set hint_cost.")
+    hint_log: int = _number(
+        0, (0, 10), "Past hints that stay on the participant's screen; 0 is no log."
+    )
+    hint_gap: float = _number(
+        0.0, (0, 3600), "Least time from one hint to the next, whoever sends it.", "s"
+    )
+    hint_repeats: int = _number(
+        0, (0, 1000), "Most hints about the same thing in a run; 0 is no limit."
+    )
+    say_unexplained: bool = _field(False, "Tell her too when no belief explains what she does.")
+    planner_depth: int = _number(2, (1, 2), "Actions that the planner looks ahead.")
+    leaf: Literal["debt", "published"] = _field(
+        "debt", "debt charges for the false beliefs that remain; published does not."
+    )
+    debt: float = _number(4.0, (0, 1e6), "Later loss expected from one false belief.", "reward")
+    threshold: float = _number(
+        0.4, (0, 1), "The threshold policy speaks below this belief in the truth."
+    )
+    deviation: Literal["dictate", "warn", "everything"] = _field(
+        "dictate", "After an error the deviation policy may dictate, warn or tell everything."
+    )
+    dictations: int = _number(
+        1, (1, 100), "Actions that the deviation policy dictates after an error."
+    )
 
     # The learned policy
-    learned_table: Annotated[
-        str, _file("A file from `tomcom train`. One for sushi comes with tomcom.")
-    ] = ""
-    learning_rate: Annotated[
-        float, _number(0, 1, "Above 0, the learned policy goes on learning during a run.")
-    ] = 0.0
-    exploration: Annotated[
-        float, _number(0, 1, "Chance of a random choice while it goes on learning.")
-    ] = 0.001
+    learned_table: str = _file("A file from `tomcom train`. One for sushi comes with tomcom.")
+    learning_rate: float = _number(
+        0.0, (0, 1), "Above 0, the learned policy goes on learning during a run."
+    )
+    exploration: float = _number(
+        0.001, (0, 1), "Chance of a random choice while it goes on learning."
+    )
 
     # The arm's reach
-    legible: Annotated[
-        bool, Field(description="Bend a reach that she watches, if that makes its goal clearer.")
-    ] = False
-    legible_gain: Annotated[
-        float, _number(0, 1, "Least that a bend must add to her chance of naming the goal.")
-    ] = 0.1
-    legible_seconds: Annotated[
-        float, _number(0, 5, "Most time that a bend may add to a reach.", "s")
-    ] = 0.6
-    arm_view: Annotated[
-        float, _number(0.05, 2, "She sees the tool this far from the board that she looks at.", "m")
-    ] = 0.3
+    legible: bool = _field(False, "Bend a reach that she watches, if that makes its goal clearer.")
+    legible_gain: float = _number(
+        0.1, (0, 1), "Least that a bend must add to her chance of naming the goal."
+    )
+    legible_seconds: float = _number(0.6, (0, 5), "Most time that a bend may add to a reach.", "s")
+    arm_view: float = _number(
+        0.3, (0.05, 2), "She sees the tool this far from the board that she looks at.", "m"
+    )
 
     # Offers of help
-    offers: Annotated[
-        bool, Field(description="Offer help when she is stuck, whatever policy and speaker are.")
-    ] = False
-    offer_policy: Annotated[
-        Literal["states", "features", "always"],
-        Field(description="Plan on action states or on raw features, or offer in each pause."),
-    ] = "states"
-    offer_model: Annotated[
-        str, _file("A file with the matrices of the action states, and the rewards of offers.")
-    ] = ""
-    offer_seconds: Annotated[
-        float, _number(0.05, 600, "Time that an offer waits for her answer.", "s")
-    ] = 10.0
+    offers: bool = _field(False, "Offer help when she is stuck, whatever policy and speaker are.")
+    offer_policy: Literal["states", "features", "always"] = _field(
+        "states", "Plan on action states or on raw features, or offer in each pause."
+    )
+    offer_model: str = _file(
+        "A file with the matrices of the action states, and the rewards of offers."
+    )
+    offer_seconds: float = _number(
+        10.0, (0.05, 600), "Time that an offer waits for her answer.", "s"
+    )
 
     # The nodes of a live run
-    inference: Annotated[
-        bool, Field(description="false leaves the topic belief to a node of your own.")
-    ] = True
-    planner: Annotated[
-        bool, Field(description="false leaves the topic hints/requests to a node of your own.")
-    ] = True
+    inference: bool = _field(True, "false leaves the topic belief to a node of your own.")
+    planner: bool = _field(True, "false leaves the topic hints/requests to a node of your own.")
 
     # Timing of a live run
-    idle_seconds: Annotated[
-        float, _number(0.05, 600, "Time without a step before an idle tick.", "s")
-    ] = 3.0
-    hint_seconds: Annotated[
-        float, _number(0.05, 600, "Time that a hint stays on the screen.", "s")
-    ] = 5.0
-    robot_seconds: Annotated[
-        float, _number(0, 600, "Time that the robot takes for a move.", "s")
-    ] = 2.5
-    person_seconds: Annotated[
-        float, _number(0.02, 600, "Time that a simulated person takes for a turn.", "s")
-    ] = 2.0
+    idle_seconds: float = _number(3.0, (0.05, 600), "Time without a step before an idle tick.", "s")
+    hint_seconds: float = _number(5.0, (0.05, 600), "Time that a hint stays on the screen.", "s")
+    robot_seconds: float = _number(2.5, (0, 600), "Time that the robot takes for a move.", "s")
+    person_seconds: float = _number(
+        2.0, (0.02, 600), "Time that a simulated person takes for a turn.", "s"
+    )
 
     @property
     def habit_weights(self) -> dict[str, float]:
@@ -292,14 +256,6 @@ class Definition:
     description: str
     unit: str
     limits: tuple[float, float] | None
-
-    @property
-    def range(self) -> str:
-        return " to ".join(map(_plain, self.limits or ()))
-
-
-def _plain(number: float) -> str:
-    return str(int(number) if number == int(number) else number)
 
 
 def definitions() -> list[Definition]:

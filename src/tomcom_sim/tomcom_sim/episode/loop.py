@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import accumulate
 from math import isnan
 
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.filters import FilterMaker
 from tomcom_planner.chain import Chain
@@ -63,7 +62,7 @@ class Episode:
             )
         else:
             self._chain = Chain(task, parameters, record, make_filter=make_filter)
-        self._maker = EvidenceMaker(task, parameters.gaze_width, starting(self._world))
+        self._maker = EvidenceMaker(task, parameters.gaze_width, self._world.first_evidence())
         self._takeover = ""
         self._now = 0
         self._causes = causes = Causes(hers, person)

@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
-from tomcom_inference.belief.warm_up import starting
 from tomcom_planner.chain import Chain, warm_up_assistant
 from tomcom_planner.planner import ORACLE, POLICIES
 from tomcom_ros.core.errors import InputError
@@ -80,7 +79,7 @@ class Playback:
             task = parse_task(run.task, "The bag's task")
             recorded = recorded_parameters(run, "The bag")
             parameters = replay_parameters(recorded, self._changes)
-            self._start = starting(World(task, recorded.seed), run.stamp)
+            self._start = World(task, recorded.seed).first_evidence(run.stamp)
             warm_up_assistant(task, parameters)
             self._chain = Chain(task, parameters, self._published.__setitem__)
             self._infers = parameters.inference

@@ -9,10 +9,9 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Generic
 
 from tomcom_inference import Situation
-from tomcom_inference.belief.warm_up import starting
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_planner.chain import Chain
 from tomcom_planner.planner import request_id
@@ -32,8 +31,6 @@ from tomcom_tasks import Task, World, parse_task
 
 # Further ticks in one pause tell nothing new, and a log may hold a pause of days.
 MAX_IDLE_TICKS = 20
-
-Numbered = TypeVar("Numbered", Evidence, Decision)
 
 
 @dataclass(frozen=True)
@@ -102,14 +99,6 @@ def replay(source: Source) -> Iterator[Replayed]:
         yield replayed
 
 
-def with_recorded(
-    numbered: Iterable[Numbered], decisions: Iterable[Decision]
-) -> Iterator[tuple[Numbered, Decision | None]]:
-    """Each with the decision of the same number, which `ros2 bag record` may have missed."""
-    recorded = ByNumber(decisions)
-    return ((each, recorded.get(each.number)) for each in numbered)
-
-
 def from_recording(
     path: Path | Recording,
     changes: Mapping[str, object] | None = None,
@@ -133,7 +122,7 @@ def from_recording(
     lacks = list(gaps.describe(recording, found, cut))
     hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
     steps: Iterable[Step] = _Stream(partial(recording.read, topics.STEPS))
-    start = starting(World(own, recorded.seed), run.stamp)
+    start = World(own, recorded.seed).first_evidence(run.stamp)
     if found.last is None:
         if not _are_whole(steps, 1):
             raise InputError(
@@ -158,7 +147,8 @@ def from_recording(
         steps = _Stream(lambda: gaps.steps_of(followed(recording.read), own, recorded.seed, pauses))
     decisions = _Stream(partial(recording.read, topics.DECISIONS))
     if recording.bag.cut or not hints:
-        pairs = with_recorded(followed(recording.read), decisions)
+        decided = ByNumber(decisions)
+        pairs = ((each, decided.get(each.number)) for each in followed(recording.read))
         rebuilt = list(gaps.unrecorded_hints(hints, pairs, own, recorded))
         if rebuilt or not recording.has(topics.HINTS_SHOWN):
             hints += rebuilt
@@ -244,7 +234,7 @@ def _evidence_of(
     hints: Iterable[Hint] = (),
 ) -> Iterator[Evidence]:
     world = World(task, parameters.seed)
-    maker = EvidenceMaker(task, parameters.gaze_width, starting(world, start))
+    maker = EvidenceMaker(task, parameters.gaze_width, world.first_evidence(start))
     period, unseen = round(parameters.idle_seconds * NANOSECONDS), deque(hints)
 
     def show_until(stamp: int) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
-from tomcom_ros.core.records import HUMAN, ROBOT, Pause, Press, Step, TaskState
+from tomcom_ros.core.records import HUMAN, ROBOT, Evidence, Pause, Press, Step, TaskState
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.rules import apply, match_all
@@ -69,6 +69,10 @@ class World:
             source=press.source,
             sequence=press.sequence,
         )
+
+    def first_evidence(self, stamp: int = 0) -> Evidence:
+        """Evidence number 0. Ask before the first press."""
+        return Evidence(stamp=stamp, number=0, step=0, state=self.task.decode(self.state))
 
     def describe(self, stamp: int) -> TaskState:
         return TaskState(

@@ -97,7 +97,6 @@ def _locating(task: Task, source: str) -> Iterator[None]:
 
 def _step_ms(task: Task, parameters: Parameters) -> list[float]:
     """The CPU times of filter and policy on each evidence of a best run."""
-    from tomcom_inference.belief.warm_up import starting
     from tomcom_inference.evidence.maker import EvidenceMaker
     from tomcom_planner import Assistant
     from tomcom_planner.chain import warm_up_assistant
@@ -108,7 +107,7 @@ def _step_ms(task: Task, parameters: Parameters) -> list[float]:
     if parameters.policy == ORACLE:
         parameters = parameters.changed({"policy": "none"})
     warm_up_assistant(task, parameters)
-    assistant, start = Assistant(task, parameters), starting(World(task, parameters.seed))
+    assistant, start = Assistant(task, parameters), World(task, parameters.seed).first_evidence()
     maker = EvidenceMaker(task, parameters.gaze_width, start)
     times = []
     for evidence in [start, *map(maker.step, best_run(task, parameters.seed, TIMED_STEPS))]:

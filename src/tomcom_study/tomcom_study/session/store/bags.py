@@ -10,8 +10,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.records import Stamped
 from tomcom_ros.core.topics import Topic
 from tomcom_study.recording.bag_writer import BagWriter, Channel
-from tomcom_study.recording.reader import own_types
-from tomcom_study.recording.serializing import serialized
+from tomcom_study.recording.serializing import channel, serialized
 
 Message = tuple[Topic[Any], Stamped]
 
@@ -22,9 +21,7 @@ def _name(topic: Topic[Any]) -> str:
 
 @cache
 def _channel(topic: Topic[Any]) -> Channel:
-    store, kind = own_types(), topic.type_name
-    definition, _ = store.generate_msgdef(kind, ros_version=2)
-    return Channel(_name(topic), kind, definition, store.hash_rihs01(kind), topic.delivery)
+    return channel(_name(topic), topic.type_name, topic.delivery)
 
 
 def write_bag(
@@ -33,8 +30,6 @@ def write_bag(
     """Add to the bag in a folder, or make it. `ahead` is as in `BagWriter.write`."""
     with closing(BagWriter(folder, list(map(_channel, topics.ALL)))) as bag:
         for topic, record in messages:
-            bag.write(
-                _name(topic), record.stamp - ahead, serialized(own_types(), topic, record), ahead
-            )
+            bag.write(_name(topic), record.stamp - ahead, serialized(topic, record), ahead)
         if cut:
             bag.mark_as_cut()
