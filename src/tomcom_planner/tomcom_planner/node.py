@@ -8,7 +8,7 @@ from tomcom_inference import Situation
 from tomcom_planner.belief_node import BeliefListener
 from tomcom_planner.chain import warm_up_assistant
 from tomcom_planner.planner import Planner
-from tomcom_planner.policies.guarded import silence
+from tomcom_planner.policies.interface import silence
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.parameters import Parameters

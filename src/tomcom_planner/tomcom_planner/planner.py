@@ -8,8 +8,8 @@ from tomcom_planner.gate.foresight import Foresight
 from tomcom_planner.gate.hints import make_hint
 from tomcom_planner.offers.helper import Helper
 from tomcom_planner.policies.baselines import Deviation, Silent, Threshold
-from tomcom_planner.policies.guarded import GuardedPolicy, silence
-from tomcom_planner.policies.interface import HintPolicy
+from tomcom_planner.policies.guarded import GuardedPolicy
+from tomcom_planner.policies.interface import HintPolicy, silence
 from tomcom_planner.policies.learning.policy import Learned
 from tomcom_planner.policies.learning.task_table import LEARNED
 from tomcom_planner.policies.lookahead.policy import Lookahead

@@ -105,10 +105,8 @@ class FeatureMaker:
         self._tracked = tracked or (self._tracked and evidence.actor != HUMAN)
         own = self._regions @ attention
         other = attention.sum() - own + evidence.away + evidence.blind * self._tracked
-        return np.select(
-            [own >= RELATED_SHARE * seconds, other >= UNRELATED_SHARE * seconds],
-            [RELATED, UNRELATED],
-        )
+        related, unrelated = own >= RELATED_SHARE * seconds, other >= UNRELATED_SHARE * seconds
+        return np.select([related, unrelated], [RELATED, UNRELATED], IDLE)
 
     def _visible(self, situation: Situation, due: list[int]) -> Bools:
         """An action's effects show from when it is done until they are undone or due again."""

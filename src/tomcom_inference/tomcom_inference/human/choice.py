@@ -24,11 +24,8 @@ def action_chances(rule: ChoiceRule, terms: Floats, offered: Bools, habit: Float
     actions = np.flatnonzero(offered).view(np.uint64)
     # Beliefs run along the inner axis, so that the loops are vectorised.
     count = len(terms)
-    odds, highest, totals = (
-        np.zeros((len(actions), count)),
-        np.full(count, -np.inf),
-        np.zeros(count),
-    )
+    odds = np.zeros((len(actions), count))
+    highest, totals = np.full(count, -np.inf), np.zeros(count)
     for n, a in enumerate(actions):
         for y in range(percepts):
             first = np.uint64((np.int64(a) * percepts + y) * second_actions)
@@ -50,10 +47,8 @@ def action_chances(rule: ChoiceRule, terms: Floats, offered: Bools, habit: Float
             totals[i] += power
     chances = np.zeros((count, len(offered)))
     for i in range(count):
-        scale, lapsed = (
-            (1.0 - lapse) / totals[i] if len(actions) else 0.0,
-            lapse / max(len(actions), 1),
-        )
+        scale = (1.0 - lapse) / totals[i] if len(actions) else 0.0
+        lapsed = lapse / max(len(actions), 1)
         for n in range(len(actions)):
             chances[i, actions[n]] = scale * odds[n, i] + lapsed
     return chances

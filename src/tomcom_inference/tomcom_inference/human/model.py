@@ -26,24 +26,20 @@ class HumanModel:
         self.task = task
         self.parameters = parameters
         self.action_count = len(task.actions_of(HUMAN))
-        reliability = np.clip([sense.reliability for sense in task.senses], FLOOR, 1 - FLOOR)
         # [sense]: the chance of the right reading, and of each wrong one.
-        self.right_reading = reliability
-        self.wrong_reading = (1 - reliability) / np.array(
-            [sense.readings - 1 for sense in task.senses]
-        )
+        self.right_reading = np.clip([s.reliability for s in task.senses], FLOOR, 1 - FLOOR)
+        others = np.array([sense.readings - 1 for sense in task.senses])
+        self.wrong_reading = (1 - self.right_reading) / others
         self._plans = solved_values(task) if parameters.person_values == "solver" else None
         deep = parameters.person_depth == 2 and not self._plans
         self._percepts = self._all_percepts() if deep else None
-        self.rule = ChoiceRule(
-            parameters.rationality,
-            parameters.lapse,
-            percepts=1 if self._percepts is None else len(self._percepts),
-            second_actions=1 if self._percepts is None else self.action_count,
-        )
         self.terms_are_q = not deep and not self._plans
-        if self._plans:  # whole plans take the place of second actions
-            self.rule = self.rule._replace(second_actions=self._plans(task.start[None]).shape[-1])
+        percepts, second_actions = 1, 1
+        if self._percepts is not None:
+            percepts, second_actions = len(self._percepts), self.action_count
+        elif self._plans:  # whole plans take the place of second actions
+            second_actions = self._plans(task.start[None]).shape[-1]
+        self.rule = ChoiceRule(parameters.rationality, parameters.lapse, percepts, second_actions)
         # [previous action, next action]: logits. The last row is zeros, for the index NOTHING.
         habits = task.habit_logits(parameters.habit_weights)
         self.habits = np.vstack([habits, np.zeros(self.action_count)])
@@ -59,9 +55,8 @@ class HumanModel:
 
     def percept_chance(self, readings: Ints, percepts: Ints) -> Floats:
         """p(percepts | the true readings). Both are [..., sense], and they broadcast."""
-        return np.asarray(
-            np.where(readings == percepts, self.right_reading, self.wrong_reading).prod(axis=-1)
-        )
+        by_sense = np.where(readings == percepts, self.right_reading, self.wrong_reading)
+        return np.asarray(by_sense.prod(axis=-1))
 
     def terms(self, states: States) -> Floats:
         """[state, (action, percept, second action)], whose average gives any belief's values.
@@ -127,12 +122,10 @@ class HumanModel:
         shape = (self.action_count, *self.rule[2:])
         best = expected.reshape(shape).argmax(axis=-1)[None, ..., None]
         values = np.take_along_axis(terms.reshape(-1, *shape), best, axis=-1).sum(axis=(2, 3))
-        no_lapse = self.rule._replace(lapse=0.0)
-        softmax = action_chances(
-            no_lapse, expected[None], self.offered(seen.before), self.habits[seen.previous]
-        )
-        by_value = -softmax[0, seen.choice] * softmax[0]
-        by_value[seen.choice] += softmax[0, seen.choice]
+        offered, habit = self.offered(seen.before), self.habits[seen.previous]
+        (softmax,) = action_chances(self.rule._replace(lapse=0.0), expected[None], offered, habit)
+        by_value = -softmax[seen.choice] * softmax
+        by_value[seen.choice] += softmax[seen.choice]
         by_value *= self.rule.rationality * (1 - self.rule.lapse) * (1 - self.dawdle(seen))
         by_state = share * ((values - share @ values) @ by_value) / likelihood
         entries = (self.task.offsets[:-1] + states).ravel()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from tomcom_inference import Situation
 from tomcom_planner.gate.hints import make_hint, possible_hints
 from tomcom_planner.gate.limits import Limits
-from tomcom_planner.policies.baselines import SILENT_OPTION
+from tomcom_planner.policies.interface import SILENT_OPTION
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import NEXT_ACTION, OFFER, SILENCE, Decision, Hint
 from tomcom_tasks.model.arrays import TIE

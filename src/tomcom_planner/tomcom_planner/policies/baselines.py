@@ -3,25 +3,17 @@
 from tomcom_inference import Situation
 from tomcom_inference.filters.interface import NOTHING
 from tomcom_planner.policies import wording
+from tomcom_planner.policies.interface import SILENT_OPTION, silence
 from tomcom_planner.policies.options import options as options_of
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import (
-    EVERYTHING,
-    HUMAN,
-    NEXT_ACTION,
-    SILENCE,
-    WARNING,
-    Decision,
-    Option,
-)
+from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, WARNING, Decision, Option
 
-SILENT_OPTION = Option(name=SILENCE, value=0.0)
 NO_ERROR = "There is no error to follow up."
 
 
 class Silent:
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
-        return Decision(options=(SILENT_OPTION,), reason="This policy never hints.")
+        return silence("This policy never hints.")
 
 
 class Threshold:

@@ -7,17 +7,12 @@ from numbers import Real
 
 from tomcom_inference import Situation
 from tomcom_planner.gate.hints import possible_hints
-from tomcom_planner.policies.baselines import SILENT_OPTION
-from tomcom_planner.policies.interface import HintPolicy
+from tomcom_planner.policies.interface import SILENT_OPTION, HintPolicy, silence
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import OFFER, Decision, Option
 from tomcom_ros.plugins.guard import Guard
 from tomcom_ros.plugins.registry import NonsenseError, printable
 from tomcom_tasks.model.task import Task
-
-
-def silence(reason: str) -> Decision:
-    return Decision(options=(SILENT_OPTION,), reason=reason)
 
 
 class GuardedPolicy:

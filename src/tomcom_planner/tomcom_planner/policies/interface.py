@@ -4,7 +4,13 @@ from typing import Protocol
 
 from tomcom_inference import Situation
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import Decision
+from tomcom_ros.core.records import SILENCE, Decision, Option
+
+SILENT_OPTION = Option(name=SILENCE, value=0.0)
+
+
+def silence(reason: str) -> Decision:
+    return Decision(options=(SILENT_OPTION,), reason=reason)
 
 
 class HintPolicy(Protocol):

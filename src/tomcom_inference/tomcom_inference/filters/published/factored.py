@@ -49,12 +49,16 @@ class Factored:
 
     def normalise(self, beliefs: Floats, truth: States) -> Floats:
         """Each aspect normalised and floored, with the known aspects at their true values."""
-        batch = np.ascontiguousarray(beliefs).reshape(-1, beliefs.shape[-1])
-        return _normalise(batch, self.offsets, self.task.known, truth, FLOOR).reshape(beliefs.shape)
+        by_entry = beliefs.reshape(-1, beliefs.shape[-1]).T.copy()
+        _normalise(by_entry, self.offsets, self.task.known, truth, FLOOR)
+        return by_entry.T.copy().reshape(beliefs.shape)
 
     def scaled(self, belief: Floats, entries: Ints, factors: Floats, truth: States) -> Floats:
         """[row]: the belief, normalised after some entries were multiplied by that row."""
-        return _scaled(belief, entries, factors, self.offsets, self.task.known, truth, FLOOR)
+        by_entry = np.repeat(belief[:, None], len(factors), axis=1)
+        by_entry[entries] *= factors.T
+        _normalise(by_entry, self.offsets, self.task.known, truth, FLOOR)
+        return by_entry.T
 
     def look_likelihood(self, look: Disclosure, truth: States) -> Floats:
         """[entry]: p [the value is true] + (1 - p) / n, for a look with the chance p."""
@@ -68,9 +72,7 @@ class Factored:
             self._outcomes, news = self._outcomes.after(seen, aspects)
             factors = np.ones(self.offsets[-1])
             for j, false in news.items():
-                factors[self.offsets[j] + np.flatnonzero(false)] = (
-                    FLOOR**2
-                )  # outweighs a belief on the floor
+                factors[self.offsets[j] + np.flatnonzero(false)] = FLOOR**2  # far below the floor
             if (factors < 1).any():
                 heeded = self.normalise(beliefs * factors, seen.before)
                 return self._outcomes.heed * heeded + (1 - self._outcomes.heed) * beliefs
@@ -91,49 +93,19 @@ class Factored:
             weights = np.where(rules.result[first:last] == reading, right, wrong)
             yield Update(rules, int(first), weights, float(wrong if reading else right))
 
-    def shares_on_states(
-        self, beliefs: Floats, mean: Floats, truth: States
-    ) -> tuple[Floats, States]:
+    def shares(self, beliefs: Floats, mean: Floats, truth: States) -> tuple[Floats, States]:
         """[belief, state] shares, on the states that are likely under `mean`."""
         states, free = likely_states(self.task, mean, truth, self.model.parameters.states)
         return state_shares(np.ascontiguousarray(beliefs), self.offsets, states, free), states
 
     def posterior(self, samples: Floats, mean: Floats, truth: States, surprise: float) -> Posterior:
-        shares, states = self.shares_on_states(samples, mean, truth)
+        shares, states = self.shares(samples, mean, truth)
         return Posterior(np.full(len(samples), 1 / len(samples)), shares, states, mean, surprise)
 
 
 @compiled
-def _normalise(beliefs: Floats, offsets: Ints, known: Bools, truth: States, floor: float) -> Floats:
-    # Beliefs run along the inner axis, so that the loops are vectorised.
-    return _normalise_in_place(beliefs.T.copy(), offsets, known, truth, floor).T.copy()
-
-
-@compiled
-def _scaled(
-    belief: Floats,
-    entries: Ints,
-    factors: Floats,
-    offsets: Ints,
-    known: Bools,
-    truth: States,
-    floor: float,
-) -> Floats:
-    by_entry = np.empty((len(belief), len(factors)))
-    for entry in range(len(belief)):
-        for i in range(len(factors)):
-            by_entry[entry, i] = belief[entry]
-    for n, entry in enumerate(entries):
-        for i in range(len(factors)):
-            by_entry[entry, i] *= factors[i, n]
-    return _normalise_in_place(by_entry, offsets, known, truth, floor).T
-
-
-@compiled
-def _normalise_in_place(
-    by_entry: Floats, offsets: Ints, known: Bools, truth: States, floor: float
-) -> Floats:
-    """`Factored.normalise` in place, on [entry, belief]."""
+def _normalise(by_entry: Floats, offsets: Ints, known: Bools, truth: States, floor: float) -> None:
+    """In place on [entry, belief]. With beliefs along the inner axis, the loops are vectorised."""
     scales = np.empty(by_entry.shape[1])
     for j in range(len(known)):
         own = by_entry[offsets[j] : offsets[j + 1]]
@@ -151,4 +123,3 @@ def _normalise_in_place(
             for value in range(len(own)):
                 for i in range(len(scales)):
                     own[value, i] = max(scales[i] * own[value, i], least)
-    return by_entry

@@ -74,9 +74,8 @@ class Linearised:
         offsets = self._space.offsets
         belief = apply_update(self.belief[None], offsets, update)[0]
         live = self._off_floor(belief)
-        self._transform(
-            belief, live, update_jacobian(self.belief, offsets, update, live, self.live), truth
-        )
+        jacobian = update_jacobian(self.belief, offsets, update, live, self.live)
+        self._transform(belief, live, jacobian, truth)
 
     def _predict_disclosure(self, disclosure: Disclosure, truth: States) -> None:
         """One Gaussian cannot branch, so the belief moves towards the truth by the chance."""
@@ -106,7 +105,7 @@ class Linearised:
 
     def _condition_on_choice(self, seen: Observation) -> float:
         """Her choice as a measurement h = sqrt(-2 log likelihood), which should read 0."""
-        shares, states = self._space.shares_on_states(self.belief[None], self.belief, seen.before)
+        shares, states = self._space.shares(self.belief[None], self.belief, seen.before)
         log_likelihood, gradient = self._model.log_likelihood_gradient(
             self.belief, shares[0], states, seen
         )

@@ -67,7 +67,7 @@ class Particle:
 
     def _condition_on_choice(self, seen: Observation) -> float:
         mean = self._weights @ self._beliefs
-        shares, states = self._space.shares_on_states(self._beliefs, mean, seen.before)
+        shares, states = self._space.shares(self._beliefs, mean, seen.before)
         likelihood = self._model.likelihood(shares @ self._model.terms(states), seen)
         self._weights, surprise = condition_on(self._weights, likelihood)
         self._resample(seen)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from tomcom_inference import Situation
-from tomcom_planner.policies.baselines import SILENT_OPTION
+from tomcom_planner.policies.interface import SILENT_OPTION, silence
 from tomcom_planner.policies.learning.features import History
 from tomcom_planner.policies.learning.learner import Learner, State, Table
 from tomcom_planner.policies.learning.table_file import describe
@@ -82,7 +82,7 @@ class TablePolicy:
         costs = (hint_cost * task.hint_costs(situation.truth[None])[0]).tolist()
         choices = {i: each for i, each in sorted(self._choices.items()) if not each.closed}
         if not choices:
-            return Decision(options=(SILENT_OPTION,), reason="No hint applies here.")
+            return silence("No hint applies here.")
         rows = {i: self.table.rows[each.state] for i, each in choices.items()}
         values = {i: row.gain - costs[i] for i, row in rows.items()}
         wanted = [i for i in rows if rows[i].speaks(costs[i], self._exploration, choices[i].draw)]
