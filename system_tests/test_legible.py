@@ -66,7 +66,7 @@ class Lab:
     def reach(self, board):
         """The plan, how far the tool left the straight line, and the step's evidence."""
         self.board, since = board, self.node.now()
-        self.wait(lambda: self.robot._arm._watching.board(since) == board)
+        self.wait(lambda: self.robot._arm._watched.board(since) == board)
         self.statuses.clear()
         self.drawn.clear()
         self._presses.press("human", "next")
