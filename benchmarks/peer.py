@@ -72,7 +72,7 @@ def with_tomcom(marbles: int, games: list[Game], exact: Floats, allowed: float) 
         for start, *steps in runs:
             tracker = Tracker(task, task.parameters.changed({"hypotheses": hypotheses}))
             tracker.update(start)
-            task.recent_answers.clear()  # or a repeat would gain from the one before
+            task.memo.clear()  # or a repeat would gain from the one before
             began = process_time()
             posteriors.append([tracker.update(each).posterior.mean for each in steps])
             seconds.append(process_time() - began)

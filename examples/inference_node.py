@@ -22,13 +22,15 @@ class MyInference(Node):
     def __init__(self) -> None:
         super().__init__("my_inference", namespace="tomcom")
         self.beliefs = self.create_publisher(Belief, "belief", LATCHED)
+        self.stamp = None
         self.create_subscription(Run, "run", self.on_run, LATCHED)
 
     def on_run(self, run: Run) -> None:
-        if not hasattr(self, "task"):  # a restarted task node says it again
-            self.task = parse_task(run.task)
-            self.doubts = {j: 0.6 for j, aspect in enumerate(self.task.aspects) if aspect.fixed}
+        if self.stamp is None:  # only now can it read the evidence
             self.create_subscription(Evidence, "evidence", self.on_evidence, LATCHED)
+        if run.header.stamp != self.stamp:  # a restarted task node repeats its run
+            self.stamp, self.task = run.header.stamp, parse_task(run.task)
+            self.doubts = {j: 0.6 for j, aspect in enumerate(self.task.aspects) if aspect.fixed}
 
     def on_evidence(self, evidence: Evidence) -> None:
         for hint in self.task.hints:

@@ -46,7 +46,8 @@ class Live:
             self.probe.listen(topic, self.heard[topic].append)
         self.presses = PressSender(self.probe)
         options = {"display": {"play": play}}
-        self.nodes = {n: graph.add(make_node(n, folder, **options.get(n, {}))) for n in NODES}
+        names = [name for name in NODES if name != "belief"]  # unlinked, so that each can restart
+        self.nodes = {n: graph.add(make_node(n, folder, **options.get(n, {}))) for n in names}
 
     def until(self, condition):
         until(self.graph, condition)

@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 from dataclasses import replace
 
 import pytest
@@ -14,9 +15,10 @@ from rosbags.highlevel import AnyReader
 from tomcom_bringup.cli import main
 from tomcom_bringup.runtime.graph import Graph, refuse_busy_domain
 from tomcom_bringup.runtime.run_folder import new_run
-from tomcom_bringup.runtime.run_nodes import core_nodes, make_node
+from tomcom_bringup.runtime.run_nodes import core_nodes, linked_nodes, make_node
 from tomcom_inference.belief.inference import NO_BELIEF
 from tomcom_inference.filters.bank.filter import Bank
+from tomcom_planner.planner import Planner
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
@@ -27,7 +29,7 @@ from tomcom_ros.node.presses import PressSender
 from tomcom_study.recording.reader import Recording
 from tomcom_study.replay.playback import Playback
 from tomcom_study.replay.source import from_recording, replay
-from tomcom_tasks import load_task
+from tomcom_tasks import World, load_task
 
 SUSHI = load_task("sushi")
 
@@ -214,6 +216,53 @@ def test_a_labs_planner_reaches_the_screen_and_the_recording(tmp_path):
     assert list(Recording(run.folder).read(topics.DECISIONS)) == [decision]
     *_, again = replay(from_recording(run.folder))
     assert "lab's own" in again.why[0].cause
+
+
+def test_with_both_nodes_of_the_lab_beliefs_are_still_checked_and_replayed(tmp_path):
+    with Graph() as graph:
+        run = Run(graph, tmp_path / "run", inference=False, planner=False)
+        belief, send = doubting(run.wait(topics.EVIDENCE, 1)), run.probe.sender(topics.BELIEF)
+        send(replace(belief, number=99))
+        send(belief)
+        assert all(each.truth for each in run.wait(topics.USED_BELIEF, 1).aspects)
+        graph.settle()
+    (again,) = replay(from_recording(run.folder))
+    assert again.situation.belief() == run.heard[topics.USED_BELIEF][0]
+
+
+def test_her_screen_gets_the_step_before_a_plugin_is_asked(tmp_path, monkeypatch):
+    monkeypatch.setattr("tomcom_planner.node.uses_plugin", lambda _: True)
+    with Graph() as graph:
+        run, on_screen = Run(graph, tmp_path / "run"), []
+
+        def decide(planner, situation, decide=Planner.decide):
+            on_screen.append(run.heard[topics.STATE][-1].step)
+            return decide(planner, situation)
+
+        run.wait(topics.EVIDENCE, 1)
+        run.wait(topics.DECISIONS, 1)
+        monkeypatch.setattr(Planner, "decide", decide)
+        run.press()
+        run.wait(topics.DECISIONS, 2)
+    assert on_screen == [1]
+
+
+def test_a_card_that_appeared_while_the_chain_was_down_counts(tmp_path):
+    folder = new_run(SUSHI, SUSHI.parameters.changed({"idle_seconds": 0.05}), tmp_path / "run")
+    name, evidence = SUSHI.hints[0].name, Journal(folder, topics.EVIDENCE)
+    evidence.append(World(SUSHI, 0).first_evidence(time.time_ns()))
+    hint = Hint(id="1", source="planner", step=0, name=name, text="Hi", seconds=1, reason="")
+    with Graph() as graph:
+        graph.add(make_node("display", folder))
+        graph.add(BaseNode("gate")).sender(topics.HINTS)(hint)
+        until(graph, lambda: Journal(folder, topics.PAINTED).read_new())
+        for node in linked_nodes(("gate", "evidence"), folder):
+            graph.add(node)
+        until(
+            graph,
+            lambda: any(name in each.hints for each in Journal(folder, topics.EVIDENCE).read_new()),
+        )
+    assert [each.id for each in Journal(folder, topics.HINTS_SHOWN).read_new()] == ["1"]
 
 
 def test_the_example_node_drives_a_demo(tmp_path):

@@ -11,8 +11,8 @@ import pytest
 
 from tomcom_bringup.launch.arguments import ARGUMENTS, refuse_misspelt
 from tomcom_bringup.launch.plan import make_plan
-from tomcom_bringup.runtime.processes import MODULES
-from tomcom_bringup.runtime.run_nodes import NODES, link_groups
+from tomcom_bringup.runtime.processes import MODULES, run_processes
+from tomcom_bringup.runtime.run_nodes import NODES
 from tomcom_hw.lab import write_settings
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import read_run
@@ -95,7 +95,7 @@ def test_a_second_computer_gets_only_devices_and_no_run_folder(tmp_path):
 
 def test_a_replay_starts_no_node_of_a_run_and_no_device():
     assert started("replay").keys() == {"replay", "markers"}
-    assert started("sim").keys() == {*NODES, "participant", "markers"}
+    assert started("sim").keys() == {*NODES, "participant", "markers"} - {"belief"}
 
 
 @pytest.mark.parametrize("launch", ["sim", "lab"])
@@ -107,11 +107,14 @@ def test_a_node_is_left_out_of_the_chain_and_the_run_says_so(launch, node):
     assert getattr(Parameters.model_validate_json(run.parameters), node) is False
 
 
-def test_her_screen_does_not_wait_for_a_plugin():
-    assert link_groups(Parameters()) == [("gate", "planner", "inference", "evidence", "task")]
-    for plugin in ({"policy": "mine"}, {"filter": "mine"}):
-        groups = link_groups(Parameters().changed(plugin))
-        assert groups == [("planner", "inference"), ("gate", "evidence", "task")]
+def test_a_plugin_gets_a_process_apart_from_the_presses():
+    def chains(**changes):
+        processes = run_processes(Path("run"), Parameters().changed(changes), None)
+        return [each.name for each in processes if each.composed]
+
+    assert chains() == ["gate+planner+inference+evidence+task+robot"]
+    apart = ["planner+inference", "gate+evidence+task+robot"]
+    assert chains(policy="mine") == chains(filter="mine") == apart
 
 
 def test_traffic_stays_on_the_machine_unless_asked():

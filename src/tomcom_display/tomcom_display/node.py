@@ -1,5 +1,6 @@
 """The display node: it serves the participant's screen and the observer's page."""
 
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
@@ -102,6 +103,8 @@ class DisplayNode(RunNode):
         self._log = HintLog(task, self.settings.hint_log, partial(self._post, "hint_log"))
         for hint in Journal(self.folder, topics.HINTS_SHOWN).read_new():
             self._log.add(hint)
+        self._painted = Journal(self.folder, topics.PAINTED)
+        self._painted.read_new()
         self._send_shown = self.sender(topics.HINTS_SHOWN)
         self._send_dropped = self.sender(topics.HINTS_DROPPED)
         self._hints = HintCards(
@@ -157,8 +160,8 @@ class DisplayNode(RunNode):
         self.listen(topics.EVIDENCE, self._observer.evidence)
         self.follow_unnumbered(topics.CHANGES, self._on_change)
         # A lab's own beliefs are shown as the planner has checked and used them.
-        used = self.settings.planner and not self.settings.inference
-        self.listen(topics.USED_BELIEF if used else topics.BELIEF, self._observer.belief)
+        beliefs = topics.BELIEF if self.settings.inference else topics.USED_BELIEF
+        self.listen(beliefs, self._observer.belief)
         self.listen(topics.AWARENESS, self._observer.awareness)
         self.listen(topics.ACTION_STATES, partial(self._to_observer.post, "action_states"))
         self.listen(topics.ANSWERS, self._on_answer)
@@ -227,6 +230,8 @@ class DisplayNode(RunNode):
     def _on_shown(self, hint: Hint) -> None:
         hint = replace(hint, stamp=self.now())
         self._send_shown(hint)
+        with suppress(OSError):  # the gate journals it too, and reports a full disk
+            self._painted.append(hint)
         self._help.shown(hint)
         self._observer.hint_shown(hint)
         self._log.add(hint)

@@ -47,7 +47,7 @@ class EvidenceNode(RunNode):
         self.follow_unnumbered(
             topics.CHANGES, lambda c: self._maker.change(c.key, c.value), counted
         )
-        # The gate journals what was shown, also while this node was down.
+        # The gate's journal also has what was shown while this node was down.
         shown = Journal(self.folder, topics.HINTS_SHOWN).read_new()
         recent = (hint for hint in shown if hint.step >= latest.step)  # stamps may have gone back
         self._shown = {hint.id: hint for hint in recent if hint.stamp > latest.stamp}

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from tomcom_inference.belief.inference import Inference
 from tomcom_inference.belief.warm_up import warm_up
+from tomcom_inference.filters import FILTERS
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Evidence
@@ -23,6 +24,7 @@ class InferenceNode(RunNode):
         super().__init__("inference", folder, links)
         task = parse_task(self.run.task)
         warm_up(task, self.settings, partial(_rehearse, Inference(task, self.settings)))
+        self.links.call_first &= self.settings.filter in FILTERS
         self._inference = Inference(task, self.settings)
         self._publish = self.publisher(topics.BELIEF, topics.AWARENESS, topics.CAUSES)
         # Of the evidence from before this node started, only the latest is worth publishing.

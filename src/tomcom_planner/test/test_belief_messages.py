@@ -12,7 +12,8 @@ from tomcom_inference.belief.inference import Inference
 from tomcom_inference.belief.reading import independent_states
 from tomcom_planner import Assistant
 from tomcom_planner.chain import Chain
-from tomcom_ros.core.records import SOMETHING_ELSE, Belief
+from tomcom_ros.core.records import NEXT_ACTION, SOMETHING_ELSE, Belief
+from tomcom_sim import simulate
 from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import load_task
 
@@ -105,6 +106,28 @@ def test_values_may_come_in_any_order_and_impossible_ones_be_left_out():
     situation = read(with_first(values=values, probabilities=(0.5, 0.3, 0.2)))
     assert situation.belief_in(j)[:2].tolist() == [0.2, 0.3]
     assert (situation.unlisted[j], situation.failure) == (0.5, "")
+
+
+def test_many_particles_are_resampled_and_keep_their_distribution():
+    states = np.reshape(BELIEF.states, (len(BELIEF.weights), -1))
+    weights = np.repeat(np.array(BELIEF.weights) / 1000, 1000)
+    particles = np.repeat(states, 1000, axis=0).ravel()
+    found = read(replace(BELIEF, weights=tuple(weights), states=tuple(particles))).posterior
+    assert len(found.weights) <= 256
+    for state, weight in zip(states, BELIEF.weights, strict=True):
+        same = (found.states == state).all(axis=1)
+        assert found.weights[same].sum() == pytest.approx(weight, abs=1 / 256)
+
+
+def test_help_that_she_has_accepted_needs_no_belief():
+    task = load_task("fetch")
+    steps = (trace for trace in simulate(task, task.parameters, "stuck", 20))
+    trace = next(t for t in steps if any(d.helping and d.hint == NEXT_ACTION for d in t.decisions))
+    chain = Chain(task, trace.parameters)
+    for evidence, decided in zip(trace.evidence, trace.decisions, strict=True):
+        helps = decided.helping and decided.hint == NEXT_ACTION
+        lacking = Belief(number=0, step=0, aspects=(), failure="Late.") if helps else None
+        assert chain.update(evidence, lacking).decision.hint == decided.hint
 
 
 TWO = BELIEF.aspects[0].values[:2]

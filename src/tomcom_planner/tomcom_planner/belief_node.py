@@ -1,16 +1,18 @@
-"""The planner node's end of the topic `belief`, where no inference node shares its process."""
+"""The planner's end of the topic `belief`, where no inference node shares its process."""
 
 from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
 
 from tomcom_inference import Situation
 from tomcom_inference.belief.inference import Inference
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Belief, Evidence
+from tomcom_ros.node.links import Links
 from tomcom_ros.node.run import RunNode
-from tomcom_tasks import Task
+from tomcom_tasks import Task, parse_task
 
 OVER = "The task is over."
 UNASKED = "A belief came for an evidence that does not exist. Copy the evidence's number into it."
@@ -73,3 +75,11 @@ class BeliefListener:
         self._publish(topics.USED_BELIEF, used)
         if not (failure or self._node.settings.inference):
             self._publish(topics.AWARENESS, situation.awareness())
+
+
+class BeliefNode(RunNode):
+    """Where the planner too is a lab's own, this checks beliefs for the observer and for replay."""
+
+    def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
+        super().__init__("belief", folder, links)
+        BeliefListener(self, parse_task(self.run.task), lambda _: None)

@@ -22,7 +22,11 @@ class GateNode(RunNode):
         gate.state = World(task, self.settings.seed).state
         price(task, EVERYTHING, gate.state, self.settings)  # loads the compiled code now
         shown = Journal(self.folder, topics.HINTS_SHOWN)
-        for hint in shown.read_new():
+        known = {hint.id: hint for hint in shown.read_new()}
+        for hint in Journal(self.folder, topics.PAINTED).read_new():
+            if hint.id not in known:  # it appeared while this node was down
+                shown.append(known.setdefault(hint.id, hint))
+        for hint in known.values():
             gate.passed(hint, hint.stamp)
         self._publish = self.publisher(topics.HINTS, topics.HINTS_DROPPED)
         self._called: deque[str] = deque(maxlen=200)  # requests whose message has yet to come

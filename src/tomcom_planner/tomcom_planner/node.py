@@ -6,7 +6,7 @@ from time import perf_counter
 
 from tomcom_inference import Situation
 from tomcom_planner.belief_node import BeliefListener
-from tomcom_planner.chain import warm_up_assistant
+from tomcom_planner.chain import uses_plugin, warm_up_assistant
 from tomcom_planner.planner import Planner
 from tomcom_planner.policies.interface import silence
 from tomcom_ros.core import topics
@@ -40,6 +40,7 @@ class PlannerNode(ParameterNode):
         if wanted.policy not in self._warm:
             warm_up_assistant(self._task, wanted)
             self._warm.add(wanted.policy)
+        self.links.call_first = not uses_plugin(wanted)
 
     def _on_situation(self, situation: Situation) -> None:
         self._decide(situation)

@@ -18,6 +18,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import CHANGEABLE, Parameters, parse_settings
 from tomcom_ros.core.records import (
     HELPER,
+    NEXT_ACTION,
     SILENCE,
     UNEXPLAINED,
     Decision,
@@ -90,7 +91,8 @@ class Planner:
         self.failure = self.failure or situation.task.health.failure
         if self.helper:
             decision = self.helper.decide(situation, decision)
-        if situation.failure:  # help that she has accepted goes on
+        accepted_help = decision.helping and decision.hint == NEXT_ACTION
+        if situation.failure and not accepted_help:  # nor does a takeover need a belief
             decision = replace(silence(situation.failure), takeover=decision.takeover)
         return replace(
             decision,

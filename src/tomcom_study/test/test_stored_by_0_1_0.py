@@ -14,13 +14,15 @@ import pytest
 import yaml
 from mcap.exceptions import EndOfFile
 from mcap.reader import NonSeekingReader
+from rosbags.highlevel import AnyReader
 from rosbags.rosbag2 import Reader
 
 from tomcom_ros.core import topics
 from tomcom_study import read_runs
 from tomcom_study.analysis.study_results.collect import collect
 from tomcom_study.analysis.study_results.timeline import write_timeline
-from tomcom_study.recording.bag_writer import FILE_NAME
+from tomcom_study.recorder_node import channels
+from tomcom_study.recording.bag_writer import FILE_NAME, BagWriter
 from tomcom_study.recording.reader import Recording
 from tomcom_study.replay.source import from_recording, replay
 from tomcom_study.session.store.repairs import repair
@@ -91,3 +93,16 @@ def test_repair_makes_a_killed_recording_fit_for_other_tools(stored):
     assert read >= counts(stored / "killed")
     (copy,), (run,) = read_runs(out), read_runs(stored / "killed")
     assert (copy.evidence, copy.cut) == (run.evidence, True)
+    with AnyReader([out]) as reader:
+        assert all(reader.deserialize(data, on.msgtype) for on, _, data in reader.messages())
+
+
+def test_other_tools_find_every_message_of_a_recording_that_this_release_went_on_with(stored):
+    folder = stored / "killed"
+    before = counts(folder)
+    for _ in range(2):
+        BagWriter(
+            folder, channels(lambda name: f"/tomcom/{name}".replace("/tomcom//", "/"))
+        ).close()
+    with Reader(folder) as reader:
+        assert Counter(each.topic for each, _, _ in reader.messages()) >= before

@@ -13,9 +13,9 @@ from pathlib import Path
 from subprocess import DEVNULL, STDOUT, Popen, TimeoutExpired
 from typing import IO
 
-from tomcom_bringup.runtime.run_nodes import NODES, link_groups
+from tomcom_bringup.runtime.run_nodes import NODES, links_of
 from tomcom_ros.core.errors import InputError
-from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.parameters import OPTIONAL_NODES, Parameters
 
 Options = Mapping[str, object]
 
@@ -111,12 +111,16 @@ def run_processes(
     folder: Path, parameters: Parameters, display: Options | None, *, arm: bool = False
 ) -> list[Process]:
     """The nodes of every run. `display` has that node's parameters, or is None to leave it out."""
-    run = {"run": str(folder)}
-    *deciding, chain = link_groups(parameters)
+    from tomcom_planner.chain import uses_plugin  # here, as it loads the numerical libraries
+
+    run, links = {"run": str(folder)}, links_of(parameters)
+    # A plug-in that hangs must hold up no press.
+    apart = tuple(name for name in links if name in OPTIONAL_NODES and uses_plugin(parameters))
+    chain = tuple(name for name in links if name not in apart)
     return [
         *([] if display is None else [Process("display", {**run, **display})]),
         Process("recorder", run),
-        *(Process("chain", run, nodes) for nodes in deciding),
+        *([Process("chain", run, apart)] if apart else []),
         Process("chain", {**run, "arm": arm}, (*chain, "robot")),
     ]
 

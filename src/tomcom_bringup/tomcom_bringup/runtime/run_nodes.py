@@ -14,32 +14,20 @@ NODES = {
     "recorder": "tomcom_study.recorder_node:RecorderNode",
     "gate": "tomcom_planner.gate_node:GateNode",
     "planner": "tomcom_planner.node:PlannerNode",
+    "belief": "tomcom_planner.belief_node:BeliefNode",
     "inference": "tomcom_inference.node:InferenceNode",
     "evidence": "tomcom_inference.evidence_node:EvidenceNode",
     "task": "tomcom_tasks.node:TaskNode",
     "robot": "tomcom_planner.robot_node:RobotNode",
 }
-LINKS = ("gate", "planner", "inference", "evidence", "task")  # the chain, from its end
+LINKS = ("gate", "planner", "belief", "inference", "evidence", "task")  # the chain, from its end
 
 
 def links_of(parameters: Parameters) -> tuple[str, ...]:
-    """Those that are switched on."""
-    return tuple(name for name in LINKS if name not in OPTIONAL_NODES or getattr(parameters, name))
-
-
-def link_groups(parameters: Parameters) -> list[tuple[str, ...]]:
-    """The links, grouped by which call each other directly.
-
-    A filter or policy from a plug-in may be slow, so her screen must not wait for it. Inference and
-    planner then form a group of their own, which comes first.
-    """
-    from tomcom_planner.chain import uses_plugin  # here, as it loads the numerical libraries
-
-    links = links_of(parameters)
-    deciding = tuple(name for name in links if name in OPTIONAL_NODES)
-    if deciding and uses_plugin(parameters):
-        return [deciding, tuple(name for name in links if name not in deciding)]
-    return [links]
+    """Those that are switched on. `belief` reads a lab's beliefs where no planner of ours does."""
+    on = {name: getattr(parameters, name) for name in OPTIONAL_NODES}
+    on["belief"] = not any(on.values())
+    return tuple(name for name in LINKS if on.get(name, True))
 
 
 def make_node(name: str, folder: Path | None, **options: object) -> Any:
@@ -60,5 +48,4 @@ def core_nodes(folder: Path, **display: object) -> Iterator[Any]:
     first = make_node("display", folder, **display)
     yield first
     yield make_node("recorder", folder)
-    for names in link_groups(first.settings):
-        yield from linked_nodes(names, folder)
+    yield from linked_nodes(links_of(first.settings), folder)

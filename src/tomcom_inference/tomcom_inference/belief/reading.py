@@ -7,6 +7,7 @@ import numpy as np
 
 from tomcom_inference.filters.checks import ROUNDING, checked, checked_chances
 from tomcom_inference.filters.interface import Observation, Posterior
+from tomcom_inference.filters.weights import point_masses
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.records import SOMETHING_ELSE, Belief
 from tomcom_ros.plugins.registry import NonsenseError
@@ -39,12 +40,12 @@ def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posteri
     """The inverse of `Situation.belief`. Raises `NonsenseError` if the message is malformed."""
     task, truth = model.task, seen.after
     mean, unlisted = _marginals(task, belief, truth)
+    limit = max(model.parameters.states, model.parameters.samples)
     if belief.weights or belief.states or belief.shares:
-        weights, shares, states = _hypotheses(belief, len(truth))
+        weights, shares, states = _hypotheses(belief, len(truth), limit)
     else:
-        limit = model.parameters.states
         states, weights = independent_states(task, mean, truth, limit, seen.random)
-        shares = np.eye(len(weights))
+        shares = point_masses(len(weights))
     posterior = checked(Posterior(weights, shares, states, mean, belief.surprise), task)
     if not (isfinite(belief.rationality) and belief.rationality >= 0):
         raise NonsenseError(f"a rationality of {belief.rationality}")
@@ -93,15 +94,27 @@ def _marginals(task: Task, belief: Belief, truth: States) -> tuple[Floats, Float
     return mean, unlisted
 
 
-def _hypotheses(belief: Belief, aspects: int) -> tuple[Floats, Floats, States]:
-    """Weights, shares and states in the shapes of a `Posterior`, with their values unchecked."""
+def _hypotheses(belief: Belief, aspects: int, limit: int) -> tuple[Floats, Floats, States]:
+    """Weights, shares and states as in a `Posterior`. More than `limit` are resampled to that."""
     count, (rows, rest) = len(belief.weights), divmod(len(belief.states), aspects)
     fit = len(belief.shares) == count * rows if belief.shares else rows == count
     if rest or not fit:
         raise NonsenseError("weights, states and shares whose lengths do not fit each other")
-    shares = np.reshape(belief.shares, (count, rows)) if belief.shares else np.eye(count)
+    weights, kept = checked_chances("weights", belief.weights, (count,)), np.arange(count)
+    if abs((total := weights.sum()) - 1) > ROUNDING:
+        raise NonsenseError("weights that do not sum to 1")
+    if count > limit:  # systematic resampling
+        drawn = np.searchsorted(weights.cumsum() / total, _quantiles(limit))
+        kept, counts = np.unique(drawn, return_counts=True)
+        weights = counts / limit
     states = np.array(belief.states, np.uint16).astype(np.int16).reshape(rows, aspects)
-    return np.array(belief.weights), shares, states
+    if belief.shares:
+        return weights, np.reshape(belief.shares, (count, rows))[kept], states
+    return weights, point_masses(len(kept)), states[kept]
+
+
+def _quantiles(count: int) -> Floats:
+    return (np.arange(count) + 0.5) / count
 
 
 def independent_states(
@@ -126,7 +139,7 @@ def independent_states(
             states[:, j] = np.tile(values, len(weights))
             weights = np.outer(weights, chances[values]).ravel()
         return states, weights
-    states, quantiles = np.repeat(states, limit, axis=0), (np.arange(limit) + 0.5) / limit
+    states, quantiles = np.repeat(states, limit, axis=0), _quantiles(limit)
     for j, chances in zip(free, marginals, strict=True):
         states[:, j] = np.searchsorted(chances.cumsum(), random.permutation(quantiles))
     states, counts = np.unique(states, axis=0, return_counts=True)

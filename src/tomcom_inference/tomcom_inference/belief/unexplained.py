@@ -10,7 +10,7 @@ MOST_ODDS = 40.0
 
 
 def unexplained_after(before: float, surprise: float, offered: int) -> float:
-    """Bayes' rule between the filter's prediction and a blind pick among the offered actions."""
+    """Bayes' rule between the filter's prediction and a uniform choice among those offered."""
     chance = before * (1 - STOPS) + (1 - before) * STARTS
-    blind = chance * min(exp(min(surprise, 100)) / offered, MOST_ODDS)
-    return blind / (blind + 1 - chance)
+    uniform = chance * min(exp(min(surprise, 100)) / offered, MOST_ODDS)
+    return uniform / (uniform + 1 - chance)

@@ -6,6 +6,7 @@ from typing import Protocol
 
 import numpy as np
 
+from tomcom_inference.filters.weights import point_masses
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
 
@@ -71,7 +72,10 @@ class Posterior:
     def sure(self) -> bool:
         """Whether belief i is certain of state i, for every i."""
         shares = self.shares
-        return bool(len(shares) == shares.shape[1] == np.count_nonzero(shares) == shares.trace())
+        count = len(shares)
+        return count == shares.shape[1] and (
+            shares is point_masses(count) or count == np.count_nonzero(shares) == shares.trace()
+        )
 
 
 class BeliefFilter(Protocol):

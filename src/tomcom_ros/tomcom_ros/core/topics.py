@@ -68,3 +68,6 @@ HINTS_DROPPED = Topic("hints/dropped", records.Hint)
 BLANK = Topic("display/blank", records.Pause, Delivery.LATCHED)
 
 ALL: tuple[Topic[Any], ...] = tuple(t for t in list(globals().values()) if isinstance(t, Topic))
+
+# A journal without a topic: the display's copy of `hints/shown`, for a gate that was down.
+PAINTED = Topic("display/painted", records.Hint)

@@ -16,6 +16,8 @@ class Links:
 
     def __init__(self, nodes: Collection[str] = ()) -> None:
         self.nodes = nodes
+        # Off while a plug-in runs. It may be slow, and her screen must get the step before it does.
+        self.call_first = True
         self._receivers: dict[str, list[Callable[[Any], object]]] = defaultdict(list)
 
     def receive(self, topic: str, callback: Callable[[Any], object]) -> None:

@@ -1,5 +1,6 @@
 """The base of the one node that offers a run's parameters to `ros2 param`."""
 
+from itertools import count
 from pathlib import Path
 from typing import Any
 
@@ -27,7 +28,9 @@ class ParameterNode(RunNode):
         super().__init__(name, folder, links)
         self._changes = Journal(self.folder, topics.CHANGES)
         self._send_change = self.sender(topics.CHANGES)
-        self.wanted = self.settings.changed({c.key: c.value for c in self._changes.read_new()})
+        earlier = self._changes.read_new()
+        self._stamps = {change.stamp for change in earlier}
+        self.wanted = self.settings.changed({change.key: change.value for change in earlier})
         for each in definitions():
             value = getattr(self.wanted, each.name)
             self.declare_parameter(each.name, value, _descriptor(each), ignore_override=True)
@@ -43,7 +46,10 @@ class ParameterNode(RunNode):
             wanted = self.wanted.changed(changes)
             self.prepare(wanted)
             for key, value in changes.items():
-                change = Change(stamp=self.now(), key=key, value=str(value))
+                # Stamps tell changes apart, so they differ even while simulated time stands still.
+                stamp = next(each for each in count(self.now()) if each not in self._stamps)
+                self._stamps.add(stamp)
+                change = Change(stamp=stamp, key=key, value=str(value))
                 self._changes.append(change, durable=True)
                 self._send_change(change)
         except InputError as error:

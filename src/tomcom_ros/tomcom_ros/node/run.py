@@ -85,7 +85,8 @@ class RunNode(BaseNode):
         publish = super().sender(topic)
 
         def send(record: R) -> None:
-            self.links.call(topic.name, record)
+            if self.links.call_first:
+                self.links.call(topic.name, record)
             publish(record)
 
         return send

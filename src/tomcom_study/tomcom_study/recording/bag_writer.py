@@ -35,6 +35,7 @@ from tomcom_study.recording.mcap_writer import close_cut_file
 
 FILE_NAME = "recording_0.mcap"
 CHUNK_SECONDS = 1
+QOS, HASH = "offered_qos_profiles", "topic_type_hash"  # keys of a channel's metadata
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,7 @@ class BagWriter:
                 raise InputError(f"{path}: another program wrote this. Name a tomcom recording.")
             found = FileExtent(path.name, about.message_start_time, about.message_end_time)
             for number, each in summary.channels.items():
-                self._topics[each.topic] = summary.schemas[each.schema_id].name, each.metadata
+                self._describe(each.topic, summary.schemas[each.schema_id].name, each.metadata)
                 found.counts[each.topic] += about.channel_message_counts.get(number, 0)
         return found
 
@@ -91,13 +92,23 @@ class BagWriter:
         """The channel's id, and the kind of chunk into which it goes."""
         name, writer = channel.type_name, self._writer
         about = {
-            "offered_qos_profiles": offered_qos(channel.delivery),
-            "topic_type_hash": channel.type_hash,
+            QOS: offered_qos(channel.delivery),
+            HASH: channel.type_hash,
         }
-        self._topics[channel.topic] = name, about
+        about[QOS] = self._describe(channel.topic, name, about)[QOS]
         schema = writer.register_schema(name, "ros2msg", channel.definition.encode())
         kind = 0 if name in EVENT_TYPES else 1 if name == topics.GAZE.type_name else 2
         return writer.register_channel(channel.topic, "cdr", schema, about), kind
+
+    def _describe(self, topic: str, type_name: str, about: dict[str, str]) -> dict[str, str]:
+        """The topic's one entry in metadata.yaml, which must fit every file, or readers skip it.
+
+        So where another release goes on with a bag, the first QoS stays, and a hash is left out.
+        """
+        _, first = self._topics.setdefault(topic, (type_name, dict(about)))
+        if first.get(HASH) != about.get(HASH):
+            first[HASH] = ""
+        return first
 
     def count(self, topic: str) -> int:
         """The messages so far, with those of earlier recorders."""

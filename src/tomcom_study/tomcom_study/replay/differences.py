@@ -75,15 +75,15 @@ class Explainer:
         self._possible = possible_hints(task)
         self._beliefs = ByNumber(beliefs)
         self._outcomes = OutcomeMemory(task, assistant.planner.parameters.heed_outcome)
-        self._last_lesson = ""
+        self._last_outcome = ""
 
     def follow(self, situation: Situation) -> None:
         seen, evidence = situation.seen, situation.evidence
         if self._departures.adds_tries and seen.press != NOTHING:
             self._outcomes, news = self._outcomes.after(seen, tried(situation.task, seen.press))
             if any(false.any() for false in news.values()):
-                self._last_lesson = (
-                    f"She last did from '{evidence.action}' at step {evidence.step}."
+                self._last_outcome = (
+                    f"She last learnt from '{evidence.action}' at step {evidence.step}."
                 )
 
     def why(self, situation: Situation, recorded: Decision) -> list[Reason]:
@@ -106,8 +106,8 @@ class Explainer:
         if shift or not then:
             if departures.pooled_again:
                 reasons.append(Reason(POOLED))
-            if self._last_lesson:
-                reasons.append(Reason(TRIES, self._last_lesson))
+            if self._last_outcome:
+                reasons.append(Reason(TRIES, self._last_outcome))
         if not reasons:
             part = "filter" if shift else "policy" if then else "filter or the policy"
             cause = (

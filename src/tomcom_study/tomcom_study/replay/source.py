@@ -167,13 +167,7 @@ def from_recording(
             return pooled_again(recording, task or own, parameters.gaze_width, kept)
         return kept
 
-    # Without tomcom's planner, nobody chose among the beliefs that came.
-    used = _Stream(
-        partial(
-            recording.read,
-            topics.USED_BELIEF if recorded.planner or recorded.inference else topics.BELIEF,
-        )
-    )
+    used = _Stream(partial(recording.read, topics.USED_BELIEF))
     if not parameters.inference and next(iter(used), None) is None:
         lacks.append("It holds no beliefs to decide from. Add --set inference=true to infer them.")
     stamped = None if changes or task else _Stream(partial(followed, recording.read_as_stamped))

@@ -1,6 +1,6 @@
 """Writing a recording without ROS."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from contextlib import closing
 from functools import cache
 from pathlib import Path
@@ -9,7 +9,7 @@ from typing import Any
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import Stamped
 from tomcom_ros.core.topics import Topic
-from tomcom_study.recording.bag_writer import BagWriter, Channel
+from tomcom_study.recording.bag_writer import BagWriter, Channel, own_files
 from tomcom_study.recording.serializing import channel, serialized
 
 Message = tuple[Topic[Any], Stamped]
@@ -25,10 +25,12 @@ def _channel(topic: Topic[Any]) -> Channel:
 
 
 def write_bag(
-    folder: Path, messages: Iterable[Message], *, ahead: int = 0, cut: bool = False
+    folder: Path, messages: Sequence[Message], *, ahead: int = 0, cut: bool = False
 ) -> None:
     """Add to the bag in a folder, or make it. `ahead` is as in `BagWriter.write`."""
-    with closing(BagWriter(folder, list(map(_channel, topics.ALL)))) as bag:
+    # An older bag may define other topics otherwise, and tools take one definition for each type.
+    wanted = dict.fromkeys(topic for topic, _ in messages) if own_files(folder) else topics.ALL
+    with closing(BagWriter(folder, list(map(_channel, wanted)))) as bag:
         for topic, record in messages:
             bag.write(_name(topic), record.stamp - ahead, serialized(topic, record), ahead)
         if cut:
