@@ -50,9 +50,7 @@ def describe(
 @lru_cache(maxsize=16)
 def _hints(task: Task) -> tuple[Floats, Bools]:
     """Each hint's reliability, and [hint, aspect]. Last comes a usual one that is about nothing."""
-    about = np.zeros((len(task.hints) + 1, len(task.aspects)), np.bool_)
-    for row, hint in zip(about, task.hints, strict=False):
-        row[hint.aspects] = True
+    about = np.pad(task.hint_aspects, ((0, 1), (0, 0)))
     return np.array([*(hint.reliability for hint in task.hints), USUAL_RELIABILITY]), about
 
 

@@ -35,9 +35,7 @@ def options(situation: Situation) -> Options:
 def _options(task: Task, relevance: bytes) -> Options:
     matters = np.frombuffer(relevance, np.bool_)
     numbers = [i for i, hint in enumerate(task.hints) if matters[hint.aspects].any()]
-    about = np.zeros((1 + len(numbers), len(task.aspects)), np.bool_)
-    for m, i in enumerate(numbers, start=1):
-        about[m, task.hints[i].aspects] = True
+    about = np.pad(task.hint_aspects[numbers], ((1, 0), (0, 0)))
     discloses, disclosure = _distinct_rows(about)
     lasting = np.flatnonzero(discloses.any(axis=0) & task.fixed)
     corrected_by, group = _distinct_rows(discloses[:, lasting].T)

@@ -194,6 +194,14 @@ class Task:
         return np.array([aspect.fixed for aspect in self.aspects])
 
     @cached_property
+    def hint_aspects(self) -> Bools:
+        """[hint, aspect]: whether the hint tells of it."""
+        about = np.zeros((len(self.hints), len(self.aspects)), np.bool_)
+        for row, hint in zip(about, self.hints, strict=True):
+            row[hint.aspects] = True
+        return about
+
+    @cached_property
     def wait(self) -> int | None:
         """The number of her action `wait`, if the task has one."""
         return self._action_numbers.get((HUMAN, WAIT))

@@ -25,9 +25,7 @@ class History:
 
     def __init__(self, task: Task) -> None:
         self._task = task
-        self._about = np.zeros((len(task.hints), len(task.aspects)), np.bool_)
-        for row, hint in zip(self._about, task.hints, strict=True):
-            row[hint.aspects] = True
+        self._about = task.hint_aspects
         self._constant_features = [
             ("rule" if task.fixed[hint.aspects].all() else "state", hint.style)
             for hint in task.hints
