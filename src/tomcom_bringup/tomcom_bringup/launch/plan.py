@@ -16,7 +16,7 @@ from tomcom_bringup.runtime.processes import (
     run_processes,
 )
 from tomcom_bringup.runtime.run_folder import new_run
-from tomcom_display.server.pages import new_token
+from tomcom_display.server.tokens import new_token
 from tomcom_hw.lab import default_lab
 from tomcom_planner.policies.parameter_checks import check_parameter
 from tomcom_ros.core.errors import InputError
@@ -24,7 +24,6 @@ from tomcom_ros.core.parameters import Parameters, parse_settings
 from tomcom_ros.files.parameter_files import read_parameter_file
 from tomcom_ros.install.environment import confined, networked
 from tomcom_sim.people.registry import check_participant
-from tomcom_study.replay.playback import Playback
 from tomcom_tasks import Task, load_task
 
 Values = Mapping[str, str]
@@ -97,6 +96,8 @@ def _markers(values: Values, **options: object) -> Process:
 
 
 def _replay(values: Values) -> tuple[list[Process], list[str]]:
+    from tomcom_study.replay.playback import Playback  # here, since it slows the other launches
+
     changes = {key: str(value) for key, value in _changes(values).items()}
     Playback(changes)  # refuses now what the node would refuse at every respawn
     settings = [f"{key}={value}" for key, value in changes.items()]

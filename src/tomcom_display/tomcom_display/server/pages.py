@@ -2,7 +2,6 @@
 
 import asyncio
 import hmac
-import secrets
 import socket
 import time
 from collections.abc import Callable
@@ -17,6 +16,7 @@ from tomcom_display.server.inputs import Input, Left, Levelled, Pressed, parse
 from tomcom_display.server.rate_limit import ACT_SECONDS, Pace
 from tomcom_display.server.serving import WEB, application, listen, serving
 from tomcom_display.server.sockets import CLOSING_SECONDS, follow
+from tomcom_display.server.tokens import new_token
 
 PAGES = {"/": "both.html", "/participant": "participant.html", "/observer": "observer.html"}
 PRIVATE = {"both.html", "observer.html"}  # these show what is hidden from her
@@ -28,10 +28,6 @@ NO_TOKEN = (
 
 # Is told which page spoke, and what it said.
 Listener = Callable[[object, Input], None]
-
-
-def new_token() -> str:
-    return secrets.token_hex(16)
 
 
 class Server:
