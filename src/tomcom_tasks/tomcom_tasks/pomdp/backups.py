@@ -7,8 +7,7 @@ every vector is the value of a real plan, and none promises more than the optimu
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.linalg import spsolve
+import scipy  # its parts load on first use, so tasks of other kinds start without them
 
 from tomcom_tasks.model.arrays import Floats, Ints
 from tomcom_tasks.pomdp.model import Pomdp
@@ -22,7 +21,7 @@ def sparse_if_faster(matrix: Floats) -> Any:
     """The matrix in the form in which it multiplies fastest."""
     if matrix.shape[1] < SMALL or np.count_nonzero(matrix) > SPARSE * matrix.size:
         return matrix
-    return sparse.csr_matrix(matrix)
+    return scipy.sparse.csr_matrix(matrix)
 
 
 class Backups:
@@ -54,9 +53,9 @@ class Backups:
         if pomdp.totals:
             return self._q(pomdp.totals.random[:, None])
         for moves, rewards in zip(self._backward, pomdp.rewards, strict=True):
-            if isinstance(moves, sparse.csr_matrix):
-                system: Any = sparse.identity(len(rewards)) - pomdp.discount * moves
-                columns.append(spsolve(system.tocsc(), rewards))
+            if isinstance(moves, scipy.sparse.csr_matrix):
+                system: Any = scipy.sparse.identity(len(rewards)) - pomdp.discount * moves
+                columns.append(scipy.sparse.linalg.spsolve(system.tocsc(), rewards))
             else:
                 system = np.eye(len(rewards)) - pomdp.discount * moves
                 columns.append(np.linalg.solve(system, rewards))

@@ -7,8 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse.csgraph import dijkstra
+import scipy  # its parts load on first use, so tasks of other kinds start without them
 
 from tomcom_tasks.model.arrays import Bools, Floats
 
@@ -57,8 +56,9 @@ def _reaching(moves: Floats, targets: Bools) -> Bools:
     """[state]: some way leads from there to a target."""
     if not targets.any():
         return targets
-    backwards = sparse.csr_matrix(moves.T > 0)
-    return np.isfinite(dijkstra(backwards, indices=np.flatnonzero(targets), min_only=True))
+    backwards = scipy.sparse.csr_matrix(moves.T > 0)
+    steps = scipy.sparse.csgraph.dijkstra(backwards, indices=np.flatnonzero(targets), min_only=True)
+    return np.isfinite(steps)
 
 
 def _summed(moves: Floats, rewards: Floats, going: Bools) -> Floats:

@@ -102,7 +102,12 @@ export function hintCards(scene, painter, press) {
         );
       }
     }
-    for (const { card } of up.values()) shrinkToFit(card);
+    // Fitting forces layouts, so it is repeated only when a card's content or room has changed.
+    for (const notice of up.values()) {
+      const fit = `${notice.card.parentNode.children.length} ${notice.body.drawn}`;
+      if (notice.fit !== fit) shrinkToFit(notice.card);
+      notice.fit = fit;
+    }
     drawLog(past);
   }
 

@@ -60,7 +60,8 @@ export class Screen {
     if (scene !== this.#scene) this.#build(scene);
     this.#status.hidden = Boolean(state) && (link.connected || state.done);
     this.#status.classList.toggle("over", Boolean(over));
-    put(this.#status, scene.say(over ? "finished" : link.connected ? "waiting" : "connection_lost"));
+    const status = scene.say(over ? "finished" : link.connected ? "waiting" : "connection_lost");
+    redraw(this.#status, status, () => status);
     if (!link.connected) hints = [];
     const { painter, panel, notices, levels } = this.#parts;
     levels.draw(level);
@@ -80,7 +81,7 @@ export class Screen {
     const notes = help ? [{ name: "helping", text: scene.say("helping") }] : [];
     notices.draw([...hints, ...notes], seen, link.now(), link.known.hint_log ?? []);
     const score = figure(state.reward, Number.isInteger(state.reward) ? 0 : 1);
-    put(this.#score, score);
+    redraw(this.#score, score, () => score);
     this.#ending.hidden = !state.done;
     redraw(
       this.#ending,
