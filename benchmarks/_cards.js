@@ -10,8 +10,9 @@ new MutationObserver(() => {
     for (const part of [card, ...card.querySelectorAll("*")]) {
       part.setAttribute("elementtiming", number);
     }
-    // A card that fades in cannot be read in its first frame.
-    const fades = ({ effect }) => effect.getKeyframes().some((frame) => "opacity" in frame);
+    // Words that fade in cannot be read in their first frame.
+    const fades = ({ effect }) =>
+      !effect.pseudoElement && effect.getKeyframes().some((frame) => "opacity" in frame);
     requestAnimationFrame(() => {
       noted.fades = card.getAnimations({ subtree: true }).some(fades);
     });

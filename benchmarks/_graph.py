@@ -30,11 +30,14 @@ Settings = Mapping[str, object]
 class Graph:
     process: psutil.Popen
     began: int  # in nanoseconds since the epoch, as all stamps are
-    observer_url: str
+    url: str  # of the pages
+    log: Path
 
     @property
-    def participant_url(self) -> str:
-        return self.observer_url.partition("/observer")[0] + "/participant"
+    def observer_query(self) -> str:
+        """Empty for a release whose observer needs no token."""
+        found = re.search(r"/observer(\?\S+)", self.log.read_text())
+        return found[1] if found else ""
 
     @property
     def processes(self) -> list[psutil.Process]:
@@ -118,11 +121,11 @@ class Checkout:
                 preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
             )
         try:
-            while not (url := re.search(r"http://\S+/observer\S+(?=\n)", log.read_text())):
+            while not (url := re.search(r"pages are at (http://\S+)\s", log.read_text())):
                 if process.poll() is not None or time.time_ns() - began > START_SECONDS * 1e9:
                     sys.exit(f"{self.root}: the {way} did not start.\n{log.read_text()}")
                 time.sleep(0.05)
-            yield Graph(process, began, url[0])
+            yield Graph(process, began, url[1], log)
         finally:
             with suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGINT)

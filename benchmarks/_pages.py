@@ -26,19 +26,19 @@ class Card:
     painted: float | None
 
 
-def observe(url: str, seconds: float) -> None:
+def observe(url: str, query: str, seconds: float) -> None:
     """Read what the observer's page would, without a browser competing for the processor."""
 
     async def read() -> None:
         async with (
             aiohttp.ClientSession() as session,
-            session.ws_connect(url.replace("/observer", "/observer/feed")) as feed,
+            session.ws_connect(f"{url}/observer/feed{query}", origin=url) as feed,
         ):
             async for _ in feed:
                 pass
 
     # A short task may be over already.
-    with suppress(aiohttp.ClientError, asyncio.TimeoutError):
+    with suppress(aiohttp.ClientConnectionError, asyncio.TimeoutError):
         asyncio.run(asyncio.wait_for(read(), seconds))
 
 
@@ -51,7 +51,7 @@ def her_page(url: str) -> Iterator[Page]:
         browser = driver.chromium.launch(executable_path=program, args=[OFFLINE])
         page = browser.new_page(viewport={"width": 1600, "height": 900})
         page.add_init_script(path=Path(__file__).with_name("_cards.js"))
-        page.goto(url)
+        page.goto(f"{url}/participant")
         page.locator("[data-action]").first.wait_for()
         yield page
         browser.close()

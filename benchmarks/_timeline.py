@@ -11,6 +11,7 @@ from rosbags.highlevel import AnyReader
 
 OURS = ("evidence", "decisions", "hints", "hints/dropped")
 TOPICS = ("/diagnostics", *(f"/tomcom/{name}" for name in OURS))
+OVERTAKING_NS = 50e6  # a press this soon after another may come before that one's hint is due
 
 
 def _stamp(message: Any) -> int:
@@ -29,7 +30,7 @@ class Timeline:
         self._presses = {each.number: each for _, each in evidence if each.actor}
         self._decided = {each.number: when for when, each in decisions}
         self._hints = [each for _, each in hints]
-        self._dropped = {each.id: each.reason for _, each in dropped}
+        self._dropped = {each.id for _, each in dropped}
 
     def ready(self) -> float:
         """When every node had reported, and a press of hers had been answered with a decision."""
@@ -48,12 +49,13 @@ class Timeline:
     def to_paints(self, cards: Sequence[Card], since: float) -> list[float]:
         """Milliseconds from each press's stamp until its hint was painted; infinite for never.
 
-        Hints that the next step overtook are left out, since they must not appear.
+        A hint that the display dropped is left out only if the next press overtook it.
         """
         pressed = {press.step: _stamp(press) for press in self._presses.values()}
         times = []
         for hint in self._hints:
-            overtaken = hint.id in self._dropped and hint.step + 1 in pressed
+            following = pressed.get(hint.step + 1, inf) - pressed.get(hint.step, 0)
+            overtaken = hint.id in self._dropped and following < OVERTAKING_NS
             if pressed.get(hint.step, 0) > since and not overtaken:
                 own = (c for c in cards if c.name == hint.name and c.added > _stamp(hint))
                 painted = min((card.painted for card in own if card.painted), default=inf)

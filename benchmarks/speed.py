@@ -55,7 +55,8 @@ class Session:
         run = next(self._runs)
         with checkout.running(way, self._task, run, PACE | more) as graph:
             nodes = len(graph.process.children())
-            observe(graph.observer_url, SETTLE_SECONDS + seconds)
+            time.sleep(SETTLE_SECONDS)
+            observe(graph.url, graph.observer_query, seconds)
         timeline = Timeline(run)
         ready = timeline.ready()
         if len(timeline.first_reports) < nodes or not (times := timeline.to_decisions(ready)):
@@ -68,7 +69,7 @@ class Session:
         presser = [str(checkout.python), str(Path(__file__).with_name("_presser.py")), str(hints)]
         with (
             checkout.running(way, self._task, run, settings, simulated=False) as graph,
-            her_page(graph.participant_url) as page,
+            her_page(graph.url) as page,
         ):
             time.sleep(SETTLE_SECONDS)
             since = time.time_ns()
@@ -107,12 +108,14 @@ def measure(folder: Path, options: argparse.Namespace) -> list[Figure]:
     for way, checkout in turns:
         session.warm_up(checkout, way)
     pooled: dict[tuple[str, Checkout], Samples] = {turn: defaultdict(list) for turn in turns}
-    seconds, hints = options.seconds / options.rounds, ceil(options.hints / options.rounds)
+    seconds, hints = options.seconds / options.rounds, ceil(options.hints / options.rounds) + 1
     for seed, (way, checkout) in product(range(options.rounds), turns):
         print(f"Round {seed + 1}: {way} of {checkout.root}", file=sys.stderr)
         samples = session.simulated(checkout, way, seconds, seed=seed)
         for name, values in (samples | session.pressed(checkout, way, hints, seed)).items():
             pooled[way, checkout][name] += values
+    if any(len(each["paint_ms"]) < options.hints for each in pooled.values()):
+        sys.exit(f"Fewer than {options.hints} hints were given. Choose a longer task.")
     figures = [each for way in WAYS for each in compare(way, pooled[way, old], pooled[way, new])]
     times = session.simulated(new, "demo", options.seconds / 2, filter="linearised")["decision_ms"]
     return [
