@@ -107,3 +107,14 @@ def test_parsing_the_arguments_loads_no_slow_library():
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "tomcom_bringup.cli.study.run" in loaded
     assert not {"aiohttp", "matplotlib", "numba", "numpy", "pandas", "rclpy", "scipy"} & {*loaded}
+
+
+def test_a_warm_launch_checks_its_arguments_without_the_slow_libraries(tmp_path):
+    script = (
+        "import sys; from tomcom_bringup.launch.plan import make_plan\n"
+        "make_plan('sim', {}, {}); print(*sys.modules)"
+    )
+    for _ in ("compiling", "warm"):
+        loaded = subprocess.check_output([sys.executable, "-c", script], text=True, cwd=tmp_path)
+    slow = {"aiohttp", "matplotlib", "pandas", "rosbags", "scipy.sparse", "scipy.special"}
+    assert not slow & {*loaded.split()}

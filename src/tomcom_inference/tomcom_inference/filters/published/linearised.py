@@ -5,7 +5,7 @@ constant to an aspect's logarithms leaves the belief as it is, and it keeps the 
 """
 
 import numpy as np
-from scipy.special import polygamma
+import scipy  # its parts load on first use, so the other filters start without them
 
 from tomcom_inference.filters.interface import NOTHING, Disclosure, Observation, Posterior
 from tomcom_inference.filters.published.conditioning import Update, apply_update, update_jacobian
@@ -33,7 +33,8 @@ class Linearised:
         self.belief = space.normalise(prior, start)
         self.live = self._off_floor(self.belief)
         alpha = np.maximum(space.concentration * prior, LEAST_ALPHA)
-        self.covariance = np.diag((polygamma(1, alpha) * (prior > 0) * (prior < 1))[self.live])
+        variance = scipy.special.polygamma(1, alpha)
+        self.covariance = np.diag((variance * (prior > 0) * (prior < 1))[self.live])
         # Noise on each logit against the aspect's last value, as published.
         self._noise = np.full(len(prior), model.parameters.process_noise)
         self._noise[space.offsets[1:] - 1] = 0.0
