@@ -18,6 +18,7 @@ from tomcom_bringup.runtime.run_folder import new_run
 from tomcom_bringup.runtime.run_nodes import core_nodes, linked_nodes, make_node
 from tomcom_inference.belief.inference import NO_BELIEF
 from tomcom_inference.filters.bank.filter import Bank
+from tomcom_planner.belief_node import LATE
 from tomcom_planner.planner import Planner
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
@@ -26,6 +27,7 @@ from tomcom_ros.core.records import AspectBelief, Belief, Decision, Hint
 from tomcom_ros.install.environment import _claim_domain
 from tomcom_ros.node.base import BaseNode
 from tomcom_ros.node.presses import PressSender
+from tomcom_study import read_runs
 from tomcom_study.recording.reader import Recording
 from tomcom_study.replay.playback import Playback
 from tomcom_study.replay.source import from_recording, replay
@@ -131,7 +133,7 @@ def test_a_bad_or_late_belief_means_silence_and_a_diagnostic(troubled):
     assert (malformed.hint, late.hint, late.reason) == ("", "", NO_BELIEF)
     assert "malformed. It gives nothing for the aspect" in malformed.reason
     said = [problem for name, problem in troubled.problems if name == "planner"]
-    assert {malformed.reason, NO_BELIEF} <= set(said)
+    assert {malformed.reason, NO_BELIEF, LATE} <= set(said)
     assert any("does not exist" in problem for problem in said)
     assert troubled.nodes["planner"].problem == ""
 
@@ -216,6 +218,7 @@ def test_a_labs_planner_reaches_the_screen_and_the_recording(tmp_path):
     assert list(Recording(run.folder).read(topics.DECISIONS)) == [decision]
     *_, again = replay(from_recording(run.folder))
     assert "lab's own" in again.why[0].cause
+    assert read_runs(run.folder)[0].condition == "own-planner"
 
 
 def test_with_both_nodes_of_the_lab_beliefs_are_still_checked_and_replayed(tmp_path):

@@ -145,6 +145,7 @@ TWO = BELIEF.aspects[0].values[:2]
         (with_first(values=TWO, probabilities=(0.2, 0.2)), "do not sum to 1"),
         (with_first(values=TWO, probabilities=(1,)), "shape"),
         (with_first(values=(), probabilities=()), "do not sum to 1"),
+        (with_first(values=TWO[:1] * 2, probabilities=(0.5, 0.5)), "twice"),
         (with_first(values=("moon",), probabilities=(1,)), "the value 'moon'"),
         (replace(BELIEF, states=BELIEF.states[1:]), "do not fit"),
         (replace(BELIEF, states=()), "do not fit"),

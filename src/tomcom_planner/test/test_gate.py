@@ -2,11 +2,13 @@
 
 from dataclasses import replace
 
+import pytest
 from tiny_tasks import parcel
 
 from tomcom_planner.gate.gate import Gate
+from tomcom_ros.core import topics
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import NEXT_ACTION, OFFER, Hint
+from tomcom_ros.core.records import NEXT_ACTION, OFFER, WARNING, Hint
 
 SECOND = 10**9
 
@@ -74,3 +76,14 @@ def test_only_withdrawing_a_hint_on_the_screen_makes_room():
     assert gate.submit(hint("order"), 0, 11 * SECOND)
     gate.withdraw(hint("pot"))
     assert gate.submit(hint("order"), 0, 11 * SECOND) == ""
+
+
+@pytest.mark.parametrize(
+    ("changes", "why"),
+    [({"id": "first"}, "had this id"), ({"text": " "}, "no text"), ({"step": 5}, "only at 0")],
+)
+def test_a_request_that_she_could_not_be_shown_is_dropped_with_its_reason(changes, why):
+    gate, published = Gate(parcel(), Parameters()), {}
+    assert gate.route(replace(hint(WARNING), id="first"), 0, published.__setitem__)
+    assert not gate.route(replace(hint(WARNING), **changes), 60 * SECOND, published.__setitem__)
+    assert why in published[topics.HINTS_DROPPED].reason

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from tomcom_inference import Situation
-from tomcom_inference.belief.inference import Inference
+from tomcom_inference.belief.inference import NO_BELIEF, Inference
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Belief, Evidence
@@ -14,6 +14,8 @@ from tomcom_ros.node.links import Links
 from tomcom_ros.node.run import RunNode
 from tomcom_tasks import Task, parse_task
 
+ABSENT = "No node publishes beliefs. Check your node's ROS domain, and its namespace."
+LATE = "Beliefs come after the next evidence, and so too late to decide from."
 OVER = "The task is over."
 UNASKED = "A belief came for an evidence that does not exist. Copy the evidence's number into it."
 
@@ -31,7 +33,9 @@ class BeliefListener:
         self._journal = Journal(node.folder, topics.USED_BELIEF)
         self._earlier = deque(self._journal.read_new())
         self._publish = node.publisher(topics.USED_BELIEF, topics.AWARENESS)
-        self._latest = -1  # the number of the last evidence
+        self._topic = node.resolve_topic_name(topics.BELIEF.name)
+        self._latest = self._missed = -1  # the numbers of the last evidence, and the last unpaired
+        self._late = False
         self._waiting: Evidence | None = None
         node.details["beliefs lacking"] = self._lacking = 0
         node.follow(topics.EVIDENCE, lambda evidence: evidence.number, 0, self._on_evidence)
@@ -55,6 +59,9 @@ class BeliefListener:
             self._node.complain(UNASKED)
         elif belief.number == self._latest:
             self._pair(belief)
+        elif belief.number <= self._missed:
+            self._late = True
+            self._node.complain(LATE)
 
     def _pair(self, belief: Belief | None) -> None:
         if evidence := self._waiting:
@@ -62,7 +69,13 @@ class BeliefListener:
             self._use(situation := self._inference.read(evidence, belief))
             self._lacking += bool(situation.failure)
             self._node.details["beliefs lacking"] = self._lacking
-            self._node.complain(situation.failure)
+            if belief is None:
+                self._missed = evidence.number
+                heard = self._node.count_publishers(self._topic)
+                self._node.complain(ABSENT if not heard else LATE if self._late else NO_BELIEF)
+            else:
+                self._late = False
+                self._node.complain(situation.failure)
 
     def _use(self, situation: Situation) -> None:
         evidence, failure = situation.evidence, situation.failure

@@ -7,7 +7,7 @@ from tomcom_planner.gate.gate import Gate
 from tomcom_planner.gate.hints import price
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import EVERYTHING, Change, Hint, Step
+from tomcom_ros.core.records import EVERYTHING, Change, Evidence, Hint, Step
 from tomcom_ros.node.links import Links
 from tomcom_ros.node.process import run_alone
 from tomcom_ros.node.run import RunNode
@@ -31,6 +31,8 @@ class GateNode(RunNode):
         self._publish = self.publisher(topics.HINTS, topics.HINTS_DROPPED)
         self._called: deque[str] = deque(maxlen=200)  # requests whose message has yet to come
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
+        # A live replay of a bag has only these.
+        self.follow(topics.EVIDENCE, lambda evidence: evidence.number, 0, self._on_step)
         self.follow_unnumbered(topics.CHANGES, self._on_change)
         self.follow_unnumbered(topics.ANSWERS, lambda _: gate.offer_ended())
         self.receive_directly(topics.HINT_REQUESTS.name, self._on_call)
@@ -38,8 +40,9 @@ class GateNode(RunNode):
         self.listen(topics.HINTS_SHOWN, shown.append)
         self.listen(topics.HINTS_DROPPED, gate.withdraw)
 
-    def _on_step(self, step: Step) -> None:
-        self._gate.step, self._gate.state = step.step, self._task.encode(step.state)
+    def _on_step(self, step: Step | Evidence) -> None:
+        if step.step > self._gate.step:
+            self._gate.step, self._gate.state = step.step, self._task.encode(step.state)
 
     def _on_change(self, change: Change) -> None:
         self._gate.parameters = self._gate.parameters.changed({change.key: change.value})
@@ -55,6 +58,8 @@ class GateNode(RunNode):
             self._route(request)
 
     def _route(self, request: Hint) -> None:
+        if request.step > self._gate.step:  # it may have overtaken its step
+            self.catch_up()
         self._gate.paused = self.paused
         self._gate.route(request, self.now(), self._publish)
 

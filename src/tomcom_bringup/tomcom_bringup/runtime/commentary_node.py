@@ -3,9 +3,10 @@
 from collections.abc import Callable
 from pathlib import Path
 
+from tomcom_planner.belief_node import OVER
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_ros.core.records import HELPER, HUMAN, Hint, Step, TaskState
+from tomcom_ros.core.records import HELPER, HUMAN, Belief, Hint, Step, TaskState
 from tomcom_ros.core.topics import Topic
 from tomcom_ros.node.run import RunNode
 
@@ -21,11 +22,20 @@ class CommentaryNode(RunNode):
         self.counts = {"steps": 0, "actions": 0, "errors": 0, "hints": 0, "beliefs": 0}
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
         self.listen(topics.STATE, self._on_state)
-        self.listen(topics.BELIEF, lambda _: self._count("beliefs"))
+        self.lacking = 0  # beliefs of a lab's own node that were late or malformed
+        self.listen(
+            topics.BELIEF if self.settings.inference else topics.USED_BELIEF, self._on_belief
+        )
+        if not self.settings.planner:
+            self.listen(topics.HINTS_DROPPED, lambda h: self._tell(h.stamp, f"Dropped: {h.reason}"))
         self.listen(hints, self._on_hint)
 
     def _count(self, what: str) -> None:
         self.counts[what] += 1
+
+    def _on_belief(self, belief: Belief) -> None:
+        self.counts["beliefs"] += not belief.failure
+        self.lacking += belief.failure not in ("", OVER)
 
     def _on_state(self, state: TaskState) -> None:
         self.done = state.done
@@ -42,7 +52,8 @@ class CommentaryNode(RunNode):
         helping = hint.source == HELPER  # an offer, or the help that follows it
         self.counts["hints"] += not helping
         kind = "Help" if helping else "Hint"
-        self._tell(hint.stamp, f"{kind}: {hint.text}\n{'':9}Why: {hint.reason}")
+        why = hint.reason and f"\n{'':9}Why: {hint.reason}"
+        self._tell(hint.stamp, f"{kind}: {hint.text}{why}")
 
     def _tell(self, stamp: int, text: str) -> None:
         self._say(f"{max(0, stamp - self.began) / NANOSECONDS:5.1f} s  {text}")

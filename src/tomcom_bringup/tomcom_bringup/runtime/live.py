@@ -65,6 +65,8 @@ def run_live(setting: Setting) -> Result:
         graph.settle()
         display.conclude()
     counts = commentary.counts
+    if lacking := commentary.lacking:
+        say(f"Beliefs that were late or malformed: {lacking} of {lacking + counts['beliefs']}.")
     say(
         f"The {'simulated ' * bool(setting.participant)}person took "
         f"{counted(counts['actions'], 'action')} with {counted(counts['errors'], 'error')}, "

@@ -80,13 +80,15 @@ def _marginals(task: Task, belief: Belief, truth: States) -> tuple[Floats, Float
             raise NonsenseError(f"nothing for the aspect '{aspect.name}'")
         what = f"probabilities for '{aspect.name}'"
         chances = checked_chances(what, stated.probabilities, (len(stated.values),))
+        if len(set(stated.values)) < len(stated.values):
+            raise NonsenseError(f"a value of '{aspect.name}' twice")
         if abs(chances.sum() - 1) > ROUNDING:
             raise NonsenseError(f"{what} that do not sum to 1")
         for value, chance in zip(stated.values, chances.tolist(), strict=True):
             if value in aspect.values:
-                mean[task.offsets[j] + aspect.values.index(value)] += chance
+                mean[task.offsets[j] + aspect.values.index(value)] = chance
             elif value == SOMETHING_ELSE:
-                unlisted[j] += chance
+                unlisted[j] = chance
             else:
                 raise NonsenseError(f"the value {value!r}, which '{aspect.name}' lacks")
     if given:

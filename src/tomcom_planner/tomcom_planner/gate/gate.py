@@ -19,6 +19,7 @@ class Gate:
     def __init__(self, task: Task, parameters: Parameters) -> None:
         self.step, self.state, self.parameters, self.paused = 0, task.start, parameters, False
         self._task, self._possible = task, possible_hints(task)
+        self._ids: set[str] = set()
         self._speaker = parameters.speaker
         self._limits = Limits(task, parameters)
 
@@ -38,6 +39,12 @@ class Gate:
             return "The task has no such hint."
         if hint.name == OFFER and not self.parameters.offers:
             return "The parameter offers is off."
+        if hint.id in self._ids:
+            return "An earlier hint had this id."
+        if not hint.text.strip():
+            return "It has no text."
+        if hint.step > self.step:
+            return f"It is meant for step {hint.step}, and the task is only at {self.step}."
         if not 0 < hint.seconds <= LONGEST_SECONDS:
             return f"Its seconds must be above 0 and at most {LONGEST_SECONDS}."
         return ""
@@ -59,6 +66,7 @@ class Gate:
 
     def passed(self, hint: Hint, now: int) -> None:
         """Count a hint as given. A restarted gate is told of all that were shown before."""
+        self._ids.add(hint.id)
         self._limits.count(hint, now)
 
     def offer_ended(self) -> None:

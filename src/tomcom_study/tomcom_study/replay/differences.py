@@ -24,6 +24,7 @@ TRIES = (
     "The run was recorded before tomcom let her learn from how her presses turn out "
     "(--set heed_outcome=0 leaves that out)."
 )
+LACKING = "In the run, the planner had no belief to decide from."
 OTHER_PLANNER = "The run was decided by a planner node of the lab's own."
 POOLED = "Gaze was pooled afresh, by today's rules."
 
@@ -99,6 +100,8 @@ class Explainer:
         if gated and (refusal := self._assistant.planner.foresight.refusal(*hint)):
             return [Reason(FORESEEN, refusal)]
         then = self._beliefs.get(recorded.number)
+        if then and then.failure:
+            return [Reason(LACKING, then.failure)]
         shift = _shift(then, situation.belief()) if then else ""
         reasons = []
         if departures.changed:

@@ -170,6 +170,8 @@ def from_recording(
     used = _Stream(partial(recording.read, topics.USED_BELIEF))
     if not parameters.inference and next(iter(used), None) is None:
         lacks.append("It holds no beliefs to decide from. Add --set inference=true to infer them.")
+    if changes and not parameters.inference:
+        lacks.append("Its beliefs are a lab's own. No setting alters them, but for inference=true.")
     stamped = None if changes or task else _Stream(partial(followed, recording.read_as_stamped))
     return replace(
         Source(task or own, parameters, _Stream(evidence), steps, decisions, hints, lacks, cut),

@@ -25,7 +25,7 @@ function verdict({ aware, explained }) {
   return html("b", { class: aware ? "good" : "bad" }, aware ? "aware" : "not aware");
 }
 
-export function awareness({ awareness: points, settings: { awareness_limit: limit } }) {
+export function awareness({ awareness: points, belief, settings: { awareness_limit: limit, inference } }) {
   const last = points.at(-1);
   const pitch = 100 / Math.max(points.length, FEWEST_POINTS);
   const x = (i) => (i + 0.5) * pitch;
@@ -54,7 +54,7 @@ export function awareness({ awareness: points, settings: { awareness_limit: limi
     return svg("rect", { x: (i + 0.15) * pitch, width: pitch * 0.7, y: 100 - height, height });
   });
   return {
-    note: verdict(last),
+    note: belief?.length === 0 && !inference ? "no belief came" : verdict(last),
     body: [
       chart("loss", "expected loss", last.loss, topLoss, losses, label),
       chart("surprise", "surprise, nats", last.surprise, topSurprise, bars),

@@ -18,6 +18,8 @@ const PANELS = [
   ["log", "Hints", hintLog],
 ];
 
+const ALSO_READS = { action_states: "decision", awareness: "belief" };
+
 function panel(root, name, title) {
   const note = html("span", { class: "note" });
   const body = html("div", { class: "content" });
@@ -30,7 +32,7 @@ function panel(root, name, title) {
 function heading({ connected, known: { scene, settings, state, over } }) {
   return [
     html("h1", {}, "tomcom"),
-    scene && html("span", { class: "run" }, `${words(scene.name)} · ${settings.filter} filter`),
+    scene && html("span", { class: "run" }, `${words(scene.name)} · ${settings.inference ? `${settings.filter} filter` : "your own inference"}`),
     !connected &&
       (over || state?.done
         ? html("span", { class: "tag" }, "The run is over")
@@ -67,7 +69,7 @@ export function observer(root, { seesAll = true } = {}) {
     if (renewed || news.problems) put(alerts, problems(link));
     screen.draw(...onScreen);
     for (const { name, fill, note, body } of panels) {
-      if (!news.scene && !news[name] && !(name === "action_states" && news.decision)) continue;
+      if (!news.scene && !news[name] && !news[ALSO_READS[name]]) continue;
       const drawn = known[name]
         ? fill(known)
         : { body: html("p", { class: "quiet" }, "Nothing yet.") };

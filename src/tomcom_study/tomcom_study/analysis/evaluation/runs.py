@@ -206,6 +206,7 @@ def read_run(
         )
     spoke = any(hint.source != HELPER for hint in hints)
     policy = recorded.policy if speaks or spoke else UNASSISTED
+    policy = policy if recorded.planner else "own-planner"
     marks = list(recording.read(topics.PAUSE))
     stopped = max((mark.stamp for mark in marks), default=0)
     return replace(

@@ -254,7 +254,8 @@ def calibration(tables: Tables) -> Section:
     return Section(
         title,
         [
-            f"{against} Chances are taken before each press, for the aspects that matter then.",
+            f"{against} Chances are taken before each press, for the aspects that matter then. "
+            "tomcom's filter gives them, also for a run that had a lab's own inference node.",
             Plot(
                 "calibration",
                 figures.calibration(table),
