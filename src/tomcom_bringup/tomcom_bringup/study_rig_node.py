@@ -115,13 +115,13 @@ class Rig:
 
     def _add_operator(self, graph: Graph) -> OperatorNode:
         operator = graph.add(OperatorNode(self._hear_operator))
-        troubles = NodeProblems(lambda problems: setattr(self, "_troubles", problems))
+        troubles = NodeProblems()
         self._troubles = {}
 
         def on_report(name: str, problem: str) -> None:
             self._reported.add(name)
             troubles.report(name, problem)
-            troubles.update()
+            self._troubles = troubles.current()
 
         def on_arm(arm: RobotStatus) -> None:
             self._arm_ready, self._arm_heard_at = arm.ready, time.monotonic()

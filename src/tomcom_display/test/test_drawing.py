@@ -37,7 +37,7 @@ def texts(shapes):
 @pytest.mark.parametrize("major", [3, 5])
 def test_the_arm_ends_at_its_flange(major):
     for angles in np.random.default_rng(0).uniform(-3, 3, (20, 6)):
-        last = draw_arm(major, angles, live=True)[-1]
+        last = draw_arm(major, angles)[-1]
         half = Rotation.from_quat(last.turn).apply([0, 0, last.size[2] / 2])
         flange = link_frames(major, angles)[-1, :3, 3]
         assert min(dist(last.centre + side * half, flange) for side in (1, -1)) < 0.002
@@ -80,7 +80,7 @@ def test_unknown_gaze_is_not_drawn(gaze):
 
 def test_a_false_belief_is_shown_even_if_it_comes_last_of_too_many():
     right = [aspect(f"known {i}", 0.9) for i in range(ROWS + 2)]
-    shown = texts(draw_belief(belief(*right, aspect("idle", 0, False), aspect("fish", 0.2)), {}))
+    shown = texts(draw_belief(belief(*right, aspect("idle", 0, False), aspect("fish", 0.2)), ()))
     assert shown["fish"] == shown["eel 80%"] == BAD
     assert shown["tuna 90%"] == GOOD
     assert f"1 false, 0 unsure, {ROWS + 2} right; 3 not shown" in shown
@@ -91,7 +91,7 @@ def test_not_knowing_is_no_false_belief():
     node = AspectBelief(
         name="node", truth="1a", matters=True, values=("?", "1a"), probabilities=(0.9, 0.1)
     )
-    shown = texts(draw_belief(belief(node), {}))
+    shown = texts(draw_belief(belief(node), ()))
     assert {"does not know 90%", "0 false, 1 unsure, 0 right"} <= shown.keys()
 
 

@@ -9,9 +9,7 @@ from pomdp_samples import TIGER
 
 from tomcom_display.participant.feed import ParticipantFeed
 from tomcom_display.participant.hints import Posted
-from tomcom_display.participant.scene import stage
-from tomcom_display.participant.visibility import visibility_of
-from tomcom_display.participant.visibility.grid_sight import GridSight
+from tomcom_display.participant.visibility.grid import GridVisibility
 from tomcom_display.server.feed import Feed, encode
 from tomcom_display.server.primary_window import PrimaryWindow
 from tomcom_ros.core.records import HUMAN, ROBOT, Press
@@ -26,12 +24,11 @@ class Page(Feed):
         self.frames, self.known = [], {}
         self.task = parse_task(text)
         self.world = World(self.task, seed)
-        self.her = ParticipantFeed(
-            visibility_of(self.task, play=play), self, stage(self.task, play=play)
-        )
+        self.her = ParticipantFeed(self.task, self.task.parameters, self, play=play)
         self.her.state(self.world.describe(0))
 
     def post_all(self, subjects):
+        super().post_all(subjects)
         self.frames.append(encode(dict(subjects)))
         self.known |= json.loads(self.frames[-1])
 
@@ -116,9 +113,9 @@ def test_a_lost_walker_is_sent_the_same_from_each_start_that_looks_the_same():
     twin = text.replace("start: 2 0 N\n", "start: 1 2 S\n")
     assert twin != text
     assert Page(text).frames == Page(twin).frames
-    sight = GridSight(parse_task(text)).sight
-    assert sight == GridSight(parse_task(twin)).sight
-    assert sight.around == [True, False, True]
+    sight = GridVisibility(parse_task(text), play=True).subjects()["sight"]
+    assert sight == GridVisibility(parse_task(twin), play=True).subjects()["sight"]
+    assert sight["around"] == [True, False, True]
 
 
 def test_a_pomdp_sends_neither_its_state_nor_the_reward_that_tells_it():

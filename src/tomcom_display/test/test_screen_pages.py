@@ -91,15 +91,14 @@ def test_the_observer_sees_trouble_while_it_lasts_and_a_look_at_a_board(start, v
 
 def test_a_node_that_stops_reporting_is_trouble_but_a_pause_of_all_is_not():
     posted, now = [], [0.0]
-    problems = NodeProblems(posted.append, lambda: now[0])
+    problems = NodeProblems(lambda: now[0])
     problems.report("gaze", "")
     problems.report("display", "")
     now[0] = 60.0
-    problems.update()
-    assert posted == []
+    assert problems.current() == {}
     for node in ("display", "gaze"):
         problems.report(node, "")
-        problems.update()
+        posted.append(problems.current())
     assert posted == [{"gaze": SILENT}, {}]
 
 

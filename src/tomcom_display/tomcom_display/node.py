@@ -1,7 +1,7 @@
 """The display node: it serves the participant's screen and the observer's page."""
 
 from contextlib import suppress
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -13,11 +13,7 @@ from tomcom_display.observer.health import NodeProblems
 from tomcom_display.participant.blanks import BlankReporter
 from tomcom_display.participant.border import border
 from tomcom_display.participant.feed import ParticipantFeed
-from tomcom_display.participant.hint_levels import HintLevels
-from tomcom_display.participant.hint_log import HintLog
 from tomcom_display.participant.hints import HintCards, Posted
-from tomcom_display.participant.scene import scene, sensed, stage
-from tomcom_display.participant.visibility import visibility_of
 from tomcom_display.server.feed import Feed
 from tomcom_display.server.inputs import Claimed, Covered, Input, Left, Levelled, Painted, Pressed
 from tomcom_display.server.pages import PAGES, Server
@@ -70,17 +66,15 @@ class DisplayNode(RunNode):
         watched = self.option("watched", watched, "A person reads the page and uses real devices.")
         marked = self.option("lab", str(lab or ""), "The lab folder whose markers the page draws.")
         token = self.option("token", token, "The observer's token; without it, a new one.")
-        self._task = task = parse_task(self.run.task)
-        self._to_participant, self._to_observer = Feed(), Feed()
-        self._observer = ObserverFeed(task, self._to_observer)
-        self._problems = NodeProblems(partial(self._to_observer.post, "problems"))
+        task, settings = parse_task(self.run.task), self.settings
+        self._to_participant, self._to_observer = feeds = Feed(), Feed()
         boards = (watched or bool(marked)) and not self._play
-        control = self.settings.hint_control
+        control = settings.hint_control
         how = {"play": self._play, "watched": watched, "boards": boards, "control": control}
-        self._to_observer.post("scene", scene(task, **how))
-        self._visibility = visibility = visibility_of(task, play=self._play)
-        self._participant = ParticipantFeed(visibility, self._to_participant, stage(task, **how))
-        if visibility.timed:
+        self._observer = ObserverFeed(task, settings, self._to_observer, **how)
+        self._participant = ParticipantFeed(task, settings, feeds[0], mirror=feeds[1], **how)
+        self._problems = NodeProblems()
+        if self._participant.timed:
             self.create_timer(VISIBILITY_SECONDS, self._pass_time)
         self._window = PrimaryWindow(partial(self._to_participant.post, "primary"))
         self._pointer: tuple[object, tuple[float, float] | None] = (None, None)
@@ -88,21 +82,15 @@ class DisplayNode(RunNode):
             self._blanks = BlankReporter(
                 self, lambda: self._window.in_view(self._pointer[1] is not None)
             )
-        self._help, self._helping = AcceptedHelp(), False
-        self._levels = HintLevels(self.settings.hint_cost, task.turn_cost)
-        self._post("hint_level", self._levels.nearest(self.settings.hint_cost))
+        self._help = AcceptedHelp()
         # As with `ros2 param set`, so that her choice is recorded and replayed.
         self._planner = (
             self.create_client(SetParameters, "planner/set_parameters") if control else None
         )
         # Not on the observer's copy: a marker that the camera sees twice is of no use.
         self._to_participant.post("border", border(Path(marked)) if marked else None)
-        self._to_observer.post("settings", self.settings)
-        self._post_subjects()
-
-        self._log = HintLog(task, self.settings.hint_log, partial(self._post, "hint_log"))
         for hint in Journal(self.folder, topics.HINTS_SHOWN).read_new():
-            self._log.add(hint)
+            self._participant.log(hint)
         self._painted = Journal(self.folder, topics.PAINTED)
         self._painted.read_new()
         self._send_shown = self.sender(topics.HINTS_SHOWN)
@@ -125,7 +113,6 @@ class DisplayNode(RunNode):
         self.create_timer(HOUSEKEEPING_SECONDS, self._keep_house)
 
         pages = {} if relayed else PAGES
-        feeds = self._to_participant, self._to_observer
         self._server = Server(port, *feeds, self._on_input, pages, token)
         self.url = self._server.url
         if not relayed:  # or it holds the token
@@ -145,7 +132,7 @@ class DisplayNode(RunNode):
 
     def conclude(self) -> None:
         """Tell the pages that the run is over, so that they do not take its end for a fault."""
-        self._post("over", True)
+        self._participant.share(over=True)
 
     def close(self) -> None:
         self._server.close()
@@ -170,22 +157,13 @@ class DisplayNode(RunNode):
         self.listen(topics.GAZE, partial(self._to_observer.post, "gaze"))
         self.watch_health(self._problems.report, foreign=False)
 
-    def _post(self, subject: str, value: object) -> None:
-        self._to_participant.post(subject, value)
-        self._to_observer.post(subject, value)
-
-    def _post_subjects(self) -> None:
-        for subject, value in self._visibility.subjects().items():
-            self._post(subject, value)
-
     def _post_hints(self, hints: tuple[Posted, ...]) -> None:
         self._participant.hints(hints)
         self._to_observer.post("hints", [hint for hint in hints if not hint.paused])
 
     def _post_help(self) -> None:
-        if self._helping != (helping := self._help.under_way(self.now())):
-            self._helping = helping
-            self._post("helping", helping)
+        for feed in (self._to_participant, self._to_observer):
+            feed.post_changed(helping=self._help.under_way(self.now()))
 
     def on_pause(self, pause: Pause) -> None:
         self._hints.pause(pause.paused)
@@ -198,16 +176,14 @@ class DisplayNode(RunNode):
     def _on_state(self, state: TaskState) -> None:
         self._hints.reach(state.step, state.done)
         self._participant.state(state)
-        self._to_observer.post(
-            "state", asdict(state) | {"sensed": sensed(self._task, state.values)}
-        )
+        self._observer.state(state)
 
     def _on_change(self, change: Change) -> None:
         if change.key == "hint_cost":
-            self._post("hint_level", self._levels.nearest(float(change.value)))
+            self._participant.hint_cost(float(change.value))
 
     def _on_lights(self, lights: Lights) -> None:
-        self._post("lights", [light for light in lights.lights if light.actor == HUMAN])
+        self._participant.share(lights=[light for light in lights.lights if light.actor == HUMAN])
 
     def _on_step(self, step: Step) -> None:
         self._hints.step(step)
@@ -215,7 +191,6 @@ class DisplayNode(RunNode):
         self._observer.step(step)
         self._help.step(step)
         self._post_help()
-        self._post_subjects()
 
     def _on_hint(self, hint: Hint) -> None:
         self._observer.hint_sent(hint)
@@ -234,7 +209,7 @@ class DisplayNode(RunNode):
             self._painted.append(hint)
         self._help.shown(hint)
         self._observer.hint_shown(hint)
-        self._log.add(hint)
+        self._participant.log(hint)
 
     def _on_input(self, page: object, said: Input) -> None:
         """Runs in the server's thread, which outlives ROS if Ctrl-C comes during start-up."""
@@ -252,7 +227,7 @@ class DisplayNode(RunNode):
                 self._hints.painted(self._participant.hint_id(said.id))
         elif isinstance(said, Levelled):
             if self._planner is not None and self._planner.service_is_ready():
-                cost = Parameter("hint_cost", value=self._levels.costs[said.level])
+                cost = Parameter("hint_cost", value=self._participant.levels.costs[said.level])
                 self._planner.call_async(
                     SetParameters.Request(parameters=[cost.to_parameter_msg()])
                 )
@@ -278,7 +253,7 @@ class DisplayNode(RunNode):
 
     def _keep_house(self) -> None:
         self._hints.expire()
-        self._problems.update()
+        self._to_observer.post_changed(problems=self._problems.current())
         self._post_help()
         if self.problem in ("", COPIES):
             self.complain(self._window.problem)

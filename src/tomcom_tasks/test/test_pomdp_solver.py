@@ -8,9 +8,8 @@ from pomdp_samples import TIGER, exact_q, random_pomdp
 
 from tomcom_tasks.pomdp import backups
 from tomcom_tasks.pomdp.model import Pomdp
-from tomcom_tasks.pomdp.plans import action_vectors
 from tomcom_tasks.pomdp.reader import parse_pomdp
-from tomcom_tasks.pomdp.solver import solve_pomdp
+from tomcom_tasks.pomdp.solver import action_vectors, solve_pomdp
 
 HORIZON, DISCOUNT = 8, 0.4
 TAIL = DISCOUNT**HORIZON / (1 - DISCOUNT)  # the most that later rewards can add or take

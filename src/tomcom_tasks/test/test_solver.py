@@ -7,9 +7,10 @@ import pytest
 from task_samples import GRID_WORLD, LAMP, SNACK, TEA, all_states, changed, state_of
 
 from tomcom_ros.core.errors import InputError
+from tomcom_ros.files.cache import cache_folder
 from tomcom_tasks import parse_task
 from tomcom_tasks.solvers import table as solver
-from tomcom_tasks.solvers.cache import cache_folder, cached
+from tomcom_tasks.solvers.cache import cached
 
 
 @pytest.fixture(autouse=True)

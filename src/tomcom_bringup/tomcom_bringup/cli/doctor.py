@@ -47,7 +47,7 @@ def _run(options: Namespace) -> Result:
 
 def _checks(lab: Path, recordings: Path) -> Iterator[tuple[str, Callable[[], list[Finding]]]]:
     from tomcom_bringup.runtime.devices import configured
-    from tomcom_tasks.solvers.cache import cache_folder
+    from tomcom_ros.files.cache import cache_folder
 
     yield "ROS 2", _ros
     yield "recordings", partial(_disk, "recordings", recordings, "Name another with --out.")

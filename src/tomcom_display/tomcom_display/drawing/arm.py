@@ -7,7 +7,7 @@ from math import isfinite
 import numpy as np
 
 from tomcom_display.drawing.shapes import GAZE, GREY, Layer, ball, colour, rod
-from tomcom_hw.robot.kinematics import link_frames
+from tomcom_hw.robot.kinematics import ELBOW_UP, link_frames
 from tomcom_hw.robot.state import JOINTS
 from tomcom_ros.core.records import ReachPlan
 
@@ -34,11 +34,12 @@ def draw_reach(plan: ReachPlan | None) -> Layer:
     return [*tips, *(rod(start, end, 0.006, paint) for start, end in pairwise(points))]
 
 
-def draw_arm(major: int, angles: Sequence[float], *, live: bool) -> Layer:
-    chain = link_frames(major, np.array(angles))
+def draw_arm(major: int, angles: Sequence[float] | None) -> Layer:
+    """Without angles it is grey, in a usual pose."""
+    chain = link_frames(major, np.array(ELBOW_UP if angles is None else angles))
     base, shoulder, elbow, wrist_1, wrist_2, wrist_3, flange = chain[:, :3, 3]
     up, side, _, _, down, forward, _ = chain[:, :3, 2]
-    tube, housing = (TUBE, HOUSING) if live else (ABSENT, ABSENT)
+    tube, housing = (ABSENT, ABSENT) if angles is None else (TUBE, HOUSING)
     rods = [
         (base, shoulder + 0.07 * up, 0.125, housing),
         (shoulder, shoulder + (UPPER_ARM + 0.065) * side, 0.118, housing),

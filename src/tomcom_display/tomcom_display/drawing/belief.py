@@ -1,7 +1,7 @@
 """What the person is inferred to believe, against the truth, and her awareness."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from tomcom_display.drawing.screen import SCREEN
@@ -20,7 +20,7 @@ from tomcom_display.drawing.shapes import (
     text,
 )
 from tomcom_ros.core.records import AspectBelief, Awareness, Belief
-from tomcom_tasks.model.unknown import UNKNOWN
+from tomcom_tasks.model.task import UNKNOWN, Aspect
 
 PANEL = Panel(SCREEN.at(SCREEN.width + 0.05, 0), 1.23, 0.8)
 ROWS, FIRST_ROW, ROW_HEIGHT = 8, 0.115, 0.079
@@ -52,7 +52,7 @@ def _row(aspect: AspectBelief) -> Row:
     return Row(verdict, aspect.name, aspect.truth, in_truth, rival, in_rival, unknown)
 
 
-def draw_belief(belief: Belief | None, labels: Mapping[str, str]) -> Layer:
+def draw_belief(belief: Belief | None, aspects: Sequence[Aspect]) -> Layer:
     """The aspects that matter, with the worst first if there is no room for all."""
     title = "The belief: green is the truth, red its rival"
     layer = [PANEL.back(), PANEL.text(PANEL.width / 2, -0.04, title, 0.042, GREY)]
@@ -70,6 +70,7 @@ def draw_belief(belief: Belief | None, labels: Mapping[str, str]) -> Layer:
     if len(rows) > ROWS:
         summary += f"; {len(rows) - ROWS} not shown"
     layer.append(PANEL.text(PANEL.width / 2, PANEL.height - 0.04, summary, LETTERS, GREY))
+    labels = {aspect.name: aspect.label for aspect in aspects}
     # They keep the task's order, so that the eye finds each where it was.
     worst = set(sorted(rows, key=lambda row: (row.verdict, round(row.in_truth, 1)))[:ROWS])
     for i, row in enumerate([row for row in rows if row in worst][:ROWS]):

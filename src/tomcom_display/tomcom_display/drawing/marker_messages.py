@@ -40,12 +40,8 @@ def _fill(marker: Marker, before: Shape | None, shape: Shape) -> None:
     if shape == before:
         return
     marker.type, marker.text = int(shape.kind), shape.text
-    at, turn, size, paint = (
-        marker.pose.position,
-        marker.pose.orientation,
-        marker.scale,
-        marker.color,
-    )
+    at, turn = marker.pose.position, marker.pose.orientation
+    size, paint = marker.scale, marker.color
     at.x, at.y, at.z = shape.centre
     turn.x, turn.y, turn.z, turn.w = shape.turn
     size.x, size.y, size.z = shape.size

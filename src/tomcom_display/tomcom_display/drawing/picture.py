@@ -11,7 +11,6 @@ from tomcom_display.drawing.belief import draw_awareness, draw_belief
 from tomcom_display.drawing.boards import Boards
 from tomcom_display.drawing.screen import draw_gaze, draw_hint, draw_screen
 from tomcom_display.drawing.shapes import Layer, Shape
-from tomcom_hw.robot.kinematics import ELBOW_UP
 from tomcom_ros.core.records import (
     ActionStates,
     Awareness,
@@ -64,13 +63,13 @@ class Picture:
 
         regions = now.task.regions if now.task else ()
         layer("table", lambda: boards.fixtures)
-        layer("arm", self._draw_arm, now.angles)
+        layer("arm", draw_arm, self._major, now.angles)
         layer("reach", draw_reach, now.reach)
         layer("buttons", boards.draw_buttons, now.lights.lights if now.lights else ())
         layer("screen", draw_screen, regions, now.evidence.attention if now.evidence else ())
         layer("gaze", draw_gaze, now.gaze, boards)
         layer("hint", draw_hint, now.hint)
-        layer("belief", _draw_belief, now.belief, now.task)
+        layer("belief", draw_belief, now.belief, now.task.aspects if now.task else ())
         layer("action_states", draw_action_states, now.action_states)
         layer("awareness", draw_awareness, now.awareness, boards.head)
         return changes
@@ -82,10 +81,3 @@ class Picture:
             for number, shape in enumerate(shapes)
             if shape is not None
         }
-
-    def _draw_arm(self, angles: tuple[float, ...] | None) -> Layer:
-        return draw_arm(self._major, angles or ELBOW_UP, live=angles is not None)
-
-
-def _draw_belief(belief: Belief | None, task: Task | None) -> Layer:
-    return draw_belief(belief, {a.name: a.label for a in task.aspects} if task else {})

@@ -1,11 +1,13 @@
 """What only the observer sees: short histories, and beliefs cut down to what a page can show."""
 
 from collections import deque
-from dataclasses import replace
+from dataclasses import asdict, replace
 from heapq import nlargest
 from threading import Lock
 
+from tomcom_display.participant.scene import scene, sensed
 from tomcom_display.server.feed import Feed
+from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
     HUMAN,
     Answer,
@@ -16,6 +18,7 @@ from tomcom_ros.core.records import (
     Evidence,
     Hint,
     Step,
+    TaskState,
 )
 from tomcom_tasks.model.task import Task
 
@@ -26,8 +29,10 @@ RECENT_HINTS = 50
 
 
 class ObserverFeed:
-    def __init__(self, task: Task, feed: Feed) -> None:
-        self._feed = feed
+    """`how` is as for `stage`."""
+
+    def __init__(self, task: Task, settings: Parameters, feed: Feed, **how: bool) -> None:
+        self._task, self._feed = task, feed
         self._labels = {(action.actor, action.name): action.label for action in task.actions}
         self._aspects = {aspect.name: aspect for aspect in task.aspects}
         self._awareness: deque[Awareness] = deque(maxlen=AWARENESS_POINTS)
@@ -35,6 +40,11 @@ class ObserverFeed:
         self._errors = 0
         self._hints: dict[str, dict[str, object]] = {}
         self._lock = Lock()  # the server's thread reports painted hints
+        feed.post("scene", scene(task, **how))
+        feed.post("settings", settings)
+
+    def state(self, state: TaskState) -> None:
+        self._feed.post("state", asdict(state) | {"sensed": sensed(self._task, state.values)})
 
     def belief(self, belief: Belief) -> None:
         self._feed.post("belief", [_likeliest(aspect) for aspect in belief.aspects])

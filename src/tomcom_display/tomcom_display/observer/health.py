@@ -8,24 +8,18 @@ SILENT = "It has stopped reporting. Check that it still runs."
 
 
 class NodeProblems:
-    def __init__(
-        self, post: Callable[[dict[str, str]], None], clock: Callable[[], float] = time.monotonic
-    ) -> None:
-        self._post, self._clock = post, clock
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
         self._reports: dict[str, tuple[float, str]] = {}
-        self._posted: dict[str, str] = {}
 
     def report(self, node: str, problem: str) -> None:
         self._reports[node] = self._clock(), problem
 
-    def update(self) -> None:
+    def current(self) -> dict[str, str]:
         # Counted from the newest report, since a pause of this process silences them all.
         newest = max((at for at, _ in self._reports.values()), default=0.0)
         problems = {
             node: SILENT if newest - at > SILENT_SECONDS else problem
             for node, (at, problem) in sorted(self._reports.items())
         }
-        problems = {node: problem for node, problem in problems.items() if problem}
-        if problems != self._posted:
-            self._posted = problems
-            self._post(problems)
+        return {node: problem for node, problem in problems.items() if problem}

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from hashlib import sha256
 from threading import Lock
 
-from tomcom_display.participant.glossary import glossary
+from tomcom_display.participant.hint_levels import HintLevels
 from tomcom_display.participant.hints import Posted
-from tomcom_display.participant.scene import describe_hint
-from tomcom_display.participant.visibility.cards import Values, Visibility, named
+from tomcom_display.participant.scene import describe_hint, glossary, stage
+from tomcom_display.participant.visibility import SCREENS
+from tomcom_display.participant.visibility.cards import Values, named
 from tomcom_display.server.feed import Feed
-from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, Step, TaskState
-from tomcom_tasks.model.task import HintDefinition
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, Hint, Step, TaskState
+from tomcom_tasks.model.task import HintDefinition, Task
 
 
 def public_id(hint_id: str) -> str:
@@ -19,23 +21,47 @@ def public_id(hint_id: str) -> str:
 
 
 class ParticipantFeed:
-    """Any thread may call it. `stage` is the part of the scene that hides nothing."""
+    """Any thread may call it. `how` is as for `stage`. `mirror` gets what both pages show alike."""
 
-    def __init__(self, visibility: Visibility, feed: Feed, stage: dict[str, object]) -> None:
-        self._visibility, self._task, self._feed = visibility, visibility.task, feed
+    def __init__(
+        self, task: Task, settings: Parameters, feed: Feed, mirror: Feed | None = None, **how: bool
+    ) -> None:
+        self._task, self._feed, self._mirror = task, feed, mirror
+        self._visibility = visibility = SCREENS[task.screen](task, play=how["play"])
+        self.timed = visibility.timed  # whether `wait` can change her screen
+        self.levels = HintLevels(settings.hint_cost, task.turn_cost)
+        self._log_length, self._log = settings.hint_log, dict[str, str]()
         self._state: TaskState | None = None
         self._hints: Sequence[Posted] = ()
         self._given_in: dict[str, TaskState] = {}  # by the hint's id
-        self._posted: dict[str, object] = {}
         self._lock = Lock()
-        task, drawn = self._task, {*visibility.open, *visibility.marked}
-        values = {
-            aspect.name: set(aspect.values) for aspect in task.aspects if aspect.name in drawn
-        }
+        drawn = {*visibility.open, *visibility.marked}
+        values = {a.name: set(a.values) for a in task.aspects if a.name in drawn}
         actions = [action.name for action in task.actions if action.actor == HUMAN]
         senses = [{"name": sense.name, "label": sense.texts[0]} for sense in visibility.senses]
         own = {"view": visibility.view, "senses": senses, "hints": []}
-        feed.post("scene", stage | glossary(task, values, actions) | own)
+        feed.post("scene", stage(task, **how) | glossary(task, values, actions) | own)
+        self.hint_cost(settings.hint_cost)
+        self.share(**visibility.subjects())
+
+    def share(self, **subjects: object) -> None:
+        """Post subjects that hide nothing from her."""
+        for feed in filter(None, (self._feed, self._mirror)):
+            feed.post_all(subjects)
+
+    def hint_cost(self, cost: float) -> None:
+        self.share(hint_level=self.levels.nearest(cost))
+
+    def log(self, hint: Hint) -> None:
+        """Keep an explanation to be read again. A flash is brief, and a next action goes stale.
+
+        A repeated hint takes the place of the earlier one, whose words may no longer hold.
+        """
+        kept = {each.name for each in self._task.hints if each.style != "flash"} | {EVERYTHING}
+        if self._log_length and hint.name in kept and hint.text:
+            self._log.pop(hint.name, None)
+            self._log[hint.name] = hint.text
+            self.share(hint_log=list(reversed(self._log.values()))[: self._log_length])
 
     def state(self, state: TaskState) -> None:
         with self._lock:
@@ -46,6 +72,7 @@ class ParticipantFeed:
         with self._lock:
             self._visibility.step(step, past=past)
             self._post()
+            self.share(**self._visibility.subjects())
 
     def wait(self, seconds: float) -> None:
         with self._lock:
@@ -66,9 +93,7 @@ class ParticipantFeed:
         if (state := self._state) is None:
             return
         hints = [self._hint(hint, state) for hint in self._hints if not hint.paused]
-        subjects: dict[str, object] = {"state": self._seen(state), "hints": hints}
-        self._feed.post_all({k: v for k, v in subjects.items() if v != self._posted.get(k)})
-        self._posted = subjects
+        self._feed.post_changed(state=self._seen(state), hints=hints)
 
     def _seen(self, state: TaskState) -> dict[str, object]:
         visibility, truth = self._visibility, named(state)
@@ -111,8 +136,7 @@ class ParticipantFeed:
         task = self._task
         if name != EVERYTHING:
             return [hint for hint in task.hints if hint.name == name]
-        matters = task.matters(task.encode(state.values))
-        return [hint for hint in task.hints if matters[hint.aspects].any()]
+        return task.relevant_hints(task.encode(state.values))
 
     def _describe(self, part: HintDefinition, name: str, told: Values) -> dict[str, object]:
         """A flash of a hidden, changing aspect gets a card, since the next step would end it."""

@@ -1,20 +1,15 @@
-"""What a page needs to know of a run before anything happens in it."""
+"""A task as the pages need it: the stage, labels, pictures and senses."""
 
-from collections.abc import Iterable, Sequence
-from typing import TypedDict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
 
-from tomcom_display.participant.glossary import glossary
 from tomcom_display.participant.hint_levels import FACTORS
 from tomcom_ros.core.records import HUMAN
 from tomcom_tasks.model.offers import answer_lights
 from tomcom_tasks.model.task import HintDefinition, Task
+from tomcom_tasks.screen.appearance import Pictures
 from tomcom_tasks.screen.buttons import lights
 from tomcom_tasks.screen.wording import runs_right_to_left
-
-
-class Sensed(TypedDict):
-    aspects: list[str]
-    readings: list[tuple[str, str]]
 
 
 def stage(
@@ -56,12 +51,48 @@ def scene(task: Task, **how: bool) -> dict[str, object]:
     }
 
 
+def glossary(
+    task: Task, values: Mapping[str, Collection[str]], names: Iterable[str] = ()
+) -> dict[str, object]:
+    """Labels and pictures of only these values, actions and hints. Others could be a clue."""
+    aspects = [
+        {
+            "name": aspect.name,
+            "label": aspect.label,
+            "labels": {
+                value: label
+                for value, label in zip(aspect.values, aspect.value_labels, strict=True)
+                if label != value and value in values[aspect.name]
+            },
+        }
+        for aspect in task.aspects
+        if aspect.name in values
+    ]
+    return {"aspects": aspects, "pictures": _pictures(task.pictures, values, names)}
+
+
+def _pictures(
+    every: Pictures, values: Mapping[str, Collection[str]], names: Iterable[str]
+) -> dict[str, object]:
+    """Files are numbered, since their names could reveal something."""
+    numbers: dict[str, int] = {}
+
+    def chosen(files: Mapping[str, str], wanted: Collection[str]) -> dict[str, int]:
+        found = sorted(name for name in files if name in wanted)
+        return {name: numbers.setdefault(files[name], len(numbers)) for name in found}
+
+    of_names = chosen(every.of_names, set(names).union(*values.values()))
+    of_values = {a: chosen(own, values[a]) for a, own in every.of_values.items() if a in values}
+    addresses = [every.addresses[file] for file in numbers]
+    return {"addresses": addresses, "of_names": of_names, "of_values": of_values}
+
+
 def describe_hint(task: Task, hint: HintDefinition) -> dict[str, object]:
     aspects = _names(task, hint.aspects)
     return {"name": hint.name, "aspects": aspects, "style": hint.style, "worded": bool(hint.text)}
 
 
-def sensed(task: Task, values: Sequence[str]) -> Sensed:
+def sensed(task: Task, values: Sequence[str]) -> dict[str, list[Any]]:
     """What her senses tell in this state. The screen makes no mistakes for her."""
     pairs = zip(task.senses, task.readings(task.encode(values)[None])[0], strict=True)
     active = [(sense, reading) for sense, reading in pairs if reading]

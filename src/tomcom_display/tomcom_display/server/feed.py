@@ -48,6 +48,10 @@ class Feed:
                     wake()
                 unread.update(subjects)
 
+    def post_changed(self, **subjects: object) -> None:
+        """Post only those that differ from what was posted last."""
+        self.post_all({k: v for k, v in subjects.items() if v != self._latest.get(k)})
+
     def join(self, wake: Callable[[], object]) -> None:
         """`wake` is called when there is something to take; it also names the reader."""
         with self._lock:

@@ -20,7 +20,7 @@ from tomcom_planner.offers.problem import AGREED, ASK, REPLIES, UNWILLING, WAIT,
 from tomcom_ros.core.records import ACCEPTED, DECLINED, IGNORED
 from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.pomdp.model import Pomdp
-from tomcom_tasks.pomdp.plans import action_vectors
+from tomcom_tasks.pomdp.solver import action_vectors
 
 ROUNDS = 20  # of point-based value iteration
 REFUSALS = {ACCEPTED: 0.0, DECLINED: 1.0, IGNORED: 0.5}  # how much of a refusal each reply is

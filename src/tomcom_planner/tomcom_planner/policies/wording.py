@@ -4,7 +4,6 @@ from tomcom_inference import Situation
 from tomcom_ros.core.records import SOMETHING_ELSE
 from tomcom_tasks.model.arrays import TIE
 from tomcom_tasks.model.task import HintDefinition
-from tomcom_tasks.model.unknown import false_values
 
 
 def least_known(situation: Situation, hint: HintDefinition) -> tuple[int, float]:
@@ -20,7 +19,7 @@ def describe_doubt(situation: Situation, hint: HintDefinition) -> str:
     aspect, truth = situation.task.aspects[j], situation.truth[j]
     if right > 0.95:
         return f"She very likely knows the {aspect.label}"
-    false = situation.belief_in(j) * false_values(aspect, truth)
+    false = situation.belief_in(j) * aspect.false_values(truth)
     wrong = false.sum() + situation.unlisted[j]
     if (unknown := 1 - right - wrong) > wrong:
         return f"She does not know the {aspect.label}, with chance {unknown:.0%}"

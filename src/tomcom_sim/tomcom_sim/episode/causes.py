@@ -7,7 +7,6 @@ from tomcom_sim.people.interface import Participant
 from tomcom_sim.people.person import Person
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import States
-from tomcom_tasks.model.unknown import false_values
 
 SLIP = ""
 
@@ -27,7 +26,7 @@ class Causes:
         person, truth = self._person, self._task.encode(before)
         belief, aspects = person.belief, self._task.aspects
         differing = np.flatnonzero(belief != truth).tolist()
-        wrong = [j for j in differing if false_values(aspects[j], truth[j])[belief[j]]]
+        wrong = [j for j in differing if aspects[j].false_values(truth[j])[belief[j]]]
         mixed_up = person.mixed_up if isinstance(person, Person) else None
         self._open = {j: n for j, n in self._open.items() if j in wrong or j == mixed_up}
         if not step.loss:

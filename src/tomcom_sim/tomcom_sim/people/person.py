@@ -7,7 +7,6 @@ from math import cos, nan, sin
 import numpy as np
 
 from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, ROBOT, WARNING, Hint, Step
-from tomcom_sim.people.aim import aim
 from tomcom_sim.people.interface import Look
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import Ints, States
@@ -53,6 +52,20 @@ class Simulated:
         return [Look(*AWAY, seconds)]
 
 
+def aim(
+    task: Task, region: Region, aspects: Ints, random: np.random.Generator
+) -> tuple[float, float]:
+    """Any point on one of these aspects, in shares of the screen.
+
+    If the region shows none of them, she looks at any of its aspects.
+    """
+    boxes = task.drawn_boxes(region)
+    meant = np.flatnonzero(np.isin(region.aspects, aspects))
+    box = boxes[random.choice(meant if len(meant) else len(boxes))]
+    x, y = (box[:2] + random.random(2) * box[2:]).tolist()
+    return x, y
+
+
 def wrong_presses(task: Task, state: States) -> list[int]:
     """Her offered presses that are errors in this state."""
     lit = task.offered(state[None])[0, task.actions_of(HUMAN)]
@@ -79,9 +92,7 @@ class Person(Simulated):
         # The regions that she looks at in this turn because the robot changed these aspects.
         self._followed: list[tuple[Region, Ints]] = []
         self._waited = False
-        self._repeats: Counter[tuple[bytes, int]] = (
-            Counter()
-        )  # presses by state, since she reconsidered
+        self._repeats = Counter[tuple[bytes, int]]()  # presses by state, since she reconsidered
         self._ruled_out: set[tuple[int, int]] = set()  # values of rules, by her own tries
         self._offset = (0.0, 0.0)
         if traits.tracker_offset:
@@ -95,15 +106,14 @@ class Person(Simulated):
         false = {
             j: aspect.prior * (np.arange(len(aspect.values)) != truth[j])
             for j, aspect in enumerate(task.aspects)
-            if aspect.fixed or truth[j] == task.start[j]  # she saw what an event changed
+            # She saw what an event changed.
+            if not aspect.known and (aspect.fixed or truth[j] == task.start[j])
         }
-        candidates = [j for j, chances in false.items() if chances.any() and not task.known[j]]
+        candidates = [j for j, chances in false.items() if chances.any()]
         if not candidates:  # the file lists none, so any value will do where a hint can mend it
             false = {j: 1.0 * (np.arange(len(c)) != truth[j]) for j, c in false.items()}
-            candidates = [j for j, chances in false.items() if chances.any() and not task.known[j]]
-            candidates = [
-                j for j in candidates if any(j in h.aspects for h in task.hints)
-            ] or candidates
+            others = [j for j, chances in false.items() if chances.any()]
+            candidates = [j for j in others if any(j in h.aspects for h in task.hints)] or others
         order = random.permutation([j for j in candidates if task.fixed[j]]).tolist()
         if self._traits.wrong_from_start:
             order.sort(key=lambda j: not task.matters(truth)[j])
@@ -202,10 +212,8 @@ class Person(Simulated):
             self._learn_changing()
             self._reconsider()
         elif hint.name == EVERYTHING:
-            matters = task.matters(self._truth)
-            for each in task.hints:
-                if matters[each.aspects].any():
-                    self._learn(each.aspects)
+            for each in task.relevant_hints(self._truth):
+                self._learn(each.aspects)
         elif hint.name == NEXT_ACTION:
             self._dictated = hint.action
             action = self.task.action_number(HUMAN, hint.action)

@@ -9,9 +9,8 @@ from math import nan
 import numpy as np
 
 from tomcom_ros.core.records import ACCEPT, DECLINE, HUMAN, NEXT_ACTION, OFFER, ROBOT, Hint, Step
-from tomcom_sim.people.aim import aim
 from tomcom_sim.people.interface import Look
-from tomcom_sim.people.person import AWAY, FIXATION_SECONDS, Simulated, wrong_presses
+from tomcom_sim.people.person import AWAY, FIXATION_SECONDS, Simulated, aim, wrong_presses
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.offers import due_steps

@@ -1,19 +1,20 @@
-"""Flaws that only the task as a whole shows: dead ends, missing hints and too few buttons."""
+"""Flaws that only the task as a whole shows: dead ends, missing hints, buttons and regions."""
 
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from tomcom_ros.core.records import BUTTONS_PER_BOARD, HUMAN
+from tomcom_ros.core.records import BUTTONS_PER_BOARD, HUMAN, ROBOT
 from tomcom_ros.files.document import MistakeError
 from tomcom_tasks.checks.reachability import StateGraph, best_presses
 from tomcom_tasks.model.arrays import Ints, States
-from tomcom_tasks.model.rules import Rules
+from tomcom_tasks.model.rules import Rules, effects
 from tomcom_tasks.model.task import EVENT, Task
 from tomcom_tasks.screen.buttons import actions_without_button
 from tomcom_tasks.solvers.table import DEAD_END
 
 NAMED = 8
+MOST_STATES, MOST_VALUES = 500, 10  # that are tried for each hidden rule
 
 
 def check_ways(graph: StateGraph) -> None:
@@ -112,8 +113,8 @@ def uncorrectable_beliefs(task: Task) -> Iterator[MistakeError]:
 def uncertain_aspects(task: Task) -> dict[int, tuple[str, bool]]:
     """The aspects that she can have wrong and that a rule reads: why, and whether directly."""
     rules = task.action_rules
-    robots = rules.first_effect[rules.first_case[len(task.actions_of(HUMAN))]]
-    causes = dict.fromkeys(rules.effect_target[robots:].tolist(), "the robot can change unseen")
+    robots, _ = effects(rules, task.actions_of(ROBOT).start, len(task.actions))
+    causes = dict.fromkeys(robots.tolist(), "the robot can change unseen")
     causes |= dict.fromkeys(task.event_rules.effect_target.tolist(), "an event can change unseen")
     for j, aspect in enumerate(task.aspects):
         if aspect.prior[task.start[j]] < 1:
@@ -131,6 +132,41 @@ def uncertain_aspects(task: Task) -> dict[int, tuple[str, bool]]:
 
 
 def _reads_and_writes(rules: Rules, case: int) -> tuple[set[int], Ints]:
-    tests, effects = slice(*rules.first_test[case:][:2]), slice(*rules.first_effect[case:][:2])
-    targets, sources = rules.effect_target[effects], rules.effect_source[effects]
+    tests, own = slice(*rules.first_test[case:][:2]), slice(*rules.first_effect[case:][:2])
+    targets, sources = rules.effect_target[own], rules.effect_source[own]
     return {*rules.test_aspect[tests].tolist(), *sources[sources != targets].tolist()}, targets
+
+
+def covered_regions(task: Task) -> Iterator[MistakeError]:
+    above, below = task.screen_margins
+    for region in task.regions:
+        _, top, _, height = region.box
+        if top < above or top + height > 1.001 - below:
+            yield MistakeError(
+                ("regions", region.name, "box"),
+                "The title, hints or buttons will cover part of this. "
+                f"Keep it between {above} and {1 - below:g} from the top.",
+            )
+
+
+def revealing_buttons(graph: StateGraph) -> Iterator[MistakeError]:
+    """She would learn a rule from a button's light, and the human model would not know."""
+    task, hers = graph.task, len(graph.task.actions_of(HUMAN))
+    states = graph.states[:: 1 + len(graph.states) // MOST_STATES]
+    states = states[~task.done(states)]
+    lit = task.offered(states)[:, :hers]
+    seen = {j for region in task.regions for j in region.aspects.tolist()}
+    seen |= {j for s in task.senses if not s.shown and s.name != "done" for j in s.aspects.tolist()}
+    for j, aspect in enumerate(task.aspects):
+        if not aspect.fixed or j in seen or aspect.prior[task.start[j]] == 1:
+            continue
+        believed = states.copy()
+        for value in np.flatnonzero(aspect.prior)[:MOST_VALUES]:
+            believed[:, j] = value
+            if (differs := (task.offered(believed)[:, :hers] != lit).any(axis=0)).any():
+                yield MistakeError(
+                    ("actions", task.actions[differs.argmax()].name),
+                    f"Whether this button is lit gives '{aspect.name}' away. Test that in 'cases' "
+                    "and end them with one that always fits, or add a sense with 'offered'.",
+                )
+                break

@@ -20,9 +20,8 @@ def expand_guarded(name: str, expand: Expand, keys: Data) -> tuple[Data, Solver]
     with loading(title):
         match expand(keys):
             case (dict() as body, solve) if callable(solve):
-                return body, solve if solve is solver.solve else partial(
-                    _GuardedValues, title, solve
-                )
+                guarded = partial(_GuardedValues, title, solve)
+                return body, solve if solve is solver.solve else guarded
         raise NonsenseError("something other than a task file's keys and a solver")
 
 

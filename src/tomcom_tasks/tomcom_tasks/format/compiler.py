@@ -9,7 +9,7 @@ from tomcom_ros.core.parameters import Parameters, names_file
 from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, OFFER, ROBOT, SILENCE, WARNING
 from tomcom_ros.files.document import MistakeError, Place, at
 from tomcom_tasks.format.cases import Vocabulary, check_order, number, numbered
-from tomcom_tasks.format.form import ActionForm, AnyOf, AspectForm, TaskForm
+from tomcom_tasks.format.form import ActionForm, AnyOf, AspectForm, HabitForm, HintForm, TaskForm
 from tomcom_tasks.format.senses import compile_senses
 from tomcom_tasks.model.arrays import Ints
 from tomcom_tasks.model.rules import Case, pack
@@ -79,8 +79,8 @@ class _Compiler:
                 Region(n, appearance.label(n, r.label), box, self._numbers(r.shows, ("regions", n)))
                 for (n, r), box in zip(form.regions.items(), appearance.boxes(), strict=True)
             ),
-            hints=self._hints(),
-            habits=self._habits(),
+            hints=tuple(self._hint(name, hint) for name, hint in form.hints.items()),
+            habits={name: self._habit(name, habit) for name, habit in form.habits.items()},
             view=form.view,
             language=language_tag(form.language),
             words=appearance.words,
@@ -190,18 +190,13 @@ class _Compiler:
             events.append([Case(tests, self.names.effects(case.set, tests, (*place, "set")))])
         return events
 
-    def _hints(self) -> tuple[HintDefinition, ...]:
-        hints = []
-        for name, hint in self.form.hints.items():
-            if name in (SILENCE, NEXT_ACTION, WARNING, EVERYTHING, OFFER):
-                raise MistakeError(("hints", name), "This name is taken. Choose another.")
-            aspects = self._numbers(hint.about, ("hints", name, "about"))
-            check_blanks(hint.text, hint.about, ("hints", name, "text"))
-            seconds = hint.seconds or (FLASH_SECONDS if hint.style == "flash" else None)
-            hints.append(
-                HintDefinition(name, hint.text, hint.reliability, aspects, seconds, hint.style)
-            )
-        return tuple(hints)
+    def _hint(self, name: str, hint: HintForm) -> HintDefinition:
+        if name in (SILENCE, NEXT_ACTION, WARNING, EVERYTHING, OFFER):
+            raise MistakeError(("hints", name), "This name is taken. Choose another.")
+        aspects = self._numbers(hint.about, ("hints", name, "about"))
+        check_blanks(hint.text, hint.about, ("hints", name, "text"))
+        seconds = hint.seconds or (FLASH_SECONDS if hint.style == "flash" else None)
+        return HintDefinition(name, hint.text, hint.reliability, aspects, seconds, hint.style)
 
     def _costs(self, hint: str) -> list[Case]:
         place = ("hints", hint, "cost")
@@ -212,22 +207,14 @@ class _Compiler:
         ]
         return self.names.disjoint([*cases, Case({}, result=1.0)], place)
 
-    def _her_action(self, name: str, place: Place) -> int:
+    def _habit(self, name: str, habit: HabitForm) -> Habit:
         hers = numbered(action.name for action in self.actions if action.actor == HUMAN)
-        return number(name, hers, "one of the person's actions", place)
-
-    def _habits(self) -> dict[str, Habit]:
-        count = sum(action.actor == HUMAN for action in self.actions)
-        habits = {}
-        for name, habit in self.form.habits.items():
-            habits[name] = Habit(habit.weight, np.zeros((count, count)))
-            for previous, following in habit.after.items():
-                place = ("habits", name, "after", previous)
-                row, *columns = (
-                    self._her_action(action, place) for action in (previous, *following)
-                )
-                habits[name].favours[row, columns] += 1
-        return habits
+        favours = np.zeros((len(hers), len(hers)))
+        for previous, following in habit.after.items():
+            place, what = ("habits", name, "after", previous), "one of the person's actions"
+            row, *columns = (number(each, hers, what, place) for each in (previous, *following))
+            favours[row, columns] += 1
+        return Habit(habit.weight, favours)
 
     def _parameters(self) -> Parameters:
         parameters = Parameters()

@@ -3,13 +3,15 @@
 The descriptions are what an editor shows, through the JSON Schema.
 """
 
+from collections.abc import Callable
+from operator import itemgetter
 from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import Field, GetJsonSchemaHandler, GetPydanticSchema
 from pydantic.json_schema import SkipJsonSchema
+from pydantic_core import CoreSchema, core_schema
 
 from tomcom_ros.files.document import Section, Settings
-from tomcom_tasks.format.short_forms import Bare, OneOrMore
 
 TASK_FORMAT = 1
 MAX_VALUES = 10_000  # of one aspect
@@ -23,7 +25,30 @@ Chance = Annotated[float, Field(ge=0, le=1)]
 # Far larger numbers would make rounding errors exceed the differences between actions.
 MOST = 1_000_000
 Amount = Annotated[float, Field(ge=-MOST, le=MOST)]
-Names = Annotated[list[str], OneOrMore()]
+
+
+def _short_form(widen: Callable[[Any], Any], part: Callable[[Data], Data]) -> GetPydanticSchema:
+    """`widen` gives the long form of a value. The schema also allows this `part` of itself."""
+
+    def either(core: CoreSchema, handler: GetJsonSchemaHandler) -> Data:
+        full = handler(core)
+        return {"anyOf": [full, dict(part(handler.resolve_ref_schema(full)))]}
+
+    before = core_schema.no_info_before_validator_function
+    return GetPydanticSchema(lambda kind, handler: before(widen, handler(kind)), either)
+
+
+def _bare(key: str) -> GetPydanticSchema:
+    """A bare value stands for a mapping with this one key."""
+    return _short_form(
+        lambda value: value if isinstance(value, dict) else {key: value},
+        lambda schema: schema["properties"][key],
+    )
+
+
+# A single item stands for a list of one.
+ONE_OR_MORE = _short_form(lambda v: v if isinstance(v, list) else [v], itemgetter("items"))
+Names = Annotated[list[str], ONE_OR_MORE]
 
 
 def described(description: str, default: Any = ..., **limits: Any) -> Any:
@@ -45,13 +70,13 @@ class Effect(Section):
     map: dict[str, str] = described("Old value to new value; others are copied as they are.", {})
 
 
-Condition = dict[str, Annotated[Among, Bare("is")]]
-AnyOf = Annotated[list[Condition], OneOrMore()]
+Condition = dict[str, Annotated[Among, _bare("is")]]
+AnyOf = Annotated[list[Condition], ONE_OR_MORE]
 
 
 class Case(Section):
     when: Condition = described("Aspects and the values that they must have.", {})
-    set: dict[str, Annotated[Effect, Bare("to")]] = described("Aspects and their new values.", {})
+    set: dict[str, Annotated[Effect, _bare("to")]] = described("Aspects and their new values.", {})
     reward: Amount | None = described(
         "The action's whole reward; minus turn_cost by default.", None
     )
@@ -117,7 +142,7 @@ class HintForm(Section):
     about: Names = described("The aspects that it tells truthfully.", min_length=1)
     text: str = described("What she reads. {NAME} stands for the value of one of its aspects.", "")
     reliability: Chance = described("Chance that she takes it in.", 0.95)
-    cost: Annotated[list[Annotated[CostCase, Bare("cost")]], OneOrMore()] = described(
+    cost: Annotated[list[Annotated[CostCase, _bare("cost")]], ONE_OR_MORE] = described(
         "A multiple of the parameter hint_cost, or cases of them; 1 by default.", []
     )
     seconds: float | None = described("Its time on the screen.", None, ge=0.05, le=600)
@@ -164,7 +189,7 @@ class TaskForm(Header):
     aspects: dict[str, AspectForm] = described(
         "The parts of the state.", min_length=1, max_length=MAX_PARTS
     )
-    actions: dict[str, Annotated[list[ActionForm], OneOrMore()]] = described(
+    actions: dict[str, Annotated[list[ActionForm], ONE_OR_MORE]] = described(
         "What can be done. A list gives each actor a definition of its own.",
         min_length=1,
         max_length=MAX_PARTS,

@@ -100,12 +100,8 @@ def _expand(family: Family, data: Data) -> tuple[Data, Solver]:
 def _check_changed_hints(own: object, made: Data) -> None:
     """A hint without `about` can only be meant to change one of the family's."""
     for name, hint in own.items() if isinstance(own, dict) else ():
-        if (
-            isinstance(hint, dict)
-            and "about" not in map(str.lower, hint)
-            and made
-            and name not in made
-        ):
+        only_changes = isinstance(hint, dict) and "about" not in map(str.lower, hint)
+        if only_changes and made and name not in made:
             cure = f"{suggest(name, made)} A new hint needs 'about'."
             raise MistakeError(("hints", name), f"The family has no such hint. {cure}")
 

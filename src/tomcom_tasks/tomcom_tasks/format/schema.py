@@ -7,14 +7,13 @@ from pydantic.json_schema import models_json_schema
 
 from tomcom_ros.core.parameters import Parameters
 from tomcom_tasks.families.registry import FAMILIES
-from tomcom_tasks.format.form import Header, TaskForm
-from tomcom_tasks.format.short_forms import Schema
+from tomcom_tasks.format.form import Data, Header, TaskForm
 from tomcom_tasks.screen.wording import WORDS
 
 SHORT_FORMS = {name: family.keys for name, family in FAMILIES.items()}
 
 
-def task_schema() -> Schema:
+def task_schema() -> Data:
     models: list[type[BaseModel]] = [Header, TaskForm, Parameters, *SHORT_FORMS.values()]
     _, whole = models_json_schema([(model, "validation") for model in models])
     parts = _for_yaml(whole["$defs"])
@@ -27,9 +26,9 @@ def task_schema() -> Schema:
     parts["HintForm"].pop("required")
     explicit["properties"]["hints"]["additionalProperties"] = {"required": ["about"]}
 
-    def form(condition: Schema, body: Schema) -> Schema:
+    def form(condition: Data, body: Data) -> Data:
         own = {k: v for k, v in body["properties"].items() if k not in header["properties"]}
-        common: Schema = dict.fromkeys(header["properties"], True)
+        common: Data = dict.fromkeys(header["properties"], True)
         if body is explicit:
             common["hints"] = explicit["properties"]["hints"]
         return {"if": condition, "then": body | {"properties": common | own}}

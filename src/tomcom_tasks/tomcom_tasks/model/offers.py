@@ -1,5 +1,6 @@
 """Offers of help as the task sees them: what help is possible, and how she answers."""
 
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -31,11 +32,11 @@ from tomcom_tasks.model.task import Task
 from tomcom_tasks.screen.buttons import lights
 
 ANSWERS = {ACCEPT: ACCEPTED, DECLINE: DECLINED}
-# The word, colour, shape and key of each of their buttons.
-_ANSWER_BUTTONS = (
-    ("accept", "#30b46c", "circle", "Enter"),
-    ("decline", "#e5484d", "cross", "Backspace"),
-)
+# The appearance of their buttons, by the screen's word for each.
+_ANSWER_LIGHTS = {
+    "accept": {"action": ACCEPT, "colour": "#30b46c", "shape": "circle", "key": "Enter"},
+    "decline": {"action": DECLINE, "colour": "#e5484d", "shape": "cross", "key": "Backspace"},
+}
 HELP_SECONDS = 15  # she waits no longer for help that she has accepted
 
 
@@ -72,19 +73,8 @@ def answer_lights(task: Task) -> tuple[Light, ...]:
     free = [[place for place in board if place not in used] for board in (own, shared)]
     chosen = next(places for places in (*free, own) if len(places) >= 2)[-2:]
     return tuple(
-        Light(
-            actor=HUMAN,
-            action=action,
-            label=task.say(word),
-            colour=colour,
-            shape=shape,
-            key=key,
-            board=board,
-            button=button,
-        )
-        for action, (word, colour, shape, key), (board, button) in zip(
-            ANSWERS, _ANSWER_BUTTONS, chosen, strict=True
-        )
+        Light(actor=HUMAN, label=task.say(word), board=board, button=button, **_ANSWER_LIGHTS[word])
+        for word, (board, button) in zip(_ANSWER_LIGHTS, chosen, strict=True)
     )
 
 
@@ -103,7 +93,8 @@ class OpenOffer:
         """`press` is of one of the `ANSWERS`. One from before the offer was meant for another."""
         if self.hint is None or press.stamp < self.hint.stamp or press.actor != HUMAN:
             raise InputError("No offer of help awaits this answer.")
-        return _answer(self.hint, ANSWERS[press.action], press.stamp, step, press)
+        answer = _answer(self.hint, ANSWERS[press.action], press.stamp, step)
+        return replace(answer, source=press.source, sequence=press.sequence)
 
     def lapse(self, now: int, step: int) -> Answer | None:
         hint = self.hint
@@ -152,13 +143,5 @@ class AcceptedHelp:
         self._accepted = None
 
 
-def _answer(hint: Hint, kind: str, stamp: int, step: int, press: Press | None = None) -> Answer:
-    return Answer(
-        stamp=stamp,
-        step=step,
-        offer=hint.id,
-        action=hint.action,
-        kind=kind,
-        source=press.source if press else "",
-        sequence=press.sequence if press else 0,
-    )
+def _answer(hint: Hint, kind: str, stamp: int, step: int) -> Answer:
+    return Answer(stamp=stamp, step=step, offer=hint.id, action=hint.action, kind=kind)

@@ -49,12 +49,12 @@ def pack(rules: Sequence[Sequence[Case]], sizes: Sequence[int]) -> Rules:
     cases = [case for rule in rules for case in rule]
     # The narrowest test comes first, so that most cases drop out at once.
     tests = [t for case in cases for t in sorted(case.tests.items(), key=lambda t: len(t[1]))]
-    effects = [effect for case in cases for effect in case.effects.items()]
+    changes = [effect for case in cases for effect in case.effects.items()]
     allows = np.zeros((len(tests), width), np.bool_)
     for row, (_, allowed) in enumerate(tests):
         allows[row, list(allowed)] = True
-    tables = np.zeros((len(effects), width), np.int16)
-    for row, (_, (_, table)) in enumerate(effects):
+    tables = np.zeros((len(changes), width), np.int16)
+    for row, (_, (_, table)) in enumerate(changes):
         tables[row, : len(table)] = table
     passes = np.full(((len(cases) + 63) // 64, first_value[-1]), -1, np.int64)
     case_of_test = (c for c, case in enumerate(cases) for _ in case.tests)
@@ -67,8 +67,8 @@ def pack(rules: Sequence[Sequence[Case]], sizes: Sequence[int]) -> Rules:
         test_aspect=np.array([aspect for aspect, _ in tests], np.int64),
         test_allows=allows,
         first_effect=starts([len(case.effects) for case in cases]),
-        effect_target=np.array([target for target, _ in effects], np.int64),
-        effect_source=np.array([source for _, (source, _) in effects], np.int64),
+        effect_target=np.array([target for target, _ in changes], np.int64),
+        effect_source=np.array([source for _, (source, _) in changes], np.int64),
         effect_table=tables,
         result=np.array([case.result for case in cases], np.float64),
         passes=passes,
@@ -89,10 +89,15 @@ def tested(rules: Rules, rule: int) -> Ints:
     return np.unique(rules.test_aspect[first:last])
 
 
+def effects(rules: Rules, first: int, last: int) -> tuple[Ints, Ints]:
+    """The target and the source of each effect of the rules from `first` to before `last`."""
+    own = slice(*rules.first_effect[rules.first_case[[first, last]]])
+    return rules.effect_target[own], rules.effect_source[own]
+
+
 def touched(rules: Rules, rule: int) -> Ints:
     """The aspects that a rule tests or changes."""
-    first, last = rules.first_effect[rules.first_case[rule : rule + 2]]
-    return np.union1d(tested(rules, rule), rules.effect_target[first:last])
+    return np.union1d(tested(rules, rule), effects(rules, rule, rule + 1)[0])
 
 
 @compiled

@@ -5,9 +5,9 @@ express, so that no other code needs to know which family a task belongs to.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, fields
-from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from dataclasses import dataclass, field, fields
+from functools import cached_property, wraps
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 import numpy as np
 
@@ -17,11 +17,11 @@ from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_ros.files.document import Document, MistakeError
 from tomcom_tasks.format import pictures
-from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
-from tomcom_tasks.model.memo import memoised
+from tomcom_tasks.model.arrays import TIE, Bools, F, Floats, Ints, States
 from tomcom_tasks.model.rules import (
     Rules,
     apply,
+    effects,
     match_all,
     outcomes,
     returns,
@@ -34,11 +34,14 @@ from tomcom_tasks.screen.appearance import Pictures
 from tomcom_tasks.screen.wording import fill
 
 WAIT = "wait"
+UNKNOWN = "?"  # a value that is never true, and that she holds while she does not know
 EVENT = -1  # in place of an action's number
 
 # The optimal return from each of a batch of states, for partners who both see everything.
 Values = Callable[[States], Floats]
 Solver = Callable[["Task"], Values]
+MOST_RESULTS = 256  # in a task's `memo`
+
 T = TypeVar("T", bound="Task")
 
 
@@ -53,6 +56,10 @@ class Aspect:
     concentration: float  # of a Dirichlet around the prior
     drift: float  # chance per action that her belief falls back on the prior
     value_labels: tuple[str, ...]  # what she reads for each value
+
+    def false_values(self, truth: int) -> Bools:
+        """[value]: whether holding it is a false belief."""
+        return np.array([i != truth and name != UNKNOWN for i, name in enumerate(self.values)])
 
 
 @dataclass(frozen=True)
@@ -122,6 +129,24 @@ class Report(NamedTuple):
     figures: dict[str, Any]
 
 
+def memoised(method: F) -> F:
+    """Keep a method's results for single states, for which each link of the chain asks again."""
+
+    @wraps(method)
+    def call(task: Any, states: Any, *others: Any, **named: Any) -> Any:
+        if named or states.size != states.shape[-1]:
+            return method(task, states, *others, **named)
+        results, key = task.memo, (method, states.tobytes(), others)
+        if (found := results.get(key)) is None:
+            if len(results) >= MOST_RESULTS:
+                results.clear()
+            found = results[key] = method(task, states, *others)
+        # Copies, since the caller may write to them.
+        return tuple([each.copy() for each in found]) if type(found) is tuple else found.copy()
+
+    return cast(F, call)
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Task:
     """Methods that take `states` work on a batch with one state in each row.
@@ -160,25 +185,18 @@ class Task:
     relevance_rules: Rules
     cost_rules: Rules
     solve: Solver
+    health: SolverHealth = field(init=False, default_factory=SolverHealth)
+    memo: dict[object, object] = field(init=False, default_factory=dict)  # of `memoised` methods
 
     @classmethod
     def of(cls: type[T], task: "Task", **changes: Any) -> T:
         """A compiled task as an instance of this class; `changes` add or replace fields."""
-        return cls(**{each.name: getattr(task, each.name) for each in fields(Task)} | changes)
+        return cls(**{f.name: getattr(task, f.name) for f in fields(Task) if f.init} | changes)
 
     @cached_property
     def value(self) -> Values:
         """Exact optimal values. The first use solves the task or opens its cached tables."""
         return self.solve(self)
-
-    @cached_property
-    def health(self) -> SolverHealth:
-        return SolverHealth()
-
-    @cached_property
-    def memo(self) -> dict[object, object]:
-        """The latest results of the `memoised` methods."""
-        return {}
 
     @cached_property
     def offsets(self) -> Ints:
@@ -309,6 +327,10 @@ class Task:
         """[aspect]: whether it bears on what to do in this state."""
         return np.asarray(match_all(self.relevance_rules, state[None])[0] >= 0)
 
+    def relevant_hints(self, state: States) -> list[HintDefinition]:
+        """Those about an aspect that matters in this state."""
+        return [hint for hint in self.hints if self.matters(state)[hint.aspects].any()]
+
     @memoised
     def hint_costs(self, states: States) -> Floats:
         """[state, hint]: what the hint costs there, as a multiple of the parameter hint_cost."""
@@ -424,7 +446,6 @@ class Task:
     def reads_and_writes(self, action: int) -> tuple[set[int], set[int]]:
         """The aspects that the action depends on, and those that it changes."""
         rules = self.action_rules
-        effects = slice(*rules.first_effect[rules.first_case[action : action + 2]])
-        targets, sources = rules.effect_target[effects], rules.effect_source[effects]
+        targets, sources = effects(rules, action, action + 1)
         reads = {*tested(rules, action).tolist(), *sources[sources != targets].tolist()}
         return reads, set(targets.tolist())

@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from tomcom_tasks.model.arrays import Bools, Ints, States
-from tomcom_tasks.model.rules import tested
+from tomcom_tasks.model.rules import effects, tested
 from tomcom_tasks.model.task import Task
 
 
@@ -16,8 +16,7 @@ def tried(task: Task, action: int) -> Ints:
     A changing aspect that a region or a sense shows is left out: she learns it by perception.
     """
     rules = task.action_rules
-    effects = slice(*rules.first_effect[rules.first_case[action : action + 2]])
-    targets, sources = rules.effect_target[effects], rules.effect_source[effects]
+    targets, sources = effects(rules, action, action + 1)
     if not task.known[targets].any():
         return np.empty(0, np.int64)
     unseen = np.zeros(len(task.aspects), np.bool_)

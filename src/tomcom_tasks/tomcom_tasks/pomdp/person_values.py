@@ -10,7 +10,7 @@ from tomcom_ros.core.records import ROBOT
 from tomcom_tasks.model.arrays import Floats, States
 from tomcom_tasks.model.task import Task, Values
 from tomcom_tasks.pomdp.model import MAX_ENTRIES, Pomdp
-from tomcom_tasks.pomdp.plans import action_vectors
+from tomcom_tasks.pomdp.solver import action_vectors
 
 MAX_STATES = 1000
 DISCOUNT = 0.99  # tasks have none, but the solver needs one

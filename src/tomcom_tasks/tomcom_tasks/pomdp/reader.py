@@ -1,5 +1,7 @@
 """Cassandra's POMDP file format."""
 
+from math import prod
+
 import numpy as np
 
 from tomcom_ros.core.errors import suggest
@@ -103,7 +105,7 @@ class _Reader:
                 raise self._tokens.error(f"'{kind}:' is missing. Add it before any T, O or R.")
         for table in "TO":
             shape = [len(self._names[kind]) for kind in AXES[table]]
-            if np.prod(shape) > MAX_ENTRIES:
+            if prod(shape) > MAX_ENTRIES:
                 raise self._tokens.error(
                     f"{table} would have {' x '.join(map(str, shape))} entries, and "
                     f"{MAX_ENTRIES:,} is the most. Use fewer states or actions.",
@@ -164,7 +166,7 @@ class _Reader:
             return
         if len(shape) > 2:
             raise tokens.error("R needs an action and a state. Write 'R: a : s : * : * reward'.")
-        values, _ = tokens.numbers(int(np.prod(shape)))
+        values, _ = tokens.numbers(prod(shape))
         if max(map(abs, values)) > MAX_REWARD:
             raise tokens.error(f"a reward is beyond {MAX_REWARD:g}. Scale all rewards down.")
         self._rewards.append(Entry(tuple(place), np.reshape(values, shape)))
@@ -181,12 +183,10 @@ class _Reader:
         if shape and table == "T" and tokens.skip("reset"):
             self._given["reset"] = tokens.line
             return self._belief, tokens.line
-        values, lines = tokens.numbers(int(np.prod(shape)) if shape else 1)
+        values, lines = tokens.numbers(prod(shape))
         for value, line in zip(values, lines, strict=True):
             if not 0 <= value <= 1 + ROUNDING:
                 raise tokens.error(f"{value:g} is no chance. Write one from 0 to 1.", line)
-        if not shape:
-            return values[0], lines[0]
         return np.reshape(values, shape), lines[:: shape[1]] if len(shape) == 2 else lines[0]
 
     def _checked(self, table: str) -> Floats:

@@ -9,6 +9,7 @@ from threadpoolctl import threadpool_limits
 from tomcom_tasks.model.arrays import Floats, Ints
 from tomcom_tasks.pomdp.backups import Backups, sparse_if_faster
 from tomcom_tasks.pomdp.model import Pomdp
+from tomcom_tasks.solvers.cache import cached
 
 RUNS = 16  # simulated side by side in each round
 RESUMED = 4  # of those, started from a visited belief, to reach beliefs far from the start
@@ -16,6 +17,7 @@ REVISITED = 4  # visited beliefs that join each step's backups, to propagate val
 REPEATING = 2  # of the resumed runs: they repeat a random action
 REDRAW = 0.4  # chance at each step that such a run draws a new action
 MAX_DEPTH = 60
+BATCH = 64  # beliefs whose action vectors are made at once
 EXPLORATION = 0.1  # chance of a random action
 PRECISION = 1e-7  # a smaller gain, as a share of the values' size, makes no new vector
 PATIENCE = 20  # rounds without a gain, after which it has converged
@@ -59,6 +61,27 @@ def solve_pomdp(
             idle = 0 if search.improve(deadline) else idle + 1
             done += 1
         return search.solution(done, converged=idle == PATIENCE)
+
+
+def action_vectors(pomdp: Pomdp, starts: Floats, rounds: int) -> Floats:
+    """[state, action, plan]: each action followed by the solution. It is cached on disk."""
+    shape = pomdp.rewards.T.shape
+
+    def build() -> Floats:
+        solution, backups = solve_pomdp(pomdp, rounds=rounds, starts=starts), Backups(pomdp)
+        vectors, parts = np.ascontiguousarray(solution.vectors.T), []
+        for first in range(0, len(solution.beliefs), BATCH):
+            _, follow = backups.look_ahead(solution.beliefs[first : first + BATCH], vectors)
+            plans = [backups.plans(a, follow[:, a], vectors) for a in range(shape[1])]
+            parts.append(np.stack(plans, axis=1))
+        table = np.concatenate(parts, axis=2)
+        # A plan that is made anew at one belief may be far worse than the old one at others.
+        table[:, solution.actions, np.arange(len(solution.actions))] = vectors
+        return table.ravel()
+
+    tables = (pomdp.transitions, pomdp.observations, pomdp.rewards, starts)
+    key = f"{shape} {pomdp.discount} {rounds}".encode() + b"".join(t.tobytes() for t in tables)
+    return cached("plans2", key, build).reshape(*shape, -1)
 
 
 def draw(chances: Floats, random: np.random.Generator) -> Ints:

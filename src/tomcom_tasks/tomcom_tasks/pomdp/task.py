@@ -4,7 +4,6 @@ import re
 from dataclasses import dataclass, replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -13,14 +12,13 @@ from tomcom_ros.core.records import HUMAN
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_ros.files.document import MistakeError, validate
 from tomcom_tasks.format.compiler import compile_task
-from tomcom_tasks.format.form import TASK_FORMAT, TaskForm
+from tomcom_tasks.format.form import TASK_FORMAT, Data, TaskForm
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.task import WAIT, Report, Task, Values
 from tomcom_tasks.pomdp.backups import Backups
 from tomcom_tasks.pomdp.model import Pomdp
-from tomcom_tasks.pomdp.plans import action_vectors
 from tomcom_tasks.pomdp.reader import parse_pomdp
-from tomcom_tasks.pomdp.solver import draw, solve_pomdp
+from tomcom_tasks.pomdp.solver import action_vectors, draw, solve_pomdp
 
 STATE, OBSERVATION, TURN = range(3)
 TURNS, MAX_TURNS = 100, 1000
@@ -141,7 +139,7 @@ def _turns(text: str, source: str) -> int:
     return int(found[1])
 
 
-def _form(pomdp: Pomdp, informed: Floats, turns: int) -> dict[str, Any]:
+def _form(pomdp: Pomdp, informed: Floats, turns: int) -> Data:
     counts = [str(turn) for turn in range(turns + 1)]
     tick = {"turn": {"map": dict(zip(counts, [*counts[1:], counts[-1]], strict=True))}}
     # A task reserves `wait` for not pressing, so the file's action of that name is renamed.

@@ -19,6 +19,7 @@ from tomcom_ros.core.records import (
     Light,
 )
 from tomcom_tasks.model.arrays import Bools
+from tomcom_tasks.model.rules import effects
 from tomcom_tasks.model.task import Task
 
 COLOURS = (
@@ -73,9 +74,7 @@ class _Layout:
     def __init__(self, task: Task) -> None:
         self._task = task
         self._allowed = [self._values_allowed(number) for number in range(len(task.actions))]
-        rules = task.action_rules
-        count = len(task.actions_of(HUMAN))
-        hers = rules.effect_target[: rules.first_effect[rules.first_case[count]]]
+        hers, _ = effects(task.action_rules, 0, len(task.actions_of(HUMAN)))
         # Aspects that cannot change while the robot reaches for a button.
         self._steady = np.ones(len(task.aspects), np.bool_)
         self._steady[[*hers, *task.event_rules.effect_target]] = False

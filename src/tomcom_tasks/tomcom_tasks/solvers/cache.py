@@ -13,8 +13,6 @@ from numpy.typing import NDArray
 from tomcom_ros.core.errors import os_errors
 from tomcom_ros.files.cache import cache_folder, is_intact, seal
 
-__all__ = ["cache_folder", "cached"]
-
 PAGE_BYTES = 4096
 
 # Each file is checked and mapped once, however many tasks use it at a time.

@@ -37,7 +37,7 @@ def _run(options: Namespace) -> Result:
     from tomcom_tasks import load_task
     from tomcom_tasks.checks import review
     from tomcom_tasks.checks.reachability import explore
-    from tomcom_tasks.checks.screen_flaws import covered_regions, revealing_buttons
+    from tomcom_tasks.checks.review import covered_regions, revealing_buttons
 
     task = load_task(options.task)
     parameters = task.parameters.changed(changes(options))

@@ -6,7 +6,6 @@ from tomcom_display.participant.visibility.cards import Visibility
 from tomcom_display.participant.visibility.grid import GridVisibility
 from tomcom_display.participant.visibility.kitchen import KitchenVisibility
 from tomcom_display.participant.visibility.sequence import SequenceVisibility
-from tomcom_tasks.model.task import Task
 
 # By `Task.screen`. The page has a painter of the same name in `web/screen/screen.js`.
 SCREENS: dict[str, Callable[..., Visibility]] = {
@@ -15,8 +14,3 @@ SCREENS: dict[str, Callable[..., Visibility]] = {
     "grid": GridVisibility,
     "sequence": SequenceVisibility,
 }
-
-
-def visibility_of(task: Task, *, play: bool) -> Visibility:
-    """With `play`, she presses the buttons on the page."""
-    return SCREENS[task.screen](task, play=play)

@@ -41,7 +41,10 @@ def _with_copies(task: Task, hidden: set[int]) -> set[int]:
 
 
 class Visibility:
-    """Her page always gets the `open` aspects, and any other only while something uncovers it."""
+    """Her page always gets the `open` aspects, and any other only while something uncovers it.
+
+    With `play`, she presses the buttons on the page.
+    """
 
     timed = False  # whether `wait` can change what she sees
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from tomcom_inference import Situation
 from tomcom_ros.core.records import HUMAN, Belief
-from tomcom_tasks.model.unknown import UNKNOWN, false_values
+from tomcom_tasks.model.task import UNKNOWN
 
 BINS = 10
 # What a chance is measured against.
@@ -44,7 +44,7 @@ class Calibration:
         }
         for j in np.flatnonzero(before.matters & ~task.known).tolist():
             aspect, truth = task.aspects[j], before.truth[j]
-            false = before.belief_in(j) @ false_values(aspect, truth) + before.unlisted[j]
+            false = before.belief_in(j) @ aspect.false_values(truth) + before.unlisted[j]
             if held is not None:
                 wrong = held[j] not in (aspect.values[truth], UNKNOWN)
                 self._pairs[TRUE_BELIEF].append((false, wrong))

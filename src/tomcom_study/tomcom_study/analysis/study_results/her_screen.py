@@ -4,11 +4,7 @@ from collections.abc import Iterator
 from math import inf
 
 from tomcom_display.participant.feed import ParticipantFeed
-from tomcom_display.participant.hint_levels import HintLevels
-from tomcom_display.participant.hint_log import HintLog
 from tomcom_display.participant.hints import Posted, staying
-from tomcom_display.participant.scene import stage
-from tomcom_display.participant.visibility import visibility_of
 from tomcom_display.server.feed import Feed
 from tomcom_planner.gate.cards import MOST_CARDS
 from tomcom_ros.core.parameters import Parameters
@@ -23,21 +19,16 @@ class HerScreen:
     """Times are the run's seconds. `how` is as for `stage`."""
 
     def __init__(self, task: Task, feed: Feed, parameters: Parameters, **how: bool) -> None:
-        self._task, self._feed = task, feed
-        self._visibility = visibility_of(task, play=how["play"])
-        self._her = ParticipantFeed(
-            self._visibility, feed, stage(task, control=parameters.hint_control, **how)
-        )
-        self._levels = HintLevels(parameters.hint_cost, task.turn_cost)
-        feed.post("hint_level", self._levels.nearest(parameters.hint_cost))
-        self._log = HintLog(task, parameters.hint_log, lambda texts: feed.post("hint_log", texts))
+        self._task = task
+        how["control"] = parameters.hint_control
+        self._her = ParticipantFeed(task, parameters, feed, mirror=None, **how)
         self._up: list[Posted] = []
         self._time = 0.0
 
     def wait_until(self, seconds: float) -> Iterator[float]:
         """Advance to `seconds`, and yield each time on the way at which the screen may change."""
         while self._time < seconds:
-            timed = self._visibility.timed or len(self._up) > MOST_CARDS
+            timed = self._her.timed or len(self._up) > MOST_CARDS
             tick = self._time + TICK_SECONDS if timed else inf
             now = min(seconds, tick, *(hint.until for hint in self._up))
             self._her.wait(now - self._time)
@@ -53,24 +44,22 @@ class HerScreen:
     def evidence(self, evidence: Evidence, state: TaskState) -> None:
         task = self._task
         if evidence.actor or evidence.answer:
-            self._feed.post("helping", evidence.answer == ACCEPTED and not evidence.actor)
+            self._her.share(helping=evidence.answer == ACCEPTED and not evidence.actor)
         for key, _, value in (change.partition("=") for change in evidence.changes):
             if key == "hint_cost":
-                self._feed.post("hint_level", self._levels.nearest(float(value)))
+                self._her.hint_cost(float(value))
         self._her.state(state)
         offered = task.offered(task.encode(state.values)[None])[0] & (not state.done)
         lit = [a for a in task.actions_of(HUMAN) if offered[a] and a != task.wait]
-        self._feed.post("lights", lights(task, lit))
-        for subject in self._visibility.subjects().items():
-            self._feed.post(*subject)
+        self._her.share(lights=lights(task, lit))
 
     def hint(self, hint: Hint, answered: float = inf) -> None:
         """Show a hint. An offer disappears at the time at which it is `answered`."""
         until = min(self._time + hint.seconds, max(self._time, answered))
         self._keep([*self._up, Posted.of(hint, until, shown=True)])
-        self._log.add(hint)
+        self._her.log(hint)
         if hint.name == NEXT_ACTION:
-            self._feed.post("helping", False)
+            self._her.share(helping=False)
 
     def _keep(self, hints: list[Posted]) -> None:
         hints = staying(hints, self._time)

@@ -1,13 +1,12 @@
 """The messages that both pages got during a run, with their times, for the timeline."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 from math import inf
 
 from tomcom_display.observer.feed import ObserverFeed
-from tomcom_display.participant.scene import scene, sensed
 from tomcom_display.server.feed import Feed, encode
 from tomcom_inference import Tracker
 from tomcom_ros.core import topics
@@ -39,6 +38,7 @@ class _Track(Feed):
         self.subjects: dict[str, list[tuple[int, int]]] = {}  # each value's moment and line
 
     def post_all(self, subjects: Mapping[str, object]) -> None:
+        super().post_all(subjects)
         reel = self._reel
         for subject, value in subjects.items():
             if subject == "awareness" and isinstance(value, tuple):
@@ -56,7 +56,6 @@ class _Player:
         self._run, self._errors = run, {error.step: error for error in errors}
         self._task = task = parse_task(run.task)
         self.observers, self.hers = _Track(reel), _Track(reel)
-        self._observer = ObserverFeed(task, self.observers)
         self._tracker = Tracker(task, run.parameters)
         self._decisions = {each.number: each for each in recording.read(topics.DECISIONS)}
         self._action_states = {each.number: each for each in recording.read(topics.ACTION_STATES)}
@@ -65,8 +64,7 @@ class _Player:
         self._rewards = [0.0, *accumulate(step.reward for step in run.steps)]
         how = {"play": run.by_mouse, "watched": not run.simulated}
         self.screen = HerScreen(task, self.hers, run.parameters, **how)
-        self.observers.post("scene", scene(task, **how))
-        self.observers.post("settings", run.parameters)
+        self._observer = ObserverFeed(task, run.parameters, self.observers, **how)
 
     def evidence(self, evidence: Evidence) -> dict[str, object]:
         task, feed, observer = self._task, self.observers, self._observer
@@ -85,7 +83,7 @@ class _Player:
             done=situation.done,
         )
         self.screen.evidence(evidence, state)
-        feed.post("state", asdict(state) | {"sensed": sensed(task, state.values)})
+        observer.state(state)
         observer.evidence(evidence)
         observer.belief(situation.belief())
         observer.awareness(awareness := situation.awareness())

@@ -1,8 +1,7 @@
 """Walks through a grid with doors."""
 
 from tomcom_tasks.families import Family
-from tomcom_tasks.families.grid.family import expand
+from tomcom_tasks.families.grid.family import GridTask, expand
 from tomcom_tasks.families.grid.floor import Grid
-from tomcom_tasks.families.grid.task import GridTask
 
 FAMILY = Family(Grid, expand, GridTask.of, view_key="doors_seen_from")

@@ -3,11 +3,18 @@
 from tomcom_ros.files.document import validate
 from tomcom_tasks.families.grid.floor import HEADINGS, Cell, Floor, Grid, Pose, pose_name, turned
 from tomcom_tasks.format.form import Data
-from tomcom_tasks.model.task import Solver
+from tomcom_tasks.model.task import Solver, Task
 from tomcom_tasks.solvers import table as solver
 
 COMPASS = {"up": "N", "down": "S", "left": "W", "right": "E"}
 SIDES = {"ahead": 0, "right": 1, "left": -1}
+
+
+class GridTask(Task):
+    screen = "grid"
+
+    def sketch(self) -> str:
+        return "\n".join(self.view["rows"])
 
 
 def expand(data: Data) -> tuple[Data, Solver]:

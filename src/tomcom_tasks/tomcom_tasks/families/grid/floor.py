@@ -47,6 +47,10 @@ def pose_name(pose: Pose) -> str:
     return " ".join(map(str, pose)).strip()
 
 
+def floor_cells(rows: list[str]) -> set[Cell]:
+    return {(x, y) for y, row in enumerate(rows[::-1]) for x, c in enumerate(row) if c == "."}
+
+
 def turned(heading: str, quarters: int) -> str:
     """After so many quarter turns to the right."""
     order = list(HEADINGS)
@@ -66,9 +70,7 @@ class Floor:
         headings = list(HEADINGS) if self.turns else [""]
         if grid.map.count(".") * len(headings) > MAX_VALUES:
             raise MistakeError(("map",), f"This has over {MAX_VALUES:,} poses. Make it smaller.")
-        self.cells = {
-            (x, y) for y, row in enumerate(self.rows[::-1]) for x, c in enumerate(row) if c == "."
-        }
+        self.cells = floor_cells(self.rows)
         self.poses = [(*cell, heading) for cell in sorted(self.cells) for heading in headings]
         self.door_at = {door.cell: name for name, door in grid.doors.items()}
         self._check()
