@@ -11,7 +11,7 @@ from typing import Any
 from soak.browser import find_chromium
 from tomcom_bringup.cli import execute
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
-from tomcom_bringup.cli.options import TASK_HELP, positive, settings
+from tomcom_bringup.cli.options import TASK_HELP, output, positive, settings
 from tomcom_bringup.runtime.devices import check_room
 from tomcom_tasks import Task, load_task, parse_task
 
@@ -28,12 +28,14 @@ PROMISES = {
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    parser = ArgumentParser("python -m soak", description=__doc__, parents=[settings()])
+    parser = ArgumentParser("python -m soak", description=__doc__)
+    output(parser)
+    settings(parser)
     parser.add_argument("--task", default="sushi", help=TASK_HELP)
     parser.add_argument("--out", type=Path, metavar="DIR", help="a new folder for the recording")
     parser.add_argument("--seconds", type=positive, default=3600, help="default: %(default)s")
     parser.set_defaults(run=_soak)
-    return execute(parser.parse_args(arguments))
+    return execute(parser, arguments)
 
 
 def _soak(options: Namespace) -> Result:

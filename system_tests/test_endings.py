@@ -89,7 +89,7 @@ def test_a_second_sighup_does_not_cut_the_clearing_up_short(monkeypatch, capsys)
             signal.raise_signal(signal.SIGHUP)
             cleared.append(True)
 
-    monkeypatch.setattr("tomcom_bringup.cli.simulate._run", command)
+    monkeypatch.setattr("tomcom_bringup.cli.simulate.do_simulate", command)
     before = signal.signal(signal.SIGHUP, lambda *_: None)  # the tests may run under nohup
     try:
         assert (main(["simulate"]), cleared) == (129, [True])
@@ -103,7 +103,7 @@ def test_a_signal_that_lands_in_a_callback_from_c_still_ends_the_command(monkeyp
         ctypes.CFUNCTYPE(None)(lambda: signal.raise_signal(signal.SIGTERM))()  # as numba's do
         return {}
 
-    monkeypatch.setattr("tomcom_bringup.cli.simulate._run", command)
+    monkeypatch.setattr("tomcom_bringup.cli.simulate.do_simulate", command)
     assert main(["simulate"]) == 128 + signal.SIGTERM
     assert capsys.readouterr().err == "\nStopped.\n"
 

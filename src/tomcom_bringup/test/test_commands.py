@@ -7,7 +7,7 @@ import sys
 import pytest
 from command_line import TOMCOM, result_of
 
-from tomcom_bringup.cli import main
+from tomcom_bringup.cli import COMMANDS, main
 
 
 def test_simulate_gives_totals_that_a_seed_repeats(capsys):
@@ -102,11 +102,25 @@ def test_a_closed_pipe_gives_no_traceback():
     assert process.returncode == 141
 
 
-def test_parsing_the_arguments_loads_no_slow_library():
+def test_listing_the_commands_loads_no_slow_library():
     script = "import sys; from tomcom_bringup.cli import _parser; _parser(); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "tomcom_bringup.cli.study.run" in loaded
+    assert "tomcom_bringup.cli" in loaded
     assert not {"aiohttp", "matplotlib", "numba", "numpy", "pandas", "rclpy", "scipy"} & {*loaded}
+
+
+def test_every_command_gives_its_help_without_ros_and_the_libraries_of_devices():
+    script = """
+import contextlib, sys
+missing = "rclpy tomcom_msgs cv2 serial zmq msgpack rtde_receive rtde_control dask distributed"
+sys.modules.update(dict.fromkeys(missing.split()))
+from tomcom_bringup.cli import COMMANDS, main
+for command in COMMANDS:
+    with contextlib.suppress(SystemExit):
+        main([*command.split(), "--help"])
+"""
+    text = subprocess.check_output([sys.executable, "-c", script], text=True)
+    assert [command for command in COMMANDS if f"usage: tomcom {command} " not in text] == []
 
 
 def test_a_warm_launch_checks_its_arguments_without_the_slow_libraries(tmp_path):

@@ -1,26 +1,25 @@
 """`tomcom demo`: the live graph, with a simulated person or with you."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
-from tomcom_bringup.cli.options import Commands, live
+from tomcom_bringup.cli.options import live
 from tomcom_ros.core.errors import InputError
 
 
-def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("demo", parents=[live()], help="run the live graph")
-    parser.set_defaults(run=_run)
+def add_demo(parser: ArgumentParser) -> None:
+    live(parser)
     who = parser.add_mutually_exclusive_group()
     who.add_argument("--play", action="store_true", help="play yourself, by mouse or keys")
     who.add_argument("--devices", action="store_true", help="use the drivers, against stand-ins")
     parser.add_argument("--participant", default="muddled", help="the simulated person")
 
 
-def _run(options: Namespace) -> Result:
+def do_demo(options: Namespace) -> Result:
     from tomcom_bringup.runtime.devices import check_room
     from tomcom_sim.people.registry import check_participant
     from tomcom_sim.stand_ins.bench import bench, require_libraries

@@ -3,7 +3,7 @@
 import re
 import shutil
 import tempfile
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Iterator
 from dataclasses import asdict
 from functools import partial
@@ -11,24 +11,25 @@ from importlib import import_module
 from pathlib import Path
 
 from tomcom_bringup.cli.common import Result, counted, say
-from tomcom_bringup.cli.options import Commands, lab, output
+from tomcom_bringup.cli.options import lab
+from tomcom_bringup.runtime.devices import configured, lab_parameters
+from tomcom_bringup.runtime.processes import NODE_NAMES
 from tomcom_hw.finding import Finding
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.files.cache import cache_folder
 from tomcom_ros.install.environment import isolate, require_ros
 
 # An hour with all devices records about half of this.
 LEAST_FREE_BYTES = 2 * 10**9
 
 
-def add_command(commands: Commands) -> None:
-    about = "check ROS, disk, devices"
-    parser = commands.add_parser("doctor", parents=[output(), lab()], help=about)
-    parser.set_defaults(run=_run)
+def add_doctor(parser: ArgumentParser) -> None:
+    lab(parser)
     parser.add_argument("--out", type=Path, default="recordings", help="where you will record")
 
 
-def _run(options: Namespace) -> Result:
+def do_doctor(options: Namespace) -> Result:
     findings = []
     for subject, check in _checks(options.lab, options.out):
         try:
@@ -46,9 +47,6 @@ def _run(options: Namespace) -> Result:
 
 
 def _checks(lab: Path, recordings: Path) -> Iterator[tuple[str, Callable[[], list[Finding]]]]:
-    from tomcom_bringup.runtime.devices import configured
-    from tomcom_ros.files.cache import cache_folder
-
     yield "ROS 2", _ros
     yield "recordings", partial(_disk, "recordings", recordings, "Name another with --out.")
     yield "cache", partial(_disk, "cache", cache_folder(), "Name another in TOMCOM_CACHE.")
@@ -84,9 +82,6 @@ def _disk(subject: str, folder: Path, other: str) -> list[Finding]:
 
 
 def _lab(lab: Path) -> list[Finding]:
-    from tomcom_bringup.runtime.devices import configured, lab_parameters
-    from tomcom_bringup.runtime.processes import NODE_NAMES
-
     lab_parameters(lab, Parameters())
     devices = configured(lab)
     states = [f"{each} {'is' if each in devices else 'is not'} configured" for each in NODE_NAMES]
@@ -95,8 +90,6 @@ def _lab(lab: Path) -> list[Finding]:
 
 def _misnamed(lab: Path) -> Iterator[Finding]:
     """Files with nearly a right name, whose device a run would silently leave out."""
-    from tomcom_bringup.runtime.processes import NODE_NAMES
-
     for name in (f"{each}.yaml" for each in (*NODE_NAMES, "screen", "parameters")):
         stem = name.removesuffix(".yaml").removesuffix("s")
         for path in sorted(lab.glob("*")) if not (lab / name).exists() else ():

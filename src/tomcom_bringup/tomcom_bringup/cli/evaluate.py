@@ -1,44 +1,43 @@
 """`tomcom evaluate`: are the hints worth it, on past runs or on simulated people?"""
 
-from __future__ import annotations
-
 import json
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tomcom_bringup.cli.common import Result, changes, given_runs, say
-from tomcom_bringup.cli.options import Commands, count, past_runs, settings, workers
+from tomcom_bringup.cli.options import count, past_runs, settings, workers
+from tomcom_planner.chain import warm_up_assistant
+from tomcom_planner.planner import make_policy
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
-
-if TYPE_CHECKING:
-    from tomcom_study.analysis.evaluation.pipeline import Evaluation
-    from tomcom_tasks import Task
-
+from tomcom_sim.people.registry import check_participant
+from tomcom_study.analysis.evaluation.label_file import LABELS
+from tomcom_study.analysis.evaluation.pipeline import (
+    Evaluation,
+    evaluate_runs,
+    evaluate_simulation,
+    write_evaluation,
+)
+from tomcom_study.analysis.evaluation.runs import counted_runs
+from tomcom_study.analysis.rendering.numbers import records, with_interval
+from tomcom_tasks import Task, load_task, parse_task
 
 EPISODES = 30
 TOTALS = ("actions", "errors", "sequences", "hints")
 SUMMARIES = ("conditions", "roc", "agreement", "calibration")
 
 
-def add_command(commands: Commands) -> None:
-    about = "errors, ROC, calibration and reward"
-    parser = commands.add_parser(
-        "evaluate", parents=[settings(), workers(), past_runs("; none: simulate")], help=about
-    )
-    parser.set_defaults(run=_run)
+def add_evaluate(parser: ArgumentParser) -> None:
+    settings(parser)
+    workers(parser)
+    past_runs(parser, "; none: simulate")
     add = parser.add_argument
     add("--out", type=Path, default=Path("evaluation"), metavar="DIR", help="default: %(default)s")
     add("--participant", help="whom to simulate (default: mistaken)")
     add("--episodes", type=count, help="to simulate per policy (default: 30)")
 
 
-def _run(options: Namespace) -> Result:
-    from tomcom_study.analysis.evaluation.label_file import LABELS
-    from tomcom_study.analysis.evaluation.pipeline import write_evaluation
-    from tomcom_study.analysis.rendering.numbers import records, with_interval
-
+def do_evaluate(options: Namespace) -> Result:
     evaluation = _past(options) if options.sources else _simulated(options)
     report, tables = write_evaluation(evaluation), evaluation.tables
     say(evaluation.about)
@@ -68,10 +67,6 @@ def _run(options: Namespace) -> Result:
 
 
 def _past(options: Namespace) -> Evaluation:
-    from tomcom_study.analysis.evaluation.pipeline import evaluate_runs
-    from tomcom_study.analysis.evaluation.runs import counted_runs
-    from tomcom_tasks import parse_task
-
     for name in ("participant", "episodes", "policy"):
         if getattr(options, name):
             raise InputError(f"--{name} belongs to a simulation. Leave it out, or name no runs.")
@@ -82,11 +77,6 @@ def _past(options: Namespace) -> Evaluation:
 
 
 def _simulated(options: Namespace) -> Evaluation:
-    from tomcom_planner.planner import make_policy
-    from tomcom_sim.people.registry import check_participant
-    from tomcom_study.analysis.evaluation.pipeline import evaluate_simulation
-    from tomcom_tasks import load_task
-
     task, participant = load_task(options.task or "sushi"), options.participant or "mistaken"
     parameters = task.parameters.changed(changes(options))
     # A misspelt name is refused before any folder is made.
@@ -106,7 +96,5 @@ def _simulated(options: Namespace) -> Evaluation:
 
 def _compile_once(task: Task, parameters: Parameters) -> None:
     """Compile here, or every worker would do so at the same time."""
-    from tomcom_planner.chain import warm_up_assistant
-
     parameters = parameters.changed({"policy": "tomcom"})
     warm_up_assistant(task, parameters)

@@ -1,24 +1,30 @@
 """`tomcom fit`: the model of the person, fitted to past runs."""
 
-from __future__ import annotations
-
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from tomcom_bringup.cli.common import Result, changes, check_new, given_runs, say
-from tomcom_bringup.cli.options import Commands, past_runs, settings, workers
+from tomcom_bringup.cli.options import past_runs, settings, workers
+from tomcom_inference import Tracker
+from tomcom_inference.belief.warm_up import warm_up
 from tomcom_ros.core.parameters import Parameters
+from tomcom_study.analysis.evaluation.corrections import evaluations_near
+from tomcom_study.analysis.evaluation.runs import counted_runs
+from tomcom_study.analysis.fitting import pipeline
+from tomcom_study.analysis.fitting.corrected import about_corrections
+from tomcom_study.analysis.fitting.estimates import Estimate, Fit
+from tomcom_study.analysis.fitting.parameter_file import MARK, write_parameter_file
+from tomcom_study.analysis.fitting.report import kept_in, write_report
+from tomcom_study.analysis.fitting.scores import overall, verdict
+from tomcom_study.analysis.fitting.unknowns import NAMES
+from tomcom_tasks import parse_task
 
-if TYPE_CHECKING:
-    from tomcom_study.analysis.fitting.estimates import Estimate, Fit
 
-
-def add_command(commands: Commands) -> None:
-    about = "fit the model of the person to past runs"
-    parser = commands.add_parser("fit", parents=[settings(), workers(), past_runs()], help=about)
-    parser.set_defaults(run=_run)
+def add_fit(parser: ArgumentParser) -> None:
+    settings(parser)
+    workers(parser)
+    past_runs(parser)
     add = parser.add_argument
     add(
         "--out",
@@ -44,19 +50,7 @@ def add_command(commands: Commands) -> None:
     add("--pooled", action="store_true", help="skip the fit to each participant")
 
 
-def _run(options: Namespace) -> Result:
-    from tomcom_inference import Tracker
-    from tomcom_inference.belief.warm_up import warm_up
-    from tomcom_study.analysis.evaluation.corrections import evaluations_near
-    from tomcom_study.analysis.evaluation.runs import counted_runs
-    from tomcom_study.analysis.fitting import pipeline
-    from tomcom_study.analysis.fitting.corrected import about_corrections
-    from tomcom_study.analysis.fitting.parameter_file import MARK, write_parameter_file
-    from tomcom_study.analysis.fitting.report import kept_in, write_report
-    from tomcom_study.analysis.fitting.scores import overall
-    from tomcom_study.analysis.fitting.unknowns import NAMES
-    from tomcom_tasks import parse_task
-
+def do_fit(options: Namespace) -> Result:
     given = changes(options)
     runs = counted_runs(given_runs(options))
     task, parameters, simulated = parse_task(runs[0].task), runs[0].parameters, runs[0].simulated
@@ -113,8 +107,6 @@ def _by_name(estimates: list[Estimate]) -> dict[str, object]:
 
 
 def _show(found: Fit, about: str) -> None:
-    from tomcom_study.analysis.fitting.scores import verdict
-
     say(about)
     if found.people:
         header = ["participant", *(each.name for each in next(iter(found.people.values())))]

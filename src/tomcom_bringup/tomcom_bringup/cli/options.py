@@ -1,17 +1,13 @@
 """Argument types and groups that several commands take."""
 
-from argparse import ArgumentParser, ArgumentTypeError, _SubParsersAction
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from math import isfinite
 from pathlib import Path
-from typing import TypeAlias
 
 from tomcom_hw.lab import default_lab
 
-Commands: TypeAlias = "_SubParsersAction[ArgumentParser]"
-
 TASK_HELP = "a task file, or the name of a bundled task such as sushi"
-MOST_PARTICIPANTS = 10_000
 
 
 def positive(text: str) -> float:
@@ -26,16 +22,17 @@ def count(text: str) -> int:
     return int(text)
 
 
-def port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise ArgumentTypeError(f"'{text}' is not a port from 0 to 65535")
-    return int(text)
+def up_to(most: int, what: str) -> Callable[[str], int]:
+    def whole(text: str) -> int:
+        if not text.isdecimal() or int(text) > most:
+            raise ArgumentTypeError(f"'{text}' is not {what}")
+        return int(text)
+
+    return whole
 
 
-def domain(text: str) -> int:
-    if not text.isdecimal() or int(text) > 232:
-        raise ArgumentTypeError(f"'{text}' is not a ROS domain from 0 to 232")
-    return int(text)
+port = up_to(65535, "a port from 0 to 65535")
+domain = up_to(232, "a ROS domain from 0 to 232")
 
 
 def between(low: float, high: float) -> Callable[[str], float]:
@@ -47,26 +44,11 @@ def between(low: float, high: float) -> Callable[[str], float]:
     return number
 
 
-def _seed(text: str) -> int:
-    if not text.isdecimal() or int(text) >= 2**63:
-        raise ArgumentTypeError(f"'{text}' is not a whole number from 0 to 2^63 - 1")
-    return int(text)
-
-
-def _people(text: str) -> int:
-    if count(text) > MOST_PARTICIPANTS:
-        raise ArgumentTypeError(f"'{text}' is more than {MOST_PARTICIPANTS}")
-    return int(text)
-
-
-def output() -> ArgumentParser:
-    parser = ArgumentParser(add_help=False)
+def output(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as one JSON object")
-    return parser
 
 
-def settings() -> ArgumentParser:
-    parser = output()
+def settings(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--set", action="append", default=[], metavar="KEY=VALUE", help="change any parameter"
     )
@@ -75,12 +57,10 @@ def settings() -> ArgumentParser:
     )
     parser.add_argument("--seed", metavar="N", help="short for --set seed=N")
     parser.add_argument("--policy", metavar="P", help="short for --set policy=P")
-    return parser
 
 
-def past_runs(otherwise: str = "") -> ArgumentParser:
+def past_runs(parser: ArgumentParser, otherwise: str = "") -> None:
     """With `otherwise`, which says what happens without them, they are optional."""
-    parser = ArgumentParser(add_help=False)
     parser.add_argument(
         "sources",
         nargs="*" if otherwise else "+",
@@ -89,27 +69,22 @@ def past_runs(otherwise: str = "") -> ArgumentParser:
         help=f"past runs, or a folder with a folder of them for each participant{otherwise}",
     )
     parser.add_argument("--task", help=f"{TASK_HELP} (default: the recording's, or sushi)")
-    return parser
 
 
-def workers() -> ArgumentParser:
-    parser = ArgumentParser(add_help=False)
+def workers(parser: ArgumentParser) -> None:
     parser.add_argument("--cores", type=count, metavar="N", help="default: all")
     parser.add_argument("--cluster", metavar="ADDRESS", help="work on this Dask scheduler")
-    return parser
 
 
-def lab() -> ArgumentParser:
-    parser = ArgumentParser(add_help=False)
+def lab(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--lab", type=Path, default=default_lab(), metavar="DIR", help="default: %(default)s"
     )
-    return parser
 
 
-def live() -> ArgumentParser:
+def live(parser: ArgumentParser) -> None:
     """Of `demo` and `run`."""
-    parser = settings()
+    settings(parser)
     add = parser.add_argument
     add("--task", default="sushi", help=TASK_HELP)
     add("--out", type=Path, metavar="DIR", help="a new folder for the recording")
@@ -119,25 +94,7 @@ def live() -> ArgumentParser:
     about = "leave this node to one of your own"
     add("--without", action="append", default=[], choices=("inference", "planner"), help=about)
     add("--domain", type=domain, metavar="N", help="ROS domain (default: a free one)")
-    return parser
 
 
-def task_file() -> ArgumentParser:
-    parser = settings()
-    parser.add_argument("task", metavar="FILE", help=TASK_HELP)
-    return parser
-
-
-def design() -> ArgumentParser:
-    """A study file, and what may override it."""
-    parser = output()
-    parser.add_argument("study", metavar="STUDY", help="a study file, or sushi or buttons")
-    parser.add_argument("--participants", type=_people, metavar="N", help="default: the file's")
-    parser.add_argument("--seed", type=_seed, metavar="N", help="default: the file's")
-    return parser
-
-
-def study_folder() -> ArgumentParser:
-    parser = output()
+def study_folder(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, metavar="DIR", help="the study's folder")
-    return parser

@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, counted, say
-from tomcom_bringup.cli.options import TASK_HELP, Commands, positive, settings
+from tomcom_bringup.cli.options import TASK_HELP, positive, settings
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 
@@ -17,9 +17,8 @@ if TYPE_CHECKING:
     from tomcom_study.replay.source import Replayed, Source
 
 
-def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("replay", parents=[settings()], help="decide again on a past run")
-    parser.set_defaults(run=_run)
+def add_replay(parser: ArgumentParser) -> None:
+    settings(parser)
     add = parser.add_argument
     add("source", type=Path, metavar="BAG|CSV", help="a CSV has time,actor,action")
     add("--task", help=f"{TASK_HELP} (default: the recording's, or sushi)")
@@ -34,7 +33,7 @@ def add_command(commands: Commands) -> None:
     )
 
 
-def _run(options: Namespace) -> Result:
+def do_replay(options: Namespace) -> Result:
     from tomcom_study.replay.source import from_action_log, from_recording
     from tomcom_tasks import load_task
 

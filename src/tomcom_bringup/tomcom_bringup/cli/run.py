@@ -1,20 +1,20 @@
 """`tomcom run`: a person does the task at the lab's own devices."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from math import inf
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes
-from tomcom_bringup.cli.options import Commands, lab, live
+from tomcom_bringup.cli.options import lab, live
 from tomcom_ros.core.errors import InputError
 
 
-def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("run", parents=[live(), lab()], help="run with the lab's devices")
-    parser.set_defaults(run=_run)
+def add_run(parser: ArgumentParser) -> None:
+    live(parser)
+    lab(parser)
     parser.add_argument("--motion", action="store_true", help="let the arm move once you confirm")
 
 
-def _run(options: Namespace) -> Result:
+def do_run(options: Namespace) -> Result:
     from tomcom_bringup.runtime.devices import check_devices, configured, lab_parameters
     from tomcom_tasks import load_task
 

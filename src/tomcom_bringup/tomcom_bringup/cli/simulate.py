@@ -1,28 +1,26 @@
 """`tomcom simulate`: the closed loop with a simulated person, without ROS."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
+
 from tomcom_bringup.cli.common import Result, changes, counted, say
-from tomcom_bringup.cli.options import TASK_HELP, Commands, count, settings
+from tomcom_bringup.cli.options import TASK_HELP, count, settings
+from tomcom_sim.episode import simulation, trace
+from tomcom_tasks import load_task
 
 
-def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("simulate", parents=[settings()], help="closed loop without ROS")
-    parser.set_defaults(run=_run)
+def add_simulate(parser: ArgumentParser) -> None:
+    settings(parser)
     add = parser.add_argument
     add("--task", default="sushi", help=TASK_HELP)
     add("--participant", default="mistaken", help="informed, mistaken, and more")
     add("--episodes", type=count, default=100)
 
 
-def _run(options: Namespace) -> Result:
-    from threadpoolctl import threadpool_limits
-    from tqdm import tqdm
-
-    from tomcom_sim.episode import simulation, trace
-    from tomcom_tasks import load_task
-
+def do_simulate(options: Namespace) -> Result:
     task = load_task(options.task)
     parameters = task.parameters.changed(changes(options))
     episodes: int = options.episodes

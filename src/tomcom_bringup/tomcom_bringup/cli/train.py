@@ -1,26 +1,29 @@
 """`tomcom train`: learn the table of the `learned` policy."""
 
-from __future__ import annotations
-
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from threadpoolctl import threadpool_limits
+from tqdm import tqdm
 
 from tomcom_bringup.cli.common import Result, changes, check_new, counted, say
-from tomcom_bringup.cli.options import TASK_HELP, Commands, count, settings
+from tomcom_bringup.cli.options import TASK_HELP, count, settings
+from tomcom_planner.policies.learning.learner import Table
+from tomcom_planner.policies.learning.table_file import rules, table_text
+from tomcom_planner.policies.learning.task_table import new_table, table_for
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.writing import write_file
-
-if TYPE_CHECKING:
-    from tomcom_planner.policies.learning.learner import Table
-
+from tomcom_sim.people.registry import check_participant
+from tomcom_study.analysis.training import learning
+from tomcom_study.analysis.training.curve import curve_files, learning_curve, write_curve
+from tomcom_study.replay.source import from_recording
+from tomcom_tasks import load_task
 
 EPISODES = 500
 
 
-def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("train", parents=[settings()], help="learn when to speak")
-    parser.set_defaults(run=_run)
+def add_train(parser: ArgumentParser) -> None:
+    settings(parser)
     add = parser.add_argument
     add(
         "recordings",
@@ -45,10 +48,7 @@ def add_command(commands: Commands) -> None:
     )
 
 
-def _run(options: Namespace) -> Result:
-    from tomcom_planner.policies.learning.table_file import rules
-    from tomcom_study.analysis.training.curve import curve_files
-
+def do_train(options: Namespace) -> Result:
     out: Path = options.out
     check_new(out)
     for path in curve_files(out):
@@ -60,16 +60,6 @@ def _run(options: Namespace) -> Result:
 
 
 def _from_simulation(options: Namespace) -> tuple[Table, Result]:
-    from threadpoolctl import threadpool_limits
-    from tqdm import tqdm
-
-    from tomcom_planner.policies.learning.table_file import table_text
-    from tomcom_planner.policies.learning.task_table import new_table, table_for
-    from tomcom_sim.people.registry import check_participant
-    from tomcom_study.analysis.training import learning
-    from tomcom_study.analysis.training.curve import learning_curve, write_curve
-    from tomcom_tasks import load_task
-
     task = load_task(options.task or "sushi")
     parameters = task.parameters.changed(changes(options))
     people, episodes = options.participant or ["mistaken"], options.episodes or EPISODES
@@ -96,11 +86,6 @@ def _from_simulation(options: Namespace) -> tuple[Table, Result]:
 
 
 def _from_recordings(options: Namespace) -> tuple[Table, Result]:
-    from tomcom_planner.policies.learning.table_file import table_text
-    from tomcom_planner.policies.learning.task_table import table_for
-    from tomcom_study.analysis.training import learning
-    from tomcom_study.replay.source import from_recording
-
     if options.task or options.participant or options.episodes:
         raise InputError("--task, --participant and --episodes are for simulation. Leave them out.")
     sources = [from_recording(path, changes(options)) for path in options.recordings]

@@ -1,13 +1,13 @@
 """`tomcom calibrate buttons`: find out which button board is which, and how each is wired."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from tomcom_bringup.cli.common import Result, say
-from tomcom_bringup.cli.options import Commands, lab, output, positive
+from tomcom_bringup.cli.options import lab, positive
 from tomcom_hw.buttons.settings import FILE, load
 from tomcom_hw.lab import write_settings
 from tomcom_ros.core.errors import InputError
@@ -15,17 +15,15 @@ from tomcom_ros.core.records import BOARDS
 from tomcom_ros.install.extras import require
 
 
-def add_command(commands: Commands) -> None:
-    about = "find out which board is which, and how each is wired"
-    parser = commands.add_parser("buttons", parents=[output(), lab()], help=about)
-    parser.set_defaults(run=_run)
+def add_buttons(parser: ArgumentParser) -> None:
+    lab(parser)
     several = partial(parser.add_argument, action="extend", nargs="+")
     several("--port", metavar="PATH", help="ports or quoted patterns (default: buttons.yaml's)")
     several("--board", choices=BOARDS, help="map only these, and keep the others (default: all)")
     parser.add_argument("--seconds", type=positive, default=120.0, help="to wait for each press")
 
 
-def _run(options: Namespace) -> Result:
+def do_buttons(options: Namespace) -> Result:
     path = options.lab / FILE
     roles: list[Any] = list(dict.fromkeys(options.board or BOARDS))
     patterns, boards = _ports_and_kept_boards(options, roles)

@@ -1,21 +1,20 @@
 """`tomcom calibrate gaze`: check the eye tracker on nine points, and set the model's gaze width."""
 
-from __future__ import annotations
-
 import re
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Callable
 from contextlib import closing, suppress
 from dataclasses import asdict
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import yaml
 
 from tomcom_bringup.cli.common import Result, open_browser, say
-from tomcom_bringup.cli.options import Commands, between, lab, output, port
+from tomcom_bringup.cli.options import between, lab, port
+from tomcom_display.targets import TargetPage
 from tomcom_hw.lab import replace_file
+from tomcom_hw.screen.accuracy import TARGETS, Point, failure, gaze_width, mean_error, score
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
@@ -24,10 +23,6 @@ from tomcom_ros.files.document import Document
 from tomcom_ros.files.parameter_files import read_parameter_file
 from tomcom_ros.files.text import read_text
 from tomcom_ros.install.environment import isolate, require_ros
-
-if TYPE_CHECKING:
-    from tomcom_hw.screen.accuracy import Point
-
 
 PAGE_SECONDS = 30.0
 # Registration holds a sample back until its frame has come.
@@ -38,10 +33,8 @@ INSTRUCTION = (
 )
 
 
-def add_command(commands: Commands) -> None:
-    about = "check the eye tracker on nine points, and set gaze_width"
-    parser = commands.add_parser("gaze", parents=[output(), lab()], help=about)
-    parser.set_defaults(run=_run)
+def add_gaze(parser: ArgumentParser) -> None:
+    lab(parser)
     add = parser.add_argument
     width, time = between(0.001, 1), between(0.1, 600)
     add("--limit", type=width, default=0.04, help="pass mark, in screen widths (default: 0.04)")
@@ -52,9 +45,7 @@ def add_command(commands: Commands) -> None:
     add("--headless", action="store_true", help="do not open a browser")
 
 
-def _run(options: Namespace) -> Result:
-    from tomcom_hw.screen.accuracy import failure, gaze_width, mean_error
-
+def do_gaze(options: Namespace) -> Result:
     path = options.lab / "parameters.yaml"
     _with_width(path, 1.0)  # refuses a faulty file before she sits through the check
     points = _measure(options)
@@ -95,9 +86,6 @@ def _with_width(path: Path, width: float) -> str:
 
 
 def _measure(options: Namespace) -> list[Point]:
-    from tomcom_display.targets import TargetPage
-    from tomcom_hw.screen.accuracy import TARGETS, score
-
     isolate()
     require_ros()
 

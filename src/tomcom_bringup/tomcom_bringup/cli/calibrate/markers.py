@@ -1,6 +1,6 @@
 """`tomcom calibrate markers`: write a sheet of markers to print, with their positions."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from functools import partial
 from itertools import count
 from pathlib import Path
@@ -9,8 +9,9 @@ from typing import Any
 import yaml
 
 from tomcom_bringup.cli.common import Result, say
-from tomcom_bringup.cli.options import Commands, between, lab, output
+from tomcom_bringup.cli.options import between, lab
 from tomcom_hw.lab import read_settings
+from tomcom_hw.screen.layout import FILE, ScreenSettings, layout_from, load_layout
 from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.core.records import BOARDS
 from tomcom_ros.files.document import MistakeError
@@ -19,10 +20,8 @@ from tomcom_ros.install.extras import require
 FIRST_IDS = {"screen": 8, "robot": 20, "shared": 24, "person": 16}
 
 
-def add_command(commands: Commands) -> None:
-    about = "write a sheet of markers to print, with their positions"
-    parser = commands.add_parser("markers", parents=[output(), lab()], help=about)
-    parser.set_defaults(run=_run)
+def add_markers(parser: ArgumentParser) -> None:
+    lab(parser)
     add = parser.add_argument
     add("--out", type=Path, default=Path("markers.html"), metavar="FILE.html")
     add(
@@ -38,9 +37,7 @@ def add_command(commands: Commands) -> None:
     length("--marker-size", help="of proposed markers (default: 60 at a board, 90 at the screen)")
 
 
-def _run(options: Namespace) -> Result:
-    from tomcom_hw.screen.layout import FILE, layout_from
-
+def do_markers(options: Namespace) -> Result:
     require("gaze", "cv2")
     from tomcom_hw.screen.sheet import LARGEST_SIDE, figure, sheet
 
@@ -81,8 +78,6 @@ def _surfaces(settings: dict[str, Any]) -> dict[str, Any]:
 
 def _known(lab: Path) -> dict[str, Any]:
     """What the lab's screen.yaml says."""
-    from tomcom_hw.screen.layout import FILE, ScreenSettings, load_layout
-
     load_layout(lab)  # names the line of any mistake
     path = lab / FILE
     settings = read_settings(path, ScreenSettings) if path.exists() else ScreenSettings()
@@ -93,7 +88,7 @@ def _known(lab: Path) -> dict[str, Any]:
 
 
 def _proposed(known: dict[str, Any], options: Namespace) -> dict[str, Any]:
-    from tomcom_hw.screen.sheet import round_board, round_screen
+    from tomcom_hw.screen.sheet import round_board, round_screen  # needs OpenCV
 
     wanted = list(dict.fromkeys(options.board or ()))
     if options.screen_width:

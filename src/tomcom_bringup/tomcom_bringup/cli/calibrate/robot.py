@@ -1,34 +1,30 @@
 """`tomcom calibrate robot`: teach the arm its poses. The operator moves it; this only reads."""
 
-from __future__ import annotations
-
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tomcom_bringup.cli.common import Result, say
-from tomcom_bringup.cli.options import Commands, lab, output
+from tomcom_bringup.cli.options import lab
 from tomcom_bringup.runtime.terminal import discard_typed
 from tomcom_hw.lab import write_settings
+from tomcom_hw.robot import controller, paths, teaching
+from tomcom_hw.robot.joints import Model
+from tomcom_hw.robot.link import LinkError
 from tomcom_hw.robot.settings import FILE, RobotSettings, Setup, read_robot
+from tomcom_hw.robot.state import StateStream
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.document import MistakeError, validate
 from tomcom_ros.install.extras import require
-
-if TYPE_CHECKING:
-    from tomcom_hw.robot import controller
-    from tomcom_hw.robot.state import StateStream
 
 ARM_PARTS = ("rest", "robot", "shared")
 PATIENCE_SECONDS = 10.0
 CORNER_NAMES = {0: " (top left)", 2: " (top right)", 6: " (bottom left)"}
 
 
-def add_command(commands: Commands) -> None:
-    about = "teach the arm its rest pose and its buttons; you move it"
-    parser = commands.add_parser("robot", parents=[output(), lab()], help=about)
-    parser.set_defaults(run=_run)
+def add_robot(parser: ArgumentParser) -> None:
+    lab(parser)
     add = parser.add_argument
     add("--address", help="of the controller (default: the one in robot.yaml)")
     add("--only", action="append", choices=ARM_PARTS, help="teach just the rest pose or one board")
@@ -42,8 +38,6 @@ class PoseTeacher:
     """
 
     def __init__(self, address: str, stream: StateStream, kept: Setup | None) -> None:
-        from tomcom_hw.robot import controller
-
         self._address, self._stream = address, stream
         present = self._read().setup
         if kept and (changed := controller.differences(kept, present)):
@@ -71,9 +65,6 @@ class PoseTeacher:
                 return state.pose
 
     def _objection(self, pose: Sequence[float]) -> str:
-        from tomcom_hw.robot import controller, paths
-        from tomcom_hw.robot.joints import Model
-
         present = self._read()
         setup = self.setup if self._settled else present.setup
         if changed := controller.differences(setup, present.setup):
@@ -88,19 +79,13 @@ class PoseTeacher:
         return ""
 
     def _read(self) -> controller.Controller:
-        from tomcom_hw.robot import controller
-        from tomcom_hw.robot.link import LinkError
-
         try:
             return controller.read_controller(self._address)
         except LinkError as error:
             raise InputError(f"Nothing was saved, as {error}. Run: tomcom doctor") from None
 
 
-def _run(options: Namespace) -> Result:
-    from tomcom_hw.robot import paths, teaching
-    from tomcom_hw.robot.state import StateStream
-
+def do_robot(options: Namespace) -> Result:
     path = options.lab / FILE
     data: dict[str, Any] = {}
     if path.exists() or options.address is None:
@@ -151,8 +136,6 @@ def _run(options: Namespace) -> Result:
 
 
 def _board(teacher: PoseTeacher, board: str, each: bool) -> dict[int, Sequence[float]]:
-    from tomcom_hw.robot import teaching
-
     say(f"The {board} board: point the tool straight into it, the same way at each button.")
     while True:
         poses = {

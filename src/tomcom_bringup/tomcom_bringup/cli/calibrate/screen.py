@@ -1,19 +1,19 @@
 """`tomcom calibrate screen`: register one picture by its markers, and place a point of it."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from math import isfinite, isnan
 from pathlib import Path
 
 from tomcom_bringup.cli.common import Result, say
-from tomcom_bringup.cli.options import Commands, lab, output
+from tomcom_bringup.cli.options import lab
+from tomcom_hw.screen.layout import FEWEST_ON_SCREEN, dictionary_name, load_layout
+from tomcom_hw.screen.marker_table import read_markers
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.install.extras import require
 
 
-def add_command(commands: Commands) -> None:
-    about = "register one picture by its markers, and place a point of it"
-    parser = commands.add_parser("screen", parents=[output(), lab()], help=about)
-    parser.set_defaults(run=_run)
+def add_screen(parser: ArgumentParser) -> None:
+    lab(parser)
     add = parser.add_argument
     add("--image", type=Path, required=True, metavar="IMG", help="a picture of the markers")
     add("--markers", type=Path, required=True, metavar="CSV", help="id,x,y of centres, y down")
@@ -22,10 +22,7 @@ def add_command(commands: Commands) -> None:
     add("--point", type=float, nargs=2, metavar=("X", "Y"), help="a pixel (default: the middle)")
 
 
-def _run(options: Namespace) -> Result:
-    from tomcom_hw.screen.layout import FEWEST_ON_SCREEN, dictionary_name, load_layout
-    from tomcom_hw.screen.marker_table import read_markers
-
+def do_screen(options: Namespace) -> Result:
     require("gaze", "cv2")
     from tomcom_hw.screen.fit import NoFitError
     from tomcom_hw.screen.picture import detect_markers, likely_dictionary, read_pictures

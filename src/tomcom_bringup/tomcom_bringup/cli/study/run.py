@@ -1,29 +1,33 @@
 """`tomcom study run` and `resume`: open a study's console, anew or as it last ran."""
 
-from __future__ import annotations
-
+import asyncio
 import sys
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from contextlib import closing
 from pathlib import Path
 from socket import socket
-from typing import TYPE_CHECKING
 
 from tomcom_bringup.cli.common import Result, open_browser, say
-from tomcom_bringup.cli.options import Commands, lab, port, study_folder
+from tomcom_bringup.cli.options import lab, port, study_folder
+from tomcom_bringup.runtime.devices import check_devices, configured
+from tomcom_bringup.runtime.processes import tie
+from tomcom_display.server.serving import listen
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.signals import on_ending
 from tomcom_ros.install.environment import isolate, require_ros
+from tomcom_study.session.console.address import Address, read_address, write_address
+from tomcom_study.session.console.calibration import Calibration
+from tomcom_study.session.console.conductor import Conductor
+from tomcom_study.session.console.rig import Rig
+from tomcom_study.session.console.server import Servers
+from tomcom_study.session.console.wire import Setup
+from tomcom_study.session.store.folder import StudyFolder, console_lock
+from tomcom_study.session.store.planning import check_unchanged
 
-if TYPE_CHECKING:
-    from tomcom_study.session.console.address import Address
-    from tomcom_study.session.console.wire import Setup
-    from tomcom_study.session.store.folder import StudyFolder
 
-
-def add_command(commands: Commands) -> None:
-    parser = commands.add_parser("run", parents=[study_folder(), lab()], help="open the console")
-    parser.set_defaults(run=_run)
+def add_run(parser: ArgumentParser) -> None:
+    study_folder(parser)
+    lab(parser)
     add = parser.add_argument
     add("--play", action="store_true", help="try it with mouse and keys; no session counts")
     add("--mouse", action="store_true", help="real participants use mouse and keys, no devices")
@@ -31,16 +35,9 @@ def add_command(commands: Commands) -> None:
     add("--port", type=port, help="of the console (default: as last time, or a free one)")
     add("--screen-port", type=port, metavar="PORT", help="of the participant's screen, likewise")
     add("--headless", action="store_true", help="do not open a browser")
-    parser = commands.add_parser("resume", parents=[study_folder()], help="go on after a crash")
-    parser.set_defaults(run=_resume)
-    parser.add_argument("--headless", action="store_true", help="do not open a browser")
 
 
-def _run(options: Namespace) -> Result:
-    from tomcom_study.session.console.address import Address, read_address, write_address
-    from tomcom_study.session.store.folder import console_lock
-    from tomcom_study.session.store.planning import check_unchanged
-
+def do_run(options: Namespace) -> Result:
     folder = _real_study(options.folder)
     with console_lock(folder.path) as locked:
         if not locked:
@@ -65,11 +62,13 @@ def _run(options: Namespace) -> Result:
             return _serve(folder, address, console, screen, options.headless)
 
 
-def _resume(options: Namespace) -> Result:
-    """With the same devices, addresses and token, so that open pages go on by themselves."""
-    from tomcom_study.session.console.address import read_address, write_address
-    from tomcom_study.session.store.folder import console_lock
+def add_resume(parser: ArgumentParser) -> None:
+    study_folder(parser)
+    parser.add_argument("--headless", action="store_true", help="do not open a browser")
 
+
+def do_resume(options: Namespace) -> Result:
+    """With the same devices, addresses and token, so that open pages go on by themselves."""
     folder = _real_study(options.folder)
     if (address := read_address(folder.path)) is None:
         raise InputError(f"{folder.path}: no console has run here. Use `tomcom study run`.")
@@ -87,8 +86,6 @@ def _resume(options: Namespace) -> Result:
 
 
 def _real_study(path: Path) -> StudyFolder:
-    from tomcom_study.session.store.folder import StudyFolder
-
     folder = StudyFolder(path)
     if folder.simulated:
         raise InputError(f"{path}: this is a rehearsal. Plan the study in a new folder.")
@@ -96,9 +93,6 @@ def _real_study(path: Path) -> StudyFolder:
 
 
 def _setup(folder: StudyFolder, options: Namespace) -> Setup:
-    from tomcom_bringup.runtime.devices import check_devices, configured
-    from tomcom_study.session.console.wire import Setup
-
     study = folder.study
     if not options.motion and any(study.parameters(each).legible for each in study.settled):
         say("Without --motion no arm moves, so 'legible' has no effect.")
@@ -124,8 +118,6 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
 
 def _listen(chosen: int | None, last: int) -> socket:
     """On the chosen port, or else on the last one if that is free, or else on any."""
-    from tomcom_display.server.serving import listen
-
     try:
         return listen(last if chosen is None else chosen)
     except InputError:
@@ -142,14 +134,6 @@ def _announce(address: Address) -> Result:
 def _serve(
     folder: StudyFolder, address: Address, console: socket, screen: socket, headless: bool
 ) -> Result:
-    import asyncio
-
-    from tomcom_bringup.runtime.processes import tie
-    from tomcom_study.session.console.calibration import Calibration
-    from tomcom_study.session.console.conductor import Conductor
-    from tomcom_study.session.console.rig import Rig
-    from tomcom_study.session.console.server import Servers
-
     setup = address.setup
     rig = Rig([sys.executable, "-m", "tomcom_bringup.study_rig_node", setup.model_dump_json()])
 

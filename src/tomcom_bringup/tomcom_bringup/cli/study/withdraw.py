@@ -1,26 +1,23 @@
 """`tomcom study withdraw`: delete a person's data."""
 
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
 from pathlib import Path
 
 from tomcom_bringup.cli.common import Result, counted, say
-from tomcom_bringup.cli.options import Commands, study_folder
+from tomcom_bringup.cli.options import study_folder
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.withdrawal import withdraw as withdrawal
 
 
-def add_command(commands: Commands) -> None:
-    about = "delete a person's data"
-    parser = commands.add_parser("withdraw", parents=[study_folder()], help=about)
-    parser.set_defaults(run=_run)
+def add_withdraw(parser: ArgumentParser) -> None:
+    study_folder(parser)
     add = parser.add_argument
     add("participant", metavar="PSEUDONYM", help="such as P03")
     add("--dry-run", action="store_true", help="only list the files")
 
 
-def _run(options: Namespace) -> Result:
-    from tomcom_study.session.store.folder import StudyFolder
-    from tomcom_study.session.withdrawal import withdraw as withdrawal
-
+def do_withdraw(options: Namespace) -> Result:
     folder, dry = StudyFolder(options.folder), options.dry_run
     free = folder.free_slots()
     traces = (withdrawal.holdings if dry else withdrawal.withdraw)(folder, options.participant)

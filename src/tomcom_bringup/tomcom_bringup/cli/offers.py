@@ -1,29 +1,42 @@
-"""`tomcom offers learn`: learn the model behind offers of help from past runs."""
+"""`tomcom offers`: print the model behind offers of help, or learn it from past runs."""
 
-from __future__ import annotations
-
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+
+from tqdm import tqdm
 
 from tomcom_bringup.cli.common import Result, changes, check_new, counted, given_runs, say
-from tomcom_bringup.cli.options import Commands, past_runs, settings
+from tomcom_bringup.cli.options import past_runs, settings
+from tomcom_inference import Tracker
+from tomcom_inference.action_states import learning
+from tomcom_inference.action_states.features import FeatureMaker, Features
+from tomcom_inference.action_states.model import Acceptance, parse_model
+from tomcom_planner.offers.strategies import REFUSALS
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import ACCEPTED
+from tomcom_ros.files.text import read_text
 from tomcom_ros.files.writing import write_file
-
-if TYPE_CHECKING:
-    from tomcom_inference.action_states.features import Features
-    from tomcom_inference.action_states.model import Acceptance
-    from tomcom_study.analysis.evaluation.runs import PastRun
+from tomcom_study.analysis.evaluation.runs import PastRun, counted_runs
+from tomcom_study.session.withdrawal.derived import LEARNT_OFFERS
+from tomcom_tasks import parse_task
 
 
-def add_command(commands: Commands) -> None:
-    about = "learn a model from past runs"
-    parser = commands.add_parser("learn", parents=[settings(), past_runs()], help=about)
-    parser.set_defaults(run=_run)
+def add_show(parser: ArgumentParser) -> None:
+    parser.add_argument("model", nargs="?", type=Path, metavar="FILE", help="default: the built-in")
+
+
+def do_show(options: Namespace) -> Result:
+    path: Path | None = options.model
+    text = parse_model(read_text(path) + "\n" if path else "", str(path)).text()
+    say(text.rstrip())
+    return {"model": text}
+
+
+def add_learn(parser: ArgumentParser) -> None:
+    settings(parser)
+    past_runs(parser)
     add = parser.add_argument
     add("--out", type=Path, required=True, metavar="FILE", help="a new file")
     add(
@@ -33,14 +46,7 @@ def add_command(commands: Commands) -> None:
     )
 
 
-def _run(options: Namespace) -> Result:
-    from tqdm import tqdm
-
-    from tomcom_inference.action_states import learning
-    from tomcom_inference.action_states.model import parse_model
-    from tomcom_study.analysis.evaluation.runs import counted_runs
-    from tomcom_study.session.withdrawal.derived import LEARNT_OFFERS
-
+def do_learn(options: Namespace) -> Result:
     out: Path = options.out
     check_new(out)
     prior = parse_model(Parameters().changed(changes(options)).offer_model)
@@ -65,10 +71,6 @@ def _run(options: Namespace) -> Result:
 
 
 def _features(run: PastRun) -> list[Features]:
-    from tomcom_inference import Tracker
-    from tomcom_inference.action_states.features import FeatureMaker
-    from tomcom_tasks import parse_task
-
     task = parse_task(run.task)
     tracker, maker = Tracker(task, run.parameters), FeatureMaker(task)
     return [maker.update(tracker.update_or_raise(each)) for each in run.evidence]
@@ -76,9 +78,6 @@ def _features(run: PastRun) -> list[Features]:
 
 def _acceptance(prior: Acceptance, replies: Counter[str], *, same_person: bool) -> Acceptance:
     """Update the Beta prior. Other people's replies move its mean, but keep its total count."""
-    from tomcom_inference.action_states.model import Acceptance
-    from tomcom_planner.offers.strategies import REFUSALS
-
     yes = prior.accepted + replies[ACCEPTED]
     no = prior.declined + sum(replies[reply] * weight for reply, weight in REFUSALS.items())
     scale = 1.0 if same_person else (prior.accepted + prior.declined) / (yes + no)

@@ -1,0 +1,143 @@
+"""`tomcom study plan`, `status`, `exclude`, `include` and `repair`."""
+
+import shutil
+import sys
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from functools import partial
+from pathlib import Path
+
+from tomcom_bringup.cli.common import Result, counted, say
+from tomcom_bringup.cli.options import count, study_folder, up_to
+from tomcom_ros.core.errors import InputError, os_errors
+from tomcom_study.session.protocol.form import MOST_PARTICIPANTS
+from tomcom_study.session.protocol.order import imbalance
+from tomcom_study.session.store import exclusion, planning, repairs
+from tomcom_study.session.store.entries import Settings
+from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.store.ledger import ENDED, EXCLUDED, SKIPPED
+
+
+def _people(text: str) -> int:
+    if count(text) > MOST_PARTICIPANTS:
+        raise ArgumentTypeError(f"'{text}' is more than {MOST_PARTICIPANTS}")
+    return int(text)
+
+
+def design(parser: ArgumentParser) -> None:
+    """A study file, and what may override it."""
+    parser.add_argument("study", metavar="STUDY", help="a study file, or sushi or buttons")
+    parser.add_argument("--participants", type=_people, metavar="N", help="default: the file's")
+    seed = up_to(2**63 - 1, "a whole number from 0 to 2^63 - 1")
+    parser.add_argument("--seed", type=seed, metavar="N", help="default: the file's")
+
+
+def add_plan(parser: ArgumentParser) -> None:
+    design(parser)
+    add = parser.add_argument
+    add("--out", type=Path, metavar="DIR", help="the study's folder; without it, only check")
+    add("--amend", default="", metavar="REASON", help="change settings that are frozen")
+
+
+def balance_warnings(settings: Settings) -> list[str]:
+    if warning := imbalance(settings.orders[0], len(settings.orders)):
+        print(f"Warning: {warning}", file=sys.stderr)
+    return [warning] if warning else []
+
+
+def do_plan(options: Namespace) -> Result:
+    if options.out:
+        settings = planning.plan(
+            options.study, options.out, options.participants, options.seed, options.amend
+        ).settings
+    else:
+        settings = planning.draft(options.study, options.participants, options.seed)
+    for slot, order in enumerate(settings.orders, 1):
+        say(f"{slot:3}  {', then '.join(order)}")
+    if options.out:
+        say(f"The plan is in {options.out}. Open its console with `tomcom study run`.")
+    else:
+        say("The study file is fine. Nothing was written; --out DIR makes the study's folder.")
+    return {
+        "seed": settings.seed,
+        "orders": settings.orders,
+        "warnings": balance_warnings(settings),
+        "folder": options.out and str(options.out),
+    }
+
+
+def add_status(parser: ArgumentParser) -> None:
+    study_folder(parser)
+
+
+def do_status(options: Namespace) -> Result:
+    folder = StudyFolder(options.folder)
+    people = [
+        {
+            "pseudonym": each.pseudonym,
+            "slot": each.consent.slot,
+            "order": each.order,
+            "status": each.status,
+            "stage": each.stage and each.stage.id,
+            "played": each.played,
+            "trials": {trial.stage.id: trial.status for trial in each.scored_trials},
+        }
+        for each in folder.sessions
+    ]
+    say(f"{folder.study.form.name}{' (simulated)' * folder.simulated}")
+    for each in folder.sessions:
+        where = f" ({each.stage.id})" if each.stage else ""
+        played = ", played" * each.played
+        say(f"{each.pseudonym}  {', then '.join(each.order)}: {each.status}{where}{played}")
+        for trial in each.scored_trials:
+            if trial.status in (SKIPPED, ENDED, EXCLUDED):
+                say(f"     {trial.stage.id}: {trial.status}. {trial.standing.reason}".rstrip())
+    gone = [each.participant for each in folder.withdrawals]
+    if gone:
+        say(f"Withdrawn: {', '.join(gone)}")
+    for number, amendment in enumerate(folder.amendments, 1):
+        say(f"Amendment {number}: {amendment.reason}")
+    say(f"{len(free := folder.free_slots())} of {len(folder.settings.orders)} slots are free.")
+    return {
+        "simulated": folder.simulated,
+        "participants": people,
+        "withdrawn": gone,
+        "amendments": [each.reason for each in folder.amendments],
+        "free_slots": free,
+    }
+
+
+def add_exclude(parser: ArgumentParser) -> None:
+    study_folder(parser)
+    add = parser.add_argument
+    add("what", metavar="TRIAL", help="such as P03/trial-1-1, or P03 for her whole session")
+    add("--reason", required=True, metavar="TEXT", help="for the report, without names")
+
+
+def do_exclude(options: Namespace, *, counts: bool = False) -> Result:
+    folder, (pseudonym, _, stage) = StudyFolder(options.folder), options.what.partition("/")
+    session = folder.session(pseudonym)
+    exclusion.rule(session, stage.rstrip("/"), counts=counts, reason=options.reason)
+    say(f"{options.what} is {'included' if counts else 'excluded'}. Make the report anew.")
+    return {"status": session.status, "free_slots": folder.free_slots()}
+
+
+add_include, do_include = add_exclude, partial(do_exclude, counts=True)
+
+
+def add_repair(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("source", type=Path, metavar="BAG", help="a run's or a trial's folder")
+    add("--out", type=Path, metavar="DIR", required=True, help="a new folder")
+
+
+def do_repair(options: Namespace) -> Result:
+    out = options.out
+    with os_errors(out, "Choose a new folder."):
+        out.mkdir(parents=True)
+    try:
+        restored = repairs.repair(options.source, out)
+    except (InputError, OSError) as error:
+        shutil.rmtree(out)
+        raise InputError(str(error)) from None
+    say(f"{out} is a whole recording, with {counted(restored, 'message')} from the journals.")
+    return {"recording": str(out), "restored": restored}
