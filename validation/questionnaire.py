@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pandas as pd
 
-from tomcom_study.analysis.study_results.scores import correlate
+from tomcom_study.analysis.study_results.statistics import correlate
 
 PUBLISHED = (0.53, 0.06)
 PEOPLE = 13

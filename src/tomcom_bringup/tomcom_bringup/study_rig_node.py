@@ -27,7 +27,6 @@ from tomcom_study.session.console.wire import (
     FRESH_SECONDS,
     SUSPENDED,
     Command,
-    Opening,
     Setup,
     Status,
     Wire,
@@ -49,7 +48,7 @@ MOST_UNANSWERED = 15  # statuses, or about 2 s. Her screen stands still with the
 class Rig:
     def __init__(self, session: Session, setup: Setup, wire: Wire[Command]) -> None:
         self._session, self._setup, self._wire = session, setup, wire
-        self._next: Opening | None = Opening()
+        self._next: Command | None = Command(kind="open")
         self._trial: TrialNode | None = None
         self._status = Status()
         self._told_at = 0.0
@@ -63,17 +62,17 @@ class Rig:
         video = self._session.path / "video" if self._session.consent.video else None
         with DeviceNodes(self._setup.lab, self._setup.motion, video) as self._devices:
             while not self._leaving:
-                opening, self._next = self._next or Opening(), None
+                opening, self._next = self._next or Command(kind="open"), None
                 if self._serve(opening):
                     self._status.ended = opening.stage
 
-    def _serve(self, opening: Opening) -> bool:
+    def _serve(self, opening: Command) -> bool:
         """One graph, with a trial or without. Gives whether that trial came to its end."""
         self._status = Status(ended=self._status.ended, arm_answer=self._status.arm_answer)
         self._trial = trial = None
         stage = next((each for each in self._session.stages if each.id == opening.stage), None)
         if stage:
-            self._prepare(stage, opening.outage)
+            self._prepare(stage, opening.text)
         with Graph() as graph:
             if stage:
                 self._trial = trial = self._add_trial(graph, stage)
@@ -152,7 +151,7 @@ class Rig:
     def _obey(self, order: Command) -> None:
         trial, fresh = self._trial, time.monotonic() - order.sent < FRESH_SECONDS
         if order.kind == "open":
-            self._next = order.opening
+            self._next = order
         elif order.kind == "confirm" and fresh and not self._operator.confirming:
             self._status.arm_answer = "Confirming…"
             self._operator.confirm(order.text)

@@ -15,8 +15,7 @@ from tomcom_study.analysis.rendering import typesetting
 from tomcom_study.analysis.rendering.page import Plot, Section, Table, write_page
 from tomcom_study.analysis.rendering.style import rendered
 from tomcom_study.analysis.study_results import figures as study
-from tomcom_study.analysis.study_results.scores import Correlation
-from tomcom_study.analysis.study_results.statistics import OUTCOMES
+from tomcom_study.analysis.study_results.statistics import OUTCOMES, Correlation
 
 JAPANESE = "実験者がヒントを出す条件ウィザードオブオズ方式のとても長い名前"
 NAMES = [JAPANESE, "W" * 40, "a_planner_that_speaks_only_when_it_must", "none"]

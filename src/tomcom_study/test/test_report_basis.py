@@ -16,9 +16,9 @@ from tomcom_study.analysis.rendering.page import Table
 from tomcom_study.analysis.rendering.table_layout import text_of
 from tomcom_study.analysis.study_results.collect import collect
 from tomcom_study.analysis.study_results.effects import effects_section
-from tomcom_study.analysis.study_results.export import export_study
 from tomcom_study.analysis.study_results.quality import quality_section
 from tomcom_study.analysis.study_results.questionnaires import questionnaire_section
+from tomcom_study.analysis.study_results.report import export_study
 from tomcom_study.analysis.study_results.trials import read_trial, trial_job
 from tomcom_study.recording.reader import Recording
 from tomcom_study.session.rehearsal.rehearse import rehearse

@@ -12,7 +12,7 @@ import pytest
 from scipy import stats
 
 from tomcom_study.analysis.study_results.anova import Effect, crossover, power
-from tomcom_study.analysis.study_results.scores import correlate
+from tomcom_study.analysis.study_results.statistics import correlate
 
 # Dry nights in periods 1 and 2. Data and results are the worked example in I. Buchan's StatsDirect
 # manual, "Crossover Tests" (statsdirect.com/help/analysis_of_variance/crossover.htm).

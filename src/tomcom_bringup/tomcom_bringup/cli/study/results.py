@@ -10,9 +10,8 @@ from tomcom_bringup.cli.options import study_folder, workers
 from tomcom_bringup.cli.study.folder import balance_warnings, design
 from tomcom_ros.core.errors import InputError
 from tomcom_study.analysis.evaluation.corrections import evaluations_near, warn_of_edited_copies
-from tomcom_study.analysis.study_results.export import export_study
 from tomcom_study.analysis.study_results.files import EXPORT, TIMELINE
-from tomcom_study.analysis.study_results.report import write_report
+from tomcom_study.analysis.study_results.report import export_study, write_report
 from tomcom_study.analysis.study_results.timeline import write_timeline
 from tomcom_study.session.rehearsal import rehearse as rehearsal
 from tomcom_study.session.store.folder import StudyFolder, is_study

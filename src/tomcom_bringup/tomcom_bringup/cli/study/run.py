@@ -21,7 +21,7 @@ from tomcom_study.session.console.conductor import Conductor
 from tomcom_study.session.console.rig import Rig
 from tomcom_study.session.console.server import Servers
 from tomcom_study.session.console.wire import Setup
-from tomcom_study.session.store.folder import StudyFolder, console_lock
+from tomcom_study.session.store.folder import StudyFolder, console_lock, real_study
 from tomcom_study.session.store.planning import check_unchanged
 
 
@@ -38,7 +38,7 @@ def add_run(parser: ArgumentParser) -> None:
 
 
 def do_run(options: Namespace) -> Result:
-    folder = _real_study(options.folder)
+    folder = real_study(options.folder)
     with console_lock(folder.path) as locked:
         if not locked:
             raise InputError(
@@ -69,7 +69,7 @@ def add_resume(parser: ArgumentParser) -> None:
 
 def do_resume(options: Namespace) -> Result:
     """With the same devices, addresses and token, so that open pages go on by themselves."""
-    folder = _real_study(options.folder)
+    folder = real_study(options.folder)
     if (address := read_address(folder.path)) is None:
         raise InputError(f"{folder.path}: no console has run here. Use `tomcom study run`.")
     with console_lock(folder.path) as locked:
@@ -83,13 +83,6 @@ def do_resume(options: Namespace) -> Result:
             if (now := address.model_copy(update=ports)) != address:
                 write_address(folder.path, now)
             return _serve(folder, now, console, screen, options.headless or now == address)
-
-
-def _real_study(path: Path) -> StudyFolder:
-    folder = StudyFolder(path)
-    if folder.simulated:
-        raise InputError(f"{path}: this is a rehearsal. Plan the study in a new folder.")
-    return folder
 
 
 def _setup(folder: StudyFolder, options: Namespace) -> Setup:

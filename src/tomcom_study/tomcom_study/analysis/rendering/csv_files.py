@@ -29,7 +29,7 @@ def _as_text(cell: object) -> object:
     return f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(FORMULA) else cell
 
 
-def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path, simulated: bool) -> list[Path]:
+def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path, simulated: bool) -> None:
     """Each table as NAME.csv, and `dictionary.csv`, which explains every column."""
     meanings = yaml.safe_load(Path(__file__).with_name("dictionary.yaml").read_text("utf-8"))
     marked = {name: table.assign(simulated=simulated) for name, table in tables.items()}
@@ -41,7 +41,6 @@ def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path, simulated: bo
     marked["dictionary"] = pd.DataFrame(entries, columns=["file", "column", "meaning"])
     for name, table in marked.items():
         write_csv(table, folder / f"{name}.csv")
-    return [folder / f"{name}.csv" for name in marked]
 
 
 def _meaning(meanings: Mapping[str, str], column: str) -> str:

@@ -2,8 +2,8 @@
 
 import logging
 import warnings
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
+from functools import partial
 from io import BytesIO
 from math import ceil
 from typing import Any
@@ -18,7 +18,7 @@ from matplotlib.patheffects import Normal
 from matplotlib.text import Text
 from matplotlib.ticker import PercentFormatter
 
-from tomcom_study.analysis.rendering.typesetting import ems, fonts_for, height, wrapped
+from tomcom_study.analysis.rendering.typesetting import fonts_for, height, length, wrapped
 
 WIDTH = 7.0  # inches
 GREY = "#6b6b6b"
@@ -43,12 +43,7 @@ STYLE: dict[Any, Any] = {
     "svg.hashsalt": "tomcom",
     "text.parse_math": False,  # a user's $ is text
 }
-
-
-@contextmanager
-def styled() -> Iterator[None]:
-    with mpl.rc_context(STYLE):
-        yield
+styled = partial(mpl.rc_context, STYLE)
 
 
 def panels(columns: int, height: float = 2.6, width: float = WIDTH) -> tuple[Figure, list[Axes]]:
@@ -67,7 +62,7 @@ def legend_below(
     """In as many columns as fit. The figure grows by the legend's height."""
     room, key = figure.get_figwidth() - 0.2, 0.62  # inches; the second is a key with its gaps
     names = [wrapped(name, room / 2 - key) for name in names]
-    widest = key + max(ems(line) for name in names for line in name.split("\n")) * 8 / 72
+    widest = key + length(names)
     rows = ceil(len(names) / max(1, int(room / widest)))
     figure.legend(
         keys, names, loc="outside lower center", ncols=ceil(len(names) / rows), title=title

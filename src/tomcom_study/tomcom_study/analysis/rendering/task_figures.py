@@ -8,7 +8,7 @@ from matplotlib.patches import FancyArrowPatch
 
 from tomcom_display.summary.page import TaskSummary
 from tomcom_study.analysis.rendering.style import COLOURS, GREY, WIDTH, legend_below, panels, styled
-from tomcom_study.analysis.rendering.typesetting import ems, height, wrapped
+from tomcom_study.analysis.rendering.typesetting import height, length, wrapped
 
 TALLEST = 9.0  # inches
 MOST_NAMES = 70  # along one side of the matrix; more could not be read
@@ -66,9 +66,9 @@ def _actions(summary: TaskSummary) -> Figure:
     actions = summary.actions
     rows = [wrapped(name + " (robot)" * (who == "robot"), 2.2, 6.5) for name, who, *_ in actions]
     columns = [wrapped(aspect.name, 1.7, 6.5) for aspect in summary.task.aspects]
-    width = min(WIDTH, max(3.4, 0.4 + _length(rows) + (height(columns, 6.5) + 0.07) * len(columns)))
-    tall = min(TALLEST, 0.4 + _length(columns) + (height(rows, 6.5) + 0.02) * len(rows))
-    figure, (plot,) = panels(1, height=tall, width=width)
+    width = 0.4 + length(rows, 6.5) + (height(columns, 6.5) + 0.07) * len(columns)
+    tall = min(TALLEST, 0.4 + length(columns, 6.5) + (height(rows, 6.5) + 0.02) * len(rows))
+    figure, (plot,) = panels(1, height=tall, width=min(WIDTH, max(3.4, width)))
     _, _, reads, writes = zip(*actions, strict=True)
     marks = {"changes": (writes, "s", "#fbd9a0", 7.5), "depends on": (reads, "o", "black", 2.5)}
     for label, (touched, marker, colour, size) in marks.items():
@@ -88,8 +88,3 @@ def _actions(summary: TaskSummary) -> Figure:
     plot.set(xlim=(-0.6, len(columns) - 0.4), ylim=(len(rows) - 0.4, -0.6), frame_on=False)
     legend_below(figure, *plot.get_legend_handles_labels())
     return figure
-
-
-def _length(names: list[str]) -> float:
-    """The length of the longest line, in inches."""
-    return max(ems(line) for name in names for line in name.split("\n")) * 6.5 / 72

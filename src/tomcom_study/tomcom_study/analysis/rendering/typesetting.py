@@ -40,6 +40,11 @@ def height(texts: Iterable[str], size: float = 8) -> float:
     return max((1 + text.count("\n") for text in texts), default=1) * 1.3 * size / 72
 
 
+def length(texts: Iterable[str], size: float = 8) -> float:
+    """The length of the longest line, in inches."""
+    return max(ems(line) for text in texts for line in text.split("\n")) * size / 72
+
+
 class Fonts(NamedTuple):
     families: list[str]
     lacking: str  # the letters that no installed font has

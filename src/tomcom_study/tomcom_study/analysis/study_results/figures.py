@@ -20,8 +20,7 @@ from tomcom_study.analysis.rendering.style import (
     whiskers,
 )
 from tomcom_study.analysis.rendering.typesetting import height, wrapped
-from tomcom_study.analysis.study_results.scores import Correlation
-from tomcom_study.analysis.study_results.statistics import OUTCOMES
+from tomcom_study.analysis.study_results.statistics import OUTCOMES, Correlation
 from tomcom_study.session.protocol.form import Item
 
 ENOUGH_POWER = 0.8

@@ -1,4 +1,4 @@
-"""A study's report."""
+"""A study's report, and its export as tidy CSV files with their dictionary."""
 
 import json
 from pathlib import Path
@@ -6,17 +6,29 @@ from typing import Any
 
 from tomcom_study.analysis.evaluation import sections
 from tomcom_study.analysis.evaluation.disclosure import about_corrections, corrections
+from tomcom_study.analysis.rendering.csv_files import write_tables
 from tomcom_study.analysis.rendering.page import Part, Section, write_page
+from tomcom_study.analysis.study_results.collect import Collected, collect
 from tomcom_study.analysis.study_results.effects import (
     about_prices,
     effects_section,
     power_section,
     power_summary,
 )
-from tomcom_study.analysis.study_results.export import export_study
 from tomcom_study.analysis.study_results.files import EXPORT
 from tomcom_study.analysis.study_results.quality import quality_section, trials_section
 from tomcom_study.analysis.study_results.questionnaires import questionnaire_section
+from tomcom_study.analysis.study_results.statistics import statistics
+
+
+def export_study(
+    folder: Path, *, cores: int | None = None, cluster: str | None = None
+) -> Collected:
+    """Write DIR/export. The result has the same tables, as data frames."""
+    study = collect(folder, cores, cluster)
+    study.tables.update(statistics(study))
+    write_tables(study.tables, folder / EXPORT, study.folder.simulated)
+    return study
 
 
 def write_report(

@@ -1,6 +1,7 @@
 """Reading a study's trial, with the quality of its data."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from math import nan
 from pathlib import Path
 
@@ -10,11 +11,12 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_study.analysis.evaluation.runs import PastRun, read_run
-from tomcom_study.analysis.study_results.gaze_loss import gaze_loss
 from tomcom_study.recording.bag_metadata import METADATA
 from tomcom_study.recording.bag_reader import bag_files
 from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.repooling import with_gaze
 from tomcom_study.session.store.session import Trial
+from tomcom_tasks import parse_task
 
 
 @dataclass(frozen=True)
@@ -75,9 +77,26 @@ def _quality(run: PastRun, recording: Recording) -> Quality:
     passed = {hint.id for hint in recording.read(topics.HINTS)}
     known = recording.has(topics.HINTS) and not recording.bag.cut
     return Quality(
-        gaze_loss=gaze_loss(run, recording),
+        gaze_loss=_gaze_loss(run, recording),
         latency_median=median,
         latency_p95=p95,
         hint_latency=max(waits, default=nan),
         hints_lost=len(passed - {hint.id for hint in run.hints}) if known else nan,
     )
+
+
+def _gaze_loss(run: PastRun, recording: Recording) -> float:
+    """Around a pause the raw gaze decides: there the evidence may count the pause as blind time."""
+    blind = [each.blind for each in run.evidence]
+    paused = {
+        number
+        for number, (before, each) in enumerate(pairwise(run.evidence), start=1)
+        if run.paused_between(before.stamp, each.stamp)
+    }
+    if paused:
+        again = with_gaze(recording, parse_task(run.task), run.evidence[: max(paused) + 1])
+        for number, (_, pooled) in enumerate(again):
+            if number in paused:
+                blind[number] = pooled.blind
+    seconds = run.seconds(run.evidence[-1].stamp)
+    return round(min(1.0, sum(blind[1:]) / seconds), 9) if seconds > 0 else nan

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from tomcom_ros.core.errors import InputError
 from tomcom_study.session.console.calibration import Calibration
 from tomcom_study.session.console.rig import Rig
-from tomcom_study.session.console.wire import Command, Opening, Setup
+from tomcom_study.session.console.wire import Command, Setup
 from tomcom_study.session.protocol.stages import Stage
 from tomcom_study.session.store.clock import ARM_STOP, CRASH, DISK_FULL, OPERATOR, TrialClock
 from tomcom_study.session.store.entries import Event, Withdrawal, journal
@@ -169,13 +169,12 @@ class Conductor:
             self.pause(DISK_FULL)
         elif self.running and self.setup.motion and not rig.status.arm_ready:
             self.pause(ARM_STOP)
-        wanted = stage.id if stage.kind == "trial" else ""
         if self.disk_full:
             self._outage = DISK_FULL  # also if a failed write ends the rig only once there is room
         elif not rig.alive:
             rig.start(session.path)
-        elif not rig.has_asked_for(wanted):
-            rig.open(Opening(stage=wanted, outage=self._outage))
+        else:
+            rig.open(stage.id if stage.kind == "trial" else "", self._outage)
 
     def record(
         self,

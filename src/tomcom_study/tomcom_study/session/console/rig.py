@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from tomcom_study.session.console.wire import Command, Opening, Status, Wire
+from tomcom_study.session.console.wire import Command, Status, Wire
 
 RESTART_SECONDS = 3.0  # between starts, so that one that cannot start does not hog the machine
 SILENT_SECONDS = 5.0
@@ -64,13 +64,11 @@ class Rig:
             self.stop()
             self.died = True
 
-    def has_asked_for(self, stage: str) -> bool:
-        return self._opened == stage
-
-    def open(self, opening: Opening) -> None:
-        if self.alive:
-            self._opened = opening.stage
-            self.send(Command(kind="open", opening=opening))
+    def open(self, stage: str, outage: str) -> None:
+        """Ask for this trial, unless that was done already."""
+        if self.alive and self._opened != stage:
+            self._opened = stage
+            self.send(Command(kind="open", stage=stage, text=outage))
 
     def send(self, command: Command) -> None:
         if self._wire:

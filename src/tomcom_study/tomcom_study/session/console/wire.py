@@ -29,20 +29,15 @@ class Setup(BaseModel):
         return self.lab is None and not self.mouse
 
 
-class Opening(BaseModel):
-    """`stage` is empty to close a trial and open none."""
-
-    stage: str = ""
-    outage: str = ""  # why the trial stopped, if it is found running
-
-
 class Command(BaseModel):
-    """`awake` only answers a status. The rig pauses its trial when those answers stop."""
+    """`awake` only answers a status. The rig pauses its trial when those answers stop.
+
+    `open` without a stage only closes a trial. Its text is why one found running had stopped.
+    """
 
     kind: Literal["open", "go", "pause", "hint", "confirm", "awake"]
     stage: str = ""
     text: str = ""  # the hint's name, the reason for the pause, or the proposal that was shown
-    opening: Opening | None = None
     sent: float = Field(default_factory=time.monotonic)
 
 

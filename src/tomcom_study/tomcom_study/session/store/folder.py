@@ -93,9 +93,12 @@ class StudyFolder:
         return next((t for t in self._session(name, self.history).trials if t.path == path), None)
 
     @property
+    def ever_admitted(self) -> list[str]:
+        return [*self.pseudonyms, *(each.participant for each in self.withdrawals)]
+
+    @property
     def frozen(self) -> bool:
-        """Whether anybody has ever consented."""
-        return bool(self.pseudonyms or self.withdrawals)
+        return bool(self.ever_admitted)
 
     def session(self, pseudonym: str) -> Session:
         sessions = {each.pseudonym: each for each in self.sessions}
@@ -123,8 +126,7 @@ class StudyFolder:
 
     def next_pseudonym(self) -> str:
         """Never one that was used before."""
-        used = [*self.pseudonyms, *(each.participant for each in self.withdrawals)]
-        return f"P{max((int(name[1:]) for name in used), default=0) + 1:02}"
+        return f"P{max((int(name[1:]) for name in self.ever_admitted), default=0) + 1:02}"
 
     def admit(
         self, stamp: int, *, video: bool, on_paper: bool = False, played: bool = False
@@ -148,6 +150,13 @@ class StudyFolder:
         partial.rename(path)  # fails rather than replace a folder that holds anything
         sync_folder(path.parent)
         return Session(path, consent, history[-1], self._study(history[-1]))
+
+
+def real_study(path: Path) -> StudyFolder:
+    folder = StudyFolder(path)
+    if folder.simulated:
+        raise InputError(f"{path}: this is a rehearsal. Plan the study in a new folder.")
+    return folder
 
 
 def is_study(path: Path) -> bool:

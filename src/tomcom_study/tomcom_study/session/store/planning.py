@@ -14,7 +14,7 @@ from tomcom_study.session.protocol.form import StudyForm
 from tomcom_study.session.protocol.order import draw_orders
 from tomcom_study.session.protocol.study import BUNDLED, frozen_form, load_study, study_path
 from tomcom_study.session.store.entries import Settings, journal, record
-from tomcom_study.session.store.folder import StudyFolder, console_lock, is_study
+from tomcom_study.session.store.folder import StudyFolder, console_lock, is_study, real_study
 
 RIG_LOCK = "rig.lock"
 COPY = "study.yaml"  # of a bundled study, for the user to edit
@@ -73,9 +73,7 @@ def plan(
     """Make the folder, or plan it anew. Once it is frozen, a change needs a `reason`."""
     if not is_study(path):
         return create(path, draft(name_or_path, participants, seed))
-    folder = StudyFolder(path)
-    if folder.simulated:
-        raise InputError(f"{path}: this is a rehearsal. Plan the study in a new folder.")
+    folder = real_study(path)
     # What the command line set earlier holds until the command line or the file says otherwise.
     old, before, now = folder.settings, folder.study.form, load_study(name_or_path).form
     if participants is None and now.participants == before.participants:

@@ -45,8 +45,7 @@ def withdraw(folder: StudyFolder, pseudonym: str) -> Traces:
 
 
 def _check_known(folder: StudyFolder, pseudonym: str) -> None:
-    known = folder.pseudonyms + [each.participant for each in folder.withdrawals]
-    if pseudonym not in known:
+    if pseudonym not in folder.ever_admitted:
         raise folder.no_such(pseudonym)
 
 
