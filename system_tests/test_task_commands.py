@@ -147,7 +147,7 @@ def test_a_search_that_is_cut_short_says_so_and_still_finds_a_dead_end(run, monk
 
 @pytest.mark.parametrize("command", ["check", "show", "solve"])
 def test_a_task_that_is_too_large_is_refused_before_any_solving(run, monkeypatch, command):
-    monkeypatch.delattr(solver._Grid, "solve")
+    monkeypatch.delattr(solver._StateSpace, "solve")
     dials = "".join(f"  dial{i}: {{values: {list(range(10 + i))}}}\n" for i in range(20))
     text = with_actions(f"turn{i}: {{set: {{dial{i}: 1}}}}" for i in range(20))
     complaint = run(command, changed(text, "actions:", dials + "actions:"))
