@@ -32,7 +32,7 @@ from tomcom_ros.core.records import (
     TaskState,
 )
 from tomcom_ros.node.presses import PressSender
-from tomcom_ros.node.process import GIVES_WAY, run_alone
+from tomcom_ros.node.process import LOW_PRIORITY, run_alone
 from tomcom_ros.node.run import RunNode
 from tomcom_tasks.format.loading import parse_task
 from tomcom_tasks.model.offers import ANSWERS, AcceptedHelp
@@ -110,7 +110,7 @@ class DisplayNode(RunNode):
         self._caught_up = False
         self._subscribe()
         self._caught_up = True
-        self.create_timer(HOUSEKEEPING_SECONDS, self._keep_house)
+        self.create_timer(HOUSEKEEPING_SECONDS, self._housekeeping)
 
         pages = {} if relayed else PAGES
         self._server = Server(port, *feeds, self._on_input, pages, token)
@@ -251,7 +251,7 @@ class DisplayNode(RunNode):
         else:
             self._send_gaze(ScreenGaze(stamp=self.now(), x=at[0], y=at[1]))
 
-    def _keep_house(self) -> None:
+    def _housekeeping(self) -> None:
         self._hints.expire()
         self._to_observer.post_changed(problems=self._problems.current())
         self._post_help()
@@ -267,7 +267,7 @@ def main() -> None:
         print(node.directions, flush=True)
         return node
 
-    run_alone(make, GIVES_WAY)
+    run_alone(make, LOW_PRIORITY)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import ROBOT, Decision, Pause, Step
 from tomcom_ros.node.presses import PressSender
-from tomcom_ros.node.process import GIVES_WAY, run_alone
+from tomcom_ros.node.process import LOW_PRIORITY, run_alone
 from tomcom_ros.node.run import RunNode
 from tomcom_tasks import World, parse_task
 from tomcom_tasks.screen.buttons import lights
@@ -112,7 +112,7 @@ class RobotNode(RunNode):
 
 
 def main() -> None:
-    run_alone(RobotNode, GIVES_WAY)
+    run_alone(RobotNode, LOW_PRIORITY)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import HUMAN, ScreenGaze, Step
 from tomcom_ros.node.presses import PressSender
-from tomcom_ros.node.process import GIVES_WAY, run_alone
+from tomcom_ros.node.process import LOW_PRIORITY, run_alone
 from tomcom_ros.node.run import RunNode
 from tomcom_sim.people.interface import Look
 from tomcom_sim.people.person import FIXATION_SECONDS
@@ -83,7 +83,7 @@ class ParticipantNode(PersonNode):
 
 
 def main() -> None:
-    run_alone(ParticipantNode, GIVES_WAY)
+    run_alone(ParticipantNode, LOW_PRIORITY)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,11 @@ from tempfile import TemporaryDirectory
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
 from tomcom_bringup.cli.options import live
+from tomcom_bringup.runtime.devices import check_room
 from tomcom_ros.core.errors import InputError
+from tomcom_sim.people.registry import check_participant
+from tomcom_sim.stand_ins.bench import bench, require_libraries
+from tomcom_tasks import load_task
 
 
 def add_demo(parser: ArgumentParser) -> None:
@@ -20,11 +24,6 @@ def add_demo(parser: ArgumentParser) -> None:
 
 
 def do_demo(options: Namespace) -> Result:
-    from tomcom_bringup.runtime.devices import check_room
-    from tomcom_sim.people.registry import check_participant
-    from tomcom_sim.stand_ins.bench import bench, require_libraries
-    from tomcom_tasks import load_task
-
     task = load_task(options.task)
     parameters = task.parameters.changed(changes(options))
     check_participant(options.participant, task, parameters.seed)

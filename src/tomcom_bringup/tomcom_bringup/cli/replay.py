@@ -1,20 +1,22 @@
 """`tomcom replay`: decide again on a recording or a CSV, with any settings."""
 
-from __future__ import annotations
-
 from argparse import ArgumentParser, Namespace
 from collections import Counter
 from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, counted, say
 from tomcom_bringup.cli.options import TASK_HELP, positive, settings
+from tomcom_bringup.runtime.run_nodes import linked_nodes, links_of, make_node
+from tomcom_planner.chain import warm_up_assistant
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
-
-if TYPE_CHECKING:
-    from tomcom_study.replay.source import Replayed, Source
+from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.numbers import ByNumber
+from tomcom_study.replay.source import Replayed, Source, choice, from_action_log, from_recording
+from tomcom_study.replay.source import replay as decide_again
+from tomcom_tasks import load_task
 
 
 def add_replay(parser: ArgumentParser) -> None:
@@ -34,9 +36,6 @@ def add_replay(parser: ArgumentParser) -> None:
 
 
 def do_replay(options: Namespace) -> Result:
-    from tomcom_study.replay.source import from_action_log, from_recording
-    from tomcom_tasks import load_task
-
     path: Path = options.source
     if not options.live and (options.out or options.rate != 1):
         raise InputError("--out and --rate belong to a live replay. Add --live.")
@@ -65,9 +64,6 @@ def do_replay(options: Namespace) -> Result:
 
 
 def _offline(source: Source) -> dict[str, Any]:
-    from tomcom_planner.chain import warm_up_assistant
-    from tomcom_study.replay.source import replay as decide_again
-
     warm_up_assistant(source.task, source.parameters)
     steps = hints = differences = decisions = compared = 0
     why: Counter[str] = Counter()
@@ -90,8 +86,6 @@ def _offline(source: Source) -> dict[str, Any]:
 
 
 def _print_decision(each: Replayed) -> None:
-    from tomcom_study.replay.source import choice
-
     instead = f" (recorded: {choice(each.recorded)})" if each.recorded else ""
     say(f"Step {each.decision.step}: {choice(each.decision)}{instead * each.differs}")
     say(f"    {each.decision.reason}")
@@ -101,11 +95,6 @@ def _print_decision(each: Replayed) -> None:
 
 def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
     """There is no display: the person never saw these hints, so they must not count as seen."""
-    from tomcom_bringup.runtime.run_nodes import linked_nodes, links_of, make_node
-    from tomcom_study.recording.reader import Recording
-    from tomcom_study.replay.numbers import ByNumber
-    from tomcom_study.replay.source import choice
-    from tomcom_study.replay.source import replay as decide_again
 
     # Among the recordings, an evaluation would take it for one more participant.
     folder = begin_live_run(source.task, source.parameters, options.out, within="replays")

@@ -5,7 +5,9 @@ from math import inf
 
 from tomcom_bringup.cli.common import Result, begin_live_run, changes
 from tomcom_bringup.cli.options import lab, live
+from tomcom_bringup.runtime.devices import check_devices, configured, lab_parameters
 from tomcom_ros.core.errors import InputError
+from tomcom_tasks import load_task
 
 
 def add_run(parser: ArgumentParser) -> None:
@@ -15,9 +17,6 @@ def add_run(parser: ArgumentParser) -> None:
 
 
 def do_run(options: Namespace) -> Result:
-    from tomcom_bringup.runtime.devices import check_devices, configured, lab_parameters
-    from tomcom_tasks import load_task
-
     lab_folder = options.lab.resolve()
     task = load_task(options.task)
     parameters = lab_parameters(lab_folder, task.parameters).changed(changes(options))

@@ -12,7 +12,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Belief, Evidence
 from tomcom_ros.core.topics import Publish
-from tomcom_ros.plugins.registry import NonsenseError
+from tomcom_ros.plugins.registry import ContractError
 from tomcom_tasks.model.task import Task
 
 NO_BELIEF = "No belief had come by the next evidence."
@@ -40,9 +40,9 @@ class Inference:
         def infer(seen: Observation) -> Posterior:
             try:
                 if belief.step != evidence.step:
-                    raise NonsenseError("another step than its evidence")
+                    raise ContractError("another step than its evidence")
                 return read_belief(self._tracker.model, belief, seen)
-            except NonsenseError as error:
+            except ContractError as error:
                 failure = f"The belief is malformed. It gives {error}."
                 return uninformed(self._task, seen.after, failure)
 

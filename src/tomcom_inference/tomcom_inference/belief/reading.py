@@ -10,7 +10,7 @@ from tomcom_inference.filters.interface import Observation, Posterior
 from tomcom_inference.filters.weights import point_masses
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.records import SOMETHING_ELSE, Belief
-from tomcom_ros.plugins.registry import NonsenseError
+from tomcom_ros.plugins.registry import ContractError
 from tomcom_tasks.model.arrays import Bools, Floats, States
 from tomcom_tasks.model.task import Task
 
@@ -37,7 +37,7 @@ class _StatedLatents:
 
 
 def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posterior:
-    """The inverse of `Situation.belief`. Raises `NonsenseError` if the message is malformed."""
+    """The inverse of `Situation.belief`. Raises `ContractError` if the message is malformed."""
     task, truth = model.task, seen.after
     mean, unlisted = _marginals(task, belief, truth)
     limit = max(model.parameters.states, model.parameters.samples)
@@ -48,7 +48,7 @@ def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posteri
         shares = point_masses(len(weights))
     posterior = checked(Posterior(weights, shares, states, mean, belief.surprise), task)
     if not (isfinite(belief.rationality) and belief.rationality >= 0):
-        raise NonsenseError(f"a rationality of {belief.rationality}")
+        raise ContractError(f"a rationality of {belief.rationality}")
     latents = _StatedLatents(
         model,
         posterior,
@@ -69,7 +69,7 @@ def _marginals(task: Task, belief: Belief, truth: States) -> tuple[Floats, Float
     """`Posterior.mean`, and for each aspect the chance of a value that the task omits."""
     given = {each.name: each for each in belief.aspects}
     if len(given) < len(belief.aspects):
-        raise NonsenseError("an aspect twice")
+        raise ContractError("an aspect twice")
     mean, unlisted = np.zeros(task.offsets[-1]), np.zeros(len(truth))
     for j, aspect in enumerate(task.aspects):
         stated = given.pop(aspect.name, None)
@@ -77,22 +77,22 @@ def _marginals(task: Task, belief: Belief, truth: States) -> tuple[Floats, Float
             mean[task.offsets[j] + truth[j]] = 1.0
             continue
         if stated is None:
-            raise NonsenseError(f"nothing for the aspect '{aspect.name}'")
+            raise ContractError(f"nothing for the aspect '{aspect.name}'")
         what = f"probabilities for '{aspect.name}'"
         chances = checked_chances(what, stated.probabilities, (len(stated.values),))
         if len(set(stated.values)) < len(stated.values):
-            raise NonsenseError(f"a value of '{aspect.name}' twice")
+            raise ContractError(f"a value of '{aspect.name}' twice")
         if abs(chances.sum() - 1) > ROUNDING:
-            raise NonsenseError(f"{what} that do not sum to 1")
+            raise ContractError(f"{what} that do not sum to 1")
         for value, chance in zip(stated.values, chances.tolist(), strict=True):
             if value in aspect.values:
                 mean[task.offsets[j] + aspect.values.index(value)] = chance
             elif value == SOMETHING_ELSE:
                 unlisted[j] = chance
             else:
-                raise NonsenseError(f"the value {value!r}, which '{aspect.name}' lacks")
+                raise ContractError(f"the value {value!r}, which '{aspect.name}' lacks")
     if given:
-        raise NonsenseError(f"the aspect {min(given)!r}, which the task lacks")
+        raise ContractError(f"the aspect {min(given)!r}, which the task lacks")
     return mean, unlisted
 
 
@@ -101,10 +101,10 @@ def _hypotheses(belief: Belief, aspects: int, limit: int) -> tuple[Floats, Float
     count, (rows, rest) = len(belief.weights), divmod(len(belief.states), aspects)
     fit = len(belief.shares) == count * rows if belief.shares else rows == count
     if rest or not fit:
-        raise NonsenseError("weights, states and shares whose lengths do not fit each other")
+        raise ContractError("weights, states and shares whose lengths do not fit each other")
     weights, kept = checked_chances("weights", belief.weights, (count,)), np.arange(count)
     if abs((total := weights.sum()) - 1) > ROUNDING:
-        raise NonsenseError("weights that do not sum to 1")
+        raise ContractError("weights that do not sum to 1")
     if count > limit:  # systematic resampling
         drawn = np.searchsorted(weights.cumsum() / total, _quantiles(limit))
         kept, counts = np.unique(drawn, return_counts=True)

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from tomcom_inference.filters.interface import Posterior
 from tomcom_inference.human.model import LEAST_LIKELIHOOD
-from tomcom_ros.plugins.registry import NonsenseError
+from tomcom_ros.plugins.registry import ContractError
 from tomcom_tasks.model.arrays import Floats, States
 from tomcom_tasks.model.task import Task
 
@@ -23,21 +23,21 @@ def uninformed(task: Task, truth: States, failure: str) -> Posterior:
 
 
 def checked(posterior: object, task: Task) -> Posterior:
-    """A copy in the types and bounds that compiled code relies on. Raises `NonsenseError`."""
+    """A copy in the types and bounds that compiled code relies on. Raises `ContractError`."""
     if not isinstance(posterior, Posterior):
-        raise NonsenseError(f"{type(posterior).__name__} in place of a Posterior")
+        raise ContractError(f"{type(posterior).__name__} in place of a Posterior")
     states, sizes = np.asarray(posterior.states), np.diff(task.offsets)
     if states.shape[1:] != sizes.shape or states.dtype.kind not in "iu":
-        raise NonsenseError(f"states that are not rows of {len(sizes)} whole numbers")
+        raise ContractError(f"states that are not rows of {len(sizes)} whole numbers")
     if ((states < 0) | (states >= sizes)).any():
-        raise NonsenseError("states with values that their aspects lack")
+        raise ContractError("states with values that their aspects lack")
     weights = checked_chances("weights", posterior.weights, (np.size(posterior.weights),))
     shares = checked_chances("shares", posterior.shares, (len(weights), len(states)))
     mean = checked_chances("a mean", posterior.mean, (int(task.offsets[-1]),))
     if (abs(np.append(shares.sum(axis=1), weights.sum()) - 1) > ROUNDING).any():
-        raise NonsenseError("weights or shares that do not sum to 1")
+        raise ContractError("weights or shares that do not sum to 1")
     if not (surprise := float(posterior.surprise)) >= -ROUNDING:
-        raise NonsenseError(f"a surprise of {surprise}")
+        raise ContractError(f"a surprise of {surprise}")
     if np.isinf(surprise):
         surprise = -float(np.log(LEAST_LIKELIHOOD))
     return Posterior(weights, shares, np.array(states, np.int16, order="C"), mean, surprise)
@@ -46,7 +46,7 @@ def checked(posterior: object, task: Task) -> Posterior:
 def checked_chances(what: str, given: ArrayLike, shape: tuple[int, ...]) -> Floats:
     chances = np.array(given, np.float64, order="C")
     if chances.shape != shape:
-        raise NonsenseError(f"{what} of shape {chances.shape} in place of {shape}")
+        raise ContractError(f"{what} of shape {chances.shape} in place of {shape}")
     if not ((chances >= 0) & (chances <= 1 + ROUNDING)).all():
-        raise NonsenseError(f"{what} with NaN, or with numbers outside 0 to 1")
+        raise ContractError(f"{what} with NaN, or with numbers outside 0 to 1")
     return chances

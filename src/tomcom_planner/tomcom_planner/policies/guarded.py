@@ -11,7 +11,7 @@ from tomcom_planner.policies.interface import SILENT_OPTION, HintPolicy, silence
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import OFFER, Decision, Option
 from tomcom_ros.plugins.guard import Guard
-from tomcom_ros.plugins.registry import NonsenseError, printable
+from tomcom_ros.plugins.registry import ContractError, printable
 from tomcom_tasks.model.task import Task
 
 
@@ -44,10 +44,10 @@ def _start(make: Callable[[], HintPolicy], task: Task) -> Callable[..., Decision
 def _checked(decision: object, possible: set[tuple[str, str]]) -> Decision:
     """Only the fields that are a policy's to fill, in plain types."""
     if not isinstance(decision, Decision):
-        raise NonsenseError(f"{type(decision).__name__} in place of a Decision")
+        raise ContractError(f"{type(decision).__name__} in place of a Decision")
     hint, action = _text(decision.hint, "hint"), _text(decision.action, "action")
     if hint and (hint, action) not in possible:
-        raise NonsenseError(f"the hint '{f'{hint} {action}'.strip()}', which the task lacks")
+        raise ContractError(f"the hint '{f'{hint} {action}'.strip()}', which the task lacks")
     options = tuple(map(_option, decision.options)) or (SILENT_OPTION,)
     return Decision(
         hint=hint, action=hint and action, options=options, reason=_text(decision.reason, "reason")
@@ -56,14 +56,14 @@ def _checked(decision: object, possible: set[tuple[str, str]]) -> Decision:
 
 def _option(option: object) -> Option:
     if not isinstance(option, Option):
-        raise NonsenseError(f"{type(option).__name__} in place of an Option")
+        raise ContractError(f"{type(option).__name__} in place of an Option")
     value: object = option.value
     if not isinstance(value, Real) or isnan(value):
-        raise NonsenseError(f"{value!r} as the value of the option '{option.name}'")
+        raise ContractError(f"{value!r} as the value of the option '{option.name}'")
     return Option(name=_text(option.name, "option's name"), value=float(value))
 
 
 def _text(text: object, what: str) -> str:
     if not isinstance(text, str):
-        raise NonsenseError(f"{text!r} as the {what}, which must be a text")
+        raise ContractError(f"{text!r} as the {what}, which must be a text")
     return printable(text)

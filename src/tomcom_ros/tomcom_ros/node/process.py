@@ -17,7 +17,7 @@ from tomcom_ros.node.run import RunNode
 
 # Each step wakes every node at once. Those that no decision waits for have this niceness, at which
 # they still get a quarter of a core that another program keeps busy.
-GIVES_WAY = 5
+LOW_PRIORITY = 5
 
 
 def quick_executor() -> Executor:

@@ -18,7 +18,7 @@ PATIENT_SECONDS = 20
 LONGEST_CAUSE = 300  # characters
 
 
-class NonsenseError(Exception):
+class ContractError(Exception):
     """A plug-in's answer breaks its contract. The message completes "It gave ..."."""
 
 
@@ -52,7 +52,7 @@ def loading(title: str) -> Iterator[None]:
 
 def cause_of(error: BaseException) -> str:
     """One sentence on what a plug-in did wrong, with the line that raised."""
-    if isinstance(error, NonsenseError):
+    if isinstance(error, ContractError):
         return f"It gave {printable(str(error))[:LONGEST_CAUSE]}."
     what = " ".join(traceback.format_exception_only(error)[-1].split())[:LONGEST_CAUSE]
     place = traceback.extract_tb(error.__traceback__)[-1]

@@ -7,7 +7,7 @@ import numpy as np
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.document import MistakeError
 from tomcom_ros.plugins.guard import Guard
-from tomcom_ros.plugins.registry import NonsenseError, loading
+from tomcom_ros.plugins.registry import ContractError, loading
 from tomcom_tasks.families import Expand
 from tomcom_tasks.format.form import Data
 from tomcom_tasks.model.arrays import Floats, States
@@ -22,7 +22,7 @@ def expand_guarded(name: str, expand: Expand, keys: Data) -> tuple[Data, Solver]
             case (dict() as body, solve) if callable(solve):
                 guarded = partial(_GuardedValues, title, solve)
                 return body, solve if solve is solver.solve else guarded
-        raise NonsenseError("something other than a task file's keys and a solver")
+        raise ContractError("something other than a task file's keys and a solver")
 
 
 class _GuardedValues:
@@ -62,7 +62,7 @@ class _GuardedValues:
 def _checked(own: Values, states: States) -> Floats:
     values = np.asarray(own(states))
     if values.shape != (len(states),) or values.dtype.kind not in "iuf":
-        raise NonsenseError("something other than one number for each state")
+        raise ContractError("something other than one number for each state")
     if not (values < np.inf).all():
-        raise NonsenseError("NaN or plus infinity as a state's value")
+        raise ContractError("NaN or plus infinity as a state's value")
     return values.astype(np.float64)

@@ -10,7 +10,7 @@ from tomcom_inference.filters.bank.hindsight import Hindsight, has_hindsight
 from tomcom_ros.core.records import HUMAN, SLIP_CAUSE, SOMETHING_ELSE
 from tomcom_study.analysis.evaluation.calibration import Bin, Calibration
 from tomcom_study.analysis.evaluation.runs import PastRun, Truth
-from tomcom_study.analysis.evaluation.shadow import RANGES, Said, Shadow
+from tomcom_study.analysis.evaluation.shadow import RANGES, Shadow, ShadowHints
 from tomcom_tasks import Task, parse_task
 
 UNKNOWN_CAUSE = "not known"  # on a task that hindsight cannot follow
@@ -66,7 +66,7 @@ class Analysis:
     answers: list[str]  # how each offer ended
     true_labels: dict[int, Label] | None  # by step
     inferred_labels: dict[int, Label] = field(default_factory=dict)
-    said: list[Said] = field(default_factory=list)
+    said: list[ShadowHints] = field(default_factory=list)
     planned: list[tuple[int, str]] = field(default_factory=list)  # the planner's, beside a wizard
     calibration: list[Bin] = field(default_factory=list)
 

@@ -16,7 +16,7 @@ RANGES: dict[str, tuple[str, list[float]]] = {
 
 
 @dataclass(frozen=True)
-class Said:
+class ShadowHints:
     policy: str
     setting: float
     messages: list[tuple[int, str]] = field(default_factory=list)  # the step and the hint
@@ -34,7 +34,7 @@ class Shadow:
         key = RANGES[policy][0]
         self._policies = [make_policy(policy) for _ in values]
         self._parameters = [parameters.changed({"policy": policy, key: each}) for each in values]
-        self.said = [Said(policy, value) for value in values]
+        self.said = [ShadowHints(policy, value) for value in values]
 
     def update(self, situation: Situation) -> None:
         if situation.done or situation.failure:
