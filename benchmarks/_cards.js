@@ -11,8 +11,7 @@ new MutationObserver(() => {
       part.setAttribute("elementtiming", number);
     }
     // Words that fade in cannot be read in their first frame.
-    const fades = ({ effect }) =>
-      !effect.pseudoElement && effect.getKeyframes().some((frame) => "opacity" in frame);
+    const fades = ({ effect }) => effect.getKeyframes().some((frame) => "opacity" in frame);
     requestAnimationFrame(() => {
       noted.fades = card.getAnimations({ subtree: true }).some(fades);
     });

@@ -46,7 +46,7 @@ class Timeline:
             if number in self._decided and _stamp(press) > since
         ]
 
-    def to_paints(self, cards: Sequence[Card], since: float) -> list[float]:
+    def to_paints(self, cards: Sequence[Card], since: float, until: float) -> list[float]:
         """Milliseconds from each press's stamp until its hint was painted; infinite for never.
 
         A hint that the display dropped is left out only if the next press overtook it.
@@ -56,7 +56,7 @@ class Timeline:
         for hint in self._hints:
             following = pressed.get(hint.step + 1, inf) - pressed.get(hint.step, 0)
             overtaken = hint.id in self._dropped and following < OVERTAKING_NS
-            if pressed.get(hint.step, 0) > since and not overtaken:
+            if since < pressed.get(hint.step, 0) < until and not overtaken:
                 own = (c for c in cards if c.name == hint.name and c.added > _stamp(hint))
                 painted = min((card.painted for card in own if card.painted), default=inf)
                 times.append((painted - pressed[hint.step]) / 1e6)

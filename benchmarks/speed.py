@@ -74,9 +74,10 @@ class Session:
             time.sleep(SETTLE_SECONDS)
             since = time.time_ns()
             outside = json.loads(subprocess.check_output(presser, env=checkout.environment(graph)))
+            until = time.time_ns()
             time.sleep(1)  # for the hints that are still under way
             noted = cards(page)
-        return {"outside_ms": outside, "paint_ms": Timeline(run).to_paints(noted, since)}
+        return {"outside_ms": outside, "paint_ms": Timeline(run).to_paints(noted, since, until)}
 
 
 def percentile(samples: list[float], percent: float) -> float:
@@ -108,13 +109,19 @@ def measure(folder: Path, options: argparse.Namespace) -> list[Figure]:
     for way, checkout in turns:
         session.warm_up(checkout, way)
     pooled: dict[tuple[str, Checkout], Samples] = {turn: defaultdict(list) for turn in turns}
-    seconds, hints = options.seconds / options.rounds, ceil(options.hints / options.rounds) + 1
+    seconds, share = options.seconds / options.rounds, ceil(options.hints / options.rounds) + 2
+    hints = {
+        new: share,
+        old: share // 3,
+    }  # the old release needs three times the presses for a hint
     for seed, (way, checkout) in product(range(options.rounds), turns):
         print(f"Round {seed + 1}: {way} of {checkout.root}", file=sys.stderr)
         samples = session.simulated(checkout, way, seconds, seed=seed)
-        for name, values in (samples | session.pressed(checkout, way, hints, seed)).items():
+        for name, values in (
+            samples | session.pressed(checkout, way, hints[checkout], seed)
+        ).items():
             pooled[way, checkout][name] += values
-    if any(len(each["paint_ms"]) < options.hints for each in pooled.values()):
+    if any(len(pooled[way, new]["paint_ms"]) < options.hints for way in WAYS):
         sys.exit(f"Fewer than {options.hints} hints were given. Choose a longer task.")
     figures = [each for way in WAYS for each in compare(way, pooled[way, old], pooled[way, new])]
     times = session.simulated(new, "demo", options.seconds / 2, filter="linearised")["decision_ms"]
@@ -142,7 +149,7 @@ def main() -> int:
     parser.add_argument("--short", action="store_true", help="one brief round, too few for a p99")
     parser.add_argument("--json", action="store_true", help="print one JSON object")
     options = parser.parse_args()
-    options.rounds, options.seconds, options.hints = (1, 10, 30) if options.short else (3, 45, 300)
+    options.rounds, options.seconds, options.hints = (1, 10, 30) if options.short else (3, 36, 300)
     options.old = (options.old or set_up_old_release()).resolve()
     if not (options.old / ".venv/bin/tomcom").exists():
         parser.error(f"{options.old} is not set up. Run `make setup` there.")
