@@ -7,6 +7,7 @@ import pytest
 from tiny_tasks import Script, parcel
 
 from tomcom_hw.gaze.feed import Feed
+from tomcom_hw.gaze.samples import Sample
 from tomcom_hw.screen.registrar import Registrar
 from tomcom_inference import Tracker
 from tomcom_inference.evidence.maker import EvidenceMaker
@@ -32,7 +33,7 @@ def belief():
         for end in range(TENTH, 6 * TENTH, TENTH):
             registrar.frame(end, lambda: picture if markers else np.zeros_like(picture))
             for stamp in (batch := [s for s in stamps if end - TENTH < s <= end]):
-                feed.gaze(stamp, *scene.to_camera(0, *point), unknown=unknown)
+                feed.gaze(Sample(stamp, *scene.to_camera(0, *point), unknown=unknown))
             for _ in batch:
                 maker.gaze.add(located.get(timeout=60))
         registrar.close()

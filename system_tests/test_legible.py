@@ -91,8 +91,8 @@ class Lab:
 @pytest.fixture
 def lab(tmp_path, monkeypatch):
     # Gaze stays fresh however long a busy machine holds it up.
-    monkeypatch.setattr("tomcom_planner.motion.watched_board.WINDOW_SECONDS", 600)
-    monkeypatch.setattr("tomcom_planner.motion.watched_board.MOST_SAMPLES", 5)
+    monkeypatch.setattr("tomcom_planner.motion.reach.WINDOW_SECONDS", 600)
+    monkeypatch.setattr("tomcom_planner.motion.reach.MOST_SAMPLES", 5)
     monkeypatch.setattr("tomcom_inference.legibility.reaching.GLANCE_SECONDS", 600)
     folder = tmp_path / "run"
     with StandIn("ur") as arm:

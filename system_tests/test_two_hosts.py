@@ -64,7 +64,9 @@ class Host:
     def launch(self, nodes, **given):
         plan = make_plan("lab", given, self.environment)
         for name in nodes:
-            self.start(plan.commands()[name], env=plan.environment)
+            process = next(each for each in plan.processes if each.name == name)
+            shared = ["-r", f"__ns:=/{plan.namespace.lstrip('/')}", *plan.ros_arguments]
+            self.start(process.command(*shared), env=plan.environment)
 
 
 @pytest.fixture

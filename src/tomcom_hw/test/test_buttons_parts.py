@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tomcom_hw.buttons.attribution import LEAVING, PATIENCE, Reaches
 from tomcom_hw.buttons.memory import Memory
-from tomcom_hw.buttons.reaches import LEAVING, PATIENCE, Reaches
 from tomcom_hw.buttons.settings import load
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import Press, RobotStatus

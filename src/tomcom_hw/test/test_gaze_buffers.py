@@ -8,6 +8,7 @@ import pytest
 from tomcom_hw.gaze.best_eye import BestEye, core_sample
 from tomcom_hw.gaze.blinks import Blinks
 from tomcom_hw.gaze.feed import GAZE, Feed
+from tomcom_hw.gaze.samples import Sample
 from tomcom_sim.stand_ins.pupil_core_matching import Matcher, Pupil
 
 MS = 10**6
@@ -38,7 +39,7 @@ def play_core(confidence, rate=120, seconds=3, least=0.6):
             stamp = START + round(np.mean([pupil.time for pupil in pupils]) * 1e9)
             sure = np.mean([pupil.confidence for pupil in pupils])
             good += [stamp] * int(sure >= 0.6)
-            rig.feed.gaze(*core_sample(stamp, (0.5, 0.5), sure, (1280, 720), least))
+            rig.feed.gaze(core_sample(stamp, (0.5, 0.5), sure, (1280, 720), least))
         rig.feed.fill()
     return rig, good
 
@@ -87,7 +88,7 @@ def play_neon(millimetres, blink=None, reporting=True):
         if blink and ms == blink[1] + 200:
             blinks.report(*(START + edge * MS for edge in blink))
         aperture = np.interp(ms, *zip(*millimetres, strict=True)) / 1000
-        rig.feed.gaze(rig.now, 1, 2, aperture=aperture)
+        rig.feed.gaze(Sample(rig.now, 1, 2, aperture=aperture))
         rig.feed.fill()
     rig.now += 600 * MS
     rig.feed.fill()

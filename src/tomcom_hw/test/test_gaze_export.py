@@ -74,7 +74,7 @@ def played(folder):
     feed.use(BestEye())
     for sample in Export(GazeSettings(model="export", folder=folder)):
         now = sample.stamp
-        feed.gaze(*sample)
+        feed.gaze(sample)
     feed.use(BestEye())
     return [
         (round((s.stamp - heard[0].stamp) / 1e6), (s.x, s.y) if s.known else None) for s in heard
@@ -167,7 +167,7 @@ def test_exactly_the_blinks_of_the_real_invisible_are_unknown(real):
     heard = []
     feed = Feed(lambda: sample.stamp, heard.append)
     for sample in Export(GazeSettings(model="export", folder=folder)):
-        feed.gaze(*sample)
+        feed.gaze(sample)
     assert len(heard) == 3385
     assert [not sample.known for sample in heard] == [bool(row["blink id"]) for row in rows]
     assert {row["worn"] for row in rows} == {"1.0"}

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from tomcom_hw.gaze.clock import DeviceClock
 from tomcom_hw.gaze.doctor import check
-from tomcom_hw.gaze.feed import GAZE, Feed
+from tomcom_hw.gaze.feed import GAZE, DeviceClock, Feed
+from tomcom_hw.gaze.samples import Sample
 from tomcom_hw.gaze.settings import load_settings
 from tomcom_ros.core.errors import InputError
 
@@ -32,7 +32,7 @@ class Rig:
 @pytest.mark.parametrize("age", [600, -200, 2**32 // 90])
 def test_a_late_or_implausible_sample_is_discarded(age):
     rig = Rig()
-    rig.feed.gaze(rig.now - age * MS, 1, 2)
+    rig.feed.gaze(Sample(rig.now - age * MS, 1, 2))
     assert rig.heard == []
     assert "stamps are wrong" in rig.feed.trouble(GAZE)
 
@@ -40,26 +40,26 @@ def test_a_late_or_implausible_sample_is_discarded(age):
 def test_stamps_only_rise_unless_our_own_clock_goes_back():
     rig = Rig()
     for stamp in (99_980, 99_980, 99_970, 99_990):
-        rig.feed.gaze(stamp * MS, 1, 2)
+        rig.feed.gaze(Sample(stamp * MS, 1, 2))
     rig.now = 50_000 * MS
-    rig.feed.gaze(rig.now, 1, 2)
+    rig.feed.gaze(Sample(rig.now, 1, 2))
     assert rig.milliseconds() == [99_980, 99_990, 50_000]
 
 
 @pytest.mark.parametrize("numbers", [(nan, 1, 1), (1, inf, 1), (1, 1, nan)])
 def test_what_is_no_number_is_unknown(numbers):
     rig = Rig()
-    rig.feed.gaze(rig.now, *numbers)
+    rig.feed.gaze(Sample(rig.now, *numbers))
     assert [(s.known, s.x, s.y, s.confidence) for s in rig.heard] == [(False, 0, 0, 0)]
 
 
 def test_a_gap_is_filled_with_unknown_but_never_ahead_of_a_delayed_sample():
     rig = Rig()
-    rig.feed.gaze(rig.now, 1, 2)
+    rig.feed.gaze(Sample(rig.now, 1, 2))
     for _ in range(7):
         rig.now += 100 * MS
         rig.feed.fill()
-    rig.feed.gaze(100_300 * MS, 1, 2)
+    rig.feed.gaze(Sample(100_300 * MS, 1, 2))
     assert rig.milliseconds() == [100_000, 100_100, 100_200, 100_300]
     assert [sample.known for sample in rig.heard] == [True, False, False, True]
 
@@ -71,18 +71,18 @@ def test_what_queued_up_while_the_reader_was_stalled_is_not_late():
         for _ in range(tenths):
             rig.now += 100 * MS
             rig.feed.pulse()
-            rig.feed.gaze(rig.now, 1, 2)
+            rig.feed.gaze(Sample(rig.now, 1, 2))
 
     run(30)
     rig.now += 2000 * MS
     rig.feed.fill()
     rig.feed.pulse()
     for age in range(1900, -1, -100):
-        rig.feed.gaze(rig.now - age * MS, 1, 2)
+        rig.feed.gaze(Sample(rig.now - age * MS, 1, 2))
     run(30)
     assert rig.milliseconds() == list(range(100_100, 108_001, 100))
     assert all(sample.known for sample in rig.heard)
-    rig.feed.gaze(rig.now - 600 * MS, 1, 2)
+    rig.feed.gaze(Sample(rig.now - 600 * MS, 1, 2))
     assert rig.feed.streams[GAZE].dropped == 1
 
 

@@ -9,7 +9,7 @@ from brute_force import ADDRESS, SHELF, SIZE, BruteForce
 from tiny_tasks import SORTING, Script, eventful, parcel, random_run, track
 
 from tomcom_inference import Tracker, look_back
-from tomcom_inference.belief.unexplained import MOST_ODDS, STARTS, STOPS, unexplained_after
+from tomcom_inference.belief.tracker import MOST_ODDS, STARTS, STOPS, unexplained_after
 from tomcom_inference.filters import FILTERS
 from tomcom_inference.filters.bank.hindsight import Smoother
 from tomcom_ros.core.errors import InputError

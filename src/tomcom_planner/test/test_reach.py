@@ -12,8 +12,7 @@ from tomcom_inference import PublicSelf
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.legibility.reaching import PathObserver, minds_at
 from tomcom_planner import Assistant
-from tomcom_planner.motion.reach import plan_reach, straightened, usable
-from tomcom_planner.motion.watched_board import WatchedBoard
+from tomcom_planner.motion.reach import WatchedBoard, plan_reach, straightened, usable
 from tomcom_planner.motions import false_projective, original
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence, Press, RobotStatus, ScreenGaze

@@ -10,6 +10,4 @@ if TYPE_CHECKING:
     from tomcom_planner.chain import Assistant
     from tomcom_planner.policies.interface import HintPolicy
 else:
-    __getattr__, __dir__ = exports(
-        __name__, {"Assistant": "chain", "HintPolicy": "policies.interface"}
-    )
+    __getattr__, __dir__ = exports(__name__, __file__)

@@ -16,15 +16,7 @@ from tomcom_planner.policies.lookahead.policy import Lookahead
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import CHANGEABLE, Parameters, parse_settings
-from tomcom_ros.core.records import (
-    HELPER,
-    NEXT_ACTION,
-    SILENCE,
-    UNEXPLAINED,
-    Decision,
-    Hint,
-    Option,
-)
+from tomcom_ros.core.records import HELPER, NEXT_ACTION, UNEXPLAINED, Decision, Hint, Option
 from tomcom_ros.core.topics import Publish
 from tomcom_ros.plugins.registry import find_plugin
 from tomcom_tasks.model.task import Task
@@ -38,7 +30,7 @@ POLICIES: dict[str, Callable[[], HintPolicy]] = {
     "none": Silent,
     ORACLE: Lookahead,
 }
-_OVER = Decision(options=(Option(name=SILENCE, value=0.0),), reason="The task is over.")
+_OVER = silence("The task is over.")
 
 
 def make_policy(name: str) -> HintPolicy:

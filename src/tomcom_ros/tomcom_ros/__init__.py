@@ -22,11 +22,4 @@ if TYPE_CHECKING:
     from tomcom_ros.core.records import Decision, Evidence, Hint, Option, Press, Step
     from tomcom_ros.files.document import MistakeError
 else:
-    _OTHERS = {
-        "InputError": "core.errors",
-        "MistakeError": "files.document",
-        "Parameters": "core.parameters",
-    }
-    __getattr__, __dir__ = exports(
-        __name__, {name: _OTHERS.get(name, "core.records") for name in __all__}
-    )
+    __getattr__, __dir__ = exports(__name__, __file__)

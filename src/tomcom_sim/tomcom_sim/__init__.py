@@ -11,9 +11,4 @@ if TYPE_CHECKING:
     from tomcom_sim.episode.trace import Outcome, Trace, total
     from tomcom_sim.people.interface import Look, Participant
 else:
-    __getattr__, __dir__ = exports(
-        __name__,
-        dict.fromkeys(("Look", "Participant"), "people.interface")
-        | dict.fromkeys(("Outcome", "Trace", "total"), "episode.trace")
-        | {"simulate": "episode.simulation"},
-    )
+    __getattr__, __dir__ = exports(__name__, __file__)

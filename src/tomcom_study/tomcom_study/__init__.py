@@ -11,9 +11,4 @@ if TYPE_CHECKING:
     from tomcom_study.analysis.fitting.estimates import Estimate, Fit
     from tomcom_study.analysis.fitting.pipeline import fit
 else:
-    __getattr__, __dir__ = exports(
-        __name__,
-        dict.fromkeys(("PastRun", "read_runs"), "analysis.evaluation.runs")
-        | dict.fromkeys(("Estimate", "Fit"), "analysis.fitting.estimates")
-        | {"fit": "analysis.fitting.pipeline"},
-    )
+    __getattr__, __dir__ = exports(__name__, __file__)

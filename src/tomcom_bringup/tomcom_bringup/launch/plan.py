@@ -51,11 +51,6 @@ class Plan:
     rviz: bool
     notes: list[str]  # for the user
 
-    def commands(self) -> dict[str, list[str]]:
-        """By process, to be run in `environment` where there is no `ros2 launch`."""
-        shared = ["-r", f"__ns:=/{self.namespace.lstrip('/')}", *self.ros_arguments]
-        return {each.name: each.command(*shared) for each in self.processes}
-
 
 def make_plan(launch: str, given: Values, environment: Values) -> Plan:
     """Check all that can be wrong, and only then make the run's folder, if the launch has one."""
@@ -187,10 +182,7 @@ def _new_run(
 
 def _display(values: Values) -> dict[str, object]:
     """Fixed here, so that open pages find a respawned display again."""
-    return {"port": _free_port(values["port"]), "token": new_token()}
-
-
-def _free_port(text: str) -> int:
-    if not text.isdecimal() or int(text) > 65535:
-        raise InputError(f"'{text}' is not a port. Give a number from 0 to 65535.")
-    return free_port(int(text))
+    port = values["port"]
+    if not port.isdecimal() or int(port) > 65535:
+        raise InputError(f"'{port}' is not a port. Give a number from 0 to 65535.")
+    return {"port": free_port(int(port)), "token": new_token()}

@@ -30,9 +30,6 @@ class CommentaryNode(RunNode):
             self.listen(topics.HINTS_DROPPED, lambda h: self._tell(h.stamp, f"Dropped: {h.reason}"))
         self.listen(hints, self._on_hint)
 
-    def _count(self, what: str) -> None:
-        self.counts[what] += 1
-
     def _on_belief(self, belief: Belief) -> None:
         self.counts["beliefs"] += not belief.failure
         self.lacking += belief.failure not in ("", OVER)
@@ -41,11 +38,11 @@ class CommentaryNode(RunNode):
         self.done = state.done
 
     def _on_step(self, step: Step) -> None:
-        self._count("steps")
+        self.counts["steps"] += 1
         if step.actor == HUMAN:
-            self._count("actions")
+            self.counts["actions"] += 1
             if step.loss:
-                self._count("errors")
+                self.counts["errors"] += 1
                 self._tell(step.stamp, f"Error: {step.action.replace('_', ' ')}")
 
     def _on_hint(self, hint: Hint) -> None:

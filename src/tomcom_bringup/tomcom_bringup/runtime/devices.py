@@ -27,11 +27,8 @@ def configured(lab: Path) -> list[str]:
 def lab_parameters(lab: Path, parameters: Parameters, namespace: str = NAMESPACE) -> Parameters:
     """With the lab's own values on top, such as the gaze width that was measured there."""
     path = lab / "parameters.yaml"
-    return (
-        parameters.changed(read_parameter_file(path, check_parameter, namespace))
-        if path.exists()
-        else parameters
-    )
+    values = read_parameter_file(path, check_parameter, namespace) if path.exists() else {}
+    return parameters.changed(values)
 
 
 def check_room(task: Task) -> None:

@@ -1,6 +1,7 @@
 """The button boards' part of `tomcom doctor`. It only says hello: lights and presses stay."""
 
 import os
+from contextlib import closing
 from pathlib import Path
 
 from tomcom_hw.buttons.protocol import Status
@@ -20,13 +21,10 @@ def check(lab: Path) -> list[Finding]:
         return [Finding(SUBJECT, "cannot be used", str(error))]
     from tomcom_hw.buttons.ports import Ports
 
-    ports = Ports(settings.ports)
-    try:
+    with closing(Ports(settings.ports)) as ports:
         ports.settle()
         found = {link.path: status for link, status in ports.answering.items()}
         troubles = ports.troubles()
-    finally:
-        ports.close()
 
     findings = [_board(settings, role, board, found) for role, board in settings.boards.items()]
     if not findings:

@@ -117,7 +117,8 @@ class Link:
             if self._unanswered >= SILENT_HELLOS:
                 self.status = None
             self._unanswered += 1
-            self._send_lights()
+            if self._lamps and self.status and self.status.lights != protocol.name_of(self._lamps):
+                self._write(protocol.encode_lights(self._lamps))
             self._write(protocol.encode(protocol.HELLO))
         if self._failure:
             raise self._failure
@@ -126,10 +127,6 @@ class Link:
         if lamps != self._lamps:
             self._lamps = lamps
             self._write(protocol.encode_lights(lamps))
-
-    def _send_lights(self) -> None:
-        if self._lamps and self.status and self.status.lights != protocol.name_of(self._lamps):
-            self._write(protocol.encode_lights(self._lamps))
 
     def acknowledge(self, boot: int, sequence: int) -> None:
         self._write(protocol.encode(protocol.ACK, boot, sequence))

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import struct
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from math import nan
 from typing import Any, cast
@@ -20,6 +21,7 @@ from pupil_labs.realtime_api.time_echo import TimeOffsetEstimator
 from tomcom_hw.gaze.blinks import MILLISECOND, Blinks
 from tomcom_hw.gaze.feed import CLOCK, EVENTS, GAZE, VIDEO, Feed
 from tomcom_hw.gaze.link import START_SECONDS, Job
+from tomcom_hw.gaze.samples import Sample
 from tomcom_hw.gaze.settings import GazeSettings
 from tomcom_hw.screen.lens import Lens
 from tomcom_ros.core.conversion import NANOSECONDS
@@ -95,8 +97,8 @@ class Companion:
             self._feed.notes["blinks"] = "detected" if self._blinks.reporting else "guessed"
         else:
             aperture, self._feed.notes["blinks"] = nan, "not detected"
-        stamp = self._feed.clock.stamp(datum.timestamp_unix_seconds)
-        self._feed.gaze(stamp, x, y, unknown=unknown, aperture=aperture)
+        if (stamp := self._feed.clock.stamp(datum.timestamp_unix_seconds)) is not None:
+            self._feed.gaze(Sample(stamp, x, y, unknown=unknown, aperture=aperture))
 
     async def _stream_events(self) -> None:
         while not ((sensor := (await self._status()).direct_eye_events_sensor()) and sensor.url):
@@ -133,7 +135,7 @@ class Companion:
         await self._receive(VIDEO, RTSPVideoFrameStreamer(url, timeout=START_SECONDS), on_frame)
 
     async def _calibration(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        try:
+        with suppress(DeviceError, ValueError, IndexError):
             async with Device(self._settings.address, self._settings.port) as device:
                 found = await asyncio.wait_for(device.get_calibration(), ANSWER_SECONDS)
             matrix = np.array(found.scene_camera_matrix, dtype=float)
@@ -141,8 +143,6 @@ class Companion:
             # The library checks nothing of what it reads.
             if np.isfinite([*matrix.flat, *distortion]).all() and matrix[2, 2] == 1 < matrix[0, 0]:
                 return matrix, distortion
-        except (DeviceError, ValueError, IndexError):
-            pass
         raise ConnectionError("it gives no calibration, so gaze.yaml needs a 'lens'")
 
     async def _receive(

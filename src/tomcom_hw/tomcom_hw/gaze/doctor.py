@@ -1,6 +1,7 @@
 """Listens to the eye tracker for a few seconds, and changes nothing in it."""
 
 import time
+from contextlib import closing
 from pathlib import Path
 
 from tomcom_hw.finding import Finding
@@ -29,8 +30,7 @@ def check(lab: Path) -> list[Finding]:
 
 def _listen(settings: GazeSettings) -> list[Finding]:
     feed = Feed(time.time_ns, lambda _: None, lambda _: None)
-    link = Link(settings, feed)
-    try:
+    with closing(Link(settings, feed)) as link:
         link.loaded.wait()
         if link.failure:
             return [Finding(SUBJECT, "a library is missing", link.failure)]
@@ -42,8 +42,6 @@ def _listen(settings: GazeSettings) -> list[Finding]:
                 break
             time.sleep(0.05)
         return _findings(settings, feed)
-    finally:
-        link.close()
 
 
 def _findings(settings: GazeSettings, feed: Feed) -> list[Finding]:

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tomcom_hw.gaze.best_eye import LOW_CONFIDENCE
-from tomcom_hw.gaze.clock import DeviceClock
 from tomcom_hw.gaze.samples import Buffer, Sample
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import CameraGaze
@@ -34,6 +33,33 @@ LONGEST_STALL = 5 * NANOSECONDS
 PUPILS_LOST = 10 * NANOSECONDS
 
 Picture = Callable[[], NDArray[np.uint8]]
+DRIFT = 1e-4  # how fast two quartz clocks may part
+
+
+class DeviceClock:
+    """Keeps the most certain estimate of a device clock's offset. All times are in nanoseconds."""
+
+    def __init__(self) -> None:
+        self.offset: int | None = None  # ours minus the device's
+        self._uncertainty = 0.0
+        self._since = 0
+
+    def measure(self, offset: int, round_trip: int, now: int) -> None:
+        """Adopt a measurement that is more certain than the last, or shows a step of a clock."""
+        if round_trip < 0:
+            return
+        uncertainty = round_trip / 2
+        earlier = self._uncertainty + DRIFT * abs(now - self._since)
+        if (
+            self.offset is None
+            or uncertainty <= earlier
+            or abs(offset - self.offset) > uncertainty + earlier
+        ):
+            self.offset, self._uncertainty, self._since = offset, uncertainty, now
+
+    def stamp(self, seconds: float) -> int | None:
+        """None until the offset is known."""
+        return None if self.offset is None else round(seconds * NANOSECONDS) + self.offset
 
 
 @dataclass(frozen=True)
@@ -93,24 +119,15 @@ class Feed:
         """The thread that reads the tracker calls this each `PULSE`, to show when it could run."""
         self._pulses.append(self.now())
 
-    def gaze(
-        self,
-        stamp: int | None,
-        x: float,
-        y: float,
-        confidence: float = 1.0,
-        unknown: str = "",
-        aperture: float = nan,
-    ) -> None:
-        """Takes the fields of a `Sample`. The stamp is None until the clock's offset is known."""
-        if stamp is None or not self._fresh(GAZE, stamp):
+    def gaze(self, sample: Sample) -> None:
+        if not self._fresh(GAZE, sample.stamp):
             return
-        if not unknown and not all(map(isfinite, (x, y, confidence))):
-            unknown = "not a number"
+        if not sample.unknown and not all(map(isfinite, (sample.x, sample.y, sample.confidence))):
+            sample = sample._replace(unknown="not a number")
         with self._lock:
             self._reset_if_clock_went_back()
-            self._received = max(self._received, stamp)
-            self._send(self._buffer.add(Sample(stamp, x, y, confidence, unknown, aperture)))
+            self._received = max(self._received, sample.stamp)
+            self._send(self._buffer.add(sample))
 
     def frame(
         self, stamp: int | None, size: tuple[int, int], lens: "Lens", picture: Picture

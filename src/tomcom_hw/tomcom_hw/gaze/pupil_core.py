@@ -93,7 +93,7 @@ class PupilCore:
         x, y = map(float, datum["norm_pos"])
         confidence, least = float(datum["confidence"]), self._settings.min_confidence
         if (stamp := self._feed.clock.stamp(float(datum["timestamp"]))) is not None:
-            self._feed.gaze(*core_sample(stamp, (x, y), confidence, self._lens.size, least))
+            self._feed.gaze(core_sample(stamp, (x, y), confidence, self._lens.size, least))
 
     def _on_frame(self, about: dict[str, Any], data: bytes) -> None:
         size = (int(about["width"]), int(about["height"]))

@@ -1,6 +1,7 @@
 """What one frame of the scene camera shows, and where a gaze point in it lands."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import cycle
 
@@ -70,10 +71,8 @@ class Viewer:
         seen = dict(zip(found, rays, strict=True))
         boards = {}
         for name, board in self._layout.boards.items():
-            try:
+            with suppress(NoFitError):  # boards are out of view most of the time
                 boards[name] = fit_surface(board, seen)
-            except NoFitError:
-                continue  # Boards are out of view most of the time.
         try:
             return View(fit_surface(self._layout.screen, seen), boards)
         except NoFitError as error:

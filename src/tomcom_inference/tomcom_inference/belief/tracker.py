@@ -1,11 +1,11 @@
 """Runs a belief filter along the evidence."""
 
 from collections.abc import Callable
+from math import exp
 
 import numpy as np
 
 from tomcom_inference.belief.situation import USUAL_RELIABILITY, Situation
-from tomcom_inference.belief.unexplained import unexplained_after
 from tomcom_inference.filters import FilterMaker
 from tomcom_inference.filters.interface import (
     NOTHING,
@@ -26,6 +26,11 @@ from tomcom_tasks.model.task import Task
 LEAST_LOOK = 1e-3
 LONGEST_STALL = 3  # times stall_seconds; by then she has left, and hints would pile up unread
 EMPTY_HINTS = (WARNING, UNEXPLAINED)  # they tell her nothing about any aspect
+# Per press: the chance that she starts pressing for reasons outside the model, and that she stops.
+STARTS = 0.001
+STOPS = 0.05
+# However sure the model is, one press can be a slip. With this bound it takes three to convince.
+MOST_ODDS = 40.0
 
 
 class Tracker:
@@ -143,3 +148,10 @@ class Tracker:
             for region, chance in zip(self.model.task.regions, chances.tolist(), strict=False)
             if chance > LEAST_LOOK
         )
+
+
+def unexplained_after(before: float, surprise: float, offered: int) -> float:
+    """The chance that no belief accounts for her: the filter against a uniform choice, by Bayes."""
+    chance = before * (1 - STOPS) + (1 - before) * STARTS
+    uniform = chance * min(exp(min(surprise, 100)) / offered, MOST_ODDS)
+    return uniform / (uniform + 1 - chance)

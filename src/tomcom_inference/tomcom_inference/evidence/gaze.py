@@ -7,7 +7,6 @@ from math import inf, isfinite
 import numpy as np
 
 from tomcom_inference.evidence.arm_attention import ArmWatch
-from tomcom_inference.evidence.attention import attention_weights
 from tomcom_inference.evidence.gaze_timeline import (
     LONGEST_SAMPLE,
     PATIENCE,
@@ -23,6 +22,7 @@ from tomcom_tasks.model.task import Region, Task
 MARGIN = 0.1  # of the screen, beyond which a look is at something else
 FAR = 9  # screen widths; coordinates are clipped to this, or they could overflow
 IN_VIEW = 2 * NANOSECONDS  # for which a report that her page is in view holds
+IN_WIDTHS = np.array([1, 9 / 16])  # turns shares of the screen into screen widths
 
 Intervals = list[tuple[float, float]]  # from and until when her screen showed nothing
 
@@ -148,3 +148,18 @@ def _cut_at(intervals: Intervals, stamp: int) -> Intervals:
 
 def _is_away(gaze: ScreenGaze) -> bool:
     return max(abs(gaze.x - 0.5), abs(gaze.y - 0.5)) > 0.5 + MARGIN
+
+
+def attention_weights(points: Floats, regions: Sequence[Region], width: float) -> Floats:
+    """[point, region]: 1 anywhere in the region, falling to 0 at `width` screen widths from it.
+
+    The margin allows for the tracker's error. It shrinks as a point lies deeper in another
+    region, so that a look plainly at one region is none at its neighbour.
+    """
+    boxes = np.array([region.box for region in regions]).reshape(-1, 4)
+    before, after = boxes[:, :2] - points[:, None], points[:, None] - boxes[:, :2] - boxes[:, 2:]
+    beyond = np.maximum(before, after) * IN_WIDTHS  # along each axis; negative within the box
+    distance = np.linalg.norm(np.maximum(beyond, 0), axis=2)
+    depth = np.max(-beyond.max(axis=2), axis=1, initial=0, keepdims=True)
+    apart = distance + np.minimum(depth, distance)
+    return np.asarray(np.maximum(0, 1 - (apart / width) ** 2) ** 2)  # the biweight kernel

@@ -8,8 +8,7 @@ from rclpy.action import ActionClient
 from std_srvs.srv import Trigger
 
 from tomcom_msgs.action import PressButton
-from tomcom_planner.motion.reach import plan_reach, straightened, usable
-from tomcom_planner.motion.watched_board import WatchedBoard
+from tomcom_planner.motion.reach import WatchedBoard, plan_reach, straightened, usable
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import Light, ReachPlan, RobotLayout, RobotStatus

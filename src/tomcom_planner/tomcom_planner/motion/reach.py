@@ -1,5 +1,6 @@
 """Planning the arm's reach: straight, or bent so that a watching person can name its goal early."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import dist, inf, isfinite
@@ -10,8 +11,9 @@ from tomcom_hw.robot import curves
 from tomcom_inference.legibility.public_self import PublicSelf
 from tomcom_inference.legibility.reaching import minds_at
 from tomcom_planner.motions import MotionGenerator, Thresholds, public_self
+from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import ReachPlan, RobotLayout
+from tomcom_ros.core.records import ReachPlan, RobotLayout, ScreenGaze
 from tomcom_tasks.model.arrays import Floats
 
 Button = tuple[str, int]
@@ -27,6 +29,24 @@ SHORTEST_BENT = 0.05  # metres
 MARGIN = 0.005  # metres inside the workspace
 # The time that the tool lags behind the poses of a curve. Only the stand-in has been timed.
 TRAILING_SECONDS = 0.3
+WINDOW_SECONDS = 0.5  # long enough for a tracker's delay and a blink
+MOST_SAMPLES = 500
+
+
+class WatchedBoard:
+    """Which board she is looking at, as a reach begins."""
+
+    def __init__(self) -> None:
+        self._samples: deque[ScreenGaze] = deque(maxlen=MOST_SAMPLES)
+
+    def add(self, gaze: ScreenGaze) -> None:
+        self._samples.append(gaze)
+
+    def board(self, now: int) -> str:
+        """The board of her last look, if half of the recent samples are on it. Otherwise empty."""
+        recent = [g for g in self._samples if abs(now - g.stamp) <= WINDOW_SECONDS * NANOSECONDS]
+        boards = [gaze.board for gaze in recent if gaze.known]
+        return boards[-1] if boards and 2 * boards.count(boards[-1]) >= len(recent) else ""
 
 
 def usable(layout: RobotLayout) -> bool:

@@ -36,7 +36,7 @@ class Phone(Wearer):
         self._invisible = options.invisible
         if self._invisible:
             lens = replace(lens, matrix=np.array(INVISIBLE_MATRIX), size=(1088, 1080))
-        super().__init__(lens, options)
+        super().__init__(lens, 200, options)
         self._video = VideoLoop(self.pictures(), self.lens.size, FRAME_RATE)
         self._channels = {
             "gaze": Channel("com.pupillabs.gaze1"),
@@ -244,7 +244,7 @@ class Phone(Wearer):
 
 
 async def main() -> None:
-    parser = common_options(__doc__, rate=200)
+    parser = common_options(__doc__)
     parser.add_argument("--invisible", action="store_true", help="no eyelids, no calibration")
     phone = Phone(parser.parse_args())
     await phone.appear()

@@ -35,7 +35,7 @@ FISHEYE = Lens(
 
 class Capture(Wearer):
     def __init__(self, options: Namespace) -> None:
-        super().__init__(FISHEYE if options.fisheye else RADIAL, options)
+        super().__init__(FISHEYE if options.fisheye else RADIAL, 120, options)
         self._jpegs = [cv2.imencode(".jpg", picture)[1] for picture in self.pictures()]
         self._format = "jpeg"
         self._confidences = (GOOD, GOOD)
@@ -146,7 +146,7 @@ class Capture(Wearer):
 
 
 async def main() -> None:
-    parser = common_options(__doc__, rate=120)
+    parser = common_options(__doc__)
     parser.add_argument("--fisheye", action="store_true", help="1920x1080 in place of 1280x720")
     capture = Capture(parser.parse_args())
     await capture.appear()

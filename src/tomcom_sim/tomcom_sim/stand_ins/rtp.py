@@ -46,15 +46,14 @@ class VideoLoop:
             frame = av.VideoFrame.from_ndarray(picture, format="gray").reformat(format="yuv420p")
             frame.pts = number
             coded += encoder.encode(frame)
-        units = [list(_units(bytes(data))) for data in coded + encoder.encode(None)]
+        units = [_units(bytes(data)) for data in coded + encoder.encode(None)]
         self.frames = [[part for unit in frame for part in _payloads(unit)] for frame in units]
         sets = [unit for unit in units[0] if unit[0] & 31 in (SPS, PPS)]
         self.parameter_sets = b",".join(map(b64encode, sets)).decode()
 
 
-def _units(data: bytes) -> Iterator[bytes]:
-    for unit in data.split(b"\0\0\1")[1:]:
-        yield unit.rstrip(b"\0")
+def _units(data: bytes) -> list[bytes]:
+    return [unit.rstrip(b"\0") for unit in data.split(b"\0\0\1")[1:]]
 
 
 def _payloads(unit: bytes) -> Iterator[bytes]:

@@ -14,7 +14,7 @@ import sys
 from asyncio import IncompleteReadError, StreamReader, StreamWriter
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from functools import partial
+from functools import partial, partialmethod
 from time import monotonic
 from typing import Any
 
@@ -88,10 +88,6 @@ class Robot:
         """Let the dashboard server take so long over each new connection."""
         self._greeting_seconds = seconds
 
-    def fieldbus(self, on: bool = True) -> None:
-        """Have the lower registers taken, as by EtherNet/IP."""
-        self._fault("fieldbus", on)
-
     async def disable(self, port: int) -> None:
         """Switch a service off, as in the security settings."""
         self._disabled.add(port)
@@ -123,37 +119,21 @@ class Robot:
         """Accept moves, but get nowhere."""
         self._controller.stuck = on
 
-    def silence(self, on: bool = True) -> None:
-        """Accept connections, but neither hear nor say anything."""
-        self._fault("silence", on)
+    def _fault(self, name: str, on: bool = True) -> None:
+        (self._faults.add if on else self._faults.discard)(name)
 
-    def silence_control(self, on: bool = True) -> None:
-        """The same for the control link alone."""
-        self._fault("silence_control", on)
-
-    def freeze(self, on: bool = True) -> None:
-        """Go on sending, with the controller's time standing still."""
-        self._fault("freeze", on)
-
-    def nonsense(self, on: bool = True) -> None:
-        """Send well-formed packets with NaN for the pose."""
-        self._fault("nonsense", on)
-
-    def chatter(self, on: bool = True) -> None:
-        """Put a text message before each answer of a new RTDE connection's handshake."""
-        self._fault("chatter", on)
-
-    def occupy(self, on: bool = True) -> None:
-        """Have the input registers taken, as by another driver."""
-        self._fault("occupy", on)
+    silence = partialmethod(_fault, "silence")  # accept connections, but hear and say nothing
+    silence_control = partialmethod(_fault, "silence_control")  # the same for that link alone
+    freeze = partialmethod(_fault, "freeze")  # go on sending, with the controller's time stopped
+    nonsense = partialmethod(_fault, "nonsense")  # send well-formed packets with NaN for the pose
+    chatter = partialmethod(_fault, "chatter")  # put a text before each answer of a new handshake
+    babble = partialmethod(_fault, "babble")  # send random bytes between all packets
+    occupy = partialmethod(_fault, "occupy")  # have the input registers taken, as by another driver
+    fieldbus = partialmethod(_fault, "fieldbus")  # have the lower ones taken, as by EtherNet/IP
 
     def junk(self) -> None:
         for session in self._sessions:
             session.writer.write(random.Random(0).randbytes(500))
-
-    def babble(self, on: bool = True) -> None:
-        """Send random bytes between all packets."""
-        self._fault("babble", on)
 
     def drop(self, control_only: bool = False) -> None:
         controlling = {session.writer for session in self._sessions if session.inputs}
@@ -186,9 +166,6 @@ class Robot:
     def _stop_listening(self) -> None:
         while self._servers:
             self._servers.pop().close()
-
-    def _fault(self, name: str, on: bool) -> None:
-        (self._faults.add if on else self._faults.discard)(name)
 
     def _mute(self, session: Session) -> bool:
         controlling = bool(session.inputs)

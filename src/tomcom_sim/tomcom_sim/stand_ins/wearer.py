@@ -20,11 +20,9 @@ FRAME_RATE = 30
 BELOW_THE_SCREEN = (0.5, 1.4, "")
 
 
-def common_options(description: str | None, rate: int) -> ArgumentParser:
+def common_options(description: str | None) -> ArgumentParser:
     parser = ArgumentParser(description=description)
     parser.add_argument("--port", type=int, default=0, help="any free one unless given")
-    parser.add_argument("--rate", type=int, default=rate, help="gaze samples a second")
-    parser.add_argument("--ahead", type=float, default=2.5, help="the clock's lead in seconds")
     parser.add_argument("--scale", type=float, default=1.0, help="of the picture's size")
     parser.add_argument("--period", type=float, default=2.0, help="of the head's motion")
     parser.add_argument("--sway", type=float, default=1.0, help="the size of that motion")
@@ -35,15 +33,15 @@ def common_options(description: str | None, rate: int) -> ArgumentParser:
 class Wearer:
     """Times count in seconds from `time.monotonic()`'s zero."""
 
-    def __init__(self, lens: Lens, options: Namespace) -> None:
+    def __init__(self, lens: Lens, rate: int, options: Namespace) -> None:
         width, height = (2 * round(side * options.scale / 2) for side in lens.size)
         matrix = np.diag([options.scale, options.scale, 1]) @ lens.matrix
         self.lens = replace(lens, matrix=matrix, size=(width, height))
         self.frames = max(1, round(options.period * FRAME_RATE))
         layout = load_layout(options.lab) if options.lab else demo_layout()
         self.scene = Scene(layout, self.lens, period=self.frames / FRAME_RATE, sway=options.sway)
-        self.rate: int = options.rate
-        self.ahead: float = options.ahead
+        self.rate = rate  # gaze samples a second
+        self.ahead = 2.5  # the clock's lead in seconds
         self.worn = True
         self.silent = self.babbling = False
         self.camera_off = False

@@ -65,11 +65,9 @@ class _File:
         plain = Path(mkdtemp(), "bag")
         weakref.finalize(self, shutil.rmtree, plain.parent, ignore_errors=True)
         try:
-            with self.path.open("rb") as source, plain.open("wb") as target:
+            with os_errors(self.path), self.path.open("rb") as source, plain.open("wb") as target:
                 packed = self.path.suffix.lower() == ".zstd"
                 (ZstdDecompressor().copy_stream if packed else shutil.copyfileobj)(source, target)
-        except OSError as error:
-            raise InputError(f"{self.path}: {error.strerror}. Check the path.") from None
         except ZstdError:
             raise InputError(f"{self.path}: this is damaged. Restore the file.") from None
         return plain

@@ -12,8 +12,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import IO
 
 from mcap.reader import make_reader
+from mcap.records import Channel as McapChannel
+from mcap.records import Chunk, Header, Message, Schema
 from mcap.writer import Writer
 
 from tomcom_ros.core import topics
@@ -30,8 +33,7 @@ from tomcom_study.recording.bag_metadata import (
     offered_qos,
 )
 from tomcom_study.recording.bag_reader import EVENT_TYPES, LIBRARY, in_order
-from tomcom_study.recording.mcap_reader import CUT_MARK, explained
-from tomcom_study.recording.mcap_writer import close_cut_file
+from tomcom_study.recording.mcap_reader import CUT_MARK, McapReader, explained
 
 FILE_NAME = "recording_0.mcap"
 CHUNK_SECONDS = 1
@@ -196,3 +198,49 @@ def _lock(folder: Path, stack: ExitStack) -> None:
             except BlockingIOError:
                 message = f"{folder}: another recorder is writing it. End that first."
                 raise InputError(message) from None
+
+
+def close_cut_file(path: Path) -> None:
+    """Put a closed copy of its whole messages in its place. If it has none, it is removed.
+
+    `mcap.Writer` can finish only a file that it began.
+    """
+    if (reader := McapReader(path)).closed:
+        return
+    copy = path.with_suffix(".partial")
+    try:
+        with copy.open("wb") as file:
+            filled = _copy_messages(reader, file)
+            file.flush()
+            os.fsync(file.fileno())
+        if filled:
+            copy.replace(path)
+        else:
+            path.unlink()
+    finally:
+        copy.unlink(missing_ok=True)
+
+
+def _copy_messages(reader: McapReader, file: IO[bytes]) -> bool:
+    """Whether there was any message."""
+    writer, filled = Writer(file), False
+    schemas, channels = {0: 0}, dict[int, int]()  # the copy's ids
+    for each in reader.records():
+        if isinstance(each, Message):
+            filled = True
+            writer.add_message(
+                channels[each.channel_id], each.log_time, each.data, each.publish_time
+            )
+        elif isinstance(each, Chunk):  # events and sensors stay in separate chunks
+            writer.flush()  # type: ignore[no-untyped-call]
+        elif isinstance(each, Header):
+            writer.start(each.profile, each.library)
+        elif isinstance(each, Schema):
+            schemas[each.id] = writer.register_schema(each.name, each.encoding, each.data)
+        elif isinstance(each, McapChannel):
+            about = each.topic, each.message_encoding, schemas[each.schema_id], each.metadata
+            channels[each.id] = writer.register_channel(*about)
+    if reader.cut:  # or the copy would pass for a whole run
+        writer.add_metadata(CUT_MARK, {})
+    writer.finish()  # type: ignore[no-untyped-call]
+    return filled

@@ -9,9 +9,8 @@ from typing import Any
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.topics import Topic
-from tomcom_study.recording.bag_writer import FILE_NAME, own_files
+from tomcom_study.recording.bag_writer import FILE_NAME, close_cut_file, own_files
 from tomcom_study.recording.mcap_reader import McapReader
-from tomcom_study.recording.mcap_writer import close_cut_file
 from tomcom_study.recording.reader import JOURNALLED, Recording, identity
 from tomcom_study.session.store.bags import Message, write_bag
 
