@@ -138,8 +138,7 @@ class EvidenceNode(RunNode):
             self._publish(self._maker.idle(now))
 
     def _publish(self, evidence: Evidence) -> None:
-        self._journal.append(evidence)
-        self._send(evidence)
+        self._journal.append(evidence, then=self._send)
         self._quiet_since = self.now()
         self.details["evidence"] = evidence.number
 

@@ -1,5 +1,6 @@
 """The inference node: it publishes her belief and awareness after each evidence."""
 
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -37,15 +38,18 @@ class InferenceNode(RunNode):
         except Exception as error:  # whatever it is, the trial is worth more than a belief
             situation = self._inference.skip(evidence, f"The inference failed. {cause_of(error)}")
         self.links.call(SITUATIONS, situation)
-        try:
-            if is_new := evidence.number >= self._first_new:
-                self._inference.report(situation, self._publish)
-            self._inference.explain(situation, self._publish if is_new else discard)
-        except Exception as error:
-            self.raise_alarm(f"The inference failed. {cause_of(error)}")
+        if is_new := evidence.number >= self._first_new:
+            self.afterwards(lambda: self._attempt(self._inference.report, situation, self._publish))
+        self._attempt(self._inference.explain, situation, self._publish if is_new else discard)
         if "planner" not in self.links.nodes:  # or it raises this alarm
             self.raise_alarm(situation.failure)
         self.details["evidence"] = evidence.number
+
+    def _attempt(self, work: Callable[..., None], *arguments: object) -> None:
+        try:
+            work(*arguments)
+        except Exception as error:
+            self.raise_alarm(f"The inference failed. {cause_of(error)}")
 
 
 def _rehearse(inference: Inference, evidence: Evidence) -> None:

@@ -59,8 +59,7 @@ class PlannerNode(ParameterNode):
             decision = replace(silence(failure), number=number, step=step, policy=policy)
         if evidence.number >= self._decided:
             decision = replace(decision, stamp=self.now())
-            self._journal.append(decision)
-            planner.report(decision, self._publish)
+            self._journal.append(decision, then=lambda it: planner.report(it, self._publish))
             if request:
                 self._publish(topics.HINT_REQUESTS, replace(request, stamp=decision.stamp))
             self.details["evidence"] = evidence.number

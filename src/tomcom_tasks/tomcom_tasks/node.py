@@ -2,6 +2,7 @@
 
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from tomcom_ros.core import topics
@@ -70,7 +71,7 @@ class TaskNode(RunNode):
                 return
             else:
                 self._answers[key] = ""
-        self._answering.submit(self._answer, press, self._answers[key])
+        self.afterwards(partial(self._answering.submit, self._answer, press, self._answers[key]))
 
     def _complain_of(self, error: OSError) -> None:
         self.complain(f"Cannot write {self._journal.path}: {error.strerror}")
@@ -105,8 +106,7 @@ class TaskNode(RunNode):
         self._pauses += self._pause_journal.read_new()
         step = self._world.press(press, self._pauses)
         self._offers.before(step)
-        self._journal.append(step)
-        self._send_step(step)
+        self._journal.append(step, then=self._send_step)
         self._show(step.stamp)
 
     def close(self) -> None:
@@ -119,13 +119,15 @@ class TaskNode(RunNode):
         world = self._world
         self.details["step"] = world.step
         self.raise_alarm(self._task.health.failure)
-        self._send_state(world.describe(stamp))
+        self.afterwards(partial(self._send_state, world.describe(stamp)))
         self._light(stamp)
 
     def _light(self, stamp: int) -> None:
         world = self._world
         lit = self._offers.lights(lights(self._task, [] if self.paused else world.offered()))
-        self._send_lights(Lights(stamp=stamp, step=world.step, lights=lit))
+        self.afterwards(
+            partial(self._send_lights, Lights(stamp=stamp, step=world.step, lights=lit))
+        )
 
 
 def main() -> None:

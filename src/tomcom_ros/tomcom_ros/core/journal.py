@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import reduce
@@ -70,11 +71,13 @@ class Journal(Generic[R]):
                     reduce(getitem, each["loc"][:-1], data)[each["loc"][-1]] = nan
             return self._json.validate_json(json.dumps(data))
 
-    def append(self, record: R, *, durable: bool = False) -> None:
+    def append(
+        self, record: R, *, durable: bool = False, then: Callable[[R], object] | None = None
+    ) -> None:
         """Survives the death of the process at once, and a power cut as soon as the disk has it.
 
-        Only `durable` waits for that. Call `read_new` once before the first append, to find the
-        end.
+        Only `durable` waits for that. `then` is called with the written record, before the thread
+        that syncs competes with it. Call `read_new` once before the first append, to find the end.
         """
         if error := self._sync_error:
             self._sync_error = None
@@ -91,11 +94,13 @@ class Journal(Generic[R]):
             raise
         if durable:
             self.sync()
-        elif not self._sync_due:
-            self._sync_due = True
-            _syncing.submit(self._sync_behind)
         self._read += len(line)
         self._lines += 1
+        if then:
+            then(record)
+        if not (durable or self._sync_due):
+            self._sync_due = True
+            _syncing.submit(self._sync_behind)
 
     def _sync_behind(self) -> None:
         self._sync_due = False

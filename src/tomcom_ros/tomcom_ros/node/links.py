@@ -1,6 +1,6 @@
 """Direct calls between the links of the chain that share a process."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Callable, Collection
 from typing import Any
 
@@ -18,11 +18,14 @@ class Links:
         self.nodes = nodes
         # Off while a plug-in runs. It may be slow, and her screen must get the step before it does.
         self.call_first = True
+        self.pending: deque[Callable[[], object]] = deque()  # see `RunNode.afterwards`
         self._receivers: dict[str, list[Callable[[Any], object]]] = defaultdict(list)
 
     def receive(self, topic: str, callback: Callable[[Any], object]) -> None:
         self._receivers[topic].append(callback)
 
-    def call(self, topic: str, value: object) -> None:
+    def call(self, topic: str, value: object) -> bool:
+        """Gives whether anybody received it."""
         for callback in self._receivers.get(topic, ()):
             callback(value)
+        return topic in self._receivers

@@ -85,11 +85,26 @@ class RunNode(BaseNode):
         publish = super().sender(topic)
 
         def send(record: R) -> None:
-            if self.links.call_first:
-                self.links.call(topic.name, record)
-            publish(record)
+            if self.links.call_first and self.links.call(topic.name, record):
+                self.afterwards(lambda: publish(record))
+            else:
+                publish(record)
 
         return send
+
+    def afterwards(self, work: Callable[[], object]) -> None:
+        """Do it, in order, once the process has handled the messages that are published by now."""
+        pending = self.links.pending
+
+        def work_off() -> None:
+            while pending:
+                pending.popleft()()
+
+        pending.append(self._caught(work))
+        if self.executor is None or not self.links.call_first:
+            work_off()
+        elif len(pending) == 1:
+            self.executor.create_task(work_off)
 
     def receive_directly(self, topic: str, callback: Callable[[Any], None]) -> None:
         """An error in `callback` is this node's, and does not reach the link that called."""
