@@ -6,15 +6,16 @@ window.cards = [];
 new MutationObserver(() => {
   for (const card of document.querySelectorAll(".notice:not([elementtiming])")) {
     const noted = { name: card.dataset.hint, added: performance.now(), painted: null };
-    const number = window.cards.push(noted) - 1;
-    for (const part of [card, ...card.querySelectorAll("*")]) {
-      part.setAttribute("elementtiming", number);
-    }
+    card.setAttribute("elementtiming", window.cards.push(noted) - 1);
     // Words that fade in cannot be read in their first frame.
     const fades = ({ effect }) => effect.getKeyframes().some((frame) => "opacity" in frame);
     requestAnimationFrame(() => {
       noted.fades = card.getAnimations({ subtree: true }).some(fades);
     });
+  }
+  // Also the parts of a card that has been drawn anew.
+  for (const part of document.querySelectorAll(".notice :not([elementtiming])")) {
+    part.setAttribute("elementtiming", part.closest(".notice").getAttribute("elementtiming"));
   }
 }).observe(document, { childList: true, subtree: true });
 
