@@ -118,7 +118,7 @@ def test_a_plugin_gets_a_process_apart_from_the_presses():
 
 
 def test_traffic_stays_on_the_machine_unless_asked():
-    theirs = {"ROS_STATIC_PEERS": "127.0.0.1", "ROS_DOMAIN_ID": "7"}
+    theirs = {"ROS_STATIC_PEERS": "127.0.0.1", "ROS_DOMAIN_ID": "7", "OPENBLAS_NUM_THREADS": "2"}
     closed = make_plan("replay", {}, theirs).environment
     assert (closed["ROS_AUTOMATIC_DISCOVERY_RANGE"], closed["ROS_DOMAIN_ID"]) == ("LOCALHOST", "7")
     assert "ROS_STATIC_PEERS" not in closed

@@ -23,7 +23,7 @@ class InferenceNode(RunNode):
 
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("inference", folder, links)
-        task = parse_task(self.run.task)
+        task = self.links.once(parse_task, self.run.task)
         warm_up(task, self.settings, partial(_rehearse, Inference(task, self.settings)))
         self.links.call_first &= self.settings.filter in FILTERS
         self._inference = Inference(task, self.settings)
@@ -39,7 +39,8 @@ class InferenceNode(RunNode):
             situation = self._inference.skip(evidence, f"The inference failed. {cause_of(error)}")
         self.links.call(SITUATIONS, situation)
         if is_new := evidence.number >= self._first_new:
-            self.afterwards(lambda: self._attempt(self._inference.report, situation, self._publish))
+            report = partial(self._attempt, self._inference.report, situation, self._publish)
+            self.afterwards(report, last=True)
         self._attempt(self._inference.explain, situation, self._publish if is_new else discard)
         if "planner" not in self.links.nodes:  # or it raises this alarm
             self.raise_alarm(situation.failure)

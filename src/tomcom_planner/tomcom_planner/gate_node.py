@@ -8,6 +8,7 @@ from tomcom_planner.gate.hints import price
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import EVERYTHING, Change, Evidence, Hint, Step
+from tomcom_ros.core.topics import Topic
 from tomcom_ros.node.links import Links
 from tomcom_ros.node.process import run_alone
 from tomcom_ros.node.run import RunNode
@@ -17,7 +18,7 @@ from tomcom_tasks import World, parse_task
 class GateNode(RunNode):
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("gate", folder, links)
-        self._task = task = parse_task(self.run.task)
+        self._task = task = self.links.once(parse_task, self.run.task)
         self._gate = gate = Gate(task, self.settings)
         gate.state = World(task, self.settings.seed).state
         price(task, EVERYTHING, gate.state, self.settings)  # loads the compiled code now
@@ -61,7 +62,11 @@ class GateNode(RunNode):
         if request.step > self._gate.step:  # it may have overtaken its step
             self.catch_up()
         self._gate.paused = self.paused
-        self._gate.route(request, self.now(), self._publish)
+        self._gate.route(request, self.now(), self._publish_last)
+
+    def _publish_last(self, topic: Topic[Hint], hint: Hint) -> None:
+        """After the state that the hint tells of, or her card would first show the old one."""
+        self.afterwards(lambda: self._publish(topic, hint), last=True)
 
 
 def main() -> None:

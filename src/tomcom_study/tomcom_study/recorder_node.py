@@ -97,11 +97,15 @@ class RecorderNode(RunNode):
         self.create_subscription(kind, name, partial(self._write, name), profile, raw=True)
 
     def _write_record(self, topic: Topic[Any], record: Stamped) -> None:
-        self._write(self._names[topic], serialized(topic, record))
+        time, ahead = self._time()
+        self._bag.write(self._names[topic], time, serialized(topic, record), ahead)
 
     def _write(self, name: str, data: bytes) -> None:
-        time, ahead = (self.now(), 0) if self._simulated else self._watch.read()
+        time, ahead = self._time()
         self._bag.write(name, time, data, ahead)
+
+    def _time(self) -> tuple[int, int]:
+        return (self.now(), 0) if self._simulated else self._watch.read()
 
     def close(self) -> None:
         with closing(self._bag):

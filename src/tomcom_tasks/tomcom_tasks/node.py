@@ -28,7 +28,7 @@ class TaskNode(RunNode):
 
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("task", folder, links)
-        self._task = parse_task(self.run.task)
+        self._task = self.links.once(parse_task, self.run.task)
         self._task.q_values(self._task.start[None])  # solve and compile before the first press
         self._offers = Offers(self, lambda: self._world, self._light)
         self._restore()
@@ -105,7 +105,8 @@ class TaskNode(RunNode):
         self._offers.check(press)
         self._pauses += self._pause_journal.read_new()
         step = self._world.press(press, self._pauses)
-        self._offers.before(step)
+        if self.settings.offers:
+            self._offers.before(step)
         self._journal.append(step, then=self._send_step)
         self._show(step.stamp)
 

@@ -35,6 +35,9 @@ REPLAY_REMAPS = (
     "markers:awareness:=replay/awareness",
 )
 
+# The nodes use one thread of BLAS. Its others would only spin while they start.
+BLAS = {"OPENBLAS_NUM_THREADS": "1"}
+
 # Of the lab launch, these concern only the nodes that `core` starts.
 CORE_ARGUMENTS = (
     *("policy", "hint_cost", "offers", "seed", "legible", "settings", "params_file"),
@@ -65,7 +68,9 @@ def make_plan(launch: str, given: Values, environment: Values) -> Plan:
     return Plan(
         namespace=values["namespace"],
         ros_arguments=["--log-level", values["log_level"], *clock, *remaps],
-        environment=(networked if values["network"] == "true" else confined)(environment),
+        environment=(networked if values["network"] == "true" else confined)(
+            {**BLAS, **environment}
+        ),
         processes=processes,
         rviz=values["rviz"] == "true",
         notes=notes,
@@ -176,7 +181,13 @@ def _new_run(
     folder = Path(values["recording"]).expanduser() if values["recording"] else None
     by_clock_topic = values["use_sim_time"] == "true"
     return new_run(
-        task, parameters, folder, label, simulated=simulated, simulated_time=by_clock_topic
+        task,
+        parameters,
+        folder,
+        label,
+        simulated=simulated,
+        simulated_time=by_clock_topic,
+        launched=True,
     ).resolve()
 
 

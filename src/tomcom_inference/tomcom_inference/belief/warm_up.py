@@ -28,6 +28,8 @@ def warm_up(task: Task, parameters: Parameters, update: Callable[[Evidence], obj
             update(maker.latest)
             if not (offered := world.offered()):
                 break
+            for left, top, width, height in (region.box for region in task.regions[:1]):
+                maker.gaze.add_look(left + width / 2, top + height / 2, 0.1)
             action = task.actions[offered[0]]
             maker.step(world.press(Press(actor=action.actor, action=action.name)))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import wraps
+from time import time_ns
 from typing import Any, TypeVar, cast
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -38,7 +39,7 @@ class BaseNode(Node):
         self.problem = self._alarm = ""
         self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 20)
         # Health is reported also while simulated time stands still.
-        self.create_timer(REPORT_SECONDS, self._report, clock=steady_clock())
+        self.create_timer(REPORT_SECONDS, self.report_health, clock=steady_clock())
 
     def create_timer(
         self, timer_period_sec: float, callback: Any, *rest: Any, **options: Any
@@ -123,7 +124,8 @@ class BaseNode(Node):
         self.create_subscription(DiagnosticArray, "/diagnostics", receive, 100)
 
     def now(self) -> int:
-        return int(self.get_clock().now().nanoseconds)
+        clock: Any = self.get_clock()  # whose own `now` is slow for the way of a press
+        return int(clock.now().nanoseconds) if clock.ros_time_is_active else time_ns()
 
     def sender(self, topic: Topic[R]) -> Callable[[R], None]:
         """A function that publishes records; any thread may call it."""
@@ -151,18 +153,18 @@ class BaseNode(Node):
         new, self.problem = problem != self.problem, problem
         if problem and new:
             self.warn(problem)
-            self._report()  # or one that is soon cleared would go unseen
+            self.report_health()  # or one that is soon cleared would go unseen
 
     def raise_alarm(self, failure: str) -> None:
         """The first failure is reported at once and for good, whenever there is no `problem`."""
         if failure and not self._alarm:
             self._alarm = failure
-            self._report()
+            self.report_health()
 
     def close(self) -> None:
         """Release what the node holds besides ROS entities."""
 
-    def _report(self) -> None:
+    def report_health(self) -> None:
         problem = self.problem or self._alarm
         status = DiagnosticStatus(
             name=PREFIX + self.get_name(),

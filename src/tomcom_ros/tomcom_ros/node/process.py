@@ -75,6 +75,7 @@ def run_process(make: Callable[[], Iterable[BaseNode]], niceness: int = 0) -> No
             for node in nodes:
                 node.check_overrides(nodes)
                 executor.add_node(node)
+                node.report_health()
             gc.freeze()  # a collector that looked at all that start-up made would stall a press
             while not stopping:
                 spin_once(executor, REPORT_SECONDS if own else SIGNAL_POLL_SECONDS, errors)

@@ -76,10 +76,10 @@ class RunNode(BaseNode):
                 self.complain(self.problem or OLD_MESSAGES)
         return 0 < stamp < self._earliest
 
-    def _report(self) -> None:
+    def report_health(self) -> None:
         if self.problem == OLD_MESSAGES and monotonic() - self._heard_old > UNDER_WAY_SECONDS:
             self.problem = ""
-        super()._report()
+        super().report_health()
 
     def sender(self, topic: Topic[R]) -> Callable[[R], None]:
         publish = super().sender(topic)
@@ -92,19 +92,30 @@ class RunNode(BaseNode):
 
         return send
 
-    def afterwards(self, work: Callable[[], object]) -> None:
-        """Do it, in order, once the process has handled the messages that are published by now."""
-        pending = self.links.pending
+    def afterwards(self, work: Callable[[], object], *, last: bool = False) -> None:
+        """Do it once the process has handled the decision, which is published at once.
+
+        Work keeps its order, except that the `last` follows all the rest.
+        """
+        earlier, later = self.links.pending
 
         def work_off() -> None:
-            while pending:
-                pending.popleft()()
+            while earlier:
+                earlier.popleft()()
+            if later:
+                later.popleft()()
+            if earlier or later:
+                schedule()
 
-        pending.append(self._caught(work))
-        if self.executor is None or not self.links.call_first:
-            work_off()
-        elif len(pending) == 1:
-            self.executor.create_task(work_off)
+        def schedule() -> None:
+            if self.executor is None or not self.links.call_first:
+                work_off()
+            else:
+                self.executor.create_task(work_off)
+
+        (later if last else earlier).append(self._caught(work))
+        if len(earlier) + len(later) == 1:
+            schedule()
 
     def receive_directly(self, topic: str, callback: Callable[[Any], None]) -> None:
         """An error in `callback` is this node's, and does not reach the link that called."""

@@ -117,9 +117,13 @@ export function hintCards(scene, painter, press) {
 /** Long texts and crowded spots get smaller type; all sizes in a card follow it. */
 function shrinkToFit(card) {
   card.classList.toggle("low", card.offsetHeight < LOW);
-  for (let size = 20; size >= 7; size--) {
+  // Each try forces a layout, so it bisects, and tries the usual size first.
+  let [fitting, tooLarge] = [7, 21];
+  for (let size = 20; size > fitting; size = Math.floor((fitting + tooLarge) / 2)) {
     card.style.fontSize = `${size}px`;
     const { scrollHeight, scrollWidth } = card.firstChild;
-    if (scrollHeight <= card.clientHeight && scrollWidth <= card.clientWidth) break;
+    if (scrollHeight <= card.clientHeight && scrollWidth <= card.clientWidth) fitting = size;
+    else tooLarge = size;
   }
+  card.style.fontSize = `${fitting}px`;
 }
