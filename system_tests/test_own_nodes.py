@@ -252,13 +252,15 @@ def test_her_screen_gets_the_step_before_a_plugin_is_asked(tmp_path, monkeypatch
 
 def test_a_hint_follows_the_state_that_it_tells_of(tmp_path):
     with Graph() as graph:
-        run, behind = Run(graph, tmp_path / "run", policy="threshold", threshold=1), []
+        eager = {"policy": "threshold", "threshold": 1, "hint_seconds": 0.05}
+        run, behind = Run(graph, tmp_path / "run", **eager), []
         states = run.heard[topics.STATE]
         run.probe.listen(topics.HINTS, lambda h: h.step and behind.append(h.step - states[-1].step))
         run.wait(topics.EVIDENCE, 1)
-        run.press()
-        until(graph, lambda: behind)
-    assert behind == [0]
+        for _ in range(4):
+            run.press()
+            graph.spin(lambda: False, 0.05)
+    assert set(behind) == {0}
 
 
 def test_a_card_that_appeared_while_the_chain_was_down_counts(tmp_path):
