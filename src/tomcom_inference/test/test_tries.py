@@ -2,8 +2,7 @@
 
 import pytest
 
-from tomcom_inference import Tracker
-from tomcom_inference.evidence.presses import evidence_of
+from tomcom_inference import Tracker, evidence_of
 from tomcom_ros.core.records import Press
 from tomcom_tasks import load_task, parse_task
 from tomcom_tasks.model.tries import tried

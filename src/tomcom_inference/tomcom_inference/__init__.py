@@ -2,7 +2,7 @@
 
 from tomcom_inference.belief.situation import Situation
 from tomcom_inference.belief.tracker import Tracker
-from tomcom_inference.evidence.presses import evidence_of
+from tomcom_inference.evidence.maker import evidence_of
 from tomcom_inference.filters.bank.hindsight import look_back
 from tomcom_inference.filters.interface import BeliefFilter, Observation, Posterior
 from tomcom_inference.human.model import HumanModel

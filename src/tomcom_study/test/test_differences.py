@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from tomcom_inference.evidence.presses import evidence_of
+from tomcom_inference import evidence_of
 from tomcom_planner import Assistant
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import HUMAN, Press, Run

@@ -1,8 +1,10 @@
 """The one numbered stream that filters read."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 from tomcom_inference.evidence.gaze import GazePool
+from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
     EVERYTHING,
     NEXT_ACTION,
@@ -13,10 +15,12 @@ from tomcom_ros.core.records import (
     Answer,
     Evidence,
     Hint,
+    Press,
     Reaction,
     Step,
 )
 from tomcom_tasks.model.task import Task
+from tomcom_tasks.model.world import World
 
 
 class EvidenceMaker:
@@ -87,3 +91,13 @@ class EvidenceMaker:
         self._offer, self._answer, self._reaction = "" if self._answer else self._offer, "", 0
         self._hints, self._dictated, self._changes = [], "", []
         return self.latest
+
+
+def evidence_of(task: Task, parameters: Parameters, presses: Iterable[Press]) -> list[Evidence]:
+    """The task's start, and then one evidence for each press, with no gaze, hint or idle tick.
+
+    Events come from the parameter `seed`. A press that is not offered raises `InputError`.
+    """
+    world = World(task, parameters.seed)
+    maker = EvidenceMaker(task, parameters.gaze_width, start := world.first_evidence())
+    return [start, *(maker.step(world.press(press)) for press in presses)]

@@ -15,4 +15,3 @@ class Family(NamedTuple):
     keys: type[Section]  # of its short file, for the JSON Schema
     expand: Expand
     finish: Callable[[Task], Task] = Task.of  # makes the compiled task one of the family's class
-    view_key: str = ""  # a plug-in whose `view` has this key is finished as this family

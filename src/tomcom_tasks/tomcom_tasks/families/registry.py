@@ -10,7 +10,6 @@ from tomcom_ros.plugins.registry import find_plugin
 from tomcom_tasks import families
 from tomcom_tasks.families import Family
 from tomcom_tasks.families.guarded import expand_guarded
-from tomcom_tasks.model.task import Task
 
 _FOLDERS = [each.name for each in pkgutil.iter_modules(families.__path__) if each.ispkg]
 FAMILIES: dict[str, Family] = {
@@ -24,9 +23,4 @@ def find_family(name: str) -> Family:
     found: Any = find_plugin("family", name, FAMILIES)
     if name.lower() in FAMILIES:
         return FAMILIES[name.lower()]
-    return Family(Section, partial(expand_guarded, name, found), _finish_plugin)
-
-
-def _finish_plugin(task: Task) -> Task:
-    """A plug-in gets a built-in family's screen by writing that family's `view`."""
-    return next((f.finish(task) for f in FAMILIES.values() if f.view_key in task.view), task)
+    return Family(Section, partial(expand_guarded, name, found))

@@ -4,4 +4,4 @@ from tomcom_tasks.families import Family
 from tomcom_tasks.families.grid.family import GridTask, expand
 from tomcom_tasks.families.grid.floor import Grid
 
-FAMILY = Family(Grid, expand, GridTask.of, view_key="doors_seen_from")
+FAMILY = Family(Grid, expand, GridTask.of)

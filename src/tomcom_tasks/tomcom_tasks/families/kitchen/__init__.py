@@ -5,4 +5,4 @@ from tomcom_tasks.families.kitchen.family import expand
 from tomcom_tasks.families.kitchen.menu import Menu
 from tomcom_tasks.families.kitchen.task import KitchenTask
 
-FAMILY = Family(Menu, expand, KitchenTask.of, view_key="dishes")
+FAMILY = Family(Menu, expand, KitchenTask.of)
