@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import wraps
-from time import time_ns
 from typing import Any, TypeVar, cast
 
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -124,8 +123,7 @@ class BaseNode(Node):
         self.create_subscription(DiagnosticArray, "/diagnostics", receive, 100)
 
     def now(self) -> int:
-        clock: Any = self.get_clock()  # whose own `now` is slow for the way of a press
-        return int(clock.now().nanoseconds) if clock.ros_time_is_active else time_ns()
+        return int(self.get_clock().now().nanoseconds)
 
     def sender(self, topic: Topic[R]) -> Callable[[R], None]:
         """A function that publishes records; any thread may call it."""
