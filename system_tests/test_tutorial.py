@@ -109,7 +109,7 @@ def test_the_outside_package_adds_a_task_and_a_policy(run, tmp_path, monkeypatch
 
     # The nodes would read its text, and play by other rules than the simulation.
     subclass = type("Trick", (Task,), {})
-    trick = subclass(**{key: getattr(load_task("hanoi"), key) for key in Task.__annotations__})
+    trick = subclass.of(load_task("hanoi"))
     monkeypatch.setattr(import_module("hanoi_lab"), "hanoi", lambda: trick)
     with pytest.raises(InputError, match="gave a Trick"):
         load_task("hanoi")

@@ -26,7 +26,7 @@ MISTIMED = (
 class EvidenceNode(RunNode):
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("evidence", folder, links)
-        self._task = task = self.links.once(parse_task, self.run.task)
+        self._task = task = parse_task(self.run.task)
         self._journal = Journal(self.folder, topics.EVIDENCE)
         self._send = self.sender(topics.EVIDENCE)
         self._clocks = self.now(), monotonic_ns()

@@ -23,7 +23,7 @@ class InferenceNode(RunNode):
 
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("inference", folder, links)
-        task = self.links.once(parse_task, self.run.task)
+        task = parse_task(self.run.task)
         warm_up(task, self.settings, partial(_rehearse, Inference(task, self.settings)))
         self.links.call_first &= self.settings.filter in FILTERS
         self._inference = Inference(task, self.settings)

@@ -95,4 +95,4 @@ class BeliefNode(RunNode):
 
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("belief", folder, links)
-        BeliefListener(self, self.links.once(parse_task, self.run.task), lambda _: None)
+        BeliefListener(self, parse_task(self.run.task), lambda _: None)

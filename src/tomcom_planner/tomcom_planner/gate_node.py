@@ -18,7 +18,7 @@ from tomcom_tasks import World, parse_task
 class GateNode(RunNode):
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("gate", folder, links)
-        self._task = task = self.links.once(parse_task, self.run.task)
+        self._task = task = parse_task(self.run.task)
         self._gate = gate = Gate(task, self.settings)
         gate.state = World(task, self.settings.seed).state
         price(task, EVERYTHING, gate.state, self.settings)  # loads the compiled code now

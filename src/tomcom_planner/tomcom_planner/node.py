@@ -22,7 +22,7 @@ from tomcom_tasks import parse_task
 class PlannerNode(ParameterNode):
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("planner", folder, links)
-        self._task = task = self.links.once(parse_task, self.run.task)
+        self._task = task = parse_task(self.run.task)
         self._warm: set[str] = set()
         self.prepare(self.settings)
         self.prepare(self.wanted)

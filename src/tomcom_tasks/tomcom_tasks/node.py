@@ -28,7 +28,7 @@ class TaskNode(RunNode):
 
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("task", folder, links)
-        self._task = self.links.once(parse_task, self.run.task)
+        self._task = parse_task(self.run.task)
         self._task.q_values(self._task.start[None])  # solve and compile before the first press
         self._offers = Offers(self, lambda: self._world, self._light)
         self._restore()

@@ -2,12 +2,10 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection
-from typing import Any, TypeVar, cast
+from typing import Any
 
 # The one call that has no topic of its name: what the inference publishes as `belief`, unconverted.
 SITUATIONS = "situations"
-
-T = TypeVar("T")
 
 
 class Links:
@@ -21,14 +19,7 @@ class Links:
         # Off while a plug-in runs. It may be slow, and her screen must get the step before it does.
         self.call_first = True
         self.pending: tuple[deque[Callable[[], object]], ...] = deque(), deque()  # see `afterwards`
-        self._made: dict[object, Any] = {}
         self._receivers: dict[str, list[Callable[[Any], object]]] = defaultdict(list)
-
-    def once(self, parse: Callable[[str], T], text: str) -> T:
-        """The same object for all links. A shared task also shares its latest answers."""
-        if (parse, text) not in self._made:
-            self._made[parse, text] = parse(text)
-        return cast(T, self._made[parse, text])
 
     def receive(self, topic: str, callback: Callable[[Any], object]) -> None:
         self._receivers[topic].append(callback)
