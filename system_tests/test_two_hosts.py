@@ -64,7 +64,7 @@ class Host:
     def launch(self, nodes, **given):
         plan = make_plan("lab", given, self.environment)
         for name in nodes:
-            process = next(each for each in plan.processes if each.name == name)
+            process = next(each for each in plan.processes if name in each.nodes)
             shared = ["-r", f"__ns:=/{plan.namespace.lstrip('/')}", *plan.ros_arguments]
             self.start(process.command(*shared), env=plan.environment)
 
@@ -101,7 +101,7 @@ def test_presses_and_gaze_cross_a_cable_that_is_cut_and_mended(hosts, boards, tm
     core = {**shared, "buttons": "false", "settings": "idle_seconds=0.5"}
     desk.launch(["recorder"], **core, recording=str(runs / "closed"), namespace="closed")
     wait_for((runs / "closed/metadata.yaml").exists, "the run that is not on the network")
-    desk.launch(["task", "evidence", "planner"], **core, recording=str(runs / "a"), network="true")
+    desk.launch(["task"], **core, recording=str(runs / "a"), network="true")  # with all the chain
     bench.launch(["buttons"], **shared, core="false", network="true")
     options = {"env": bench.environment, **PIPES}
     tracker = bench.start([sys.executable, ROOT / "examples/gaze_node.py"], **options)

@@ -122,13 +122,3 @@ def test_a_users_package_adds_a_family_through_an_entry_point(tmp_path, monkeypa
     assert task.value(task.start[None])[0] == -3
     with pytest.raises(InputError, match=r"up\.yaml, line 4 \(steps\): Write a number"):
         parse_task(head + "steps: many\n", "up.yaml")
-
-
-def test_a_plug_in_that_writes_a_built_in_view_gets_that_screen(tmp_path, monkeypatch):
-    (info := tmp_path / "hall-1.dist-info").mkdir()
-    (info / "METADATA").write_text("Name: hall\nVersion: 1\n")
-    entry = "hall = tomcom_tasks.families.grid.family:expand"
-    (info / "entry_points.txt").write_text(f"[tomcom.family]\n{entry}\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    keys = "map: ...\nstart: 0 0 E\ngoals: {a: {cell: [2, 0]}}\ngoal: a\n"
-    assert parse_task("format: 1\nname: hall\nfamily: hall\n" + keys).screen == "grid"

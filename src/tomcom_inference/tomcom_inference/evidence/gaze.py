@@ -16,13 +16,13 @@ from tomcom_inference.evidence.gaze_timeline import (
 )
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import Evidence, Pause, ScreenGaze
-from tomcom_tasks.model.arrays import Floats, compiled
+from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.model.task import Region, Task
 
 MARGIN = 0.1  # of the screen, beyond which a look is at something else
 FAR = 9  # screen widths; coordinates are clipped to this, or they could overflow
 IN_VIEW = 2 * NANOSECONDS  # for which a report that her page is in view holds
-HEIGHT = 9 / 16  # of the screen, in screen widths
+IN_WIDTHS = np.array([1, 9 / 16])  # turns shares of the screen into screen widths
 
 Intervals = list[tuple[float, float]]  # from and until when her screen showed nothing
 
@@ -157,21 +157,9 @@ def attention_weights(points: Floats, regions: Sequence[Region], width: float) -
     region, so that a look plainly at one region is none at its neighbour.
     """
     boxes = np.array([region.box for region in regions]).reshape(-1, 4)
-    return _biweight(
-        np.ascontiguousarray(points, np.float64), boxes.astype(np.float64), float(width)
-    )
-
-
-@compiled
-def _biweight(points: Floats, boxes: Floats, width: float) -> Floats:
-    distances = np.empty((len(points), len(boxes)))
-    for i, (x, y) in enumerate(points):
-        depth = 0.0  # of the point in the region in which it lies deepest
-        for r, (left, top, across, down) in enumerate(boxes):
-            # Along each axis, in screen widths; negative within the box.
-            dx, dy = max(left - x, x - left - across), max(top - y, y - top - down) * HEIGHT
-            distances[i, r] = (max(dx, 0.0) ** 2 + max(dy, 0.0) ** 2) ** 0.5
-            depth = max(depth, -max(dx, dy))
-        for r, distance in enumerate(distances[i]):
-            distances[i, r] += min(depth, distance)
-    return np.maximum(0.0, 1 - (distances / width) ** 2) ** 2
+    before, after = boxes[:, :2] - points[:, None], points[:, None] - boxes[:, :2] - boxes[:, 2:]
+    beyond = np.maximum(before, after) * IN_WIDTHS  # along each axis; negative within the box
+    distance = np.linalg.norm(np.maximum(beyond, 0), axis=2)
+    depth = np.max(-beyond.max(axis=2), axis=1, initial=0, keepdims=True)
+    apart = distance + np.minimum(depth, distance)
+    return np.asarray(np.maximum(0, 1 - (apart / width) ** 2) ** 2)  # the biweight kernel
