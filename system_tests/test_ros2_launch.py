@@ -115,6 +115,7 @@ def test_the_model_reaches_its_node_and_sighup_ends_every_node(tmp_path):
         nodes = launch.children()
         launch.send_signal(signal.SIGHUP)
         assert not psutil.wait_procs(nodes, 60)[1]
+        launch.wait(60)  # or Ctrl-C would hit it as it exits
 
 
 def test_sim_takes_changes_respawns_and_replays(tmp_path):
