@@ -65,7 +65,8 @@ def launched(name, folder, **given):
         launch = psutil.Popen(command, stdout=screen, stderr=screen, start_new_session=True)
         try:
             yield launch
-            os.killpg(launch.pid, signal.SIGINT)
+            with suppress(ProcessLookupError):  # a hang-up has ended it
+                os.killpg(launch.pid, signal.SIGINT)
             assert launch.wait(60) == 0
         finally:
             with suppress(ProcessLookupError):
