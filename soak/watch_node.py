@@ -5,6 +5,7 @@ from pathlib import Path
 from random import Random
 
 from soak.promises import HINT_GRACE_SECONDS
+from tomcom_planner.planner import request_id
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import WARNING, Belief, Decision, Evidence, Step
 from tomcom_ros.node.run import RunNode
@@ -54,7 +55,7 @@ class WatchNode(RunNode):
     def _on_decision(self, decision: Decision) -> None:
         self.decision = decision
         if decision.hint:
-            self.meant_for[f"planner-{decision.number}"] = decision.step
+            self.meant_for[request_id(decision)] = decision.step
 
     def _on_belief(self, belief: Belief) -> None:
         self.believed_at = belief.step

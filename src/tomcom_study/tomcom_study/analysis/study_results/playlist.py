@@ -9,6 +9,7 @@ from math import inf
 from tomcom_display.observer.feed import ObserverFeed
 from tomcom_display.server.feed import Feed, encode
 from tomcom_inference import Tracker
+from tomcom_planner.planner import request_id
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import WIZARD, Evidence, Hint, TaskState
 from tomcom_study.analysis.evaluation.label_file import NO_ERROR, tag
@@ -90,7 +91,7 @@ class _Player:
         if action_states := self._action_states.get(evidence.number):
             feed.post("action_states", action_states)
         if decision := self._decisions.get(evidence.number):
-            unshown = f"planner-{decision.number}" not in self._shown
+            unshown = request_id(decision) not in self._shown
             feed.post("decision", vars(decision) | {"unshown": unshown})
         advice = bool(decision and decision.hint)
         return {"step": evidence.step, "loss": awareness.loss, "error": erred, "advice": advice}
