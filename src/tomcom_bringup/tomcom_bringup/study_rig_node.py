@@ -3,6 +3,7 @@
 The console starts it. It ends when the console does, and may be killed at any time.
 """
 
+import gc
 import shutil
 import socket
 import sys
@@ -65,6 +66,9 @@ class Rig:
                 opening, self._next = self._next or Command(kind="open"), None
                 if self._serve(opening):
                     self._status.ended = opening.stage
+                # The next graph would freeze this one's garbage, and so keep it for good.
+                gc.unfreeze()
+                gc.collect()
 
     def _serve(self, opening: Command) -> bool:
         """One graph, with a trial or without. Gives whether that trial came to its end."""

@@ -1,11 +1,14 @@
 """The unmodified vendor library against the stand-ins for a Neon and an Invisible."""
 
 import asyncio
+import gc
 import signal
 import subprocess
 import sys
 import time
+from threading import Semaphore
 
+import av
 import numpy as np
 import pytest
 from gaze_rig import Listener, write_lab
@@ -15,7 +18,10 @@ from sensor_msgs.msg import Image
 
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_hw.gaze.doctor import check
+from tomcom_hw.gaze.feed import Feed
+from tomcom_hw.gaze.link import Link
 from tomcom_hw.gaze.node import GazeNode
+from tomcom_hw.gaze.settings import load_settings
 from tomcom_hw.lab import write_settings
 from tomcom_hw.screen.view import OFF_SCREEN
 from tomcom_sim.stand_ins import scene
@@ -164,6 +170,25 @@ def test_it_may_start_late_and_come_back_with_another_clock(neon, graph, lab):
     live.wait(lambda: float(live.detail("clock offset (s)")) < before - 5)
     live.sees(**POINT)
     assert live.in_order()
+
+
+def test_lost_connections_leave_no_pictures_behind(neon, lab):
+    frames = Semaphore(0)
+    link = Link(load_settings(lab), Feed(time.time_ns, lambda _: None, lambda _: frames.release()))
+    gc.freeze()
+    gc.disable()  # as if it never ran, which in a node it hardly does
+    try:
+        for _ in range(5):
+            assert frames.acquire(timeout=90)
+            neon.call("vanish")
+            while frames.acquire(timeout=0.7):
+                pass
+            neon.call("appear")
+        assert frames.acquire(timeout=90)
+        assert sum(isinstance(each, av.VideoFrame) for each in gc.get_objects()) <= 2
+    finally:
+        gc.enable()
+        link.close()
 
 
 def test_a_strange_status_does_no_harm_and_video_comes_on_request(neon, graph, lab):

@@ -1,6 +1,7 @@
 """Runs a tracker in a thread of its own, and starts again whatever fails."""
 
 import asyncio
+import gc
 import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -72,7 +73,9 @@ class Link:
         await asyncio.wait(asyncio.all_tasks() - {asyncio.current_task()}, timeout=TEARDOWN_SECONDS)
 
     async def _retry_forever(self, name: str, job: Job) -> None:
+        stream = self._feed.streams.get(name)
         while not self._stop.is_set():
+            heard = stream and stream.heard
             try:
                 await self._watch(name, job)
             except asyncio.TimeoutError:
@@ -81,6 +84,10 @@ class Link:
                 log.debug("The %s failed.", name, exc_info=True)
                 self._feed.causes[name] = (str(error) or type(error).__name__)[:200].rstrip(".")
             await asyncio.sleep(RETRY_SECONDS)
+            if stream and stream.heard != heard:
+                # A lost connection leaves megabytes of pictures and packets in reference cycles.
+                # Python counts objects and not bytes, so it would keep them for hours.
+                gc.collect()
 
     async def _watch(self, name: str, job: Job) -> None:
         """Run a job until it fails, or its stream has brought nothing of use for too long."""
