@@ -282,8 +282,7 @@ def test_a_card_that_appeared_while_the_chain_was_down_counts(tmp_path):
 
 
 def test_the_example_node_drives_a_demo(tmp_path):
-    domain, claim = _claim_domain.__wrapped__(0, None)
-    claim.close()
+    domain = 7  # as in the manual; a run that picks its own takes the highest that is free
     environment = os.environ | {"ROS_DOMAIN_ID": str(domain)}
     arguments = ["--headless", "--seconds=120", "--without=inference", f"--domain={domain}"]
     arguments += ["--task=grid_world", "--set=person_seconds=0.3", "--out", tmp_path / "run"]
