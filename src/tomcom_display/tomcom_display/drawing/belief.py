@@ -20,7 +20,7 @@ from tomcom_display.drawing.shapes import (
     text,
 )
 from tomcom_ros.core.records import AspectBelief, Awareness, Belief
-from tomcom_tasks.model.task import UNKNOWN, Aspect
+from tomcom_tasks.model.parts import UNKNOWN, Aspect
 
 PANEL = Panel(SCREEN.at(SCREEN.width + 0.05, 0), 1.23, 0.8)
 ROWS, FIRST_ROW, ROW_HEIGHT = 8, 0.115, 0.079

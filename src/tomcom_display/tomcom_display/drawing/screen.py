@@ -20,7 +20,7 @@ from tomcom_display.drawing.shapes import (
     rod,
 )
 from tomcom_ros.core.records import Hint, ScreenGaze
-from tomcom_tasks.model.task import Region
+from tomcom_tasks.model.parts import Region
 
 # High enough that the arm's elbow hides nothing in the saved view.
 SCREEN = Panel((0.5, 1.2, 1.24), 1.12, 0.63)

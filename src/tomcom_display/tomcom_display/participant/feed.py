@@ -12,7 +12,8 @@ from tomcom_display.participant.visibility.cards import Values, named
 from tomcom_display.server.feed import Feed
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, Hint, Step, TaskState
-from tomcom_tasks.model.task import HintDefinition, Task
+from tomcom_tasks.model.parts import HintDefinition
+from tomcom_tasks.model.task import Task
 
 
 def public_id(hint_id: str) -> str:

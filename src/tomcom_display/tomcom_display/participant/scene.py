@@ -6,7 +6,8 @@ from typing import Any
 from tomcom_display.participant.hint_levels import FACTORS
 from tomcom_ros.core.records import HUMAN
 from tomcom_tasks.model.offers import answer_lights
-from tomcom_tasks.model.task import HintDefinition, Task
+from tomcom_tasks.model.parts import HintDefinition
+from tomcom_tasks.model.task import Task
 from tomcom_tasks.screen.appearance import Pictures
 from tomcom_tasks.screen.buttons import lights
 from tomcom_tasks.screen.wording import runs_right_to_left

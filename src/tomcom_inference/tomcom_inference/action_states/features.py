@@ -40,7 +40,7 @@ class FeatureMaker:
         self._sets = np.zeros((count, len(task.aspects)), np.bool_)
         self._regions = np.zeros((count, len(task.regions)))
         for action in range(count):
-            first, last = rules.first_effect[rules.first_case[action : action + 2]]
+            first, last = rules.first_effect[rules.first_outcome[rules.first_case[action:][:2]]]
             self._sets[action, rules.effect_target[first:last]] = True
             about = touched(rules, action)
             self._regions[action] = [np.isin(r.aspects, about).any() for r in task.regions]

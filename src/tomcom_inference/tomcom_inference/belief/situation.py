@@ -17,7 +17,8 @@ from tomcom_ros.core.records import (
     Evidence,
 )
 from tomcom_tasks.model.arrays import Bools, Floats, States
-from tomcom_tasks.model.task import HintDefinition, Task
+from tomcom_tasks.model.parts import HintDefinition
+from tomcom_tasks.model.task import Task
 
 USUAL_RELIABILITY = 0.95  # of a hint
 

@@ -17,7 +17,8 @@ from tomcom_inference.evidence.gaze_timeline import (
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import Evidence, Pause, ScreenGaze
 from tomcom_tasks.model.arrays import Floats
-from tomcom_tasks.model.task import Region, Task
+from tomcom_tasks.model.parts import Region
+from tomcom_tasks.model.task import Task
 
 MARGIN = 0.1  # of the screen, beyond which a look is at something else
 FAR = 9  # screen widths; coordinates are clipped to this, or they could overflow

@@ -14,7 +14,8 @@ from tomcom_ros.core.records import (
 )
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.offers import offer_text
-from tomcom_tasks.model.task import HintDefinition, Task
+from tomcom_tasks.model.parts import HintDefinition
+from tomcom_tasks.model.task import Task
 
 
 def possible_hints(task: Task) -> set[tuple[str, str]]:

@@ -7,7 +7,8 @@ import numpy as np
 
 from tomcom_inference import Situation
 from tomcom_tasks.model.arrays import Bools, Ints
-from tomcom_tasks.model.task import HintDefinition, Task
+from tomcom_tasks.model.parts import HintDefinition
+from tomcom_tasks.model.task import Task
 
 SMALL_CELLS = 100_000  # hints times aspects, up to which many sets of options are cached
 

@@ -3,7 +3,7 @@
 from tomcom_inference import Situation
 from tomcom_ros.core.records import SOMETHING_ELSE
 from tomcom_tasks.model.arrays import TIE
-from tomcom_tasks.model.task import HintDefinition
+from tomcom_tasks.model.parts import HintDefinition
 
 
 def least_known(situation: Situation, hint: HintDefinition) -> tuple[int, float]:

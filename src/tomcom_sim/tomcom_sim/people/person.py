@@ -10,7 +10,7 @@ from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, ROBOT, WARNI
 from tomcom_sim.people.interface import Look
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import Ints, States
-from tomcom_tasks.model.task import Region
+from tomcom_tasks.model.parts import Region
 from tomcom_tasks.model.tries import refuted, refuted_values, tried
 
 FIXATION_SECONDS = 0.33

@@ -10,7 +10,7 @@ from tomcom_sim.people.person import Simulated, Traits
 from tomcom_tasks.families.buttons.family import COLOURS
 from tomcom_tasks.families.buttons.task import SequenceTask
 from tomcom_tasks.model.arrays import States
-from tomcom_tasks.model.task import UNKNOWN
+from tomcom_tasks.model.parts import UNKNOWN
 
 # The chances that she
 FORGET = 0.05  # forgets a node, at each press

@@ -7,7 +7,8 @@ import numpy as np
 
 from tomcom_ros.core.records import HUMAN, ROBOT, Press, Step
 from tomcom_tasks.model.arrays import Bools, Ints, States
-from tomcom_tasks.model.task import EVENT, Action, Task
+from tomcom_tasks.model.parts import Action
+from tomcom_tasks.model.task import EVENT, Task
 from tomcom_tasks.model.world import World
 
 MOST_STATES = 50_000

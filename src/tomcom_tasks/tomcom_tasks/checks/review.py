@@ -132,7 +132,8 @@ def uncertain_aspects(task: Task) -> dict[int, tuple[str, bool]]:
 
 
 def _reads_and_writes(rules: Rules, case: int) -> tuple[set[int], Ints]:
-    tests, own = slice(*rules.first_test[case:][:2]), slice(*rules.first_effect[case:][:2])
+    tests = slice(*rules.first_test[case:][:2])
+    own = slice(*rules.first_effect[rules.first_outcome[case:][:2]])
     targets, sources = rules.effect_target[own], rules.effect_source[own]
     return {*rules.test_aspect[tests].tolist(), *sources[sources != targets].tolist()}, targets
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from tomcom_ros.core.errors import suggest
 from tomcom_ros.files.document import MistakeError, Place
 from tomcom_tasks.format.form import MAX_CASES, Condition, Effect
-from tomcom_tasks.model.rules import Case
+from tomcom_tasks.model.rules import Case, Effects
 
 Tests = dict[int, frozenset[int]]
 
@@ -29,6 +29,12 @@ def check_order(conditions: Sequence[Condition], place: Place) -> None:
         if not condition:
             cure = "Move it to the end, or give it a 'when'."
             raise MistakeError((*place, i), f"This always fits, so no later case applies. {cure}")
+
+
+def check_sum(total: float, place: Place) -> None:
+    """For chances that may have been rounded to two digits."""
+    if abs(total - 1) > 0.011:
+        raise MistakeError(place, f"The chances sum to {total:g}. Make them sum to 1.")
 
 
 class Vocabulary:
@@ -66,9 +72,7 @@ class Vocabulary:
             tests[aspect] = allowed - {self.value(aspect, value, here) for value in among.barred}
         return tests
 
-    def effects(
-        self, effects: Mapping[str, Effect], tests: Tests, place: Place
-    ) -> dict[int, tuple[int, list[int]]]:
+    def effects(self, effects: Mapping[str, Effect], tests: Tests, place: Place) -> Effects:
         """For each target, its source aspect and a table from the source's values to its own."""
         tables = {}
         for name, effect in effects.items():

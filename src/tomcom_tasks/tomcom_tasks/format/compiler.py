@@ -8,21 +8,14 @@ import numpy as np
 from tomcom_ros.core.parameters import Parameters, names_file
 from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, OFFER, ROBOT, SILENCE, WARNING
 from tomcom_ros.files.document import MistakeError, Place, at
-from tomcom_tasks.format.cases import Vocabulary, check_order, number, numbered
-from tomcom_tasks.format.form import ActionForm, AnyOf, AspectForm, HabitForm, HintForm, TaskForm
+from tomcom_tasks.format.actions import action_cases
+from tomcom_tasks.format.cases import Vocabulary, check_order, check_sum, number, numbered
+from tomcom_tasks.format.form import AnyOf, AspectForm, HabitForm, HintForm, TaskForm
 from tomcom_tasks.format.senses import compile_senses
 from tomcom_tasks.model.arrays import Ints
-from tomcom_tasks.model.rules import Case, pack
-from tomcom_tasks.model.task import (
-    WAIT,
-    Action,
-    Aspect,
-    Habit,
-    HintDefinition,
-    Region,
-    Solver,
-    Task,
-)
+from tomcom_tasks.model.parts import WAIT, Action, Aspect, Habit, HintDefinition, Region
+from tomcom_tasks.model.rules import Case, Outcome, pack
+from tomcom_tasks.model.task import Solver, Task
 from tomcom_tasks.screen.appearance import Appearance, keyboard_key
 from tomcom_tasks.screen.wording import check_blanks, language_tag
 
@@ -118,8 +111,7 @@ class _Compiler:
             prior = np.where(prior, 1 - FALSE_RULE, FALSE_RULE / (len(prior) - 1))
         for value, chance in form.prior.items():
             prior[self.names.value(j, value, (*place, value))] = chance
-        if abs(prior.sum() - 1) > 0.011:
-            raise MistakeError(place, f"The chances sum to {prior.sum():g}. Make them sum to 1.")
+        check_sum(prior.sum(), place)
         spread = float(np.count_nonzero(prior)) if prior.max() < 1 else CERTAIN
         return Aspect(
             name=name,
@@ -157,28 +149,8 @@ class _Compiler:
             for i, form in own:
                 key = keyboard_key(form.key, ("actions", name, i, "key")) if actor == HUMAN else ""
                 action = Action(name, actor, self.appearance.label(name, form.label), key)
-                actions[action] = self._action_cases(form, ("actions", name, i))
+                actions[action] = action_cases(self.form, self.names, form, ("actions", name, i))
         return actions
-
-    def _action_cases(self, action: ActionForm, place: Place) -> list[Case]:
-        names = self.names
-        shared = names.tests(action.when, (*place, "when"))
-        reward = -self.form.turn_cost if action.reward is None else action.reward
-        if not action.cases:
-            effects = names.effects(action.set, shared, (*place, "set"))
-            return self.names.possible([Case(shared, effects, reward)], place)
-        cases = []
-        for i, case in enumerate(action.cases):
-            here = (*place, "cases", i)
-            tests = names.tests(case.when, (*here, "when"), shared)
-            effects = names.effects(action.set, tests, (*place, "set"))
-            effects |= names.effects(case.set, tests, (*here, "set"))
-            cases.append(Case(tests, effects, reward if case.reward is None else case.reward))
-        if self.form.family:
-            # A family's action may have no use in one file, as `up` has none in a corridor.
-            return names.disjoint(cases, place)
-        check_order([case.when for case in action.cases], (*place, "cases"))
-        return self.names.possible(cases, place)
 
     def _events(self) -> list[list[Case]]:
         events = []
@@ -187,7 +159,8 @@ class _Compiler:
             if case.reward is not None:
                 raise MistakeError((*place, "reward"), "An event has no reward. Remove this.")
             tests = self.names.tests(case.when, (*place, "when"))
-            events.append([Case(tests, self.names.effects(case.set, tests, (*place, "set")))])
+            effects = self.names.effects(case.set, tests, (*place, "set"))
+            events.append([Case(tests, (Outcome(effects),))])
         return events
 
     def _hint(self, name: str, hint: HintForm) -> HintDefinition:

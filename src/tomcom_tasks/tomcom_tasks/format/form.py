@@ -17,6 +17,7 @@ TASK_FORMAT = 1
 MAX_VALUES = 10_000  # of one aspect
 MAX_PARTS = 2000  # aspects, actions, hints and so on, of each kind
 MAX_CASES = 5000  # of one rule, also once they are cut so that none overlap
+MAX_OUTCOMES = 100  # of one case
 MAX_HABITS = 100
 MAX_EVENTS = 100_000
 
@@ -74,22 +75,35 @@ Condition = dict[str, Annotated[Among, _bare("is")]]
 AnyOf = Annotated[list[Condition], ONE_OR_MORE]
 
 
-class Case(Section):
-    when: Condition = described("Aspects and the values that they must have.", {})
+class Change(Section):
     set: dict[str, Annotated[Effect, _bare("to")]] = described("Aspects and their new values.", {})
     reward: Amount | None = described(
         "The action's whole reward; minus turn_cost by default.", None
     )
 
 
-class ActionForm(Case):
-    """`when`, `set` and `reward` hold for all of `cases`, of which the first that fits applies."""
+class OutcomeForm(Change):
+    chance: Chance = described("The chances of an action's outcomes sum to 1.")
+
+
+class Case(Change):
+    when: Condition = described("Aspects and the values that they must have.", {})
+
+
+class ActionCase(Case):
+    outcomes: list[OutcomeForm] = described(
+        "What may happen by chance, on top of `set`.", [], max_length=MAX_OUTCOMES
+    )
+
+
+class ActionForm(ActionCase):
+    """Its own keys hold for all of `cases`, of which the first that fits applies."""
 
     who: Literal["human", "robot", "both"] = described("Who can do it.", "human")
     label: str = described("The text on its button.", "")
     key: str = described("Its key on the keyboard, such as a or ArrowUp.", "")
-    cases: list[Case] = described(
-        "Outcomes. If none fits, it is not offered.", [], max_length=MAX_CASES
+    cases: list[ActionCase] = described(
+        "What it does in which states. If none fits, it is not offered.", [], max_length=MAX_CASES
     )
 
 

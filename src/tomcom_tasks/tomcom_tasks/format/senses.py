@@ -7,8 +7,8 @@ from math import prod
 from tomcom_ros.files.document import MistakeError, Place
 from tomcom_tasks.format.cases import Vocabulary, number, numbered
 from tomcom_tasks.format.form import SenseForm, TaskForm
+from tomcom_tasks.model.parts import Sense
 from tomcom_tasks.model.rules import Case, Rules, pack, tested
-from tomcom_tasks.model.task import Sense
 from tomcom_tasks.screen.appearance import Appearance
 
 MAX_SHOWN = 500  # combinations of the values that one sense shows

@@ -14,28 +14,46 @@ from numpy.typing import NDArray
 
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States, compiled
 
+Effects = dict[int, tuple[int, list[int]]]  # from each target to its source and table
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """With this chance, each target takes `table[value of source]`, all at once."""
+
+    effects: Effects = field(default_factory=dict)
+    reward: float = 0.0
+    chance: float = 1.0  # above 0
+
 
 @dataclass(frozen=True)
 class Case:
-    """If every test holds, each target takes `table[value of source]`, all at once."""
+    """If every test holds, one of the outcomes happens."""
 
     tests: dict[int, frozenset[int]]
-    effects: dict[int, tuple[int, list[int]]] = field(default_factory=dict)
-    result: float = 0.0  # an action's reward, or the number of a sense's reading
+    outcomes: tuple[Outcome, ...] = (Outcome(),)
+    result: float = 0.0  # an action's expected reward, or the number of a sense's reading
 
 
 class Rules(NamedTuple):
-    """Cases, tests and effects in flat arrays; `first_*[i]` to `first_*[i + 1]` belong to i."""
+    """Flat arrays, in which `first_*[i]` to `first_*[i + 1]` belong to i.
+
+    A rule has cases, a case has tests and outcomes, and an outcome has effects.
+    """
 
     first_case: Ints
     first_test: Ints
     test_aspect: Ints
     test_allows: Bools  # [test, value]
+    first_outcome: Ints
+    likeliest: Ints  # [case]: its likeliest outcome
+    chance: Floats  # [outcome]
+    reward: Floats  # [outcome]
     first_effect: Ints
     effect_target: Ints
     effect_source: Ints
     effect_table: NDArray[np.int16]  # [effect, value of the source]
-    result: Floats
+    result: Floats  # [case]
     # The tests once more, for matching: bit c % 64 of word c // 64 says that case c allows a value.
     passes: Ints  # [word, first_value[aspect] + value]
     first_value: Ints
@@ -49,7 +67,10 @@ def pack(rules: Sequence[Sequence[Case]], sizes: Sequence[int]) -> Rules:
     cases = [case for rule in rules for case in rule]
     # The narrowest test comes first, so that most cases drop out at once.
     tests = [t for case in cases for t in sorted(case.tests.items(), key=lambda t: len(t[1]))]
-    changes = [effect for case in cases for effect in case.effects.items()]
+    outcomes = [outcome for case in cases for outcome in case.outcomes]
+    first_outcome = starts([len(case.outcomes) for case in cases])
+    chances = [[outcome.chance for outcome in case.outcomes] for case in cases]
+    changes = [effect for outcome in outcomes for effect in outcome.effects.items()]
     allows = np.zeros((len(tests), width), np.bool_)
     for row, (_, allowed) in enumerate(tests):
         allows[row, list(allowed)] = True
@@ -66,7 +87,11 @@ def pack(rules: Sequence[Sequence[Case]], sizes: Sequence[int]) -> Rules:
         first_test=starts([len(case.tests) for case in cases]),
         test_aspect=np.array([aspect for aspect, _ in tests], np.int64),
         test_allows=allows,
-        first_effect=starts([len(case.effects) for case in cases]),
+        first_outcome=first_outcome,
+        likeliest=first_outcome[:-1] + np.array([c.index(max(c)) for c in chances], np.int64),
+        chance=np.array([outcome.chance for outcome in outcomes], np.float64),
+        reward=np.array([outcome.reward for outcome in outcomes], np.float64),
+        first_effect=starts([len(outcome.effects) for outcome in outcomes]),
         effect_target=np.array([target for target, _ in changes], np.int64),
         effect_source=np.array([source for _, (source, _) in changes], np.int64),
         effect_table=tables,
@@ -91,7 +116,7 @@ def tested(rules: Rules, rule: int) -> Ints:
 
 def effects(rules: Rules, first: int, last: int) -> tuple[Ints, Ints]:
     """The target and the source of each effect of the rules from `first` to before `last`."""
-    own = slice(*rules.first_effect[rules.first_case[[first, last]]])
+    own = slice(*rules.first_effect[rules.first_outcome[rules.first_case[[first, last]]]])
     return rules.effect_target[own], rules.effect_source[own]
 
 
@@ -127,17 +152,17 @@ def match(rules: Rules, states: States, first: int, last: int) -> Ints:
 
 
 @compiled
-def apply(rules: Rules, states: States, rows: Ints, cases: Ints) -> States:
-    """[i]: the state in `rows[i]` after `cases[i]`; the case -1 changes nothing."""
+def apply(rules: Rules, states: States, rows: Ints, outcomes: Ints) -> States:
+    """[i]: the state in `rows[i]` after `outcomes[i]`; the outcome -1 changes nothing."""
     first_effect, table = rules.first_effect.view(np.uint64), rules.effect_table
     target, source = rules.effect_target.view(np.uint64), rules.effect_source.view(np.uint64)
     after = np.empty((len(rows), states.shape[1]), np.int16)
     for i in range(len(rows)):
-        row, case = np.uint64(rows[i]), cases[i]
+        row, outcome = np.uint64(rows[i]), outcomes[i]
         for j in range(states.shape[1]):
             after[i, j] = states[row, j]
-        if case >= 0:
-            for e in range(first_effect[case], first_effect[case + 1]):
+        if outcome >= 0:
+            for e in range(first_effect[outcome], first_effect[outcome + 1]):
                 after[i, target[e]] = table[e, np.uint16(states[row, source[e]])]
     return after
 
@@ -148,27 +173,45 @@ def match_all(rules: Rules, states: States) -> Ints:
 
 
 @compiled
-def outcomes(
+def expand(rules: Rules, states: States, rows: Ints, cases: Ints) -> tuple[Ints, Ints, States]:
+    """Each outcome of `cases[i]` in the state `rows[i]`: its i, its number, and the next state.
+
+    The case -1 has the one outcome -1.
+    """
+    first, count = rules.first_outcome, 0
+    for case in cases:
+        count += first[case + 1] - first[case] if case >= 0 else 1
+    places, outcomes, count = np.empty(count, np.int64), np.empty(count, np.int64), 0
+    for i, case in enumerate(cases):
+        for outcome in range(first[case], first[case + 1]) if case >= 0 else range(-1, 0):
+            places[count], outcomes[count] = i, outcome
+            count += 1
+    return places, outcomes, apply(rules, states, rows[places], outcomes)
+
+
+@compiled
+def likeliest(
     rules: Rules, states: States, actions: Ints, turn_cost: float
 ) -> tuple[States, Floats, Bools]:
     """`Task.steps`."""
     first, count = actions.min(), len(states)
     found = match(rules, states, first, actions.max() + 1)
-    rows, cases = np.empty(len(actions) * count, np.int64), np.empty(len(actions) * count, np.int64)
+    rows, taken = np.empty(len(actions) * count, np.int64), np.empty(len(actions) * count, np.int64)
     rewards, offered = np.empty((len(actions), count)), np.empty((len(actions), count), np.bool_)
     for a in range(len(actions)):
         for k in range(count):
             case = found[k, actions[a] - first]
-            rows[a * count + k], cases[a * count + k] = k, case
+            rows[a * count + k] = k
+            taken[a * count + k] = rules.likeliest[case] if case >= 0 else -1
             rewards[a, k] = rules.result[case] if case >= 0 else -turn_cost
             offered[a, k] = case >= 0
-    after = apply(rules, states, rows, cases)
+    after = apply(rules, states, rows, taken)
     return after.reshape(len(actions), count, states.shape[1]), rewards, offered
 
 
 @compiled
 def successors(rules: Rules, states: States, first: int, last: int) -> tuple[Ints, States]:
-    """The cases that `match`; and the states themselves, then the outcome of each such case."""
+    """The cases that `match`; and the states themselves, then each such case's outcomes."""
     cases, count = match(rules, states, first, last), len(states)
     rows, taken = np.empty(count + cases.size, np.int64), np.empty(count + cases.size, np.int64)
     for k in range(len(states)):
@@ -176,25 +219,28 @@ def successors(rules: Rules, states: States, first: int, last: int) -> tuple[Int
         for a in range(cases.shape[1]):
             rows[np.uint64(count)], taken[np.uint64(count)] = k, cases[k, a]
             count += cases[k, a] >= 0
-    return cases, apply(rules, states, rows[:count], taken[:count])
+    return cases, expand(rules, states, rows[:count], taken[:count])[2]
 
 
 @compiled
 def returns(
-    rewards: Floats, cases: Ints, values: Floats, done: Bools, turn_cost: float, waits: bool
+    rules: Rules, cases: Ints, values: Floats, done: Bools, turn_cost: float, waits: bool
 ) -> Floats:
     """`Task.q_values`, from the values of `successors`. `waits` adds a column for waiting."""
     q = np.empty((len(cases), cases.shape[1] + waits))
-    outcome = len(cases)
+    first, reached = rules.first_outcome.view(np.uint64), len(cases)
     for k in range(len(cases)):
         best = -np.inf
         for a in range(cases.shape[1]):
             if cases[k, a] < 0:
                 q[k, a] = values[k] - turn_cost
             else:
-                q[k, a] = rewards[np.uint64(cases[k, a])] + values[np.uint64(outcome)]
+                case = cases[k, a]
+                q[k, a] = rules.result[case]
+                for outcome in range(first[case], first[case + 1]):
+                    q[k, a] += rules.chance[outcome] * values[np.uint64(reached)]
+                    reached += 1
                 best = max(best, q[k, a])
-                outcome += 1
         if waits:
             q[k, -1] = values[k] - (turn_cost if best >= values[k] - TIE else 0.0)
         if done[k]:

@@ -6,8 +6,8 @@ express, so that no other code needs to know which family a task belongs to.
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
-from functools import cached_property, wraps
-from typing import Any, ClassVar, NamedTuple, TypeVar, cast
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,13 +17,16 @@ from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_ros.files.document import Document, MistakeError
 from tomcom_tasks.format import pictures
-from tomcom_tasks.model.arrays import TIE, Bools, F, Floats, Ints, States
+from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
+from tomcom_tasks.model.memo import memoised
+from tomcom_tasks.model.parts import WAIT, Action, Aspect, Habit, HintDefinition, Region, Sense
 from tomcom_tasks.model.rules import (
     Rules,
-    apply,
     effects,
+    expand,
+    likeliest,
+    match,
     match_all,
-    outcomes,
     returns,
     starts,
     successors,
@@ -33,77 +36,13 @@ from tomcom_tasks.screen import layout
 from tomcom_tasks.screen.appearance import Pictures
 from tomcom_tasks.screen.wording import fill
 
-WAIT = "wait"
-UNKNOWN = "?"  # a value that is never true, and that she holds while she does not know
 EVENT = -1  # in place of an action's number
 
 # The optimal return from each of a batch of states, for partners who both see everything.
 Values = Callable[[States], Floats]
 Solver = Callable[["Task"], Values]
-MOST_RESULTS = 256  # in a task's `memo`
 
 T = TypeVar("T", bound="Task")
-
-
-@dataclass(frozen=True, eq=False)
-class Aspect:
-    name: str
-    label: str
-    values: tuple[str, ...]
-    known: bool  # the person always knows it
-    fixed: bool  # nothing changes it: it is one of the task's rules, such as a recipe
-    prior: Floats  # her expected belief at the start
-    concentration: float  # of a Dirichlet around the prior
-    drift: float  # chance per action that her belief falls back on the prior
-    value_labels: tuple[str, ...]  # what she reads for each value
-
-    def false_values(self, truth: int) -> Bools:
-        """[value]: whether holding it is a false belief."""
-        return np.array([i != truth and name != UNKNOWN for i, name in enumerate(self.values)])
-
-
-@dataclass(frozen=True)
-class Action:
-    name: str
-    actor: str
-    label: str
-    key: str
-
-
-@dataclass(frozen=True, eq=False)
-class Sense:
-    name: str
-    readings: int  # how many there are; reading 0 is the one where no case fits
-    reliability: float
-    aspects: Ints  # those on which it depends
-    shown: tuple[int, ...] = ()  # the aspects that the screen uncovers at any reading but 0
-    texts: tuple[str, ...] = ()  # or else its label, and what she reads for reading 1, 2, ...
-
-
-@dataclass(frozen=True, eq=False)
-class Region:
-    name: str
-    label: str
-    box: tuple[float, float, float, float]  # left, top, width, height, as shares of the screen
-    aspects: Ints
-
-
-@dataclass(frozen=True, eq=False)
-class HintDefinition:
-    """A hint that the task allows, as opposed to a `Hint` given. It reveals its aspects' values."""
-
-    name: str
-    text: str
-    reliability: float  # chance that she takes it in
-    aspects: Ints
-    seconds: float | None = None  # on the screen; without it, the parameter hint_seconds
-    style: str = "explanation"  # or "flash", which shows its aspects in place and has no card
-
-
-@dataclass(frozen=True, eq=False)
-class Habit:
-    weight: float
-    favours: Floats  # [her previous action, her next]: how often the weight is added
 
 
 @dataclass
@@ -112,6 +51,15 @@ class SolverHealth:
 
     failure: str = ""
     values_lost: bool = False  # no solver is left: all values are 0, and no action is an error
+
+
+class Outcomes(NamedTuple):
+    """[outcome]: an action leads from the state in `rows` to `after`, with this chance."""
+
+    rows: Ints
+    chances: Floats
+    after: States
+    rewards: Floats
 
 
 class Transitions(NamedTuple):
@@ -127,24 +75,6 @@ class Report(NamedTuple):
 
     text: str
     figures: dict[str, Any]
-
-
-def memoised(method: F) -> F:
-    """Keep a method's results for single states, for which each link of the chain asks again."""
-
-    @wraps(method)
-    def call(task: Any, states: Any, *others: Any, **named: Any) -> Any:
-        if named or states.size != states.shape[-1]:
-            return method(task, states, *others, **named)
-        results, key = task.memo, (method, states.tobytes(), others)
-        if (found := results.get(key)) is None:
-            if len(results) >= MOST_RESULTS:
-                results.clear()
-            found = results[key] = method(task, states, *others)
-        # Copies, since the caller may write to them.
-        return tuple([each.copy() for each in found]) if type(found) is tuple else found.copy()
-
-    return cast(F, call)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -276,13 +206,26 @@ class Task:
 
     @memoised
     def step(self, states: States, action: int) -> tuple[States, Floats, Bools]:
-        """Next states, rewards, and where the action is offered; elsewhere it wastes a turn."""
+        """The likeliest next states, the expected rewards, and where the action is offered.
+
+        Elsewhere it wastes a turn.
+        """
         after, rewards, offered = self.steps(states, np.array([action]))
         return after[0], rewards[0], offered[0]
 
     def steps(self, states: States, actions: Ints) -> tuple[States, Floats, Bools]:
         """`step` for several actions at once, along a new first axis."""
-        return outcomes(self.action_rules, states, actions, self.turn_cost)
+        return likeliest(self.action_rules, states, actions, self.turn_cost)
+
+    def outcomes(self, states: States, action: int) -> Outcomes:
+        """All that `step` may lead to, state after state and in the file's order."""
+        rules, rows = self.action_rules, np.arange(len(states))
+        cases = match(rules, states, action, action + 1).ravel()
+        rows, outcomes, after = expand(rules, states, rows, cases)
+        offered = outcomes >= 0
+        chances = np.where(offered, rules.chance[outcomes], 1.0)
+        rewards = np.where(offered, rules.reward[outcomes], -self.turn_cost)
+        return Outcomes(rows, chances, after, rewards)
 
     def begin(self, seed: int) -> States:
         """The first state of the run with this seed, before any event."""
@@ -295,8 +238,11 @@ class Task:
 
         The same arguments must give the same result, or replay will not be exact.
         """
-        after, rewards, _ = self.step(state[None], action)
-        return after[0], float(rewards[0])
+        _, chances, after, rewards = self.outcomes(state[None], action)
+        drawn = 0
+        if len(chances) > 1:
+            drawn = generator(seed, Stream.OUTCOMES, step + 1).choice(len(chances), p=chances)
+        return after[drawn], float(rewards[drawn])
 
     def transitions(self, states: States, eventful: Bools) -> Transitions | None:
         """Every outcome of every possible press or event, or None if they cannot be listed.
@@ -309,11 +255,11 @@ class Task:
         if self.wait is not None:
             presses[:, self.wait] = -1
         (rows, actions), (others, kinds) = np.nonzero(presses >= 0), np.nonzero(events >= 0)
-        pressed = apply(self.action_rules, states, rows.copy(), presses[rows, actions])
-        happened = apply(self.event_rules, states, others.copy(), events[others, kinds])
+        press, _, pressed = expand(self.action_rules, states, rows.copy(), presses[rows, actions])
+        event, _, happened = expand(self.event_rules, states, others.copy(), events[others, kinds])
         return Transitions(
-            np.concatenate([rows, others]),
-            np.concatenate([actions, np.full(len(others), EVENT)]),
+            np.concatenate([rows[press], others[event]]),
+            np.concatenate([actions[press], np.full(len(event), EVENT)]),
             np.concatenate([pressed, happened]),
         )
 
@@ -373,7 +319,7 @@ class Task:
         waits = actor == HUMAN and self.wait is not None
         cases, reached = successors(rules, states, actions.start, actions.stop - waits)
         values, done = self.value(reached), self.done(states)
-        return returns(rules.result, cases, values, done, self.turn_cost, waits)
+        return returns(rules, cases, values, done, self.turn_cost, waits)
 
     @memoised
     def losses(self, state: States, actor: str) -> Floats:

@@ -105,6 +105,6 @@ class World:
             if cases.max(initial=-1) < 0:
                 break
             case = generator(self._seed, Stream.EVENTS, self._events).choice(cases[cases >= 0])
-            state = apply(rules, state[None], np.zeros(1, np.int64), np.array([case]))[0]
+            state = apply(rules, state[None], np.zeros(1, np.int64), rules.likeliest[[case]])[0]
             self._events += 1
         return state

@@ -14,7 +14,8 @@ from tomcom_ros.files.document import MistakeError, validate
 from tomcom_tasks.format.compiler import compile_task
 from tomcom_tasks.format.form import TASK_FORMAT, Data, TaskForm
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
-from tomcom_tasks.model.task import WAIT, Report, Task, Values
+from tomcom_tasks.model.parts import WAIT
+from tomcom_tasks.model.task import Report, Task, Values
 from tomcom_tasks.pomdp.backups import Backups
 from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.reader import parse_pomdp

@@ -9,7 +9,7 @@ import numpy as np
 
 from tomcom_inference.filters.bank.merging import LEAST_WEIGHT, hash_states, merge_and_prune
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
-from tomcom_tasks.model.rules import Rules, outcomes
+from tomcom_tasks.model.rules import Rules, likeliest
 
 KEEP = -1
 
@@ -157,7 +157,7 @@ def apply_press(
     rules: Rules, states: States, listed: States, fixed: Bools, action: int
 ) -> tuple[States, Floats]:
     """The hypotheses after her press, and [hypothesis, 1, 1]: 1 if she thought it impossible."""
-    after, _, offered = outcomes(rules, listed, np.full(1, action), 0.0)
+    after, _, offered = likeliest(rules, listed, np.full(1, action), 0.0)
     impossible = np.empty((len(states), 1, 1))
     for h in range(len(states)):
         impossible[h, 0, 0] = not offered[0, h]

@@ -7,7 +7,7 @@ import numpy as np
 
 from tomcom_inference import Situation
 from tomcom_ros.core.records import HUMAN, Belief
-from tomcom_tasks.model.task import UNKNOWN
+from tomcom_tasks.model.parts import UNKNOWN
 
 BINS = 10
 # What a chance is measured against.

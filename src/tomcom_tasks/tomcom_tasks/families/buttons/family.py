@@ -13,7 +13,8 @@ from pydantic import Field
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.files.document import MistakeError, Section, validate
 from tomcom_tasks.format.form import Chance, Data
-from tomcom_tasks.model.task import UNKNOWN, Solver
+from tomcom_tasks.model.parts import UNKNOWN
+from tomcom_tasks.model.task import Solver
 
 Seconds = Annotated[float, Field(ge=0, le=60)]
 # In the order of the lights on a board.

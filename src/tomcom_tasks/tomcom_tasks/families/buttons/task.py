@@ -10,7 +10,8 @@ from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.families.buttons.family import COLOURS, LANES, VIEWS, Settings
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
-from tomcom_tasks.model.task import Aspect, Report, Task
+from tomcom_tasks.model.parts import Aspect
+from tomcom_tasks.model.task import Report, Task
 
 NODE, MOVE, EPISODE, PHASE, VIEW, LAST, EXITS = range(7)
 UNKNOWN, START = 0, 1  # value numbers: "?" of node, move and the exits, and "start" of node

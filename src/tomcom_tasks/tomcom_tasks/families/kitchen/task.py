@@ -10,7 +10,8 @@ from tomcom_ros.files.document import Document
 from tomcom_tasks.families.kitchen.menu import FORMS
 from tomcom_tasks.format.pictures import copies_in
 from tomcom_tasks.model.arrays import Floats
-from tomcom_tasks.model.task import Region, Task
+from tomcom_tasks.model.parts import Region
+from tomcom_tasks.model.task import Task
 from tomcom_tasks.screen import layout
 
 UNLISTED_VARIANTS = 2  # of each recipe
