@@ -13,3 +13,4 @@ float64[] uptake        # the chance that she takes in each of the task's hints,
 float64 rationality     # hers, as estimated; 0 stands for the parameter
 float64 surprise        # -log of the chance that was given to her last choice
 string failure          # why nothing is known; the other fields then say nothing about her
+BeliefFactor[] factors  # independent parts, for many false beliefs; the hypotheses are then a sample

@@ -203,6 +203,13 @@ class AspectBelief:
 
 
 @dataclass(frozen=True, kw_only=True)
+class BeliefFactor:
+    aspects: tuple[int, ...]
+    values: tuple[int, ...]
+    weights: tuple[float, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Belief(Stamped):
     number: int
     step: int
@@ -215,6 +222,7 @@ class Belief(Stamped):
     rationality: float = 0.0
     surprise: float = 0.0
     failure: str = ""
+    factors: tuple[BeliefFactor, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
