@@ -4,6 +4,12 @@
 # All random numbers derive from it. (0 to 9223372036854775807)
 # seed: 0
 
+# seed draws them; lab waits for a report; observer does so without her buttons.
+# outcomes: seed
+
+# With false, no event of the task's clock fires by itself.
+# clock: True
+
 # Inverse temperature of her choice. (0 to 1000, in 1/reward)
 # rationality: 3.0
 

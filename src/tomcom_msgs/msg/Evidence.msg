@@ -1,9 +1,9 @@
 # All that the filters may know, once for each step or idle tick.
 # Gaze, hints and changes are those since the previous evidence; they came before the action.
-std_msgs/Header header  # the stamp of the press, or the time of the tick
+std_msgs/Header header  # the stamp of the step, or the time of the tick
 uint32 number           # counts up from 0, which is the start of the task
-uint32 step             # actions taken so far, this one included
-string actor            # "human" or "robot"; empty for an idle tick
+uint32 step             # steps so far, this one included
+string actor            # as in Step; empty for an idle tick
 string action           # empty for an idle tick
 string[] state          # the value of each aspect afterwards, in the task's order
 float64[] attention     # seconds of gaze on each screen region, in the task's order

@@ -1,4 +1,4 @@
-# The task's answer to a Press. An accepted press is on disk.
+# The task's answer to a Press or an OutcomeReport. What it accepts is on disk.
 std_msgs/Header header
 string source
 uint32 sequence

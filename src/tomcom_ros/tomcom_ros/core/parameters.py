@@ -53,6 +53,12 @@ class Parameters(BaseModel):
 
     seed: int = _number(0, (0, 2**63 - 1), "All random numbers derive from it.")
 
+    # The world
+    outcomes: Literal["seed", "lab", "observer"] = _field(
+        "seed", "seed draws them; lab waits for a report; observer does so without her buttons."
+    )
+    clock: bool = _field(True, "With false, no event of the task's clock fires by itself.")
+
     # The model of the person
     rationality: float = _number(3.0, (0, 1000), "Inverse temperature of her choice.", "1/reward")
     lapse: float = _number(0.02, (0, 1), "Chance of a press that ignores her belief.")

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 HUMAN = "human"
 ROBOT = "robot"
+WORLD = "world"  # the actor of a step that is an event of the task's clock
 WIZARD = "wizard"
 SILENCE = "silence"
 NEXT_ACTION = "next_action"
@@ -17,6 +18,8 @@ EVERYTHING = "everything"
 OFFER = "offer"
 HELPER = "helper"  # the source of offers, and of the help that follows them
 ACCEPT, DECLINE = "offer/accept", "offer/decline"  # in place of an action, in a light and its press
+OUTCOME = "outcome/"  # with an outcome's name, in place of an action in a light and its press
+SEED = "seed"  # the source of an outcome that was drawn
 ACCEPTED, DECLINED, IGNORED, OVERTAKEN = "accepted", "declined", "ignored", "overtaken"
 BELIEF_CAUSE, UNLISTED_CAUSE, SLIP_CAUSE = "belief", "unlisted", "slip"
 SOMETHING_ELSE = "something else"
@@ -169,6 +172,25 @@ class Step(Stamped):
     reward: float
     loss: float
     state: tuple[str, ...]
+    source: str = ""
+    sequence: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Attempt(Stamped):
+    step: int
+    actor: str
+    action: str
+    outcomes: tuple[str, ...]
+    labels: tuple[str, ...]
+    source: str = ""
+    sequence: int = 0
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutcomeReport(Stamped):
+    step: int = 0
+    name: str
     source: str = ""
     sequence: int = 0
 

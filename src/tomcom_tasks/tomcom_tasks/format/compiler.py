@@ -6,15 +6,25 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from tomcom_ros.core.parameters import Parameters, names_file
-from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, OFFER, ROBOT, SILENCE, WARNING
+from tomcom_ros.core.records import (
+    EVERYTHING,
+    HUMAN,
+    NEXT_ACTION,
+    OFFER,
+    OUTCOME,
+    ROBOT,
+    SILENCE,
+    WARNING,
+)
 from tomcom_ros.files.document import MistakeError, Place, at
-from tomcom_tasks.format.actions import action_cases
+from tomcom_tasks.format.actions import action_cases, outcome_names
 from tomcom_tasks.format.cases import Vocabulary, check_order, check_sum, number, numbered
+from tomcom_tasks.format.events import compile_clock, compile_events
 from tomcom_tasks.format.form import AnyOf, AspectForm, HabitForm, HintForm, TaskForm
 from tomcom_tasks.format.senses import compile_senses
 from tomcom_tasks.model.arrays import Ints
 from tomcom_tasks.model.parts import WAIT, Action, Aspect, Habit, HintDefinition, Region
-from tomcom_tasks.model.rules import Case, Outcome, pack
+from tomcom_tasks.model.rules import Case, pack
 from tomcom_tasks.model.task import Solver, Task
 from tomcom_tasks.screen.appearance import Appearance, keyboard_key
 from tomcom_tasks.screen.wording import check_blanks, language_tag
@@ -46,8 +56,9 @@ class _Compiler:
         form, sizes, appearance = self.form, self.names.sizes, self.appearance
         actions = tuple(self.actions)
         action_rules = pack(list(self.actions.values()), sizes)
-        event_rules = pack(self._events(), sizes)
-        changing = {*action_rules.effect_target, *event_rules.effect_target}
+        event_rules = compile_events(form, self.names)
+        clock, clock_rules = compile_clock(form, self.names, appearance)
+        changing = {j for r in (action_rules, event_rules, clock_rules) for j in r.effect_target}
         start = [self._start(j, name, a) for j, (name, a) in enumerate(form.aspects.items())]
         aspects = tuple(
             self._aspect(j, name, aspect, start[j], fixed=j not in changing)
@@ -60,6 +71,7 @@ class _Compiler:
             self._any_of(aspect.matters_when, ("aspects", name, "matters_when"))
             for name, aspect in form.aspects.items()
         ]
+        views = [self._any_of(r.when, ("regions", n, "when")) for n, r in form.regions.items()]
         return Task(
             name=form.name,
             description=form.description,
@@ -67,6 +79,8 @@ class _Compiler:
             parameters=self._parameters(),
             aspects=aspects,
             actions=actions,
+            outcome_names=outcome_names(self.actions.values(), appearance),
+            clock=clock,
             senses=senses,
             regions=tuple(
                 Region(n, appearance.label(n, r.label), box, self._numbers(r.shows, ("regions", n)))
@@ -84,6 +98,8 @@ class _Compiler:
             action_rules=action_rules,
             sense_rules=sense_rules,
             event_rules=event_rules,
+            clock_rules=clock_rules,
+            region_rules=pack(views, sizes),
             goal_rule=pack([goal], sizes),
             relevance_rules=pack(relevance, sizes),
             cost_rules=pack([self._costs(name) for name in form.hints], sizes),
@@ -133,6 +149,10 @@ class _Compiler:
     def _actions(self) -> dict[Action, list[Case]]:
         if WAIT in self.form.actions:
             raise MistakeError(("actions", WAIT), "This name is taken. Write 'wait: true' on top.")
+        for name in self.form.actions:
+            if name.startswith(OUTCOME):
+                cure = f"Choose one that does not begin with '{OUTCOME}'."
+                raise MistakeError(("actions", name), f"This name is taken. {cure}")
         hers, robots = self._actions_of(HUMAN), self._actions_of(ROBOT)
         if not hers:
             raise MistakeError(("actions",), "The person has no action. Give her one.")
@@ -151,17 +171,6 @@ class _Compiler:
                 action = Action(name, actor, self.appearance.label(name, form.label), key)
                 actions[action] = action_cases(self.form, self.names, form, ("actions", name, i))
         return actions
-
-    def _events(self) -> list[list[Case]]:
-        events = []
-        for i, case in enumerate(self.form.events.cases):
-            place = ("events", "cases", i)
-            if case.reward is not None:
-                raise MistakeError((*place, "reward"), "An event has no reward. Remove this.")
-            tests = self.names.tests(case.when, (*place, "when"))
-            effects = self.names.effects(case.set, tests, (*place, "set"))
-            events.append([Case(tests, (Outcome(effects),))])
-        return events
 
     def _hint(self, name: str, hint: HintForm) -> HintDefinition:
         if name in (SILENCE, NEXT_ACTION, WARNING, EVERYTHING, OFFER):

@@ -26,6 +26,7 @@ Chance = Annotated[float, Field(ge=0, le=1)]
 # Far larger numbers would make rounding errors exceed the differences between actions.
 MOST = 1_000_000
 Amount = Annotated[float, Field(ge=-MOST, le=MOST)]
+Seconds = Annotated[float, Field(ge=0, le=MOST)]
 
 
 def _short_form(widen: Callable[[Any], Any], part: Callable[[Data], Data]) -> GetPydanticSchema:
@@ -73,10 +74,11 @@ class Effect(Section):
 
 Condition = dict[str, Annotated[Among, _bare("is")]]
 AnyOf = Annotated[list[Condition], ONE_OR_MORE]
+Effects = dict[str, Annotated[Effect, _bare("to")]]
 
 
 class Change(Section):
-    set: dict[str, Annotated[Effect, _bare("to")]] = described("Aspects and their new values.", {})
+    set: Effects = described("Aspects and their new values.", {})
     reward: Amount | None = described(
         "The action's whole reward; minus turn_cost by default.", None
     )
@@ -84,6 +86,8 @@ class Change(Section):
 
 class OutcomeForm(Change):
     chance: Chance = described("The chances of an action's outcomes sum to 1.")
+    name: str = described("By which a lab or a log reports it; its number from 1 by default.", "")
+    label: str = described("The text on the button that reports it.", "")
 
 
 class Case(Change):
@@ -102,6 +106,7 @@ class ActionForm(ActionCase):
     who: Literal["human", "robot", "both"] = described("Who can do it.", "human")
     label: str = described("The text on its button.", "")
     key: str = described("Its key on the keyboard, such as a or ArrowUp.", "")
+    drawn: bool = described("Its outcomes come from the seed, also where the lab decides.", False)
     cases: list[ActionCase] = described(
         "What it does in which states. If none fits, it is not offered.", [], max_length=MAX_CASES
     )
@@ -145,6 +150,7 @@ class RegionForm(Section):
     )
     shows: Names = described("The aspects that a look at it reveals.", [])
     label: str = described("Its heading.", "")
+    when: AnyOf = described("When she can see it; always by default.", [{}])
 
 
 class CostCase(Section):
@@ -175,6 +181,17 @@ class EventsForm(Section):
     cases: list[Case] = described("A seeded draw picks among those that fit.", max_length=MAX_CASES)
 
 
+class ClockEventForm(Section):
+    """It fires once `at` has come and `when` has held for `after` seconds. Give one or both."""
+
+    at: Seconds | None = described("Seconds since the start of the run, without pauses.", None)
+    after: Seconds | None = described("Seconds for which `when` must have held.", None)
+    when: Condition = described("Aspects and the values that they must have.", {})
+    set: Effects = described("Aspects and their new values.", min_length=1)
+    limit: int = described("How often it can fire in a run.", 1, ge=1, le=MAX_EVENTS)
+    label: str = described("What the observer reads for it.", "")
+
+
 class Header(Section):
     """What every task file has, whatever its family."""
 
@@ -189,7 +206,7 @@ class Header(Section):
     language: str = described("A tag such as de, ar or pt-BR.", "en")
     words: Settings = described("Replaces the screen's fixed words.", {})
     labels: dict[str, str] = described(
-        "What she reads for any aspect, value, action, region, sense or reading.", {}
+        "What she reads for any aspect, value, action, outcome, region, sense or reading.", {}
     )
     pictures: dict[str, str] = described("Picture files for any value, action or hint.", {})
     hints: dict[str, HintForm] = described("What she can be told.", {}, max_length=MAX_PARTS)
@@ -212,6 +229,9 @@ class TaskForm(Header):
     wait: bool = described("She may wait, as she always may beside a robot.", False)
     turn_cost: float = described("The price of a turn.", 1.0, gt=0, le=MOST)
     events: EventsForm = described("The world's own moves.", EventsForm(limit=0, cases=[]))
+    clock: dict[str, ClockEventForm] = described(
+        "Events that fire by the run's clock, without a press.", {}, max_length=MAX_PARTS
+    )
     senses: dict[str, SenseForm] = described(
         "What she perceives without looking.", {}, max_length=MAX_PARTS
     )

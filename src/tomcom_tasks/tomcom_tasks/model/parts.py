@@ -35,6 +35,22 @@ class Action:
     key: str
 
 
+@dataclass(frozen=True)
+class OutcomeName:
+    name: str
+    label: str
+    drawn: bool  # from the seed, also in a run whose outcomes the lab decides
+
+
+@dataclass(frozen=True)
+class ClockEvent:
+    name: str
+    label: str
+    at: float  # the earliest second of the run
+    after: float  # seconds for which its condition must have held
+    limit: int  # how often it can happen in a run
+
+
 @dataclass(frozen=True, eq=False)
 class Sense:
     name: str

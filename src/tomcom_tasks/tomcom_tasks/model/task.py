@@ -19,7 +19,17 @@ from tomcom_ros.files.document import Document, MistakeError
 from tomcom_tasks.format import pictures
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.memo import memoised
-from tomcom_tasks.model.parts import WAIT, Action, Aspect, Habit, HintDefinition, Region, Sense
+from tomcom_tasks.model.parts import (
+    WAIT,
+    Action,
+    Aspect,
+    ClockEvent,
+    Habit,
+    HintDefinition,
+    OutcomeName,
+    Region,
+    Sense,
+)
 from tomcom_tasks.model.rules import (
     Rules,
     effects,
@@ -97,6 +107,8 @@ class Task:
     parameters: Parameters  # the defaults with the file's own on top
     aspects: tuple[Aspect, ...]
     actions: tuple[Action, ...]
+    outcome_names: dict[int, OutcomeName]  # by their numbers in `action_rules`
+    clock: tuple[ClockEvent, ...]  # no plan foresees these
     senses: tuple[Sense, ...]
     regions: tuple[Region, ...]
     hints: tuple[HintDefinition, ...]
@@ -111,6 +123,8 @@ class Task:
     action_rules: Rules
     sense_rules: Rules
     event_rules: Rules
+    clock_rules: Rules
+    region_rules: Rules
     goal_rule: Rules
     relevance_rules: Rules
     cost_rules: Rules
@@ -272,6 +286,25 @@ class Task:
     def matters(self, state: States) -> Bools:
         """[aspect]: whether it bears on what to do in this state."""
         return np.asarray(match_all(self.relevance_rules, state[None])[0] >= 0)
+
+    @memoised
+    def visible(self, state: States) -> Bools:
+        """[region]: whether her screen shows it in this state."""
+        return np.asarray(match_all(self.region_rules, state[None])[0] >= 0)
+
+    @memoised
+    def covered(self, state: States) -> Bools:
+        """[aspect]: whether it is in a region, but in none that is `visible`."""
+        placed, shown = np.zeros((2, len(self.aspects)), np.bool_)
+        for region, visible in zip(self.regions, self.visible(state).tolist(), strict=True):
+            placed[region.aspects] = True
+            shown[region.aspects] |= visible
+        return np.asarray(placed & ~shown)
+
+    @cached_property
+    def set_by_world(self) -> Ints:
+        """The aspects that an event can change, by the clock or not."""
+        return np.union1d(self.event_rules.effect_target, self.clock_rules.effect_target)
 
     def relevant_hints(self, state: States) -> list[HintDefinition]:
         """Those about an aspect that matters in this state."""

@@ -1,29 +1,59 @@
 """One run of a task: its true state, and the steps that change it."""
 
 from collections.abc import Sequence
+from copy import copy
 from itertools import pairwise
 
 import numpy as np
 
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_ros.core.errors import InputError
-from tomcom_ros.core.records import HUMAN, ROBOT, Evidence, Pause, Press, Step, TaskState
+from tomcom_ros.core.errors import InputError, suggest
+from tomcom_ros.core.records import (
+    HUMAN,
+    ROBOT,
+    WORLD,
+    Attempt,
+    Evidence,
+    Pause,
+    Press,
+    Step,
+    TaskState,
+)
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.model.arrays import States
-from tomcom_tasks.model.rules import apply, match_all
+from tomcom_tasks.model.parts import OutcomeName
+from tomcom_tasks.model.rules import Rules, apply, match, match_all
 from tomcom_tasks.model.task import Task
+
+
+def draw_event(task: Task, state: States, seed: int, number: int) -> States | None:
+    """The state after the run's event with this number, or None if none fits."""
+    rules = task.event_rules
+    cases = match_all(rules, state[None])[0]
+    if cases.max(initial=-1) < 0:
+        return None
+    case = generator(seed, Stream.EVENTS, number).choice(cases[cases >= 0])
+    return _after(rules, state, rules.likeliest[case])
+
+
+def _after(rules: Rules, state: States, outcome: int) -> States:
+    rows, outcomes = np.zeros(1, np.int64), np.array([outcome], np.int64)
+    return np.asarray(apply(rules, state[None], rows, outcomes)[0])
 
 
 class World:
     """One run of a task, with its true `state`.
 
-    The same seed and the same presses give the same steps, which is how a node catches up.
+    The same seed, presses and reported outcomes give the same steps. It keeps no time: an event of
+    the task's clock is a press by the actor `world`, and a `Schedule` says when that is due.
     """
 
     def __init__(self, task: Task, seed: int) -> None:
         self.task = task
         self.step = 0
         self.reward = 0.0
+        self.outcome = ""  # the name of the last step's, if the task lists outcomes for it
+        self.fired = np.zeros(len(task.clock), np.int64)  # [event of the clock]: how often
         self._seed = seed
         self._events = 0
         self._stamp = 0  # of the last step
@@ -40,20 +70,61 @@ class World:
         offered = np.flatnonzero(self.task.offered(self.state[None])[0]).tolist()
         return [action for action in offered if action != self.task.wait]
 
-    def press(self, press: Press, pauses: Sequence[Pause] = ()) -> Step:
+    def possible_events(self) -> list[int]:
+        """The events of the clock that could fire now, if their time had come."""
+        task = self.task
+        if not task.clock or self.done:
+            return []
+        fitting = np.flatnonzero(match_all(task.clock_rules, self.state[None])[0] >= 0).tolist()
+        return [i for i in fitting if self.fired[i] < task.clock[i].limit]
+
+    def loss(self, press: Press) -> float:
+        """What the choice gives up, whatever its luck. Raises `InputError` as `press` does."""
+        action, actions = self._action(press), self.task.actions_of(press.actor)
+        return float(self.task.losses(self.state, press.actor)[actions.index(action)])
+
+    def attempt(self, press: Press) -> Attempt | None:
+        """The outcomes among which a lab would decide, or None if it has none to decide."""
+        names = list(self._outcomes(press).values())
+        if len(names) < 2 or names[0].drawn:
+            return None
+        return Attempt(
+            stamp=press.stamp,
+            step=self.step + 1,
+            actor=press.actor,
+            action=press.action,
+            outcomes=tuple(each.name for each in names),
+            labels=tuple(each.label for each in names),
+            source=press.source,
+            sequence=press.sequence,
+        )
+
+    def press(self, press: Press, pauses: Sequence[Pause] = (), outcome: str = "") -> Step:
         """Take an action. One that is not offered raises `InputError` and changes nothing.
 
         `pauses` are the run's marks in their order. A task's clock stands still in a pause.
+        `outcome` names how the action turned out; without it, that is drawn from the seed.
         """
-        task = self.task
-        if press.actor not in (HUMAN, ROBOT):
-            raise InputError(f"'{press.actor}' is no actor. Write {HUMAN} or {ROBOT}.")
-        action = task.action_number(press.actor, press.action)
-        if action not in self.offered():
-            raise InputError(self._refusal(press))
-        loss = task.losses(self.state, press.actor)[task.actions_of(press.actor).index(action)]
-        seconds = self._seconds_until(press.stamp, pauses)
-        after, reward = task.play(self.state, action, self._seed, self.step, seconds)
+        task, rules = self.task, self.task.action_rules
+        names = self._outcomes(press)
+        if outcome:
+            number = self._named(press, names, outcome)
+            after, reward = _after(rules, self.state, number), float(rules.reward[number])
+            outcome = names[number].name
+        elif press.actor == WORLD:
+            after, reward = self._fire(press.action), 0.0
+        else:
+            seconds = self._seconds_until(press.stamp, pauses)
+            after, reward = task.play(
+                self.state, self._action(press), self._seed, self.step, seconds
+            )
+        loss = 0.0 if press.actor == WORLD else self.loss(press)
+        fitting = (
+            each.name
+            for i, each in names.items()
+            if rules.reward[i] == reward and (_after(rules, self.state, i) == after).all()
+        )
+        self.outcome = outcome or next(fitting, "")
         self.state = self._after_events(after)
         self.step += 1
         self.reward += reward
@@ -64,11 +135,26 @@ class World:
             actor=press.actor,
             action=press.action,
             reward=reward,
-            loss=float(loss),
+            loss=loss,
             state=task.decode(self.state),
             source=press.source,
             sequence=press.sequence,
         )
+
+    def retake(
+        self, past: Step | Evidence, pauses: Sequence[Pause] = (), outcome: str = ""
+    ) -> Step:
+        """Take a recorded step again, with the outcome that led to its state and reward."""
+        press = Press(stamp=past.stamp, actor=past.actor, action=past.action)
+
+        def fits(name: str) -> bool:
+            step = copy(self).press(press, pauses, name)
+            earned = past.reward if isinstance(past, Step) else step.reward
+            return (step.state, step.reward) == (past.state, earned)
+
+        if names := [each.name for each in self._outcomes(press).values()]:
+            outcome = outcome or next(filter(fits, ["", *names]), "")
+        return self.press(press, pauses, outcome)
 
     def first_evidence(self, stamp: int = 0) -> Evidence:
         """Evidence number 0. Ask before the first press."""
@@ -83,6 +169,49 @@ class World:
             reward=self.reward,
             done=self.done,
         )
+
+    def _action(self, press: Press) -> int:
+        if press.actor not in (HUMAN, ROBOT):
+            cure = f"{HUMAN}, {ROBOT} or {WORLD}" if self.task.clock else f"{HUMAN} or {ROBOT}"
+            raise InputError(f"'{press.actor}' is no actor. Write {cure}.")
+        action = self.task.action_number(press.actor, press.action)
+        if action not in self.offered():
+            raise InputError(self._refusal(press))
+        return action
+
+    def _outcomes(self, press: Press) -> dict[int, OutcomeName]:
+        """Those that the task lists for the press in this state, by their numbers."""
+        task, rules = self.task, self.task.action_rules
+        if press.actor == WORLD or not task.outcome_names:
+            return {}
+        action = self._action(press)
+        case = match(rules, self.state[None], action, action + 1)[0, 0]
+        numbers = range(*rules.first_outcome[case : case + 2])
+        return {i: task.outcome_names[i] for i in numbers if i in task.outcome_names}
+
+    def _named(self, press: Press, names: dict[int, OutcomeName], outcome: str) -> int:
+        numbers = {each.name.casefold(): i for i, each in names.items()}
+        if outcome.casefold() not in numbers:
+            listed = ", ".join(each.name for each in names.values())
+            cure = f"It has: {listed}." if names else "Nothing about it is left to chance."
+            where = f"'{press.action}' after step {self.step}"
+            raise InputError(f"'{outcome}' is no outcome of {where}. {cure}")
+        return numbers[outcome.casefold()]
+
+    def _fire(self, name: str) -> States:
+        task, names = self.task, [event.name for event in self.task.clock]
+        if name not in names:
+            cure = suggest(name, names) if names else f"Write {HUMAN} or {ROBOT} as the actor."
+            raise InputError(f"The clock of {task.name} has no event '{name}'. {cure}")
+        if (event := names.index(name)) not in self.possible_events():
+            why = "its 'when' does not hold"
+            if self.fired[event] >= task.clock[event].limit:
+                why = "it has reached its limit"
+            why = "the task is over" if self.done else why
+            raise InputError(f"'{name}' cannot happen after step {self.step}: {why}.")
+        self.fired = self.fired + (np.arange(len(names)) == event)  # anew, as copies share it
+        rules = task.clock_rules
+        return _after(rules, self.state, rules.likeliest[rules.first_case[event]])
 
     def _seconds_until(self, stamp: int, pauses: Sequence[Pause]) -> float:
         """Since the last step, without the pauses. The clock starts at the first step."""
@@ -99,12 +228,9 @@ class World:
 
     def _after_events(self, state: States) -> States:
         """Let the world make its own moves, such as a new order."""
-        rules = self.task.event_rules
         while self._events < self.task.event_limit:
-            cases = match_all(rules, state[None])[0]
-            if cases.max(initial=-1) < 0:
+            if (after := draw_event(self.task, state, self._seed, self._events)) is None:
                 break
-            case = generator(self._seed, Stream.EVENTS, self._events).choice(cases[cases >= 0])
-            state = apply(rules, state[None], np.zeros(1, np.int64), rules.likeliest[[case]])[0]
+            state = after
             self._events += 1
         return state

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import chain
 from math import ceil
 
 from tomcom_ros.files.document import MistakeError, Place
@@ -50,9 +51,10 @@ class Appearance:
         self._form = form
         values = [value for aspect in form.aspects.values() for value in aspect.values]
         readings = [each.reading for sense in form.senses.values() for each in sense.readings]
-        labelled = numbered(
-            [*form.aspects, *values, *form.actions, *form.regions, *form.senses, *readings]
-        )
+        cases = [c for own in form.actions.values() for a in own for c in (a, *a.cases)]
+        outcomes = [each.name for case in cases for each in case.outcomes if each.name]
+        parts = (form.aspects, values, form.actions, outcomes, form.regions, form.senses, readings)
+        labelled = numbered(chain(*parts, form.clock))
         for name in form.labels:
             number(name, labelled, "a name in this task", ("labels", name))
         pictured = numbered([*values, *form.actions, *form.hints])
