@@ -1,7 +1,7 @@
 """What ten times the aspects, the recipes and a recording's length cost.
 
 A step is inference and planning for one evidence, on average over 300 of a simulated person.
-Loading is reading a task and solving it with an empty cache, which a user waits for once. Both are
+Loading is reading a task and solving all that its first run needs, with an empty cache. Both are
 the processor's time. Each replay is `tomcom replay` on sushi in a process of its own: its growth is
 timed after start-up, and the hour by the clock with it. Exits with 1 if a target is missed.
 """
@@ -30,7 +30,7 @@ from tomcom_bringup import cli
 from tomcom_planner import Assistant
 from tomcom_planner.chain import warm_up_assistant
 from tomcom_sim.episode.loop import Episode
-from tomcom_tasks import Task, load_task, parse_task
+from tomcom_tasks import Task, World, load_task, parse_task
 
 MOST_GROWTH = 15
 MOST_MEGABYTES = 10  # that an hour may take beyond six minutes
@@ -52,7 +52,7 @@ def time_task(text: str) -> tuple[float, float]:
     with TemporaryDirectory() as cache, patch.dict(os.environ, TOMCOM_CACHE=cache):
         began = process_time()
         task = parse_task(text)
-        task.value(task.start[None])
+        task.value(World(task, task.parameters.seed).state[None])
         loading = process_time() - began
     warm(task)
     unaided = (task.parameters.changed({"policy": "none", "seed": seed}) for seed in count())

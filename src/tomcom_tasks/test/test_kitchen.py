@@ -1,14 +1,26 @@
 """The sushi task's size and rules, and that every kitchen's values are exact."""
 
+import json
+from functools import partial
+from itertools import permutations
 from math import prod
 
 import numpy as np
 import pytest
 from task_samples import SNACK, changed, press, state_of
 
-from tomcom_ros.core.records import HUMAN, ROBOT
+from tomcom_ros.core.records import HUMAN, ROBOT, Press
+from tomcom_ros.files.document import validate
 from tomcom_tasks import World, load_task, parse_task
-from tomcom_tasks.families.kitchen.values import FIRST_ORDER, FIRST_RECIPE, FIRST_SLOT, PLATE
+from tomcom_tasks.families.kitchen.group import (
+    FIRST_ORDER,
+    FIRST_RECIPE,
+    FIRST_SLOT,
+    PLATE,
+    RecipeGroup,
+)
+from tomcom_tasks.families.kitchen.menu import Menu
+from tomcom_tasks.families.kitchen.table import Table, pair_sizes
 
 COUNT = 30_000
 
@@ -87,10 +99,26 @@ recipes:
 """
 
 
+def long_menu(**keys):
+    """Twelve dishes, which are too many to be solved whole."""
+    dishes = permutations("abcd", 2)
+    recipes = {a + b: {"stack": [a, b], "variants": {"cut": [f"cut {a}"]}} for a, b in dishes}
+    ingredients = {"a": {"storage": "robot"}, "b": {}, "c": {}, "d": {"storage": "human"}}
+    header = {"format": 1, "name": "long", "family": "kitchen"}
+    return parse_task(json.dumps(header | {"ingredients": ingredients, "recipes": recipes} | keys))
+
+
+KITCHENS = {
+    "sushi": partial(load_task, "sushi"),
+    "awkward": partial(parse_task, AWKWARD),
+    "long": long_menu,
+}
+
+
 @pytest.mark.parametrize("draw", [anything, mostly_empty, well_begun, equal_orders])
-@pytest.mark.parametrize("name", ["sushi", "awkward"])
+@pytest.mark.parametrize("name", KITCHENS)
 def test_values_meet_the_bellman_equation(name, draw):
-    task = load_task(name) if name == "sushi" else parse_task(AWKWARD)
+    task = KITCHENS[name]()
     states = draw(task, np.random.default_rng(1))
     best = np.full(COUNT, -np.inf)
     for action in set(range(len(task.actions))) - {task.wait}:
@@ -100,6 +128,32 @@ def test_values_meet_the_bellman_equation(name, draw):
     assert np.array_equal(task.value(states), expected)
     both = np.hstack([task.q_values(states, HUMAN), task.q_values(states, ROBOT)])
     assert np.array_equal(both.max(axis=1), expected)
+
+
+@pytest.mark.parametrize("keys", [{"orders": 5}, {"orders": 5, "open_orders": 1}, {"orders": 12}])
+def test_a_long_menu_is_solved_for_a_run_before_its_first_press(keys, monkeypatch):
+    solved, random = [], np.random.default_rng(0)
+    monkeypatch.setattr(
+        "tomcom_tasks.families.kitchen.values.RecipeGroup",
+        lambda *a: solved.append(a) or RecipeGroup(*a),
+    )
+    for seed in range(4):
+        solved.clear()
+        world = World(task := long_menu(**keys), seed)
+        before = len(solved)
+        while not world.done:
+            best = [a for actor in (HUMAN, ROBOT) for a in task.best_actions(world.state, actor)]
+            action = task.actions[random.choice([a for a in best if a != task.wait])]
+            world.press(Press(actor=action.actor, action=action.name))
+        assert len(solved) == before
+        assert keys["orders"] == 12 or before < 30
+
+
+def test_the_size_of_each_pair_is_known_without_its_table(sushi):
+    menu = validate(Menu, {key: sushi.view[key] for key in ("ingredients", "recipes")})
+    stacks = [tuple(s) for recipe in menu.recipes.values() for s in recipe.stacks.values()]
+    sizes = [[prod(Table(menu, [a, b]).shape) for a in stacks] for b in stacks]
+    assert pair_sizes([Table(menu, [stack]) for stack in stacks]).tolist() == sizes
 
 
 def fewest_actions(task, start):

@@ -1,5 +1,6 @@
 """The kitchen family: a person and a robot cook the open orders from a list of recipes."""
 
+from collections import Counter
 from functools import partial
 
 from tomcom_ros.files.document import validate
@@ -32,7 +33,7 @@ def expand(data: Data) -> tuple[Data, Solver]:
 
 
 def _aspects(menu: Menu) -> Data:
-    """`KitchenValues` relies on this order."""
+    """`RecipeGroup` relies on this order."""
     anything = {"values": menu.items(*FORMS)}
     aspects: Data = {
         "human_hand": {**anything, "known": True, "label": "your hand"},
@@ -130,7 +131,8 @@ def _assemblies(menu: Menu) -> list[Data]:
     ways = [
         (n, v, stack) for n, recipe in menu.recipes.items() for v, stack in recipe.stacks.items()
     ]
-    shared = [way for way in ways if any(n != way[0] and stack == way[2] for n, _, stack in ways)]
+    dishes = Counter(stack for _, stack in {(name, tuple(stack)) for name, _, stack in ways})
+    shared = [way for way in ways if dishes[tuple(way[2])] > 1]
     first, second = ORDERS
     always: Data = {}
     groups = ((second, {WORKING_ON: second}, shared), (first, always, ways), (second, always, ways))

@@ -4,7 +4,7 @@ A table is small because many states are worth the same. Every item that cannot 
 one is just junk. A stack is just its correct beginning and the number of items on top of that.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Hashable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -111,6 +111,21 @@ class Table:
                 stacks = self.stacks[grown[:-1], 0], self.stacks[grown, 0]
                 rows.append(np.stack(np.broadcast_arrays(*places, *stacks), axis=1))
         return np.concatenate(rows)
+
+
+def pair_sizes(singles: Sequence[Table]) -> Ints:
+    """[i, j]: the entries of the table for the orders of both, whose classes are their union."""
+
+    def united(classes: Sequence[Collection[Hashable]]) -> Ints:
+        everything = set().union(*classes)
+        has = np.array([[each in own for each in everything] for own in classes], np.float64)
+        return np.asarray(has.sum(axis=1)[:, None] + (1 - has) @ has.T, np.int64)
+
+    hand, pot, board, stacks = (
+        united(classes)
+        for classes in zip(*((t.hand, t.pot, t.board, t.stacks) for t in singles), strict=True)
+    )
+    return (hand + 1) ** 2 * (pot + 1) * (board + 1) * stacks
 
 
 def _history(item: str) -> list[str]:

@@ -5,21 +5,52 @@ from copy import deepcopy
 from itertools import product
 
 import numpy as np
+from tqdm import tqdm
 
 from tomcom_ros.files.document import Document
+from tomcom_tasks.families.kitchen.group import FIRST_ORDER, FIRST_RECIPE
 from tomcom_tasks.families.kitchen.menu import FORMS
+from tomcom_tasks.families.kitchen.values import MOST_SOLVED_WHOLE
 from tomcom_tasks.format.pictures import copies_in
-from tomcom_tasks.model.arrays import Floats
+from tomcom_tasks.model.arrays import Floats, States
 from tomcom_tasks.model.parts import Region
 from tomcom_tasks.model.task import Task
+from tomcom_tasks.model.world import draw_event
 from tomcom_tasks.screen import layout
 
 UNLISTED_VARIANTS = 2  # of each recipe
+
+Orders = tuple[int, ...]  # the values of order_1 and order_2
 
 
 class KitchenTask(Task):
     screen = "kitchen"
     screen_margins = (0.0, 0.0)  # hints and buttons have places between its regions
+
+    def begin(self, seed: int) -> States:
+        """A long menu is solved here, for the orders that this run can bring, so no press waits."""
+        if (recipes := len(self.view["recipes"])) > MOST_SOLVED_WHOLE:
+            every = product(range(recipes + 1), repeat=2)
+            pairs = list(every) if self.event_limit >= recipes else sorted(self._orders_met(seed))
+            for orders in tqdm(pairs, "Solving the run's orders", unit="pair", delay=1):
+                self.value(self._with_orders(orders)[None])
+        return self.start
+
+    def _orders_met(self, seed: int) -> set[Orders]:
+        """The seed and the order that is left decide each new one. She may serve either first."""
+        met: set[Orders] = set()
+        level: set[Orders] = {(0, 0)}
+        for number in range(self.event_limit):
+            drawn = (draw_event(self, self._with_orders(each), seed, number) for each in level)
+            open_ = {tuple(s[FIRST_ORDER:FIRST_RECIPE].tolist()) for s in drawn if s is not None}
+            level = {left for one, two in open_ for left in ((one, 0), (0, two))}
+            met |= open_ | level
+        return met
+
+    def _with_orders(self, orders: Orders) -> States:
+        state = self.start.copy()
+        state[FIRST_ORDER:FIRST_RECIPE] = orders
+        return state
 
     def drawn_boxes(self, region: Region) -> Floats:
         arrange = layout.stack if region.name == "stack" else layout.row

@@ -1,156 +1,55 @@
-"""Exact values for a kitchen: one table for each recipe variant and each pair of them."""
+"""Exact values for a kitchen, from the tables of the recipes that are on order together."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
-from itertools import combinations_with_replacement
+from collections.abc import Iterable
 from math import prod
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from tqdm import tqdm
 
 from tomcom_ros.files.document import MistakeError
-from tomcom_tasks.families.kitchen.menu import FORMS, SLOTS, Menu
-from tomcom_tasks.families.kitchen.table import JUNK, Counts, Table
-from tomcom_tasks.model.arrays import Floats, Ints, States, compiled
-from tomcom_tasks.model.rules import starts
+from tomcom_tasks.families.kitchen.group import FIRST_ORDER, FIRST_RECIPE, RecipeGroup
+from tomcom_tasks.families.kitchen.menu import Menu
+from tomcom_tasks.families.kitchen.table import Table, pair_sizes
+from tomcom_tasks.model.arrays import Floats, States
 from tomcom_tasks.model.task import Task
-from tomcom_tasks.solvers.cache import cached
 
-# Columns of a state, as the kitchen family declares its aspects.
-HUMAN_HAND, ROBOT_HAND, POT, BOARD, PLATE, FIRST_SLOT = range(6)
-FIRST_ORDER = FIRST_SLOT + len(SLOTS)
-FIRST_RECIPE = FIRST_ORDER + 2
-WORKING_ON = -1
 MAX_BYTES = 2_000_000_000
-
-
-class _Index(NamedTuple):
-    """What leads from a state to its entry in the joined tables."""
-
-    first_variant: Ints  # [recipe]; variants count from 1, and 0 is "no order"
-    table: NDArray[np.uint16]  # [variant, variant]
-    start: Ints  # [table]
-    place: NDArray[np.int32]  # [table, hand / hand / pot / board, value]: offset of its class
-    grown: NDArray[np.uint8]  # [table, beginning, item]: the longer beginning, or 0
-    stack: NDArray[np.int8]  # [table, beginning, items on top]
+MOST_SOLVED_WHOLE = 7  # recipes; a run of six orders can meet about as many pairs as they have
 
 
 class KitchenValues:
-    """Each action costs 1, so a value is the open orders' rewards less the fewest actions."""
+    """A short menu is solved whole. A long one has too many pairs, and solves each on first use."""
 
     def __init__(self, menu: Menu, task: Task) -> None:
-        self._reward = menu.serve_reward
-        stacks = [tuple(s) for recipe in menu.recipes.values() for s in recipe.stacks.values()]
-        first = 1 + starts([len(recipe.stacks) for recipe in menu.recipes.values()])
-        recipe_of = np.searchsorted(first, np.arange(len(stacks) + 1), side="right")
-        # She believes in one variant of each recipe, so two of the same recipe never meet.
-        pairs = [
-            (a, b)
-            for a, b in combinations_with_replacement(range(len(stacks) + 1), 2)
-            if b and (a == b or recipe_of[a] != recipe_of[b])
-        ]
-        tables = [Table(menu, [stacks[v - 1] for v in pair if v]) for pair in pairs]
-        if (size := sum(prod(table.shape) for table in tables)) > MAX_BYTES:
-            raise MistakeError(
-                ("recipes",),
-                f"Their tables need {size / 1e9:.1f} GB, and {MAX_BYTES / 1e9:.0f} GB is the "
-                "limit. Use fewer variants or shorter recipes.",
-            )
-        self._index = _index(menu, first, pairs, tables)
-        storage = [(name, each.storage) for name, each in menu.ingredients.items()]
-        key = repr((storage, stacks, first.tolist())).encode()
-        self._counts = cached("kitchen1", key, lambda: _solve(pairs, tables, self._index.start))
+        self._menu = menu
+        _check_size(menu)
+        self._groups: dict[frozenset[int], RecipeGroup] = {}
+        self._whole = None
+        if len(menu.recipes) <= MOST_SOLVED_WHOLE:
+            self._whole = RecipeGroup(menu, range(len(menu.recipes)), progress=True)
 
     def __call__(self, states: States) -> Floats:
-        # Unsigned, which spares every index the test for counting from the end.
-        unsigned = np.asarray(states, np.int16).view(np.uint16)
-        return _look_up(self._index, self._counts, unsigned, self._reward)
+        values, row = np.full(len(states), np.nan), 0
+        while row < len(states):
+            group = self._whole or self._group(states[row, FIRST_ORDER:FIRST_RECIPE].tolist())
+            row = group.look_up(states, values)
+        return values
+
+    def _group(self, orders: Iterable[int]) -> RecipeGroup:
+        recipes = frozenset(order - 1 for order in orders if order)
+        if recipes not in self._groups:
+            self._groups[recipes] = RecipeGroup(self._menu, sorted(recipes))
+        return self._groups[recipes]
 
 
-def _index(menu: Menu, first: Ints, pairs: list[tuple[int, int]], tables: list[Table]) -> _Index:
-    items = menu.items(*FORMS)
-    holdings = (items, items, menu.items("cooked"), menu.items("cut"))
-    beginnings = 2 * len(SLOTS) + 1
-    index = _Index(
-        first_variant=first,
-        table=np.zeros((first[-1], first[-1]), np.uint16),
-        start=starts([prod(table.shape) for table in tables]),
-        place=np.zeros((len(tables), len(holdings), len(items)), np.int32),
-        grown=np.zeros((len(tables), beginnings, len(items)), np.uint8),
-        stack=np.zeros((len(tables), beginnings, len(SLOTS) + 1), np.int8),
-    )
-    for t, ((a, b), table) in enumerate(zip(pairs, tables, strict=True)):
-        index.table[a, b] = index.table[b, a] = t
-        for p, classes in enumerate((table.hand, table.hand, table.pot, table.board)):
-            stride = prod(table.shape[p + 1 :])
-            offsets = [stride * classes.get(item, JUNK) for item in holdings[p]]
-            index.place[t, p, : len(offsets)] = offsets
-        for n, beginning in enumerate(table.beginnings):
-            if beginning:
-                index.grown[
-                    t, table.beginnings.index(beginning[:-1]), items.index(beginning[-1])
-                ] = n
-            for junk in range(len(SLOTS) + 1):
-                capped = min(junk, table.most_junk(beginning))
-                index.stack[t, n, junk] = table.stacks[beginning, capped]
-    return index
-
-
-def _solve(pairs: list[tuple[int, int]], tables: list[Table], start: Ints) -> Counts:
-    joined = np.empty(start[-1], np.uint8)
-    singles = {
-        b: (table, table.solve([None]))
-        for (a, b), table in zip(pairs, tables, strict=True)
-        if not a
-    }
-
-    def fill(t: int) -> None:
-        a, b = pairs[t]
-        counts = tables[t].solve([singles[b], singles[a]]) if a else singles[b][1]
-        joined[start[t] : start[t + 1]] = counts.ravel()
-
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        solved = pool.map(fill, range(len(tables)))
-        list(tqdm(solved, "Solving the kitchen, once", len(tables), unit="table"))
-    return joined
-
-
-@compiled
-def _look_up(index: _Index, counts: Counts, states: NDArray[np.uint16], reward: float) -> Floats:
-    first_variant, tables, start, place, grown, stacks = index
-    values = np.zeros(len(states))
-    for k in range(len(states)):
-        one, two, dish = states[k, FIRST_ORDER], states[k, FIRST_ORDER + 1], states[k, PLATE]
-        if one == 0 and two == 0:
-            continue
-        # To work on one order alone is to act as if the other were not there.
-        if states[k, WORKING_ON] == 1 and one:
-            two = 0
-        elif states[k, WORKING_ON] == 2 and two:
-            one = 0
-        # A dish on the plate takes one action, to serve or to trash, whatever else goes on.
-        values[k] = reward * (int(one > 0) + int(two > 0)) - int(dish > 0)
-        if dish == one:
-            one = 0
-        elif dish == two:
-            two = 0
-        if one == 0 and two == 0:
-            continue
-        a = first_variant[one - 1] + states[k, FIRST_RECIPE + one - 1] if one else 0
-        b = first_variant[two - 1] + states[k, FIRST_RECIPE + two - 1] if two else 0
-        t = tables[np.uint64(a), np.uint64(b)]
-        beginning, junk = np.uint8(0), 0
-        for slot in range(FIRST_SLOT, FIRST_ORDER):
-            longer = grown[t, beginning, states[k, slot]]
-            if longer == 0:
-                for above in range(slot, FIRST_ORDER):
-                    junk += states[k, above] > 0
-                break
-            beginning = longer
-        entry = start[t] + stacks[t, beginning, np.uint64(junk)]
-        for p in range(BOARD + 1):
-            entry += place[t, p, states[k, p]]
-        values[k] -= counts[np.uint64(entry)]
-    return values
+def _check_size(menu: Menu) -> None:
+    stacks = [[tuple(stack) for stack in each.stacks.values()] for each in menu.recipes.values()]
+    singles = [Table(menu, [stack]) for variants in stacks for stack in variants]
+    recipe = np.repeat(np.arange(len(stacks)), [len(variants) for variants in stacks])
+    size = 2 * sum(prod(table.shape) for table in singles)
+    size += pair_sizes(singles)[recipe[:, None] < recipe].sum()
+    if size > MAX_BYTES:
+        raise MistakeError(
+            ("recipes",),
+            f"Their tables need {size / 1e9:.1f} GB, and {MAX_BYTES / 1e9:.0f} GB is the "
+            "limit. Use fewer variants or shorter recipes.",
+        )
