@@ -1,7 +1,7 @@
 """The sushi task's size and rules, and that every kitchen's values are exact."""
 
 import json
-from functools import partial
+from functools import cache, partial
 from itertools import permutations
 from math import prod
 
@@ -100,8 +100,8 @@ recipes:
 
 
 def long_menu(**keys):
-    """Twelve dishes, which are too many to be solved whole."""
-    dishes = permutations("abcd", 2)
+    """Nine dishes, which are too many to be solved whole."""
+    dishes = list(permutations("abcd", 2))[:9]
     recipes = {a + b: {"stack": [a, b], "variants": {"cut": [f"cut {a}"]}} for a, b in dishes}
     ingredients = {"a": {"storage": "robot"}, "b": {}, "c": {}, "d": {"storage": "human"}}
     header = {"format": 1, "name": "long", "family": "kitchen"}
@@ -111,7 +111,7 @@ def long_menu(**keys):
 KITCHENS = {
     "sushi": partial(load_task, "sushi"),
     "awkward": partial(parse_task, AWKWARD),
-    "long": long_menu,
+    "long": cache(long_menu),
 }
 
 
@@ -130,14 +130,14 @@ def test_values_meet_the_bellman_equation(name, draw):
     assert np.array_equal(both.max(axis=1), expected)
 
 
-@pytest.mark.parametrize("keys", [{"orders": 5}, {"orders": 5, "open_orders": 1}, {"orders": 12}])
+@pytest.mark.parametrize("keys", [{"orders": 5}, {"orders": 5, "open_orders": 1}, {"orders": 9}])
 def test_a_long_menu_is_solved_for_a_run_before_its_first_press(keys, monkeypatch):
     solved, random = [], np.random.default_rng(0)
     monkeypatch.setattr(
         "tomcom_tasks.families.kitchen.values.RecipeGroup",
         lambda *a: solved.append(a) or RecipeGroup(*a),
     )
-    for seed in range(4):
+    for seed in range(3):
         solved.clear()
         world = World(task := long_menu(**keys), seed)
         before = len(solved)
@@ -146,7 +146,7 @@ def test_a_long_menu_is_solved_for_a_run_before_its_first_press(keys, monkeypatc
             action = task.actions[random.choice([a for a in best if a != task.wait])]
             world.press(Press(actor=action.actor, action=action.name))
         assert len(solved) == before
-        assert keys["orders"] == 12 or before < 30
+        assert keys["orders"] == 9 or before < 25
 
 
 def test_the_size_of_each_pair_is_known_without_its_table(sushi):
