@@ -1,6 +1,7 @@
 """`tomcom task check` and `show`, and simulated people on a task that a user wrote."""
 
 import json
+import re
 
 import pytest
 from pomdp_samples import TIGER
@@ -13,7 +14,7 @@ from tomcom_sim.episode.trace import total
 from tomcom_sim.people.registry import make_participant
 from tomcom_tasks import load_task, parse_task
 from tomcom_tasks.checks import reachability as exploration
-from tomcom_tasks.solvers import table as solver
+from tomcom_tasks.solvers import general as solver
 
 CRACKABLE = changed(TEA, "[cold, hot]", "[cold, hot, cracked]")
 CRACKING = changed(CRACKABLE, "cold}}  # the water is wasted", "cracked}}")
@@ -64,8 +65,8 @@ MISTAKES = {
         "unreachable from the start. 'tin' never becomes 'left'",
     ),
     "goal by an event alone": (
-        changed(TEA, "goal: {cup: tea}", "goal: {tin: left}").replace("reward: 5", "reward: -1")
-        + "events: {limit: 1, cases: [{when: {kettle: hot}, set: {tin: left}}]}",
+        changed(TEA, "goal: {cup: tea}", "goal: {cup: tea, tin: left}")
+        + "events: {limit: 1, cases: [{when: {cup: tea}, set: {cup: empty, tin: left}}]}",
         19,
         "Only an event leads here",
     ),
@@ -146,13 +147,14 @@ def test_a_search_that_is_cut_short_says_so_and_still_finds_a_dead_end(run, monk
 
 
 @pytest.mark.parametrize("command", ["check", "show", "solve"])
-def test_a_task_that_is_too_large_is_refused_before_any_solving(run, monkeypatch, command):
-    monkeypatch.delattr(solver._StateSpace, "solve")
+def test_a_task_that_is_too_large_is_refused_with_its_cause(run, monkeypatch, command):
+    monkeypatch.setattr(solver, "MAX_WORK", 1e6)
     dials = "".join(f"  dial{i}: {{values: {list(range(10 + i))}}}\n" for i in range(20))
-    text = with_actions(f"turn{i}: {{set: {{dial{i}: 1}}}}" for i in range(20))
+    text = with_actions(f"copy{i}: {{set: {{dial{i + 1}: {{from: dial{i}}}}}}}" for i in range(19))
+    text = changed(text, "goal: {cup: tea}", "goal: {cup: tea, dial19: 0}")
     complaint = run(command, changed(text, "actions:", dials + "actions:"))
     assert "line 3 (aspects): The task is too large" in complaint
-    assert "The largest are dial19 (29 values)" in complaint
+    assert re.search(r"too many of them together: dial\d+ \(\d+ values\)", complaint)
 
 
 def test_show_draws_every_state_and_keeps_text_as_text(run, tmp_path):

@@ -95,7 +95,7 @@ def test_no_break_spaces_count_as_spaces():
 
 
 FAMILY = """
-from tomcom_tasks.solvers import table as solver
+from tomcom_tasks.solvers import general as solver
 from tomcom_ros.files.document import MistakeError
 
 def expand(data):

@@ -9,7 +9,7 @@ from task_samples import GRID_WORLD, LAMP, SNACK, TEA, all_states, changed, stat
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.files.cache import cache_folder
 from tomcom_tasks import parse_task
-from tomcom_tasks.solvers import table as solver
+from tomcom_tasks.solvers import general as solver
 from tomcom_tasks.solvers.cache import cached
 
 
@@ -43,11 +43,9 @@ def test_values_meet_the_bellman_equation(text):
     assert np.array_equal(task.value(states), np.where(task.done(states), 0, best))
 
 
-def test_solving_on_demand_gives_the_values_of_the_full_table(monkeypatch, cache):
+def test_solving_on_demand_gives_the_values_of_the_full_table(cache):
     states = all_states(fresh(GRID_WORLD))
-    with monkeypatch.context() as patch:
-        patch.setattr(solver, "MAX_STATES", 100)
-        on_demand = fresh(GRID_WORLD).value(states)
+    on_demand = solver.by_setting(fresh(GRID_WORLD))(states)
     assert not cache.exists()
     assert np.array_equal(on_demand, fresh(GRID_WORLD).value(states))
 

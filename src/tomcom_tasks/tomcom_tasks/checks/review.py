@@ -11,7 +11,7 @@ from tomcom_tasks.model.arrays import Ints, States
 from tomcom_tasks.model.rules import Rules, effects
 from tomcom_tasks.model.task import EVENT, Task
 from tomcom_tasks.screen.buttons import actions_without_button
-from tomcom_tasks.solvers.table import DEAD_END
+from tomcom_tasks.solvers.bellman import DEAD_END
 
 NAMED = 8
 MOST_STATES, MOST_VALUES = 500, 10  # that are tried for each hidden rule

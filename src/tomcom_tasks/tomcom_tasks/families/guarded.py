@@ -12,7 +12,8 @@ from tomcom_tasks.families import Expand
 from tomcom_tasks.format.form import Data
 from tomcom_tasks.model.arrays import Floats, States
 from tomcom_tasks.model.task import Solver, Task, Values
-from tomcom_tasks.solvers import table as solver
+from tomcom_tasks.solvers import general as solver
+from tomcom_tasks.solvers.bellman import DEAD_END
 
 
 def expand_guarded(name: str, expand: Expand, keys: Data) -> tuple[Data, Solver]:
@@ -35,7 +36,7 @@ class _GuardedValues:
         seconds = task.parameters.plugin_seconds
         self._guard = Guard(title, task.text, lambda: partial(_checked, own), seconds)
         self._fallback: Values | None = None
-        self._dead_end = -solver.DEAD_END * task.turn_cost
+        self._dead_end = -DEAD_END * task.turn_cost
         self._dead_end = min(self._dead_end, 2 * float(self(task.start[None])[0]))
         if task.health.values_lost:
             raise InputError(self._guard.failure)

@@ -15,10 +15,11 @@ from tomcom_tasks.format import pictures
 from tomcom_tasks.format.compiler import compile_task
 from tomcom_tasks.format.form import TASK_FORMAT, Data, Header, TaskForm
 from tomcom_tasks.model.arrays import Floats, States
+from tomcom_tasks.model.planned import ValuesByEvents
 from tomcom_tasks.model.task import Solver, Task, Values
 from tomcom_tasks.pomdp.task import pomdp_task
 from tomcom_tasks.pomdp.tokens import is_pomdp
-from tomcom_tasks.solvers import table as solver
+from tomcom_tasks.solvers import general as solver
 
 BUNDLED = Path(__file__).parents[1] / "bundled"
 
@@ -120,8 +121,10 @@ def _solve(document: Document, solve: Solver, task: Task) -> Values:
     with document.locating():
         values = solve(task)
 
-    def look_up(states: States) -> Floats:
+    def look_up(values: Values, states: States) -> Floats:
         with document.locating():
             return values(states)
 
-    return look_up
+    if isinstance(values, ValuesByEvents):
+        return ValuesByEvents([partial(look_up, layer) for layer in values.layers])
+    return partial(look_up, values)

@@ -5,6 +5,7 @@ express, so that no other code needs to know which family a task belongs to.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, ClassVar, NamedTuple, TypeVar
@@ -30,6 +31,7 @@ from tomcom_tasks.model.parts import (
     Region,
     Sense,
 )
+from tomcom_tasks.model.planned import ValuesByEvents, planned_events, settle
 from tomcom_tasks.model.rules import (
     Rules,
     effects,
@@ -139,8 +141,32 @@ class Task:
 
     @cached_property
     def value(self) -> Values:
-        """Exact optimal values. The first use solves the task or opens its cached tables."""
+        """Exact optimal values of states before their `planned_events`, with none spent yet.
+
+        The first use solves the task or opens its cached tables.
+        """
         return self.solve(self)
+
+    @cached_property
+    def planned_events(self) -> Ints:
+        """The numbers of the events that plans foresee."""
+        planned = planned_events(self.event_rules, self.goal_rule, self.start)
+        return planned if self.event_limit else planned[:0]
+
+    def after_events(self: T, count: int) -> T:
+        """The task as plans see it once so many events have happened."""
+        if not (count and len(self.planned_events) and isinstance(self.value, ValuesByEvents)):
+            return self
+        task, left = copy(self), max(0, self.event_limit - count)
+        value = ValuesByEvents(self.value.layers[: left + 1])
+        planned = self.planned_events[: None if left else 0]
+        vars(task).update(event_limit=left, value=value, planned_events=planned, memo={})
+        return task
+
+    def settle(self, states: States) -> Outcomes:
+        """All that the planned events may make of each state; the state itself if none fits."""
+        ways = settle(self.event_rules, self.planned_events, states, self.event_limit)
+        return Outcomes(*ways, np.zeros(len(ways[0])))
 
     @cached_property
     def offsets(self) -> Ints:
@@ -347,12 +373,22 @@ class Task:
 
         An action that is not offered wastes a turn. So does waiting while the person has an
         optimal press; were it free, an unsure person would never act.
+
+        One only acts where a planned event fits if no event is left. So there the losses are those
+        without events, while the best return is the state's value before them.
         """
         rules, actions = self.action_rules, self.actions_of(actor)
         waits = actor == HUMAN and self.wait is not None
         cases, reached = successors(rules, states, actions.start, actions.stop - waits)
         values, done = self.value(reached), self.done(states)
-        return returns(rules, cases, values, done, self.turn_cost, waits)
+        q = returns(rules, cases, values, done, self.turn_cost, waits)
+        if len(planned := self.planned_events):
+            fitting = match_all(self.event_rules, states)[:, planned] >= 0
+            rows = np.flatnonzero(fitting.any(axis=1))
+            if len(rows) and (spent := self.after_events(self.event_limit)) is not self:
+                gap = values[rows] - spent.value(states[rows])
+                q[rows] = spent.q_values(states[rows], actor) + gap[:, None]
+        return q
 
     @memoised
     def losses(self, state: States, actor: str) -> Floats:
@@ -409,8 +445,12 @@ class Task:
             f"The optimal return of {self.name} from its start, with everything known, "
             f"is {value:g}."
         )
-        if self.event_limit:
-            text += "\nThat leaves out whatever later events bring, such as further jobs."
+        if len(self.planned_events) or (self.action_rules.chance < 1).any():
+            text += "\nThat is an average over what actions may bring about by chance."
+        if self.event_limit and len(self.planned_events) < len(self.event_rules.result):
+            text += "\nIt leaves out later events that bring new work, such as further jobs."
+        if self.clock:
+            text += "\nIt leaves out the events by the clock."
         return Report(text, {"value": value})
 
     def sketch(self) -> str:

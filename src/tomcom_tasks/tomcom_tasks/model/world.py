@@ -63,6 +63,11 @@ class World:
     def done(self) -> bool:
         return bool(self.task.done(self.state[None])[0])
 
+    @property
+    def plans(self) -> Task:
+        """The task with the values that hold for the number of events that are left."""
+        return self.task.after_events(self._events)
+
     def offered(self) -> list[int]:
         """The actions of both actors that have a lit button."""
         if self.done:
@@ -81,7 +86,7 @@ class World:
     def loss(self, press: Press) -> float:
         """What the choice gives up, whatever its luck. Raises `InputError` as `press` does."""
         action, actions = self._action(press), self.task.actions_of(press.actor)
-        return float(self.task.losses(self.state, press.actor)[actions.index(action)])
+        return float(self.plans.losses(self.state, press.actor)[actions.index(action)])
 
     def attempt(self, press: Press) -> Attempt | None:
         """The outcomes among which a lab would decide, or None if it has none to decide."""

@@ -1,61 +1,26 @@
-"""Exact optimal values for any task whose changing aspects can be enumerated."""
+"""Value iteration on a table, for tasks whose changing aspects can be enumerated."""
 
-from decimal import Decimal
-from functools import lru_cache
-from math import prod
+from collections.abc import Sequence
+from itertools import count
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from tomcom_ros.files.document import MistakeError
-from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States, compiled
-from tomcom_tasks.model.task import Task, Values
-from tomcom_tasks.solvers.cache import cached
+from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
+from tomcom_tasks.model.rules import Rules, expand, match_all
+from tomcom_tasks.model.task import Task
+from tomcom_tasks.solvers.circles import refuse_circle
 
-MAX_STATES = 2_000_000
-MAX_TRANSITIONS = 40_000_000  # states times actions, at 16 bytes each while solving
-MAX_ON_DEMAND = 200_000  # transitions of a table that is solved while she waits
-# The least that a state costs from which the goal cannot be reached, in wasted turns.
-DEAD_END = 1000
-SWEEPS = 32  # between two searches for a cycle
+BATCH = 1 << 20  # the most pairs of a state and an action that are expanded at once
+SWEEPS = 32  # before the first search for a circle
+MARGIN = 2.0**-46  # the least gain that is no rounding error, as a share of the value
 
 
-def solve(task: Task) -> Values:
-    """One table over all states, or else one for each setting of the aspects no action changes."""
-    sizes = np.diff(task.offsets).tolist()
-    everything = list(range(len(sizes)))
-    most = min(MAX_STATES, MAX_TRANSITIONS // len(task.actions))
-    if prod(sizes) <= most:
-        space = _StateSpace(task, everything)
-        parts = (*task.action_rules, *task.goal_rule, task.offsets, np.array(task.turn_cost))
-        key = b"|".join(part.tobytes() for part in parts)
-        table = cached("values2", key, lambda: space.solve(task.start))
-        return lambda states: np.asarray(table[space.index(states)])
-    moving = sorted(set(task.action_rules.effect_target.tolist()))
-    count = prod(sizes[j] for j in moving)
-    if count > most:
-        raise _too_large(task, "The aspects that actions change", moving, most)
-    if count * len(task.actions) > MAX_ON_DEMAND:
-        raise _too_large(task, "The aspects", everything, most)
-    return _BySetting(task, moving)
+class Numbering:
+    """A number for each combination of some aspects' values."""
 
-
-def _too_large(task: Task, which: str, aspects: list[int], most: int) -> MistakeError:
-    sizes = {task.aspects[j].name: len(task.aspects[j].values) for j in aspects}
-    largest = sorted(sizes, key=lambda name: -sizes[name])[:3]
-    return MistakeError(
-        ("aspects",),
-        f"The task is too large to solve. {which} have {Decimal(prod(sizes.values())):.2g} "
-        f"combinations, and with {len(task.actions)} actions the limit is {most:,}. The largest "
-        f"are {', '.join(f'{name} ({sizes[name]} values)' for name in largest)}. Drop values that "
-        "never occur, count things that are done in order with one aspect, or split the task.",
-    )
-
-
-class _StateSpace:
-    """Every combination of some aspects' values."""
-
-    def __init__(self, task: Task, aspects: list[int]) -> None:
-        self._task = task
+    def __init__(self, task: Task, aspects: Sequence[int]) -> None:
         sizes = np.diff(task.offsets)
         self._aspects = [j for j in aspects if sizes[j] > 1]
         self._sizes = sizes[self._aspects]
@@ -66,72 +31,155 @@ class _StateSpace:
     def index(self, states: States) -> Ints:
         return np.asarray(states @ self._strides)
 
-    def solve(self, setting: States) -> Floats:
-        """The value of each combination, with the other aspects as in `setting`."""
-        task = self._task
-        states = np.tile(setting, (self.size, 1))
-        for j, size in zip(self._aspects, self._sizes, strict=True):
-            states[:, j] = np.arange(self.size) // self._strides[j] % size
-        successors = np.empty((self.size, len(task.actions)), np.int64)
-        rewards = np.empty(successors.shape)
-        for action in range(len(task.actions)):
-            after, rewards[:, action], _ = task.step(states, action)
-            successors[:, action] = self.index(after)
-        done = task.done(states)
-        values, best = np.where(done, 0.0, -np.inf), np.full(self.size, -1, np.int64)
-        while not _iterate(values, best, successors, rewards, done):
-            _refuse_cycles(task, best, successors)
-        stuck = np.isinf(values)
-        values[stuck] = min(-DEAD_END * task.turn_cost, 2 * values[~stuck].min(initial=0))
+    def states(self, numbers: Ints, setting: States) -> States:
+        """The other aspects are as in `setting`."""
+        states = np.tile(setting, (len(numbers), 1))
+        states[:, self._aspects] = numbers[:, None] // self._strides[self._aspects] % self._sizes
+        return states
+
+
+class _Choices(NamedTuple):
+    """The cases that fit each state, and the state after each of their outcomes."""
+
+    first_case: Ints  # [state]
+    case: NDArray[np.int32]
+    first_after: Ints  # [state]
+    after: NDArray[np.int32]
+
+
+class TableSpace:
+    """The numbered states, as a `bellman.Space`. The other aspects are as in `setting`."""
+
+    def __init__(self, task: Task, numbering: Numbering, setting: States) -> None:
+        self._task, self._numbering = task, numbering
+        self._states = numbering.states(np.arange(numbering.size), setting)
+        self._actions = self._choices(task.action_rules, np.arange(len(task.actions)))
+        self._events = self._choices(task.event_rules, task.planned_events)
+        self.goal = _set(task.done(self._states))
+        self.eventful = _set(np.diff(self._events.first_case) > 0)
+        self.has_chance = len(self._actions.after) > len(self._actions.case)
+
+    def constant(self, value: float) -> Floats:
+        return np.full(self._numbering.size, value)
+
+    def add(self, f: Floats, g: Floats) -> Floats:
+        return f + g
+
+    def maximum(self, f: Floats, g: Floats) -> Floats:
+        return np.maximum(f, g)
+
+    def support(self, f: Floats) -> Floats:
+        return _set(f > -np.inf)
+
+    def complement(self, f: Floats) -> Floats:
+        return _set(f == -np.inf)
+
+    def lowest(self, f: Floats) -> float:
+        return float(f.min(where=f > -np.inf, initial=np.inf))
+
+    def exceeds(self, f: Floats, g: Floats) -> bool:
+        return bool((f - 8 * MARGIN * np.maximum(32, abs(f)) > g).any())
+
+    def improve(self, values: Floats, active: Floats) -> Floats:
+        rules, index, values = self._task.action_rules, self._numbering.index, values.copy()
+        arrays = rules.first_outcome, rules.chance, rules.result, active == 0
+        for doublings in count():
+            before = values.copy()
+            if _iterate(values, self._actions, *arrays, sweeps := SWEEPS << doublings):
+                break
+            rise = np.subtract(values, before, where=before > -np.inf, out=self.constant(0.0))
+            if rise.any():
+                look_ups = (lambda states: values[index(states)]), (lambda s: active[index(s)])
+                refuse_circle(self._task, self._states[rise.argmax()], *look_ups, most=4 * sweeps)
         return values
 
+    def reach(self, seeds: Floats, active: Floats, within: Floats | None = None) -> Floats:
+        reached, allowed = seeds == 0, (self.constant(0.0) if within is None else within) == 0
+        _spread(reached, self._actions, self._task.action_rules.first_outcome, active == 0, allowed)
+        return _set(reached)
 
-def _refuse_cycles(task: Task, best: Ints, successors: Ints) -> None:
-    """Raises `MistakeError` if the best actions form a cycle, which must then earn reward."""
-    states = np.arange(len(best))
-    ends = np.where(best >= 0, successors[states, best], states)
-    for _ in range(len(best).bit_length()):
-        ends = ends[ends]
-    if len(cycling := ends[best[ends] >= 0]):
-        raise MistakeError(
-            ("actions", task.actions[best[cycling[0]]].name),
-            "This is part of a circle of actions that earns reward, so no plan is best. "
-            "Make every circle cost something.",
-        )
+    def after_event(self, values: Floats) -> Floats:
+        counts = np.diff(self._events.first_case)
+        rows = np.repeat(np.arange(len(counts)), counts)
+        sums = np.bincount(rows, values[self._events.after], len(counts))
+        return np.asarray(sums / np.maximum(counts, 1) + self.eventful)
+
+    def _choices(self, rules: Rules, chosen: Ints) -> _Choices:
+        size, step = len(self._states), 1 + BATCH // len(rules.first_case)
+        counts = np.zeros((2, size + 1), np.int64)
+        cases, afters = [np.empty(0, np.int32)], [np.empty(0, np.int32)]
+        for start in range(0, size if len(chosen) else 0, step):
+            states = self._states[start : start + step]
+            fitting = match_all(rules, states)[:, chosen]
+            rows = np.nonzero(fitting >= 0)[0].copy()
+            places, _, after = expand(rules, states, rows, fitting := fitting[fitting >= 0])
+            cases.append(fitting.astype(np.int32))
+            afters.append(self._numbering.index(after).astype(np.int32))
+            for row, owners in zip(counts, (rows, rows[places]), strict=True):
+                row[start + 1 : start + step + 1] = np.bincount(owners, minlength=len(states))
+        first_case, first_after = counts.cumsum(axis=1)
+        return _Choices(first_case, np.concatenate(cases), first_after, np.concatenate(afters))
 
 
-class _BySetting:
-    """Solves each setting on demand: of a maze's 2^100 settings of walls, beliefs hold few."""
-
-    def __init__(self, task: Task, moving: list[int]) -> None:
-        self._moving = moving
-        self._space = space = _StateSpace(task, moving)
-        self._table = lru_cache(max(16, 10 * MAX_STATES // space.size // 8))(
-            lambda setting: space.solve(np.frombuffer(setting, np.int16))
-        )
-
-    def __call__(self, states: States) -> Floats:
-        settings = states.copy()
-        settings[:, self._moving] = 0
-        pairs = zip(settings, self._space.index(states), strict=True)
-        return np.array([self._table(setting.tobytes())[i] for setting, i in pairs], np.float64)
+def _set(inside: Bools) -> Floats:
+    return np.where(inside, 0.0, -np.inf)
 
 
 @compiled
-def _iterate(values: Floats, best: Ints, successors: Ints, rewards: Floats, done: Bools) -> bool:
+def _iterate(
+    values: Floats,
+    choices: _Choices,
+    first_outcome: Ints,
+    chance: Floats,
+    reward: Floats,
+    active: Bools,
+    sweeps: int,
+) -> bool:
     """Raise `values` towards the fixed point of the Bellman equation; True once they are there."""
-    count = len(values)
-    for sweep in range(SWEEPS):
+    size = len(values)
+    for sweep in range(sweeps):
         changed = False
-        for i in range(count):
+        for i in range(size):
             # Sweeps alternate their direction, so that values travel both ways.
-            state = i if sweep % 2 else count - 1 - i
-            if not done[state]:
-                for action in range(successors.shape[1]):
-                    value = rewards[state, action] + values[successors[state, action]]
-                    if value > values[state] + TIE:
-                        values[state], best[state] = value, action
-                        changed = True
+            state = i if sweep % 2 else size - 1 - i
+            if not active[state]:
+                continue
+            place = choices.first_after[state]
+            for k in range(choices.first_case[state], choices.first_case[state + 1]):
+                case, moving = choices.case[k], 0.0
+                value = reward[case]
+                for outcome in range(first_outcome[case], first_outcome[case + 1]):
+                    if choices.after[place] != state:
+                        value += chance[outcome] * values[choices.after[place]]
+                        moving += chance[outcome]
+                    place += 1
+                # An action is repeated until something changes, which is a geometric series.
+                value = value / moving if moving else value + values[state]
+                if value - MARGIN * max(32, abs(value)) > values[state]:
+                    values[state], changed = value, True
         if not changed:
             return True
     return False
+
+
+@compiled
+def _spread(
+    reached: Bools, choices: _Choices, first_outcome: Ints, active: Bools, allowed: Bools
+) -> None:
+    """Add each state with an action that may lead to `reached` and surely to `allowed`."""
+    size, changed, forwards = len(reached), True, False
+    while changed:
+        changed, forwards = False, not forwards
+        for i in range(size):
+            state = i if forwards else size - 1 - i
+            if reached[state] or not active[state]:
+                continue
+            place = choices.first_after[state]
+            for k in range(choices.first_case[state], choices.first_case[state + 1]):
+                case, some, every = choices.case[k], False, True
+                for _ in range(first_outcome[case], first_outcome[case + 1]):
+                    some |= reached[choices.after[place]]
+                    every &= allowed[choices.after[place]]
+                    place += 1
+                if some and every:
+                    reached[state] = changed = True

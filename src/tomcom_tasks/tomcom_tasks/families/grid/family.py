@@ -4,7 +4,7 @@ from tomcom_ros.files.document import validate
 from tomcom_tasks.families.grid.floor import HEADINGS, Cell, Floor, Grid, Pose, pose_name, turned
 from tomcom_tasks.format.form import Data
 from tomcom_tasks.model.task import Solver, Task
-from tomcom_tasks.solvers import table as solver
+from tomcom_tasks.solvers import general as solver
 
 COMPASS = {"up": "N", "down": "S", "left": "W", "right": "E"}
 SIDES = {"ahead": 0, "right": 1, "left": -1}

@@ -1,0 +1,1 @@
+"""Exact values of large tasks, as edge-valued decision diagrams."""

@@ -1,0 +1,170 @@
+"""The solver for any task: it picks a table or a diagram, and keeps the result on disk."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from decimal import Decimal
+from functools import lru_cache, partial
+from math import prod
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tomcom_ros.files.document import MistakeError
+from tomcom_tasks.model.arrays import Floats, States
+from tomcom_tasks.model.planned import ValuesByEvents
+from tomcom_tasks.model.rules import effects
+from tomcom_tasks.model.task import Task, Values
+from tomcom_tasks.solvers.bellman import event_horizon, optimal_values
+from tomcom_tasks.solvers.cache import cached
+from tomcom_tasks.solvers.diagram.algebra import Diagram, TooLargeError
+from tomcom_tasks.solvers.diagram.kernels import EDGE, look_up
+from tomcom_tasks.solvers.diagram.order import dependencies
+from tomcom_tasks.solvers.diagram.space import DiagramSpace
+from tomcom_tasks.solvers.table import Numbering, TableSpace
+
+MAX_STATES = 2_000_000  # of a table
+MAX_TRANSITIONS = 40_000_000  # states times the outcomes of all actions
+MAX_BY_CHANCE = 2_000_000  # transitions beyond which chance makes a diagram the quicker
+MAX_ON_DEMAND = 200_000  # transitions of a table that is solved while she waits
+# The edges that a diagram's solver may visit, at some 30 million a second; and the same where
+# there is another way.
+MAX_WORK, TRIAL_WORK = 300e6, 40e6
+NAMED = 6
+
+
+def solve(task: Task) -> Values:
+    """A table if all states are few, or else a diagram, or else a small table for each setting."""
+    sizes, outcomes = np.diff(task.offsets).tolist(), _outcomes(task)
+    states, most = prod(sizes), min(MAX_STATES, MAX_TRANSITIONS // outcomes)
+    chance = outcomes > len(task.actions)
+    if states <= most and not (chance and states * outcomes > MAX_BY_CHANCE):
+        return by_table(task)
+    moving = _moving(task)
+    on_demand = prod(sizes[j] for j in moving) * outcomes <= MAX_ON_DEMAND
+    if values := by_diagram(task, required=states > most and not on_demand):
+        return values
+    return by_table(task) if states <= most else by_setting(task)
+
+
+def by_table(task: Task) -> Values:
+    numbering = Numbering(task, range(len(task.aspects)))
+    tables = cached("values3", _key(task), lambda: _tables(task, numbering, task.start).ravel())
+    rows = tables.reshape(-1, numbering.size)
+    return _by_events([partial(_in_table, row, numbering) for row in rows])
+
+
+def by_diagram(task: Task, required: bool = True) -> Values | None:
+    """If it gets too large, that is a `MistakeError` or, unless `required`, gives None."""
+    key = _key(task) + task.start.tobytes() + bytes(required)
+    edges = cached("diagram1", key, partial(_diagrams, task, required))
+    dead_end, layers, _ = edges[0].tolist()
+    roots = edges["first"][1 : layers + 1].tolist()
+    return _by_events([partial(look_up, edges, r, dead_end) for r in roots]) if roots else None
+
+
+def by_setting(task: Task) -> Values:
+    """Solves each setting on demand: of a maze's 2^100 settings of walls, beliefs hold few."""
+    numbering, horizon = Numbering(task, moving := _moving(task)), event_horizon(task)
+
+    @lru_cache(max(16, 10 * MAX_STATES // numbering.size // 8 // (horizon + 1)))
+    def tables(setting: bytes) -> Floats:
+        return _tables(task, numbering, np.frombuffer(setting, np.int16))
+
+    def values(events: int, states: States) -> Floats:
+        settings = states.copy()
+        settings[:, moving] = 0
+        pairs = zip(map(tables, map(bytes, settings)), numbering.index(states), strict=True)
+        return np.array([each[min(events, len(each) - 1), i] for each, i in pairs], np.float64)
+
+    return _by_events([partial(values, events) for events in range(horizon + 1)])
+
+
+def _outcomes(task: Task) -> int:
+    """The most that all actions and planned events have in one state."""
+    counts, most = np.diff(task.action_rules.first_outcome), np.ones(len(task.actions), np.int64)
+    np.maximum.at(most, task.action_rules.rule_of_case, counts)
+    return int(most.sum()) + bool(len(task.planned_events))
+
+
+def _moving(task: Task) -> list[int]:
+    by_events = (effects(task.event_rules, i, i + 1)[0] for i in task.planned_events)
+    return sorted(set(np.concatenate([task.action_rules.effect_target, *by_events]).tolist()))
+
+
+def _key(task: Task) -> bytes:
+    parts = [*task.action_rules, *task.goal_rule, task.offsets, np.array(task.turn_cost)]
+    if horizon := event_horizon(task):
+        parts += [*task.event_rules, task.planned_events, np.array(horizon)]
+    return b"|".join(part.tobytes() for part in parts)
+
+
+def _by_events(layers: Sequence[Values]) -> Values:
+    return ValuesByEvents(layers) if len(layers) > 1 else layers[0]
+
+
+def _tables(task: Task, numbering: Numbering, setting: States) -> Floats:
+    """[events left, state]."""
+    layers, dead_end = optimal_values(TableSpace(task, numbering, setting), task)
+    return np.maximum(layers, dead_end)
+
+
+def _in_table(table: Floats, numbering: Numbering, states: States) -> Floats:
+    return np.asarray(table[numbering.index(states)])
+
+
+def _diagrams(task: Task, required: bool) -> NDArray[Any]:
+    """A dead end's value and the number of diagrams, then where each begins, then their edges."""
+    space = None
+    try:
+        space = DiagramSpace(task, MAX_WORK if required else TRIAL_WORK)
+        layers, dead_end = optimal_values(space, task, partial(_weighing, task, space))
+    except TooLargeError:
+        if required:
+            raise _too_large(task, space) from None
+        return np.zeros(1, EDGE)
+    parts = [head := np.zeros(1 + len(layers), EDGE)]
+    head[0] = dead_end, len(layers), 0
+    for i, layer in enumerate(layers, start=1):
+        head["first"][i] = start = sum(map(len, parts))
+        parts.append(space.edges(layer, start))
+    return np.concatenate(parts)
+
+
+@contextmanager
+def _weighing(task: Task, space: DiagramSpace, sure: Diagram) -> Iterator[None]:
+    """Weighing risks may be given up if the goal is certain from the start."""
+    if space.reader(sure)(task.start[None])[0] == -np.inf:
+        yield
+    else:
+        space.work = min(space.work, TRIAL_WORK)
+        with suppress(TooLargeError):
+            yield
+
+
+def _too_large(task: Task, space: DiagramSpace | None) -> MistakeError:
+    sizes = np.diff(task.offsets).tolist()
+    tangled = _tangled(space) if space else []
+    culprits = sorted(tangled or range(len(sizes)), key=lambda j: -sizes[j])
+    names = ", ".join(f"{task.aspects[j].name} ({sizes[j]} values)" for j in culprits[:NAMED])
+    more = f" and {len(culprits) - NAMED} more" * (len(culprits) > NAMED)
+    cause = "What is best depends on too many of them together" if tangled else "The largest are"
+    return MistakeError(
+        ("aspects",),
+        f"The task is too large to solve. Its aspects have {Decimal(prod(sizes)):.2g} "
+        f"combinations. {cause}: {names}{more}. Let fewer steps be open at a time, let an action "
+        "test or change fewer aspects, drop values that never occur, or split the task.",
+    )
+
+
+def _tangled(space: DiagramSpace) -> list[int]:
+    """The aspects that moves tie together across the widest level of the latest diagram."""
+    graph = space.latest.graph
+    widest = np.bincount(graph.level, np.diff(graph.first, append=len(graph.child))).argmax()
+    tied = [
+        {j, k}
+        for j, read in dependencies(space.moves).items()
+        for k in read
+        if (space.level[j] < widest) != (space.level[k] < widest)
+    ]
+    return sorted(set[int]().union(*tied))
