@@ -99,6 +99,8 @@ class TaskNode(RunNode):
             raise InputError("It is from before this run.")
         if self.paused:
             raise InputError("The run is paused.")
+        if self._world.done and self._task.takes_late_presses:
+            raise InputError("The task is over.")
         if press.action in ANSWERS:
             self._offers.press(press)
             return

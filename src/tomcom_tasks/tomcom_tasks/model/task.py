@@ -102,6 +102,8 @@ class Task:
     screen: ClassVar[str] = "cards"  # how the participant's page draws it
     # The shares of the screen, at its top and bottom, that the title, hints and buttons cover.
     screen_margins: ClassVar[tuple[float, float]] = (0.07, 0.32)
+    # Whether a log may go on after the end, with presses that are errors and change nothing.
+    takes_late_presses: ClassVar[bool] = False
 
     name: str
     description: str

@@ -1,6 +1,6 @@
 """One run of a task: its true state, and the steps that change it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from copy import copy
 from itertools import pairwise
 
@@ -110,11 +110,11 @@ class World:
         `pauses` are the run's marks in their order. A task's clock stands still in a pause.
         `outcome` names how the action turned out; without it, that is drawn from the seed.
         """
-        task, rules = self.task, self.task.action_rules
-        names = self._outcomes(press)
+        task, names = self.task, self._outcomes(press)
+        results = self._results(press, names)
         if outcome:
             number = self._named(press, names, outcome)
-            after, reward = _after(rules, self.state, number), float(rules.reward[number])
+            after, reward = results[number]
             outcome = names[number].name
         elif press.actor == WORLD:
             after, reward = self._fire(press.action), 0.0
@@ -125,9 +125,9 @@ class World:
             )
         loss = 0.0 if press.actor == WORLD else self.loss(press)
         fitting = (
-            each.name
-            for i, each in names.items()
-            if rules.reward[i] == reward and (_after(rules, self.state, i) == after).all()
+            names[i].name
+            for i, (state, earned) in results.items()
+            if earned == reward and (state == after).all()
         )
         self.outcome = outcome or next(fitting, "")
         self.state = self._after_events(after)
@@ -180,7 +180,8 @@ class World:
             cure = f"{HUMAN}, {ROBOT} or {WORLD}" if self.task.clock else f"{HUMAN} or {ROBOT}"
             raise InputError(f"'{press.actor}' is no actor. Write {cure}.")
         action = self.task.action_number(press.actor, press.action)
-        if action not in self.offered():
+        late = self.task.takes_late_presses and self.done and action != self.task.wait
+        if not late and action not in self.offered():
             raise InputError(self._refusal(press))
         return action
 
@@ -193,6 +194,13 @@ class World:
         case = match(rules, self.state[None], action, action + 1)[0, 0]
         numbers = range(*rules.first_outcome[case : case + 2])
         return {i: task.outcome_names[i] for i in numbers if i in task.outcome_names}
+
+    def _results(self, press: Press, names: Collection[int]) -> dict[int, tuple[States, float]]:
+        """The state and the reward that each of the press's `_outcomes` leads to."""
+        if not names:
+            return {}
+        _, _, after, rewards = self.task.outcomes(self.state[None], self._action(press))
+        return dict(zip(names, zip(after, rewards.tolist(), strict=True), strict=True))
 
     def _named(self, press: Press, names: dict[int, OutcomeName], outcome: str) -> int:
         numbers = {each.name.casefold(): i for i, each in names.items()}

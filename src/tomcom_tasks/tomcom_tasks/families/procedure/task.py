@@ -1,0 +1,78 @@
+"""A procedure as a task: what its presses cost, when it is over, and its wording."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tomcom_ros.core.records import HUMAN
+from tomcom_ros.files.document import validate
+from tomcom_tasks.families.procedure.form import ProcedureForm
+from tomcom_tasks.families.procedure.structure import Procedure
+from tomcom_tasks.families.procedure.values import ProcedureValues
+from tomcom_tasks.families.procedure.wording import Wording
+from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
+from tomcom_tasks.model.memo import memoised
+from tomcom_tasks.model.parts import HintDefinition, Region
+from tomcom_tasks.model.task import Outcomes, Task
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ProcedureTask(Task):
+    """The rules cannot say what a press costs: a step's k orderings would need 3^k cases."""
+
+    screen = "cards"
+    screen_margins = (0.0, 0.0)  # the buttons lie in the regions, and the hints below them
+    takes_late_presses = True
+
+    procedure: Procedure
+    wording: Wording
+
+    @cached_property
+    def _values(self) -> ProcedureValues:
+        self.value(self.start[None])  # refuses, with the file's line, what is too large
+        return ProcedureValues(self.procedure, self)
+
+    @memoised
+    def done(self, states: States) -> Bools:
+        """If she takes a step for needless, she believes the task over without it."""
+        return self._values.appraise(states, range(0)).finished
+
+    @memoised
+    def q_values(self, states: States, actor: str = HUMAN) -> Floats:
+        """After the end, declaring it is free and any other press costs."""
+        return self._values.appraise(states, self.actions_of(actor)).q
+
+    def steps(self, states: States, actions: Ints) -> tuple[States, Floats, Bools]:
+        after, _, offered = super().steps(states, actions)
+        span = range(actions.min(), actions.max() + 1)
+        *_, costs, ends = self._values.appraise(states, span, priced=True)
+        return after, (self._values.reward * ends - costs).T[actions - span.start], offered
+
+    def outcomes(self, states: States, action: int) -> Outcomes:
+        rows, chances, after, _ = super().outcomes(states, action)
+        now = self._values.appraise(states, range(action, action + 1), priced=True)
+        over = now.finished[rows]
+        after[over] = states[rows[over]]
+        rewards = self._values.reward * (self.done(after) & ~over) - now.costs[rows, 0]
+        return Outcomes(rows, chances, after, rewards)
+
+    def hint_text(self, hint: HintDefinition, state: States) -> str:
+        values = self.by_name(self.decode(state))
+        return self.wording.hint(hint, values, super().hint_text(hint, state))
+
+    def drawn_boxes(self, region: Region) -> Floats:
+        return np.array([region.box])
+
+    def briefing(self) -> list[str]:
+        heading = "The screen does not show the order or the right variants, so learn them here:"
+        return [heading, *(f"  {line}" for line in self.wording.instructions())]
+
+
+def procedure_task(task: Task) -> ProcedureTask:
+    procedure = Procedure(validate(ProcedureForm, task.view["procedure"]))
+    wording = Wording(procedure, task)
+    actions = tuple(replace(action, label=wording.action(action)) for action in task.actions)
+    return ProcedureTask.of(
+        task, procedure=procedure, wording=wording, actions=actions, view=wording.view()
+    )
