@@ -41,6 +41,7 @@ WORDS = {
     "step_failed": "failed",
     "step_missed": "missing",
     "step_wrong": "wrong",
+    "you_or_robot": "you or robot",
     "undo": "undo",
     "take": "take",
     "put_back": "put back",

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from tomcom_display.participant.visibility.cards import Visibility
 from tomcom_display.participant.visibility.grid import GridVisibility
 from tomcom_display.participant.visibility.kitchen import KitchenVisibility
+from tomcom_display.participant.visibility.procedure import ProcedureVisibility
 from tomcom_display.participant.visibility.sequence import SequenceVisibility
 
 # By `Task.screen`. The page has a painter of the same name in `web/screen/screen.js`.
@@ -13,4 +14,5 @@ SCREENS: dict[str, Callable[..., Visibility]] = {
     "kitchen": KitchenVisibility,
     "grid": GridVisibility,
     "sequence": SequenceVisibility,
+    "procedure": ProcedureVisibility,
 }

@@ -45,25 +45,12 @@ export function boardPosition({ board, button }) {
   return board && html("span", { class: "nine" }, dots);
 }
 
-/** Without `press` the buttons only show what is offered. */
-export function buttons(scene, press, box = [0, 0.815, 1, 0.185]) {
-  const { buttons: lights, boards, say, picture } = scene;
+/** A button for each light. Without `press` they only show what is offered. */
+export function litButtons(scene, press, lights) {
+  const { boards, say, picture } = scene;
   const keyName = (key) => (key === " " ? say("space_key") : (KEYS[key] ?? key));
   const boardName = (board) => say(board ? `${board}_board` : "no_button");
-  const rank = ({ key }) => (ARROWS.includes(key) ? ARROWS.indexOf(key) : ARROWS.length);
-  const all = lights.toSorted((a, b) => rank(a) - rank(b));
-  const [, , width, height] = pixels(box);
-  const columns = columnsFor(all.length, width, height, 1.8);
-  const rows = Math.ceil(all.length / columns);
-  const size = [width / columns - 8, (height - 10) / rows - 6].map((room, i) =>
-    Math.min(room, LARGEST[i]),
-  );
-  const style = {
-    ...boxed(box),
-    "grid-template": `repeat(${rows}, ${size[1]}px) / repeat(${columns}, ${size[0]}px)`,
-    "font-size": `${Math.min(size[0] / 7, size[1] / 3.6)}px`,
-  };
-  const elements = all.map((light) => {
+  const elements = lights.map((light) => {
     const button = html(
       "button",
       {
@@ -98,11 +85,11 @@ export function buttons(scene, press, box = [0, 0.815, 1, 0.185]) {
   });
   let fitted = false;
   return {
-    element: html("div", { class: press ? "buttons live" : "buttons", style }, elements),
+    elements,
     draw(lit, hints) {
       if (!fitted) elements.forEach(fitLabel); // only now are they on the page
       fitted = true;
-      all.forEach(({ action }, i) => {
+      lights.forEach(({ action }, i) => {
         elements[i].disabled = !lit.some((light) => light.action === action);
         const dictated = hints.some(
           (hint) => hint.name === "next_action" && hint.action === action,
@@ -111,4 +98,24 @@ export function buttons(scene, press, box = [0, 0.815, 1, 0.185]) {
       });
     },
   };
+}
+
+/** All her buttons, in rows within a box. */
+export function buttons(scene, press, box = [0, 0.815, 1, 0.185]) {
+  const rank = ({ key }) => (ARROWS.includes(key) ? ARROWS.indexOf(key) : ARROWS.length);
+  const all = scene.buttons.toSorted((a, b) => rank(a) - rank(b));
+  const [, , width, height] = pixels(box);
+  const columns = columnsFor(all.length, width, height, 1.8);
+  const rows = Math.ceil(all.length / columns);
+  const size = [width / columns - 8, (height - 10) / rows - 6].map((room, i) =>
+    Math.min(room, LARGEST[i]),
+  );
+  const style = {
+    ...boxed(box),
+    "grid-template": `repeat(${rows}, ${size[1]}px) / repeat(${columns}, ${size[0]}px)`,
+    "font-size": `${Math.min(size[0] / 7, size[1] / 3.6)}px`,
+  };
+  const { elements, draw } = litButtons(scene, press, all);
+  const element = html("div", { class: press ? "buttons live" : "buttons", style }, elements);
+  return { element, draw };
 }

@@ -2,6 +2,7 @@
 
 import { figure, html, put, redraw, words } from "../dom.js";
 import { kitchen } from "../kitchen/kitchen.js";
+import { procedure } from "../procedure/procedure.js";
 import { sequence } from "../sequence/sequence.js";
 import { buttons } from "./buttons.js";
 import { cards } from "./cards.js";
@@ -16,9 +17,10 @@ import { wording } from "./wording.js";
 // and may add:
 //   card   draws a hint itself
 //   panel  the box for the buttons
+//   buttons  places them itself
 //   shows  whether an aspect has a place in which a hint can light it up
 //   press  may hold a press back
-const PAINTERS = { cards, kitchen, grid, sequence };
+const PAINTERS = { cards, kitchen, grid, sequence, procedure };
 
 export class Screen {
   /** Lies on top, for the observer's marks. */
@@ -103,7 +105,7 @@ export class Screen {
     Object.assign(this.#frame.stage, { lang: scene.language, dir: scene.direction });
     const painter = PAINTERS[scene.screen](scene);
     const press = scene.play && this.#options.press && ((action) => this.press(action));
-    const panel = buttons(scene, press, painter.panel);
+    const panel = painter.buttons?.(press) ?? buttons(scene, press, painter.panel);
     const notices = hintCards(scene, painter, press);
     const levels = control(scene, this.#options.choose);
     this.#parts = { painter, panel, notices, levels };

@@ -33,7 +33,7 @@ class Told(NamedTuple):
 
 
 def aspects(procedure: Procedure) -> Data:
-    steps = procedure.steps.values()
+    steps = procedure.on_screen
     made: Data = {step.name: _progress(step) for step in steps}
     made |= {tool: {"values": list(HOLDERS), "known": True} for tool in procedure.tools}
     for step in steps:

@@ -8,12 +8,12 @@ from tomcom_tasks.screen.layout import STAGE
 
 # In the pixels of the page's stage.
 MARGIN, GAP = 16, 10
-STEPS_TOP, STEPS_HEIGHT = 62, 620
+STEPS_TOP, STEPS_HEIGHT = 66, 614
 BAR_TOP, BAR_HEIGHT = 692, 80  # the tools, and the button with which she finishes
 HINTS_TOP, HINTS_HEIGHT = 782, 106
 WIDTH = int(STAGE[0]) - 2 * MARGIN
-CARD_SHAPE, LARGEST_CARD = 2.2, (440, 220)
-FINISH_WIDTH, WIDEST_TOOL = 230, 440
+CARD_SHAPE, LARGEST_CARD = 1.9, (440, 220)
+FINISH_WIDTH, WIDEST_TOOL, REMARK_WIDTH = 230, 446, 420
 
 
 def _box(*pixels: float) -> list[float]:
@@ -21,7 +21,8 @@ def _box(*pixels: float) -> list[float]:
 
 
 FINISH_BOX = _box(MARGIN + WIDTH - FINISH_WIDTH, BAR_TOP, FINISH_WIDTH, BAR_HEIGHT)
-HINTS_BOX = _box(MARGIN, HINTS_TOP, WIDTH, HINTS_HEIGHT)
+HINTS_BOX = _box(MARGIN, HINTS_TOP, WIDTH - REMARK_WIDTH - GAP, HINTS_HEIGHT)
+REMARK_BOX = _box(MARGIN + WIDTH - REMARK_WIDTH, HINTS_TOP, REMARK_WIDTH, HINTS_HEIGHT)
 
 
 def regions(procedure: Procedure) -> Data:

@@ -8,7 +8,7 @@ import numpy as np
 from tomcom_ros.core.records import HUMAN
 from tomcom_ros.files.document import validate
 from tomcom_tasks.families.procedure.form import ProcedureForm
-from tomcom_tasks.families.procedure.structure import Procedure
+from tomcom_tasks.families.procedure.structure import Kind, Procedure
 from tomcom_tasks.families.procedure.values import ProcedureValues
 from tomcom_tasks.families.procedure.wording import Wording
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
@@ -21,7 +21,7 @@ from tomcom_tasks.model.task import Outcomes, Task
 class ProcedureTask(Task):
     """The rules cannot say what a press costs: a step's k orderings would need 3^k cases."""
 
-    screen = "cards"
+    screen = "procedure"
     screen_margins = (0.0, 0.0)  # the buttons lie in the regions, and the hints below them
     takes_late_presses = True
 
@@ -63,6 +63,13 @@ class ProcedureTask(Task):
 
     def drawn_boxes(self, region: Region) -> Floats:
         return np.array([region.box])
+
+    def reads_and_writes(self, action: int) -> tuple[set[int], set[int]]:
+        """What a step costs depends on the steps before it, too."""
+        reads, writes = super().reads_and_writes(action)
+        move = self.procedure.moves.get(self.actions[action].name)
+        after = self.procedure.steps[move.subject].after if move and move.kind == Kind.DO else ()
+        return reads | {j for j, a in enumerate(self.aspects) if a.name in after}, writes
 
     def briefing(self) -> list[str]:
         heading = "The screen does not show the order or the right variants, so learn them here:"

@@ -53,24 +53,26 @@ class Wording:
     def view(self) -> Data:
         """What the screen draws. It tells nothing of the order or the right variants."""
         procedure = self._procedure
-        cards: Data = {
-            step.name: {"tools": step.tools, "robot": step.actors != (HUMAN,), "buttons": []}
-            | {"fault": step.fault, "choices": [choice.aspect for choice in step.choices]}
-            for step in procedure.on_screen
-        }
+        cards: Data = {}
+        for step in procedure.on_screen:
+            cards[step.name] = {
+                "tools": step.tools,
+                "robot": step.actors != (HUMAN,),
+                "fault": step.fault,
+                "choices": [choice.aspect for choice in step.choices],
+                "buttons": [],
+            }
         cards |= {tool: {"tool": True, "buttons": []} for tool in procedure.tools}
         for name, move in procedure.moves.items():
             if move.subject and HUMAN in move.actors:
-                button = {
-                    "action": name,
-                    "text": self._button(move),
-                    "kind": move.kind.name.lower(),
-                }
-                cards[move.subject]["buttons"].append(button)
+                button = {"action": name, "kind": move.kind.name.lower(), "variants": move.variants}
+                cards[move.subject]["buttons"].append(button | {"text": self._button(move)})
         return {
             "cards": [{"name": name, **card} for name, card in cards.items()],
             "finish": {"action": FINISH, "box": screen.FINISH_BOX},
             "hints": screen.HINTS_BOX,
+            "remark": screen.REMARK_BOX,
+            "others": list(procedure.form.aspects),
             # The score would show her each mistake.
             "hide_score": not all(step.obvious for step in procedure.steps.values()),
         }

@@ -1,0 +1,20 @@
+"""A procedure: she sees how far each step is, and a remark on a press that visibly went wrong."""
+
+from tomcom_display.participant.visibility.cards import Visibility
+from tomcom_ros.core.records import HUMAN, Step, TaskState
+from tomcom_tasks.families.procedure.task import ProcedureTask
+
+
+class ProcedureVisibility(Visibility):
+    def __init__(self, task: ProcedureTask, *, play: bool) -> None:
+        super().__init__(task, play=play)
+        self.view, self._wording = task.view, task.wording
+        self._before, self._remark = task.by_name(task.decode(task.start)), ""
+
+    def step(self, step: Step, *, past: bool) -> None:
+        if step.actor == HUMAN:
+            self._remark = self._wording.remark(self._before, step.action)
+        self._before = self.task.by_name(step.state)
+
+    def extras(self, state: TaskState) -> dict[str, object]:
+        return super().extras(state) | {"remark": self._remark}
