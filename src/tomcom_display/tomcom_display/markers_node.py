@@ -24,7 +24,7 @@ from tomcom_hw.robot.kinematics import MODELS
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError, suggest
-from tomcom_ros.core.records import HUMAN, NEXT_ACTION, Hint, ReachPlan, Run
+from tomcom_ros.core.records import NEXT_ACTION, ROBOT, Hint, ReachPlan, Run
 from tomcom_ros.core.topics import R, Topic
 from tomcom_ros.node.base import BaseNode, steady_clock
 from tomcom_ros.node.messages import message_class, qos
@@ -107,7 +107,7 @@ class MarkersNode(BaseNode):
         for latest in self._heard:
             latest.poll()
         for data in self._steps.take():
-            if (step := deserialize_message(data, message_class(topics.STEPS))).actor == HUMAN:
+            if (step := deserialize_message(data, message_class(topics.STEPS))).actor != ROBOT:
                 self._acted = step.step
         # A gripper may share the topic. Its messages differ in length, and must not hide the arm's.
         for data in {len(data): data for data in self._joints.take()}.values():

@@ -10,22 +10,34 @@ from rclpy.parameter import Parameter
 
 from tomcom_display.observer.feed import ObserverFeed
 from tomcom_display.observer.health import NodeProblems
+from tomcom_display.outcomes_node import OutcomeCards
 from tomcom_display.participant.blanks import BlankReporter
 from tomcom_display.participant.border import border
 from tomcom_display.participant.feed import ParticipantFeed
 from tomcom_display.participant.hints import HintCards, Posted
 from tomcom_display.server.feed import Feed
-from tomcom_display.server.inputs import Claimed, Covered, Input, Left, Levelled, Painted, Pressed
+from tomcom_display.server.inputs import (
+    Claimed,
+    Covered,
+    Input,
+    Left,
+    Levelled,
+    Painted,
+    Pressed,
+    Reported,
+)
 from tomcom_display.server.pages import PAGES, Server
 from tomcom_display.server.primary_window import COPIES, PrimaryWindow
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import (
     HUMAN,
+    WORLD,
     Answer,
     Change,
     Hint,
     Lights,
+    OutcomeReport,
     Pause,
     ScreenGaze,
     Step,
@@ -36,6 +48,7 @@ from tomcom_ros.node.process import LOW_PRIORITY, run_alone
 from tomcom_ros.node.run import RunNode
 from tomcom_tasks.format.loading import parse_task
 from tomcom_tasks.model.offers import ANSWERS, AcceptedHelp
+from tomcom_tasks.model.task import Task
 
 POINTER_SECONDS = 1 / 30
 HOUSEKEEPING_SECONDS = 0.25
@@ -107,13 +120,16 @@ class DisplayNode(RunNode):
             self._presses = PressSender(self)
             self._send_gaze = self.sender(topics.GAZE)
             self.create_timer(POINTER_SECONDS, self._send_pointer)
+        self._outcomes = OutcomeCards(self, task, *feeds)
         self._caught_up = False
-        self._subscribe()
+        self._subscribe(task)
         self._caught_up = True
         self.create_timer(HOUSEKEEPING_SECONDS, self._housekeeping)
 
         pages = {} if relayed else PAGES
-        self._server = Server(port, *feeds, self._on_input, pages, token)
+        self._server = Server(
+            port, *feeds, self._on_input, pages, token, report=partial(self._outcomes.report, WORLD)
+        )
         self.url = self._server.url
         if not relayed:  # or it holds the token
             self.details["url"] = self.url
@@ -137,10 +153,13 @@ class DisplayNode(RunNode):
     def close(self) -> None:
         self._server.close()
 
-    def _subscribe(self) -> None:
+    def _subscribe(self, task: Task) -> None:
         self.listen(topics.STATE, self._on_state)
         self.listen(topics.LIGHTS, self._on_lights)
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
+        if task.outcome_names:
+            self.follow_unnumbered(topics.OUTCOMES, self._on_outcome)
+        self.follow_attempts(self._outcomes.attempt)
         self.listen(topics.HINTS, self._on_hint)
         self.listen(topics.HINT_REQUESTS, self._observer.hint_sent)
         self.listen(topics.HINTS_DROPPED, self._observer.hint_dropped)  # the gate's and our own
@@ -189,8 +208,13 @@ class DisplayNode(RunNode):
         self._hints.step(step)
         self._participant.step(step, past=not self._caught_up)
         self._observer.step(step)
+        self._outcomes.close(step.step)
         self._help.step(step)
         self._post_help()
+
+    def _on_outcome(self, report: OutcomeReport) -> None:
+        self._observer.outcome(report)
+        self._outcomes.close(report.step)
 
     def _on_hint(self, hint: Hint) -> None:
         self._observer.hint_sent(hint)
@@ -233,6 +257,8 @@ class DisplayNode(RunNode):
                 )
         elif not self._play:
             return
+        elif isinstance(said, Reported):
+            self._outcomes.report(HUMAN, said)
         elif isinstance(said, Pressed):
             if said.action in self._actions or said.action in ANSWERS:
                 self._presses.press(HUMAN, said.action)

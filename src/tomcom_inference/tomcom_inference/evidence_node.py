@@ -10,7 +10,16 @@ from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import OVERTAKEN, Answer, Evidence, Hint, Pause, ScreenGaze, Step
+from tomcom_ros.core.records import (
+    OVERTAKEN,
+    Answer,
+    Attempt,
+    Evidence,
+    Hint,
+    Pause,
+    ScreenGaze,
+    Step,
+)
 from tomcom_ros.node.links import Links
 from tomcom_ros.node.process import run_alone
 from tomcom_ros.node.run import RunNode
@@ -60,6 +69,8 @@ class EvidenceNode(RunNode):
         self.listen(topics.ROBOT_STATUS, self._maker.gaze.arm.add_status)
         self.listen(topics.REACH_PLANS, self._maker.gaze.arm.add_plan)
         self.listen(topics.HINTS_SHOWN, self._on_shown)
+        self._attempt: Attempt | None = None  # the latest
+        self.follow_attempts(self._on_attempt)
         self.follow(topics.STEPS, lambda step: step.step, latest.step + 1, self._on_step)
         self.create_timer(min(0.1, self.settings.idle_seconds / 2), self._tick)
 
@@ -112,11 +123,17 @@ class EvidenceNode(RunNode):
                 self._count_hints_until(answer.stamp)
                 self._publish(self._maker.idle(max(answer.stamp, self._maker.latest.stamp)))
 
+    def _on_attempt(self, attempt: Attempt) -> None:
+        self._attempt = attempt
+        self._maker.gaze.attempt(attempt)
+
     def _on_step(self, step: Step) -> None:
         self._skip_clock_step()
         if self.settings.offers:  # on another topic, the step may have overtaken an earlier answer
             self.catch_up(topics.ANSWERS)
-        self._count_hints_until(step.stamp)
+        if self.awaits_outcomes:
+            self.catch_up(topics.ATTEMPTS)
+        self._count_hints_until(self._maker.gaze.chosen_at(step))
         self._publish(self._maker.step(step))
         self._count_answers()
 
@@ -132,7 +149,9 @@ class EvidenceNode(RunNode):
             return
         number = self._maker.latest.number
         self.catch_up()
-        if number == self._maker.latest.number:
+        # While a press waits for its outcome, she is not hesitating.
+        waiting = self._attempt is not None and self._attempt.step > self._maker.latest.step
+        if number == self._maker.latest.number and not waiting:
             now = self.now()
             self._count_hints_until(now)
             self._publish(self._maker.idle(now))

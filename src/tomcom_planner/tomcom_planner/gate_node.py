@@ -7,7 +7,7 @@ from tomcom_planner.gate.gate import Gate
 from tomcom_planner.gate.hints import price
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import EVERYTHING, Change, Evidence, Hint, Step
+from tomcom_ros.core.records import EVERYTHING, Attempt, Change, Evidence, Hint, Step
 from tomcom_ros.core.topics import Topic
 from tomcom_ros.node.links import Links
 from tomcom_ros.node.process import run_alone
@@ -34,6 +34,7 @@ class GateNode(RunNode):
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
         # A live replay of a bag has only these.
         self.follow(topics.EVIDENCE, lambda evidence: evidence.number, 0, self._on_step)
+        self.follow_attempts(self._on_attempt)
         self.follow_unnumbered(topics.CHANGES, self._on_change)
         self.follow_unnumbered(topics.ANSWERS, lambda _: gate.offer_ended())
         self.receive_directly(topics.HINT_REQUESTS.name, self._on_call)
@@ -44,6 +45,9 @@ class GateNode(RunNode):
     def _on_step(self, step: Step | Evidence) -> None:
         if step.step > self._gate.step:
             self._gate.step, self._gate.state = step.step, self._task.encode(step.state)
+
+    def _on_attempt(self, attempt: Attempt) -> None:
+        self._gate.attempted = attempt.step
 
     def _on_change(self, change: Change) -> None:
         self._gate.parameters = self._gate.parameters.changed({change.key: change.value})

@@ -5,7 +5,7 @@ from pathlib import Path
 from tomcom_planner.motion.arm_node import Arm
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_ros.core.records import ROBOT, Decision, Pause, Step
+from tomcom_ros.core.records import ROBOT, Attempt, Decision, Pause, Step
 from tomcom_ros.node.presses import PressSender
 from tomcom_ros.node.process import LOW_PRIORITY, run_alone
 from tomcom_ros.node.run import RunNode
@@ -27,7 +27,7 @@ class RobotNode(RunNode):
         self._state = World(task, self.settings.seed).state
         self._move = task.robot_move(self._state, self.settings.seed, 0)
         self._began, self._began_after = self.now(), 0
-        self._step = 0
+        self._step = self._attempted = 0  # it rests while the latter waits for its outcome
         self._asked = (0, "")  # after which step she had accepted which move
         self._reaching_for: int | None = None
         if self.option("arm", arm, "Press the buttons with the arm."):
@@ -38,13 +38,14 @@ class RobotNode(RunNode):
             self._act = self._press
         self._timer = self.create_timer(TICK_SECONDS, self._tick)
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
+        self.follow_attempts(self._on_attempt)
         if self.settings.offers:
             self.follow(
                 topics.DECISIONS, lambda decision: decision.number, 0, self._on_decision, skips=True
             )
 
     def _tick(self) -> None:
-        if self._move is None:
+        if self._move is None or self._attempted > self._step:
             self._timer.cancel()  # or waiting for her would keep the processor awake
         else:
             self._act()
@@ -83,6 +84,15 @@ class RobotNode(RunNode):
         elif task.done(states)[0] or not task.offered(states)[0, self._reaching_for]:
             self._reaching_for = None
             self._arm.cancel()
+
+    def _on_attempt(self, attempt: Attempt) -> None:
+        self._attempted = attempt.step
+        if attempt.step > self._step and self._reaching_for is not None:
+            self._reaching_for = None
+            if attempt.actor == ROBOT:
+                self._arm.pressed()
+            else:
+                self._arm.cancel()
 
     def on_pause(self, pause: Pause) -> None:
         if not pause.paused:

@@ -1,6 +1,7 @@
 """Nodes that play a past run into the live graph."""
 
 from collections.abc import Callable, Iterable
+from copy import copy
 from dataclasses import replace
 from pathlib import Path
 from time import monotonic
@@ -8,14 +9,16 @@ from typing import Generic
 
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import Evidence, Step
+from tomcom_ros.core.records import OUTCOME, WORLD, Evidence, Press, Step
 from tomcom_ros.core.topics import R
 from tomcom_ros.node.links import Links
 from tomcom_ros.node.presses import PressSender
 from tomcom_ros.node.run import RunNode
 from tomcom_study.replay.numbers import ByNumber
 from tomcom_study.replay.source import Source
+from tomcom_tasks import World
 
 
 class _Player(RunNode, Generic[R]):
@@ -52,11 +55,28 @@ class _Player(RunNode, Generic[R]):
 
 
 class PressPlayer(_Player[Step]):
-    """Presses the buttons of a log, so that the task node takes them like a person's."""
+    """Presses the buttons of a log, so that the task node takes them like a person's.
 
-    def __init__(self, folder: Path, steps: Iterable[Step], rate: float) -> None:
-        super().__init__(folder, steps, rate, lambda s: self._presses.press(s.actor, s.action))
+    It also sets off the events of the clock and reports the outcomes, if the run waits for them.
+    """
+
+    def __init__(self, folder: Path, source: Source, rate: float) -> None:
+        super().__init__(folder, source.steps, rate, self._press)
+        self._outcomes = source.outcomes
         self._presses = PressSender(self)
+        self._world = World(source.task, self.settings.seed)
+
+    def _press(self, step: Step) -> None:
+        before, press = copy(self._world), Press(actor=step.actor, action=step.action)
+        self._world.press(press, outcome=self._outcomes.get(step.step, ""))
+        self._presses.press(step.actor, step.action)
+        if self.awaits_outcomes and before.attempt(press):
+            self._presses.press(WORLD, OUTCOME + self._world.outcome)
+        elif before.press(press).state != step.state:
+            raise InputError(
+                f"Step {step.step} names an outcome that a live run draws from its seed. "
+                "Leave out --live."
+            )
 
     @property
     def finished(self) -> bool:

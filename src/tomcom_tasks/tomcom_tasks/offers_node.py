@@ -71,6 +71,10 @@ class Offers:
     def press(self, press: Press) -> None:
         self._end(self._open.press(press, self._world().step))
 
+    def overtake(self, stamp: int) -> None:
+        """A press begins to wait for its outcome, and no offer can be answered meanwhile."""
+        self._end(self._open.overtake(stamp, self._world().step))
+
     def before(self, step: Step) -> None:
         """Call it before the step is journalled, so that whoever reads that finds the answer."""
         self._end(self._open.watch(step, self._world().done))

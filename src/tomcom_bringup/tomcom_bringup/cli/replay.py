@@ -96,8 +96,11 @@ def _print_decision(each: Replayed) -> None:
 def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
     """There is no display: the person never saw these hints, so they must not count as seen."""
 
+    parameters = source.parameters
+    if not is_bag:  # the log's events and outcomes hold, at any rate of playing
+        parameters = parameters.changed({"clock": False, "outcomes": "observer"})
     # Among the recordings, an evaluation would take it for one more participant.
-    folder = begin_live_run(source.task, source.parameters, options.out, within="replays")
+    folder = begin_live_run(source.task, parameters, options.out, within="replays")
     # These need ROS, whose absence `begin_live_run` explains.
     from tomcom_bringup.runtime.commentary_node import CommentaryNode
     from tomcom_bringup.runtime.graph import Graph
@@ -113,7 +116,7 @@ def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
         player = (
             EvidencePlayer(folder, source, options.rate, last.links)
             if is_bag
-            else PressPlayer(folder, source.steps, options.rate)
+            else PressPlayer(folder, source, options.rate)
         )
         graph.add(player)
         commentary.began = commentary.now()

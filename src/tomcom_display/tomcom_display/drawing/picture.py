@@ -1,6 +1,7 @@
 """The whole picture, and what has changed in it."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Any
@@ -43,6 +44,14 @@ class Snapshot:
     hint: Hint | None = None
 
 
+def _visible(now: Snapshot) -> tuple[bool, ...]:
+    """[region], or empty while the evidence is not known to be of this task."""
+    with suppress(ValueError):
+        if now.task and now.evidence:
+            return tuple(now.task.visible(now.task.encode(now.evidence.state)).tolist())
+    return ()
+
+
 class Picture:
     def __init__(self, major: int, boards: Boards) -> None:
         self._major, self._boards = major, boards
@@ -66,7 +75,8 @@ class Picture:
         layer("arm", draw_arm, self._major, now.angles)
         layer("reach", draw_reach, now.reach)
         layer("buttons", boards.draw_buttons, now.lights.lights if now.lights else ())
-        layer("screen", draw_screen, regions, now.evidence.attention if now.evidence else ())
+        attention = now.evidence.attention if now.evidence else ()
+        layer("screen", draw_screen, regions, attention, _visible(now))
         layer("gaze", draw_gaze, now.gaze, boards)
         layer("hint", draw_hint, now.hint)
         layer("belief", draw_belief, now.belief, now.task.aspects if now.task else ())

@@ -2,6 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
+from itertools import compress, repeat
 from math import expm1, isfinite
 
 from tomcom_display.drawing.boards import Boards
@@ -32,12 +33,15 @@ LETTER = 0.018  # about the width of one in a region's label
 OFF_SCREEN = 0.15  # gaze further beyond the edge than this share is drawn there
 
 
-def draw_screen(regions: Sequence[Region], attention: Sequence[float]) -> Layer:
+def draw_screen(
+    regions: Sequence[Region], attention: Sequence[float], visible: Sequence[bool] = ()
+) -> Layer:
+    """A covered region is left out, as on her screen."""
     if len(attention) != len(regions):
         attention = [0.0] * len(regions)
     title = "The screen: blue has just been looked at"
     layer = [SCREEN.back(), SCREEN.text(SCREEN.width / 2, -0.04, title, 0.042, GREY)]
-    for region, seconds in zip(regions, attention, strict=True):
+    for region, seconds in compress(zip(regions, attention, strict=True), visible or repeat(True)):
         left, width = (share * SCREEN.width for share in region.box[::2])
         top, height = (share * SCREEN.height for share in region.box[1::2])
         heat = round(-expm1(-seconds / ATTENTION_SECONDS), 1) if seconds > 0 else 0.0

@@ -4,12 +4,14 @@ from collections import deque
 from dataclasses import asdict, replace
 from heapq import nlargest
 from threading import Lock
+from typing import Any
 
-from tomcom_display.participant.scene import scene, sensed
+from tomcom_display.participant.scene import covered, scene, sensed
 from tomcom_display.server.feed import Feed
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
     HUMAN,
+    WORLD,
     Answer,
     AspectBelief,
     Awareness,
@@ -17,6 +19,7 @@ from tomcom_ros.core.records import (
     Cause,
     Evidence,
     Hint,
+    OutcomeReport,
     Step,
     TaskState,
 )
@@ -34,17 +37,21 @@ class ObserverFeed:
     def __init__(self, task: Task, settings: Parameters, feed: Feed, **how: bool) -> None:
         self._task, self._feed = task, feed
         self._labels = {(action.actor, action.name): action.label for action in task.actions}
+        self._labels |= {(WORLD, event.name): event.label for event in task.clock}
         self._aspects = {aspect.name: aspect for aspect in task.aspects}
         self._awareness: deque[Awareness] = deque(maxlen=AWARENESS_POINTS)
-        self._steps: deque[dict[str, object]] = deque(maxlen=RECENT_STEPS)
-        self._errors = 0
+        self._steps: deque[dict[str, Any]] = deque(maxlen=RECENT_STEPS)
+        self._errors = self._events = 0
+        self._outcomes: dict[int, str] = {}  # by step
         self._hints: dict[str, dict[str, object]] = {}
         self._lock = Lock()  # the server's thread reports painted hints
         feed.post("scene", scene(task, **how))
         feed.post("settings", settings)
 
     def state(self, state: TaskState) -> None:
-        self._feed.post("state", asdict(state) | {"sensed": sensed(self._task, state.values)})
+        task, values = self._task, state.values
+        seen = {"sensed": sensed(task, values), "covered": covered(task, values)}
+        self._feed.post("state", asdict(state) | seen | {"presses": state.step - self._events})
 
     def belief(self, belief: Belief) -> None:
         self._feed.post("belief", [_likeliest(aspect) for aspect in belief.aspects])
@@ -62,6 +69,14 @@ class ObserverFeed:
         row = {"step": step.step, "actor": step.actor, "label": label, "loss": loss}
         self._steps.append(row | {"remark": remark} if remark else row)
         self._errors += loss > 0
+        self._events += step.actor == WORLD
+        self._post_steps()
+
+    def outcome(self, report: OutcomeReport) -> None:
+        """It may come before or after its step."""
+        self._outcomes[report.step] = report.name
+        if len(self._outcomes) > RECENT_STEPS:
+            del self._outcomes[min(self._outcomes)]
         self._post_steps()
 
     def cause(self, cause: Cause) -> None:
@@ -75,7 +90,11 @@ class ObserverFeed:
                 self._post_steps()
 
     def _post_steps(self) -> None:
-        self._feed.post("steps", {"recent": tuple(self._steps), "errors": self._errors})
+        recent = tuple(
+            row | {"outcome": name} if (name := self._outcomes.get(row["step"])) else row
+            for row in self._steps
+        )
+        self._feed.post("steps", {"recent": recent, "errors": self._errors})
 
     def hint_sent(self, hint: Hint) -> None:
         self._log(hint, why=hint.reason)

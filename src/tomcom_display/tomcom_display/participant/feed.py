@@ -11,7 +11,7 @@ from tomcom_display.participant.visibility import SCREENS
 from tomcom_display.participant.visibility.cards import Values, named
 from tomcom_display.server.feed import Feed
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, Hint, Step, TaskState
+from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, WORLD, Hint, Step, TaskState
 from tomcom_tasks.model.parts import HintDefinition
 from tomcom_tasks.model.task import Task
 
@@ -33,6 +33,7 @@ class ParticipantFeed:
         self.levels = HintLevels(settings.hint_cost, task.turn_cost)
         self._log_length, self._log = settings.hint_log, dict[str, str]()
         self._state: TaskState | None = None
+        self._events = 0  # of the clock, which are nobody's steps
         self._hints: Sequence[Posted] = ()
         self._given_in: dict[str, TaskState] = {}  # by the hint's id
         self._lock = Lock()
@@ -71,6 +72,7 @@ class ParticipantFeed:
 
     def step(self, step: Step, *, past: bool = False) -> None:
         with self._lock:
+            self._events += step.actor == WORLD
             self._visibility.step(step, past=past)
             self._post()
             self.share(**self._visibility.subjects())
@@ -102,6 +104,7 @@ class ParticipantFeed:
         values = {name: truth[name] for name in visibility.open} | uncovered
         return {
             "step": state.step,
+            "presses": state.step - self._events,
             "done": state.done,
             "reward": state.reward if visibility.shows_score(state) else None,
             "aspects": list(values),
@@ -140,10 +143,14 @@ class ParticipantFeed:
         return task.relevant_hints(task.encode(state.values))
 
     def _describe(self, part: HintDefinition, name: str, told: Values) -> dict[str, object]:
-        """A flash of a hidden, changing aspect gets a card, since the next step would end it."""
+        """A flash of a hidden, changing aspect gets a card, since the next step would end it.
+
+        So does one whose region may be covered.
+        """
         aspects = [self._task.aspects[j] for j in part.aspects]
         fleeting = any(aspect.name in told and not aspect.fixed for aspect in aspects)
-        own = {"name": name, "worded": bool(part.text) or fleeting}
+        placeless = not self._visibility.coverable.isdisjoint(part.aspects.tolist())
+        own = {"name": name, "worded": bool(part.text) or fleeting or placeless}
         return describe_hint(self._task, part) | own
 
     def _hidden(self, values: Values) -> Values:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from threading import Lock
 
 from tomcom_planner.gate.cards import MOST_CARDS, reading_seconds
-from tomcom_ros.core.records import HUMAN, NEXT_ACTION, Hint, Step
+from tomcom_ros.core.records import NEXT_ACTION, ROBOT, WORLD, Hint, Step
 
 PAINT_SECONDS = 1.0
 # A page gives up this much earlier, so that its answer still comes in time.
@@ -106,8 +106,9 @@ class HintCards:
         with self._lock:
             self._step = max(self._step, step.step)
             for hint, _ in list(self._up.values()):
-                if step.actor == HUMAN and hint.name == NEXT_ACTION and hint.step < step.step:
-                    self._end(hint.id, "She acted before it appeared.")
+                if step.actor != ROBOT and hint.name == NEXT_ACTION and hint.step < step.step:
+                    cause = "An event came" if step.actor == WORLD else "She acted"
+                    self._end(hint.id, f"{cause} before it appeared.")
 
     def pause(self, paused: bool) -> None:
         """A pause covers her screen, so a card keeps the rest of its time for afterwards."""

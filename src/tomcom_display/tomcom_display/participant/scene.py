@@ -1,15 +1,17 @@
 """A task as the pages need it: the stage, labels, pictures and senses."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 from tomcom_display.participant.hint_levels import FACTORS
-from tomcom_ros.core.records import HUMAN
+from tomcom_ros.core.records import HUMAN, Attempt
 from tomcom_tasks.model.offers import answer_lights
 from tomcom_tasks.model.parts import HintDefinition
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.screen.appearance import Pictures
 from tomcom_tasks.screen.buttons import lights
+from tomcom_tasks.screen.outcome_buttons import outcome_lights
 from tomcom_tasks.screen.wording import runs_right_to_left
 
 
@@ -102,6 +104,21 @@ def sensed(task: Task, values: Sequence[str]) -> dict[str, list[Any]]:
         "readings": [
             (sense.name, sense.texts[reading]) for sense, reading in active if sense.texts
         ],
+    }
+
+
+def covered(task: Task, values: Sequence[str]) -> list[str]:
+    """The names of the regions that she cannot see in this state."""
+    return [r.name for r in compress(task.regions, ~task.visible(task.encode(values)))]
+
+
+def describe_attempt(task: Task, attempt: Attempt, *, asking: bool) -> dict[str, object]:
+    """A press that waits for its outcome. Only whoever is asked gets the possible ones."""
+    label = task.actions[task.action_number(attempt.actor, attempt.action)].label
+    return {
+        "step": attempt.step,
+        "text": task.say("which_outcome" if asking else "awaiting_outcome", action=label),
+        "buttons": outcome_lights(task, attempt) if asking else (),
     }
 
 

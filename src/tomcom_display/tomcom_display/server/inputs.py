@@ -1,4 +1,4 @@
-"""The messages that a participant's page may send."""
+"""The messages that a page may send. Of the observer's, only `Reported` counts."""
 
 from typing import Annotated, Literal
 
@@ -15,6 +15,14 @@ class _Input(BaseModel):
 
 class Pressed(_Input):
     type: Literal["press"] = "press"
+    action: str
+
+
+class Reported(_Input):
+    """The button of an outcome, for the press that waits at this step."""
+
+    type: Literal["outcome"] = "outcome"
+    step: int
     action: str
 
 
@@ -55,7 +63,7 @@ class Left(_Input):
     """The server says this for a page that has gone."""
 
 
-_Said = Pressed | Pointed | Painted | Levelled | Claimed | Covered
+_Said = Pressed | Reported | Pointed | Painted | Levelled | Claimed | Covered
 Input = _Said | Left
 _INPUT: TypeAdapter[_Said] = TypeAdapter(Annotated[_Said, Field(discriminator="type")])
 

@@ -12,7 +12,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from tomcom_display.server.feed import Feed
-from tomcom_display.server.inputs import Input, Left, Levelled, Pressed, parse
+from tomcom_display.server.inputs import Input, Left, Levelled, Pressed, Reported, parse
 from tomcom_display.server.rate_limit import ACT_SECONDS, Pace
 from tomcom_display.server.serving import WEB, application, listen, serving
 from tomcom_display.server.sockets import CLOSING_SECONDS, follow
@@ -34,6 +34,7 @@ class Server:
     """The observer's pages and feed need the `token` in their address.
 
     Without `pages` it serves only its feeds, and the token is part of its `url`.
+    `listener` hears her page, and `report` the outcomes that the observer reports.
     """
 
     def __init__(
@@ -44,6 +45,8 @@ class Server:
         listener: Listener,
         pages: dict[str, str] = PAGES,
         token: str = "",
+        *,
+        report: Callable[[Reported], None] = lambda _: None,
     ) -> None:
         listening = listen(port)
         self._feeds = participant, observer
@@ -56,9 +59,7 @@ class Server:
         if pages:
             app.middlewares.append(self._check_token)
         app.router.add_get(f"{root}/participant/feed", partial(_participate, participant, listener))
-        app.router.add_get(
-            f"{root}/observer/feed", partial(follow, observer, pause=OBSERVER_PAUSE_SECONDS)
-        )
+        app.router.add_get(f"{root}/observer/feed", partial(_observe, observer, report))
         self._loop = asyncio.new_event_loop()
         self._stop = asyncio.Event()
         self._thread = Thread(
@@ -98,10 +99,23 @@ async def _participate(feed: Feed, listener: Listener, request: web.Request) -> 
     async def hear(text: str) -> None:
         if said := parse(text):
             listener(page, said)
-        if isinstance(said, Pressed | Levelled):
+        if isinstance(said, Pressed | Reported | Levelled):
             await acts.spend(ACT_SECONDS)
 
     try:
         return await follow(feed, request, hear)
     finally:
         listener(page, Left())
+
+
+async def _observe(
+    feed: Feed, report: Callable[[Reported], None], request: web.Request
+) -> web.StreamResponse:
+    acts = Pace()
+
+    async def hear(text: str) -> None:
+        if isinstance(said := parse(text), Reported):
+            report(said)
+            await acts.spend(ACT_SECONDS)
+
+    return await follow(feed, request, hear, OBSERVER_PAUSE_SECONDS)

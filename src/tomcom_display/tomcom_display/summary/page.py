@@ -81,7 +81,7 @@ class TaskSummary:
         names = defaultdict(list)
         for before, action, after in reach.moves.tolist():
             if before != after:
-                names[before, after].append("event" if action == EVENT else self.actions[action][0])
+                names[before, after].append("event" if action <= EVENT else self.actions[action][0])
         edges = [
             {
                 "a": nodes[a],

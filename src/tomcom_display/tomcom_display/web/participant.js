@@ -110,6 +110,9 @@ export function start(root) {
     );
     // Once Enter has answered offers, a late one must not press the button that has the focus.
     if (light || (event.key === "Enter" && offered)) event.preventDefault();
-    if (light && !event.repeat) screen.press(light.action);
+    if (!light || event.repeat) return;
+    const { attempt } = link.known;
+    if (attempt) link.send({ type: "outcome", step: attempt.step, action: light.action });
+    else screen.press(light.action);
   });
 }

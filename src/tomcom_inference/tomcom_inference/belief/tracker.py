@@ -19,8 +19,8 @@ from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import EVERYTHING, HUMAN, ROBOT, UNEXPLAINED, WARNING, Evidence
-from tomcom_tasks.model.arrays import States
+from tomcom_ros.core.records import EVERYTHING, HUMAN, ROBOT, UNEXPLAINED, WARNING, WORLD, Evidence
+from tomcom_tasks.model.arrays import Bools, States
 from tomcom_tasks.model.task import Task
 
 LEAST_LOOK = 1e-3
@@ -93,19 +93,21 @@ class Tracker:
             self._dictated = ""
         elif not evidence.actor and task.wait is not None and self._chose_to_wait(evidence):
             choice = task.wait
-        if evidence.actor:
+        elif evidence.actor == WORLD:  # it has taken the card down
+            self._dictated = ""
+        if evidence.actor and (evidence.actor != WORLD or self._stepped_at is not None):
             self._stepped_at = evidence.stamp
         return Observation(
             before=before,
             hints=tuple(
                 self._hint(name, before) for name in evidence.hints if name not in EMPTY_HINTS
             ),
-            looks=self._looks(evidence),
+            looks=self._looks(evidence, before),
             previous=last.last_press if last else NOTHING,
             choice=choice,
             press=press,
             after=after,
-            changes=Disclosure((after != expected).nonzero()[0], self._notice(evidence)),
+            changes=self._changes(evidence, after != expected, after),
             seed=parameters.seed,
             number=evidence.number,
         )
@@ -130,6 +132,11 @@ class Tracker:
             told[hint.aspects] |= matters[hint.aspects].any()
         return Disclosure(np.flatnonzero(told), USUAL_RELIABILITY)
 
+    def _changes(self, evidence: Evidence, changed: Bools, after: States) -> Disclosure:
+        """She cannot notice a change that a region's cover hides."""
+        noticeable = changed & ~self.model.task.covered(after)
+        return Disclosure(noticeable.nonzero()[0], self._notice(evidence))
+
     def _notice(self, evidence: Evidence) -> float:
         """The chance that she knows what just changed. Watching the arm reach tells her."""
         parameters = self.model.parameters
@@ -139,14 +146,16 @@ class Tracker:
         seen = 1 - (1 - evidence.arm_revealed) * float(np.exp(-parameters.gaze_rate * seconds))
         return parameters.notice + (1 - parameters.notice) * seen
 
-    def _looks(self, evidence: Evidence) -> tuple[Disclosure, ...]:
+    def _looks(self, evidence: Evidence, before: States) -> tuple[Disclosure, ...]:
         parameters = self.model.parameters
         seconds = np.array(evidence.attention) + parameters.blind_share * evidence.blind
         chances = -np.expm1(-parameters.gaze_rate * seconds)
+        task = self.model.task
+        regions = zip(task.regions, task.visible(before).tolist(), chances.tolist(), strict=False)
         return tuple(
             Disclosure(region.aspects, chance)
-            for region, chance in zip(self.model.task.regions, chances.tolist(), strict=False)
-            if chance > LEAST_LOOK
+            for region, visible, chance in regions
+            if visible and chance > LEAST_LOOK
         )
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from math import inf, isfinite
 
 import numpy as np
@@ -15,8 +16,8 @@ from tomcom_inference.evidence.gaze_timeline import (
     Stretch,
 )
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_ros.core.records import Evidence, Pause, ScreenGaze
-from tomcom_tasks.model.arrays import Floats
+from tomcom_ros.core.records import Attempt, Evidence, Pause, ScreenGaze, Step
+from tomcom_tasks.model.arrays import Bools, Floats
 from tomcom_tasks.model.parts import Region
 from tomcom_tasks.model.task import Task
 
@@ -36,9 +37,12 @@ class PooledGaze:
     seconds: Floats  # [look, region]: of the look, since the region's content last changed
     blind: float  # seconds without gaze
     away: float  # seconds at neither the screen nor a board
+    visible: Bools  # [region]: whether her screen showed it
 
     def attention(self, regions: Sequence[Region], width: float) -> tuple[float, ...]:
-        weights = attention_weights(self.points, regions, width)
+        """A covered region gets none, and takes none from its neighbours."""
+        weights, shown = np.zeros_like(self.seconds), list(compress(regions, self.visible))
+        weights[:, self.visible] = attention_weights(self.points, shown, width)
         return tuple((weights * self.seconds).sum(axis=0).tolist())
 
 
@@ -52,7 +56,9 @@ class GazePool:
     def __init__(self, task: Task, latest: Evidence) -> None:
         self.arm = ArmWatch()
         self._timeline = GazeTimeline(latest.stamp)
-        self._state = latest.state
+        self._task, self._state = task, latest.state
+        self._visible = task.visible(task.encode(latest.state))
+        self._pressed_at: dict[int, int] = {}  # by each step that waited for its outcome
         # [region]: the aspects whose change makes an earlier look at it out of date.
         self._shows = [[j for j in r.aspects.tolist() if not task.known[j]] for r in task.regions]
         self._changed_at = [-inf] * len(task.regions)
@@ -72,6 +78,14 @@ class GazePool:
         since = blank.stamp + (0 if blank.paused else IN_VIEW)
         self._blanks = [*_cut_at(self._blanks, blank.stamp), (since, inf)]
 
+    def attempt(self, attempt: Attempt) -> None:
+        """Gaze while a press waits did not shape that press, and counts in the next evidence."""
+        self._pressed_at[attempt.step] = attempt.stamp
+
+    def chosen_at(self, step: Step | Evidence) -> int:
+        """The stamp of its press, which is earlier than its own if it waited for its outcome."""
+        return self._pressed_at.get(step.step, step.stamp) if step.actor else step.stamp
+
     def add(self, gaze: ScreenGaze) -> None:
         # No evidence takes the samples of a pause, and they would pile up.
         pauses = self._pauses
@@ -90,15 +104,19 @@ class GazePool:
 
     def take(self, evidence: Evidence) -> PooledGaze:
         """The gaze before this evidence that no earlier one has taken."""
-        elapsed = 0.0
-        if self._timeline.is_set_back(evidence.stamp):
-            elapsed += self._count(self._timeline.restart(evidence.stamp))
+        elapsed, until = 0.0, self.chosen_at(evidence)
+        if self._timeline.is_set_back(until):
+            elapsed += self._count(self._timeline.restart(until))
             self._changed_at = [-inf] * len(self._shows)
-            self._pauses = [(evidence.stamp, inf)] if _is_open(self._pauses) else []
+            self._pauses = [(until, inf)] if _is_open(self._pauses) else []
             self._blanks = [(-inf, inf)] if _is_open(self._blanks) else []
-        elapsed += self._count(self._timeline.take(evidence.stamp))
+        elapsed += self._count(self._timeline.take(until))
+        visible, self._visible = (
+            self._visible,
+            self._task.visible(self._task.encode(evidence.state)),
+        )
         for r, aspects in enumerate(self._shows):
-            if any(evidence.state[j] != self._state[j] for j in aspects):
+            if not visible[r] or any(evidence.state[j] != self._state[j] for j in aspects):
                 self._changed_at[r] = evidence.stamp
         looks, self._looks, self._state = self._looks, [], evidence.state
         on_screen = [look for look in looks if not look[0].board]
@@ -108,6 +126,7 @@ class GazePool:
             seconds=np.reshape([look[2] for look in on_screen], (len(points), len(self._shows))),
             blind=max(0.0, elapsed - sum(seconds for _, seconds, _ in looks)),
             away=sum((seconds for gaze, seconds, _ in on_screen if _is_away(gaze)), 0.0),
+            visible=visible,
         )
 
     def _count(self, stretch: Stretch) -> float:

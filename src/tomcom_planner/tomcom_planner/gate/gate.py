@@ -14,10 +14,11 @@ LONGEST_SECONDS = 600
 
 
 class Gate:
-    """Whoever drives it keeps `step`, `state`, `parameters` and `paused` up to date."""
+    """Whoever drives it updates `step`, `state`, `parameters`, `paused` and `attempted`."""
 
     def __init__(self, task: Task, parameters: Parameters) -> None:
         self.step, self.state, self.parameters, self.paused = 0, task.start, parameters, False
+        self.attempted = 0  # the last step whose press had to wait for its outcome
         self._task, self._possible = task, possible_hints(task)
         self._ids: set[str] = set()
         self._speaker = parameters.speaker
@@ -35,6 +36,8 @@ class Gate:
     def _unfit(self, hint: Hint) -> str:
         if self.paused:
             return "The run is paused."
+        if self.attempted > self.step:
+            return "Overtaken: a press has come, and waits for its outcome."
         if (hint.name, hint.action) not in self._possible:
             return "The task has no such hint."
         if hint.name == OFFER and not self.parameters.offers:

@@ -34,16 +34,16 @@ class Sheet(NamedTuple):
     delimiter: str
 
 
-def read_table(path: Path, columns: Sequence[str]) -> Iterator[Row]:
+def read_table(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> Iterator[Row]:
     """The cells of `columns` in each row below the header, which title rows may precede.
 
     The header may be in any letter case and order, and have further columns. It is checked at
-    once, and each row as it is reached.
+    once, and each row as it is reached. The `optional` columns follow, and may be empty or absent.
     """
-    return _named(path, columns, read_sheet(path, columns))
+    return _named(path, columns, optional, read_sheet(path, columns, optional))
 
 
-def read_sheet(path: Path, columns: Sequence[str]) -> Sheet:
+def read_sheet(path: Path, columns: Sequence[str], optional: Sequence[str] = ()) -> Sheet:
     """The table whose header has `columns`, with its other columns and its empty cells."""
     text = read_text(path)
     if text.count("\n") > MAX_LINES:
@@ -57,7 +57,7 @@ def read_sheet(path: Path, columns: Sequence[str]) -> Sheet:
             if len(missing) < len(lacking):
                 nearest, lacking = line, missing
             if not missing:
-                if twice := [name for name in columns if header.count(name) > 1]:
+                if twice := [name for name in (*columns, *optional) if header.count(name) > 1]:
                     cure = "Remove or rename one."
                     raise InputError(f"{path}, line {line}: '{twice[0]}' stands twice. {cure}")
                 if delimiter == ",":
@@ -119,7 +119,9 @@ def _padded(path: Path, width: int, rows: Iterable[Row]) -> Iterator[Row]:
         yield line, cells[:width] + [""] * (width - len(cells))
 
 
-def _named(path: Path, columns: Sequence[str], sheet: Sheet) -> Iterator[Row]:
+def _named(
+    path: Path, columns: Sequence[str], optional: Sequence[str], sheet: Sheet
+) -> Iterator[Row]:
     header = [cell.lower() for cell in sheet.header]
     for line, cells in sheet.rows:
         named = dict(zip(header, cells, strict=True))
@@ -127,7 +129,7 @@ def _named(path: Path, columns: Sequence[str], sheet: Sheet) -> Iterator[Row]:
             if any(cells):
                 raise InputError(f"{path}, line {line}: the {missing[0]} is missing. Fill it in.")
         else:
-            yield line, [named[name] for name in columns]
+            yield line, [named.get(name, "") for name in (*columns, *optional)]
 
 
 def decimal_marks(cells: Iterable[str]) -> str:

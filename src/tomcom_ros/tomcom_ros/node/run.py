@@ -10,8 +10,8 @@ import rclpy
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.journal import Journal, earliest_stamp, read_run
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import Pause
-from tomcom_ros.core.topics import PAUSE, R, Topic
+from tomcom_ros.core.records import SEED, Attempt, Pause
+from tomcom_ros.core.topics import ATTEMPTS, PAUSE, R, Topic
 from tomcom_ros.node.base import SIGNAL_POLL_SECONDS, BaseNode
 from tomcom_ros.node.links import Links
 
@@ -48,6 +48,16 @@ class RunNode(BaseNode):
             self.problem = ""
         self.paused = any(last.paused for last in Journal(self.folder, PAUSE).read_new()[-1:])
         self.listen(PAUSE, self._hear_pause)
+
+    @property
+    def awaits_outcomes(self) -> bool:
+        """Whether the lab decides outcomes. A simulated person's are always drawn."""
+        return self.settings.outcomes != SEED and not self.run.simulated
+
+    def follow_attempts(self, callback: Callable[[Attempt], None]) -> None:
+        """Each press that waited, or waits, for its outcome. Its step may arrive before it."""
+        if self.awaits_outcomes:
+            self.follow_unnumbered(ATTEMPTS, callback)
 
     def _hear_pause(self, pause: Pause) -> None:
         if pause.paused != self.paused:

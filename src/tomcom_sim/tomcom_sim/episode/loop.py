@@ -14,7 +14,17 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters, check_own_chain
-from tomcom_ros.core.records import HUMAN, ROBOT, Evidence, Hint, Press, ScreenGaze
+from tomcom_ros.core.records import (
+    HUMAN,
+    ROBOT,
+    SEED,
+    WORLD,
+    Evidence,
+    Hint,
+    OutcomeReport,
+    Press,
+    ScreenGaze,
+)
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_ros.core.topics import Publish, discard
 from tomcom_sim.episode.causes import SLIP, Causes
@@ -22,10 +32,11 @@ from tomcom_sim.episode.oracle_filter import MindReader
 from tomcom_sim.episode.screen import Screen
 from tomcom_sim.episode.trace import Outcome, Trace
 from tomcom_sim.people.interface import Look
-from tomcom_sim.people.person import Person
+from tomcom_sim.people.person import FIXATION_SECONDS, Person
 from tomcom_sim.people.registry import make_participant
 from tomcom_tasks import Task, World
 from tomcom_tasks.model.offers import ANSWERS
+from tomcom_tasks.model.schedule import Schedule
 
 # The chance that the robot makes 0, 1 or 2 moves during one turn of hers.
 ROBOT_MOVES = (0.4, 0.45, 0.15)
@@ -49,6 +60,7 @@ class Episode:
         self._task = task
         self._parameters = parameters
         self._world = World(task, parameters.seed)
+        self._schedule = Schedule(self._world, running=parameters.clock)
         self.person = person = make_participant(
             participant, task, self._world.state, parameters.seed
         )
@@ -92,21 +104,21 @@ class Episode:
         turns = generator(self._parameters.seed, Stream.TURNS)
         yield self._maker.latest
         for _ in range(MAX_TURNS + TURNS_PER_EVENT * task.event_limit):
+            if not world.done:
+                yield from self._pass(seconds)
             if world.done:
                 break
             before = world.step
-            self._look(person.look(seconds))
-            self._now += round(seconds * NANOSECONDS)
             action = person.act()
             if answered := self._screen.end_turn(action, self._now):
                 yield self._maker.idle(self._now)
             if action := None if action in ANSWERS else action:
-                yield self._press(HUMAN, action)
+                yield from self._press(HUMAN, action)
             moves = bisect(list(accumulate(ROBOT_MOVES[:-1])), turns.random())
             for _ in range(moves if action else max(moves, 1)):
-                move = task.robot_move(world.state, self._parameters.seed, world.step)
+                move = world.plans.robot_move(world.state, self._parameters.seed, world.step)
                 if move := self._takeover or move:
-                    yield self._press(ROBOT, move)
+                    yield from self._press(ROBOT, move)
             if world.step == before:
                 outcome.reward -= task.turn_cost
                 if not answered:
@@ -119,6 +131,24 @@ class Episode:
         if task.health.values_lost:  # no error could be counted
             raise InputError(task.health.failure)
 
+    def _pass(self, seconds: float) -> Iterator[Evidence]:
+        """The time of a turn, in which she looks. Events of the clock cut it into parts."""
+        end, whole = self._now + round(seconds * NANOSECONDS), True
+        while event := self._schedule.due(end):
+            self._glance_until(event.stamp)
+            whole = False
+            yield self._step(WORLD, event.action)
+        if whole:
+            self._look(self.person.look(seconds))
+            self._now = end
+        elif not self._world.done:
+            self._glance_until(end)
+
+    def _glance_until(self, stamp: int) -> None:
+        if (seconds := (stamp - self._now) / NANOSECONDS) >= FIXATION_SECONDS / 2:
+            self._look(self.person.look(seconds))
+        self._now = stamp
+
     def _look(self, looks: list[Look]) -> None:
         stamp = self._now
         for x, y, seconds in looks:
@@ -128,9 +158,15 @@ class Episode:
                 lost = ScreenGaze(stamp=stamp, known=False, confidence=0.0)
                 self._record(topics.GAZE, lost if isnan(x) else ScreenGaze(stamp=stamp, x=x, y=y))
 
-    def _press(self, actor: str, action: str) -> Evidence:
-        press = Press(stamp=self._now, actor=actor, action=action)
-        step = self._world.press(press)
+    def _press(self, actor: str, action: str) -> Iterator[Evidence]:
+        """A press, and the events of the clock that have only waited for it."""
+        yield self._step(actor, action)
+        while event := self._schedule.due(self._now):
+            yield self._step(WORLD, event.action)
+
+    def _step(self, actor: str, action: str) -> Evidence:
+        step = self._world.press(Press(stamp=self._now, actor=actor, action=action))
+        self._schedule.update(self._now)
         self._screen.watch(step)
         self.trace.steps.append(step)
         if actor == HUMAN:
@@ -138,6 +174,10 @@ class Episode:
             self.outcome.actions += 1
             self.outcome.errors += step.loss > 0
         self._record(topics.STEPS, step)
+        if name := self._world.outcome:
+            self.trace.drawn[step.step] = name
+            drawn = OutcomeReport(stamp=step.stamp, step=step.step, name=name, source=SEED)
+            self._record(topics.OUTCOMES, drawn)
         self.person.watch(step)
         return self._maker.step(step)
 

@@ -46,3 +46,4 @@ class Trace:
     causes: dict[int, str] = field(default_factory=dict)
     # and the step at which its sequence began.
     sequences: dict[int, int] = field(default_factory=dict)
+    drawn: dict[int, str] = field(default_factory=dict)  # by step: the name of its outcome

@@ -25,7 +25,7 @@ class Participant(Protocol):
         """The state that she takes for true. Only error labels and the oracle policy read it."""
 
     def watch(self, step: Step) -> None:
-        """A step happened, hers or the robot's. She may well miss what it changed."""
+        """A step happened: hers, the robot's or the clock's. She may well miss what it changed."""
 
     def read(self, hint: Hint) -> None:
         """A hint appeared on the screen."""

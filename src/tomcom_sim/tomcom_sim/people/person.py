@@ -2,15 +2,26 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import compress
 from math import cos, nan, sin
 
 import numpy as np
 
-from tomcom_ros.core.records import EVERYTHING, HUMAN, NEXT_ACTION, ROBOT, WARNING, Hint, Step
+from tomcom_ros.core.records import (
+    EVERYTHING,
+    HUMAN,
+    NEXT_ACTION,
+    ROBOT,
+    WARNING,
+    WORLD,
+    Hint,
+    Step,
+)
 from tomcom_sim.people.interface import Look
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import Ints, States
 from tomcom_tasks.model.parts import Region
+from tomcom_tasks.model.task import EVENT
 from tomcom_tasks.model.tries import refuted, refuted_values, tried
 
 FIXATION_SECONDS = 0.33
@@ -128,7 +139,12 @@ class Person(Simulated):
         self.belief[aspects] = self._truth[aspects]
 
     def _learn_changing(self) -> None:
-        self._learn((~self.task.fixed).nonzero()[0])
+        """All that is not covered."""
+        hidden = self.task.covered(self._truth) & (not self._traits.sees_all)
+        self._learn((~self.task.fixed & ~hidden).nonzero()[0])
+
+    def _regions_in_view(self) -> list[Region]:
+        return list(compress(self.task.regions, self.task.visible(self._truth)))
 
     def _reconsider(self) -> None:
         """With the chance `doubt`, she learns all aspects that matter now."""
@@ -146,7 +162,7 @@ class Person(Simulated):
 
     def watch(self, step: Step) -> None:
         task, before = self.task, self._truth
-        action = task.action_number(step.actor, step.action)
+        action = EVENT if step.actor == WORLD else task.action_number(step.actor, step.action)
         self._truth = task.encode(step.state)
         self._waited = False
         if step.actor == HUMAN:
@@ -160,12 +176,12 @@ class Person(Simulated):
                 self._learn_changing()
         else:
             changed = before != self._truth
-            for region in task.regions:
+            for region in self._regions_in_view():
                 if changed[region.aspects].any() and self._happens(self._traits.follow):
                     self._learn(region.aspects)
                     self._followed.append((region, changed.nonzero()[0]))
             by_her_rules = np.where(task.fixed, self.belief, before)
-            if action not in task.best_actions(by_her_rules, ROBOT):
+            if step.actor == ROBOT and action not in task.best_actions(by_her_rules, ROBOT):
                 self._reconsider()
         self._learn(task.known.nonzero()[0])
         if self._traits.sees_all:
@@ -221,8 +237,8 @@ class Person(Simulated):
                 self._reconsider()
 
     def look(self, seconds: float) -> list[Look]:
-        traits, regions, random = self._traits, self.task.regions, self._random
-        targets, self._followed = self._followed, []
+        traits, regions, random = self._traits, self._regions_in_view(), self._random
+        targets, self._followed = [each for each in self._followed if each[0] in regions], []
         count = max(len(targets), round(seconds / FIXATION_SECONDS), 1)
         looks = []
         for i in range(count):

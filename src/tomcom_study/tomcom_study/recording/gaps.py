@@ -1,7 +1,7 @@
 """What a recording lacks, in words, and how its other topics rebuild it."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -19,7 +19,6 @@ from tomcom_ros.core.records import (
     Evidence,
     Hint,
     Pause,
-    Press,
     Step,
 )
 from tomcom_study.recording.reader import JOURNALLED, Recording
@@ -74,7 +73,9 @@ def is_cut(recording: Recording, task: Task, found: Extent, idle_seconds: float)
         return True
     marks = list(recording.read(topics.PAUSE))
     # Nor does it if the evidence, which comes at every idle tick, stops short of it.
-    since = found.last.stamp
+    since, attempts = found.last.stamp, recording.read(topics.ATTEMPTS)
+    if any(each.step == found.last.step + 1 for each in attempts) and any(map(_ends_run, marks)):
+        return False  # none comes while a press waits for its outcome
     silence = sum(max(0, b.stamp - max(a.stamp, since)) for a, b in pairwise(marks) if not a.paused)
     return not any(map(_ends_run, marks)) or silence / NANOSECONDS > idle_seconds + LATE_SECONDS
 
@@ -110,13 +111,17 @@ def describe(recording: Recording, found: Extent, cut: bool) -> Iterator[str]:
 
 
 def steps_of(
-    evidence: Iterable[Evidence], task: Task, seed: int, pauses: Sequence[Pause]
+    evidence: Iterable[Evidence],
+    task: Task,
+    seed: int,
+    pauses: Sequence[Pause],
+    outcomes: Mapping[int, str],
 ) -> Iterator[Step]:
-    """The same seed and the same presses give the same steps."""
+    """The same seed, presses and outcomes give the same steps."""
     world = World(task, seed)
     for each in evidence:
         if each.actor:
-            yield world.press(Press(stamp=each.stamp, actor=each.actor, action=each.action), pauses)
+            yield world.retake(each, pauses, outcomes.get(each.step, ""))
 
 
 def unrecorded_hints(

@@ -35,6 +35,8 @@ JOURNALLED: tuple[Topic[Any], ...] = (
     *NUMBERED,
     topics.HINTS_SHOWN,
     topics.ANSWERS,
+    topics.ATTEMPTS,
+    topics.OUTCOMES,
     topics.BLANK,
 )
 
@@ -162,7 +164,8 @@ class Recording:
 
         pauses = list(self.read_as_stamped(topics.PAUSE))
         evidence = self._whole(topics.EVIDENCE)
-        return as_inferred(evidence, pauses, round(idle * NANOSECONDS), gaze)
+        waited = {each.step for each in self.read_as_stamped(topics.ATTEMPTS)}
+        return as_inferred(evidence, pauses, round(idle * NANOSECONDS), gaze, waited)
 
     def _stored(self, topic: Topic[R]) -> Iterator[tuple[Stored, R]]:
         for file, each in self.bag.messages(self.key(topics.RUN)):

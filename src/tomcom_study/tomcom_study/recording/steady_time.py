@@ -6,7 +6,7 @@ idle tick comes every few seconds while the run is not paused.
 
 from array import array
 from bisect import bisect
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain, pairwise
@@ -110,11 +110,13 @@ def as_inferred(
     pauses: Sequence[Pause],
     idle: int,
     gaze: Callable[[], Iterable[int]],
+    waited: Container[int] = (),
 ) -> SteadyTime:
     """The steps that gaps in the evidence imply. `idle` is the time between idle ticks.
 
     A step's size is exact if a study bridged it or gaze shows it too, and else within `idle`.
     `gaze` gives the stamps of its samples as they arrived. It is asked only if a step is suspected.
+    The task's steps in `waited` had to wait for their outcomes, and no evidence came meanwhile.
     """
 
     @cache
@@ -149,6 +151,8 @@ def as_inferred(
             if each.actor and following and following.stamp >= start:
                 continue  # only this press came late
             step = in_gaze(start, gap) or gap - expected
+        elif each.actor and each.step in waited:
+            pass
         elif gap > idle + (_LATE_TICK if last.number else _LATE_START):
             went_on = any(since <= (start + end) // 2 <= to for since, to in stretches())
             step = in_gaze(start, gap) or (0 if went_on else gap - expected)

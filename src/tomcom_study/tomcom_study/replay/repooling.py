@@ -30,7 +30,10 @@ def with_gaze(
     pauses, pool = deque(recording.read(topics.PAUSE)), None
     blanks = deque(recording.read(topics.BLANK))
     for each in evidence:
-        pool = pool or GazePool(task, each)
+        if pool is None:
+            pool = GazePool(task, each)
+            for attempt in recording.read(topics.ATTEMPTS):
+                pool.attempt(attempt)
         while arrival and arrival[1].number < each.number:
             arrival = next(arrivals, None)
         closed = _arrived(arrival[0], each) if arrival else each.stamp

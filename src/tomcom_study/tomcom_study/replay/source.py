@@ -19,7 +19,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters, check_own_chain
-from tomcom_ros.core.records import Belief, Decision, Evidence, Hint, Step
+from tomcom_ros.core.records import SEED, Belief, Decision, Evidence, Hint, Step
 from tomcom_ros.core.topics import R
 from tomcom_study.recording import gaps
 from tomcom_study.recording.action_log import check_unit, read_action_log
@@ -72,6 +72,7 @@ class Source:
     beliefs: Iterable[Belief] = ()
     used_beliefs: Iterable[Belief] = ()  # where they reached the planner by topic
     departures: Departures = field(default_factory=Departures)
+    outcomes: Mapping[int, str] = field(default_factory=dict)  # the name of each step's
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,7 @@ def from_recording(
     lacks = list(gaps.describe(recording, found, cut))
     hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
     steps: Iterable[Step] = _Stream(partial(recording.read, topics.STEPS))
+    outcomes = {each.step: each.name for each in recording.read(topics.OUTCOMES)}
     start = World(own, recorded.seed).first_evidence(run.stamp)
     if found.last is None:
         if not _are_whole(steps, 1):
@@ -135,7 +137,9 @@ def from_recording(
             "so no decision can be compared."
         )
         made = _Stream(partial(_evidence_of, task or own, parameters, steps, run.stamp, hints))
-        return Source(task or own, parameters, made, steps, (), hints, lacks, cut)
+        return Source(
+            task or own, parameters, made, steps, (), hints, lacks, cut, outcomes=outcomes
+        )
 
     def followed(records: Callable[..., Iterable[Evidence]]) -> Iterator[Evidence]:
         unbroken = islice(records(topics.EVIDENCE), found.count)
@@ -143,8 +147,8 @@ def from_recording(
 
     if not _are_whole(steps, found.last.step):
         lacks.append("It lacks messages on 'task/steps'. They were rebuilt from the evidence.")
-        pauses = list(recording.read(topics.PAUSE))
-        steps = _Stream(lambda: gaps.steps_of(followed(recording.read), own, recorded.seed, pauses))
+        run_of = own, recorded.seed, list(recording.read(topics.PAUSE)), outcomes
+        steps = _Stream(lambda: gaps.steps_of(followed(recording.read), *run_of))
     decisions = _Stream(partial(recording.read, topics.DECISIONS))
     if recording.bag.cut or not hints:
         decided = ByNumber(decisions)
@@ -176,6 +180,7 @@ def from_recording(
     return replace(
         Source(task or own, parameters, _Stream(evidence), steps, decisions, hints, lacks, cut),
         as_stamped=stamped,
+        outcomes=outcomes,
         beliefs=_Stream(partial(recording.read, topics.BELIEF)) if recorded.inference else used,
         used_beliefs=used if parameters.inference == recorded.inference else (),
         departures=departures_of(run, recorded, parameters, changes, task, pooled_again=pool_again),
@@ -212,14 +217,20 @@ def _names(task: Task) -> tuple[object, ...]:
 
 
 def from_action_log(path: Path, task: Task, changes: Mapping[str, object] | None = None) -> Source:
-    """A CSV has no gaze. Events, such as new orders, come from the parameter `seed`."""
+    """A CSV has no gaze. Events, such as new orders, come from the parameter `seed`.
+
+    So do the outcomes that it does not name.
+    """
     parameters = task.parameters.changed(changes or {})
     check_own_chain(parameters, "A replay")
-    steps: Iterable[Step] = _Stream(partial(read_action_log, path, task, parameters.seed))
+    outcomes: dict[int, str] = {}
+    read = partial(read_action_log, clock=parameters.clock, reported=parameters.outcomes != SEED)
+    steps: Iterable[Step] = _Stream(partial(read, path, task, parameters.seed, outcomes=outcomes))
     if not path.is_file():
         steps = list(steps)  # a pipe can be read only once
     check_unit(path, steps, parameters.idle_seconds)  # and any bad row, before anything is decided
-    return Source(task, parameters, _Stream(partial(_evidence_of, task, parameters, steps)), steps)
+    evidence = _Stream(partial(_evidence_of, task, parameters, steps))
+    return Source(task, parameters, evidence, steps, outcomes=outcomes)
 
 
 def _evidence_of(

@@ -6,7 +6,7 @@ import numpy as np
 
 from tomcom_ros.core.records import BUTTONS_PER_BOARD, HUMAN, ROBOT
 from tomcom_ros.files.document import MistakeError
-from tomcom_tasks.checks.reachability import StateGraph, best_presses
+from tomcom_tasks.checks.reachability import CLOCK, StateGraph, best_presses
 from tomcom_tasks.model.arrays import Ints, States
 from tomcom_tasks.model.rules import Rules, effects
 from tomcom_tasks.model.task import EVENT, Task
@@ -14,13 +14,14 @@ from tomcom_tasks.screen.buttons import actions_without_button
 from tomcom_tasks.solvers.bellman import DEAD_END
 
 NAMED = 8
+_NO_CLOCK = " Plans foresee no event of the clock, so presses alone must lead to the goal."
 MOST_STATES, MOST_VALUES = 500, 10  # that are tried for each hidden rule
 
 
 def check_ways(graph: StateGraph) -> None:
     """Raises `MistakeError` unless a run can always still end."""
     task, stuck = graph.task, graph.stuck.copy()
-    if graph.complete and not stuck.any() and (graph.moves[:, 1] == EVENT).all():
+    if graph.complete and not stuck.any() and (graph.moves[:, 1] <= EVENT).all():
         raise MistakeError(("goal",), "This holds at the start. Change it, or a start value.")
     if not graph.complete and not task.event_limit:
         # The search was cut short, so the solver's values must reveal the dead ends.
@@ -30,19 +31,21 @@ def check_ways(graph: StateGraph) -> None:
         raise MistakeError(
             ("goal",),
             f"The goal is unreachable from the start. {_missing_value(graph)}"
-            "Add an action that leads there, or loosen a condition.",
+            "Add an action that leads there, or loosen a condition." + _NO_CLOCK * bool(task.clock),
         )
     if stuck.any():
         first = int(stuck.argmax())
         path = graph.path_to(first)
-        names = ["(an event)" if action == EVENT else task.actions[action].name for action in path]
+        names = ["(an event)" if action <= EVENT else task.actions[action].name for action in path]
         raise MistakeError(
-            ("events",) if path[-1] == EVENT else ("actions", names[-1]),
+            {EVENT: ("events",), CLOCK: ("clock",)}.get(path[-1], ("actions", names[-1])),
             f"This leads to a dead end: after {', '.join(names)}, the goal cannot be reached "
             f"({_changes(task, graph.states[first])}). Add an action that undoes it, or list that "
-            "state under 'goal' and give the action a penalty as its reward.",
+            "state under 'goal' and give the action a penalty as its reward."
+            + _NO_CLOCK
+            * bool(task.clock),
         )
-    begun = graph.states[graph.moves[graph.moves[:, 1] != EVENT][:1, 0]]
+    begun = graph.states[graph.moves[graph.moves[:, 1] > EVENT][:1, 0]]
     if len(begun) and not _ends_by_presses(task, begun[0]):
         raise MistakeError(
             ("goal",),
@@ -115,7 +118,7 @@ def uncertain_aspects(task: Task) -> dict[int, tuple[str, bool]]:
     rules = task.action_rules
     robots, _ = effects(rules, task.actions_of(ROBOT).start, len(task.actions))
     causes = dict.fromkeys(robots.tolist(), "the robot can change unseen")
-    causes |= dict.fromkeys(task.event_rules.effect_target.tolist(), "an event can change unseen")
+    causes |= dict.fromkeys(task.set_by_world.tolist(), "an event can change unseen")
     for j, aspect in enumerate(task.aspects):
         if aspect.prior[task.start[j]] < 1:
             causes[j] = "the prior allows"

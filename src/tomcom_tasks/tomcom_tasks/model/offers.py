@@ -21,6 +21,7 @@ from tomcom_ros.core.records import (
     PERSON_BOARD,
     ROBOT,
     SHARED_BOARD,
+    WORLD,
     Answer,
     Hint,
     Light,
@@ -133,7 +134,8 @@ class AcceptedHelp:
         self._accepted = answer if answer.kind == ACCEPTED else None
 
     def step(self, step: Step) -> None:
-        self._given = step.stamp
+        if step.actor != WORLD:
+            self._given = step.stamp
 
     def shown(self, hint: Hint) -> None:
         if hint.name == NEXT_ACTION:

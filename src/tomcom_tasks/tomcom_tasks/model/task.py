@@ -89,6 +89,13 @@ class Report(NamedTuple):
     figures: dict[str, Any]
 
 
+def draw_outcome(chances: Floats, seed: int, step: int) -> int:
+    """The place among `chances` of the outcome of the press after this step."""
+    if len(chances) == 1:
+        return 0
+    return int(generator(seed, Stream.OUTCOMES, step + 1).choice(len(chances), p=chances))
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Task:
     """Methods that take `states` work on a batch with one state in each row.
@@ -281,9 +288,7 @@ class Task:
         The same arguments must give the same result, or replay will not be exact.
         """
         _, chances, after, rewards = self.outcomes(state[None], action)
-        drawn = 0
-        if len(chances) > 1:
-            drawn = generator(seed, Stream.OUTCOMES, step + 1).choice(len(chances), p=chances)
+        drawn = draw_outcome(chances, seed, step)
         return after[drawn], float(rewards[drawn])
 
     def transitions(self, states: States, eventful: Bools) -> Transitions | None:

@@ -20,7 +20,7 @@ def tried(task: Task, action: int) -> Ints:
     if not task.known[targets].any():
         return np.empty(0, np.int64)
     unseen = np.zeros(len(task.aspects), np.bool_)
-    unseen[[*rules.effect_target, *task.event_rules.effect_target]] = True
+    unseen[[*rules.effect_target, *task.set_by_world]] = True
     for shown in (*(r.aspects for r in task.regions), *(s.aspects for s in task.senses)):
         unseen[shown] = False
     read = np.union1d(tested(rules, action), sources[task.known[targets]])

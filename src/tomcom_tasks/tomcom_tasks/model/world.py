@@ -1,6 +1,6 @@
 """One run of a task: its true state, and the steps that change it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from copy import copy
 from itertools import pairwise
 
@@ -23,7 +23,7 @@ from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.parts import OutcomeName
 from tomcom_tasks.model.rules import Rules, apply, match, match_all
-from tomcom_tasks.model.task import Task
+from tomcom_tasks.model.task import Task, draw_outcome
 
 
 def draw_event(task: Task, state: States, seed: int, number: int) -> States | None:
@@ -90,7 +90,7 @@ class World:
 
     def attempt(self, press: Press) -> Attempt | None:
         """The outcomes among which a lab would decide, or None if it has none to decide."""
-        names = list(self._outcomes(press).values())
+        names = self._outcomes(press)
         if len(names) < 2 or names[0].drawn:
             return None
         return Attempt(
@@ -110,26 +110,8 @@ class World:
         `pauses` are the run's marks in their order. A task's clock stands still in a pause.
         `outcome` names how the action turned out; without it, that is drawn from the seed.
         """
-        task, names = self.task, self._outcomes(press)
-        results = self._results(press, names)
-        if outcome:
-            number = self._named(press, names, outcome)
-            after, reward = results[number]
-            outcome = names[number].name
-        elif press.actor == WORLD:
-            after, reward = self._fire(press.action), 0.0
-        else:
-            seconds = self._seconds_until(press.stamp, pauses)
-            after, reward = task.play(
-                self.state, self._action(press), self._seed, self.step, seconds
-            )
         loss = 0.0 if press.actor == WORLD else self.loss(press)
-        fitting = (
-            names[i].name
-            for i, (state, earned) in results.items()
-            if earned == reward and (state == after).all()
-        )
-        self.outcome = outcome or next(fitting, "")
+        after, reward, self.outcome = self._play(press, pauses, outcome)
         self.state = self._after_events(after)
         self.step += 1
         self.reward += reward
@@ -141,7 +123,7 @@ class World:
             action=press.action,
             reward=reward,
             loss=loss,
-            state=task.decode(self.state),
+            state=self.task.decode(self.state),
             source=press.source,
             sequence=press.sequence,
         )
@@ -149,7 +131,7 @@ class World:
     def retake(
         self, past: Step | Evidence, pauses: Sequence[Pause] = (), outcome: str = ""
     ) -> Step:
-        """Take a recorded step again, with the outcome that led to its state and reward."""
+        """Take a recorded step again, with this outcome or one that explains its record."""
         press = Press(stamp=past.stamp, actor=past.actor, action=past.action)
 
         def fits(name: str) -> bool:
@@ -157,7 +139,7 @@ class World:
             earned = past.reward if isinstance(past, Step) else step.reward
             return (step.state, step.reward) == (past.state, earned)
 
-        if names := [each.name for each in self._outcomes(press).values()]:
+        if names := [each.name for each in self._outcomes(press)]:
             outcome = outcome or next(filter(fits, ["", *names]), "")
         return self.press(press, pauses, outcome)
 
@@ -185,31 +167,37 @@ class World:
             raise InputError(self._refusal(press))
         return action
 
-    def _outcomes(self, press: Press) -> dict[int, OutcomeName]:
-        """Those that the task lists for the press in this state, by their numbers."""
+    def _outcomes(self, press: Press) -> list[OutcomeName]:
+        """Those that the task lists for the press in this state, as in `Task.outcomes`."""
         task, rules = self.task, self.task.action_rules
         if press.actor == WORLD or not task.outcome_names:
-            return {}
+            return []
         action = self._action(press)
         case = match(rules, self.state[None], action, action + 1)[0, 0]
         numbers = range(*rules.first_outcome[case : case + 2])
-        return {i: task.outcome_names[i] for i in numbers if i in task.outcome_names}
+        return [task.outcome_names[i] for i in numbers if i in task.outcome_names]
 
-    def _results(self, press: Press, names: Collection[int]) -> dict[int, tuple[States, float]]:
-        """The state and the reward that each of the press's `_outcomes` leads to."""
-        if not names:
-            return {}
-        _, _, after, rewards = self.task.outcomes(self.state[None], self._action(press))
-        return dict(zip(names, zip(after, rewards.tolist(), strict=True), strict=True))
-
-    def _named(self, press: Press, names: dict[int, OutcomeName], outcome: str) -> int:
-        numbers = {each.name.casefold(): i for i, each in names.items()}
-        if outcome.casefold() not in numbers:
-            listed = ", ".join(each.name for each in names.values())
-            cure = f"It has: {listed}." if names else "Nothing about it is left to chance."
+    def _play(
+        self, press: Press, pauses: Sequence[Pause], outcome: str
+    ) -> tuple[States, float, str]:
+        """The state before any event, the reward, and the name of the outcome."""
+        task, names = self.task, [each.name for each in self._outcomes(press)]
+        folded = [name.casefold() for name in names]
+        if outcome and outcome.casefold() not in folded:
+            cure = f"It has: {', '.join(names)}." if names else "Nothing is left to chance there."
             where = f"'{press.action}' after step {self.step}"
             raise InputError(f"'{outcome}' is no outcome of {where}. {cure}")
-        return numbers[outcome.casefold()]
+        if press.actor == WORLD:
+            return self._fire(press.action), 0.0, ""
+        action, drawn = self._action(press), ""
+        if names:
+            _, chances, after, rewards = task.outcomes(self.state[None], action)
+            if outcome:
+                i = folded.index(outcome.casefold())
+                return after[i], float(rewards[i]), names[i]
+            drawn = names[draw_outcome(chances, self._seed, self.step)]
+        seconds = self._seconds_until(press.stamp, pauses)
+        return *task.play(self.state, action, self._seed, self.step, seconds), drawn
 
     def _fire(self, name: str) -> States:
         task, names = self.task, [event.name for event in self.task.clock]

@@ -77,7 +77,7 @@ class _Layout:
         hers, _ = effects(task.action_rules, 0, len(task.actions_of(HUMAN)))
         # Aspects that cannot change while the robot reaches for a button.
         self._steady = np.ones(len(task.aspects), np.bool_)
-        self._steady[[*hers, *task.event_rules.effect_target]] = False
+        self._steady[[*hers, *task.set_by_world]] = False
         self.buttons: dict[int, Button] = {}
         self._users: dict[Button, list[int]] = {}
         robots = {task.actions[number].name: number for number in task.actions_of(ROBOT)}

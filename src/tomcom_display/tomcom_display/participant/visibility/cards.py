@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from tomcom_display.participant.scene import sensed
+from tomcom_display.participant.scene import covered, sensed
 from tomcom_ros.core.records import Step, TaskState
 from tomcom_tasks.checks.review import uncertain_aspects
+from tomcom_tasks.model.rules import tested
 from tomcom_tasks.model.task import Task
 
 Values = dict[str, str]  # by the aspect's name
@@ -26,11 +27,20 @@ def _in_view(task: Task) -> set[int]:
     return set(range(len(task.aspects))) - _with_copies(task, hidden)
 
 
+def _coverable(task: Task) -> set[int]:
+    """The aspects that are only in regions with a condition."""
+    always: set[int] = set()
+    sometimes: set[int] = set()
+    for r, region in enumerate(task.regions):
+        (sometimes if len(tested(task.region_rules, r)) else always).update(region.aspects.tolist())
+    return sometimes - always
+
+
 def _with_copies(task: Task, hidden: set[int]) -> set[int]:
     """These aspects, and those that a rule sets from one of them, unless she knows them."""
     copies = {
         pair
-        for rules in (task.action_rules, task.event_rules)
+        for rules in (task.action_rules, task.event_rules, task.clock_rules)
         for pair in zip(rules.effect_source.tolist(), rules.effect_target.tolist(), strict=True)
     }
     found: set[int] = set()
@@ -53,18 +63,25 @@ class Visibility:
         self.view: Mapping[str, Any] = {"hide_score": bool(task.view.get("hide_score"))}
         self.senses = [sense for sense in task.senses if sense.texts]
         in_view = _in_view(task)
-        self.open = [a.name for j, a in enumerate(task.aspects) if a.known or j in in_view]
+        self.coverable = _coverable(task)
+        shown = {*in_view, *task.known.nonzero()[0].tolist()} - self.coverable
+        self.open = [task.aspects[j].name for j in sorted(shown)]
         self.marked: list[str] = []  # hidden aspects whose values' labels the page needs anyway
         self._fixed = {aspect.name for aspect in task.aspects if aspect.fixed}
 
     def uncovered(self, state: TaskState) -> Values:
         """What she sees now without a hint, besides the open aspects."""
-        values = named(state)
-        return {name: values[name] for name in sensed(self.task, state.values)["aspects"]}
+        task, values = self.task, named(state)
+        hidden = task.covered(task.encode(state.values))
+        names = [task.aspects[j].name for j in sorted(self.coverable) if not hidden[j]]
+        return {name: values[name] for name in names + sensed(task, state.values)["aspects"]}
 
     def extras(self, state: TaskState) -> dict[str, object]:
         """What the painter draws besides values."""
-        return {"sensed": sensed(self.task, state.values)}
+        return {
+            "sensed": sensed(self.task, state.values),
+            "covered": covered(self.task, state.values),
+        }
 
     def subjects(self) -> dict[str, object]:
         """Further subjects for both pages, which each step may change."""

@@ -8,13 +8,13 @@ const because = ({ kind, aspect, value }) =>
 export function steps({ steps: { recent, errors } }) {
   const rows = recent
     .toReversed()
-    .map(({ step, actor, label, loss, cause, remark }) =>
+    .map(({ step, actor, label, loss, cause, remark, outcome }) =>
       html(
         "li",
         { class: loss > 0 ? "error" : "" },
         html("span", { class: "number" }, step),
         html("span", { class: `actor ${actor}` }, actor === "human" ? "person" : actor),
-        html("span", { class: "action" }, label),
+        html("span", { class: "action" }, label, outcome && ` → ${words(outcome)}`),
         loss > 0 &&
           html(
             "b",

@@ -33,6 +33,10 @@ function cutBox(stripes, wanted, fallback) {
 
 const inset = ([x, y, width, height]) => [x + 0.01, y + 0.008, width - 0.02, height - 0.016];
 
+const overlap = ([x, y, width, height], [left, top, wide, high]) =>
+  Math.min(x + width, left + wide) - Math.max(x, left) > 0.001 &&
+  Math.min(y + height, top + high) - Math.max(y, top) > 0.001;
+
 function valueText(text) {
   const style = { "--letters": Math.max(1, ...text.split(" ").map((word) => word.length)) };
   return html("b", { class: text.length > LONG && "long", style }, text);
@@ -52,6 +56,7 @@ export function cards(scene) {
       { class: label ? "place group" : "group", "data-region": name, style: boxed(box) },
       label && html("h3", {}, label),
       decks[i],
+      html("i", { class: "cover" }, scene.say("covered")),
     ),
   );
 
@@ -69,12 +74,17 @@ export function cards(scene) {
     ];
   }
 
-  function draw({ state: { sensed }, values, told }) {
+  function draw({ state: { sensed, covered = [] }, values, told, seesAll }) {
     // What is hidden has no card, since even an empty one would reveal that it exists.
     const unplaced = [...values.keys()].filter((name) => !placed.has(name));
     const readings = new Map(sensed.readings);
     groups.forEach((group, i) => {
-      const { aspects = unplaced, senses = [] } = group;
+      const { name, box, aspects: own = unplaced, senses = [] } = group;
+      const hidden = covered.includes(name);
+      elements[i].classList.toggle("covered", hidden);
+      elements[i].hidden = hidden && groups.slice(0, i).some((under) => overlap(under.box, box));
+      // A sense may uncover an aspect of a covered region.
+      const aspects = own.filter((each) => !hidden || seesAll || sensed.aspects.includes(each));
       redraw(decks[i], aspects, () => layOut(decks[i], group, aspects));
       aspects.forEach((name, k) => {
         const [card, value] = [decks[i].children[k], values.get(name)];

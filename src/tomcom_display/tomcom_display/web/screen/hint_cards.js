@@ -2,7 +2,7 @@
 
 import { boxed, html, put, redraw, words } from "../dom.js";
 import { symbol } from "./buttons.js";
-import { offer } from "./offer.js";
+import { question } from "./offer.js";
 import { pixels } from "./stage.js";
 
 const NAMED_ASPECTS = 5;
@@ -18,7 +18,7 @@ export function hintCards(scene, painter, press) {
   const up = new Map();
 
   function plain(hint, values, aspects) {
-    if (hint.name === "offer") return offer(scene, hint, press);
+    if (hint.name === "offer") return question(scene, hint.text, scene.answers, press);
     if (hint.name === "next_action") {
       const light = scene.buttons.find(({ action }) => action === hint.action);
       const label = light?.label ?? words(hint.action);

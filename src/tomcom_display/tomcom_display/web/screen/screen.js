@@ -10,6 +10,7 @@ import { control } from "./control.js";
 import { Frame } from "./frame.js";
 import { grid } from "./grid.js";
 import { hintCards } from "./hint_cards.js";
+import { question } from "./offer.js";
 import { wording } from "./wording.js";
 
 // By the task's `screen`. A painter takes the scene and draws all the values that it gets, since
@@ -29,6 +30,7 @@ export class Screen {
   #score = html("b", { class: "score" });
   #tally = html("div", { class: "tally" });
   #ending = html("div", { class: "ending", hidden: true });
+  #attempt = html("div", { class: "attempt", role: "dialog", hidden: true });
   #frame;
   #options;
   #scene;
@@ -68,6 +70,7 @@ export class Screen {
     const { painter, panel, notices, levels } = this.#parts;
     levels.draw(level);
     panel.draw(link.connected ? (lights ?? []) : [], hints);
+    this.#ask(link, scene);
     if (!state) return;
 
     scene.learn([state, ...hints].map(({ glossary }) => glossary));
@@ -87,16 +90,29 @@ export class Screen {
     this.#ending.hidden = !state.done;
     redraw(
       this.#ending,
-      [state.done, score, state.step],
+      [state.done, score, state.presses],
       () =>
         state.done && [
           html("h2", {}, scene.say("finished")),
           // The mark keeps a minus sign on the left of its number.
           scene.say("result", {
             score: scene.direction === "rtl" ? `\u200e${score}` : score,
-            steps: state.step,
+            steps: state.presses,
           }),
         ],
+    );
+  }
+
+  /** The card of a press that waits for its outcome. The observer can always report that. */
+  #ask(link, scene) {
+    const attempt = link.connected ? link.known.attempt : null;
+    const report = ({ step }) => (action) => link.send({ type: "outcome", step, action });
+    const live = this.#options.seesAll || scene.play;
+    this.#attempt.hidden = !attempt;
+    redraw(
+      this.#attempt,
+      attempt,
+      () => attempt && question(scene, attempt.text, attempt.buttons, live && report(attempt)),
     );
   }
 
@@ -119,6 +135,7 @@ export class Screen {
       panel.element,
       notices.element,
       levels.element,
+      this.#attempt,
       this.#ending,
       this.overlay,
       this.#status,

@@ -34,6 +34,7 @@ class Action:
     action: str
     reward: float
     loss: float
+    outcome: str = ""
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,8 @@ def _describe(task: Task, run: PastRun) -> Analysis:
     for step in run.steps:
         now = seconds(step.stamp)
         duration, last[step.actor] = now - last.get(step.actor, nan), now
-        actions.append(
-            Action(step.step, now, duration, step.actor, step.action, step.reward, step.loss)
-        )
+        done = step.actor, step.action, step.reward, step.loss, run.outcomes.get(step.step, "")
+        actions.append(Action(step.step, now, duration, *done))
     hints = [Shown(h.step, seconds(h.stamp), h.name, h.source, h.cost) for h in run.hints]
     net = sum(step.reward for step in run.steps) - sum(hint.cost for hint in hints)
     return Analysis(

@@ -3,7 +3,7 @@
 import logging
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from tomcom_ros.core import topics
@@ -61,6 +61,7 @@ class PastRun:
     lacks: Sequence[str] = ()  # a sentence on each thing that its recording lacks
     cut: bool = False  # it may have gone on beyond its recording
     stamped_steps: Sequence[Step] = ()  # if the clock stepped: with the stamps that were recorded
+    outcomes: Mapping[int, str] = field(default_factory=dict)  # the name of each step's
 
     @property
     def by_mouse(self) -> bool:
@@ -247,6 +248,7 @@ def _past_run(path: Path, source: Source) -> PastRun:
         parameters=source.parameters,
         evidence=evidence,
         steps=steps[:last],
+        outcomes=source.outcomes,
         simulated=any(step.source.startswith(SIMULATED_SOURCE) for step in steps),
     )
 

@@ -54,6 +54,7 @@ def play(job: EpisodeJob) -> Analysis:
             parameters=trace.parameters,
             evidence=trace.evidence,
             steps=trace.steps,
+            outcomes=trace.drawn,
             hints=trace.hints,
             unassisted=condition == UNASSISTED,
             wizard=policy == ORACLE,

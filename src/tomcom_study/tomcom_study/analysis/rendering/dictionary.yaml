@@ -43,13 +43,14 @@ runs:
   pause_seconds: For how long, in s.
   crashes: Pauses that were crashes, also one after which the trial never went on.
 actions:
-  each row: One press, hers or the robot's.
+  each row: One press, hers or the robot's, or one event of the task's clock.
   step: Counts from 1 in each run.
   duration: Time since the same actor's last press, without pauses, in s.
-  actor: human or robot.
+  actor: human or robot, or world for an event.
   action: Its name in the task file.
   reward: What the task paid for it.
-  loss: The attainable return that it gave up.
+  loss: The attainable return that the choice gave up, whatever its luck.
+  outcome: How it turned out, where the task leaves that to chance.
   error: True if it is hers, has a loss, and is not corrected to "no error".
   inferred_cause: The cause that the smoother named.
   believed: The value that she likely took for true, by the smoother.

@@ -8,7 +8,17 @@ from tomcom_display.participant.hints import Posted, staying
 from tomcom_display.server.feed import Feed
 from tomcom_planner.gate.cards import MOST_CARDS
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import ACCEPTED, HUMAN, NEXT_ACTION, Evidence, Hint, Step, TaskState
+from tomcom_ros.core.records import (
+    ACCEPTED,
+    HUMAN,
+    NEXT_ACTION,
+    ROBOT,
+    WORLD,
+    Evidence,
+    Hint,
+    Step,
+    TaskState,
+)
 from tomcom_tasks import Task
 from tomcom_tasks.screen.buttons import lights
 
@@ -38,12 +48,12 @@ class HerScreen:
 
     def step(self, step: Step) -> None:
         self._her.step(step)
-        if step.actor == HUMAN:
+        if step.actor != ROBOT:
             self._keep([hint for hint in self._up if hint.name != NEXT_ACTION])
 
     def evidence(self, evidence: Evidence, state: TaskState) -> None:
         task = self._task
-        if evidence.actor or evidence.answer:
+        if evidence.actor not in ("", WORLD) or evidence.answer:
             self._her.share(helping=evidence.answer == ACCEPTED and not evidence.actor)
         for key, _, value in (change.partition("=") for change in evidence.changes):
             if key == "hint_cost":

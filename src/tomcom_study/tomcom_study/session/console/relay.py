@@ -11,6 +11,7 @@ from tomcom_display.server.sockets import Page, converse
 # What the wizard may know. Beliefs and decisions never leave the server.
 WATCHED = {
     "clock", "scene", "state", "lights", "hints", "helping", "sight", "gaze", "attention", "steps",
+    "attempt",
 }  # fmt: skip
 
 

@@ -11,7 +11,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.journal import Journal, create_run, read_run
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import HUMAN, WIZARD, Lights, Pause, Press, ScreenGaze, Step
+from tomcom_ros.core.records import HUMAN, WIZARD, Lights, Pause, ScreenGaze, Step
 from tomcom_ros.core.topics import Topic
 from tomcom_sim.episode.loop import Episode
 from tomcom_study.session.protocol.wizard import wizard_hint
@@ -90,5 +90,5 @@ def _filled(task: Task, parameters: Parameters, played: list[Message]) -> Iterat
         else:
             yield topic, each
         if isinstance(each, Step):
-            world.press(Press(actor=each.actor, action=each.action))
+            world.retake(each)
             yield from shown(each.stamp)
