@@ -77,11 +77,10 @@ class RobotNode(RunNode):
         self._plan(self._choose())
         if self._reaching_for is None:
             return
-        states = self._state[None]
         if step.actor == ROBOT:
             self._reaching_for = None
             self._arm.pressed()
-        elif task.done(states)[0] or not task.offered(states)[0, self._reaching_for]:
+        elif not task.robot_goes_on(self._state, self._reaching_for):
             self._reaching_for = None
             self._arm.cancel()
 

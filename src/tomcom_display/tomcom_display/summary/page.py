@@ -9,6 +9,7 @@ from typing import Any
 
 from jinja2 import Environment, StrictUndefined
 
+from tomcom_display.summary import step_graph
 from tomcom_ros.core.records import HUMAN
 from tomcom_tasks import Task, World
 from tomcom_tasks.checks.reachability import best_run, explore
@@ -57,6 +58,11 @@ class TaskSummary:
             about = self._names(hint.aspects)
             rows.append((hint.name, about, hint.style, f"{hint.reliability:g}", price))
         return rows
+
+    @cached_property
+    def steps(self) -> step_graph.StepGraph | None:
+        steps = self.task.ordered_steps()
+        return step_graph.lay_out(steps) if steps else None
 
     def graph(self) -> dict[str, Any] | None:
         """The reachable states in columns by their distance from the start, if they are few.
@@ -111,7 +117,8 @@ class TaskSummary:
     def page(self) -> str:
         template = Path(__file__).with_name("page.html.j2").read_text(encoding="utf-8")
         pages = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True)
-        return pages.from_string(template).render(it=self, task=self.task, graph=self.graph())
+        parts = {"it": self, "task": self.task, "graph": self.graph(), "sizes": step_graph}
+        return pages.from_string(template).render(parts)
 
 
 def _columns(rows: Sequence[Sequence[str]]) -> str:

@@ -85,3 +85,14 @@ class HintDefinition:
 class Habit:
     weight: float
     favours: Floats  # [her previous action, her next]: how often the weight is added
+
+
+@dataclass(frozen=True)
+class OrderedStep:
+    """A box in the drawing of a task that consists of steps."""
+
+    name: str
+    label: str
+    who: str  # human, robot or both
+    after: tuple[str, ...]
+    notes: tuple[str, ...]

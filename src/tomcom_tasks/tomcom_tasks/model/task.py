@@ -27,6 +27,7 @@ from tomcom_tasks.model.parts import (
     ClockEvent,
     Habit,
     HintDefinition,
+    OrderedStep,
     OutcomeName,
     Region,
     Sense,
@@ -425,6 +426,10 @@ class Task:
             return None
         return self.actions[int(generator(seed, Stream.ROBOT, step).choice(best))].name
 
+    def robot_goes_on(self, state: States, action: int) -> bool:
+        """Whether the arm should finish a move that it began before the state became this."""
+        return bool(self.offered(state[None])[0, action] and not self.done(state[None])[0])
+
     def robot_seconds(self, move: str, seed: int, step: int, usual: float) -> float:
         """The duration of the move that the robot begins after `step`; by default, `usual`."""
         return usual
@@ -463,6 +468,10 @@ class Task:
     def sketch(self) -> str:
         """For `tomcom task show`: a drawing in text, if the task has one."""
         return ""
+
+    def ordered_steps(self) -> list[OrderedStep]:
+        """For `tomcom task show`: its steps, if it has any, each after those that it needs."""
+        return []
 
     def describe_prior(self, aspect: Aspect) -> list[str]:
         """For `tomcom task show`: what she may believe about the aspect at the start."""

@@ -35,7 +35,7 @@ export function procedure(scene) {
     const columns = tool ? 2 : columnsFor(main.length, width, 0.7 * height, BUTTON_SHAPE);
     const tags = [robot && scene.say(main.length ? "you_or_robot" : "robot"), ...tools.map((name) => scene.aspectLabel(name))];
     Object.assign(element.style, boxed(box), {
-      fontSize: `${Math.min(width / 14, height / (tool ? 4 : 5.5), LARGEST_FONT)}px`,
+      fontSize: `${Math.min(width / 12.5, height / (tool ? 4 : 5.5), LARGEST_FONT)}px`,
     });
     put(
       element,

@@ -4,14 +4,22 @@ from typing import Any
 
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.patches import FancyArrowPatch
+from matplotlib.markers import CARETDOWN
+from matplotlib.patches import FancyArrowPatch, Patch, PathPatch, Rectangle
+from matplotlib.path import Path
 
+from tomcom_display.summary import step_graph
 from tomcom_display.summary.page import TaskSummary
 from tomcom_study.analysis.rendering.style import COLOURS, GREY, WIDTH, legend_below, panels, styled
-from tomcom_study.analysis.rendering.typesetting import height, length, wrapped
+from tomcom_study.analysis.rendering.typesetting import ems, height, length, wrapped
 
 TALLEST = 9.0  # inches
 MOST_NAMES = 70  # along one side of the matrix; more could not be read
+ACTORS = {
+    "human": ("person", "#dce9fb"),
+    "robot": ("robot", "#e4e6ea"),
+    "both": ("either", "#d5efdf"),
+}
 STATES = {
     "start": ("start", COLOURS[1], "o"),
     "goal": ("goal", COLOURS[3], "s"),
@@ -21,9 +29,39 @@ STATES = {
 
 
 def task_figures(summary: TaskSummary) -> dict[str, Figure]:
-    """By name: the graph of states if they are few, and then what each action touches."""
-    graph = summary.graph()
-    return ({"states": _states(graph)} if graph else {}) | {"actions": _actions(summary)}
+    """By name: the steps if it has any, the states if they are few, and what actions touch."""
+    figures = {"steps": _steps(summary.steps)} if summary.steps else {}
+    if graph := summary.graph():
+        figures["states"] = _states(graph)
+    return figures | {"actions": _actions(summary)}
+
+
+@styled()
+def _steps(graph: step_graph.StepGraph) -> Figure:
+    """A large graph makes the figure larger than a page, rather than its type too small."""
+    inch = min(WIDTH / graph.width, TALLEST / graph.height)  # of one unit of the drawing
+    inch = min(max(inch, 5 / 72 / step_graph.FONT), 8 / 72 / step_graph.FONT)
+    size, wide = 72 * inch * step_graph.FONT, step_graph.BOX
+    figure, (plot,) = panels(
+        1, height=inch * graph.height + 0.1, width=max(3.4, inch * graph.width + 0.2)
+    )
+    for arrow in graph.arrows:
+        path = Path(arrow, [Path.MOVETO, *[Path.CURVE4] * (len(arrow) - 1)])
+        plot.add_patch(PathPatch(path, fill=False, color=GREY, lw=0.7))
+        plot.plot(*arrow[-1], marker=CARETDOWN, color=GREY, ms=size / 2)
+    for step, x, y, tall, lines, notes in graph.boxes:
+        corner, colour = (x - wide / 2, y - tall / 2), ACTORS[step.who][1]
+        plot.add_patch(Rectangle(corner, wide, tall, fc=colour, ec=GREY, lw=0.6))
+        top = y - step_graph.LINE * (len(lines + notes) - 1) / 2
+        for i, line in enumerate(lines + notes):
+            small = min(size * (1 if i < len(lines) else 0.85), 72 * inch * wide / ems(line))
+            plot.text(x, top + i * step_graph.LINE, line, size=small, ha="center", va="center")
+    plot.set(xlim=(0, graph.width), ylim=(graph.height, 0), aspect="equal")
+    plot.set_axis_off()
+    used = [ACTORS[who] for who in ACTORS if any(box.step.who == who for box in graph.boxes)]
+    keys = [Patch(fc=colour, ec=GREY, lw=0.6) for _, colour in used]
+    legend_below(figure, keys, [name for name, _ in used])
+    return figure
 
 
 @styled()

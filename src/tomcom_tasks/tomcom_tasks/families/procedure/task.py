@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from tomcom_ros.core.records import HUMAN
+from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_ros.files.document import validate
 from tomcom_tasks.families.procedure.form import ProcedureForm
 from tomcom_tasks.families.procedure.structure import Kind, Procedure
@@ -13,7 +13,7 @@ from tomcom_tasks.families.procedure.values import ProcedureValues
 from tomcom_tasks.families.procedure.wording import Wording
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
 from tomcom_tasks.model.memo import memoised
-from tomcom_tasks.model.parts import HintDefinition, Region
+from tomcom_tasks.model.parts import HintDefinition, OrderedStep, Region
 from tomcom_tasks.model.task import Outcomes, Task
 
 
@@ -57,6 +57,10 @@ class ProcedureTask(Task):
         rewards = self._values.reward * (self.done(after) & ~over) - now.costs[rows, 0]
         return Outcomes(rows, chances, after, rewards)
 
+    def robot_goes_on(self, state: States, action: int) -> bool:
+        """Its button stays lit when she does the step herself, but pressing it would be a repeat."""
+        return action in self.best_actions(state, ROBOT)
+
     def hint_text(self, hint: HintDefinition, state: States) -> str:
         values = self.by_name(self.decode(state))
         return self.wording.hint(hint, values, super().hint_text(hint, state))
@@ -70,6 +74,12 @@ class ProcedureTask(Task):
         move = self.procedure.moves.get(self.actions[action].name)
         after = self.procedure.steps[move.subject].after if move and move.kind == Kind.DO else ()
         return reads | {j for j, a in enumerate(self.aspects) if a.name in after}, writes
+
+    def ordered_steps(self) -> list[OrderedStep]:
+        return self.wording.steps()
+
+    def sketch(self) -> str:
+        return "\n".join(self.wording.instructions())
 
     def briefing(self) -> list[str]:
         heading = "The screen does not show the order or the right variants, so learn them here:"

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from tomcom_ros.core.records import HUMAN
+from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_tasks.families.procedure import beliefs, screen
 from tomcom_tasks.families.procedure.structure import (
     DONE,
@@ -14,7 +14,7 @@ from tomcom_tasks.families.procedure.structure import (
     Procedure,
 )
 from tomcom_tasks.format.form import Data
-from tomcom_tasks.model.parts import Action, HintDefinition
+from tomcom_tasks.model.parts import Action, HintDefinition, OrderedStep
 from tomcom_tasks.model.task import Task
 
 Values = Mapping[str, str]  # a state, by the aspects' names
@@ -114,16 +114,24 @@ class Wording:
             return self._say("comes_first", step=label, earlier=missing[0])
         return ""
 
+    def steps(self) -> list[OrderedStep]:
+        """With notes on the right variants, the tools and the chance of failing."""
+        steps = []
+        for step in self._procedure.steps.values():
+            notes = (
+                ", ".join(self._value(c.aspect, c.variants[0]) for c in step.choices),
+                f"with the {', '.join(map(self._label, step.tools))}" * bool(step.tools),
+                f"fails {100 * step.fails:.3g}% of tries" * bool(step.fails),
+            )
+            label, who = self._label(step.name), self._procedure.form.steps[step.name].who
+            steps.append(OrderedStep(step.name, label, who, step.after, tuple(filter(None, notes))))
+        return steps
+
     def instructions(self) -> list[str]:
         """A line for each step, in an order that is right."""
         lines = []
-        for step in self._procedure.steps.values():
-            right = ", ".join(self._value(c.aspect, c.variants[0]) for c in step.choices)
-            notes = [
-                "the robot's" * (HUMAN not in step.actors),
-                step.after and f"after {', '.join(map(self._label, step.after))}",
-                step.tools and f"with the {', '.join(map(self._label, step.tools))}",
-            ]
-            line = self._label(step.name) + (right and f": {right}")
-            lines.append(f"{line} ({'; '.join(filter(None, notes))})" if any(notes) else line)
+        for step in self.steps():
+            after = [f"after {', '.join(map(self._label, step.after))}"] * bool(step.after)
+            notes = [*["the robot's"] * (step.who == ROBOT), *step.notes, *after]
+            lines.append(step.label + f": {'; '.join(notes)}" * bool(notes))
         return lines
