@@ -8,17 +8,30 @@ import pytest
 from bag_rig import until
 from command_line import QUICK, result_of
 from interrupted_tasks import BLIND, SEAL
+from rclpy.action import ActionServer
 
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.run_nodes import LINKS, linked_nodes, make_node
+from tomcom_msgs.action import PressButton
+from tomcom_planner.motion.arm_node import RETRY_SECONDS
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal, create_run
-from tomcom_ros.core.records import HUMAN, ROBOT, WORLD, Hint, OutcomeReport, Pause, Press
+from tomcom_ros.core.records import (
+    HUMAN,
+    ROBOT,
+    WORLD,
+    Hint,
+    OutcomeReport,
+    Pause,
+    Press,
+    RobotStatus,
+)
 from tomcom_ros.node.base import BaseNode
 from tomcom_sim.node import ParticipantNode
 from tomcom_study.analysis.evaluation.analysis import analyse
 from tomcom_study.analysis.evaluation.runs import read_runs
 from tomcom_study.recording.reader import Recording
+from tomcom_study.replay.playback import Playback
 from tomcom_study.replay.source import from_recording, replay
 from tomcom_study.session.store.bags import write_bag
 from tomcom_tasks import load_task, parse_task
@@ -31,10 +44,11 @@ SENT = (topics.PRESSES, topics.OUTCOME_REPORTS, topics.PAUSE, topics.HINT_REQUES
 class Lab:
     """A recorded run. Nothing but the journals outlives a `restart`."""
 
-    def __init__(self, stack, folder, text, *, simulated=False, **changes):
+    def __init__(self, stack, folder, text, *, simulated=False, arm=False, **changes):
         parameters = parse_task(text).parameters.changed({**QUICK, **changes})
         create_run(folder, text, parameters, time.time_ns(), simulated=simulated)
         self.folder, self._stack, self._sequence = folder, stack, 0
+        self._arm = arm
         self.restart()
 
     def stop(self):
@@ -50,7 +64,7 @@ class Lab:
         self.publish = self.probe.publisher(*SENT)
         self.recorder = graph.add(make_node("recorder", self.folder))
         self._nodes = [*map(graph.add, linked_nodes(CHAIN, self.folder))]
-        self._nodes.append(graph.add(make_node("robot", self.folder)))
+        self._nodes.append(graph.add(make_node("robot", self.folder, arm=self._arm)))
 
     def journal(self, topic):
         return Journal(self.folder, topic).read_new()
@@ -233,6 +247,39 @@ def test_a_live_round_of_medication_with_its_call_replays_exactly(start):
     events = [step.action for step in lab.journal(topics.STEPS) if step.actor == WORLD]
     assert events == ["ring", "new_orders"]
     assert lab.replays_exactly()
+    recording, playback = Recording(lab.folder), Playback({})
+    playback.add_run(recording.run())
+    played = [
+        it.decision for e in recording.read(topics.EVIDENCE) for it in playback.add_evidence(e)
+    ]
+    assert [(it.hint, it.options) for it in played] == [
+        (it.hint, it.options) for it in lab.journal(topics.DECISIONS)
+    ]
+
+
+@pytest.mark.long
+def test_the_arm_presses_once_and_rests_until_the_outcome_is_in(start):
+    lab, goals = start(SEAL, outcomes="lab", arm=True), []
+
+    def reach(goal):
+        goals.append(goal.request.button)
+        lab.publish(topics.PRESSES, Press(actor=ROBOT, action="close"))
+        goal.succeed()
+        return PressButton.Result(code=PressButton.Result.DONE)
+
+    server = ActionServer(lab.probe, PressButton, "robot/press", reach)
+    ready = RobotStatus(position=(0, 0, 0), orientation=(0, 0, 0, 1), safety="", ready=True)
+    send = lab.probe.sender(topics.ROBOT_STATUS)
+    lab.probe.create_timer(0.05, lambda: send(replace(ready, stamp=lab.probe.now())))
+    assert lab.press("push") == lab.report("1") == ""
+    until(lab.graph, lambda: len(lab.journal(topics.ATTEMPTS)) == 2)
+    lab.wait(RETRY_SECONDS + 1)
+    assert len(goals) == 1
+    assert lab.report("dropped") == ""
+    until(lab.graph, lambda: len(lab.journal(topics.ATTEMPTS)) == 3)
+    assert len(goals) == 2
+    lab.graph.settle()
+    server.destroy()
 
 
 @pytest.mark.long

@@ -35,14 +35,15 @@ def test_gaze_counts_for_a_region_only_while_it_is_visible():
     assert [each.attention[0] for each in seen] == pytest.approx([1, 0, 0, 1])
 
 
-def test_gaze_while_a_press_waits_for_its_outcome_comes_after_that_press():
+def test_neither_gaze_nor_its_lack_counts_while_a_press_waits_for_its_outcome():
     world = World(TASK, 0)
     maker = EvidenceMaker(TASK, 0.06, world.first_evidence())
     maker.gaze.attempt(Attempt(stamp=S, step=1, actor=HUMAN, action="", outcomes=(), labels=()))
     stare(maker, 1, 0, 1)
-    stare(maker, 0, 1, 5)
+    stare(maker, 0, 3, 6)
     assert take(world, maker, 5, "flip").attention == pytest.approx((0, 1))
-    assert maker.idle(5 * S).attention == pytest.approx((4, 0))
+    after = maker.idle(6 * S)
+    assert (*after.attention, after.blind) == pytest.approx((1, 0, 0))
 
 
 @pytest.mark.parametrize("filter", ["bank", "linearised"])

@@ -6,7 +6,7 @@ from pathlib import Path
 from tomcom_planner.belief_node import OVER
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_ros.core.records import HELPER, HUMAN, Belief, Hint, Step, TaskState
+from tomcom_ros.core.records import HELPER, HUMAN, WORLD, Attempt, Belief, Hint, Step, TaskState
 from tomcom_ros.core.topics import Topic
 from tomcom_ros.node.run import RunNode
 
@@ -21,6 +21,7 @@ class CommentaryNode(RunNode):
         self.done = False
         self.counts = {"steps": 0, "actions": 0, "errors": 0, "hints": 0, "beliefs": 0}
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
+        self.follow_attempts(self._on_attempt)
         self.listen(topics.STATE, self._on_state)
         self.lacking = 0  # beliefs of a lab's own node that were late or malformed
         self.listen(
@@ -44,6 +45,12 @@ class CommentaryNode(RunNode):
             if step.loss:
                 self.counts["errors"] += 1
                 self._tell(step.stamp, f"Error: {step.action.replace('_', ' ')}")
+        elif step.actor == WORLD:
+            self._tell(step.stamp, f"Event: {step.action.replace('_', ' ')}")
+
+    def _on_attempt(self, attempt: Attempt) -> None:
+        action, names = attempt.action.replace("_", " "), ", ".join(attempt.outcomes)
+        self._tell(attempt.stamp, f"Waiting for the outcome of {action}: {names}")
 
     def _on_hint(self, hint: Hint) -> None:
         helping = hint.source == HELPER  # an offer, or the help that follows it

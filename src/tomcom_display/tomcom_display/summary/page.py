@@ -14,6 +14,7 @@ from tomcom_ros.core.records import HUMAN
 from tomcom_tasks import Task, World
 from tomcom_tasks.checks.reachability import best_run, explore
 from tomcom_tasks.checks.review import abridged
+from tomcom_tasks.model.rules import effects, tested
 from tomcom_tasks.model.task import EVENT
 
 PLAN_STEPS = 40
@@ -64,6 +65,23 @@ class TaskSummary:
         steps = self.task.ordered_steps()
         return step_graph.lay_out(steps) if steps else None
 
+    def clock(self) -> Rows:
+        rules = self.task.clock_rules
+        rows: Rows = [("event", "at", "after", "limit", "depends on", "changes")]
+        for i, event in enumerate(self.task.clock):
+            reads, writes = self._names(tested(rules, i)), self._names(effects(rules, i, i + 1)[0])
+            rows.append(
+                (
+                    event.name,
+                    f"{event.at:g} s",
+                    f"{event.after:g} s",
+                    str(event.limit),
+                    reads,
+                    writes,
+                )
+            )
+        return rows
+
     def graph(self) -> dict[str, Any] | None:
         """The reachable states in columns by their distance from the start, if they are few.
 
@@ -109,7 +127,11 @@ class TaskSummary:
         parts = [
             f"{self.task.name}\n{self.task.description}".strip(),
             self.task.sketch(),
-            *(_columns(rows) for rows in (self.aspects(), actions, self.hints()) if len(rows) > 1),
+            *(
+                _columns(rows)
+                for rows in (self.aspects(), actions, self.clock(), self.hints())
+                if len(rows) > 1
+            ),
             plan and f"A best run: {plan}{'' if self.ends else ' > ...'}",
         ]
         return "\n\n".join(filter(None, parts))

@@ -79,7 +79,7 @@ class GazePool:
         self._blanks = [*_cut_at(self._blanks, blank.stamp), (since, inf)]
 
     def attempt(self, attempt: Attempt) -> None:
-        """Gaze while a press waits did not shape that press, and counts in the next evidence."""
+        """Gaze while a press waits did not shape that press, and a card lies over her screen."""
         self._pressed_at[attempt.step] = attempt.stamp
 
     def chosen_at(self, step: Step | Evidence) -> int:
@@ -111,6 +111,8 @@ class GazePool:
             self._pauses = [(until, inf)] if _is_open(self._pauses) else []
             self._blanks = [(-inf, inf)] if _is_open(self._blanks) else []
         elapsed += self._count(self._timeline.take(until))
+        if until < evidence.stamp:
+            self._pauses.insert(0, (until, evidence.stamp))
         visible, self._visible = (
             self._visible,
             self._task.visible(self._task.encode(evidence.state)),

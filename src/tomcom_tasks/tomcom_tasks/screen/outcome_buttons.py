@@ -14,6 +14,9 @@ from tomcom_ros.core.records import (
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.screen.buttons import COLOURS, KEYS, SHAPES, lights
 
+# Without red and green, which would seem to say which outcome is the good one.
+NEUTRAL = (COLOURS[1], *COLOURS[3:])
+
 
 def outcome_lights(task: Task, attempt: Attempt) -> tuple[Light, ...]:
     """Buttons and keys that the task leaves free come first, so that a double tap does nothing.
@@ -40,7 +43,7 @@ def outcome_lights(task: Task, attempt: Attempt) -> tuple[Light, ...]:
             actor=HUMAN,
             action=OUTCOME + name,
             label=label,
-            colour=COLOURS[(i + 1) % len(COLOURS)],
+            colour=NEUTRAL[i % len(NEUTRAL)],
             shape=SHAPES[i % len(SHAPES)],
             key=key,
             board=board,

@@ -106,13 +106,12 @@ export class Screen {
   /** The card of a press that waits for its outcome. The observer can always report that. */
   #ask(link, scene) {
     const attempt = link.connected ? link.known.attempt : null;
-    const report = ({ step }) => (action) => link.send({ type: "outcome", step, action });
+    const report = (action) => link.send({ type: "outcome", step: attempt.step, action });
     const live = this.#options.seesAll || scene.play;
     this.#attempt.hidden = !attempt;
-    redraw(
-      this.#attempt,
-      attempt,
-      () => attempt && question(scene, attempt.text, attempt.buttons, live && report(attempt)),
+    if (!attempt) return;
+    redraw(this.#attempt, attempt, () =>
+      question(scene, attempt.text, attempt.buttons, live && report),
     );
   }
 

@@ -11,7 +11,7 @@ from tomcom_display.server.feed import Feed, encode
 from tomcom_inference import Tracker
 from tomcom_planner.planner import request_id
 from tomcom_ros.core import topics
-from tomcom_ros.core.records import WIZARD, Evidence, Hint, TaskState
+from tomcom_ros.core.records import WIZARD, Evidence, Hint, OutcomeReport, TaskState
 from tomcom_study.analysis.evaluation.label_file import NO_ERROR, tag
 from tomcom_study.analysis.evaluation.labels import Error
 from tomcom_study.analysis.evaluation.runs import PastRun
@@ -76,6 +76,8 @@ class _Player:
             step = self._run.steps[evidence.step - 1]
             self.screen.step(step)
             observer.step(step if erred else replace(step, loss=0.0), _remark(error))
+            if name := self._run.outcomes.get(step.step):
+                observer.outcome(OutcomeReport(step=step.step, name=name))
         state = TaskState(
             step=evidence.step,
             aspects=tuple(aspect.name for aspect in task.aspects),
