@@ -12,7 +12,7 @@ from tomcom_planner import Assistant
 from tomcom_planner.motions import Thresholds, false_projective, original, public_self
 from tomcom_ros import Decision, Evidence, Hint, InputError, Option, Parameters, Press, Step
 from tomcom_sim import Outcome, Trace, simulate, total
-from tomcom_study import Estimate, Fit, PastRun, fit, read_runs
+from tomcom_study import Estimate, Fit, LearnedProcedure, PastRun, fit, learn_procedure, read_runs
 from tomcom_tasks import Task, World, load_task, parse_task, solve
 
 PRESSES = [Press(actor="human", action=name) for name in ("walk", "left", "right")]
@@ -202,3 +202,14 @@ def test_logs_and_runs_of_your_own_are_fitted(tmp_path):
     assert estimate.status
     assert estimate.summary
     assert estimate.low <= estimate.value <= estimate.high
+
+
+def test_a_procedure_is_learned_from_presses():
+    presses = [Press(actor="human", action=step) for step in ("boil", "pour")]
+    learned = learn_procedure([presses] * 3, name="tea")
+    assert isinstance(learned, LearnedProcedure)
+    assert learned.after == {"boil": [], "pour": ["boil"]}
+    assert parse_task(learned.text).name == "tea"
+    [only] = learned.orderings
+    assert (only.earlier, only.later, only.kept, only.broken) == ("boil", "pour", 3, 0)
+    assert 0.5 < only.sure <= 1

@@ -70,6 +70,7 @@ COMMANDS = {
     "task show": ("task", "draw it"),
     "task solve": ("task", "give its value at the start"),
     "task schema": ("task", "print the JSON Schema of task files, for editors"),
+    "task learn": ("learn", "write a procedure from demonstrations"),
     "train": ("train", "learn when to speak"),
     "rules": ("rules", "print a learned table as rules"),
 }

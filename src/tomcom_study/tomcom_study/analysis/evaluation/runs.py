@@ -102,7 +102,7 @@ def read_runs(
     for a log of sushi.
     """
     given = [Path(paths)] if isinstance(paths, str | Path) else list(map(Path, paths))
-    found = _find_runs(given)
+    found = find_runs(given)
     why = {path: left_out(path) for path, _, _ in found}
     chosen = all(why.values()) and set(why) <= set(given)
     runs, log = [], logging.getLogger(__name__)
@@ -163,7 +163,7 @@ def check_not_mixed(runs: Sequence[PastRun]) -> None:
         raise InputError(f"{name}: this person is simulated and others are not. Leave it out.")
 
 
-def _find_runs(paths: Sequence[Path]) -> list[tuple[Path, str, str]]:
+def find_runs(paths: Sequence[Path]) -> list[tuple[Path, str, str]]:
     """Each run's path, name and participant."""
     found: dict[Path, tuple[Path, Path]] = {}
     for path in paths:

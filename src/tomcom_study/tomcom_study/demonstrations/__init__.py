@@ -1,0 +1,1 @@
+"""Learning a procedure from demonstrations, some of which hold mistakes."""
