@@ -20,36 +20,17 @@ from time import process_time
 
 import numpy as np
 from _marbles import BOXES, PERSON, ROUNDS, Game, exact_posteriors, play, presses, task_text
+from _peers import ROOT, peer_python
 from threadpoolctl import threadpool_limits
 
 from tomcom_inference import Tracker, evidence_of
 from tomcom_tasks import parse_task
 from tomcom_tasks.model.arrays import Floats
 
-ROOT = Path(__file__).resolve().parents[1]
-sys.path.append(str(ROOT / "scripts"))
-from bootstrap.packages import uv_environment  # noqa: E402
-
 MARBLES = (2, 4, 5, 6)
 GAMES, REPEATS = 2, 3
 LEAST_SPEEDUP = 10
 STEPS = GAMES * 2 * ROUNDS
-
-
-def memo_python(python: str) -> Path | None:
-    """Makes memo's environment, or brings it up to date."""
-    uv, venv = Path(sys.executable).with_name("uv"), ROOT / "build/peer"
-    # pyenv's python3.12 runs only if that version is selected.
-    environment = uv_environment(sys.executable) | {"PYENV_VERSION": "3.12"}
-    if not (venv / "bin/python").exists():
-        make = [str(uv), "venv", "--quiet", "--no-python-downloads", "--python", python, str(venv)]
-        if subprocess.run(make, env=environment).returncode:
-            return None
-    locked = ROOT / "requirements/peer.txt"
-    subprocess.run(
-        [uv, "pip", "sync", "--quiet", "--python", venv, locked], env=environment, check=True
-    )
-    return venv / "bin/python"
 
 
 def with_memo(python: Path, marbles: int, games: list[Game], exact: Floats) -> dict[str, float]:
@@ -114,7 +95,7 @@ def main() -> int:
     arguments = parser.parse_args()
     text = sys.stderr if arguments.json else sys.stdout
     rows = []
-    if python := memo_python(arguments.python):
+    if python := peer_python("peer", arguments.python):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})  # which memo's process inherits
         with threadpool_limits(1):
             for marbles in MARBLES:

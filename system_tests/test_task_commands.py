@@ -14,7 +14,7 @@ from tomcom_sim.episode.trace import total
 from tomcom_sim.people.registry import make_participant
 from tomcom_tasks import load_task, parse_task
 from tomcom_tasks.checks import reachability as exploration
-from tomcom_tasks.solvers import general as solver
+from tomcom_tasks.solvers.diagram import attempts
 
 CRACKABLE = changed(TEA, "[cold, hot]", "[cold, hot, cracked]")
 CRACKING = changed(CRACKABLE, "cold}}  # the water is wasted", "cracked}}")
@@ -142,13 +142,17 @@ def test_actions_that_exclude_each_other_share_buttons(run):
 
 def test_a_search_that_is_cut_short_says_so_and_still_finds_a_dead_end(run, monkeypatch):
     monkeypatch.setattr(exploration.explore, "__defaults__", (2,))
-    assert run("check", TEA)["search_complete"] is False
+    result = run("check", TEA)
+    assert (result["search_complete"], result["dead_ends_ruled_out"]) == (False, True)
+    assert "dead end: after boil, brew_left" in run("check", CRACKING)
+    monkeypatch.setattr(exploration.explore, "__defaults__", (1,))
     assert "dead end: after boil, brew_left" in run("check", CRACKING)
 
 
 @pytest.mark.parametrize("command", ["check", "show", "solve"])
 def test_a_task_that_is_too_large_is_refused_with_its_cause(run, monkeypatch, command):
-    monkeypatch.setattr(solver, "MAX_WORK", 1e6)
+    monkeypatch.setattr(attempts, "WORK", 1e6)
+    monkeypatch.setattr(attempts, "BRIEF_WORK", 1e6)
     dials = "".join(f"  dial{i}: {{values: {list(range(10 + i))}}}\n" for i in range(20))
     text = with_actions(f"copy{i}: {{set: {{dial{i + 1}: {{from: dial{i}}}}}}}" for i in range(19))
     text = changed(text, "goal: {cup: tea}", "goal: {cup: tea, dial19: 0}")

@@ -24,8 +24,9 @@ class RobotNode(RunNode):
     def __init__(self, folder: Path | None = None, *, arm: bool = False) -> None:
         super().__init__("robot", folder)
         self._task = task = parse_task(self.run.task)
-        self._state = World(task, self.settings.seed).state
-        self._move = task.robot_move(self._state, self.settings.seed, 0)
+        self._world = World(task, self.settings.seed)  # only to count the events that plans foresee
+        self._state = self._world.state
+        self._move = self._world.plans.robot_move(self._state, self.settings.seed, 0)
         self._began, self._began_after = self.now(), 0
         self._step = self._attempted = 0  # it rests while the latter waits for its outcome
         self._asked = (0, "")  # after which step she had accepted which move
@@ -59,7 +60,7 @@ class RobotNode(RunNode):
         step, move = self._asked
         if move and step == self._step:
             return move
-        return self._task.robot_move(self._state, self.settings.seed, self._step)
+        return self._world.plans.robot_move(self._state, self.settings.seed, self._step)
 
     def _on_decision(self, decision: Decision) -> None:
         before, self._asked = self._asked, (decision.step, decision.takeover)
@@ -71,6 +72,8 @@ class RobotNode(RunNode):
     def _on_step(self, step: Step) -> None:
         task = self._task
         self._state, self._step = task.encode(step.state), step.step
+        if len(task.planned_events):
+            self._world.retake(step)
         # Her press may change the best move, but does not send the robot back to its start.
         if self._move is None or step.actor == ROBOT:
             self._began, self._began_after = self.now(), step.step

@@ -70,12 +70,16 @@ def do_check(options: Namespace) -> Result:
     flaws = [*review.button_flaws(task), *covered_regions(task)]
     if reach := explore(task):
         with _locating(task, options.task):
-            review.check_ways(reach)
+            certain = review.check_ways(reach)
         flaws += [*review.uncorrectable_beliefs(task), *revealing_buttons(reach)]
         result |= {"reached": len(reach.states), "search_complete": reach.complete}
+        result["dead_ends_ruled_out"] = certain
+        reached = (
+            counted(len(reach.states), "state") if reach.complete else "too many states to list"
+        )
         lines.append(
-            f"A run can reach {counted(len(reach.states), 'state')}, and none is a dead end."
-            if reach.complete
+            f"A run can reach {reached}, and none is a dead end."
+            if certain
             else f"There is no dead end among the {reach.opened:,} states nearest the start."
         )
     warnings = [task.locate(flaw, options.task) for flaw in flaws]
@@ -172,8 +176,8 @@ def add_solve(parser: ArgumentParser) -> None:
 
 def do_solve(options: Namespace) -> Result:
     task = load_task(options.task)
-    start = World(task, task.parameters.changed(changes(options)).seed).state
-    text, figures = task.optimum(start, options.seconds, options.task)
+    world = World(task, task.parameters.changed(changes(options)).seed)
+    text, figures = world.plans.optimum(world.state, options.seconds, options.task)
     say(text)
     return figures
 

@@ -123,7 +123,7 @@ def best_run(task: Task, seed: int, most: int) -> list[Step]:
     """Up to `most` steps of partners who know everything."""
     world, steps = World(task, seed), list[Step]()
     while not world.done and len(steps) < most:
-        if not (presses := best_presses(task, world.state)):
+        if not (presses := best_presses(world.plans, world.state)):
             break
         steps.append(world.press(Press(actor=presses[0].actor, action=presses[0].name)))
     return steps

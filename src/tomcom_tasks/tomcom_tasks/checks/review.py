@@ -6,6 +6,7 @@ import numpy as np
 
 from tomcom_ros.core.records import BUTTONS_PER_BOARD, HUMAN, ROBOT
 from tomcom_ros.files.document import MistakeError
+from tomcom_tasks.checks.dead_ends import find_dead_end
 from tomcom_tasks.checks.reachability import CLOCK, StateGraph, best_presses
 from tomcom_tasks.model.arrays import Ints, States
 from tomcom_tasks.model.rules import Rules, effects
@@ -18,40 +19,46 @@ _NO_CLOCK = " Plans foresee no event of the clock, so presses alone must lead to
 MOST_STATES, MOST_VALUES = 500, 10  # that are tried for each hidden rule
 
 
-def check_ways(graph: StateGraph) -> None:
-    """Raises `MistakeError` unless a run can always still end."""
-    task, stuck = graph.task, graph.stuck.copy()
+def check_ways(graph: StateGraph) -> bool:
+    """Raises `MistakeError` if a run may be unable to end. True if that is ruled out."""
+    task, stuck, certain = graph.task, graph.stuck.copy(), graph.complete
     if graph.complete and not stuck.any() and (graph.moves[:, 1] <= EVENT).all():
         raise MistakeError(("goal",), "This holds at the start. Change it, or a start value.")
     if not graph.complete and not task.event_limit:
         # The search was cut short, so the solver's values must reveal the dead ends.
         for i in np.flatnonzero(task.value(graph.states) <= -DEAD_END * task.turn_cost)[:100]:
             stuck[i] |= not _ends_by_presses(task, graph.states[i])
-    if stuck[0]:
-        raise MistakeError(
-            ("goal",),
-            f"The goal is unreachable from the start. {_missing_value(graph)}"
-            "Add an action that leads there, or loosen a condition." + _NO_CLOCK * bool(task.clock),
-        )
     if stuck.any():
-        first = int(stuck.argmax())
-        path = graph.path_to(first)
-        names = ["(an event)" if action <= EVENT else task.actions[action].name for action in path]
-        raise MistakeError(
-            {EVENT: ("events",), CLOCK: ("clock",)}.get(path[-1], ("actions", names[-1])),
-            f"This leads to a dead end: after {', '.join(names)}, the goal cannot be reached "
-            f"({_changes(task, graph.states[first])}). Add an action that undoes it, or list that "
-            "state under 'goal' and give the action a penalty as its reward."
-            + _NO_CLOCK
-            * bool(task.clock),
-        )
+        raise _dead_end(graph, graph.path_to(first := int(stuck.argmax())), graph.states[first])
+    if not graph.complete:
+        certain, path, state = find_dead_end(task)
+        if state is not None:
+            raise _dead_end(graph, path, state)
     begun = graph.states[graph.moves[graph.moves[:, 1] > EVENT][:1, 0]]
     if len(begun) and not _ends_by_presses(task, begun[0]):
         raise MistakeError(
             ("goal",),
-            "Only an event leads here, and plans foresee no event. Make it an action's effect. "
+            "Only an event leads here, and plans foresee no new work. Make it an action's effect. "
             "For a queue of jobs, let the goal be that none is open: events come before the end.",
         )
+    return certain
+
+
+def _dead_end(graph: StateGraph, path: Sequence[int], state: States) -> MistakeError:
+    task, clock = graph.task, _NO_CLOCK * bool(graph.task.clock)
+    if not path:
+        return MistakeError(
+            ("goal",),
+            f"The goal is unreachable from the start. {_missing_value(graph)}"
+            f"Add an action that leads there, or loosen a condition.{clock}",
+        )
+    names = ["(an event)" if action <= EVENT else task.actions[action].name for action in path]
+    return MistakeError(
+        {EVENT: ("events",), CLOCK: ("clock",)}.get(path[-1], ("actions", names[-1])),
+        f"This leads to a dead end: after {', '.join(names)}, the goal cannot be reached "
+        f"({_changes(task, state)}). Add an action that undoes it, or list that state under "
+        f"'goal' and give the action a penalty as its reward.{clock}",
+    )
 
 
 def _ends_by_presses(task: Task, state: States) -> bool:

@@ -1,36 +1,24 @@
 """The solver for any task: it picks a table or a diagram, and keeps the result on disk."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from decimal import Decimal
+from collections.abc import Sequence
 from functools import lru_cache, partial
 from math import prod
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from tomcom_ros.files.document import MistakeError
 from tomcom_tasks.model.arrays import Floats, States
 from tomcom_tasks.model.planned import ValuesByEvents
 from tomcom_tasks.model.rules import effects
 from tomcom_tasks.model.task import Task, Values
 from tomcom_tasks.solvers.bellman import event_horizon, optimal_values
 from tomcom_tasks.solvers.cache import cached
-from tomcom_tasks.solvers.diagram.algebra import Diagram, TooLargeError
-from tomcom_tasks.solvers.diagram.kernels import EDGE, look_up
-from tomcom_tasks.solvers.diagram.order import dependencies
-from tomcom_tasks.solvers.diagram.space import DiagramSpace
+from tomcom_tasks.solvers.diagram import attempts
 from tomcom_tasks.solvers.table import Numbering, TableSpace
 
 MAX_STATES = 2_000_000  # of a table
 MAX_TRANSITIONS = 40_000_000  # states times the outcomes of all actions
 MAX_BY_CHANCE = 2_000_000  # transitions beyond which chance makes a diagram the quicker
 MAX_ON_DEMAND = 200_000  # transitions of a table that is solved while she waits
-# The edges that a diagram's solver may visit, at some 30 million a second; and the same where
-# there is another way.
-MAX_WORK, TRIAL_WORK = 300e6, 40e6
-NAMED = 6
 
 
 def solve(task: Task) -> Values:
@@ -56,11 +44,10 @@ def by_table(task: Task) -> Values:
 
 def by_diagram(task: Task, required: bool = True) -> Values | None:
     """If it gets too large, that is a `MistakeError` or, unless `required`, gives None."""
-    key = _key(task) + task.start.tobytes() + bytes(required)
-    edges = cached("diagram1", key, partial(_diagrams, task, required))
-    dead_end, layers, _ = edges[0].tolist()
-    roots = edges["first"][1 : layers + 1].tolist()
-    return _by_events([partial(look_up, edges, r, dead_end) for r in roots]) if roots else None
+    more = (*task.event_rules, *task.clock_rules, task.start, np.array(required))
+    key = b"|".join([_key(task), *(part.tobytes() for part in more)])
+    layers = attempts.readers(cached("diagram2", key, lambda: attempts.solve(task, required)))
+    return _by_events(layers) if layers else None
 
 
 def by_setting(task: Task) -> Values:
@@ -111,60 +98,3 @@ def _tables(task: Task, numbering: Numbering, setting: States) -> Floats:
 
 def _in_table(table: Floats, numbering: Numbering, states: States) -> Floats:
     return np.asarray(table[numbering.index(states)])
-
-
-def _diagrams(task: Task, required: bool) -> NDArray[Any]:
-    """A dead end's value and the number of diagrams, then where each begins, then their edges."""
-    space = None
-    try:
-        space = DiagramSpace(task, MAX_WORK if required else TRIAL_WORK)
-        layers, dead_end = optimal_values(space, task, partial(_weighing, task, space))
-    except TooLargeError:
-        if required:
-            raise _too_large(task, space) from None
-        return np.zeros(1, EDGE)
-    parts = [head := np.zeros(1 + len(layers), EDGE)]
-    head[0] = dead_end, len(layers), 0
-    for i, layer in enumerate(layers, start=1):
-        head["first"][i] = start = sum(map(len, parts))
-        parts.append(space.edges(layer, start))
-    return np.concatenate(parts)
-
-
-@contextmanager
-def _weighing(task: Task, space: DiagramSpace, sure: Diagram) -> Iterator[None]:
-    """Weighing risks may be given up if the goal is certain from the start."""
-    if space.reader(sure)(task.start[None])[0] == -np.inf:
-        yield
-    else:
-        space.work = min(space.work, TRIAL_WORK)
-        with suppress(TooLargeError):
-            yield
-
-
-def _too_large(task: Task, space: DiagramSpace | None) -> MistakeError:
-    sizes = np.diff(task.offsets).tolist()
-    tangled = _tangled(space) if space else []
-    culprits = sorted(tangled or range(len(sizes)), key=lambda j: -sizes[j])
-    names = ", ".join(f"{task.aspects[j].name} ({sizes[j]} values)" for j in culprits[:NAMED])
-    more = f" and {len(culprits) - NAMED} more" * (len(culprits) > NAMED)
-    cause = "What is best depends on too many of them together" if tangled else "The largest are"
-    return MistakeError(
-        ("aspects",),
-        f"The task is too large to solve. Its aspects have {Decimal(prod(sizes)):.2g} "
-        f"combinations. {cause}: {names}{more}. Let fewer steps be open at a time, let an action "
-        "test or change fewer aspects, drop values that never occur, or split the task.",
-    )
-
-
-def _tangled(space: DiagramSpace) -> list[int]:
-    """The aspects that moves tie together across the widest level of the latest diagram."""
-    graph = space.latest.graph
-    widest = np.bincount(graph.level, np.diff(graph.first, append=len(graph.child))).argmax()
-    tied = [
-        {j, k}
-        for j, read in dependencies(space.moves).items()
-        for k in read
-        if (space.level[j] < widest) != (space.level[k] < widest)
-    ]
-    return sorted(set[int]().union(*tied))

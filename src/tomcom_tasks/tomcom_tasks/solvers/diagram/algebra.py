@@ -16,7 +16,6 @@ from tomcom_tasks.solvers.diagram import kernels
 from tomcom_tasks.solvers.diagram.kernels import EDGE, Graph, Indices, Pairs
 from tomcom_tasks.solvers.diagram.moves import Changes, Tests
 
-MOST_EDGES = 4_000_000  # of a graph in the making, at about 100 bytes each
 CALL = 2000  # edges that take as long as calling a kernel does
 MARGIN = 2.0**-43  # the least gain that is no rounding error, as a share of the values' size
 
@@ -32,10 +31,13 @@ class Diagram(NamedTuple):
 
 
 class Algebra:
-    """Diagrams that test the aspects in `order`. Raises `TooLargeError` after `work` edges."""
+    """Diagrams that test the aspects in `order`.
 
-    def __init__(self, sizes: Sequence[int], order: Sequence[int], work: float) -> None:
-        self.order, self.work = list(order), work
+    Raises `TooLargeError` after visiting `work` edges, or if a graph needs over `room` of them.
+    """
+
+    def __init__(self, sizes: Sequence[int], order: Sequence[int], work: float, room: int) -> None:
+        self.order, self.work, self._room = list(order), work, room
         self.level = {aspect: level for level, aspect in enumerate(order)}
         self._sizes = [sizes[aspect] for aspect in order]
         self._starts = starts(self._sizes)
@@ -161,9 +163,9 @@ class Algebra:
         return Diagram(_cut(out, nodes, edges), offset + highest, offset + highest + span)
 
     def _more(self, room: int) -> int:
-        if room >= MOST_EDGES:
+        if room >= self._room:
             raise TooLargeError
-        return min(2 * room + 2 * max(self._sizes) + 64, MOST_EDGES + 64)
+        return min(2 * room + 2 * max(self._sizes) + 64, self._room + 64)
 
     def _spend(self, edges: int) -> None:
         self.work -= edges + CALL

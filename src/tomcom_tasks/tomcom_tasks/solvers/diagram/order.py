@@ -1,17 +1,23 @@
 """The order in which a diagram tests the aspects, from the rules and not from the file.
 
-A step comes after those that it waits for, since they decide whether its cost counts. Among such
-orders, a beam search keeps few steps half-decided at any level. A rule follows its first reader.
+A diagram stays small if whatever decides whether a step's cost counts comes before that step. These
+may be earlier steps, whose mistakes undo it; or later ones, for which alone it is needed. Among the
+orders that run one of these ways, a beam search keeps few steps half-decided at any level.
+A rule follows its first reader.
 """
 
 from collections.abc import Iterator, Sequence
+from math import prod
 
-from tomcom_tasks.solvers.diagram.moves import Move
+from tomcom_tasks.solvers.diagram.moves import Move, Tests
 
 BEAM_WORK = 100_000  # the beam's width times the square of the number of aspects
+GOAL_STATES = 16  # the most combinations of the goal's aspects, for them to come first
 
 
-def order_aspects(moves: Sequence[Move], sizes: Sequence[int], start: Sequence[int]) -> list[int]:
+def order_aspects(
+    moves: Sequence[Move], sizes: Sequence[int], start: Sequence[int], backwards: bool
+) -> list[int]:
     reads = dependencies(moves)
     rank = _ranks(moves, reads, sizes, start)
     # Sets of aspects are the bits of a number.
@@ -19,7 +25,7 @@ def order_aspects(moves: Sequence[Move], sizes: Sequence[int], start: Sequence[i
     for j, read in reads.items():
         for k in read - {j}:
             if k in reads:
-                first, second = sorted((j, k), key=rank.__getitem__)
+                first, second = sorted((j, k), key=rank.__getitem__, reverse=backwards)
                 earlier[second] |= 1 << first
                 later[first] |= 1 << second
             else:
@@ -43,6 +49,13 @@ def order_aspects(moves: Sequence[Move], sizes: Sequence[int], start: Sequence[i
         beam = {now: (cost, (*beam[old][1], j), touched) for now, (cost, old, j, touched) in best}
     ((_, order, _),) = beam.values()
     return list(dict.fromkeys([*(k for j in order for k in (j, *rules[j])), *range(len(sizes))]))
+
+
+def goal_first(order: list[int], goals: Sequence[Tests], sizes: Sequence[int]) -> list[int]:
+    """Whether the task is over decides whether any cost counts."""
+    tested = {aspect for tests in goals for aspect in tests}
+    few = prod(sizes[aspect] for aspect in tested) <= GOAL_STATES
+    return sorted(order, key=lambda aspect: not (few and aspect in tested))
 
 
 def dependencies(moves: Sequence[Move]) -> dict[int, set[int]]:

@@ -11,33 +11,60 @@ import numpy as np
 from tomcom_tasks.model.task import Task, Values
 from tomcom_tasks.solvers.circles import refuse_circle
 from tomcom_tasks.solvers.diagram.algebra import Algebra, Diagram, TooLargeError
+from tomcom_tasks.solvers.diagram.invariants import implications
 from tomcom_tasks.solvers.diagram.kernels import look_up
 from tomcom_tasks.solvers.diagram.moves import Move, Tests, simplified, tests_of, unpack
-from tomcom_tasks.solvers.diagram.order import order_aspects
+from tomcom_tasks.solvers.diagram.order import goal_first, order_aspects
 from tomcom_tasks.solvers.diagram.retries import retries
 
 MOST_MOVES = 10_000
+MOST_EDGES = 3_000_000  # of a graph in the making, at about 100 bytes each
 ROUNDS = 64  # in a row, of the moves that change the same aspects
+SUSPICIOUS_ROUNDS = 6  # after which they may form a circle that earns
 
 
 class DiagramSpace(Algebra):
-    """All states of a task, as a `bellman.Space`. Raises `TooLargeError` after `work` edges."""
+    """All states of a task, as a `bellman.Space`."""
 
-    def __init__(self, task: Task, work: float) -> None:
-        self._task = task
-        sizes = np.diff(task.offsets).tolist()
+    def __init__(
+        self, task: Task, work: float, room: int = MOST_EDGES, backwards: bool = False
+    ) -> None:
+        self._task, sizes = task, np.diff(task.offsets).tolist()
         rules, events = task.action_rules, task.event_rules
         moves = simplified(_few(unpack(rules, range(len(rules.result)), sizes)), sizes)
         self._events = _few(unpack(events, events.first_case[task.planned_events], sizes))
         self.moves = [*moves, *self._events]
-        super().__init__(sizes, order_aspects(self.moves, sizes, task.start.tolist()), work)
+        goals = [tests_of(task.goal_rule, c, sizes) for c in range(len(task.goal_rule.result))]
+        arrange = partial(order_aspects, self.moves, sizes, task.start.tolist())
+        self._stage = {aspect: i for i, aspect in enumerate(arrange(backwards=False))}
+        order = arrange(backwards=True) if backwards else list(self._stage)
+        super().__init__(sizes, goal_first(order, goals, sizes), work, room)
         moves.sort(key=self._depth)
         self._actions, self._retries = moves, retries(moves, sizes)
         self.has_chance = any(len(move.outcomes) > 1 for move in moves)
-        goals = range(len(task.goal_rule.result))
-        self.goal = self._any(tests_of(task.goal_rule, case, sizes) for case in goals)
+        self.goal = self._any(goals)
         self.eventful = self._any(move.tests for move in self._events)
-        self.latest = self.goal  # shows where the diagrams grow, if they get too large
+        self.domain = self.constant(0.0)  # the states that get a value
+        # If the diagrams get too large, these show where they grew and how often values rose.
+        self.latest, self.progress = self.goal, 0
+
+    def restrict(self, every_setting: bool) -> None:
+        """Leave out states that no run reaches, with the true fixed aspects or with any."""
+        task, sizes = self._task, np.diff(self._task.offsets).tolist()
+        moves = list(self._actions)
+        for rules in (task.event_rules, task.clock_rules):
+            moves += _few(unpack(rules, range(len(rules.result)), sizes))
+        starts = [
+            range(size) if every_setting and fixed else [value]
+            for size, fixed, value in zip(sizes, task.fixed, task.start.tolist(), strict=True)
+        ]
+        for aspect, value, tests in implications(moves, sizes, starts):
+            holds = self.complement(self.where({aspect: frozenset([value])}))
+            if tests is not None:
+                holds = self.maximum(holds, self.where(tests))
+            self.domain = self.add(self.domain, holds)
+        self.goal = self.add(self.goal, self.domain)
+        self.eventful = self.add(self.eventful, self.domain)
 
     def reader(self, f: Diagram) -> Values:
         return partial(look_up, self.edges(f), 0, -np.inf)
@@ -49,21 +76,29 @@ class DiagramSpace(Algebra):
         return self.maximum(g, f) is not g
 
     def improve(self, values: Diagram, active: Diagram) -> Diagram:
-        moves = [*self._retries, *self._actions]
+        moves, active = [*self._retries, *self._actions], self.add(active, self.domain)
         backups = [(m, partial(self._returns, m, self._guard(m, active))) for m in moves]
 
-        def check(before: Diagram, after: Diagram, sweeps: int) -> None:
-            state = self.best_state(self.add(before, after, share=-1.0), self._task.start)
-            refuse_circle(self._task, state, self.reader(after), self.reader(active), 100 * sweeps)
+        calls = count(1)
+
+        def check(before: Diagram, after: Diagram) -> None:
+            """Ever more rarely, and ever more widely."""
+            if after is not before and (call := next(calls)).bit_count() == 1:
+                state = self.best_state(self.add(before, after, share=-1.0), self._task.start)
+                most = 100 * call
+                refuse_circle(self._task, state, self.reader(after), self.reader(active), most)
 
         return self._fixed_point(values, backups, check)
 
-    def reach(self, seeds: Diagram, active: Diagram, within: Diagram | None = None) -> Diagram:
-        if not self.exceeds(active, seeds):
+    def reach(
+        self, seeds: Diagram, active: Diagram, within: Diagram | None = None, reward: float = 0.0
+    ) -> Diagram:
+        """With a `reward` for each action, it gives the return of the luckiest way there."""
+        if not self.exceeds(active := self.add(active, self.domain), seeds):
             return seeds
         backups = []
         for move in self._actions:
-            guard = self._guard(replace(move, reward=0.0), active)
+            guard = self._guard(replace(move, reward=reward), active)
             if within is not None and len(move.outcomes) > 1:
                 for _, changes in move.outcomes:
                     guard = self.add(within, guard, changes)
@@ -93,7 +128,7 @@ class DiagramSpace(Algebra):
         return reduce(self.maximum, map(self.where, conditions), self.constant(-np.inf))
 
     def _depth(self, move: Move) -> int:
-        return max((self.level[aspect] for aspect in move.writes), default=0)
+        return max((self._stage[aspect] for aspect in move.writes), default=0)
 
     def _guard(self, move: Move, active: Diagram) -> Diagram:
         """The move's reward where it can be made."""
@@ -111,7 +146,7 @@ class DiagramSpace(Algebra):
         self,
         values: Diagram,
         backups: Sequence[tuple[Move, Callable[[Diagram], Diagram]]],
-        check: Callable[[Diagram, Diagram, int], None] | None = None,
+        check: Callable[[Diagram, Diagram], None] = lambda before, after: None,
     ) -> Diagram:
         """Raise the values by one backup at a time, until none raises them.
 
@@ -121,23 +156,23 @@ class DiagramSpace(Algebra):
         groups = defaultdict(list)
         for i, (move, _) in enumerate(backups):
             groups[self._depth(move), tuple(sorted(move.writes))].append(i)
-        keys, version, tried = sorted(groups), 0, [-1] * len(backups)
-        for sweeps in count(1):
+        keys, tried = sorted(groups), [-1] * len(backups)  # the progress at each one's last try
+        while min(tried, default=self.progress) < self.progress:
             before = values
             keys.reverse()
-            for key in keys:
-                for _ in range(ROUNDS):
-                    if all(tried[i] == version for i in groups[key]):
+            for group in map(groups.__getitem__, keys):
+                for rounds in range(1, ROUNDS + 1):
+                    if not (due := [i for i in group if tried[i] < self.progress]):
                         break
-                    for i in groups[key]:
-                        if tried[i] < version:
-                            tried[i], raised = version, self.maximum(values, backups[i][1](values))
-                            version += raised is not values
-                            values = self.latest = raised
-            if values is before:
-                break
-            if check and sweeps > 1 and sweeps.bit_count() == 1:
-                check(before, values, sweeps)
+                    earlier = values
+                    for i in due:
+                        tried[i] = self.progress
+                        self.latest = self.maximum(values, backups[i][1](values))
+                        self.progress += self.latest is not values
+                        values = self.latest
+                    if rounds == SUSPICIOUS_ROUNDS:
+                        check(earlier, values)
+            check(before, values)
         return values
 
 
