@@ -85,7 +85,7 @@ def log_prior(order: Ints, data: Data) -> float:
             awaited |= parents
     end, twin, fork = data.costs
     ends, forks = count - size(awaited), edges - size(awaited)
-    return -(end * ends + twin * twins + fork * forks)
+    return -float(end * ends + twin * twins + fork * forks)
 
 
 @compiled

@@ -23,7 +23,7 @@ def size(steps: int) -> int:
 
 @compiled
 def lowest(steps: int) -> int:
-    return trailing_zeros(steps)  # type: ignore[call-arg, no-any-return]
+    return trailing_zeros(steps)  # type: ignore[call-arg]
 
 
 @compiled
@@ -67,7 +67,7 @@ def order_of(edges: Bools) -> Ints:
 
 def matrices(sets: Ints) -> Bools:
     """From [..., later] sets to [..., earlier, later]."""
-    return sets[..., None, :] >> np.arange(sets.shape[-1])[:, None] & 1 == 1
+    return np.asarray(sets[..., None, :] >> np.arange(sets.shape[-1])[:, None] & 1, bool)
 
 
 def closure(edges: Bools) -> Bools:

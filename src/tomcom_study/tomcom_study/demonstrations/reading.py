@@ -126,7 +126,7 @@ def _in_one_spelling(demonstrations: list[Demonstration]) -> list[Demonstration]
     for step in sorted(uses, key=lambda step: (-uses[step], step)):
         spellings[step.casefold()].append(step)
     held = [{step for _, step in each} for each in demonstrations]
-    usual = {}
+    usual: dict[str, str] = {}
     for alike in spellings.values():
         counts = Counter(min(2, len(steps.intersection(alike))) for steps in held)
         usual |= {step: step if counts[2] > counts[1] else alike[0] for step in alike}

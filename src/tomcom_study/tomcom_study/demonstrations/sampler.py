@@ -63,9 +63,8 @@ def _chain(start: Ints, data: Data, forbidden: Ints, seed: int) -> Iterator[Ints
     powers = np.geomspace(min(0.3, 4 / len(data.lengths)), 1, WARM_UP)
     for sweep, power in enumerate([*powers, *[1.0] * KEPT]):
         fits = np.array([log_likelihood(order, style, data) for style in STYLES])
-        style = STYLES[
-            np.argmax(power * fits + np.log(STYLE_PRIOR) + random.gumbel(size=len(STYLES)))
-        ]
+        logits = power * fits + np.log(STYLE_PRIOR)
+        style = STYLES[np.argmax(logits + random.gumbel(size=len(STYLES)))]
         draws = random.integers([len(MOVES), count, count, 2**30], size=(length, 4))
         draws[:, 0] = MOVES[draws[:, 0]]
         _sweep(order, style, power, data, forbidden, draws, random.exponential(size=length))

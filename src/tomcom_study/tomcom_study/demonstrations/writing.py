@@ -18,7 +18,7 @@ DEFAULTS_WEIGHT = 2  # in demonstrations
 LEAST_PRIOR, MOST_PRIOR = 0.001, 0.95
 HEADING = """\
 # Learned from {runs}. Check it: a habit that everyone shares looks like a rule.
-# "Sure" is the chance that the task demands an ordering. "Kept" counts the demonstrations with both.
+# "Sure" is the chance that the task demands an ordering. "Kept" counts the runs with both steps.
 format: 1
 name: {name}
 family: procedure
@@ -96,8 +96,7 @@ def _free_name(name: str, steps: Sequence[LearnedStep]) -> str:
 
 def _scalar(text: str) -> str:
     """In quotes, unless every reader of YAML takes it for this text."""
-    if re.fullmatch(r"\w[\w-]*( [\w-]+)*", text) and not text[0].isdigit():
-        if yaml.safe_load(text) == text:
-            return text
+    if re.fullmatch(r"[^\W\d][\w-]*( [\w-]+)*", text) and yaml.safe_load(text) == text:
+        return text
     quoted = yaml.safe_dump(text, default_style='"', allow_unicode=True, width=inf)
     return quoted.rstrip("\n").replace("\N{NO-BREAK SPACE}", r"\_")
