@@ -85,7 +85,7 @@ def signatures():
 
 task = load_task("sushi")
 parameters = task.parameters.changed({{"filter": "{name}"}})
-warm_up(task, parameters, Assistant(task, parameters).update)
+warm_up(task, parameters, lambda *run: Assistant(*run).update)
 before = signatures()
 Episode(task, parameters, "muddled").run()
 print(before > 0, signatures() - before)

@@ -24,7 +24,7 @@ class InferenceNode(RunNode):
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("inference", folder, links)
         task = parse_task(self.run.task)
-        warm_up(task, self.settings, partial(_rehearse, Inference(task, self.settings)))
+        warm_up(task, self.settings, lambda *run: partial(_rehearse, Inference(*run)))
         self.links.call_first &= self.settings.filter in FILTERS
         self._inference = Inference(task, self.settings)
         self._publish = self.publisher(topics.BELIEF, topics.AWARENESS, topics.CAUSES)

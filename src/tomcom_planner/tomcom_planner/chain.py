@@ -104,4 +104,4 @@ def uses_plugin(parameters: Parameters) -> bool:
 
 def warm_up_assistant(task: Task, parameters: Parameters) -> None:
     """Solve and compile all that a decision needs. Refuses an unknown policy or filter."""
-    warm_up(task, parameters, Assistant(task, parameters).update)
+    warm_up(task, parameters, lambda *run: Assistant(*run).update)

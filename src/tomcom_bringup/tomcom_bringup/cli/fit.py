@@ -55,7 +55,7 @@ def do_fit(options: Namespace) -> Result:
     runs = counted_runs(given_runs(options))
     task, parameters, simulated = parse_task(runs[0].task), runs[0].parameters, runs[0].simulated
     check_new(options.out, replaces=MARK)
-    warm_up(task, parameters, Tracker(task, parameters).update)  # or each worker would compile
+    warm_up(task, parameters, lambda *run: Tracker(*run).update)  # or each worker would compile
     spread = Parameters().changed({"rationality_spread": 1} | given).rationality_spread
     found = pipeline.fit(
         runs,

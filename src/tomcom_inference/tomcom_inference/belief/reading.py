@@ -6,10 +6,10 @@ from math import isfinite, prod
 import numpy as np
 
 from tomcom_inference.filters.checks import ROUNDING, checked, checked_chances
-from tomcom_inference.filters.interface import Observation, Posterior
+from tomcom_inference.filters.interface import Factors, Observation, Posterior
 from tomcom_inference.filters.weights import point_masses
-from tomcom_inference.human.model import HumanModel
-from tomcom_ros.core.records import SOMETHING_ELSE, Belief
+from tomcom_inference.human.model import FEW_RULES, HumanModel
+from tomcom_ros.core.records import SOMETHING_ELSE, Belief, BeliefFactor
 from tomcom_ros.plugins.registry import ContractError
 from tomcom_tasks.model.arrays import Bools, Floats, States
 from tomcom_tasks.model.task import Task
@@ -26,6 +26,7 @@ class _StatedLatents:
     rationality: float
     uptakes: Floats
     prediction: Floats
+    factors: Factors | None
 
     def uptake(self, reliabilities: Floats, about: Bools) -> Floats:
         return self.uptakes if len(self.uptakes) else reliabilities
@@ -41,11 +42,13 @@ def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posteri
     task, truth = model.task, seen.after
     mean, unlisted = _marginals(task, belief, truth)
     limit = max(model.parameters.states, model.parameters.samples)
+    factors = belief.factors
     if belief.weights or belief.states or belief.shares:
         weights, shares, states = _hypotheses(belief, len(truth), limit)
     else:
         states, weights = independent_states(task, mean, truth, limit, seen.random)
         shares = point_masses(len(weights))
+        factors = factors or _independent_factors(task, mean, truth)
     posterior = checked(Posterior(weights, shares, states, mean, belief.surprise), task)
     if not (isfinite(belief.rationality) and belief.rationality >= 0):
         raise ContractError(f"a rationality of {belief.rationality}")
@@ -57,6 +60,7 @@ def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posteri
         belief.rationality or model.parameters.rationality,
         _optional("an uptake", belief.uptake, len(task.hints) + 1),
         _optional("a prediction", belief.prediction, model.action_count),
+        _factors(task, factors, truth) if factors else None,
     )
     return replace(posterior, latents=latents)
 
@@ -115,6 +119,50 @@ def _hypotheses(belief: Belief, aspects: int, limit: int) -> tuple[Floats, Float
     return weights, point_masses(len(kept)), states[kept]
 
 
+def _factors(task: Task, stated: tuple[BeliefFactor, ...], truth: States) -> Factors:
+    owner, sizes = np.full(len(truth), -1), np.diff(task.offsets)
+    states, weights = [np.empty((0, len(truth)), np.int16)], [np.empty(0)]
+    for f, factor in enumerate(each for each in stated if each.aspects):
+        aspects, count = list(factor.aspects), len(factor.weights)
+        if max(aspects) >= len(truth) or task.known[aspects].any():
+            raise ContractError("a factor with an aspect that is known, or that the task lacks")
+        if (owner[aspects] >= 0).any() or len(set(aspects)) < len(aspects):
+            raise ContractError("an aspect twice among its factors")
+        if len(factor.values) != count * len(aspects):
+            raise ContractError("a factor whose values and weights do not fit each other")
+        weights.append(checked_chances("a factor's weights", factor.weights, (count,)))
+        if abs(weights[-1].sum() - 1) > ROUNDING:
+            raise ContractError("a factor's weights that do not sum to 1")
+        values = np.reshape(factor.values, (count, -1))
+        if (values >= sizes[aspects]).any():
+            raise ContractError("a factor with values that their aspects lack")
+        states.append(np.tile(truth, (count, 1)))
+        owner[aspects], states[-1][:, aspects] = f, values
+    first = np.cumsum([len(each) for each in weights])
+    return Factors(owner, first, np.concatenate(states), np.concatenate(weights))
+
+
+def _independent_factors(task: Task, mean: Floats, truth: States) -> tuple[BeliefFactor, ...]:
+    """One for each aspect in doubt, if many of those are rules."""
+    marginals = {j: p for j, p in _free_marginals(task, mean, truth).items() if p[truth[j]] < 1}
+    if np.count_nonzero(task.fixed[list(marginals)]) <= FEW_RULES:
+        return ()
+    return tuple(
+        BeliefFactor(aspects=(j,), values=tuple(np.flatnonzero(p)), weights=tuple(p[p > 0]))
+        for j, p in marginals.items()
+    )
+
+
+def _free_marginals(task: Task, mean: Floats, truth: States) -> dict[int, Floats]:
+    """[value] for each aspect but the known and the fixed ones that do not matter now."""
+    marginals = {}
+    for j in np.flatnonzero(~task.known & (task.matters(truth) | ~task.fixed)).tolist():
+        chances = mean[task.offsets[j] : task.offsets[j + 1]].copy()
+        chances[truth[j]] += max(0.0, 1 - chances.sum())
+        marginals[j] = chances / chances.sum()
+    return marginals
+
+
 def _quantiles(count: int) -> Floats:
     return (np.arange(count) + 0.5) / count
 
@@ -128,21 +176,17 @@ def independent_states(
     hypercube sample, which keeps each marginal to within 1 / `limit`. A state holds the truth about
     a fixed aspect that does not matter now, and in place of a value that the task omits.
     """
-    free = np.flatnonzero(~task.known & (task.matters(truth) | ~task.fixed))
-    marginals = [mean[task.offsets[j] : task.offsets[j + 1]].copy() for j in free]
-    for j, chances in zip(free, marginals, strict=True):
-        chances[truth[j]] += max(0.0, 1 - chances.sum())
-        chances /= chances.sum()
+    marginals = _free_marginals(task, mean, truth)
     states, weights = truth[None].copy(), np.ones(1)
-    if prod(int(np.count_nonzero(chances)) for chances in marginals) <= limit:
-        for j, chances in zip(free, marginals, strict=True):
+    if prod(int(np.count_nonzero(chances)) for chances in marginals.values()) <= limit:
+        for j, chances in marginals.items():
             values = np.flatnonzero(chances)
             states = np.repeat(states, len(values), axis=0)
             states[:, j] = np.tile(values, len(weights))
             weights = np.outer(weights, chances[values]).ravel()
         return states, weights
     states, quantiles = np.repeat(states, limit, axis=0), _quantiles(limit)
-    for j, chances in zip(free, marginals, strict=True):
+    for j, chances in marginals.items():
         states[:, j] = np.searchsorted(chances.cumsum(), random.permutation(quantiles))
     states, counts = np.unique(states, axis=0, return_counts=True)
     return states, counts / limit

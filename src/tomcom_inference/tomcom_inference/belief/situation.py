@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
 from tomcom_inference.filters.checks import uninformed
-from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
+from tomcom_inference.filters.interface import NOTHING, Factors, Observation, Posterior
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.records import (
     HUMAN,
@@ -14,6 +15,7 @@ from tomcom_ros.core.records import (
     AspectBelief,
     Awareness,
     Belief,
+    BeliefFactor,
     Evidence,
 )
 from tomcom_tasks.model.arrays import Bools, Floats, States
@@ -46,6 +48,21 @@ def describe(
     return Belief(
         stamp=evidence.stamp, number=evidence.number, step=evidence.step, aspects=tuple(aspects)
     )
+
+
+def _describe_factors(factors: Factors) -> tuple[BeliefFactor, ...]:
+    """One without aspects stands for certainty, as no factors at all would for a small task."""
+    described = []
+    for f, (begin, end) in enumerate(pairwise(factors.first.tolist())):
+        aspects = np.flatnonzero(factors.owner == f)
+        described.append(
+            BeliefFactor(
+                aspects=tuple(aspects.tolist()),
+                values=tuple(factors.states[begin:end, aspects].ravel().tolist()),
+                weights=tuple(factors.weights[begin:end].tolist()),
+            )
+        )
+    return tuple(described) or (BeliefFactor(aspects=(), values=(), weights=(1.0,)),)
 
 
 @lru_cache(maxsize=16)
@@ -115,6 +132,12 @@ class Situation:
         return latents.unlisted if latents else np.zeros(len(self.truth))
 
     @property
+    def factors(self) -> Factors | None:
+        """Where she may hold many false beliefs at once, `Posterior.states` are only a sample."""
+        latents = self.posterior.latents
+        return latents.factors if latents else None
+
+    @property
     def rationality(self) -> float:
         """Hers, as learnt so far."""
         latents = self.posterior.latents
@@ -123,17 +146,18 @@ class Situation:
     @property
     def heed(self) -> float:
         """The chance that she takes in a hint of the usual reliability, as learnt so far."""
-        return self._uptakes[-1]
+        return float(self.uptakes[-1])
 
     def uptake(self, hint: HintDefinition) -> float:
         """The chance that she takes this hint in, given that she needs it."""
-        return self._uptakes[self.task.hints.index(hint)]
+        return float(self.uptakes[self.task.hints.index(hint)])
 
     @cached_property
-    def _uptakes(self) -> list[float]:
+    def uptakes(self) -> Floats:
+        """[hint]: `uptake`; and last, `heed`."""
         reliabilities, about = _hints(self.task)
         latents = self.posterior.latents
-        return list((latents.uptake(reliabilities, about) if latents else reliabilities).tolist())
+        return latents.uptake(reliabilities, about) if latents else reliabilities
 
     def lacking(self, failure: str) -> "Situation":
         """The same moment, had the filter given nothing."""
@@ -153,10 +177,11 @@ class Situation:
             states=tuple(posterior.states.ravel().tolist()),
             shares=() if posterior.sure else tuple(posterior.shares.ravel().tolist()),
             prediction=tuple(self.prediction.tolist()),
-            uptake=tuple(self._uptakes),
+            uptake=tuple(self.uptakes.tolist()),
             rationality=self.rationality,
             surprise=posterior.surprise,
             failure=self.failure,
+            factors=_describe_factors(self.factors) if self.factors else (),
         )
 
     def awareness(self) -> Awareness:

@@ -21,6 +21,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import EVERYTHING, HUMAN, ROBOT, UNEXPLAINED, WARNING, WORLD, Evidence
 from tomcom_tasks.model.arrays import Bools, States
+from tomcom_tasks.model.gambles import happened, shown
 from tomcom_tasks.model.task import Task
 
 LEAST_LOOK = 1e-3
@@ -82,12 +83,14 @@ class Tracker:
     def _observe(self, evidence: Evidence) -> Observation:
         task, parameters, last = self.model.task, self.model.parameters, self._last
         after = task.encode(evidence.state)
-        before = expected = last.truth if last else after
+        before = last.truth if last else after
+        changed = after != before
         self._dictated = evidence.dictated or self._dictated
         choice = press = NOTHING
         if evidence.actor == HUMAN:
             press = task.action_number(HUMAN, evidence.action)
-            expected = task.step(before[None], press)[0][0]
+            outcome, in_doubt = happened(task, before, press, after)
+            changed = (after != outcome) | (in_doubt & shown(task))
             # Doing as she was told says nothing about her belief.
             choice = NOTHING if evidence.action == self._dictated else press
             self._dictated = ""
@@ -107,7 +110,7 @@ class Tracker:
             choice=choice,
             press=press,
             after=after,
-            changes=self._changes(evidence, after != expected, after),
+            changes=self._changes(evidence, changed, after),
             seed=parameters.seed,
             number=evidence.number,
         )

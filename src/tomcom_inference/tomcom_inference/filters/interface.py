@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class Observation:
     choice: int  # what she chose of her own accord, which may be `wait`
     press: int  # what she did to the world
     after: States
-    changes: Disclosure  # what the robot or the world changed, which she may have missed
+    changes: Disclosure  # what the robot, the world or chance changed, which she may have missed
     seed: int  # of the run
     number: int  # of the evidence
 
@@ -40,6 +40,15 @@ class Observation:
     def random(self) -> np.random.Generator:
         """The same in every replay."""
         return generator(self.seed, Stream.FILTER, self.number)
+
+
+class Factors(NamedTuple):
+    """Her belief as independent parts. Each row is a state with the truth outside its factor."""
+
+    owner: Ints  # [aspect]: its factor, or -1 if she surely has it right
+    first: Ints  # [factor]: its first row; and last, how many there are
+    states: States
+    weights: Floats  # [row]; each factor's sum to 1
 
 
 class Latents(Protocol):
@@ -50,6 +59,9 @@ class Latents(Protocol):
 
     @property
     def rationality(self) -> float: ...
+
+    @property
+    def factors(self) -> Factors | None: ...
 
     def uptake(self, reliabilities: Floats, about: Bools) -> Floats: ...
 

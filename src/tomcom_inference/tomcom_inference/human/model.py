@@ -5,18 +5,22 @@ from math import prod
 
 import numpy as np
 
+from tomcom_inference.filters.bank.merging import distinct, hash_keys, hash_states
 from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
 from tomcom_inference.human.choice import ChoiceRule, action_chances
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN
-from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
+from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
+from tomcom_tasks.model.gambles import consequences, gambles
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.pomdp.person_values import solved_values
 
 FLOOR = 1e-6  # the least probability; 0 has no logit, and no evidence could raise it
 LEAST_LIKELIHOOD = 1e-12  # keeps the surprise finite when no belief explains her choice
 MAX_PERCEPTS = 256
+MAX_SIGHTS = 16  # outcomes of one action that she tells apart at depth 2
+FEW_RULES = 5  # up to which all that she may have wrong at once are weighed together
 
 
 class HumanModel:
@@ -34,9 +38,11 @@ class HumanModel:
         deep = parameters.person_depth == 2 and not self._plans
         self._percepts = self._all_percepts() if deep else None
         self.terms_are_q = not deep and not self._plans
+        self._sights = _most_sights(task) if deep else 1
+        self._bearing: tuple[bytes, Bools] = b"", task.fixed  # the latest, with its state
         percepts, second_actions = 1, 1
         if self._percepts is not None:
-            percepts, second_actions = len(self._percepts), self.action_count
+            percepts, second_actions = self._sights * len(self._percepts), self.action_count
         elif self._plans:  # whole plans take the place of second actions
             second_actions = self._plans(task.start[None]).shape[-1]
         self.rule = ChoiceRule(parameters.rationality, parameters.lapse, percepts, second_actions)
@@ -69,17 +75,59 @@ class HumanModel:
             return self._plans(states).reshape(len(states), -1)
         if self._percepts is None:
             return task.q_values(states)
-        terms = np.empty((len(states), self.action_count, *self.rule[2:]))
-        for action in range(self.action_count):
-            after, rewards, _ = task.step(states, action)
+        count = self.action_count
+        terms = np.zeros((len(states), count, self._sights, len(self._percepts), count))
+        for action in range(count):
+            rows, chances, after, rewards = consequences(task, states, action)
             if action == task.wait:
                 # Waiting costs its loss, and shows her no more than a press would.
-                rewards = task.q_values(states)[:, action] - task.value(states)
-            values = rewards[:, None] + task.q_values(after)
-            chances = self.percept_chance(task.readings(after)[:, None], self._percepts)
-            terms[:, action] = chances[:, :, None] * values[:, None, :]
+                rewards = (task.q_values(states)[:, action] - task.value(states))[rows]
+            values = chances[:, None] * (rewards[:, None] + task.q_values(after))
+            perceived = self.percept_chance(task.readings(after)[:, None], self._percepts)
+            parts = perceived[:, :, None] * values[:, None, :]
+            if gambles(task)[action] or len(rows) > len(states):
+                np.add.at(terms[:, action], (rows, self._sights_of(states[rows], after)), parts)
+            else:
+                terms[:, action, 0] = parts
         terms[task.done(states)] = 0.0
         return terms.reshape(len(states), -1)
+
+    def _sights_of(self, before: States, after: States) -> Ints:
+        """[outcome]: a number for its `known` aspects, among those with the same ones before."""
+        known = self.task.known
+        _, origins = np.unique(before * known, axis=0, return_inverse=True)
+        seen = np.column_stack([origins.ravel(), after * known])
+        pairs, numbers = np.unique(seen, axis=0, return_inverse=True)
+        ranks = np.arange(len(pairs)) - np.searchsorted(pairs[:, 0], pairs[:, 0])
+        return np.asarray(np.minimum(ranks, self._sights - 1)[numbers.ravel()])
+
+    def advantages(self, states: States, truth: States) -> Floats:
+        """[state, offered action]: its value less that of her best, if she is sure of the state."""
+        firsts, numbers = distinct(hash_states(states, hash_keys(len(truth))))
+        values = self.terms(states[firsts])
+        if not self.terms_are_q:
+            values = values.reshape(len(firsts), -1, *self.rule[2:]).max(axis=3).sum(axis=2)
+        values = values[:, self.offered(truth)]
+        return np.asarray((values - values.max(axis=1, keepdims=True, initial=-np.inf))[numbers])
+
+    def bearing(self, truth: States) -> Bools:
+        """[aspect]: whether an unlisted belief about it can lead her astray in this state.
+
+        If many rules matter, one can only where another of its values changes her best actions.
+        """
+        task = self.task
+        if self._bearing[0] != truth.tobytes():
+            bearing = task.matters(truth)
+            rules = np.flatnonzero(bearing & task.fixed & ~task.known)
+            if len(rules) > FEW_RULES:
+                sizes = np.diff(task.offsets)[rules]
+                aspects, starts = np.repeat(rules, sizes), np.cumsum(sizes) - sizes
+                rows, varied = np.arange(len(aspects)), np.tile(truth, (len(aspects) + 1, 1))
+                varied[rows, aspects] = rows - np.repeat(starts, sizes)
+                best = self.advantages(varied, truth) >= -TIE
+                bearing[rules] = np.logical_or.reduceat((best[:-1] != best[-1]).any(axis=1), starts)
+            self._bearing = truth.tobytes(), bearing
+        return self._bearing[1]
 
     def offered(self, truth: States) -> Bools:
         """[action]: what she can choose. She sees the lit buttons, so the truth decides."""
@@ -131,3 +179,11 @@ class HumanModel:
         entries = (self.task.offsets[:-1] + states).ravel()
         gradient = np.bincount(entries, np.repeat(by_state, states.shape[1]), len(belief))
         return float(np.log(likelihood)), gradient.astype(np.float64)
+
+
+def _most_sights(task: Task) -> int:
+    """An upper bound on the outcomes of one action of hers that differ in the `known` aspects."""
+    counts = np.diff(task.action_rules.first_outcome[task.action_rules.first_case])
+    counts *= 1 + len(task.planned_events)
+    hers = (counts * gambles(task))[: len(task.actions_of(HUMAN))]
+    return int(np.clip(hers.max(), 1, MAX_SIGHTS))

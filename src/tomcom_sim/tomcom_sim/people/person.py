@@ -19,7 +19,8 @@ from tomcom_ros.core.records import (
 )
 from tomcom_sim.people.interface import Look
 from tomcom_tasks import Task
-from tomcom_tasks.model.arrays import Ints, States
+from tomcom_tasks.model.arrays import Bools, Ints, States
+from tomcom_tasks.model.gambles import assumed, consequences, happened, intended
 from tomcom_tasks.model.parts import Region
 from tomcom_tasks.model.task import EVENT
 from tomcom_tasks.model.tries import refuted, refuted_values, tried
@@ -41,7 +42,7 @@ class Traits:
     heed: float = 0.95  # chance that she takes a usual hint in
     doubt: float = 0.55  # chance of finding her mistake after a stall or a senseless move
     relapse: float = 0.1  # chance that a mended belief is back when it next matters
-    follow: float = 0.96  # chance of looking at a place that the robot has changed
+    follow: float = 0.96  # chance of looking at a place that the robot or chance has changed
     glance: float = 0.4  # chance of one more glance at some region before she looks away
     tracker_error: float = 0.02  # in screen widths
     tracker_offset: float = 0.0  # of a bad calibration, in screen widths
@@ -100,7 +101,7 @@ class Person(Simulated):
         self.belief = start.copy()
         self._false_values = self._draw_false_values()
         self.belief[list(self._false_values)] = list(self._false_values.values())
-        # The regions that she looks at in this turn because the robot changed these aspects.
+        # The regions that she looks at in this turn because these aspects have changed.
         self._followed: list[tuple[Region, Ints]] = []
         self._waited = False
         self._repeats = Counter[tuple[bytes, int]]()  # presses by state, since she reconsidered
@@ -167,19 +168,16 @@ class Person(Simulated):
         self._waited = False
         if step.actor == HUMAN:
             press, wrong = (before.tobytes(), action), (self.belief != before).any()
-            after, _, expected = task.step(self.belief[None], action)
-            self.belief = after[0]
-            self._repeats[press] += 1
+            (self.belief,), expected = assumed(task, self.belief[None], action, self._truth)
+            self._follow(happened(task, before, action, self._truth)[1])
+            # To try again what has failed by chance is not to persist.
+            self._repeats[press] += len(consequences(task, before[None], action).rows) == 1
             if wrong and self._repeats[press] >= REPEATS:
                 self._reconsider()
             if not expected[0]:
                 self._learn_changing()
         else:
-            changed = before != self._truth
-            for region in self._regions_in_view():
-                if changed[region.aspects].any() and self._happens(self._traits.follow):
-                    self._learn(region.aspects)
-                    self._followed.append((region, changed.nonzero()[0]))
+            self._follow(before != self._truth)
             by_her_rules = np.where(task.fixed, self.belief, before)
             if step.actor == ROBOT and action not in task.best_actions(by_her_rules, ROBOT):
                 self._reconsider()
@@ -195,6 +193,13 @@ class Person(Simulated):
         self._sense()
         if step.actor == HUMAN and len(tried(task, action)):
             self._learn_from_try(action, before)
+
+    def _follow(self, changed: Bools) -> None:
+        """She may look at each region in which something has changed behind her back."""
+        for region in self._regions_in_view():
+            if changed[region.aspects].any() and self._happens(self._traits.follow):
+                self._learn(region.aspects)
+                self._followed.append((region, changed.nonzero()[0]))
 
     def _learn_from_try(self, action: int, before: States) -> None:
         """If her press has turned out otherwise than she thought, she guesses anew."""
@@ -265,10 +270,10 @@ class Person(Simulated):
             return rationality
         actions = np.array([a for a in range(len(task.actions)) if a != task.wait])
         for _ in range(HORIZON):
-            after, rewards, _ = task.steps(state, actions)
-            best = np.argmax(rewards[:, 0] + task.value(after[:, 0]))
-            state = after[best]
-            if rewards[best, 0] > 0 or task.done(state)[0]:
+            values = np.hstack([task.q_values(state, HUMAN), task.q_values(state, ROBOT)])
+            best = actions[[values[0, actions].argmax()]]
+            state, rewards, _ = intended(task, state[0], best)
+            if rewards[0] > 0 or task.done(state)[0]:
                 break
             rationality *= traits.foresight
         return rationality

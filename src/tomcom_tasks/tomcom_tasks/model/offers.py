@@ -29,6 +29,7 @@ from tomcom_ros.core.records import (
     Step,
 )
 from tomcom_tasks.model.arrays import States
+from tomcom_tasks.model.gambles import intended
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.screen.buttons import lights
 
@@ -42,11 +43,13 @@ HELP_SECONDS = 15  # she waits no longer for help that she has accepted
 
 
 def takeover(task: Task, state: States, action: int) -> int | None:
-    """The robot's action that has the same effect here as this one of hers."""
+    """The robot's action that has the same effect here as this one of hers, if both go well."""
     actions = np.array([action, *task.actions_of(ROBOT)])
-    after, rewards, offered = (each[:, 0] for each in task.steps(state[None], actions))
-    same = np.flatnonzero(offered & (after == after[0]).all(axis=1) & (actions != action))
-    return int(actions[same[rewards[same].argmax()]]) if offered[0] and len(same) else None
+    after, _, offered = intended(task, state, actions)
+    same = np.flatnonzero((offered & (after == after[0]).all(axis=1) & (actions != action))[1:])
+    if not (offered[0] and len(same)):
+        return None
+    return int(actions[1 + same[task.q_values(state[None], ROBOT)[0, same].argmax()]])
 
 
 def due_steps(task: Task, state: States) -> list[int]:

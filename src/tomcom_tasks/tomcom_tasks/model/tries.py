@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from tomcom_tasks.model.arrays import Bools, Ints, States
+from tomcom_tasks.model.gambles import expected_outcomes, shown
 from tomcom_tasks.model.rules import effects, tested
 from tomcom_tasks.model.task import Task
 
@@ -21,21 +22,24 @@ def tried(task: Task, action: int) -> Ints:
         return np.empty(0, np.int64)
     unseen = np.zeros(len(task.aspects), np.bool_)
     unseen[[*rules.effect_target, *task.set_by_world]] = True
-    for shown in (*(r.aspects for r in task.regions), *(s.aspects for s in task.senses)):
-        unseen[shown] = False
+    unseen &= ~shown(task)
     read = np.union1d(tested(rules, action), sources[task.known[targets]])
     kept = np.setdiff1d(read, targets).astype(np.int64)
     return np.asarray(kept[((task.fixed | unseen) & ~task.known)[kept]])
 
 
 def refuted(task: Task, action: int, before: States, after: States, beliefs: States) -> Bools:
-    """[belief]: whether its values of the `tried` aspects predict an outcome she did not see."""
+    """[belief]: whether its values of the `tried` aspects rule out the outcome that she saw.
+
+    An outcome that she held to be unlikely refutes nothing.
+    """
     aspects = tried(task, action)
     states = np.tile(before, (1 + len(beliefs), 1))
     states[1:, aspects] = beliefs[:, aspects]
-    (outcomes,), _, (offered,) = task.steps(states, np.array([action]))
+    rows, _, outcomes, offered = expected_outcomes(task, states, action, after)
     seen = task.known & (outcomes[0] == after)  # an event may have overwritten the rest
-    return np.asarray(offered & (outcomes != after)[:, seen].any(axis=1))[1:]
+    offered[rows[(outcomes == after)[:, seen].all(axis=1)]] = False
+    return offered[1:]
 
 
 def refuted_values(task: Task, action: int, before: States, after: States, aspect: int) -> Bools:

@@ -37,13 +37,17 @@ def _of_rules(task: Task) -> Values:
     states = np.array(list(np.ndindex(*sizes)), np.int16)
     strides = prod(sizes) // np.cumprod(sizes)
     actions, done = np.arange(len(task.actions)), task.done(states)
-    after, rewards, _ = task.steps(states, actions)
+    _, rewards, _ = task.steps(states, actions)
     observations = _observations(task, states)
     if len(actions) * max(observations.size, len(states) ** 2) > MAX_ENTRIES:
         raise InputError(f"{task.name}: the solver cannot hold so many actions and senses. {_CURE}")
+    transitions = np.zeros((len(actions), len(states), len(states)))
+    for action, own in enumerate(transitions):
+        rows, chances, after, _ = task.outcomes(states, action)
+        np.add.at(own, (rows, np.where(done[rows], rows, after @ strides)), chances)
     starts = _starts(task, states)
     pomdp = Pomdp(
-        transitions=np.eye(len(states))[np.where(done, states @ strides, after @ strides)],
+        transitions=transitions,
         observations=np.broadcast_to(observations, (len(actions), *observations.shape)),
         rewards=rewards * ~done,
         discount=DISCOUNT,

@@ -15,7 +15,7 @@ from tomcom_tasks.format.compiler import compile_task
 from tomcom_tasks.format.form import TASK_FORMAT, Data, TaskForm
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.parts import WAIT
-from tomcom_tasks.model.task import Report, Task, Values
+from tomcom_tasks.model.task import Outcomes, Report, Task, Values
 from tomcom_tasks.pomdp.backups import Backups
 from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.reader import parse_pomdp
@@ -79,6 +79,20 @@ class PomdpTask(Task):
         after[..., STATE] = reached = self._likeliest[actions[:, None], states[:, STATE]]
         after[..., OBSERVATION] = 1 + self.pomdp.observations[actions[:, None], reached].argmax(-1)
         return after, self.pomdp.rewards[actions[:, None], states[:, STATE]], offered
+
+    def outcomes(self, states: States, action: int) -> Outcomes:
+        """Each next state with each observation that it can give."""
+        pomdp, ticked = self.pomdp, self.step(states, action)[0]
+        moves = pomdp.transitions[action, states[:, STATE]]
+        rows, reached = np.nonzero(moves)
+        ways, seen = np.nonzero(pomdp.observations[action, reached])
+        rows, reached = rows[ways], reached[ways]
+        after = ticked[rows]
+        after[:, STATE], after[:, OBSERVATION] = reached, seen + 1
+        if pomdp.totals:
+            after[pomdp.totals.ends[reached], TURN] = len(self.aspects[TURN].values) - 1
+        chances = moves[rows, reached] * pomdp.observations[action, reached, seen]
+        return Outcomes(rows, chances, after, pomdp.rewards[action, states[rows, STATE]])
 
     def q_values(self, states: States, actor: str = HUMAN) -> Floats:
         q = self.informed[states[:, STATE]] * ~self.done(states)[:, None]

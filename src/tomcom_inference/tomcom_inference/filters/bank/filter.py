@@ -4,40 +4,52 @@ A hypothesis is a state that she is sure of, rightly or wrongly. Each prediction
 hypotheses and merges equal ones; her choice is the only observation. The filter is exact except
 that it keeps at most `hypotheses` of them, and marginalises out each fixed aspect that does not
 matter now, such as a recipe that nobody has ordered.
+
+When many false beliefs matter at once and their combinations do not fit, it splits into factors
+for the rest of the run. Each factor is then predicted by itself, as if she had the others right.
 """
 
+from collections.abc import Iterable
 from copy import copy
 from functools import cache, partial
-from math import log
+from math import log, prod
 
 import numpy as np
 
+from tomcom_inference.filters.bank.factors import Factor, in_context, partition, stacked
 from tomcom_inference.filters.bank.hypotheses import Hypotheses, Marginalised
 from tomcom_inference.filters.bank.merging import hash_keys
 from tomcom_inference.filters.bank.person_types import PersonTypes
 from tomcom_inference.filters.bank.revision import BeliefRevision
+from tomcom_inference.filters.bank.senses import Percept
+from tomcom_inference.filters.bank.split_choice import likelihoods
 from tomcom_inference.filters.bank.transitions import (
+    Split,
     Transition,
     any_wrong,
-    apply_press,
     as_listed,
     branch,
     condition_on,
+    follow_press,
+    involved,
     truth_patch,
     with_truth,
 )
 from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
 from tomcom_inference.filters.weights import point_masses
-from tomcom_inference.human.model import HumanModel
-from tomcom_tasks.model.arrays import Floats, Ints, States
+from tomcom_inference.human.model import FEW_RULES, FLOOR, HumanModel
+from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
+from tomcom_tasks.model.gambles import expected_outcomes
 from tomcom_tasks.model.rules import touched
 from tomcom_tasks.model.tries import tried
 
 TYPE_FLOOR = 1e-6  # the least probability of a person type, since her attention may change
 
+Trail = list[Transition | Split | Hypotheses]
+
 
 class Bank:
-    """`trail` lists the last update's transitions and, among them, her belief as she pressed."""
+    """`trail` lists the last update's steps and, among them, her belief before her press."""
 
     def __init__(self, model: HumanModel, start: States) -> None:
         self._model = model
@@ -48,8 +60,10 @@ class Bank:
         self._drifting = [j for j in revision.priors if task.aspects[j].drift]
         self._keys = hash_keys(len(start))
         self._matters = b""
-        self._states = start[None].copy()  # [hypothesis, aspect]
-        self._weights = types.prior[None].copy()  # [hypothesis, type]
+        self._factors = [Factor(start[None].copy(), types.prior[None].copy())]
+        self._now: Hypotheses | None = None  # all factors together, until one changes
+        self._owner = np.zeros(len(start), np.int64)  # [aspect]: its factor
+        self._parts: Ints | None = None  # the same if it were split, once there are many rules
         # She sees what events changed at the start. The other priors begin as marginals.
         unseen = [j for j in revision.priors if start[j] == task.start[j]]
         widest = max((len(task.aspects[j].values) for j in revision.priors), default=0)
@@ -57,11 +71,11 @@ class Bank:
         for j in unseen:
             given[j, : len(revision.priors[j])] = revision.priors[j][:, None]
         self._marginalised = Marginalised(np.isin(np.arange(len(start)), unseen), given)
-        self.trail: list[Transition | Hypotheses] = []
+        self.trail: Trail = []
         self._marginalise(start)
         if task.senses:  # compile now, as the first contradiction may come in the middle of a run
-            percept = BeliefRevision(model).perceive(start, self._joint)
-            revision.after_sense(self._states, np.zeros(1, np.int64), 0, percept, self._joint)
+            percept = copy(revision).perceive(start, self._joint)
+            revision.after_sense(start[None].copy(), np.zeros(1, np.int64), 0, percept, self._joint)
 
     def update(self, seen: Observation) -> Posterior:
         self.trail = []
@@ -70,11 +84,13 @@ class Bank:
             self._predict_disclosure(hint.aspects, self._types.uptake(hint.chance), seen.before)
         for look in seen.looks:
             self._predict_disclosure(look.aspects, look.chance, seen.before)
-        surprise = self._condition_on_choice(seen) if seen.choice != NOTHING else 0.0
         if seen.press != NOTHING:
             self.trail.append(self._hypotheses(seen.before))
+        surprise = self._condition_on_choice(seen) if seen.choice != NOTHING else 0.0
+        if seen.press != NOTHING:
             self._predict_press(seen)
-        self._states = with_truth(self._states, self._task.known, seen.after)
+        states, weights = self._factors[0]
+        self._replace(0, with_truth(states, self._task.known, seen.after), weights)
         if len(seen.changes.aspects):
             self._predict_disclosure(seen.changes.aspects, seen.changes.chance, seen.after)
         self._marginalise(seen.after)
@@ -83,38 +99,79 @@ class Bank:
         if seen.press != NOTHING:
             self._predict_drift()
         now = self._hypotheses(seen.after)
-        states, weights = now.likeliest(self._model.parameters.samples)
+        states, weights = now.sample(self._model.parameters.samples)
         return Posterior(weights, point_masses(len(weights)), states, now.mean, surprise, now)
 
     def fork(self) -> "Bank":
         """An independent copy. It shares the arrays, which are replaced and never written to."""
         other = copy(self)
-        other._revision = copy(self._revision)
+        other._revision, other._factors = copy(self._revision), copy(self._factors)
         return other
 
     @property
-    def shape(self) -> tuple[int, ...]:
-        """How many hypotheses and person types there are."""
-        return self._weights.shape
+    def shapes(self) -> list[tuple[int, ...]]:
+        """[factor]: how many hypotheses and person types it has."""
+        return [factor.weights.shape for factor in self._factors]
 
     def _hypotheses(self, truth: States) -> Hypotheses:
-        return Hypotheses(self._types, truth, self._states, self._weights, self._marginalised)
+        now, rest = self._now, (self._owner, self._marginalised, self._parts)
+        if now is None or now.truth is not truth or now.marginalised is not self._marginalised:
+            rows = stacked(self._factors, self._owner, truth)
+            self._now = now = Hypotheses(self._types, truth, *rows, *rest)
+        return now
+
+    def _replace(self, f: int, states: States, weights: Floats) -> None:
+        self._factors[f], self._now = Factor(states, weights), None
+
+    def _holding(self, aspects: Ints) -> Iterable[tuple[int, Ints]]:
+        """Each factor that holds any of these aspects, and which of them."""
+        if len(self._factors) == 1:
+            return [(0, aspects)]
+        owners = self._owner[aspects]
+        return [(f, aspects[owners == f]) for f in sorted(set(owners.tolist()) - {0})]
+
+    def _states(self, f: int, context: States) -> States:
+        """The hypotheses of factor f, with the values of `context` in all other factors."""
+        states = self._factors[f].states
+        return with_truth(states, self._owner != f, context) if f else states
 
     def _condition_on_choice(self, seen: Observation) -> float:
         """Returns the surprise, -log p(choice | all that came before)."""
-        states, unlisted = as_listed(self._states, seen.before, self._task.offsets)
-        likelihood = self._types.likelihood(states, unlisted, seen)
-        self._weights, rows, chance = condition_on(self._weights, likelihood, TYPE_FLOOR)
-        self.trail.append(Transition(len(rows), rows, rows, likelihood))
+        now = self._hypotheses(seen.before)
+        if now.split:
+            chances, others = likelihoods(now, seen)
+            likelihood = self._model.with_dawdling(chances, seen)
+            self._condition_factors(others, now, likelihood)
+            likelihood = likelihood[:1].copy()
+        else:
+            likelihood = self._types.likelihood(*now.listed, seen)
+        states, weights = self._factors[0]
+        weights, rows, chance = condition_on(weights, likelihood, TYPE_FLOOR)
+        self._replace(0, states, weights)
+        self.trail.append(Transition(0, len(rows), rows, rows, likelihood))
         return -log(chance)
 
-    def _predict(self, patches: States, chances: Floats) -> None:
-        """One prediction step, with the arguments of `branch`."""
-        rows, cap = len(self._states), self._model.parameters.hypotheses
-        self._states, self._weights, source, target, factors = branch(
-            self._states, self._weights, patches, chances, self._keys, cap
-        )
-        self.trail.append(Transition(rows, source, target, factors))
+    def _condition_factors(self, factors: list[int], now: Hypotheses, likelihood: Floats) -> None:
+        """Bayes' rule for each type by itself, since only factor 0 learns about the types."""
+        first = now.first
+        means = np.add.reduceat(now.weights * likelihood, first[:-1]) / now.weights[0]
+        relative, rows = likelihood / np.repeat(means, np.diff(first), axis=0), np.arange(first[-1])
+        for f in factors:
+            states, weights = self._factors[f]
+            own, count = relative[first[f] : first[f + 1]], len(states)
+            self._replace(f, states, weights * own)
+            self.trail.append(Transition(f, count, rows[:count], rows[:count], own))
+
+    def _predict(self, f: int, patches: States, chances: Floats) -> None:
+        """One prediction step of factor f, with the arguments of `branch`."""
+        cap = self._model.parameters.hypotheses
+        self._step(f, *branch(*self._factors[f], patches, chances, self._keys, cap))
+
+    def _step(
+        self, f: int, states: States, weights: Floats, source: Ints, target: Ints, factors: Floats
+    ) -> None:
+        self.trail.append(Transition(f, len(self._factors[f].states), source, target, factors))
+        self._replace(f, states, weights)
 
     def _predict_disclosure(self, aspects: Ints, chance: float | Floats, truth: States) -> None:
         """She learns the truth about these aspects with this chance, which may be [type]."""
@@ -123,41 +180,78 @@ class Bank:
                 given = (1 - chance) * self._marginalised.given[j]
                 given[truth[j]] += chance
                 self._marginalised = self._marginalised.changed(j, given)
-        if any_wrong(self._states, truth, aspects):
-            self._predict(truth_patch(aspects, truth), np.array(chance, np.float64, ndmin=3))
+        for f, own in self._holding(aspects):
+            if any_wrong(self._factors[f].states, truth, own):
+                self._predict(f, truth_patch(own, truth), np.array(chance, np.float64, ndmin=3))
 
     def _predict_press(self, seen: Observation) -> None:
         """She learns from the press's outcome, and applies its effects to her belief."""
-        task = self._task
-        if len(aspects := tried(task, seen.press)) and (
-            revision := self._revision.after_try(self._states, aspects[self._joint[aspects]], seen)
-        ):
-            self._predict(*revision)
-        listed, _ = as_listed(self._states, seen.before, task.offsets)
-        self._states, impossible = apply_press(
-            task.action_rules, self._states, listed, task.fixed, int(seen.press)
-        )
-        # If she did what she believed impossible, she sees how things really stand.
-        aspects = self._touched(seen.press)
-        self._predict(truth_patch(aspects[self._joint[aspects]], seen.after), impossible)
+        task, cap = self._task, self._model.parameters.hypotheses
+        touched = self._touched(seen.press)
+        touched = touched[self._joint[touched]]
+        tries = tried(task, seen.press)
+        if len(tries) or len(self._factors) > 1:
+            concerned = involved(task.action_rules, seen.press, task.known, seen.before)
+            self._predict_try(tries[(self._joint & concerned)[tries]], seen)
+            if len(self._factors) > 1:
+                touched = np.flatnonzero(concerned & self._joint)
+        for f, own in self._holding(touched):
+            states = self._states(f, seen.before)
+            listed, _ = as_listed(states, seen.before, task.offsets)
+            outcomes = expected_outcomes(task, listed, seen.press, seen.after)
+            kept = task.fixed | (self._owner != f) if f else task.fixed
+            # If she did what she believed impossible, she sees how things really stand.
+            patch, weights = truth_patch(own, seen.after), self._factors[f].weights
+            self._step(f, *follow_press(states, weights, outcomes, kept, patch, self._keys, cap))
+
+    def _predict_try(self, aspects: Ints, seen: Observation) -> None:
+        if (identified := self._revision.note_try(aspects, seen)) is None:
+            return
+        for f, own in self._holding(aspects):
+            states = self._states(f, seen.before)
+            if revision := self._revision.after_try(states, own, identified, seen):
+                self._predict(f, *revision)
 
     def _predict_senses(self, truth: States) -> None:
         """She revises her belief for each sense in turn whose reading contradicts it."""
         revision = self._revision
         percept = revision.perceive(truth, self._joint)
-        contradicted = revision.contradicted(states := self._states, percept)
+        if len(self._factors) > 1:
+            self._predict_senses_apart(percept)
+            return
+        contradicted = revision.contradicted(states := self._factors[0].states, percept)
         for s in np.flatnonzero(contradicted.any(axis=1)).tolist():
-            if self._states is not states:
-                contradicted = revision.contradicted(states := self._states, percept)
+            if self._factors[0].states is not states:
+                contradicted = revision.contradicted(states := self._factors[0].states, percept)
             if len(rows := contradicted[s].nonzero()[0]):
-                self._predict(*revision.after_sense(states, rows, s, percept, self._joint))
+                self._predict(0, *revision.after_sense(states, rows, s, percept, self._joint))
+
+    def _predict_senses_apart(self, percept: Percept) -> None:
+        """For each factor, with the others at their likeliest, since a sense may read many."""
+        now, revision = self._hypotheses(percept.truth), self._revision
+        firsts = now.first[:-1]
+        contradicted = revision.contradicted(
+            in_context(now.states, now.first, now.owner, now.mode), percept
+        )
+        for s in np.flatnonzero(contradicted.any(axis=1)).tolist():
+            read = self._task.senses[s].aspects
+            wrong = contradicted[s] & (now.states[:, read] != now.truth[read]).any(axis=1)
+            # A contradiction of the likeliest state may need every other factor to go along.
+            along = np.add.reduceat(now.masses * contradicted[s], firsts)
+            along = np.clip(along, FLOOR, 1) if contradicted[s, 0] else np.ones(len(firsts))
+            for f in np.flatnonzero(np.logical_or.reduceat(wrong, firsts)).tolist():
+                states, joint = self._states(f, now.mode), self._joint & (self._owner == f)
+                if len(rows := revision.contradicted(states, percept)[s].nonzero()[0]):
+                    patches, chances = revision.after_sense(states, rows, s, percept, joint)
+                    self._predict(f, patches, chances * along.prod() / along[f])
 
     def _predict_drift(self) -> None:
         """With an aspect's chance `drift`, she draws its value anew."""
         for j in self._drifting:
             if self._joint[j]:
                 chances = self._task.aspects[j].drift * self._revision.proposal(j)
-                self._predict(self._revision.value_patches[j], chances.reshape(1, -1, 1))
+                patches = self._revision.value_patches[j]
+                self._predict(self._owner[j], patches, chances.reshape(1, -1, 1))
 
     def _marginalise(self, truth: States) -> None:
         """Marginalise out the fixed aspects that no longer matter, and bring back those that do."""
@@ -165,14 +259,33 @@ class Bank:
         if matters.tobytes() == self._matters:
             return
         self._matters, needed = matters.tobytes(), matters | ~self._task.fixed
-        for j in self._revision.fixed:
-            if not needed[j] and not self._marginalised.mask[j]:
-                joint = np.full((len(self._revision.priors[j]), self._weights.shape[1]), 1e-300)
-                np.add.at(joint, self._states[:, j], self._weights)
+        for j in np.flatnonzero(~needed & ~self._marginalised.mask).tolist():
+            if j in self._revision.priors:
+                states, weights = self._factors[f := self._owner[j]]
+                joint = np.full((len(self._revision.priors[j]), weights.shape[1]), 1e-300)
+                np.add.at(joint, states[:, j], weights)
                 self._marginalised = self._marginalised.changed(j, joint / joint.sum(axis=0))
-                self._predict(truth_patch(np.array([j]), truth), np.ones((1, 1, 1)))
+                self._predict(f, truth_patch(np.array([j]), truth), np.ones((1, 1, 1)))
+        if len(self._factors) == 1:
+            self._make_room(needed, truth)
         for j in np.flatnonzero(self._marginalised.mask & needed).tolist():
             patches = self._revision.value_patches[j]
-            self._predict(patches, self._marginalised.given[j, : len(patches)][None].copy())
+            chances = self._marginalised.given[j, : len(patches)][None].copy()
+            self._predict(self._owner[j], patches, chances)
             self._marginalised = self._marginalised.changed(j, None)
         self._joint = ~self._marginalised.mask  # [aspect]: whether the hypotheses hold its value
+
+    def _make_room(self, needed: Bools, truth: States) -> None:
+        """Split, if many `needed` aspects are in doubt and their combinations overflow."""
+        priors = self._revision.priors
+        counts = [int(np.count_nonzero(priors[j])) for j in priors if needed[j]]
+        if len(counts) <= FEW_RULES:
+            return
+        self._parts = parts = partition(self._task, priors)
+        self._now = None
+        if prod(counts) > self._model.parameters.hypotheses:
+            self._owner, self._factors = parts, self._factors * (parts.max() + 1)
+            self.trail.append(Split())
+            for f in range(len(self._factors) if len(self._factors[0].states) > 1 else 0):
+                others = np.flatnonzero(parts != f)
+                self._predict(f, truth_patch(others, truth), np.ones((1, 1, 1)))

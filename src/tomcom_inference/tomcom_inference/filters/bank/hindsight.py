@@ -3,16 +3,17 @@
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import cast
 
 import numpy as np
 
 from tomcom_inference.belief.situation import Situation, describe
 from tomcom_inference.belief.tracker import Tracker
-from tomcom_inference.filters.bank.filter import Bank
+from tomcom_inference.filters.bank.factors import aligned
+from tomcom_inference.filters.bank.filter import Bank, Trail
 from tomcom_inference.filters.bank.hypotheses import Hypotheses
-from tomcom_inference.filters.bank.transitions import Transition
+from tomcom_inference.filters.bank.transitions import Split, Transition
 from tomcom_inference.filters.registry import find_filter
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
@@ -61,8 +62,9 @@ class Hindsight:
             value="",
             chance=0.0,
         )
-        blame = _blame(self._held, press)
-        slipped = max(0.0, 1 - sum(sum(values.values()) for values in blame.values()))
+        blame, owner = _blame(self._held, press), self._held.owner
+        shares = [sum(values.values()) for values in blame.values()]
+        slipped = float(np.maximum(1 - np.bincount(owner[list(blame)], shares), 0).prod())
         j = max(blame, key=lambda j: sum(blame[j].values()), default=None)
         if j is None or (chance := sum(blame[j].values())) <= slipped:
             return replace(slip, chance=slipped)
@@ -89,7 +91,7 @@ def _blame(held: Hypotheses, press: int) -> dict[int, dict[int, float]]:
     decisive[rows, aspects] = ~seems_right(mended)
     # The false beliefs share the blame if none is decisive alone.
     guilty = np.where(decisive.any(axis=1, keepdims=True), decisive, wrong)
-    guilty |= (held.states != states) & ~reasoned[:, None]
+    guilty |= (held.states != states) & ~reasoned[:, None] & held.types.model.bearing(truth)
     shares = held.masses / np.maximum(guilty.sum(axis=1), 1)
     blame: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     for row, j in np.argwhere(guilty).tolist():
@@ -98,7 +100,7 @@ def _blame(held: Hypotheses, press: int) -> dict[int, dict[int, float]]:
 
 
 def has_hindsight(task: Task) -> bool:
-    """Only the bank that follows the rules can run backwards. A task with chance has another."""
+    """Only the bank that follows the rules can run backwards. A POMDP has another, for one."""
     return find_filter(task, "bank") is Bank
 
 
@@ -107,8 +109,8 @@ class Smoother:
 
     def __init__(self, lag: int) -> None:
         self._lag = lag
-        self._window: deque[tuple[Evidence, list[Transition | Hypotheses]]] = deque()
-        self._shape: tuple[int, ...] = ()  # of the bank's latest weights
+        self._window: deque[tuple[Evidence, Trail]] = deque()
+        self._shapes: list[tuple[int, ...]] = []  # of the bank's latest weights
 
     def update(self, situation: Situation, bank: Bank) -> list[Hindsight]:
         """Call it after every update of the bank. Gives the presses that are settled now.
@@ -116,7 +118,7 @@ class Smoother:
         They come in batches, which share a backward pass.
         """
         self._window.append((situation.evidence, bank.trail))
-        self._shape = bank.shape
+        self._shapes = bank.shapes
         if situation.done:
             return self.finish()
         return self._settle(self._lag) if len(self._window) >= 2 * self._lag else []
@@ -126,14 +128,16 @@ class Smoother:
         return self._settle(len(self._window)) if self._window else []
 
     def _settle(self, count: int) -> list[Hindsight]:
-        later, settled = np.ones(self._shape), []
+        later, settled = [np.ones(shape) for shape in self._shapes], []
         for i, (evidence, trail) in reversed(list(enumerate(self._window))):
             for each in reversed(trail):
                 if isinstance(each, Transition):
-                    later = each.backward(later)
+                    later[each.factor] = each.backward(later[each.factor])
+                elif isinstance(each, Split):
+                    later = [reduce(lambda a, b: a * b / (a * b).max(), later)]
                 elif i < count:
-                    weights = each.weights * later
-                    held = replace(each, weights=weights / weights.sum())
+                    weights = aligned(each.weights * np.concatenate(later), each.first)
+                    held = replace(each, weights=weights)
                     settled.append(Hindsight(evidence, held))
         for _ in range(count):
             self._window.popleft()
@@ -145,11 +149,11 @@ def look_back(
 ) -> Iterator[Hindsight]:
     """Each press of hers in a run, in order. Memory does not grow with the run's length.
 
-    Raises `InputError` on a task in which chance has a say, such as `buttons` or a POMDP.
+    Raises `InputError` on a task whose rules do not say what happens: `buttons` or a POMDP.
     """
     if not has_hindsight(task):
         raise InputError(
-            f"Hindsight cannot follow the task {task.name}, in which chance has a say. "
+            f"Hindsight cannot follow the task {task.name}, whose rules do not say what happens. "
             "Use a Tracker's beliefs instead."
         )
     tracker, smoother = Tracker(task, parameters, make_filter=Bank), Smoother(parameters.hindsight)

@@ -6,9 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from tomcom_inference.filters.bank import split_choice
+from tomcom_inference.filters.bank.coupling import draw_rows, strata
+from tomcom_inference.filters.bank.factors import projected
 from tomcom_inference.filters.bank.merging import hash_keys, hash_states, merge_and_prune
 from tomcom_inference.filters.bank.person_types import PersonTypes
 from tomcom_inference.filters.bank.transitions import as_listed
+from tomcom_inference.filters.interface import Factors
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
 from tomcom_tasks.model.task import Task
 
@@ -31,23 +35,38 @@ class Marginalised(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Hypotheses:
+    """Those of all factors, one after another. Each has the truth outside its own factor."""
+
     types: PersonTypes
     truth: States
     states: States  # [hypothesis, aspect]
     weights: Floats  # [hypothesis, type]: their joint probability
+    first: Ints  # [factor]: its first hypothesis; and last, how many there are
+    owner: Ints  # [aspect]: its factor
     marginalised: Marginalised
+    parts: Ints | None  # [aspect]: its factor for the planner, if there are many false beliefs
 
     @property
     def task(self) -> Task:
         return self.types.model.task
 
+    @property
+    def split(self) -> bool:
+        return len(self.first) > 2
+
     @cached_property
     def listed(self) -> tuple[States, Ints]:
-        return as_listed(self.states, self.truth, self.task.offsets)
+        """As `as_listed`, which here counts only the aspects that bear on her choice."""
+        listed, counts = self._as_listed
+        if self.parts is not None and counts.any():
+            bearing = self.types.model.bearing(self.truth)
+            counts = np.count_nonzero((listed != self.states) & bearing, axis=1)
+        return listed, counts
 
     @cached_property
     def _marginals(self) -> tuple[Floats, Floats, Floats, Floats]:
-        return _marginals(self.states, self.weights, self.marginalised, self.task.offsets)
+        factors = self.states, self.weights, self.first, self.owner
+        return _marginals(*factors, self.marginalised, self.task.offsets)
 
     @property
     def masses(self) -> Floats:
@@ -65,26 +84,55 @@ class Hypotheses:
     def rationality(self) -> float:
         return float(self._marginals[3] @ self.types.rationality)
 
-    def likeliest(self, count: int) -> tuple[States, Floats]:
-        """The `count` likeliest listed states, and their renormalised probabilities."""
-        return _likeliest(self.listed[0], self.masses, hash_keys(len(self.truth)), count)
+    @cached_property
+    def factors(self) -> Factors | None:
+        if self.parts is None:
+            return None
+        return projected(self._listed, self.masses, self.first, self.owner, self.parts, self.truth)
+
+    @cached_property
+    def _as_listed(self) -> tuple[States, Ints]:
+        return as_listed(self.states, self.truth, self.task.offsets)
+
+    @property
+    def _listed(self) -> States:
+        return self._as_listed[0]
+
+    @cached_property
+    def mode(self) -> States:
+        """The listed state with each factor's likeliest hypothesis."""
+        return _mode(self._listed, self.masses, self.first, self.owner)
+
+    def sample(self, count: int) -> tuple[States, Floats]:
+        """At most `count` listed states and their weights: the likeliest, unless it is split."""
+        states, masses = self._listed, self.masses
+        if self.split:
+            order = strata(len(self.first) - 1, count)
+            states, masses = _drawn(states, masses, self.first, self.owner, order), np.ones(count)
+        return _likeliest(states, masses, hash_keys(len(self.truth)), count)
 
     def uptake(self, reliabilities: Floats, about: Bools) -> Floats:
         """[hint]: p(she takes it in | she has one of its aspects wrong)."""
-        by_type, outside = self._marginals[3], self.marginalised
-        types = _types_given_wrong(self.states, self.weights, by_type, outside, self.truth, about)
+        factors, by_type = (self.states, self.weights, self.first, self.owner), self._marginals[3]
+        types = _types_given_wrong(*factors, by_type, self.marginalised, self.truth, about)
         return np.asarray((types * self.types.uptake(reliabilities[:, None])).sum(axis=1))
 
     def predict(self, previous: int) -> Floats:
         """[action]: the posterior predictive distribution of her next action."""
-        states, unlisted = self.listed
-        chances = self.types.chances(states, unlisted, self.truth, previous)
+        if self.split:
+            return split_choice.predict(self, previous)
+        chances = self.types.chances(*self.listed, self.truth, previous)
         return np.asarray(self.weights.ravel() @ chances.reshape(self.weights.size, -1))
 
 
 @compiled
 def _marginals(
-    states: States, weights: Floats, marginalised: Marginalised, offsets: Ints
+    states: States,
+    weights: Floats,
+    first: Ints,
+    owner: Ints,
+    marginalised: Marginalised,
+    offsets: Ints,
 ) -> tuple[Floats, Floats, Floats, Floats]:
     """p(hypothesis), p(value) as in `Posterior.mean`, [aspect] p("something else"), p(type)."""
     masses, mean = np.zeros(len(states)), np.zeros(offsets[-1])
@@ -92,7 +140,7 @@ def _marginals(
     for h in range(len(states)):
         for k in range(len(by_type)):
             masses[h] += weights[h, k]
-            by_type[k] += weights[h, k]
+            by_type[k] += weights[h, k] * (h < first[1])
     for j in range(states.shape[1]):
         chances = np.zeros(offsets[j + 1] - offsets[j] + 1)
         if marginalised.mask[j]:
@@ -100,12 +148,36 @@ def _marginals(
                 for k in range(len(by_type)):
                     chances[value] += marginalised.given[j, value, k] * by_type[k]
         else:
-            for h in range(len(states)):
+            for h in range(np.uint64(first[owner[j]]), np.uint64(first[owner[j] + 1])):
                 chances[np.uint16(states[h, j])] += masses[h]
         for value in range(len(chances) - 1):
             mean[offsets[j] + value] = chances[value]
         unlisted[j] = chances[-1]
     return masses, mean, unlisted, by_type
+
+
+@compiled
+def _mode(states: States, masses: Floats, first: Ints, owner: Ints) -> States:
+    rows, mode = first[:-1].copy(), np.empty(len(owner), np.int16)
+    for f in range(len(rows)):
+        for i in range(first[f], first[f + 1]):
+            if masses[i] > masses[rows[f]]:
+                rows[f] = i
+    for j in range(len(owner)):
+        mode[j] = states[rows[owner[j]], j]
+    return mode
+
+
+@compiled
+def _drawn(states: States, masses: Floats, first: Ints, owner: Ints, order: Ints) -> States:
+    """[draw, aspect]: a Latin hypercube sample of the factors' product."""
+    rows, result = np.empty_like(order), np.empty((order.shape[1], len(owner)), np.int16)
+    for f in range(len(rows)):
+        draw_rows(masses[first[f] : first[f + 1]], order[f], rows[f])
+    for k in range(len(result)):
+        for j, f in enumerate(owner):
+            result[k, j] = states[first[f] + rows[f, k], j]
+    return result
 
 
 @compiled
@@ -118,21 +190,29 @@ def _likeliest(states: States, masses: Floats, keys: Ints, count: int) -> tuple[
 def _types_given_wrong(
     states: States,
     weights: Floats,
+    first: Ints,
+    owner: Ints,
     by_type: Floats,
     marginalised: Marginalised,
     truth: States,
     about: Bools,
 ) -> Floats:
     """[group, type]: p(type | she has any aspect of `about[group]` wrong)."""
-    joint = np.zeros((len(about), len(by_type)))
+    joint, own = np.zeros((len(about), len(by_type))), np.empty(len(by_type))
+    last_group = np.full(len(first), -1)  # for which each factor was counted
     for g in range(len(about)):
         aspects, total = np.flatnonzero(about[g]).view(np.uint64), 0.0
-        for h in range(len(states)):
-            wrong = False
-            for j in aspects:
-                wrong |= states[h, j] != truth[j]
-            for k in range(len(by_type) if wrong else 0):
-                joint[g, k] += weights[h, k]
+        for f in owner[aspects]:
+            own[:] = 0.0
+            for h in range(first[f], first[f + 1] if last_group[f] < g else 0):
+                wrong = False
+                for j in aspects:
+                    wrong |= states[h, j] != truth[j]
+                for k in range(len(by_type) if wrong else 0):
+                    own[k] += weights[h, k]
+            last_group[f] = g
+            for k in range(len(by_type)):
+                joint[g, k] += own[k] * (1 - joint[g, k] / max(by_type[k], 1e-300))
         for k in range(len(by_type)):
             for j in aspects:
                 if marginalised.mask[j]:

@@ -25,9 +25,9 @@ class PersonTypes:
         level, resistance = np.nonzero(prior)
         self.prior: Floats = prior[level, resistance]
         self._resistance = np.array(RESISTANCES)[resistance]
-        self._level = level - level.min()
-        self._scales = np.array([1 / spread, 1, spread])[levels > 0]
-        self.rationality: Floats = parameters.rationality * self._scales[self._level]
+        self.level: Ints = level - level.min()
+        self.scales: Floats = np.array([1 / spread, 1, spread])[levels > 0]  # [level]
+        self.rationality: Floats = parameters.rationality * self.scales[self.level]
 
     def uptake(self, reliability: float | Floats) -> Floats:
         """[..., type]: p(she takes in a hint of this reliability | type)."""
@@ -36,17 +36,17 @@ class PersonTypes:
     def likelihood(self, states: States, unlisted: Ints, seen: Observation) -> Floats:
         """[state, type]: p(her choice | she believes the state, type)."""
         chances = self._by_level(states, unlisted, seen.before, seen.previous)[..., seen.choice]
-        return np.asarray(self.model.with_dawdling(chances, seen).T.take(self._level, axis=1))
+        return np.asarray(self.model.with_dawdling(chances, seen).T.take(self.level, axis=1))
 
     def chances(self, states: States, unlisted: Ints, truth: States, previous: int) -> Floats:
         """[state, type, action]: p(her next action | she believes the state, type)."""
         by_level = self._by_level(states, unlisted, truth, previous)
-        return np.asarray(by_level.swapaxes(0, 1).take(self._level, axis=1))
+        return np.asarray(by_level.swapaxes(0, 1).take(self.level, axis=1))
 
     def _by_level(self, states: States, unlisted: Ints, truth: States, previous: int) -> Floats:
         model, stray = self.model, self.model.parameters.stray
         terms, offered, habit = model.terms(states), model.offered(truth), model.habits[previous]
-        return _chances_by_level(model.rule, self._scales, terms, unlisted, stray, offered, habit)
+        return _chances_by_level(model.rule, self.scales, terms, unlisted, stray, offered, habit)
 
 
 @compiled

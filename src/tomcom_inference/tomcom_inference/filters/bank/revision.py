@@ -89,11 +89,8 @@ class BeliefRevision:
         rejected = self.contradicted(patched(states, rows, patches), percept)[s]
         return patches, _chances(len(states), rows, rejected, weights, float(sense.reliability))
 
-    def after_try(
-        self, states: States, aspects: Ints, seen: Observation
-    ) -> tuple[States, Floats] | None:
-        """Revise the states whose values of `aspects` her press's outcome refutes, if any."""
-        task, press = self._task, (seen.press, seen.before, seen.after)
+    def note_try(self, aspects: Ints, seen: Observation) -> Bools | None:
+        """If her press's outcome is news, [aspect]: whether it refutes "something else" too."""
         self._outcomes, news = self._outcomes.after(seen, aspects)
         if not news:
             return None
@@ -103,6 +100,13 @@ class BeliefRevision:
             false = news[j]
             identified[j] = false.sum() == max(len(false) - 1, 1)
             fits[j, np.flatnonzero([*false, identified[j]])] = 1 - self._outcomes.heed
+        return identified
+
+    def after_try(
+        self, states: States, aspects: Ints, identified: Bools, seen: Observation
+    ) -> tuple[States, Floats] | None:
+        """Revise the states whose values of `aspects` her press's outcome refutes, if any."""
+        task, press = self._task, (seen.press, seen.before, seen.after)
 
         def is_refuted(beliefs: States) -> Bools:
             listed, _ = as_listed(beliefs, seen.before, task.offsets)

@@ -9,14 +9,16 @@ import numpy as np
 
 from tomcom_inference.filters.bank.merging import LEAST_WEIGHT, hash_states, merge_and_prune
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
-from tomcom_tasks.model.rules import Rules, likeliest
+from tomcom_tasks.model.gambles import Expected
+from tomcom_tasks.model.rules import Rules
 
 KEEP = -1
 
 
 class Transition(NamedTuple):
-    """One step of the filter, as a sparse linear map on weights [hypothesis, type]."""
+    """One step of a factor, as a sparse linear map on weights [hypothesis, type]."""
 
+    factor: int
     rows: int  # how many old hypotheses there are
     source: Ints  # [branch]
     target: Ints  # [branch]; -1 where it was pruned
@@ -25,6 +27,10 @@ class Transition(NamedTuple):
     def backward(self, message: Floats) -> Floats:
         """The backward message p(later choices | hypothesis, type), one step earlier. Rescaled."""
         return propagate(message, self.target, self.source, self.factors, self.rows)
+
+
+class Split:
+    """The step in which every factor begins as a copy of factor 0."""
 
 
 @compiled
@@ -153,18 +159,50 @@ def as_listed(states: States, truth: States, offsets: Ints) -> tuple[States, Int
 
 
 @compiled
-def apply_press(
-    rules: Rules, states: States, listed: States, fixed: Bools, action: int
-) -> tuple[States, Floats]:
-    """The hypotheses after her press, and [hypothesis, 1, 1]: 1 if she thought it impossible."""
-    after, _, offered = likeliest(rules, listed, np.full(1, action), 0.0)
-    impossible = np.empty((len(states), 1, 1))
-    for h in range(len(states)):
-        impossible[h, 0, 0] = not offered[0, h]
-        for j in range(len(fixed)):
-            if fixed[j]:
-                after[0, h, j] = states[h, j]
-    return after[0], impossible
+def follow_press(
+    states: States,
+    weights: Floats,
+    expected: Expected,
+    kept: Bools,
+    patch: States,
+    keys: Ints,
+    cap: int,
+) -> tuple[States, Floats, Ints, Ints, Floats]:
+    """As `branch`, for her press: each hypothesis becomes the outcomes that she expects.
+
+    The aspects of `kept` stay. Where she thought the press impossible, the patch applies.
+    """
+    source, chances, after, offered = expected
+    after, masses = after.copy(), np.empty(len(source))
+    for b, h in enumerate(source):
+        masses[b] = chances[b] * weights[h].sum()
+        for j in range(len(kept)):
+            if not offered[h] and patch[0, j] != KEEP:
+                after[b, j] = patch[0, j]
+            elif kept[j]:
+                after[b, j] = states[h, j]
+    firsts, _, target = merge_and_prune(hash_states(after, keys), masses, cap)
+    factors = chances.reshape(-1, 1)
+    moved = propagate(weights, source, target, factors, len(firsts))
+    return after[firsts], moved, source, target, factors
+
+
+@compiled
+def involved(rules: Rules, action: int, known: Bools, truth: States) -> Bools:
+    """[aspect]: whether the action reads or sets it, in a case that the `known` aspects allow."""
+    mask = np.zeros(len(known), np.bool_)
+    for case in range(rules.first_case[action], rules.first_case[action + 1]):
+        begin, end, possible = rules.first_test[case], rules.first_test[case + 1], True
+        for test in range(begin, end):
+            j = rules.test_aspect[test]
+            possible &= not known[j] or rules.test_allows[test, truth[j]]
+        if possible:
+            for test in range(begin, end):
+                mask[rules.test_aspect[test]] = True
+            first, last = rules.first_outcome[case], rules.first_outcome[case + 1]
+            for effect in range(rules.first_effect[first], rules.first_effect[last]):
+                mask[rules.effect_target[effect]] = mask[rules.effect_source[effect]] = True
+    return mask
 
 
 @compiled

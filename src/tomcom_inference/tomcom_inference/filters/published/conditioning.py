@@ -1,7 +1,7 @@
 """A factored belief passed through one rule: multiplied out, updated and marginalised.
 
 A rule's cases never overlap, and each is a product of tests on single aspects. So the joint
-belief is never built: the result is a mixture, over the cases, of factored beliefs.
+belief is never built: the result is a mixture of factored beliefs, one for each outcome.
 """
 
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from tomcom_tasks.model.rules import Rules
 
 
 class Update(NamedTuple):
-    """Weigh each state by the case that it fits, then apply that case's effects."""
+    """Weigh each state by the case that it fits, then apply that case's outcomes."""
 
     rules: Rules
     first: int  # the number of the rule's first case
@@ -23,28 +23,30 @@ class Update(NamedTuple):
 
 @compiled
 def _mixture(belief: Floats, offsets: Ints, update: Update) -> tuple[Ints, Floats, Floats, Floats]:
-    """The mixture's cases and shares, and each part before and after its effects.
+    """The mixture's outcomes and shares, and each part before and after its effects.
 
     Part 0 is the whole belief at the weight `otherwise`. A case adds the difference to its own
     weight, so shares may be negative.
     """
     rules, first, weights, otherwise = update
-    cases = np.full(len(weights) + 1, -1, np.int64)
-    shares = np.zeros(len(weights) + 1)
+    most = 1 + rules.first_outcome[first + len(weights)] - rules.first_outcome[first]
+    cases, outcomes, shares = np.full(most, -1), np.full(most, -1), np.zeros(most)
     shares[0], count = otherwise, 1
     for case in range(first, first + len(weights)):
         share = weights[case - first] - otherwise
         for test in range(rules.first_test[case], rules.first_test[case + 1]):
             if share != 0.0:
                 share *= _mass(belief, offsets, rules, test)
-        if share != 0.0:
-            cases[count], shares[count] = case, share
-            count += 1
+        for outcome in range(rules.first_outcome[case], rules.first_outcome[case + 1]):
+            if share * rules.chance[outcome] != 0.0:
+                cases[count], outcomes[count] = case, outcome
+                shares[count] = share * rules.chance[outcome]
+                count += 1
     before = np.empty((count, len(belief)))
     after = np.empty((count, len(belief)))
     for part in range(count):
-        _apply_case(belief, offsets, rules, cases[part], before[part], after[part])
-    return cases[:count], shares[:count] / shares.sum(), before, after
+        _apply_case(belief, offsets, rules, cases[part], outcomes[part], before[part], after[part])
+    return outcomes[:count], shares[:count] / shares.sum(), before, after
 
 
 @compiled
@@ -58,7 +60,13 @@ def _mass(belief: Floats, offsets: Ints, rules: Rules, test: int) -> float:
 
 @compiled
 def _apply_case(
-    belief: Floats, offsets: Ints, rules: Rules, case: int, before: Floats, after: Floats
+    belief: Floats,
+    offsets: Ints,
+    rules: Rules,
+    case: int,
+    outcome: int,
+    before: Floats,
+    after: Floats,
 ) -> None:
     for entry in range(len(belief)):
         before[entry] = after[entry] = belief[entry]
@@ -69,7 +77,7 @@ def _apply_case(
         for entry in range(offsets[j], offsets[j + 1]):
             before[entry] *= rules.test_allows[test, entry - offsets[j]] / mass
             after[entry] = before[entry]
-    for effect in range(rules.first_effect[case], rules.first_effect[case + 1]):
+    for effect in range(rules.first_effect[outcome], rules.first_effect[outcome + 1]):
         target, source = rules.effect_target[effect], rules.effect_source[effect]
         after[offsets[target] : offsets[target + 1]] = 0.0
         for value in range(offsets[source + 1] - offsets[source]):
@@ -98,15 +106,15 @@ def update_jacobian(
     It is the covariance between "had value u before" and "has value v after".
     """
     rules = update.rules
-    cases, shares, before, after = _mixture(belief, offsets, update)
+    outcomes, shares, before, after = _mixture(belief, offsets, update)
     before, after = before[:, columns], after[:, rows]
     aspect_of_row = np.searchsorted(offsets, rows, side="right") - 1
     first_column = np.searchsorted(columns, offsets)  # of each aspect, as columns are sorted
     joint = np.zeros((len(rows), len(columns)))
-    for part, case in enumerate(cases):
+    for part, outcome in enumerate(outcomes):
         effects = np.full(len(offsets), -1)
-        if case >= 0:
-            for e in range(rules.first_effect[case], rules.first_effect[case + 1]):
+        if outcome >= 0:
+            for e in range(rules.first_effect[outcome], rules.first_effect[outcome + 1]):
                 effects[rules.effect_target[e]] = e
         for r, j in enumerate(aspect_of_row):
             effect, share = effects[j], shares[part]

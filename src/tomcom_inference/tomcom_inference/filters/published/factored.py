@@ -10,6 +10,8 @@ from tomcom_inference.human.model import FLOOR, HumanModel
 from tomcom_inference.human.outcome_memory import OutcomeMemory
 from tomcom_inference.human.states import likely_states, state_shares
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
+from tomcom_tasks.model.gambles import fitting_chances, gambles
+from tomcom_tasks.model.rules import Case, Outcome, apply, pack
 from tomcom_tasks.model.tries import tried
 
 
@@ -79,10 +81,48 @@ class Factored:
         return beliefs
 
     def press_update(self, action: int) -> Update:
-        """Condition on the action's being possible, and apply its effects."""
+        """Condition on the action's being possible, and apply its outcomes."""
         rules = self.task.action_rules
         first, last = rules.first_case[action : action + 2]
         return Update(rules, int(first), np.ones(last - first), 0.0)
+
+    def press_updates(self, seen: Observation) -> Iterator[Update]:
+        """`press_update` and then its events, with the outcomes that fit the `known` aspects."""
+        update = self.press_update(seen.press)
+        if not gambles(self.task)[seen.press]:
+            yield update
+            return
+        task, rules, count = self.task, update.rules, len(update.weights)
+        first = rules.first_outcome[update.first : update.first + count + 1]
+        outcomes, cases = (
+            np.arange(first[0], first[-1]),
+            np.repeat(np.arange(count), np.diff(first)),
+        )
+        pressed = apply(rules, seen.before[None], np.zeros_like(outcomes), outcomes)
+        ways, chances, settled, _ = task.settle(pressed)
+        chances = chances * rules.chance[outcomes[ways]]
+        chances = fitting_chances(task, cases[ways], chances, settled, seen.after)
+        conditioned = rules.chance.copy()
+        conditioned[outcomes] = np.bincount(ways, chances)
+        yield update._replace(rules=rules._replace(chance=conditioned))
+        for j in np.flatnonzero((settled != pressed[ways]).any(axis=0) & ~task.known).tolist():
+            yield self._event_update(j, pressed[ways, j], settled[:, j], chances)
+
+    def _event_update(self, j: int, old: States, new: States, chances: Floats) -> Update:
+        """Events turn the values `old[way]` of aspect j into `new[way]`, and leave the others."""
+        size = int(self.sizes[j])
+        moves = FLOOR**2 * np.eye(size)
+        np.add.at(moves, (old, new), chances)
+        cases = [
+            Case(
+                {j: frozenset([value])},
+                tuple(
+                    Outcome({j: (j, [v] * size)}, 0.0, row[v]) for v in np.flatnonzero(row).tolist()
+                ),
+            )
+            for value, row in enumerate(moves / moves.sum(axis=1, keepdims=True))
+        ]
+        return Update(pack([cases], self.sizes.tolist()), 0, np.ones(size), 0.0)
 
     def sense_updates(self, truth: States) -> Iterator[Update]:
         """For each sense, condition on its true reading."""

@@ -49,7 +49,8 @@ class Linearised:
         surprise = self._condition_on_choice(seen) if seen.choice != NOTHING else 0.0
         if seen.press != NOTHING:
             self._predict_try(seen)
-            self._predict_rule(space.press_update(seen.press), seen.after)
+            for update in space.press_updates(seen):
+                self._predict_rule(update, seen.after)
         self._predict_disclosure(seen.changes, seen.after)
         if self._starting or seen.press != NOTHING or len(seen.changes.aspects):
             for update in space.sense_updates(seen.after):

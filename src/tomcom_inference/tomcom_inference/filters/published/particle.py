@@ -34,8 +34,9 @@ class Particle:
         surprise = self._condition_on_choice(seen) if seen.choice != NOTHING else 0.0
         if seen.press != NOTHING:
             self._beliefs = space.after_try(self._beliefs, seen)
-            pressed = apply_update(self._beliefs, space.offsets, space.press_update(seen.press))
-            self._beliefs = space.normalise(pressed, seen.after)
+            for update in space.press_updates(seen):
+                pressed = apply_update(self._beliefs, space.offsets, update)
+                self._beliefs = space.normalise(pressed, seen.after)
         self._predict_disclosure(seen.changes, seen.after, seen)
         if starting or seen.press != NOTHING or len(seen.changes.aspects):
             for update in space.sense_updates(seen.after):

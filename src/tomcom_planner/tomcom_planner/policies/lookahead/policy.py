@@ -7,12 +7,15 @@ from tomcom_inference.filters.bank.merging import hash_keys
 from tomcom_inference.human.choice import ChoiceRule
 from tomcom_inference.human.model import FLOOR, HumanModel
 from tomcom_planner.policies import wording
+from tomcom_planner.policies.lookahead.factored import factored_values
+from tomcom_planner.policies.lookahead.futures import branches, ending_chances
 from tomcom_planner.policies.lookahead.hint_effects import disclose, wrong_groups
 from tomcom_planner.policies.lookahead.search import Settings, Tables, search
 from tomcom_planner.policies.options import Options, options
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import SILENCE, Decision, Option
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, States
+from tomcom_tasks.model.task import Task
 
 EMPTY = np.empty((0, 0))
 NO_ROWS = np.empty((0, 0, 0), np.int64)
@@ -24,12 +27,14 @@ class Lookahead:
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
         choice = options(situation)
         hints = choice.hints
-        uptake = np.array([1.0, *map(situation.uptake, hints)])
+        uptake = np.append(1.0, situation.uptakes[choice.numbers])
         values = option_values(situation, parameters, choice, uptake)
         if parameters.leaf == "debt":
             # The search cannot predict errors from an unlisted belief, so credit its debt here.
-            unlisted = np.minimum(choice.about @ situation.unlisted, 1.0)
-            values += parameters.debt * uptake * unlisted
+            unlisted = situation.unlisted
+            if situation.factors and unlisted.any():
+                unlisted = unlisted * situation.model.bearing(situation.truth)
+            values += parameters.debt * uptake * np.minimum(choice.about @ unlisted, 1.0)
         silent, *spoken = values.tolist()
         others = [Option(name=h.name, value=v) for h, v in zip(hints, spoken, strict=True)]
         listed = (Option(name=SILENCE, value=silent), *others)
@@ -57,6 +62,10 @@ def option_values(
         debt=parameters.debt if parameters.leaf == "debt" else 0.0,
         corrects=options.corrects,
     )
+    if factors := situation.factors:
+        cost = _costs(situation.task, situation.truth[None], parameters, options)[0]
+        depth = parameters.planner_depth
+        return factored_values(situation, factors, options, settings, cost, depth)
     weights, shares = situation.posterior.weights, situation.posterior.shares
     sure = situation.posterior.sure
     tables = _look_up(situation, parameters, options, sure)
@@ -70,38 +79,45 @@ def _look_up(situation: Situation, parameters: Parameters, options: Options, sur
     believed = np.concatenate([truths, situation.posterior.states])
     states, first = disclose(options.discloses, task.known, keys, believed[None])
     second, likelihood, true_rows = NO_ROWS, EMPTY, [0]
+    places, chances = np.empty(0, np.int64), np.empty(0)
     if parameters.planner_depth == 2:
-        # The robot is held still, and a new order is not foreseen.
         actions = model.offered(situation.truth).nonzero()[0]
-        after, _, possible = task.steps(states, actions)
-        later, second = disclose(options.discloses, task.known, keys, after)
+        places, chances, after, possible = branches(task, np.concatenate([truths, states]), actions)
+        later, rows = disclose(options.discloses, task.known, keys, after)
         if not sure:  # conditioning leaves a point mass as it is
             likelihood = _percept_likelihood(model, after, possible)
-        second += len(states)
+        second = rows[:, :, 1:] + len(states)
+        true_rows += (rows[:, 0, 0] + len(states)).tolist()
         states, truths = np.concatenate([states, later]), np.concatenate([truths, after[:, 0]])
-        true_rows += second[:, 0, 0].tolist()
-        presses += [last if action == task.wait else action for action in actions.tolist()]
-    after, _, offered = task.steps(truths, np.arange(model.action_count))
-    cost = np.zeros((len(truths), len(options.disclosure)))
-    cost[:, 1:] = parameters.hint_cost * task.hint_costs(truths).take(options.numbers, axis=1)
+        chances = chances * ~task.done(truths[1:])
+        presses += [last if action == task.wait else action for action in actions[places].tolist()]
     table = np.ascontiguousarray(model.terms(states))
     q = table.take(true_rows, axis=0) if model.terms_are_q else task.q_values(truths)
     return Tables(
         table=table,
         wrong=wrong_groups(states, situation.truth, options.groups),
         first=first[0],
+        actions=places,
+        chances=chances,
         second=second,
         likelihood=likelihood,
-        offered=offered,
+        offered=task.offered(truths)[:, : model.action_count].T.copy(),
         habit=model.habits.take(presses, axis=0),
         q=np.ascontiguousarray(q),
-        ends=task.done(after.reshape(-1, len(keys))).reshape(offered.shape),
-        cost=cost,
+        ends=ending_chances(task, truths),
+        cost=_costs(task, truths, parameters, options),
     )
 
 
+def _costs(task: Task, truths: States, parameters: Parameters, options: Options) -> Floats:
+    """[true state, option]."""
+    cost = np.zeros((len(truths), len(options.disclosure)))
+    cost[:, 1:] = parameters.hint_cost * task.hint_costs(truths).take(options.numbers, axis=1)
+    return cost
+
+
 def _percept_likelihood(model: HumanModel, after: States, possible: Bools) -> Floats:
-    """[action, believed state]: p(what she perceives afterwards | state). State 0 is true."""
+    """[branch, believed state]: p(what she perceives afterwards | state), from `Branches`."""
     readings = model.task.readings(after.reshape(-1, after.shape[2])).reshape(*possible.shape, -1)
     likelihood = model.percept_chance(readings, readings[:, :1]) * np.where(possible, 1.0, FLOOR)
-    return np.maximum(likelihood, 1e-100)
+    return np.maximum(likelihood[:, 1:], 1e-100)

@@ -33,17 +33,19 @@ class Settings(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """True state 0 is the present. At depth 2, her offered action x leads to true state 1 + x."""
+    """True state 0 is the present. At depth 2, branch x leads to true state 1 + x."""
 
     table: Floats  # [row, term of the model], for each state that she may believe
     wrong: Bools  # [row, group]
     first: Ints  # [disclosure, the truth and then each state of the posterior]: its row
+    actions: Ints  # [x]: the offered action of which it is an outcome
+    chances: Floats  # [x]: p(x | its action), or 0 if the task is then over
     second: Ints  # [x, disclosure, row of the present]: the row after both
     likelihood: Floats  # [x, row of the present]: p(her percept after x | row), if unsure
     offered: Bools  # [action, true state]
     habit: Floats  # [true state, action]
     q: Floats  # [true state, action]
-    ends: Bools  # [action, true state]: the task is over afterwards
+    ends: Floats  # [action, true state]: the chance that the task is over afterwards
     cost: Floats  # [true state, option]
 
 
@@ -70,7 +72,7 @@ def search(settings: Settings, tables: Tables, weights: Floats, shares: Floats) 
             for i in range(len(weights)):
                 joint[a, u, i] = weights[i] * chances[beliefs[i], a]
     values, outcome = np.empty(len(settings.disclosure)), np.empty(outcomes.shape[1:])
-    caps = _correction_costs(settings, tables.cost[0])
+    caps = correction_costs(settings, tables.cost[0])
     for m, u in enumerate(settings.disclosure):
         outcome[:] = 0.0
         _add(outcome, outcomes[u], settings.uptake[m])
@@ -80,8 +82,9 @@ def search(settings: Settings, tables: Tables, weights: Floats, shares: Floats) 
     # A first hint that changes no believed state has the same future as silence.
     no_effect = np.array([_same(rows, tables.first[0]) for rows in tables.first])
     for x in range(deep):
-        if not ends[x]:
-            _add_second_step(settings, tables, x, told, no_effect, joint[x], values)
+        if tables.chances[x]:
+            reached = tables.chances[x] * joint[tables.actions[x]]
+            _add_second_step(settings, tables, x, told, no_effect, reached, values)
     return values
 
 
@@ -95,14 +98,14 @@ def _add_second_step(
     joint: Floats,
     values: Floats,
 ) -> None:
-    """Add to each first option's value p(her action x) times the best second option's value.
+    """Add to each first option's value p(branch x) times the best second option's value.
 
-    `joint[u, i]` is p(belief i, action x | u), and `told[u]` the shares and rows after u.
+    `joint[u, i]` is p(belief i, branch x | u), and `told[u]` the shares and rows after u.
     """
     rule, disclosure, uptake, debt, corrects = settings
     (loss, ends), cost = _losses(tables, 1 + x), tables.cost[1 + x]
     stage, second_rows = _stage(rule, tables, 1 + x, tables.second[x])
-    caps, sure = _correction_costs(settings, cost), not len(told[0][0])
+    caps, sure = correction_costs(settings, cost), not len(told[0][0])
     chances, wrong = choose(stage, stage.terms[: len(stage.terms) if sure else 0])
     (count, groups), beliefs = corrects.shape, np.arange(joint.shape[1])
     # A cache of outcomes: [whether the first hint disclosed anything, second disclosure].
@@ -148,15 +151,15 @@ def _add_second_step(
 
 
 @compiled
-def _losses(tables: Tables, x: int) -> tuple[Floats, Bools]:
-    """For each offered action of true state x: its loss, and whether it ends the task."""
+def _losses(tables: Tables, x: int) -> tuple[Floats, Floats]:
+    """For each offered action of true state x: its loss, and its chance to end the task."""
     offered = tables.offered[:, x]
     best = tables.q[x].max()  # by waiting she can always leave it to the robot
     return best - tables.q[x][offered], tables.ends[:, x][offered]
 
 
 @compiled
-def _correction_costs(settings: Settings, cost: Floats) -> Floats:
+def correction_costs(settings: Settings, cost: Floats) -> Floats:
     """[group]: the cost of repeating the best hint until she takes it in; at most the debt."""
     caps = np.full(settings.corrects.shape[1], settings.debt)
     for m, u in enumerate(settings.disclosure):

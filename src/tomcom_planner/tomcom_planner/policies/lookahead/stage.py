@@ -64,14 +64,15 @@ def accumulate(
 
 
 @compiled
-def expected_return(outcome: Floats, loss: Floats, ends: Bools, debt: float, caps: Floats) -> float:
+def expected_return(
+    outcome: Floats, loss: Floats, ends: Floats, debt: float, caps: Floats
+) -> float:
     """Minus her action's loss and the leaf's cost: a wrong group's debt, or its cap if less."""
     total = 0.0
     for a in range(len(loss)):
         total -= outcome[0, a] * loss[a]
-        if not ends[a]:
-            for d in range(len(caps)):
-                total -= min(caps[d] * outcome[0, a], debt * outcome[1 + d, a])
+        for d in range(len(caps)):
+            total -= (1 - ends[a]) * min(caps[d] * outcome[0, a], debt * outcome[1 + d, a])
     return total
 
 

@@ -1,0 +1,119 @@
+"""The value of each hint where her belief comes in independent factors.
+
+With many steps open, she may reach the one that she has wrong long after any search ends. So each
+factor is looked at by itself, up to her next action that concerns it, however many others come
+first. The values of the factors add up.
+
+Indices: f is a factor, b a block (a factor after one option), i a row and a an offered action.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from tomcom_inference import Situation
+from tomcom_inference.filters.interface import Factors
+from tomcom_inference.human.relations import relations
+from tomcom_planner.policies.lookahead.search import Settings, correction_costs
+from tomcom_planner.policies.lookahead.stage import expected_return
+from tomcom_planner.policies.options import Options
+from tomcom_ros.core.records import HUMAN
+from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
+
+
+class _Blocks(NamedTuple):
+    """Block f is factor f after silence. Then comes each factor after each hint about it."""
+
+    option: Ints  # [b]
+    factor: Ints  # [b]
+    first: Ints  # [b]: its first row
+    factor_of_row: Ints
+    states: States  # [i]: what she believes if she takes the option in
+    weights: Floats  # [i]
+
+
+def factored_values(
+    situation: Situation,
+    factors: Factors,
+    options: Options,
+    settings: Settings,
+    cost: Floats,
+    depth: int,
+) -> Floats:
+    """[option]: as `search`, for the options' `cost`. A wait is taken to last `depth` turns."""
+    task, truth, count = situation.task, situation.truth, len(factors.first) - 1
+    offered = situation.model.offered(truth)
+    if not count or not offered.any():
+        return -cost
+    blocks = _blocks(factors, options, truth)
+    chances = _next_concern(situation, blocks, count) * blocks.weights[:, None]
+    wrong, groups = _wrong_groups(blocks, factors, options, truth)
+    outcomes = np.add.reduceat(wrong[:, :, None] * chances[:, None], blocks.first)
+    taken = settings.uptake[blocks.option][:, None, None]
+    outcomes = taken * outcomes + (1 - taken) * outcomes[blocks.factor]
+
+    loss = task.losses(truth, HUMAN)
+    if task.wait is not None:
+        loss[task.wait] *= depth
+    loss = np.append(loss[offered], 0.0)
+    ends = np.zeros(len(loss))  # as if the task went on after any of them
+    caps = np.append(correction_costs(settings, cost), 0.0)[groups]
+    returns = np.array(
+        [
+            expected_return(outcome, loss, ends, settings.debt, caps[f])
+            for outcome, f in zip(outcomes, blocks.factor.tolist(), strict=True)
+        ]
+    )
+    gains = np.bincount(blocks.option, returns - returns[blocks.factor], len(cost))
+    return np.asarray(returns[:count].sum() + gains - cost)
+
+
+def _blocks(factors: Factors, options: Options, truth: States) -> _Blocks:
+    count = len(factors.first) - 1
+    told, aspects = np.nonzero(options.about & (factors.owner >= 0))
+    pairs = np.concatenate([np.arange(count), np.unique(told * count + factors.owner[aspects])])
+    option, factor = np.divmod(pairs, count)
+    sizes = np.diff(factors.first)[factor]
+    first, block = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(pairs)), sizes)
+    rows = np.arange(len(block)) + (factors.first[factor] - first)[block]
+    states = np.where(options.about[option[block]], truth, factors.states[rows])
+    return _Blocks(option, factor, first, factor[block], states, factors.weights[rows])
+
+
+def _next_concern(situation: Situation, blocks: _Blocks, count: int) -> Floats:
+    """[i, a]: the chance that a is her next action to concern the row's factor; and last, none.
+
+    An action concerns a factor if its advantage depends on that, or if it changes what such an
+    action reads. If she likes one of these as well as her best, she takes one sooner or later.
+    """
+    model, truth = situation.model, situation.truth
+    offered = model.offered(truth)
+    advantages = model.advantages(np.concatenate([blocks.states, truth[None]]), truth)
+    rows, actions = np.nonzero(abs(advantages[:-1] - advantages[-1]) > TIE)
+    concerns = np.zeros((count, advantages.shape[1]), np.bool_)
+    concerns[blocks.factor_of_row[rows], actions] = True
+    concerns |= concerns @ relations(situation.task).interferes[offered][:, offered]
+    logits = situation.rationality * advantages[:-1] + model.habits[situation.last_press][offered]
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * concerns[blocks.factor_of_row]
+    odds /= np.maximum(odds.sum(axis=1, keepdims=True), 1.0)
+    return np.column_stack([odds, np.maximum(1 - odds.sum(axis=1), 0.0)])
+
+
+def _wrong_groups(
+    blocks: _Blocks, factors: Factors, options: Options, truth: States
+) -> tuple[Bools, Ints]:
+    """[i, 1 + slot]: whether the row has that group wrong, after a column of ones; and the groups.
+
+    These are [f, slot]: each factor's own groups, filled up with -1.
+    """
+    group, aspects = np.nonzero(options.groups & (factors.owner >= 0))
+    width = max(len(options.groups), 1)
+    pairs, pair = np.unique(factors.owner[aspects] * width + group, return_inverse=True)
+    factor, own = np.divmod(pairs, width)
+    slots = np.arange(len(pairs)) - np.searchsorted(factor, factor)
+    groups = np.full((len(factors.first) - 1, slots.max(initial=-1) + 1), -1)
+    groups[factor, slots] = own
+    wrong = np.zeros((len(blocks.states), 1 + groups.shape[1]), np.bool_)
+    rows, columns = np.nonzero(blocks.states[:, aspects] != truth[aspects])
+    wrong[:, 0] = wrong[rows, 1 + slots[pair[columns]]] = True
+    return wrong, groups
