@@ -176,6 +176,9 @@
     # false leaves the topic hints/requests to a node of your own.
     # planner: True
 
+    # In the lab she presses on her screen, by touch, mouse or keys, and needs no board.
+    # touch: False
+
     # Time without a step before an idle tick. (0.05 to 600, in s)
     # idle_seconds: 3.0
 

@@ -81,9 +81,11 @@ class DisplayNode(RunNode):
         token = self.option("token", token, "The observer's token; without it, a new one.")
         task, settings = parse_task(self.run.task), self.settings
         self._to_participant, self._to_observer = feeds = Feed(), Feed()
-        boards = (watched or bool(marked)) and not self._play
+        in_lab = (watched or bool(marked)) and not self._play
+        self._touch, boards = in_lab and settings.touch, in_lab and not settings.touch
         control = settings.hint_control
         how = {"play": self._play, "watched": watched, "boards": boards, "control": control}
+        how["touch"] = self._touch
         self._observer = ObserverFeed(task, settings, self._to_observer, **how)
         self._participant = ParticipantFeed(task, settings, feeds[0], mirror=feeds[1], **how)
         self._problems = NodeProblems()
@@ -115,9 +117,10 @@ class DisplayNode(RunNode):
             dropped=lambda hint: self._send_dropped(replace(hint, stamp=self.now())),
         )
         self._hints.pause(self.paused)
-        if self._play:
+        if self._play or self._touch:
             self._actions = {action.name for action in task.actions if action.actor == HUMAN}
             self._presses = PressSender(self)
+        if self._play:
             self._send_gaze = self.sender(topics.GAZE)
             self.create_timer(POINTER_SECONDS, self._send_pointer)
         self._outcomes = OutcomeCards(self, task, *feeds)
@@ -255,14 +258,14 @@ class DisplayNode(RunNode):
                 self._planner.call_async(
                     SetParameters.Request(parameters=[cost.to_parameter_msg()])
                 )
-        elif not self._play:
+        elif not (self._play or self._touch):
             return
         elif isinstance(said, Reported):
             self._outcomes.report(HUMAN, said)
         elif isinstance(said, Pressed):
             if said.action in self._actions or said.action in ANSWERS:
                 self._presses.press(HUMAN, said.action)
-        else:
+        elif self._play:
             self._point(page, said.at if self._window.admits(page) else None)
 
     def _point(self, page: object, at: tuple[float, float] | None) -> None:

@@ -21,14 +21,13 @@ def do_run(options: Namespace) -> Result:
     task = load_task(options.task)
     parameters = lab_parameters(lab_folder, task.parameters).changed(changes(options))
     devices = configured(lab_folder)
-    if "buttons" not in devices:
+    if "buttons" not in devices and (options.motion or not parameters.touch):
         raise InputError(
             f"{lab_folder}: there is no buttons.yaml. Run `tomcom calibrate buttons`, "
             "or play on the screen with `tomcom demo --play`."
         )
-    check_devices(
-        lab_folder, task, [*devices, "robot"] if options.motion else devices, options.motion
-    )
+    needed = [*devices, "robot"] if options.motion else devices
+    check_devices(lab_folder, task, needed, options.motion, parameters.touch)
     folder = begin_live_run(task, parameters, options.out, domain=options.domain)
     from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
 

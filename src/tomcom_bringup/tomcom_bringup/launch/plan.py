@@ -125,8 +125,8 @@ def _lab(values: Values) -> tuple[list[Process], list[str]]:
         raise InputError(f"'{values['participant']}' cannot name a folder. Use a code such as P07.")
     if motion and values["use_sim_time"] == "true":
         raise InputError("The arm must not move by a bag's clock. Leave out use_sim_time:=true.")
-    devices = _devices(values, lab, motion)
-    check_devices(lab, task, devices, motion)
+    devices = _devices(values, lab, motion, parameters.touch)
+    check_devices(lab, task, devices, motion, parameters.touch)
     _refuse_idle(values, devices)
     processes = device_processes(
         lab, devices, motion, publish_video=values["publish_video"] == "true"
@@ -150,10 +150,11 @@ def _lab(values: Values) -> tuple[list[Process], list[str]]:
     return processes, notes
 
 
-def _devices(values: Values, lab: Path, motion: bool) -> list[str]:
+def _devices(values: Values, lab: Path, motion: bool, touch: bool) -> list[str]:
     """A needed device must be configured, unless the user says that it runs elsewhere."""
     present, core = configured(lab), values["core"] == "true"
-    for device, needed in {"buttons": core, "robot": core and motion, "gaze": False}.items():
+    boards = core and (motion or not touch)
+    for device, needed in {"buttons": boards, "robot": core and motion, "gaze": False}.items():
         wanted = values[device] == "true" or (needed and values[device] == "auto")
         if wanted and device not in present:
             raise InputError(

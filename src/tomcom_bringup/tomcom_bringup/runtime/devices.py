@@ -31,20 +31,23 @@ def lab_parameters(lab: Path, parameters: Parameters, namespace: str = NAMESPACE
     return parameters.changed(values)
 
 
-def check_room(task: Task) -> None:
-    if left_over := actions_without_button(task):
+def check_room(task: Task, touch: bool = False) -> None:
+    if left_over := actions_without_button(task, touch):
         raise InputError(
             f"{task.name}: the boards have no button left for {', '.join(left_over)}. "
-            "Offer fewer actions at once, or play on the screen with `tomcom demo --play`."
+            "Offer fewer actions at once, or play on the screen: with `tomcom demo --play`, "
+            "or in the lab with the parameter touch."
         )
 
 
-def check_devices(lab: Path, task: Task, devices: Collection[str], motion: bool) -> None:
+def check_devices(
+    lab: Path, task: Task, devices: Collection[str], motion: bool, touch: bool
+) -> None:
     """A mistake in a file shows now, and not when the participant is already seated."""
     if "buttons" in devices:
         buttons.load(lab)
         require("buttons", "serial")
-        check_room(task)
+        check_room(task, touch)
     if "gaze" in devices and gaze.load_settings(lab).model != "export":
         require("gaze", "cv2")
     if "robot" in devices:

@@ -16,7 +16,13 @@ from tomcom_tasks.screen.wording import runs_right_to_left
 
 
 def stage(
-    task: Task, *, play: bool, watched: bool = False, boards: bool = False, control: bool = False
+    task: Task,
+    *,
+    play: bool,
+    watched: bool = False,
+    boards: bool = False,
+    control: bool = False,
+    touch: bool = False,
 ) -> dict[str, object]:
     """The part of the scene that the participant may have."""
     return {
@@ -24,6 +30,7 @@ def stage(
         "description": task.description,
         "screen": task.screen,
         "play": play,
+        "presses": play or touch,  # on the page
         "watched": watched,
         "boards": boards,
         "hint_levels": len(FACTORS) if control else 0,

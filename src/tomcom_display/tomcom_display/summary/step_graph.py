@@ -16,7 +16,7 @@ from tomcom_tasks.model.parts import OrderedStep
 
 # In the units of the drawing, in which the type is `FONT` high.
 FONT, LINE = 13, 16
-BOX, GAP, PASSAGE = 170, 18, 4  # widths
+BOX, GAP, PASSAGE = 186, 18, 4  # widths
 BETWEEN_ROWS, PADDING = 34, 7
 LETTERS, MOST_LINES = 21, 4
 MOST_IN_ROW = 6

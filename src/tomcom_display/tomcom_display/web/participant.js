@@ -29,7 +29,7 @@ export function start(root) {
     if (link.known.hints?.some((hint) => !hint.shown)) paintSoon();
   });
   const primary = primaryWindow(link, root, !alone);
-  const playing = () => link.connected && link.known.scene.play;
+  const playing = () => link.connected && link.known.scene.presses;
   const painted = new Map(); // the ends of hints that are up, and that the node has yet to confirm
   let pointer = null;
   let offered = false;
@@ -76,7 +76,7 @@ export function start(root) {
   }
 
   function sendPointer() {
-    if (!playing()) return;
+    if (!playing() || !link.known.scene.play) return;
     link.send({ type: "pointer", at: pointer && !document.hidden ? screen.shares(pointer) : null });
   }
 

@@ -194,6 +194,9 @@ class Parameters(BaseModel):
     # The nodes of a live run
     inference: bool = _field(True, "false leaves the topic belief to a node of your own.")
     planner: bool = _field(True, "false leaves the topic hints/requests to a node of your own.")
+    touch: bool = _field(
+        False, "In the lab she presses on her screen, by touch, mouse or keys, and needs no board."
+    )
 
     # Timing of a live run
     idle_seconds: float = _number(3.0, (0.05, 600), "Time without a step before an idle tick.", "s")

@@ -87,7 +87,7 @@ def abridged(names: Sequence[str]) -> str:
 
 
 def button_flaws(task: Task) -> Iterator[MistakeError]:
-    if names := actions_without_button(task):
+    if names := actions_without_button(task, task.parameters.touch):
         yield MistakeError(
             ("actions", names[0]),
             "More actions can be offered at once than there are buttons "

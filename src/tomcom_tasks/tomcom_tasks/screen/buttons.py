@@ -39,10 +39,11 @@ def lights(task: Task, actions: Iterable[int]) -> tuple[Light, ...]:
     return tuple(every[number] for number in actions)
 
 
-def actions_without_button(task: Task) -> list[str]:
-    """The actions for which the boards have no room. They can still be played on the screen."""
-    every = _all_lights(task)
-    return [light.action for i, light in enumerate(every) if not light.board and i != task.wait]
+def actions_without_button(task: Task, touch: bool = False) -> list[str]:
+    """The actions for which the boards have no room. With `touch`, hers need none."""
+    needing = task.actions_of(ROBOT) if touch else range(len(task.actions))
+    every = lights(task, (number for number in needing if number != task.wait))
+    return [light.action for light in every if not light.board]
 
 
 @lru_cache(maxsize=8)

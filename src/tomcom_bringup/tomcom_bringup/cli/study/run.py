@@ -98,14 +98,18 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
         return Setup(mouse=options.mouse)
     lab_folder = options.lab.resolve()
     devices = configured(lab_folder)
-    for device in ("buttons", "robot") if options.motion else ("buttons",):
+    touch = {each: study.parameters(each).touch for each in study.form.with_practice}
+    boards = options.motion or not all(touch.values())
+    for device in ["buttons"] * boards + ["robot"] * options.motion:
         if device not in devices:
             raise InputError(
                 f"{lab_folder}: there is no {device}.yaml. Run `tomcom calibrate {device}`, "
                 "or use mouse and keys: --play to try it, --mouse for real people."
             )
     for condition in study.form.with_practice:
-        check_devices(lab_folder, study.task_of(condition), devices, options.motion)
+        check_devices(
+            lab_folder, study.task_of(condition), devices, options.motion, touch[condition]
+        )
     return Setup(lab=lab_folder, motion=options.motion, tracker="gaze" in devices)
 
 

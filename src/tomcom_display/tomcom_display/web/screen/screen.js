@@ -107,7 +107,7 @@ export class Screen {
   #ask(link, scene) {
     const attempt = link.connected ? link.known.attempt : null;
     const report = (action) => link.send({ type: "outcome", step: attempt.step, action });
-    const live = this.#options.seesAll || scene.play;
+    const live = this.#options.seesAll || scene.presses;
     this.#attempt.hidden = !attempt;
     if (!attempt) return;
     redraw(this.#attempt, attempt, () =>
@@ -119,7 +119,7 @@ export class Screen {
     this.#scene = Object.assign(scene, wording(scene));
     Object.assign(this.#frame.stage, { lang: scene.language, dir: scene.direction });
     const painter = PAINTERS[scene.screen](scene);
-    const press = scene.play && this.#options.press && ((action) => this.press(action));
+    const press = scene.presses && this.#options.press && ((action) => this.press(action));
     const panel = painter.buttons?.(press) ?? buttons(scene, press, painter.panel);
     const notices = hintCards(scene, painter, press);
     const levels = control(scene, this.#options.choose);

@@ -42,9 +42,7 @@ def _steps(graph: step_graph.StepGraph) -> Figure:
     inch = min(WIDTH / graph.width, TALLEST / graph.height)  # of one unit of the drawing
     inch = min(max(inch, 5 / 72 / step_graph.FONT), 8 / 72 / step_graph.FONT)
     size, wide = 72 * inch * step_graph.FONT, step_graph.BOX
-    figure, (plot,) = panels(
-        1, height=inch * graph.height + 0.1, width=max(3.4, inch * graph.width + 0.2)
-    )
+    figure, (plot,) = panels(1, inch * graph.height + 0.1, max(3.4, inch * graph.width + 0.2))
     for arrow in graph.arrows:
         path = Path(arrow, [Path.MOVETO, *[Path.CURVE4] * (len(arrow) - 1)])
         plot.add_patch(PathPatch(path, fill=False, color=GREY, lw=0.7))

@@ -1,5 +1,6 @@
 """A procedure in the explicit form. Its rules say what changes, and `values` what that costs."""
 
+from tomcom_ros.core.records import BUTTONS_PER_BOARD, HUMAN
 from tomcom_ros.files.document import validate
 from tomcom_tasks.families.procedure import beliefs, screen
 from tomcom_tasks.families.procedure.form import ProcedureForm
@@ -28,6 +29,7 @@ def expand(data: Data) -> tuple[Data, Solver]:
     procedure = Procedure(validate(ProcedureForm, data))
     steps = procedure.steps.values()
     visible = {"when": data["visible_when"]} if "visible_when" in data else {}
+    hers = sum(HUMAN in move.actors for move in procedure.moves.values())
     form = {
         "aspects": beliefs.aspects(procedure) | data.get("aspects", {}),
         "clock": data.get("clock", {}),
@@ -40,7 +42,7 @@ def expand(data: Data) -> tuple[Data, Solver]:
         "hints": {name: {"about": told.about} for name, told in beliefs.hints(procedure).items()},
         "regions": {name: region | visible for name, region in screen.regions(procedure).items()},
         # All her buttons are always lit, so a second action would multiply the search by dozens.
-        "parameters": {"planner_depth": "1"},
+        "parameters": {"planner_depth": "1", "touch": str(hers > 2 * BUTTONS_PER_BOARD)},
         "view": {"procedure": data},
     }
     return form, lambda task: ProcedureValues(procedure, task)

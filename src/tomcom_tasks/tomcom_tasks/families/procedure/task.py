@@ -58,7 +58,7 @@ class ProcedureTask(Task):
         return Outcomes(rows, chances, after, rewards)
 
     def robot_goes_on(self, state: States, action: int) -> bool:
-        """Its button stays lit when she does the step herself, but pressing it would be a repeat."""
+        """The button stays lit when she does the step herself, but a press would be a repeat."""
         return action in self.best_actions(state, ROBOT)
 
     def hint_text(self, hint: HintDefinition, state: States) -> str:
