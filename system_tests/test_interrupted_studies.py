@@ -63,7 +63,7 @@ def test_a_trial_killed_between_a_press_and_its_outcome_goes_on(browser, tmp_pat
         console, screen = visit(process.url), visit(process.screen_url)
         click(console, "Next participant")
         click(screen, "I agree")
-        expect(console.get_by_role("button", name="Start")).to_be_enabled()
+        expect(console.get_by_role("button", name="Start", exact=True)).to_be_enabled()
         console.wait_for_timeout(1000)
         assert steps() == []
         click(console, "Start")
