@@ -2,9 +2,10 @@
 
 import csv
 from contextlib import closing
+from pathlib import Path
 
 import pytest
-from command_line import wait_for
+from command_line import result_of, wait_for
 from interrupted_tasks import SEAL
 from study_rig import Console, click, pages, press
 
@@ -81,7 +82,8 @@ def test_a_trial_killed_between_a_press_and_its_outcome_goes_on(browser, tmp_pat
         expect(console.get_by_role("button", name="Next participant")).to_be_visible()
     assert steps() == [("world", "glow"), ("human", "hammer"), ("robot", "close")]
     assert not any(each.differs for each in replay(from_recording(trial)))
-    assert main(["study", "export", str(folder), "--out", str(tmp_path / "out")]) == 0
-    with (tmp_path / "out/actions.csv").open(encoding="utf-8-sig") as file:
+    with Path(result_of("study", "export", folder)["folder"], "actions.csv").open(
+        encoding="utf-8-sig"
+    ) as file:
         rows = [(row["outcome"], row["error"].lower()) for row in csv.DictReader(file)]
     assert rows == [("", "false"), ("seated", "true"), ("shut", "false")]
