@@ -1,7 +1,6 @@
 """`tomcom task check` and `show`, and simulated people on a task that a user wrote."""
 
 import json
-import re
 
 import pytest
 from pomdp_samples import TIGER
@@ -158,7 +157,7 @@ def test_a_task_that_is_too_large_is_refused_with_its_cause(run, monkeypatch, co
     text = changed(text, "goal: {cup: tea}", "goal: {cup: tea, dial19: 0}")
     complaint = run(command, changed(text, "actions:", dials + "actions:"))
     assert "line 3 (aspects): The task is too large" in complaint
-    assert re.search(r"too many of them together: dial\d+ \(\d+ values\)", complaint)
+    assert "The largest are: dial19 (29 values)" in complaint
 
 
 def test_show_draws_every_state_and_keeps_text_as_text(run, tmp_path):

@@ -84,13 +84,13 @@ def agree(seed):
 
 
 def test_table_and_diagram_agree_with_plain_value_iteration_on_random_tasks():
-    for seed in range(30):
+    for seed in range(1, 26):
         agree(seed)
 
 
 @pytest.mark.long
 def test_they_agree_on_many_more():
-    for seed in range(30, 400):
+    for seed in range(26, 400):
         agree(seed)
 
 

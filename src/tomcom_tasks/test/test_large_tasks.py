@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
@@ -110,15 +111,18 @@ def _steps(task):
     return [names.index(f"step{i}") for i in range(len(names) // 2)]
 
 
-def test_a_circle_that_earns_is_refused_in_a_large_task():
+@pytest.mark.parametrize("sold", [["step4"], ["step4", "step14", "step29"]], ids=["one", "three"])
+def test_a_circle_that_earns_is_refused_in_a_large_task(sold):
     file, _ = steps("chains", "blocks", "cleared")
-    file["actions"]["sell"] = {"when": {"step4": "ok"}, "set": {"step4": "no"}, "reward": 30}
+    sale = {"when": dict.fromkeys(sold, "ok"), "set": dict.fromkeys(sold, "no"), "reward": 90}
+    file["actions"]["sell"] = sale
     task = parse_task(json.dumps(file))
     with pytest.raises(InputError, match=r"\(actions > sell\): This is part of a circle"):
         task.value(task.start[None])
 
 
 def test_a_maze_with_too_many_doors_for_a_diagram_is_solved_for_each_setting(monkeypatch):
+    monkeypatch.setattr(attempts, "WORK", 1e5)
     monkeypatch.setattr(attempts, "BRIEF_WORK", 1e5)
     doors = {f"d{x}{y}": {"cell": [x, y], "closed": False} for x in range(6) for y in range(1, 6)}
     maze = {"map": "......\n" * 7, "moves": "compass", "start": "0 0", "doors": doors}
@@ -136,3 +140,20 @@ def test_a_dead_end_is_found_however_far_from_the_start():
     _, path, dead_end = find_dead_end(task)
     assert len(path) == 21
     assert task.by_name(task.decode(dead_end))["step27"] == "wrong"
+
+
+def test_a_refusal_names_the_aspects_that_are_tangled_and_not_the_largest(monkeypatch):
+    monkeypatch.setattr(attempts, "FEW_EDGES", 5000)
+    monkeypatch.setattr(space.DiagramSpace.__init__, "__defaults__", (5000, False))
+    random, flip = Random(0), {"map": {"on": "off", "off": "on"}}
+    lamps = {f"lamp{i}": {"values": ["on", "off"]} for i in range(40)}
+    file = {
+        "aspects": lamps | {"dial": {"values": list(range(50))}},
+        "actions": {
+            f"{n}s": {"set": dict.fromkeys(random.sample([*lamps], 5), flip)} for n in lamps
+        },
+        "goal": dict.fromkeys(lamps, "off"),
+    }
+    task = parse_task(json.dumps({"format": 1, "name": "lamps", **file}))
+    with pytest.raises(InputError, match=r"too large to solve.*together: lamp\d+ \(2 values\)"):
+        task.value(task.start[None])

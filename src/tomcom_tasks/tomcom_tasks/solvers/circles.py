@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from tomcom_ros.files.document import MistakeError
 from tomcom_tasks.model.arrays import TIE, States
+from tomcom_tasks.model.rules import expand, returns, successors
 from tomcom_tasks.model.task import Task, Values
 
 
@@ -27,37 +29,41 @@ def refuse_circle(task: Task, state: States, values: Values, active: Values, mos
     """
     if task.action_rules.result.max(initial=0) <= 0:
         return
-    choices = list(_without_loss(task, state, values, active, most))
-    while choices:
-        inside = _leading_to_gains(choices)
-        kept = [choice for choice in choices if choice.reached <= inside]
-        if len(kept) == len(choices):
-            raise MistakeError(
-                ("actions", task.actions[max(kept).action].name),
-                "This is part of a circle of actions that earns reward, so no plan is best. "
-                "Make every circle cost something.",
-            )
-        choices = kept
+    # One action a state gets far quickly, but may get stuck on a circle that earns nothing.
+    for greedy in (True, False):
+        choices = list(_without_loss(task, state, values, active, most, greedy))
+        while choices:
+            inside = _leading_to_gains(choices)
+            kept = [choice for choice in choices if choice.reached <= inside]
+            if len(kept) == len(choices):
+                raise MistakeError(
+                    ("actions", task.actions[max(kept).action].name),
+                    "This is part of a circle of actions that earns reward, so no plan is best. "
+                    "Make every circle cost something.",
+                )
+            choices = kept
 
 
 def _without_loss(
-    task: Task, state: States, values: Values, active: Values, most: int
+    task: Task, state: States, values: Values, active: Values, most: int, greedy: bool
 ) -> Iterator[_Choice]:
     """Breadth first from the state."""
-    seen, batch = {state.tobytes()}, state[None]
+    rules, seen, batch = task.action_rules, {state.tobytes()}, state[None]
     while len(seen) <= most and len(batch := batch[active(batch) + values(batch) > -np.inf]):
-        own, found = values(batch), []
-        for action in np.flatnonzero(task.offered(batch).any(axis=0)).tolist():
-            rows, chances, after, rewards = task.outcomes(batch, action)
-            gains = np.bincount(rows, chances * (rewards + values(after))) - own
-            ends = np.searchsorted(rows, np.arange(len(batch) + 1))
-            for row in np.flatnonzero(gains >= -TIE):
-                part = slice(*ends[row : row + 2])
-                reached = {each.tobytes(): each for each in after[part]}
-                found += [each for key, each in reached.items() if key not in seen]
-                seen.update(reached)
-                here = batch[row].tobytes()
-                yield _Choice(rewards[part].max(), action, here, set(reached), gains[row] > TIE)
+        cases, ends = successors(rules, batch, 0, len(task.actions))
+        q = returns(rules, cases, values(ends), np.zeros(len(batch), np.bool_), np.inf, False)
+        gains, found = q - values(batch)[:, None], []
+        rows, actions = np.nonzero(gains >= -TIE)
+        if greedy:
+            best = actions == gains.argmax(axis=1)[rows]
+            rows, actions = rows[best], actions[best]
+        places, outcomes, after = expand(rules, batch, rows.copy(), cases[rows, actions])
+        for i, span in enumerate(pairwise(np.searchsorted(places, np.arange(len(rows) + 1)))):
+            reached = {each.tobytes(): each for each in after[slice(*span)]}
+            found += [each for key, each in reached.items() if key not in seen]
+            seen.update(reached)
+            reward, gain = rules.reward[outcomes[slice(*span)]].max(), gains[rows[i], actions[i]]
+            yield _Choice(reward, actions[i], batch[rows[i]].tobytes(), set(reached), gain > TIE)
         batch = np.array(found, np.int16).reshape(-1, len(state))
 
 

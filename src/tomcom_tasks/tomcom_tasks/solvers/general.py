@@ -17,16 +17,15 @@ from tomcom_tasks.solvers.table import Numbering, TableSpace
 
 MAX_STATES = 2_000_000  # of a table
 MAX_TRANSITIONS = 40_000_000  # states times the outcomes of all actions
-MAX_BY_CHANCE = 2_000_000  # transitions beyond which chance makes a diagram the quicker
+FEW_TRANSITIONS = 2_000_000  # beyond which a diagram is tried first
 MAX_ON_DEMAND = 200_000  # transitions of a table that is solved while she waits
 
 
 def solve(task: Task) -> Values:
-    """A table if all states are few, or else a diagram, or else a small table for each setting."""
+    """A table if all states are few, or else a diagram. Failing that, a table where one fits."""
     sizes, outcomes = np.diff(task.offsets).tolist(), _outcomes(task)
     states, most = prod(sizes), min(MAX_STATES, MAX_TRANSITIONS // outcomes)
-    chance = outcomes > len(task.actions)
-    if states <= most and not (chance and states * outcomes > MAX_BY_CHANCE):
+    if states * outcomes <= FEW_TRANSITIONS:
         return by_table(task)
     moving = _moving(task)
     on_demand = prod(sizes[j] for j in moving) * outcomes <= MAX_ON_DEMAND

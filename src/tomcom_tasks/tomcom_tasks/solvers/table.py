@@ -34,7 +34,8 @@ class Numbering:
     def states(self, numbers: Ints, setting: States) -> States:
         """The other aspects are as in `setting`."""
         states = np.tile(setting, (len(numbers), 1))
-        states[:, self._aspects] = numbers[:, None] // self._strides[self._aspects] % self._sizes
+        for j, size in zip(self._aspects, self._sizes, strict=True):
+            states[:, j] = numbers // self._strides[j] % size
         return states
 
 

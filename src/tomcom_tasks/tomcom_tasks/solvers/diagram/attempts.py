@@ -18,9 +18,10 @@ from tomcom_tasks.solvers.diagram.kernels import EDGE, look_up
 from tomcom_tasks.solvers.diagram.order import dependencies
 from tomcom_tasks.solvers.diagram.space import DiagramSpace
 
-# The edges that an attempt may visit, at some 40 million a second; and those of a brief one.
+# The edges that an attempt may visit, at 20 to 80 million a second; and those of a brief one.
 WORK, BRIEF_WORK = 120e6, 25e6
 FEW_EDGES = 250_000  # of one diagram, while the orders are tried
+NARROW = 4  # nodes a level, up to which a diagram's size is not to blame
 NAMED = 6
 
 
@@ -50,7 +51,7 @@ def readers(packed: NDArray[Any]) -> list[Values]:
 
 def _attempts(task: Task, required: bool) -> Iterator[DiagramSpace]:
     """Each is only asked for if the one before has failed."""
-    yield (forwards := DiagramSpace(task, WORK if required else BRIEF_WORK, FEW_EDGES))
+    yield (forwards := DiagramSpace(task, WORK, FEW_EDGES))
     yield (backwards := DiagramSpace(task, BRIEF_WORK, FEW_EDGES, backwards=True))
     if not required:
         return
@@ -91,12 +92,13 @@ def _too_large(task: Task, space: DiagramSpace | None) -> MistakeError:
     culprits = sorted(tangled or range(len(sizes)), key=lambda j: -sizes[j])
     names = ", ".join(f"{task.aspects[j].name} ({sizes[j]} values)" for j in culprits[:NAMED])
     more = f" and {len(culprits) - NAMED} more" * (len(culprits) > NAMED)
+    cure = ", write chance as 'outcomes' and not as events" * bool(len(task.planned_events))
     cause = "What is best depends on too many of them together" if tangled else "The largest are"
     return MistakeError(
         ("aspects",),
         f"The task is too large to solve. Its aspects have {Decimal(prod(sizes)):.2g} "
         f"combinations. {cause}: {names}{more}. Let fewer steps be open at a time, let an action "
-        "test or change fewer aspects, drop values that never occur, or split the task.",
+        f"test or change fewer aspects, drop values that never occur{cure}, or split the task.",
     )
 
 
@@ -110,4 +112,4 @@ def _tangled(space: DiagramSpace) -> list[int]:
         for k in read
         if (space.level[j] < widest) != (space.level[k] < widest)
     ]
-    return sorted(set[int]().union(*tied))
+    return sorted(set[int]().union(*tied)) if len(graph.level) > NARROW * len(space.order) else []

@@ -20,7 +20,7 @@ from tomcom_tasks.solvers.diagram.retries import retries
 MOST_MOVES = 10_000
 MOST_EDGES = 3_000_000  # of a graph in the making, at about 100 bytes each
 ROUNDS = 64  # in a row, of the moves that change the same aspects
-SUSPICIOUS_ROUNDS = 6  # after which they may form a circle that earns
+FEW_ROUNDS = 4  # many more may mean a circle that earns
 
 
 class DiagramSpace(Algebra):
@@ -107,22 +107,26 @@ class DiagramSpace(Algebra):
         return self._fixed_point(seeds, backups)
 
     def after_event(self, values: Diagram) -> Diagram:
-        # Parts of the states, each with the events that fit there.
-        parts: list[tuple[Diagram, list[Move]]] = [(self.eventful, [])]
-        for event in self._events:
-            fits = self.where(event.tests)
-            others = self.complement(fits)
-            cut = [
-                (self.add(part, side), fitting + more)
-                for part, fitting in parts
-                for side, more in ((fits, [event]), (others, []))
+        """It adds up how far each event falls short of the best, and divides by their number."""
+        never = self.constant(-np.inf)
+        fits = [self.where(event.tests) for event in self._events]
+        afters = [self._returns(e, f, values) for e, f in zip(self._events, fits, strict=True)]
+        best, total = reduce(self.maximum, afters, never), self.constant(0.0)
+        by_number = [self.eventful]  # [k]: the states in which k of the events so far fit
+        for fitting, after in zip(fits, afters, strict=True):
+            others = self.complement(fitting)
+            total = self.add(total, self.maximum(others, self.add(best, after, share=-1.0)))
+            by_number = [
+                self.maximum(self.add(same, others), self.add(fewer, fitting))
+                for same, fewer in zip([*by_number, never], [never, *by_number], strict=True)
             ]
-            parts = [(part, fitting) for part, fitting in cut if part.highest > -np.inf]
-        mean = self.constant(-np.inf)
-        for part, fitting in parts:
-            draw = tuple((1 / len(fitting), event.outcomes[0][1]) for event in fitting)
-            mean = self.maximum(mean, self._returns(Move({}, draw, 0.0), part, values))
-        return mean
+            if by_number[1:] and by_number[-1].highest == -np.inf:
+                by_number.pop()
+        means = (
+            self.add(total, self.add(best, states), share=1 / k)
+            for k, states in enumerate(by_number[1:], start=1)
+        )
+        return reduce(self.maximum, means, never)
 
     def _any(self, conditions: Iterable[Tests]) -> Diagram:
         return reduce(self.maximum, map(self.where, conditions), self.constant(-np.inf))
@@ -162,15 +166,18 @@ class DiagramSpace(Algebra):
             keys.reverse()
             for group in map(groups.__getitem__, keys):
                 for rounds in range(1, ROUNDS + 1):
-                    if not (due := [i for i in group if tried[i] < self.progress]):
+                    # Retries rest in later rounds, as the search for circles knows single actions.
+                    due = [i for i in group if rounds <= FEW_ROUNDS or not backups[i][0].passes]
+                    if not (due := [i for i in due if tried[i] < self.progress]):
                         break
                     earlier = values
+                    group.reverse()
                     for i in due:
                         tried[i] = self.progress
                         self.latest = self.maximum(values, backups[i][1](values))
                         self.progress += self.latest is not values
                         values = self.latest
-                    if rounds == SUSPICIOUS_ROUNDS:
+                    if rounds == 4 * FEW_ROUNDS:
                         check(earlier, values)
             check(before, values)
         return values
