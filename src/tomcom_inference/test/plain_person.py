@@ -4,10 +4,12 @@ from collections import defaultdict
 from functools import cache
 from itertools import product
 from math import exp, prod
+from operator import ne
 
 import numpy as np
 
 from tomcom_ros.core.records import HUMAN
+from tomcom_tasks.model.gambles import gambles
 
 
 def batch(state):
@@ -37,12 +39,30 @@ class PlainPerson:
         self.done = cache(lambda x: bool(task.done(batch(x))[0]))
         self.readings = cache(lambda x: tuple(task.readings(batch(x))[0].tolist()))
         self.step = cache(self._step)
+        self.outcomes = cache(self._outcomes)
 
     def _step(self, x, a):
         after, reward, offered = self.task.step(batch(x), a)
         if a == self.task.wait:
             reward = [self.q(x)[a] - self.value(x)]
         return tuple(after[0].tolist()), float(reward[0]), bool(offered[0])
+
+    def _outcomes(self, x, a):
+        """{state: chance}, after the events that the action sets off."""
+        _, chances, reached, _ = self.task.outcomes(batch(x), a)
+        if not gambles(self.task)[a]:
+            return {tuple(reached[0].tolist()): 1.0}
+        ways, shares, settled, _ = self.task.settle(reached)
+        return normalised(zip(map(tuple, settled.tolist()), chances[ways] * shares, strict=True))
+
+    def sight(self, x):
+        return tuple(value for value, known in zip(x, self.task.known, strict=True) if known)
+
+    def fitting(self, x, a, truth):
+        """Those of the `outcomes` that differ least from what she sees."""
+        misfit = {y: sum(map(ne, self.sight(y), self.sight(truth))) for y in self.outcomes(x, a)}
+        least = min(misfit.values())
+        return normalised((y, p) for y, p in self.outcomes(x, a).items() if misfit[y] == least)
 
     def offered(self, x):
         return [a for a in self.actions if self.step(x, a)[2]]
@@ -57,10 +77,15 @@ class PlainPerson:
         """Q_d(b, a) = E r + sum over y of P(y | b, a) max Q_(d-1)(F(b, a, y), .)."""
         if depth == 1:
             return sum(p * self.q(x)[a] for x, p in belief.items())
-        going = [(*self.step(x, a)[:2], p) for x, p in belief.items() if not self.done(x)]
-        value = sum(p * reward for _, reward, p in going)
-        for y in product(*(range(sense.readings) for sense in self.task.senses)):
-            pairs = [(x, p * self.percept_chance(y, x)) for x, _, p in going]
+        going = {x: p for x, p in belief.items() if not self.done(x)}
+        value, by_sight = sum(p * self.step(x, a)[1] for x, p in going.items()), defaultdict(list)
+        for x, p in going.items():
+            for after, q in self.outcomes(x, a).items():
+                sight = self.sight(after) if gambles(self.task)[a] else None
+                by_sight[sight].append((after, p * q))
+        percepts = product(*(range(sense.readings) for sense in self.task.senses))
+        for y, reached in product(percepts, by_sight.values()):
+            pairs = [(x, p * self.percept_chance(y, x)) for x, p in reached]
             if chance := sum(p for _, p in pairs):
                 after = normalised(pairs)
                 value += chance * max(self.action_value(after, b, depth - 1) for b in self.actions)

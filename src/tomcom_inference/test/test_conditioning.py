@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from tiny_tasks import all_states, marginals, multiplied_out, parcel, random_belief
+from tiny_tasks import all_states, marginals, multiplied_out, parcel, random_belief, seals
 
 from tomcom_inference.filters.interface import Disclosure
 from tomcom_inference.filters.published.conditioning import apply_update, update_jacobian
@@ -34,6 +34,7 @@ senses:
 """
 TASKS = {
     "parcel": parcel,
+    "seals": seals,
     "shuffle": lambda: parse_task(SHUFFLE),
     "grid_world": lambda: load_task("grid_world"),
 }
@@ -48,8 +49,9 @@ def test_an_action_moves_the_joint_belief_and_rules_out_where_it_is_not_offered(
     task, random = TASKS[name](), np.random.default_rng(0)
     states, beliefs = all_states(task), np.array([random_belief(task, random) for _ in range(3)])
     for action in range(len(task.actions)):
-        after, _, offered = task.step(states, action)
-        joint = multiplied_out(task, beliefs, states) * offered
+        rows, chances, after, _ = task.outcomes(states, action)
+        joint = (multiplied_out(task, beliefs, states) * task.offered(states)[:, action])[:, rows]
+        joint *= chances
         expected = marginals(task, joint / joint.sum(axis=1, keepdims=True), after)
         found = apply_update(beliefs, task.offsets, space_of(task).press_update(action))
         assert found == pytest.approx(expected, abs=1e-12)

@@ -5,7 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from plain_person import PlainPerson
-from tiny_tasks import Script, all_states, doors, multiplied_out, parcel, random_belief, track
+from tiny_tasks import (
+    Script,
+    all_states,
+    doors,
+    hammered,
+    multiplied_out,
+    parcel,
+    random_belief,
+    seals,
+    track,
+)
 
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.records import HUMAN
@@ -34,6 +44,22 @@ def test_choices_match_a_plain_recursive_search(name, depth):
         belief = dict(zip(map(tuple, states.tolist()), joint, strict=True))
         expected = person.policy(belief, tuple(truth.tolist()), previous)
         found = model.chances(joint[None] @ model.terms(states), truth, previous)[0]
+        assert found == pytest.approx([expected.get(a, 0) for a in person.actions], abs=1e-12)
+
+
+@pytest.mark.parametrize("task", [seals, hammered])
+def test_at_depth_2_she_plans_for_each_outcome_that_she_can_tell_apart(task):
+    task, random = task(), np.random.default_rng(0)
+    model = model_of(task, person_depth=2)
+    person, states = PlainPerson(task, model.parameters), all_states(task)
+    states = states[states[:, 1] < 3]  # no seal stays hammered
+    terms = model.terms(states)
+    for stage in (0, 1):
+        joint = random.dirichlet(np.full(len(states), 0.3)) * (states[:, 0] == stage)
+        joint, truth = joint / joint.sum(), states[states[:, 0] == stage][0]
+        belief = dict(zip(map(tuple, states.tolist()), joint, strict=True))
+        expected = person.policy(belief, tuple(truth.tolist()))
+        found = model.chances(joint[None] @ terms, truth)[0]
         assert found == pytest.approx([expected.get(a, 0) for a in person.actions], abs=1e-12)
 
 

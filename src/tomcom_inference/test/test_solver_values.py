@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from tiny_tasks import seals
 
 from tomcom_inference import Tracker
 from tomcom_inference.filters import FILTERS
@@ -71,3 +72,11 @@ def test_a_task_beyond_the_solver_is_refused_with_the_cure():
     for task in (load_task("sushi"), parse_task(large)):
         with pytest.raises(InputError, match="Set person_values to search"):
             HumanModel(task, task.parameters.changed({"person_values": "solver"}))
+
+
+def test_the_solver_weighs_an_action_by_all_of_its_outcomes():
+    task = seals()
+    solved = HumanModel(task, task.parameters.changed({"person_values": "solver"}))
+    state = task.encode(["seated", "ok", "smooth", "press"])
+    values = solved.terms(state[None]).reshape(solved.action_count, -1).max(axis=1)
+    assert values[task.action_number(HUMAN, "close")] == pytest.approx(-1 / 0.8, abs=0.01)

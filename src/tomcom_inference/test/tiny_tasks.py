@@ -100,6 +100,57 @@ hints:
 parameters: {rationality: 1}
 """
 
+# She sees whether the seal is seated, but must look to know how well. Nothing shows a scratch.
+SEALS = """
+format: 1
+name: seals
+aspects:
+  stage: {values: [loose, seated, closed], known: true}
+  seal: {values: [none, ok, cocked, hammered]}
+  shaft: {values: [smooth, scratched]}
+  tool: {values: [press, clamp], prior: {press: 0.6, clamp: 0.4}}
+actions:
+  press:
+    when: {stage: loose}
+    cases:
+      - when: {tool: press}
+        outcomes: &seating
+          - {chance: 0.5, set: {stage: seated, seal: ok}}
+          - {chance: 0.2, set: {stage: seated, seal: cocked}}
+          - {chance: 0.3}
+      - {reward: -3}
+  clamp: {when: {stage: loose}, cases: [{when: {tool: clamp}, outcomes: *seating}, {reward: -3}]}
+  pull:
+    when: {stage: seated}
+    set: {stage: loose, seal: none}
+    outcomes: [{chance: 0.75}, {chance: 0.25, set: {shaft: scratched}}]
+  polish: {set: {shaft: smooth}}
+  close:
+    when: {stage: seated}
+    cases:
+      - when: {seal: ok, shaft: smooth}
+        outcomes: [{chance: 0.8, set: {stage: closed}}, {chance: 0.2}]
+      - {reward: -4}
+goal: {stage: closed}
+senses:
+  rattle: {reliability: 0.7, readings: [{when: {stage: seated, seal: cocked}, reading: loud}]}
+regions:
+  seal: {box: [0.4, 0.4, 0.2, 0.2], shows: seal}
+hints:
+  tool: {about: tool, reliability: 0.9}
+  seal: {about: [seal, shaft], reliability: 0.8}
+parameters: {rationality: 1}
+"""
+# A hammer always seats the seal, and events decide how well.
+HAMMER = """  hammer: {when: {stage: loose}, set: {stage: seated, seal: hammered}}
+events:
+  limit: 200
+  cases:
+    - {when: {seal: hammered}, set: {seal: ok}}
+    - {when: {seal: hammered}, set: {seal: cocked}}
+    - {when: {seal: hammered}, set: {seal: cocked}}
+goal:"""
+
 # She does not see how a bet turns out.
 BETS = """
 format: 1
@@ -143,6 +194,14 @@ def bets() -> Task:
 
 def doors() -> Task:
     return parse_task(DOORS)
+
+
+def seals() -> Task:
+    return parse_task(SEALS)
+
+
+def hammered() -> Task:
+    return parse_task(SEALS.replace("goal:", HAMMER))
 
 
 def all_states(task: Task):

@@ -15,6 +15,7 @@ from tomcom_inference import Posterior, Situation
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN, SILENCE
 from tomcom_tasks.model.arrays import Floats, Ints, States
+from tomcom_tasks.model.gambles import assumed, consequences, gambles
 
 FLOOR = 1e-6
 TIE = 1e-9
@@ -71,10 +72,17 @@ class _Oracle:
             chance, false = (np.tensordot(self.taken, x, 1) for x in self.totals(first, means))
             return np.asarray(self.leaf(chance[None], false[None], truth[None])[0] - cost)
 
-        # Each action that she can take, in the true state and in every believed one.
+        # Each outcome of each action that she can take, in the true state and every believed one.
         acts = np.flatnonzero(task.offered(truth[None])[0, self.actions])
-        truths = task.steps(truth[None], acts)[0][:, 0]
+        truths, luck = task.steps(truth[None], acts)[0][:, 0], np.ones(len(acts))
+        if gambles(task).any():
+            ways = [consequences(task, truth[None], a) for a in acts]
+            _, lucks, reached, _ = zip(*ways, strict=True)
+            acts = np.repeat(acts, list(map(len, lucks)))
+            truths, luck = np.concatenate(reached), np.concatenate(lucks)
         after, _, possible = task.steps(states, acts)
+        for x in np.flatnonzero(gambles(task)[acts]):
+            after[x] = assumed(task, states, acts[x], truths[x])[0]
         after = np.where(task.known, truths[:, None], after)
         likelihood = self.percept(self.readings(after), task.readings(truths)[:, None])
         likelihood = likelihood * np.where(possible, 1, FLOOR)
@@ -88,7 +96,7 @@ class _Oracle:
         # One first action at a time, which keeps the gathered table in the processor's cache.
         means = np.stack([b[:, None] @ table[r] for b, r in zip(beliefs, rows, strict=True)])
         previous = np.where(acts == task.wait, last_press, acts)
-        so_far = first[:, :, acts].transpose(2, 0, 1)  # [a, u, i]
+        so_far = (first[:, :, acts] * luck).transpose(2, 0, 1)  # [a, u, i]
         both = so_far[:, :, None, :, None] * self.policy(means, truths, previous)
         chance, false = (self.sent(x) for x in self.totals(both, means))
         p = so_far.sum(axis=-1) @ self.taken.T  # [a, m]
@@ -116,7 +124,11 @@ class _Oracle:
         """Minus her last action's loss, and minus each debt unless that action ends the task."""
         each = (len(truths), *[1] * (chance.ndim - 2))
         after = self.task.steps(truths, self.actions)[0].swapaxes(0, 1)
-        goes_on = ~self.task.done(after.reshape(-1, len(self.truth))).reshape(*each, -1)
+        ends = 1.0 * self.task.done(after.reshape(-1, len(self.truth))).reshape(len(truths), -1)
+        for a in np.flatnonzero(gambles(self.task)[self.actions]):
+            rows, luck, reached, _ = consequences(self.task, truths, a)
+            ends[:, a] = np.bincount(rows, luck * self.task.done(reached))
+        goes_on = 1 - ends.reshape(*each, -1)
         prices = self.costs(truths) / np.maximum(self.uptake, 1e-300)
         caps = np.where(self.corrects & (self.uptake > 0), prices[:, None], self.debt).min(axis=-1)
         correcting = caps.reshape(*each, 1, len(self.groups)) * chance[..., None]
@@ -151,8 +163,25 @@ class _Oracle:
             returns = np.where(task.done(states)[:, None], 0, reward[..., None] + then)
             percepts = np.array(list(product(*(range(s.readings) for s in task.senses))))
             seen = self.percept(self.readings(after)[:, :, None], percepts)
-            q = np.einsum("aky,akb->kayb", seen, returns).reshape(len(states), -1)
+            q = self.with_gambles(np.einsum("aky,akb->kayb", seen, returns), states, percepts)
         return np.hstack([q, (states != self.truth) @ self.groups.T])
+
+    def with_gambles(self, table: Floats, states: States, percepts: Ints) -> Floats:
+        """[k, (a, y, b)]. After a gamble her percept also holds the known aspects."""
+        task, chancy = self.task, np.flatnonzero(gambles(self.task)[self.actions])
+        if not len(chancy):
+            return table.reshape(len(states), -1)
+        sizes = np.diff(task.offsets)[task.known]
+        by_sight = np.zeros((*table.shape[:2], sizes.prod(), *table.shape[2:]))
+        by_sight[:, :, 0] = table
+        for a in chancy:
+            by_sight[:, a] = 0
+            for k, luck, after, reward in zip(*consequences(task, states, a), strict=True):
+                seen = self.percept(self.readings(after), percepts)
+                returns = (reward + task.q_values(after[None])[0]) * ~task.done(states[k : k + 1])
+                sight = np.ravel_multi_index(after[task.known], sizes)
+                by_sight[k, a, sight] += luck * np.outer(seen, returns)
+        return by_sight.reshape(len(states), -1)
 
     def percept(self, readings: Ints, percepts: Ints) -> Floats:
         """O(y | x), from what the senses should read in x."""

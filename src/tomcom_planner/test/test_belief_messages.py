@@ -12,7 +12,7 @@ from tomcom_inference.belief.inference import Inference
 from tomcom_inference.belief.reading import independent_states
 from tomcom_planner import Assistant
 from tomcom_planner.chain import Chain
-from tomcom_ros.core.records import NEXT_ACTION, SOMETHING_ELSE, Belief
+from tomcom_ros.core.records import NEXT_ACTION, SOMETHING_ELSE, Belief, BeliefFactor
 from tomcom_sim import simulate
 from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import load_task
@@ -34,6 +34,7 @@ def marginals_of(belief):
         ("sushi", {"policy": "threshold", "offers": True}),
         ("grid_world", {"filter": "particle"}),
         ("buttons", {}),
+        ("gearbox", {}),
     ],
 )
 def test_a_published_belief_loses_nothing(name, changes):
@@ -130,6 +131,14 @@ def test_help_that_she_has_accepted_needs_no_belief():
         assert chain.update(evidence, lacking).decision.hint == decided.hint
 
 
+RULE = int(np.flatnonzero(SUSHI.fixed)[0])
+
+
+def with_factors(*changes):
+    factor = BeliefFactor(aspects=(RULE,), values=(0, 1), weights=(0.5, 0.5))
+    return replace(BELIEF, factors=tuple(replace(factor, **each) for each in changes))
+
+
 TWO = BELIEF.aspects[0].values[:2]
 
 
@@ -153,6 +162,13 @@ TWO = BELIEF.aspects[0].values[:2]
         (replace(BELIEF, shares=(1.0,)), "do not fit"),
         (replace(BELIEF, states=(65535, *BELIEF.states[1:])), "values that their aspects lack"),
         (replace(BELIEF, weights=(nan,) * len(BELIEF.weights)), "NaN"),
+        (with_factors({"aspects": (999,)}), "that the task lacks"),
+        (with_factors({"aspects": (int(SUSHI.known.argmax()),)}), "that is known"),
+        (with_factors({}, {}), "twice among its factors"),
+        (with_factors({"values": (0,)}), "do not fit"),
+        (with_factors({"values": (0, 99)}), "values that their aspects lack"),
+        (with_factors({"weights": (0.5, 0.1)}), "do not sum to 1"),
+        (with_factors({"weights": (), "values": ()}), "do not sum to 1"),
         (replace(BELIEF, uptake=(0.5,)), "an uptake"),
         (replace(BELIEF, prediction=(1.0,)), "a prediction"),
         (replace(BELIEF, rationality=nan), "a rationality"),

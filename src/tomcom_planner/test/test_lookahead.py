@@ -6,7 +6,7 @@ import numpy as np
 import numpy_oracle
 import pytest
 from plain_person import PlainPerson, normalised, with_values
-from tiny_tasks import PARCEL, doors, parcel, random_run, track
+from tiny_tasks import PARCEL, doors, hammered, parcel, random_run, seals, track
 
 from tomcom_planner.policies.lookahead.policy import Lookahead
 from tomcom_ros.core.records import SILENCE
@@ -21,6 +21,8 @@ PRICED = """hints:
 TINY = {
     "parcel": parcel,
     "doors": doors,
+    "seals": seals,
+    "hammered": hammered,
     "priced": lambda: parse_task(PARCEL.replace("hints:\n", PRICED)),
 }
 depths = pytest.mark.parametrize("depth", [1, 2])
@@ -45,9 +47,10 @@ class PlainPlanner:
                 *((w * (1 - self.uptake(hint)), b) for w, b in samples),
             ]
         policies = [person.policy(b, x, previous) for _, b in samples]
-        for a in person.offered(x):
+        ways = [(a, *way) for a in person.offered(x) for way in person.outcomes(x, a).items()]
+        for a, after, chance in ways:
             joint = [(w * pi[a], b) for (w, b), pi in zip(samples, policies, strict=True)]
-            p, after = sum(w for w, _ in joint), person.step(x, a)[0]
+            p = sum(w for w, _ in joint)
             weighed = [(w / p, b) for w, b in joint]
             if person.done(after):
                 future = 0.0
@@ -57,7 +60,7 @@ class PlainPlanner:
                 moved = [(w, self.moved(b, a, after)) for w, b in weighed]
                 last = previous if a == self.task.wait else a
                 future = max(self.value(moved, after, last, h, 1) for h in (None, *self.hints))
-            value += p * (person.q(x)[a] - person.value(x) + future)
+            value += p * chance * (person.q(x)[a] - person.value(x) + future)
         return value
 
     def cost(self, hint, x):
@@ -70,8 +73,8 @@ class PlainPlanner:
     def moved(self, belief, a, truth):
         known, pairs = self.task.known.nonzero()[0], []
         for state, p in belief.items():
-            after, _, possible = self.person.step(state, a)
-            after = with_values(after, known, truth)
+            fitting, possible = self.person.fitting(state, a, truth), self.person.step(state, a)[2]
+            after = with_values(max(fitting, key=fitting.get), known, truth)
             fit = self.person.percept_chance(self.person.readings(truth), after)
             pairs.append((after, p * fit * (1 if possible else 1e-6)))
         return normalised(pairs)
@@ -88,7 +91,7 @@ class PlainPlanner:
 
 @leaves
 @depths
-@pytest.mark.parametrize(("name", "person_depth"), [("priced", 1), ("doors", 2)])
+@pytest.mark.parametrize(("name", "person_depth"), [("priced", 1), ("doors", 2), ("hammered", 1)])
 def test_the_oracle_follows_the_recursion(name, person_depth, depth, leaf):
     task = TINY[name]()
     settings = {"planner_depth": depth, "leaf": leaf, "person_depth": person_depth}
@@ -159,6 +162,13 @@ def test_the_planner_agrees_with_the_oracle_on_the_grid_world(name, depth, leaf)
     assert task.parameters.person_depth == 2
     assert "" in hints
     assert any(hints)
+
+
+@pytest.mark.parametrize("name", ["bank", "linearised"])
+def test_the_planner_agrees_with_the_oracle_on_gambles_at_her_depth_2(name):
+    task = hammered()
+    situations = track(task, random_run(task, 2, 10), filter=name, person_depth=2)
+    assert len(agreed_hints(situations, hint_cost=0.3)) > 2
 
 
 @pytest.mark.parametrize(("cost", "debt"), [(0, 3), (0.3, 0.2), (0.5, 3), (1.5, 3), (1.5, 30)])

@@ -1,13 +1,17 @@
 """What a simulated person makes of a failed try, and of not knowing."""
 
+import re
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
+from tiny_tasks import SEALS, hammered
 
-from tomcom_ros.core.records import HUMAN, Press, Step
+from tomcom_ros.core.records import HUMAN, ROBOT, Press, Step
 from tomcom_sim.episode.causes import SLIP, Causes
 from tomcom_sim.people.person import Person, Traits
-from tomcom_tasks import World, load_task
+from tomcom_tasks import World, load_task, parse_task
+from tomcom_tasks.model.offers import takeover
 
 
 def test_she_searches_no_place_twice():
@@ -33,3 +37,40 @@ def test_an_error_is_never_put_down_to_what_she_does_not_know():
     step = Step(step=1, actor=HUMAN, action="view_node", reward=0, loss=1, state=())
     causes.press(task.decode(truth), step)
     assert causes.causes == {1: SLIP}
+
+
+def after_presses(task, presses, seed, **traits):
+    world = World(task, seed)
+    person = Person(Traits(**traits), task, world.state, np.random.default_rng(seed))
+    for action in presses:
+        if task.action_number(HUMAN, action) in world.offered():
+            person.watch(world.press(Press(actor=HUMAN, action=action)))
+    return task.decode(world.state), task.decode(person.belief)
+
+
+@pytest.mark.parametrize(("action", "usual"), [("press", "ok"), ("hammer", "cocked")])
+def test_she_takes_a_gamble_to_have_gone_as_usual_unless_she_looks(action, usual):
+    task = parse_task(hammered().text.replace("reliability: 0.7", "reliability: 0"))
+    for follow in (0, 1):
+        runs = [after_presses(task, [action], seed, follow=follow) for seed in range(20)]
+        seals = {(truth[1], belief[1]) for truth, belief in runs if truth[0] == "seated"}
+        assert seals == {(seal, seal if follow else usual) for seal in ("ok", "cocked")}
+        assert {belief[1] for truth, belief in runs if truth[0] == "loose"} <= {"none"}
+
+
+def test_bad_luck_makes_her_doubt_nothing_but_a_sure_failure_does():
+    spare = "  spare: {values: [a, b], prior: {b: 1}}\n  tool: {values: [press, clamp]}\nactions:"
+    text = re.sub(r"  tool: .*\nactions:", spare, SEALS)
+    task = parse_task(text.replace("{about: tool", "{about: spare"))
+    runs = [after_presses(task, ["press"] * 3, n, false_beliefs=1, doubt=1) for n in range(150)]
+    assert {belief[3:] for truth, belief in runs if truth[0] == "loose"} == {("b", "press")}
+    assert after_presses(task, ["clamp"] * 3, 0, false_beliefs=1, doubt=1)[1][3] == "a"
+
+
+def test_the_robot_can_take_over_a_step_at_which_she_would_mostly_fail():
+    robots = "  seat: {who: robot, when: {stage: loose}, set: {stage: seated, seal: ok}}\ngoal:"
+    odds = SEALS.replace("chance: 0.5", "chance: 0.1").replace("chance: 0.3", "chance: 0.7")
+    task = parse_task(odds.replace("goal:", robots))
+    hers, seat = task.action_number(HUMAN, "press"), task.action_number(ROBOT, "seat")
+    assert takeover(task, task.start, hers) == seat
+    assert takeover(task, task.start, task.action_number(HUMAN, "clamp")) is None

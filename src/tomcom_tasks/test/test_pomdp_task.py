@@ -25,6 +25,16 @@ def test_outcomes_have_the_files_chances_and_follow_from_the_seed():
     assert run(7, "listen", "open-left")[:2] == runs[7]
 
 
+def test_outcomes_list_each_next_state_with_each_observation():
+    task = parse_task(TIGER)
+    left = task.encode(["tiger-left", "nothing yet", "0"])
+    for action, expected, reward in (("listen", [0.85, 0.15], -1), ("open-left", [0.25] * 4, -100)):
+        rows, chances, after, rewards = task.outcomes(left[None], task.action_number(HUMAN, action))
+        assert chances == pytest.approx(expected)
+        assert (set(rows), set(rewards), set(after[:, 2])) == ({0}, {reward}, {1})
+        assert len(np.unique(after, axis=0)) == len(expected)
+
+
 def test_a_loss_is_measured_against_someone_who_sees_the_state():
     start, steps, _ = run(0, "listen", "listen")
     wrong = start[0].replace("tiger", "open")

@@ -40,7 +40,10 @@ def factored_values(
     cost: Floats,
     depth: int,
 ) -> Floats:
-    """[option]: as `search`, for the options' `cost`. A wait is taken to last `depth` turns."""
+    """[option]: as `search`, for the options' `cost`.
+
+    A wait is taken to last `depth` turns, and leaving out a due action to waste one.
+    """
     task, truth, count = situation.task, situation.truth, len(factors.first) - 1
     offered = situation.model.offered(truth)
     if not count or not offered.any():
@@ -55,7 +58,7 @@ def factored_values(
     loss = task.losses(truth, HUMAN)
     if task.wait is not None:
         loss[task.wait] *= depth
-    loss = np.append(loss[offered], 0.0)
+    loss = np.append(loss[offered], [task.turn_cost, 0.0])
     ends = np.zeros(len(loss))  # as if the task went on after any of them
     caps = np.append(correction_costs(settings, cost), 0.0)[groups]
     returns = np.array(
@@ -81,10 +84,11 @@ def _blocks(factors: Factors, options: Options, truth: States) -> _Blocks:
 
 
 def _next_concern(situation: Situation, blocks: _Blocks, count: int) -> Floats:
-    """[i, a]: the chance that a is her next action to concern the row's factor; and last, none.
+    """[i, a]: the chance that a is her next action to concern the row's factor.
 
     An action concerns a factor if its advantage depends on that, or if it changes what such an
     action reads. If she likes one of these as well as her best, she takes one sooner or later.
+    Two more columns hold the rest: she leaves out one that is due, or none is due.
     """
     model, truth = situation.model, situation.truth
     offered = model.offered(truth)
@@ -93,10 +97,14 @@ def _next_concern(situation: Situation, blocks: _Blocks, count: int) -> Floats:
     concerns = np.zeros((count, advantages.shape[1]), np.bool_)
     concerns[blocks.factor_of_row[rows], actions] = True
     concerns |= concerns @ relations(situation.task).interferes[offered][:, offered]
-    logits = situation.rationality * advantages[:-1] + model.habits[situation.last_press][offered]
-    odds = np.exp(logits - logits.max(axis=1, keepdims=True)) * concerns[blocks.factor_of_row]
-    odds /= np.maximum(odds.sum(axis=1, keepdims=True), 1.0)
-    return np.column_stack([odds, np.maximum(1 - odds.sum(axis=1), 0.0)])
+    logits = situation.rationality * advantages + model.habits[situation.last_press][offered]
+    odds = np.exp(logits - logits.max(axis=1, keepdims=True))
+    due = np.minimum(concerns @ odds[-1], 1.0)[blocks.factor_of_row]
+    odds = odds[:-1] * concerns[blocks.factor_of_row]
+    totals = odds.sum(axis=1)
+    taken = np.minimum(totals, 1.0)
+    chances = odds / np.maximum(totals, 1.0)[:, None]
+    return np.column_stack([chances, np.maximum(due - taken, 0.0), 1 - np.maximum(due, taken)])
 
 
 def _wrong_groups(

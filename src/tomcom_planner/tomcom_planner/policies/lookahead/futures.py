@@ -34,12 +34,12 @@ def branches(task: Task, states: States, actions: Ints) -> Branches:
     return Branches(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def ending_chances(task: Task, truths: States) -> Floats:
-    """[action of hers, state]: the chance that the task is over afterwards."""
+def offers_and_ends(task: Task, truths: States) -> tuple[Bools, Floats]:
+    """[action of hers, state]: whether it is offered, and the chance that it ends the task."""
     actions = np.arange(len(task.actions_of(HUMAN)))
     after, _, offered = task.steps(truths, actions)
     ends = task.done(after.reshape(-1, truths.shape[1])).reshape(offered.shape).astype(np.float64)
     for action in np.flatnonzero(gambles(task)[actions] & offered.any(axis=1)).tolist():
         rows, chances, reached, _ = consequences(task, truths, action)
         ends[action] = np.bincount(rows, chances * task.done(reached))
-    return ends
+    return offered, ends

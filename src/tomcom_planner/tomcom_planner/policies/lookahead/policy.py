@@ -8,7 +8,7 @@ from tomcom_inference.human.choice import ChoiceRule
 from tomcom_inference.human.model import FLOOR, HumanModel
 from tomcom_planner.policies import wording
 from tomcom_planner.policies.lookahead.factored import factored_values
-from tomcom_planner.policies.lookahead.futures import branches, ending_chances
+from tomcom_planner.policies.lookahead.futures import branches, offers_and_ends
 from tomcom_planner.policies.lookahead.hint_effects import disclose, wrong_groups
 from tomcom_planner.policies.lookahead.search import Settings, Tables, search
 from tomcom_planner.policies.options import Options, options
@@ -91,6 +91,7 @@ def _look_up(situation: Situation, parameters: Parameters, options: Options, sur
         states, truths = np.concatenate([states, later]), np.concatenate([truths, after[:, 0]])
         chances = chances * ~task.done(truths[1:])
         presses += [last if action == task.wait else action for action in actions[places].tolist()]
+    offered, ends = offers_and_ends(task, truths)
     table = np.ascontiguousarray(model.terms(states))
     q = table.take(true_rows, axis=0) if model.terms_are_q else task.q_values(truths)
     return Tables(
@@ -101,10 +102,10 @@ def _look_up(situation: Situation, parameters: Parameters, options: Options, sur
         chances=chances,
         second=second,
         likelihood=likelihood,
-        offered=task.offered(truths)[:, : model.action_count].T.copy(),
+        offered=offered,
         habit=model.habits.take(presses, axis=0),
         q=np.ascontiguousarray(q),
-        ends=ending_chances(task, truths),
+        ends=ends,
         cost=_costs(task, truths, parameters, options),
     )
 
