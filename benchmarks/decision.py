@@ -2,6 +2,9 @@
 
 Exits with 1 if a decision differs or a target is missed. The default filter must take at most 5 ms
 at the 99th percentile and be 10 times faster than the oracle, and any other 5 times.
+
+The default filter is also timed on the gearbox, as a procedure and in the explicit form, against
+the same 5 ms. Those times are the processor's.
 """
 
 import argparse
@@ -10,24 +13,32 @@ import sys
 from dataclasses import asdict, dataclass
 from importlib import import_module
 from pathlib import Path
-from time import perf_counter
+from time import perf_counter, process_time
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from tomcom_inference.filters import FILTERS
 from tomcom_planner import Assistant
+from tomcom_planner.chain import warm_up_assistant
 from tomcom_planner.policies.lookahead.policy import Lookahead
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence
 from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import Task, load_task
 
-sys.path.append(str(Path(__file__).resolve().parents[1] / "src/tomcom_planner/test"))
+SOURCE = Path(__file__).resolve().parents[1] / "src"
+sys.path.append(str(SOURCE / "tomcom_planner/test"))
 oracle = import_module("numpy_oracle")
 
 SETTINGS = {"states": 256, "samples": 30, "planner_depth": 2}
 WARM_UP_STEPS = 10
+MOST_MS = 5
+GEARBOXES = {
+    "gearbox": "gearbox",
+    "explicit_gearbox": str(SOURCE / "tomcom_tasks/test/explicit_gearbox.yaml"),
+}
+GEARBOX_EPISODES = 5  # for each of sushi's, which are longer
 
 
 @dataclass(frozen=True)
@@ -77,8 +88,25 @@ def measure(task: Task, parameters: Parameters, episodes: list[list[Evidence]]) 
     )
 
 
+def time_alone(task: Task, episodes: int) -> dict[str, float]:
+    """Each step of assisted episodes, with the task's own parameters."""
+    warm_up_assistant(task, task.parameters)
+    seconds = []
+    for seed in range(episodes):
+        parameters = task.parameters.changed({"seed": seed})
+        played = list(Episode(task, parameters, "mistaken").evidence())
+        task.memo.clear()  # or this pass would gain from the episode's
+        assistant = Assistant(task, parameters)
+        for evidence in played:
+            start = process_time()
+            assistant.update(evidence)
+            seconds.append(process_time() - start)
+    p50, p99 = (1e3 * np.percentile(seconds, [50, 99])).tolist()
+    return {"p50_ms": p50, "p99_ms": p99, "steps": len(seconds)}
+
+
 def on_target(figures: Figures, default: bool) -> bool:
-    fast = figures.speedup >= 10 and figures.p99_ms <= 5 if default else figures.speedup >= 5
+    fast = figures.speedup >= 10 and figures.p99_ms <= MOST_MS if default else figures.speedup >= 5
     return figures.agree and fast
 
 
@@ -114,18 +142,25 @@ def main() -> int:
         list(Episode(task, task.parameters.changed({"seed": seed}), "mistaken").evidence())
         for seed in range(arguments.episodes)
     ]
-    results = {}
+    results, gearboxes, out = {}, {}, sys.stderr if arguments.json else sys.stdout
     with threadpool_limits(1):
         for name in names:
             parameters = task.parameters.changed({**SETTINGS, "filter": name})
             measure(task, parameters, [episodes[0][:WARM_UP_STEPS]])
             results[name] = measure(task, parameters, episodes)
-            print(describe(name, results[name]), file=sys.stderr if arguments.json else sys.stdout)
+            print(describe(name, results[name]), file=out)
+        for name, source in GEARBOXES.items():
+            gearboxes[name] = time_alone(load_task(source), GEARBOX_EPISODES * arguments.episodes)
+            line = "{p50_ms:.1f} ms at the median and {p99_ms:.1f} ms at the 99th percentile"
+            print(f"{name}: {line} of {{steps}} steps.".format(**gearboxes[name]), file=out)
     if arguments.json:
         filters = {name: asdict(figures) for name, figures in results.items()}
-        print(json.dumps({"filter": names[0], **filters[names[0]], "filters": filters}))
+        print(
+            json.dumps({"filter": names[0], **filters[names[0]], "filters": filters, **gearboxes})
+        )
     default = task.parameters.filter
-    return int(not all(on_target(figures, name == default) for name, figures in results.items()))
+    met = [on_target(figures, name == default) for name, figures in results.items()]
+    return int(not all(met) or any(each["p99_ms"] > MOST_MS for each in gearboxes.values()))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""What ten times the aspects, the recipes and a recording's length cost.
+"""What ten times the aspects, the rules, the recipes and a recording's length cost.
 
 A step is inference and planning for one evidence, on average over 300 of a simulated person.
 Loading is reading a task and solving all that its first run needs, with an empty cache. Both are
@@ -15,6 +15,7 @@ import sys
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import redirect_stderr, redirect_stdout
+from importlib import import_module
 from itertools import chain, count, islice
 from multiprocessing import get_context
 from pathlib import Path
@@ -32,6 +33,9 @@ from tomcom_planner.chain import warm_up_assistant
 from tomcom_sim.episode.loop import Episode
 from tomcom_tasks import Task, World, load_task, parse_task
 
+sys.path.append(str(Path(__file__).resolve().parents[1] / "src/tomcom_inference/test"))
+line_text = import_module("many_rules").line_text
+
 MOST_GROWTH = 15
 MOST_MEGABYTES = 10  # that an hour may take beyond six minutes
 HOUR, MOST_SECONDS = 3600, 60
@@ -39,6 +43,8 @@ STEPS = 300
 # The smaller size of each is about sushi's.
 TASKS: dict[str, tuple[Callable[[int], str], int]] = {
     "aspects": (assembly, 16),
+    # A step for each rule, with a hidden fault. Up to ten are open at a time.
+    "rules": (lambda rules: line_text(rules, min(rules // 2, 10), hidden=True), 6),
     "recipes": (kitchen, 6),
 }
 
@@ -134,7 +140,7 @@ def length_figures(home: Path) -> list[Figure]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", choices=[*TASKS, "length"], help="measure one of the three")
+    parser.add_argument("--only", choices=[*TASKS, "length"], help="measure only this")
     parser.add_argument("--json", action="store_true", help="print one object")
     arguments = parser.parse_args()
     figures = []

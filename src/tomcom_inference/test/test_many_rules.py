@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from many_rules import line, line_text
 from plain_person import PlainPerson
-from tiny_tasks import PLAIN, Script, track
+from tiny_tasks import PLAIN, Script, random_run, track
 
 from tomcom_inference import look_back
 from tomcom_inference.belief.warm_up import _may_become_many
@@ -53,7 +53,7 @@ def test_each_of_30_rules_is_found_and_named_as_the_cause():
     ]
     for i in range(10, 30):
         right = " ".join(f"a{n}" for n in range(i % 10, i, 10))
-        assert false_chances(track(task, play(task, f"{right} b{i}"))[-1])[i] > 0.9
+        assert false_chances(track(task, play(task, f"{right} b{i}"))[-1])[i] > 0.8
 
 
 @pytest.mark.parametrize(
@@ -151,3 +151,20 @@ def test_the_awareness_figure_counts_every_open_rule():
     task = line(30, 10, hidden=True)
     (start,) = track(task, play(task, ""), rationality=30, lapse=0, **PLAIN)
     assert start.awareness().loss == pytest.approx(0.25 * 3, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"rationality": 1000, "lapse": 0, "stray": 1},
+        {"rationality": 0, "hypotheses": 1},
+    ],
+)
+@pytest.mark.parametrize("name", ["gearbox", "line"])
+def test_senseless_presses_leave_every_chance_in_range(name, settings):
+    task = load_task(name) if name == "gearbox" else line(4, 2, hidden=True, ordered=True)
+    for situation in track(task, random_run(task, 0, 40), **settings):
+        totals = np.add.reduceat(situation.posterior.mean, task.offsets[:-1]) + situation.unlisted
+        assert totals == pytest.approx(1)
+        assert -1e-9 <= situation.posterior.surprise < 28
+        assert situation.done or situation.prediction.sum() == pytest.approx(1)

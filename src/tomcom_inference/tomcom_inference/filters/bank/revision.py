@@ -90,9 +90,9 @@ class BeliefRevision:
         return patches, _chances(len(states), rows, rejected, weights, float(sense.reliability))
 
     def note_try(self, aspects: Ints, seen: Observation) -> Bools | None:
-        """If her press's outcome is news, [aspect]: whether it refutes "something else" too."""
+        """None if the outcome refutes nothing; else [aspect]: whether even "something else"."""
         self._outcomes, news = self._outcomes.after(seen, aspects)
-        if not news:
+        if len(news) < 2 and not any(false.any() for false in news.values()):
             return None
         identified = np.zeros(len(seen.before), np.bool_)  # as in a `Percept`
         self._outcome_fits = fits = self._outcome_fits.copy()
