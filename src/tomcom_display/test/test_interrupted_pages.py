@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from display_rig import until
 from interrupted_tasks import SEAL
 from playwright.sync_api import expect
@@ -40,6 +41,7 @@ def test_her_page_gets_nothing_of_what_the_call_covers(start, visit):
     assert [json.loads(each)["state"]["presses"] for each in sent if '"state"' in each][-1] == 2
 
 
+@pytest.mark.long
 def test_an_outcome_is_reported_by_her_button_her_key_or_the_observer(start, visit):
     rig = start(SEAL + "parameters: {outcomes: lab}\n", play=True)
     hers, observers = visit(rig, "/participant"), visit(rig, "/observer")

@@ -91,6 +91,7 @@ def test_without_the_clock_nothing_interrupts_her():
     assert WORLD not in {step.actor for step in trace.steps}
 
 
+@pytest.mark.long
 def test_hints_mend_what_she_missed_during_the_call():
     task = load_task("medication")
     helped, alone = (
