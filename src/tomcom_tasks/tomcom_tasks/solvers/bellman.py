@@ -52,9 +52,10 @@ class Space(Protocol[F]):
 
 def event_horizon(task: Task) -> int:
     """The most events that a plan foresees."""
+    if not len(task.planned_events):
+        return 0
     states = prod(len(aspect.values) for aspect in task.aspects)
-    most = min(max(MOST_VALUES // states, FEWEST_EVENTS), MOST_EVENTS)
-    return min(task.event_limit, most) if len(task.planned_events) else 0
+    return min(task.event_limit, max(MOST_VALUES // states, FEWEST_EVENTS), MOST_EVENTS)
 
 
 def optimal_values(

@@ -33,7 +33,7 @@ class Numbering:
 
     def states(self, numbers: Ints, setting: States) -> States:
         """The other aspects are as in `setting`."""
-        states = np.tile(setting, (len(numbers), 1))
+        states = setting[None].repeat(len(numbers), axis=0)
         for j, size in zip(self._aspects, self._sizes, strict=True):
             states[:, j] = numbers // self._strides[j] % size
         return states
