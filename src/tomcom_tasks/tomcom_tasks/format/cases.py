@@ -1,8 +1,11 @@
 """Turn conditions and effects, written with names, into numbered cases that never overlap."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import or_
 
 from tomcom_ros.core.errors import suggest
 from tomcom_ros.files.document import MistakeError, Place
@@ -97,16 +100,19 @@ class Vocabulary:
 
     def disjoint(self, cases: Iterable[Case], place: Place) -> list[Case]:
         """Cut from each case what earlier ones cover, so that their chances can be added."""
-        earlier: list[Tests] = []
-        result: list[Case] = []
+        earlier, result = _Conditions(), list[Case]()
         for case in cases:
-            pieces = [case.tests] if all(case.tests.values()) else []
-            for other in earlier:
-                pieces = [part for piece in pieces for part in self._without(piece, other)]
+            # Each piece comes with the first of the earlier cases that may still overlap it.
+            pieces = [(case.tests, 0)] if all(case.tests.values()) else []
+            while pieces:
+                piece, start = pieces.pop()
+                if (i := earlier.first_overlap(piece, start)) is None:
+                    result.append(replace(case, tests=piece))
+                else:
+                    pieces += [(part, i + 1) for part in self._without(piece, earlier.all[i])[::-1]]
                 if len(result) + len(pieces) > MAX_CASES:
                     raise MistakeError(place, f"This needs over {MAX_CASES:,} cases. Split it.")
-            earlier.append(case.tests)
-            result += [replace(case, tests=piece) for piece in pieces]
+            earlier.add(case.tests)
         return result
 
     def possible(self, cases: Iterable[Case], place: Place) -> list[Case]:
@@ -125,3 +131,30 @@ class Vocabulary:
                 pieces.append({**rest, aspect: mine - values})
                 rest[aspect] = mine & values
         return pieces
+
+
+class _Conditions:
+    """Conditions with an index, so that a rule's cases need not be compared pair by pair."""
+
+    def __init__(self) -> None:
+        self.all: list[Tests] = []
+        # Bit i stands for the i-th: whether it tests an aspect, and whether it allows a value.
+        self._testing: dict[int, int] = defaultdict(int)
+        self._allowing: dict[int, dict[int, int]] = defaultdict(lambda: defaultdict(int))
+
+    def add(self, tests: Tests) -> None:
+        bit = 1 << len(self.all)
+        self.all.append(tests)
+        for aspect, values in tests.items():
+            self._testing[aspect] |= bit
+            for value in values:
+                self._allowing[aspect][value] |= bit
+
+    def first_overlap(self, tests: Tests, start: int) -> int | None:
+        """The number of the first from `start` on that allows a value of each of these tests."""
+        found = (1 << len(self.all)) - (1 << start)
+        for aspect, values in tests.items():
+            if testing := found & self._testing[aspect]:
+                allowing = map(self._allowing[aspect].__getitem__, values)
+                found &= ~testing | reduce(or_, allowing, 0)
+        return (found & -found).bit_length() - 1 if found else None
