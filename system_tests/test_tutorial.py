@@ -15,11 +15,12 @@ from command_line import TOMCOM, wait_for
 
 from tomcom_bringup.cli import main
 from tomcom_ros.core.errors import InputError
-from tomcom_tasks import Task, load_task
+from tomcom_tasks import Task, load_task, parse_task
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = (ROOT / "docs/own-task.md").read_text(encoding="utf-8")
-CHECK, SIMULATE, PLAY, PACKAGE = (
+TEA, PUMP, *KIT = re.findall(r"```yaml\n(.*?)```", PAGE, re.S)
+CHECK_PUMP, TRY_PUMP, CHECK, SIMULATE, PLAY, PACKAGE = (
     [shlex.split(line) for line in block.splitlines()]
     for block in re.findall(r"```sh\n(.*?)```", PAGE, re.S)
 )
@@ -38,9 +39,27 @@ def run(tmp_path, monkeypatch, capsys):
     return run
 
 
+def test_the_procedures_load_and_the_pump_s_steps_are_drawn(run):
+    assert [step.after for step in parse_task(TEA).ordered_steps()] == [(), (), ("boil", "bag")]
+    assert (ROOT / "examples/pump_service/task.yaml").read_text(encoding="utf-8").endswith(PUMP)
+    checked, shown = map(run, CHECK_PUMP)
+    assert checked["warnings"] == []
+    assert f"`{shown['drawing']}`" in PAGE
+    page = Path(shown["drawing"]).read_text(encoding="utf-8")
+    assert (page.count("<rect"), page.count("<path")) == (11, 11)
+    assert "arrow up" in Path(shown["figures"][0]).read_text(encoding="utf-8")
+
+
+def test_hints_spare_her_errors_at_the_pump(run):
+    alone, helped = map(run, TRY_PUMP[:2])
+    assert alone["unfinished"] == helped["unfinished"] == 0
+    assert helped["errors"] < alone["errors"]
+    assert helped["reward"] > alone["reward"]
+
+
 def test_the_page_builds_the_example_which_the_library_never_names():
     lines = (ROOT / "examples/kit_assembly/task.yaml").read_text(encoding="utf-8").splitlines()
-    assert "\n".join(re.findall(r"```yaml\n(.*?)```", PAGE, re.S)).splitlines() == lines[1:]
+    assert "\n".join(KIT).splitlines() == lines[1:]
     assert len(lines) < 100
     library = [f for f in ROOT.glob("src/*/tomcom_*/**/*") if f.suffix in (".py", ".js", ".yaml")]
     assert library
