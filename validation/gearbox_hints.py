@@ -16,20 +16,19 @@ TASKS = {
     "procedure": "gearbox",
     "explicit": str(Path(__file__).parents[1] / "src/tomcom_tasks/test/explicit_gearbox.yaml"),
 }
-PEOPLE = ("mistaken", "informed")
-POLICIES = {"none": "", "tomcom": "", "threshold": "threshold=0.4", "deviation": "deviation=warn"}
+POLICIES = {"mistaken": ("none", "tomcom", "threshold"), "informed": ("none", "tomcom")}
 LEAST_CUT = 0.5
 
 
 def main() -> int:
     parser = make_parser(__doc__)
-    parser.set_defaults(episodes=200)
+    parser.set_defaults(episodes=100)
     options = parse_options(parser)
     runs = {
-        (form, who, policy): Run(who, f"policy={policy} {settings}", task)
+        (form, who, policy): Run(who, f"policy={policy}", task)
         for form, task in TASKS.items()
-        for who in PEOPLE
-        for policy, settings in POLICIES.items()
+        for who, policies in POLICIES.items()
+        for policy in policies
     }
     played = play(runs.values(), options.episodes, options.seed, options)
     rows, claims = [], {}

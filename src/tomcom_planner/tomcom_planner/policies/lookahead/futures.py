@@ -14,7 +14,7 @@ class Branches(NamedTuple):
     """[branch]: one true outcome of one action. The robot is held still."""
 
     actions: Ints  # its place among those that were given
-    chances: Floats  # of the outcome, given the action
+    chances: Floats  # of the outcome, given the action; 0 for a gamble's that ends the task
     after: States  # [branch, state]: the true state, and then each believed one
     possible: Bools  # [branch, state]: whether the action was offered in it
 
@@ -30,7 +30,7 @@ def branches(task: Task, states: States, actions: Ints) -> Branches:
         _, chances, truths, _ = consequences(task, states[:1], int(actions[a]))
         after = np.array([assumed(task, states, int(actions[a]), truth)[0] for truth in truths])
         after[:, 0], places = truths, np.full(len(truths), a)
-        parts.append(Branches(places, chances, after, possible[places]))
+        parts.append(Branches(places, chances * ~task.done(truths), after, possible[places]))
     return Branches(*map(np.concatenate, zip(*parts, strict=True)))
 
 

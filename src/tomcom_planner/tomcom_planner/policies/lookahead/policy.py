@@ -89,7 +89,6 @@ def _look_up(situation: Situation, parameters: Parameters, options: Options, sur
         second = rows[:, :, 1:] + len(states)
         true_rows += (rows[:, 0, 0] + len(states)).tolist()
         states, truths = np.concatenate([states, later]), np.concatenate([truths, after[:, 0]])
-        chances = chances * ~task.done(truths[1:])
         presses += [last if action == task.wait else action for action in actions[places].tolist()]
     offered, ends = offers_and_ends(task, truths)
     table = np.ascontiguousarray(model.terms(states))

@@ -39,7 +39,7 @@ class Tables(NamedTuple):
     wrong: Bools  # [row, group]
     first: Ints  # [disclosure, the truth and then each state of the posterior]: its row
     actions: Ints  # [x]: the offered action of which it is an outcome
-    chances: Floats  # [x]: p(x | its action), or 0 if the task is then over
+    chances: Floats  # [x]: as in `Branches`
     second: Ints  # [x, disclosure, row of the present]: the row after both
     likelihood: Floats  # [x, row of the present]: p(her percept after x | row), if unsure
     offered: Bools  # [action, true state]
@@ -82,7 +82,7 @@ def search(settings: Settings, tables: Tables, weights: Floats, shares: Floats) 
     # A first hint that changes no believed state has the same future as silence.
     no_effect = np.array([_same(rows, tables.first[0]) for rows in tables.first])
     for x in range(deep):
-        if tables.chances[x]:
+        if tables.chances[x] and ends[tables.actions[x]] < 1:
             reached = tables.chances[x] * joint[tables.actions[x]]
             _add_second_step(settings, tables, x, told, no_effect, reached, values)
     return values
