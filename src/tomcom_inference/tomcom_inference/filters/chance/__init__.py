@@ -1,1 +1,1 @@
-"""The banks for tasks in which chance has a say."""
+"""The banks for tasks whose rules do not say what happens."""

@@ -124,7 +124,7 @@ def _without_causes(tables: Tables) -> str:
         return ""
     return (
         f"Left out, since the cause of {unknown} of the {len(causes)} errors is not known. "
-        "Hindsight cannot follow a task in which chance has a say. You can name the causes "
+        "Hindsight cannot follow a POMDP or the button task. You can name the causes "
         "yourself, in labels.csv."
     )
 
@@ -287,7 +287,7 @@ def _references(tables: Tables) -> str:
             "A simulated person's true belief is known, and the inferred one is measured "
             "against it."
         )
-    why = "it cannot follow a task in which chance has a say, or no belief mattered"
+    why = "it cannot follow a POMDP or the button task, or no belief mattered"
     if others := _other_filters(tables):
         why = f"it is the bank's, and no measure of another filter ({others})"
     return f"{unseen}. Hindsight is left out: {why}."
