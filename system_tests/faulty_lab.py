@@ -112,8 +112,9 @@ def stairs(keys):
         side: {"cases": [{"when": {"side": side}, "set": up}, {"set": up, "reward": -3}]}
         for side in ("left", "right")
     }
-    lamps = {f"lamp_{i}": "on" for i in range(int(keys.get("lamps", 0)))}
-    if lamps:  # too many states for the general solver
+    count = int(keys.get("lamps", 0))
+    lamps = {f"lamp_{i}": {"from": f"lamp_{(i + 1) % count}"} for i in range(count)}
+    if lamps:  # one action copies them all, which is too much for the general solver
         aspects |= {name: {"values": ["off", "on"], "known": True} for name in lamps}
         actions["light"] = {"who": "robot", "when": {"at": "5"}, "set": lamps}
     hints = {"side": {"about": "side"}}

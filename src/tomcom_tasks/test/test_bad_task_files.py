@@ -121,10 +121,11 @@ def test_an_alias_bomb_is_refused():
 def test_a_task_that_is_too_large_to_solve_says_so():
     names = [f"a{i}" for i in range(40)]
     aspects = {name: {"values": ["x", "y"]} for name in names}
+    turn = {name: {"from": names[i - 1]} for i, name in enumerate(names)}
     text = (
         "format: 1\nname: large\n"
         f"aspects: {aspects}\n"
-        f"actions: { ({name: {'set': {name: 'y'}} for name in names}) }\ngoal: {{a0: y}}\n"
+        f"actions: {{turn: {{set: {turn}}}}}\ngoal: {{a0: y}}\n"
     )
     line, message = complaint(text)
     assert line == 3

@@ -6,7 +6,7 @@ import numpy as np
 
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.task import Task
-from tomcom_tasks.solvers.diagram.algebra import TooLargeError
+from tomcom_tasks.solvers.diagram.moves import TooLargeError
 from tomcom_tasks.solvers.diagram.space import DiagramSpace
 
 WORK = 60e6  # edges; two seconds or so

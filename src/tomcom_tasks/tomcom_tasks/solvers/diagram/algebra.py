@@ -14,14 +14,10 @@ from tomcom_tasks.model.arrays import Ints, States
 from tomcom_tasks.model.rules import starts
 from tomcom_tasks.solvers.diagram import kernels
 from tomcom_tasks.solvers.diagram.kernels import EDGE, Graph, Indices, Pairs
-from tomcom_tasks.solvers.diagram.moves import Changes, Tests
+from tomcom_tasks.solvers.diagram.moves import Changes, Tests, TooLargeError
 
 CALL = 2000  # edges that take as long as calling a kernel does
 MARGIN = 2.0**-43  # the least gain that is no rounding error, as a share of the values' size
-
-
-class TooLargeError(Exception):
-    """A diagram has outgrown its memory, or the work has outgrown its limit."""
 
 
 class Diagram(NamedTuple):

@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from tomcom_ros.files.document import MistakeError
 from tomcom_tasks.model.task import Task, Values
 from tomcom_tasks.solvers.bellman import optimal_values
-from tomcom_tasks.solvers.diagram.algebra import Diagram, TooLargeError
+from tomcom_tasks.solvers.diagram.algebra import Diagram
 from tomcom_tasks.solvers.diagram.kernels import EDGE, look_up
+from tomcom_tasks.solvers.diagram.moves import TooLargeError
 from tomcom_tasks.solvers.diagram.order import dependencies
 from tomcom_tasks.solvers.diagram.space import DiagramSpace
 

@@ -14,7 +14,12 @@ Tests = dict[int, frozenset[int]]
 # Sorted pairs of an aspect and its new value, or a new value for each old one.
 Changes = tuple[tuple[int, int | tuple[int, ...]], ...]
 
+MOST_MOVES = 10_000
 MOST_PIECES = 64  # into which a move is cut, so that outcomes that change nothing show
+
+
+class TooLargeError(Exception):
+    """The moves, a diagram or the work on it have outgrown their limit."""
 
 
 @dataclass(frozen=True)
@@ -38,14 +43,22 @@ def tests_of(rules: Rules, case: int, sizes: Sequence[int]) -> Tests:
 
 def unpack(rules: Rules, cases: Iterable[int], sizes: Sequence[int]) -> Iterator[Move]:
     """The moves of some cases. One that copies an aspect gives a move for each of its values."""
+    count = 0
     for case in cases:
         outcomes = range(*rules.first_outcome[case : case + 2])
         own = slice(*rules.first_effect[[outcomes.start, outcomes.stop]])
         targets, sources = rules.effect_target[own], rules.effect_source[own]
         copied = set(sources[sources != targets].tolist())
-        for tests in _pieces(tests_of(rules, case, sizes), copied, sizes):
+        whole = tests_of(rules, case, sizes)
+        if (count := count + _combinations(whole, copied, sizes)) > MOST_MOVES:
+            raise TooLargeError
+        for tests in _pieces(whole, copied, sizes):
             each = [(float(rules.chance[o]), _changes(rules, o, tests, sizes)) for o in outcomes]
             yield Move(tests, tuple(each), float(rules.result[case]))
+
+
+def _combinations(tests: Tests, aspects: Iterable[int], sizes: Sequence[int]) -> int:
+    return prod(len(tests.get(j, range(sizes[j]))) for j in aspects)
 
 
 def _pieces(tests: Tests, aspects: Iterable[int], sizes: Sequence[int]) -> Iterator[Tests]:
@@ -70,7 +83,7 @@ def simplified(moves: Iterable[Move], sizes: Sequence[int]) -> list[Move]:
     """Fewer moves with the same optimal values, of which none has to be tried twice in a row."""
     pieces = []
     for move in moves:
-        count = prod(len(move.tests.get(j, range(sizes[j]))) for j in move.writes)
+        count = _combinations(move.tests, move.writes, sizes)
         cut = move.writes if len(move.outcomes) > 1 and count <= MOST_PIECES else ()
         for tests in _pieces(move.tests, cut, sizes):
             piece = _repeated(replace(move, tests=tests))

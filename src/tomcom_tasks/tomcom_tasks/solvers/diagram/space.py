@@ -4,20 +4,19 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial, reduce
-from itertools import count, islice
+from itertools import count
 
 import numpy as np
 
 from tomcom_tasks.model.task import Task, Values
 from tomcom_tasks.solvers.circles import refuse_circle
-from tomcom_tasks.solvers.diagram.algebra import Algebra, Diagram, TooLargeError
+from tomcom_tasks.solvers.diagram.algebra import Algebra, Diagram
 from tomcom_tasks.solvers.diagram.invariants import implications
 from tomcom_tasks.solvers.diagram.kernels import look_up
 from tomcom_tasks.solvers.diagram.moves import Move, Tests, simplified, tests_of, unpack
 from tomcom_tasks.solvers.diagram.order import goal_first, order_aspects
 from tomcom_tasks.solvers.diagram.retries import retries
 
-MOST_MOVES = 10_000
 MOST_EDGES = 3_000_000  # of a graph in the making, at about 100 bytes each
 ROUNDS = 64  # in a row, of the moves that change the same aspects
 FEW_ROUNDS = 4  # many more may mean a circle that earns
@@ -31,8 +30,8 @@ class DiagramSpace(Algebra):
     ) -> None:
         self._task, sizes = task, np.diff(task.offsets).tolist()
         rules, events = task.action_rules, task.event_rules
-        moves = simplified(_few(unpack(rules, range(len(rules.result)), sizes)), sizes)
-        self._events = _few(unpack(events, events.first_case[task.planned_events], sizes))
+        moves = simplified(unpack(rules, range(len(rules.result)), sizes), sizes)
+        self._events = list(unpack(events, events.first_case[task.planned_events], sizes))
         self.moves = [*moves, *self._events]
         goals = [tests_of(task.goal_rule, c, sizes) for c in range(len(task.goal_rule.result))]
         arrange = partial(order_aspects, self.moves, sizes, task.start.tolist())
@@ -53,7 +52,7 @@ class DiagramSpace(Algebra):
         task, sizes = self._task, np.diff(self._task.offsets).tolist()
         moves = list(self._actions)
         for rules in (task.event_rules, task.clock_rules):
-            moves += _few(unpack(rules, range(len(rules.result)), sizes))
+            moves += unpack(rules, range(len(rules.result)), sizes)
         starts = [
             range(size) if every_setting and fixed else [value]
             for size, fixed, value in zip(sizes, task.fixed, task.start.tolist(), strict=True)
@@ -181,9 +180,3 @@ class DiagramSpace(Algebra):
                         check(earlier, values)
             check(before, values)
         return values
-
-
-def _few(moves: Iterable[Move]) -> list[Move]:
-    if len(listed := list(islice(moves, MOST_MOVES + 1))) > MOST_MOVES:
-        raise TooLargeError
-    return listed
