@@ -63,7 +63,7 @@ export function litButtons(scene, press, lights) {
         "span",
         { class: "marks" },
         symbol(light),
-        boards ? boardPosition(light) : keyCap(keyName(light.key)),
+        boards ? boardPosition(light) : light.key !== "" && keyCap(keyName(light.key)),
       ),
       html(
         "span",

@@ -95,7 +95,7 @@ def fewest_handovers(search: Search, done: int, needed: int, hers: int, robots: 
             turns, key, depth = frame[BEST], frame[KEY], depth - 1
             memo[key & (MEMO_SIZE - 1)] = key & ~TOO_MANY | turns
         if not depth:
-            return turns
+            return int(turns)
 
 
 @compiled
@@ -109,7 +109,7 @@ def _next_branch(needs: Ints, before: Ints, frame: Ints) -> tuple[int, int]:
             price = _count(tools & ~own) + _count(tools & others)
             if price < frame[BEST]:
                 frame[BRANCH], frame[PRICE] = branch + 1, price
-                return actor, tools
+                return actor, int(tools)
     return 0, 0
 
 

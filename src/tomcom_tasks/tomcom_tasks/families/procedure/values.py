@@ -102,7 +102,7 @@ class ProcedureValues:
 
     def appraise(self, states: States, actions: range, *, priced: bool = False) -> Appraisal:
         """Only with `priced` do the costs hold the handovers that an early step saves."""
-        states = np.require(states, np.int16, "CW")  # any other kind would compile anew
+        states = np.require(states, np.int16, ["C", "W"])  # any other kind would compile anew
         return _appraise(self._tables, states, actions.start, actions.stop, priced, UNLIMITED)
 
 
