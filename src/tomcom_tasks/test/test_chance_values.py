@@ -10,6 +10,8 @@ from task_samples import SNACK, all_states, changed, press, state_of
 from tomcom_ros.core.records import HUMAN
 from tomcom_ros.files.document import MistakeError
 from tomcom_tasks import World, parse_task
+from tomcom_tasks.checks.dead_ends import find_dead_end
+from tomcom_tasks.checks.reachability import explore
 from tomcom_tasks.model.planned import ValuesByEvents
 from tomcom_tasks.solvers import general
 from tomcom_tasks.solvers.diagram import attempts
@@ -92,6 +94,20 @@ def test_table_and_diagram_agree_with_plain_value_iteration_on_random_tasks():
 def test_they_agree_on_many_more():
     for seed in range(26, 400):
         agree(seed)
+
+
+def test_diagrams_find_a_nearest_dead_end_just_where_listing_all_states_does():
+    found = 0
+    for seed in range(60):
+        task = parse_task(json.dumps(random_task(seed) | {"events": {"limit": 0, "cases": []}}))
+        graph, (complete, path, state) = explore(task), find_dead_end(task)
+        assert complete
+        assert (state is not None) == graph.stuck.any()
+        if state is not None:
+            assert state.tolist() in graph.states[graph.stuck].tolist()
+            assert len(path) == len(graph.path_to(int(graph.stuck.argmax())))
+            found += 1
+    assert 0 < found < 60
 
 
 @pytest.mark.parametrize(("text", "value"), [(GAMBLE, -3), (OUTCOMES, -5)], ids=["events", "own"])
