@@ -17,6 +17,7 @@ FOLDERS = {
     "maze_navigation": "maze_navigation",
     "pomdp_files": "pomdp_files",
     "questionnaire": "study",
+    "recipes": "captaincook4d",
     "screen_registration": "markers",
 }
 # Only these get --out, for their picture. With it, a check on outside data would give no verdict.

@@ -6,13 +6,17 @@ from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
+from scipy.special import betaln, expit
 
 from tomcom_study.demonstrations.model import Constants
 from tomcom_study.demonstrations.orders import reduction
 from tomcom_study.demonstrations.sampler import precedences, sample_orders
-from tomcom_tasks.model.arrays import Bools, Floats
+from tomcom_tasks.model.arrays import Bools, Floats, Ints
 
 RARE = 0.25  # no step waits for one that is in less than this share of the sequences
+# The prior odds that two steps which seem interchangeable have an order that many get wrong, and
+# the Beta(1, RARER) distribution of their share.
+SHARED_ODDS, RARER = 1 / 3, 4
 LIKELY_EDGE = 0.4  # the expected F1 is highest with a threshold of half of it
 AWAITED = 0.9  # the expected number of a step's direct successors from which it gets one
 
@@ -31,8 +35,10 @@ def learn_graph(sequences: Sequence[Sequence[str]], constants: Constants) -> Gra
     numbers = {step: i for i, step in enumerate(steps)}
     once = _without_repeats([[numbers[step] for step in each] for each in sequences], len(steps))
     rare = np.bincount(np.concatenate(once)) < RARE * len(once)
-    orders = sample_orders(sorted(once), len(steps), constants) & ~rare[:, None]
     votes = precedences(once, len(steps))
+    orders = sample_orders(sorted(once), len(steps), constants)
+    _add_shared_mistakes(orders, votes)
+    orders &= ~rare[:, None]
     # What a third of the people do is taken to be allowed.
     allowed = (votes > 2 * votes.T) & ~rare[:, None]
     if (votes * votes.T).any():
@@ -72,6 +78,20 @@ def _without_repeats(sequences: list[list[int]], count: int) -> list[list[int]]:
                 fit += lead[step]
         result.append(sorted(best, key=lambda step: best[step][1]))
     return result
+
+
+def _add_shared_mistakes(orders: Bools, votes: Ints) -> None:
+    """Order two interchangeable steps if one of them comes first too often for chance.
+
+    The sampler takes each run's mistakes for its own, so a false belief that many share looks to it
+    like freedom. But steps with the same predecessors and successors would each lead half the time.
+    """
+    log_odds = betaln(1 + votes.T, RARER + votes) + np.log(RARER * SHARED_ODDS)
+    chances = expit(log_odds + np.log(2) * (votes + votes.T))
+    random = np.random.default_rng(0)
+    for a, b in np.argwhere((votes > 2 * votes.T) & (votes.T > 1)):
+        alike = (orders[:, a] == orders[:, b]) & (orders[:, :, a] == orders[:, :, b])
+        orders[:, a, b] |= alike.all(axis=1) & (random.random(len(orders)) < chances[a, b])
 
 
 def _choose(direct: Floats, allowed: Bools) -> Bools:

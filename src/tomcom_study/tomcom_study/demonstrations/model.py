@@ -4,7 +4,7 @@ See docs/reference/demonstrations.md.
 """
 
 from collections.abc import Sequence
-from math import lgamma, log
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -25,19 +25,13 @@ class Constants(NamedTuple):
     """docs/results/real-people.md says how they were chosen."""
 
     # What the prior charges an order, in nats.
-    end: float = 3.0  # for a step that none waits for
+    end: float = 1.5  # for a step that none waits for
     twin: float = 2.0  # for a step that waits for the same steps as another
     fork: float = 4.0  # for each further set of steps in which a step is waited for
     # Equally likely populations: the share of careful runs, and the chance that a choice in such a
     # run breaks the order. In a careless run, that chance has this Beta distribution.
-    populations: tuple[tuple[float, float], ...] = (
-        (0.3, 0.003),
-        (0.65, 0.003),
-        (0.97, 0.003),
-        (0.97, 0.05),
-    )
+    populations: tuple[tuple[float, float], ...] = ((0.3, 0.003), (0.65, 0.003), (0.999, 0.0005))
     careless: tuple[float, float] = (3.0, 10.0)
-    concentration: float = 0.25  # the lower, the more often the same step is out of place
 
 
 class Data(NamedTuple):
@@ -48,7 +42,6 @@ class Data(NamedTuple):
     lengths: Ints  # [demonstration]
     log_care: Floats  # [population, choices that could break the order, those that did]
     costs: tuple[float, float, float]  # end, twin and fork
-    concentration: float
 
 
 def data_of(sequences: Sequence[Sequence[int]], count: int, constants: Constants) -> Data:
@@ -66,7 +59,7 @@ def data_of(sequences: Sequence[Sequence[int]], count: int, constants: Constants
     ]
     costs = constants.end, constants.twin, constants.fork
     lengths = np.array([len(sequence) for sequence in sequences])
-    return Data(steps, times, lengths, np.log(care), costs, constants.concentration)
+    return Data(steps, times, lengths, np.log(care), costs)
 
 
 @compiled
@@ -102,6 +95,17 @@ def _reverse(order: Ints, turned: Ints) -> None:
 
 
 @compiled
+def _share_of_mistakes(order: Ints, opens: Ints, left: int, time: int, step: int) -> float:
+    """That a mistake picks this blocked step: the fewer are left before it, the likelier."""
+    total, others = 0.0, left
+    while others:
+        if opens[lowest(others)] > time:
+            total += 1 / size(order[ANCESTORS, lowest(others)] & left) ** 2
+        others &= others - 1
+    return 1 / size(order[ANCESTORS, step] & left) ** 2 / total
+
+
+@compiled
 def log_likelihood(order: Ints, style: float, data: Data) -> float:
     """Of the demonstrations' sequences, given which steps each of them holds.
 
@@ -112,9 +116,8 @@ def log_likelihood(order: Ints, style: float, data: Data) -> float:
     of steps that lead up to it, itself included. That is exact where threads only merge.
     """
     count, direction, thread = order.shape[1], FORWARD, style
-    work = np.zeros((6, count + 1), np.int64)
+    work = np.zeros((5, count + 1), np.int64)
     weights, opens, passed, opening, opening_weight = work[0], work[1], work[2], work[3], work[4]
-    misplaced = work[5]
     for step in range(count):
         weights[step] = 1 + (size(order[ANCESTORS, step]) if style == EVEN_SEQUENCES else 0)
     if style == EVEN_SEQUENCES:
@@ -150,27 +153,13 @@ def log_likelihood(order: Ints, style: float, data: Data) -> float:
                 chance *= own / (open_weight + (thread - 1) * opening_weight[time])
                 open_count -= 1
                 open_weight -= weights[step]
-            else:  # the fewer steps are missing before it, the likelier
-                blocked = 0.0
-                for later in range(time, length):
-                    other = data.steps[direction, run, later]
-                    if opens[other] > time:
-                        blocked += 1 / size(order[ANCESTORS, other] & left) ** 2
-                chance *= 1 / size(order[ANCESTORS, step] & left) ** 2 / blocked
-                misplaced[step] += 1
+            else:
+                chance *= _share_of_mistakes(order, opens, left, time, step)
                 broken += 1
             left &= ~(1 << step)
         total += log(chance)
         for population in range(len(by_population)):
             by_population[population] += data.log_care[population, choices, broken]
-
-    # People share their mistakes: the odds of these counts under a Dirichlet, against even chances.
-    alpha, mistakes = data.concentration, 0
-    for step in range(count):
-        if misplaced[step]:
-            total += lgamma(alpha + misplaced[step]) - lgamma(alpha)
-            mistakes += misplaced[step]
-    total += lgamma(count * alpha) - lgamma(count * alpha + mistakes) + mistakes * log(count)
     care = -np.inf
     for each in by_population:
         care = np.logaddexp(care, each)

@@ -16,7 +16,6 @@ from tomcom_study.recording.bag_reader import is_recording
 from tomcom_study.replay.source import from_recording
 from tomcom_tasks.families.procedure.form import MAX_STEPS
 from tomcom_tasks.families.procedure.structure import FINISH
-from tomcom_tasks.model.parts import WAIT
 
 MAX_DEMONSTRATIONS = 1000
 MAX_TRIES = 1000  # in one demonstration
@@ -49,7 +48,7 @@ def read_demonstrations(given: Sequence[Given]) -> list[Demonstration]:
             "Give a sample of them."
         )
     seen: set[str] = set()
-    demonstrations = _without_waiting([_tries(rows, seen) for rows in sources])
+    demonstrations = [_tries(rows, seen) for rows in sources]
     if not any(demonstrations):
         raise InputError("No demonstration holds a step. Give logs with a row for each step.")
     demonstrations = _in_one_spelling([each for each in demonstrations if each])
@@ -77,7 +76,7 @@ def _rows_of(path: Path) -> _Rows:
     steps = sorted((step.name for step in source.task.ordered_steps()), key=len, reverse=True)
     for press in source.steps:
         named = (step for step in steps if f"{press.action} ".startswith(f"{step} "))
-        if (action := next(named, WAIT) if steps else press.action) != WAIT:
+        if action := next(named, "") if steps else press.action:
             yield f"{path}, step {press.step}", press.actor, action
 
 
@@ -97,7 +96,7 @@ def _tries(rows: _Rows, seen: set[str]) -> Demonstration:
         if not 0 < len(action.strip()) <= MAX_LETTERS:
             raise InputError(f"{place}: name the step with 1 to {MAX_LETTERS} characters.")
         seen.add(action.casefold())
-        if len(seen - {WAIT}) > MAX_STEPS:
+        if len(seen) > MAX_STEPS:
             raise InputError(
                 f"{place}: with '{action}' the steps pass the limit of {MAX_STEPS}. "
                 "Give each step the same name in every log, and leave out the logs of other tasks."
@@ -109,14 +108,6 @@ def _tries(rows: _Rows, seen: set[str]) -> Demonstration:
             )
         tries.append(Try(actor, action))
     return tries
-
-
-def _without_waiting(demonstrations: list[Demonstration]) -> list[Demonstration]:
-    """If she waits again and again beside a robot, that is tomcom's own `wait`, and no step."""
-    waiting = Try(HUMAN, WAIT)
-    if any(each.count(waiting) > 1 and ROBOT in dict(each) for each in demonstrations):
-        return [[one for one in each if one != waiting] for each in demonstrations]
-    return demonstrations
 
 
 def _in_one_spelling(demonstrations: list[Demonstration]) -> list[Demonstration]:

@@ -17,7 +17,7 @@ DEFAULTS = Priors()
 DEFAULTS_WEIGHT = 2  # in demonstrations
 LEAST_PRIOR, MOST_PRIOR = 0.001, 0.95
 HEADING = """\
-# Learned from {runs}. Check it: a habit that everyone shares looks like a rule.
+# Learned from {runs}. Check it: a habit that most people share looks like a rule.
 # "Sure" is the chance that the task demands an ordering. "Kept" counts the runs with both steps.
 format: 1
 name: {name}
