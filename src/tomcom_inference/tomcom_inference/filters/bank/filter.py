@@ -39,7 +39,7 @@ from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
 from tomcom_inference.filters.weights import point_masses
 from tomcom_inference.human.model import FEW_RULES, FLOOR, HumanModel
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
-from tomcom_tasks.model.gambles import expected_outcomes
+from tomcom_tasks.model.gambles import Expected, expected_outcomes
 from tomcom_tasks.model.rules import touched
 from tomcom_tasks.model.tries import tried
 
@@ -73,9 +73,16 @@ class Bank:
         self._marginalised = Marginalised(np.isin(np.arange(len(start)), unseen), given)
         self.trail: Trail = []
         self._marginalise(start)
-        if task.senses:  # compile now, as the first contradiction may come in the middle of a run
-            percept = copy(revision).perceive(start, self._joint)
-            revision.after_sense(start[None].copy(), np.zeros(1, np.int64), 0, percept, self._joint)
+        self._compile(start)
+
+    def _compile(self, start: States) -> None:
+        """Call the compiled steps that a run may first need in its middle."""
+        states, weights, aspects = start[None].copy(), self._types.prior[None], np.arange(1)
+        any_wrong(states, start, aspects)
+        expected = Expected(np.arange(1), np.ones(1), states, np.ones(1, np.bool_))
+        patch = truth_patch(aspects, start)
+        follow_press(states, weights.copy(), expected, self._task.fixed, patch, self._keys, 1)
+        self._revision.compile(states)
 
     def update(self, seen: Observation) -> Posterior:
         self.trail = []

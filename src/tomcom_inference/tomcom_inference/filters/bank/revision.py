@@ -39,6 +39,11 @@ class BeliefRevision:
         widest = max((len(task.aspects[j].values) for j in self.fixed), default=0)
         self._fits = self._outcome_fits = np.ones((len(task.aspects), widest + 1))
 
+    def compile(self, states: States) -> None:
+        """Call the compiled parts of a revision, on one state."""
+        rows = np.arange(1)
+        _chances(1, rows, np.zeros(len(patched(states, rows, states)), np.bool_), np.ones(1), 1.0)
+
     def _patches(self, j: int, count: int) -> States:
         """[value, aspect]: the patches that set aspect j to each of its first `count` values."""
         patches = np.full((count, len(self._task.start)), KEEP, np.int16)
