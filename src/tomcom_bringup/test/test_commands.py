@@ -69,8 +69,10 @@ def test_simulation_and_replay_need_no_ros_and_a_live_run_says_that_it_does(tmp_
     assert "Live runs need ROS 2" in finished.stderr
 
 
-@pytest.mark.parametrize("name", ["bank", "linearised"])
-def test_nothing_is_left_to_compile_after_the_warm_up(name):
+@pytest.mark.parametrize(
+    ("task", "name"), [("sushi", "bank"), ("sushi", "linearised"), ("gearbox", "bank")]
+)
+def test_nothing_is_left_to_compile_after_the_warm_up(task, name):
     script = f"""
 import sys
 from tomcom_inference.belief.warm_up import warm_up
@@ -83,7 +85,7 @@ def signatures():
     functions = [f for m in modules for f in vars(m).values() if hasattr(f, "py_func")]
     return sum(len(f.signatures) for f in functions)
 
-task = load_task("sushi")
+task = load_task("{task}")
 parameters = task.parameters.changed({{"filter": "{name}"}})
 warm_up(task, parameters, lambda *run: Assistant(*run).update)
 before = signatures()

@@ -330,6 +330,8 @@ class Task:
     def covered(self, state: States) -> Bools:
         """[aspect]: whether it is in a region, but in none that is `visible`."""
         placed, shown = np.zeros((2, len(self.aspects)), np.bool_)
+        if not len(self.region_rules.test_aspect):
+            return np.asarray(placed)
         for region, visible in zip(self.regions, self.visible(state).tolist(), strict=True):
             placed[region.aspects] = True
             shown[region.aspects] |= visible
