@@ -35,7 +35,8 @@ def solve(task: Task, required: bool) -> NDArray[Any]:
     with suppress(TooLargeError):  # the rules alone may be too many
         for space in _attempts(task, required):
             with suppress(TooLargeError):
-                return _packed(space, *optimal_values(space, task, partial(_weighing, task, space)))
+                weighing = partial(_weighing, task, space, required)
+                return _packed(space, *optimal_values(space, task, weighing))
             tried.append(space)
     if required:
         raise _too_large(task, tried[-1] if tried else None)
@@ -68,12 +69,11 @@ def _attempts(task: Task, required: bool) -> Iterator[DiagramSpace]:
 
 
 @contextmanager
-def _weighing(task: Task, space: DiagramSpace, sure: Diagram) -> Iterator[None]:
-    """Weighing risks may be given up if the goal is certain from the start."""
-    if space.reader(sure)(task.start[None])[0] == -np.inf:
+def _weighing(task: Task, space: DiagramSpace, required: bool, sure: Diagram) -> Iterator[None]:
+    """Weighing risks may be given up if no table can do it and the goal is certain at the start."""
+    if not required or space.reader(sure)(task.start[None])[0] == -np.inf:
         yield
     else:
-        space.work = BRIEF_WORK
         with suppress(TooLargeError):
             yield
 
