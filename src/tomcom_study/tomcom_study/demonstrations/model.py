@@ -17,7 +17,7 @@ from tomcom_tasks.model.arrays import Floats, Ints, compiled
 # about equally likely. In the others, a step that her last one opened has this weight, others 1.
 EVEN_SEQUENCES = 0.0
 STYLES = (EVEN_SEQUENCES, 1.0, 4.0, 16.0)
-STYLE_PRIOR = (0.85, 0.05, 0.05, 0.05)
+STYLE_PRIOR = (0.97, 0.01, 0.01, 0.01)
 FORWARD, BACKWARD = range(2)
 
 
@@ -25,12 +25,17 @@ class Constants(NamedTuple):
     """docs/results/real-people.md says how they were chosen."""
 
     # What the prior charges an order, in nats.
-    end: float = 1.5  # for a step that none waits for
-    twin: float = 2.0  # for a step that waits for the same steps as another
-    fork: float = 4.0  # for each further set of steps in which a step is waited for
+    end: float = 2.5  # for a step that none waits for
+    twin: float = 1.5  # for a step that waits for the same steps as another
+    fork: float = 5.0  # for each further set of steps in which a step is waited for
     # Equally likely populations: the share of careful runs, and the chance that a choice in such a
     # run breaks the order. In a careless run, that chance has this Beta distribution.
-    populations: tuple[tuple[float, float], ...] = ((0.3, 0.003), (0.65, 0.003), (0.999, 0.0005))
+    populations: tuple[tuple[float, float], ...] = (
+        (0.3, 0.003),
+        (0.65, 0.003),
+        (0.999, 0.0005),
+        (0.97, 0.05),
+    )
     careless: tuple[float, float] = (3.0, 10.0)
 
 
