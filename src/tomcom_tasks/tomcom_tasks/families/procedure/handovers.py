@@ -15,7 +15,7 @@ from tomcom_tasks.model.arrays import Ints, compiled
 NEVER = -1  # in place of the tools that an actor needs for a step that is not theirs
 MEMO_SIZE = 2**18
 TURN_BITS = 10  # a memo's entry is a hash with the turns in its lowest bits, written at once
-TOO_MANY = 2**TURN_BITS - 1
+TOO_MANY = (1 << TURN_BITS) - 1
 # The columns of the search's stack.
 LEFT, HERS, ROBOTS, KEY, BRANCH, PRICE, BEST, FRAME = range(8)
 
