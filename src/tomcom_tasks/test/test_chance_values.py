@@ -61,6 +61,14 @@ events:
     - {when: {customer: nobody}, set: {customer: adult}}
     - {when: {customer: nobody}, set: {open: no}}
 """
+BELL = """\
+format: 1
+name: bell
+aspects: {customer: {values: [child, adult, nobody]}, bell: {values: [quiet, rung]}}
+actions: {serve: {when: {customer: {not: nobody}}, set: {customer: nobody, bell: rung}, reward: 4}}
+goal: {customer: nobody}
+events: {limit: 6, cases: [{when: {bell: rung}, set: {customer: adult, bell: quiet}}]}
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -120,6 +128,12 @@ def test_a_gamble_is_an_error_however_it_falls(text, value):
     assert [step.loss for step in steps] == pytest.approx([loss] * 20)
 
 
+@pytest.mark.parametrize("goal", ["{seal: [ok, hammered]}", "[{seal: ok}, {seal: hammered}]"])
+def test_a_gamble_that_may_undo_the_goal_is_no_new_work(goal):
+    task = parse_task(changed(GAMBLE, "goal: {done: yes}", f"goal: {goal}"))
+    assert task.value(task.start[None])[0] == pytest.approx(-2)
+
+
 def test_an_unlucky_good_choice_is_no_error():
     steps = [World(parse_task(OUTCOMES), seed).press(press("press")) for seed in range(20)]
     assert {(step.state[0], step.loss) for step in steps} == {("ok", 0), ("none", 0)}
@@ -166,8 +180,9 @@ def test_an_event_that_only_the_limit_stops_is_counted_as_often_as_it_can_happen
             ),
             3,
         ),
+        (BELL, 4),
     ],
-    ids=["takes the goal away", "fits at the start"],
+    ids=["takes the goal away", "fits at the start", "waits for a bell"],
 )
 def test_plans_foresee_no_new_work(text, value):
     task = parse_task(text)

@@ -1,11 +1,11 @@
-"""The events that plans foresee: those that an action sets off, and that are no new work."""
+"""What the events that plans foresee do to values and to states."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
+from tomcom_tasks.model.arrays import Floats, Ints, States
 from tomcom_tasks.model.rules import Rules, apply, match_all
 
 MOST_IN_A_ROW = 50  # events that `settle` follows
@@ -19,42 +19,6 @@ class ValuesByEvents:
 
     def __call__(self, states: States) -> Floats:
         return self.layers[-1](states)
-
-
-def planned_events(events: Rules, goal: Rules, start: States) -> Ints:
-    """The numbers of the events that are no new work.
-
-    New work fits at the start, or waits for a value that the goal asks for and takes it away.
-    Events with the same condition are one draw, so all of them are new work if one is.
-    """
-    conditions = [_condition(events, case) for case in range(len(events.result))]
-    wanted = list(zip(goal.test_aspect.tolist(), goal.test_allows, strict=True))
-    fits = match_all(events, start[None])[0] >= 0
-    keys = [frozenset((j, each.tobytes()) for j, each in tests.items()) for tests in conditions]
-    new_work = {
-        key
-        for case, (key, tests) in enumerate(zip(keys, conditions, strict=True))
-        if fits[case] or _reopens(events, case, tests, wanted)
-    }
-    return np.array([case for case, key in enumerate(keys) if key not in new_work], np.int64)
-
-
-def _condition(events: Rules, case: int) -> dict[int, Bools]:
-    tests = slice(*events.first_test[case : case + 2])
-    return dict(zip(events.test_aspect[tests].tolist(), events.test_allows[tests], strict=True))
-
-
-def _reopens(
-    events: Rules, case: int, tests: dict[int, Bools], wanted: list[tuple[int, Bools]]
-) -> bool:
-    for effect in range(*events.first_effect[events.first_outcome[case : case + 2]]):
-        target, source = int(events.effect_target[effect]), int(events.effect_source[effect])
-        for allows in (allows for aspect, allows in wanted if aspect == target in tests):
-            before = tests[target] & allows
-            sources = before if source == target else tests.get(source, np.ones_like(before))
-            if before.any() and not allows[events.effect_table[effect, sources]].all():
-                return True
-    return False
 
 
 def settle(events: Rules, planned: Ints, states: States, most: int) -> tuple[Ints, Floats, States]:

@@ -20,6 +20,7 @@ from tomcom_ros.files.document import Document, MistakeError
 from tomcom_tasks.format import pictures
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.memo import memoised
+from tomcom_tasks.model.new_work import planned_events
 from tomcom_tasks.model.parts import (
     WAIT,
     Action,
@@ -32,7 +33,7 @@ from tomcom_tasks.model.parts import (
     Region,
     Sense,
 )
-from tomcom_tasks.model.planned import ValuesByEvents, planned_events, settle
+from tomcom_tasks.model.planned import ValuesByEvents, settle
 from tomcom_tasks.model.rules import (
     Rules,
     effects,
@@ -162,7 +163,7 @@ class Task:
     @cached_property
     def planned_events(self) -> Ints:
         """The numbers of the events that plans foresee."""
-        planned = planned_events(self.event_rules, self.goal_rule, self.start)
+        planned = planned_events(self.event_rules, self.action_rules, self.goal_rule, self.start)
         return planned if self.event_limit else planned[:0]
 
     def after_events(self: T, count: int) -> T:
