@@ -12,11 +12,14 @@ from rclpy.action import ActionServer
 
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.run_nodes import LINKS, linked_nodes, make_node
+from tomcom_hw.buttons.node import ButtonsNode
+from tomcom_hw.lab import write_settings
 from tomcom_msgs.action import PressButton
 from tomcom_planner.motion.arm_node import RETRY_SECONDS
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal, create_run
 from tomcom_ros.core.records import (
+    BOARDS,
     HUMAN,
     ROBOT,
     WORLD,
@@ -28,6 +31,8 @@ from tomcom_ros.core.records import (
 )
 from tomcom_ros.node.base import BaseNode
 from tomcom_sim.node import ParticipantNode
+from tomcom_sim.stand_ins.board import demo_settings
+from tomcom_sim.stand_ins.process import StandIn
 from tomcom_study.analysis.evaluation.analysis import analyse
 from tomcom_study.analysis.evaluation.runs import read_runs
 from tomcom_study.recording.reader import Recording
@@ -176,6 +181,32 @@ def test_a_long_wait_is_no_step_of_the_computers_clock_and_lost_steps_are_rebuil
     assert (step.stamp, step.reward) == (later.stamp, -8)
 
 
+def test_she_reports_outcomes_on_her_board(start, tmp_path):
+    with ExitStack() as stack:
+        boards = {role: stack.enter_context(StandIn("board")) for role in BOARDS}
+        write_settings(tmp_path / "buttons.yaml", demo_settings(boards))
+        lab = start(SEAL, outcomes="lab")
+        lab.graph.add(ButtonsNode(tmp_path))
+
+        def tap(action, times=1):
+            def lit():
+                lights = [x for each in lab.heard[topics.LIGHTS][-1:] for x in each.lights]
+                named = (x for x in lights if x.action == action)
+                return [x for x in named if boards[x.board].call("colours")[x.button] == x.colour]
+
+            until(lab.graph, lit)
+            (light,) = lit()
+            for _ in range(times):
+                boards[light.board].call("tap", button=light.button)
+
+        tap("hammer", times=2)
+        for action in ("outcome/cracked", "push", "outcome/1", "outcome/shut"):
+            tap(action)
+        steps = [(step.action, step.reward) for step in lab.await_steps(3)]
+        lab.stop()
+    assert steps == [("hammer", -8), ("push", -1), ("close", -1)]
+
+
 def test_only_the_observer_reports_what_she_must_not_see(start):
     lab = start(SEAL, outcomes="observer")
     assert lab.press("hammer") == ""
@@ -213,6 +244,21 @@ def test_an_event_fires_once_without_a_press_and_its_clock_stops_for_pauses_and_
     assert lab.press("flip", stamp=step.stamp - 1) == lab.press("tea") == ""
     assert [each.loss for each in lab.await_steps(3)] == [0, 1, 9]
     assert lab.replays_exactly()
+
+
+@pytest.mark.parametrize("by_press", [False, True])
+def test_the_clock_waits_until_she_sees_her_page_or_presses(start, by_press):
+    lab = start(BLIND.replace("at: 1,", "at: 0.2,"))
+    blanks = Journal(lab.folder, topics.BLANK)
+    blanks.append(Pause(stamp=lab.probe.now(), paused=True))
+    lab.wait(0.5)
+    assert lab.journal(topics.STEPS) == []
+    if by_press:
+        assert lab.press("flip") == ""
+    else:
+        blanks.append(Pause(stamp=lab.probe.now(), paused=False))
+        blanks.append(Pause(stamp=lab.probe.now(), paused=True))
+    assert lab.await_steps(1 + by_press)[-1].action == "swap"
 
 
 def test_the_clock_goes_on_after_a_restart_from_where_it_was(start):

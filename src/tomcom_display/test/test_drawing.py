@@ -16,7 +16,7 @@ from tomcom_display.drawing.shapes import BAD, GOOD, SLATE, Kind, colour
 from tomcom_hw.robot.kinematics import link_frames
 from tomcom_hw.robot.state import JOINTS
 from tomcom_ros.core.records import AspectBelief, Awareness, Belief, Hint, Light, ScreenGaze
-from tomcom_tasks import load_task
+from tomcom_tasks import World, load_task
 
 
 def aspect(name, in_truth, matters=True):
@@ -114,3 +114,13 @@ def test_the_changes_add_up_to_a_picture_drawn_afresh():
     assert {"Hint: Buhler's ??", "not aware"} <= texts(afresh.values()).keys()
     for shape in afresh.values():
         assert all(map(isfinite, shape.centre + shape.size + shape.turn))
+
+
+def test_a_covered_region_is_not_drawn():
+    task, picture = load_task("medication"), Picture(3, Boards({}))
+    quiet = World(task, 0).first_evidence()
+    ringing = replace(quiet, state=tuple(v.replace("quiet", "ringing") for v in quiet.state))
+    labels = {region.label for region in task.regions}
+    for evidence, shown in ((quiet, {"you", "round", "chart on the desk"}), (ringing, {"call"})):
+        picture.update(Snapshot(task=task, evidence=evidence))
+        assert texts(picture.whole().values()).keys() & labels == shown

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import WORLD, Press, Stamped
-from tomcom_ros.core.topics import Topic
+from tomcom_ros.core.records import HUMAN, WORLD, Press, Stamped, Step
+from tomcom_ros.core.topics import BLANK, Topic
 from tomcom_ros.node.run import RunNode
 from tomcom_tasks.model.arrays import TIE
 from tomcom_tasks.model.schedule import Schedule
@@ -41,12 +41,14 @@ class RunClock:
         self._schedule = Schedule(world, running=self.running, since=dict(last.since))
         self._schedule.update(self._time)
         self._ticked: int | None = None
+        self._blanks = Journal(node.folder, BLANK)
+        self._has_page, self._begun = False, self._time > 0
 
     def tick(self) -> Press | None:
         """The event that is due, stamped with the present."""
         node, now = self._node, self._node.now()
         passed, self._ticked = now - (self._ticked or now), now
-        if node.paused or self._world.done or not self.running:
+        if node.paused or self._world.done or not self.running or self._awaits_her():
             return None
         self._time += max(0, passed if node.simulated_time else min(passed, LONGEST_TICK))
         if self._time - self._noted >= NOTE_EVERY:
@@ -55,9 +57,17 @@ class RunClock:
         event = self._schedule.due(self._time)
         return event and replace(event, stamp=now)
 
-    def stepped(self) -> None:
+    def _awaits_her(self) -> bool:
+        """If she has a page, the clock waits until that is first in view, or until she presses."""
+        for mark in () if self._begun else self._blanks.read_new():
+            self._has_page = True
+            self._begun |= not mark.paused
+        return self._has_page and not self._begun
+
+    def stepped(self, step: Step) -> None:
         """Call it before the step is journalled, so that a crash cannot make an event repeat."""
         if self.running:
+            self._begun |= step.actor == HUMAN
             self._schedule.update(self._time)
             self._note()
 

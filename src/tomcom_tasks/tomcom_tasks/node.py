@@ -183,7 +183,7 @@ class TaskNode(RunNode):
             self._races.note(step.stamp, step.action, before)
         if self.settings.offers:
             self._offers.before(step)
-        self._run_clock.stepped()
+        self._run_clock.stepped(step)
         self._journal.append(step, then=self._send_step)
         self._outcomes.stepped(step, self._world.outcome)
         self._show(step.stamp)
