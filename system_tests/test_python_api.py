@@ -88,6 +88,7 @@ def test_a_task_applies_its_rules():
     assert solve(task)(states).tolist() == [-2, -1]
     assert len(set(task.readings(states)[:, 0])) == 2
     world = World(task, 1)
+    assert world.plans.q_values(task.start[None]).max() == solve(task)(task.start[None])[0]
     assert [world.press(press).loss > 0 for press in PRESSES] == [False, True, False]
     assert world.done
     assert task.decode(world.state) == ("out", "right")

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
+from tomcom_tasks.model.changes import draws
 from tomcom_tasks.model.rules import effects, tested
 from tomcom_tasks.model.task import Outcomes, Task
 
@@ -32,12 +33,28 @@ def gambles(task: Task) -> Bools:
     return several
 
 
-def consequences(task: Task, states: States, action: int) -> Outcomes:
-    """`Task.outcomes`, each carried through the planned events that it sets off."""
+@lru_cache(maxsize=4096)
+def deciding_events(task: Task, action: int) -> Ints:
+    """The planned events that decide by chance what becomes of an aspect that the action sets.
+
+    She expects these as she does outcomes. Any other event is news to her, which she may miss.
+    """
+    planned, deciding = set(task.planned_events.tolist()), []
+    targets = set(effects(task.action_rules, action, action + 1)[0].tolist())
+    for draw in draws(task.event_rules) if planned else ():
+        first, *others = events = draw.values()
+        rewritten = {j for event in events for j in event.made} & first.before.keys()
+        if min(draw) in planned and rewritten & targets and any(e != first for e in others):
+            deciding += list(draw)
+    return np.array(sorted(deciding), np.int64)
+
+
+def consequences(task: Task, states: States, action: int, events: Ints | None = None) -> Outcomes:
+    """`Task.outcomes`, each carried through these events, or through all planned ones."""
     first = task.outcomes(states, action)
     if not (len(task.planned_events) and gambles(task)[action]):
         return first
-    ways, chances, after, _ = task.settle(first.after)
+    ways, chances, after, _ = task.settle(first.after, events)
     return Outcomes(first.rows[ways], first.chances[ways] * chances, after, first.rewards[ways])
 
 
@@ -51,11 +68,11 @@ def shown(task: Task) -> Bools:
 
 
 def expected_outcomes(task: Task, beliefs: States, action: int, after: States) -> Expected:
-    """Of each belief's `consequences`, those that best fit the `known` aspects of `after`."""
+    """Of the outcomes that each belief expects, those that best fit what she sees `after`."""
     if not gambles(task)[action]:
         likeliest, _, offered = task.step(beliefs, action)
         return Expected(np.arange(len(beliefs)), np.ones(len(beliefs)), likeliest, offered)
-    rows, chances, states, _ = consequences(task, beliefs, action)
+    rows, chances, states, _ = consequences(task, beliefs, action, deciding_events(task, action))
     offered = task.offered(beliefs)[:, action].copy()
     fits = (chances := fitting_chances(task, rows, chances, states, after)) > 0
     return Expected(rows[fits], chances[fits], states[fits], offered)
@@ -85,7 +102,7 @@ def _firsts(rows: Ints) -> Ints:
 def happened(task: Task, before: States, action: int, after: States) -> tuple[States, Bools]:
     """The outcome nearest to `after`, and [aspect]: whether she must look to know how it went.
 
-    `after` differs from it where an event has followed that no plan foresees.
+    `after` differs from it where an event has followed that she does not expect.
     """
     states = expected_outcomes(task, before[None], action, after).after
     nearest = states[np.count_nonzero(states != after, axis=1).argmin() if len(states) > 1 else 0]

@@ -176,9 +176,10 @@ class Task:
         vars(task).update(event_limit=left, value=value, planned_events=planned, memo={})
         return task
 
-    def settle(self, states: States) -> Outcomes:
-        """All that the planned events may make of each state; the state itself if none fits."""
-        ways = settle(self.event_rules, self.planned_events, states, self.event_limit)
+    def settle(self, states: States, events: Ints | None = None) -> Outcomes:
+        """All that these events, or the planned ones, may make of each state."""
+        events = self.planned_events if events is None else events
+        ways = settle(self.event_rules, events, states, self.event_limit)
         return Outcomes(*ways, np.zeros(len(ways[0])))
 
     @cached_property

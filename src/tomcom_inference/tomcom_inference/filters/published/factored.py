@@ -10,7 +10,7 @@ from tomcom_inference.human.model import FLOOR, HumanModel
 from tomcom_inference.human.outcome_memory import OutcomeMemory
 from tomcom_inference.human.states import likely_states, state_shares
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
-from tomcom_tasks.model.gambles import fitting_chances, gambles
+from tomcom_tasks.model.gambles import deciding_events, fitting_chances, gambles
 from tomcom_tasks.model.rules import Case, Outcome, apply, pack
 from tomcom_tasks.model.tries import tried
 
@@ -99,7 +99,7 @@ class Factored:
             np.repeat(np.arange(count), np.diff(first)),
         )
         pressed = apply(rules, seen.before[None], np.zeros_like(outcomes), outcomes)
-        ways, chances, settled, _ = task.settle(pressed)
+        ways, chances, settled, _ = task.settle(pressed, deciding_events(task, seen.press))
         chances = chances * rules.chance[outcomes[ways]]
         chances = fitting_chances(task, cases[ways], chances, settled, seen.after)
         conditioned = rules.chance.copy()
