@@ -4,6 +4,8 @@ import pytest
 from interrupted_tasks import BLIND, SEAL
 
 from tomcom_ros.core.errors import InputError
+from tomcom_study.analysis.evaluation.analysis import analyse
+from tomcom_study.analysis.evaluation.runs import read_runs
 from tomcom_study.replay.source import from_action_log, replay
 from tomcom_tasks import parse_task
 
@@ -68,3 +70,23 @@ def test_events_come_by_the_clock_unless_the_log_has_its_own(read, rows, changes
 def test_times_of_another_clock_are_refused(read):
     with pytest.raises(InputError, match=r"line 2: .*Count the times from the start of the run"):
         read(BLIND, "time,actor,action\n1798000000,human,tea\n")
+
+
+@pytest.mark.parametrize(("last", "errors"), [("hammer", [1]), ("press", [1, 3])])
+def test_an_evaluation_counts_the_runs_errors_once_events_are_spent(tmp_path, last, errors):
+    text = """
+format: 1
+name: once
+aspects: {seal: {values: [none, hammered, cracked, ok], known: true}}
+actions:
+  hammer: {when: {seal: none}, set: {seal: hammered}}
+  press: {when: {seal: none}, set: {seal: ok}, reward: -2}
+  replace: {when: {seal: cracked}, set: {seal: none}, reward: -20}
+  finish: {when: {seal: hammered}, set: {seal: ok}, reward: 0}
+goal: {seal: ok}
+events: {limit: 1, cases: [{when: {seal: hammered}, set: {seal: cracked}}]}
+"""
+    log = tmp_path / "log.csv"
+    log.write_text(f"time,actor,action\n1,human,hammer\n2,human,replace\n3,human,{last}\n")
+    (run,) = read_runs([log], task=parse_task(text))
+    assert list(analyse(run).labels) == errors

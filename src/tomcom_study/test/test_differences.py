@@ -8,18 +8,18 @@ from tomcom_inference import evidence_of
 from tomcom_planner import Assistant
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import HUMAN, Press, Run
-from tomcom_study.replay.differences import FORESEEN, POOLED, TRIES
+from tomcom_study.replay.differences import EVENTS, FORESEEN, POOLED, TRIES
 from tomcom_study.replay.source import from_recording, replay
 from tomcom_study.session.store.bags import write_bag
-from tomcom_tasks import load_task
+from tomcom_tasks import load_task, parse_task
 
 SEARCHES = [Press(actor=HUMAN, action=f"search_{place}") for place in ("shelf", "drawer")]
 SETTINGS = {"offers": False, "policy": "threshold"}
 
 
-def record(folder, changes, *, without=(), beliefs=True, evidence=None, decided=None):
+def record(folder, changes, *, more="", without=(), beliefs=True, evidence=None, decided=None):
     """`without` are parameters that the recording release lacked; the last two rewrite records."""
-    task = load_task("fetch")
+    task = parse_task(load_task("fetch").text + more)
     parameters = task.parameters.changed(SETTINGS | changes)
     stored = parameters.model_dump_json(exclude=set(without))
     bag = [(topics.RUN, Run(version="0.0.9", task=task.text, parameters=stored))]
@@ -58,6 +58,12 @@ def test_a_run_from_before_she_learnt_by_trying_says_so(tmp_path, beliefs):
     assert "'search_drawer' at step 2" in detail
     assert ("Her belief in 'shelf' for 'place' is 0." in detail) == beliefs
     assert not last_reasons(tmp_path, heed_outcome=0)
+
+
+def test_a_run_from_before_values_counted_events_says_so(tmp_path):
+    more = "events: {limit: 1, cases: [{when: {place: shelf}, set: {place: drawer}}]}\n"
+    record(tmp_path, {}, more=more, without=["outcomes"], decided=silent)
+    assert [cause for cause, _ in last_reasons(tmp_path)] == [EVENTS]
 
 
 def test_a_recorded_hint_that_the_gate_would_drop_says_so(tmp_path):

@@ -24,6 +24,7 @@ TRIES = (
     "The run was recorded before tomcom let her learn from how her presses turn out "
     "(--set heed_outcome=0 leaves that out)."
 )
+EVENTS = "The run was recorded before values counted the events that an action sets off."
 LACKING = "In the run, the planner had no belief to decide from."
 OTHER_PLANNER = "The run was decided by a planner node of the lab's own."
 POOLED = "Gaze was pooled afresh, by today's rules."
@@ -43,6 +44,7 @@ class Departures:
     pooled_again: bool = False
     adds_tries: bool = False  # the run's model had none
     other_planner: bool = False
+    adds_events: bool = False  # the run's values counted none
 
 
 def departures_of(
@@ -62,8 +64,16 @@ def departures_of(
     ]
     if task and task.text != run.task:
         changed.append("the task")
-    adds_tries = "heed_outcome" not in json.loads(run.parameters).keys() | changes.keys()
-    return Departures(run.version, tuple(changed), pooled_again, adds_tries, not recorded.planner)
+    # A parameter that the run lacks shows that its tomcom lacked the model that came with it.
+    stored = json.loads(run.parameters).keys()
+    return Departures(
+        run.version,
+        tuple(changed),
+        pooled_again,
+        adds_tries="heed_outcome" not in stored | changes.keys(),
+        other_planner=not recorded.planner,
+        adds_events="outcomes" not in stored,
+    )
 
 
 class Explainer:
@@ -106,6 +116,8 @@ class Explainer:
         reasons = []
         if departures.changed:
             reasons.append(Reason(f"You changed {', '.join(departures.changed)}."))
+        if departures.adds_events and len(situation.task.planned_events):
+            reasons.append(Reason(EVENTS))
         if shift or not then:
             if departures.pooled_again:
                 reasons.append(Reason(POOLED))

@@ -89,7 +89,8 @@ def analyse(run: PastRun) -> Analysis:
     hindsights = []
     if has_hindsight(task):
         hindsights = list(look_back(task, run.parameters, run.evidence))
-        analysis = replace(analysis, inferred_labels=dict(_inferred_labels(hindsights)))
+        labels = dict(_inferred_labels(hindsights, set(_errors(run))))
+        analysis = replace(analysis, inferred_labels=labels)
     elif not run.truth:
         analysis = replace(analysis, inferred_labels=_without_causes(run))
     if not run.counted:
@@ -163,25 +164,35 @@ def _true_labels(truth: Truth) -> dict[int, Label]:
     }
 
 
+def _errors(run: PastRun) -> list[int]:
+    """By the recorded losses. Hindsight's own do not know how many events were left."""
+    return [step.step for step in run.steps if step.actor == HUMAN and step.loss > 0]
+
+
 def _without_causes(run: PastRun) -> dict[int, Label]:
-    steps = [step.step for step in run.steps if step.actor == HUMAN and step.loss > 0]
-    return {step: Label(UNKNOWN_CAUSE, number) for number, step in enumerate(steps, start=1)}
+    return {step: Label(UNKNOWN_CAUSE, number) for number, step in enumerate(_errors(run), start=1)}
 
 
-def _inferred_labels(hindsights: Iterable[Hindsight]) -> Iterator[tuple[int, Label]]:
+def _inferred_labels(
+    hindsights: Iterable[Hindsight], errors: set[int]
+) -> Iterator[tuple[int, Label]]:
     """A sequence is one slip, or the errors with one cause until she likely has it right."""
     going_on: dict[str, int] = {}
     count = 0
     for hindsight in hindsights:
-        cause, name = hindsight.cause, ""
+        step = hindsight.evidence.step
+        cause, name = (hindsight.cause, SOMETHING_ELSE) if step in errors else (None, "")
         if cause:
             name = SLIP_CAUSE if cause.kind == SLIP_CAUSE else cause.aspect or SOMETHING_ELSE
         for mended in {SLIP_CAUSE, *_likely_right(hindsight) - {name}}:
             going_on.pop(mended, None)
-        if cause:
+        if name:
             count += name not in going_on
-            sequence = going_on.setdefault(name, count)
-            yield cause.step, Label(name, sequence, cause.value, cause.chance)
+            label = Label(name, going_on.setdefault(name, count))
+            yield (
+                step,
+                replace(label, believed=cause.value, chance=cause.chance) if cause else label,
+            )
 
 
 def _likely_right(hindsight: Hindsight) -> set[str]:
