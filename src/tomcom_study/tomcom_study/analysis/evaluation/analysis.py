@@ -188,11 +188,8 @@ def _inferred_labels(
             going_on.pop(mended, None)
         if name:
             count += name not in going_on
-            label = Label(name, going_on.setdefault(name, count))
-            yield (
-                step,
-                replace(label, believed=cause.value, chance=cause.chance) if cause else label,
-            )
+            believed, chance = (cause.value, cause.chance) if cause else ("", nan)
+            yield step, Label(name, going_on.setdefault(name, count), believed, chance)
 
 
 def _likely_right(hindsight: Hindsight) -> set[str]:
