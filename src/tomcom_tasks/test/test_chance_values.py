@@ -216,3 +216,23 @@ def test_a_circle_is_refused_if_it_earns_on_average(solve, prize, earns):
             start_value(text, solve)
     else:
         assert start_value(text, solve) == -5
+
+
+def test_a_task_that_only_its_events_make_too_large_is_solved_without_them(monkeypatch):
+    monkeypatch.setattr(attempts, "WORK", 1)
+    monkeypatch.setattr(attempts, "BRIEF_WORK", 1)
+    doors = [f"door{i}" for i in range(25)]
+    shutting = [{"when": {"at": "hall", door: "open"}, "set": {door: "shut"}} for door in doors]
+    file = {
+        "format": 1,
+        "name": "draught",
+        "aspects": {"at": {"values": ["porch", "hall", "out"]}}
+        | {door: {"values": ["open", "shut"]} for door in doors},
+        "actions": {"go": {"set": {"at": {"map": {"porch": "hall", "hall": "out"}}}}},
+        "goal": {"at": "out"},
+        "events": {"limit": 3, "cases": shutting},
+    }
+    task = parse_task(json.dumps(file))
+    text, figures = task.optimum(task.start, 1, "")
+    assert figures == {"value": -2}
+    assert "leaves out the events that actions set off" in text

@@ -463,7 +463,10 @@ class Task:
             f"The optimal return of {self.name} from its start, with everything known, "
             f"is {value:g}."
         )
-        if len(self.planned_events) or (self.action_rules.chance < 1).any():
+        counts_events = len(self.planned_events) and isinstance(self.value, ValuesByEvents)
+        if len(self.planned_events) and not counts_events:
+            text += "\nIts solver leaves out the events that actions set off."
+        if counts_events or (self.action_rules.chance < 1).any():
             text += "\nThat is an average over what actions may bring about by chance."
         if self.event_limit and len(self.planned_events) < len(self.event_rules.result):
             text += "\nIt leaves out later events that bring new work, such as further jobs."

@@ -1,6 +1,7 @@
 """The solver for any task: it picks a table or a diagram, and keeps the result on disk."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import lru_cache, partial
 from math import prod
 
@@ -22,16 +23,22 @@ MAX_ON_DEMAND = 200_000  # transitions of a table that is solved while she waits
 
 
 def solve(task: Task) -> Values:
-    """A table if all states are few, or else a diagram. Failing that, a table where one fits."""
+    """A table if all states are few, or else a diagram. Failing that, a table where one fits.
+
+    If only the aspects that events change make that table too large, it leaves the events out.
+    """
     sizes, outcomes = np.diff(task.offsets).tolist(), _outcomes(task)
     states, most = prod(sizes), min(MAX_STATES, MAX_TRANSITIONS // outcomes)
     if states * outcomes <= FEW_TRANSITIONS:
         return by_table(task)
-    moving = _moving(task)
-    on_demand = prod(sizes[j] for j in moving) * outcomes <= MAX_ON_DEMAND
+    on_demand = [
+        each
+        for each in (task, replace(task, event_limit=0))
+        if prod(sizes[j] for j in _moving(each)) * _outcomes(each) <= MAX_ON_DEMAND
+    ]
     if values := by_diagram(task, required=states > most and not on_demand):
         return values
-    return by_table(task) if states <= most else by_setting(task)
+    return by_table(task) if states <= most else by_setting(on_demand[0])
 
 
 def by_table(task: Task) -> Values:
