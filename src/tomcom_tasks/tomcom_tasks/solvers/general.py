@@ -27,6 +27,8 @@ def solve(task: Task) -> Values:
 
     If only the aspects that events change make that table too large, it leaves the events out.
     """
+    if not task.priced_by_rules:
+        return task.value
     sizes, outcomes = np.diff(task.offsets).tolist(), _outcomes(task)
     states, most = prod(sizes), min(MAX_STATES, MAX_TRANSITIONS // outcomes)
     if states * outcomes <= FEW_TRANSITIONS:
