@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import betaln
 
-from tomcom_study.demonstrations.orders import ANCESTORS, PARENTS, SEQUENCE, lowest, size
+from tomcom_study.demonstrations.orders import ANCESTORS, PARENTS, SEQUENCE
 from tomcom_tasks.model.arrays import Floats, Ints, compiled
+from tomcom_tasks.model.bits import lowest, size
 
 # The styles in which people choose among the open steps. In the first, each right sequence is
 # about equally likely. In the others, a step that her last one opened has this weight, others 1.

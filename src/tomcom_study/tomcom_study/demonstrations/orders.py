@@ -5,25 +5,11 @@ each step's direct predecessors, all its predecessors, and the steps in a possib
 """
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
 from tomcom_tasks.model.arrays import Bools, Ints, compiled
+from tomcom_tasks.model.bits import lowest
 
 PARENTS, ANCESTORS, SEQUENCE = range(3)
-
-
-@compiled
-def size(steps: int) -> int:
-    count = 0
-    while steps:
-        steps &= steps - 1
-        count += 1
-    return count
-
-
-@compiled
-def lowest(steps: int) -> int:
-    return trailing_zeros(steps)  # type: ignore[call-arg]
 
 
 @compiled

@@ -18,13 +18,12 @@ from tomcom_study.demonstrations.orders import (
     ANCESTORS,
     PARENTS,
     complete,
-    lowest,
     matrices,
     order_of,
-    size,
     union,
 )
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, compiled
+from tomcom_tasks.model.bits import lowest, size
 
 # Each move is its own inverse. A proposal draws one of these, and two steps.
 TOGGLE_PAIR, TOGGLE_EDGE, MOVE_TAIL, MOVE_HEAD, SWAP = range(5)

@@ -3,6 +3,7 @@
 from tomcom_ros.core.records import BUTTONS_PER_BOARD, HUMAN
 from tomcom_ros.files.document import validate
 from tomcom_tasks.families.procedure import beliefs, screen
+from tomcom_tasks.families.procedure.effort import check_effort
 from tomcom_tasks.families.procedure.form import ProcedureForm
 from tomcom_tasks.families.procedure.structure import (
     DONE,
@@ -27,6 +28,7 @@ NOTHING_HAPPENS: Data = {}
 
 def expand(data: Data) -> tuple[Data, Solver]:
     procedure = Procedure(validate(ProcedureForm, data))
+    check_effort(procedure)
     steps = procedure.steps.values()
     visible = {"when": data["visible_when"]} if "visible_when" in data else {}
     hers = sum(HUMAN in move.actors for move in procedure.moves.values())

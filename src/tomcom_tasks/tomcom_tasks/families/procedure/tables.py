@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from tomcom_ros.core.records import HUMAN, ROBOT
-from tomcom_tasks.families.procedure.handovers import NEVER, new_memo
+from tomcom_tasks.families.procedure.handovers import NEVER, ToolUse, tool_use
 from tomcom_tasks.families.procedure.structure import Kind, Move, Procedure
 from tomcom_tasks.format.cases import numbered
 from tomcom_tasks.model.arrays import Floats, Ints
@@ -24,13 +24,12 @@ KIND, SUBJECT, ACTOR, CHOICES = range(4)
 class Tables(NamedTuple):
     steps: Ints  # [row, step]
     prices: Floats  # [row, step]
-    needs: Ints  # [her or the robot, step]: tools
     orderings: Ints  # [ordering that she may miss, its aspect / step / earlier step]
     tools: Ints  # [tool]: its aspect
     moves: Ints  # [action, column]
     mistake: float
     reward: float
-    memo: Ints
+    use: ToolUse
 
 
 def tabulate(procedure: Procedure, task: Task) -> Tables:
@@ -59,22 +58,28 @@ def tabulate(procedure: Procedure, task: Task) -> Tables:
         (s.cost, s.mistake, s.repair, s.fails, (s.cost + s.fails * s.repair) / (1 - s.fails))
         for s in steps
     ]
-    needs = [
-        [_bits(s.tools, tool) if a in s.actors else NEVER for s in steps] for a in (HUMAN, ROBOT)
-    ]
     orderings = [(aspect[s.ordering(e)], step[s.name], step[e]) for s in steps for e in s.early]
     moves = [move(*procedure.moves.get(a.name, Move(Kind.PASS))[:3], a.actor) for a in task.actions]
     return Tables(
         steps=np.array(structure, np.int64).T.copy(),
         prices=np.array(prices, np.float64).T.copy(),
-        needs=np.array(needs, np.int64),
         orderings=np.array(orderings, np.int64).reshape(-1, 3),
         tools=np.array([aspect[name] for name in tool], np.int64),
         moves=np.array(moves, np.int64),
         mistake=procedure.form.mistake,
         reward=procedure.form.reward,
-        memo=new_memo(),
+        use=tool_use_of(procedure),
     )
+
+
+def tool_use_of(procedure: Procedure) -> ToolUse:
+    steps = procedure.steps.values()
+    step, tool = numbered(procedure.steps), numbered(procedure.tools)
+    after = [_bits(s.after, step) for s in steps]
+    needs = [
+        [_bits(s.tools, tool) if a in s.actors else NEVER for s in steps] for a in (HUMAN, ROBOT)
+    ]
+    return tool_use(np.array(after, np.int64), np.array(needs, np.int64), len(tool))
 
 
 def _bits(names: Iterable[str], numbers: Mapping[str, int]) -> int:

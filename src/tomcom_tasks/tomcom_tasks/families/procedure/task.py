@@ -24,13 +24,13 @@ class ProcedureTask(Task):
     screen = "procedure"
     screen_margins = (0.0, 0.0)  # the buttons lie in the regions, and the hints below them
     takes_late_presses = True
+    priced_by_rules = False
 
     procedure: Procedure
     wording: Wording
 
     @cached_property
     def _values(self) -> ProcedureValues:
-        self.value(self.start[None])  # refuses, with the file's line, what is too large
         return ProcedureValues(self.procedure, self)
 
     @memoised

@@ -13,15 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from tomcom_ros.core.records import HUMAN, ROBOT
-from tomcom_ros.files.document import MistakeError
 from tomcom_tasks.families.procedure import structure
-from tomcom_tasks.families.procedure.handovers import (
-    FRAME,
-    TOO_MANY,
-    Search,
-    fewest_handovers,
-    lowest,
-)
+from tomcom_tasks.families.procedure.handovers import fewest_handovers, new_search
 from tomcom_tasks.families.procedure.structure import Kind, Procedure
 from tomcom_tasks.families.procedure.tables import (
     ABSENT,
@@ -44,13 +37,13 @@ from tomcom_tasks.families.procedure.tables import (
     tabulate,
 )
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States, compiled
+from tomcom_tasks.model.bits import lowest
 from tomcom_tasks.model.task import Task
 
 DONE, FAILED = map(structure.STATES.index, (structure.DONE, structure.FAILED))
 HERS, ROBOTS = map(structure.HOLDERS.index, (HUMAN, ROBOT))
 TURN = 1.0
-MOST_NODES = 20_000  # of the search for handovers from the start; a few milliseconds
-UNLIMITED = 2**62
+UNLIMITED = 2**62  # nodes; `effort` has checked that the search is short
 
 
 class Appraisal(NamedTuple):
@@ -85,17 +78,9 @@ class Effect(NamedTuple):
 
 
 class ProcedureValues:
-    """Raises `MistakeError` if the search for handovers would keep a press waiting."""
-
     def __init__(self, procedure: Procedure, task: Task) -> None:
         self._tables = tabulate(procedure, task)
         self.reward = procedure.form.reward
-        if np.isnan(_appraise(self._tables, task.start[None], 0, 0, False, MOST_NODES).values[0]):
-            raise MistakeError(
-                ("tools",),
-                "The task is too large to solve: there are too many orders in which these tools "
-                "could change hands. Share fewer tools, or order the steps that need them.",
-            )
 
     def __call__(self, states: States) -> Floats:
         return self.appraise(states, range(0)).values
@@ -103,7 +88,7 @@ class ProcedureValues:
     def appraise(self, states: States, actions: range, *, priced: bool = False) -> Appraisal:
         """Only with `priced` do the costs hold the handovers that an early step saves."""
         states = np.require(states, np.int16, ["C", "W"])  # any other kind would compile anew
-        return _appraise(self._tables, states, actions.start, actions.stop, priced, UNLIMITED)
+        return _appraise(self._tables, states, actions.start, actions.stop, priced)
 
 
 @compiled
@@ -164,26 +149,21 @@ def _undo(prices: Floats, now: Progress, undone: int) -> Effect:
 
 
 @compiled
-def _appraise(
-    tables: Tables, states: States, first: int, last: int, priced: bool, budget: int
-) -> Appraisal:
-    """For the actions from `first` to before `last`. A value is NaN if the budget ran out."""
-    steps, prices, needs, moves = tables.steps, tables.prices, tables.needs, tables.moves
-    count, shape, after = steps.shape[1], (len(states), last - first), steps[AFTER]
+def _appraise(tables: Tables, states: States, first: int, last: int, priced: bool) -> Appraisal:
+    """For the actions from `first` to before `last`."""
+    steps, prices, needs, moves = tables.steps, tables.prices, tables.use.needs, tables.moves
+    shape, search = (len(states), last - first), new_search(tables.use, UNLIMITED)
     values, finished = np.zeros(len(states)), np.zeros(len(states), np.bool_)
     q, costs, ends = np.zeros(shape), np.zeros(shape), np.zeros(shape)
-    excused, before = np.zeros(count, np.int64), np.zeros(count, np.int64)
-    stack = np.zeros((count, FRAME), np.int64)
-    search = Search(after, excused, needs, before, stack, tables.memo, budget)
     for k in range(len(states)):
-        now = _read(tables, states[k], excused)
+        now = _read(tables, states[k], search.excused)
         kept, hers, robots = now.done & ~now.spoiled, now.hers, now.robots
         work = _total(prices, EXPECTED, now.needed & ~kept)
         work += _total(prices, REPAIR, now.done & now.spoiled | now.failed & now.needed)
         turns = fewest_handovers(search, kept, now.needed, hers, robots)
         finished[k] = not now.faulty and not now.needed & ~now.done
         if not finished[k]:
-            values[k] = np.nan if turns == TOO_MANY else tables.reward - work - TURN * turns
+            values[k] = tables.reward - work - TURN * turns
         best = -np.inf
         for a in range(first, last):
             kind, i, actor = moves[a, KIND], moves[a, SUBJECT], moves[a, ACTOR]
