@@ -13,6 +13,7 @@ from tomcom_bringup.cli import main
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_study.analysis.evaluation.runs import read_runs
+from tomcom_study.recording.reader import Recording
 from tomcom_study.replay.source import from_recording, replay
 from tomcom_study.session.rehearsal.trial import rehearse_trial
 from tomcom_tasks import load_task
@@ -45,6 +46,13 @@ def test_a_simulated_round_of_medication_replays_exactly(tmp_path):
     assert any(each.reaches_screen for each in replayed)
     (run,) = read_runs([tmp_path])
     assert [run.seconds(step.stamp) for step in run.steps if step.action == "ring"] == [20]
+
+
+def test_a_simulated_trial_of_a_procedure_is_recorded_with_its_factors(tmp_path):
+    task = load_task("gearbox")
+    rehearse_trial(tmp_path, task, task.parameters, "mistaken", 20, 10**18)
+    assert any(belief.factors for belief in Recording(tmp_path).read(topics.BELIEF))
+    assert not any(each.differs for each in replay(from_recording(tmp_path)))
 
 
 @pytest.mark.long

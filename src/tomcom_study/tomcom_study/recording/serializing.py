@@ -1,9 +1,11 @@
 """Topics and records as a bag holds them. It needs no ROS."""
 
+from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
+from rosbags.interfaces import Nodetype
 
 from tomcom_ros.core.conversion import to_message
 from tomcom_ros.core.records import Stamped
@@ -20,16 +22,25 @@ def channel(name: str, type_name: str, delivery: Delivery) -> Channel:
 
 def serialized(topic: Topic[Any], record: Stamped) -> bytes:
     """rclpy's own serializer may pad a message with an empty array beyond what rosbags reads."""
-    made: list[SimpleNamespace] = []
+    made: list[tuple[str, SimpleNamespace]] = []
 
-    def new(_: str) -> SimpleNamespace:
-        made.append(SimpleNamespace(header=SimpleNamespace(stamp=SimpleNamespace(), frame_id="")))
-        return made[-1]
+    def new(name: str) -> SimpleNamespace:
+        part = SimpleNamespace(header=SimpleNamespace(stamp=SimpleNamespace(), frame_id=""))
+        made.append((name, part))
+        return part
 
     message = to_message(record, new)
-    for part in made:
-        for key, value in vars(part).items():
-            # rosbags takes numbers only as arrays. The one array of integers is `Belief.states`.
-            if isinstance(value, list) and all(isinstance(each, int | float) for each in value):
-                setattr(part, key, np.array(value, np.uint16 if key == "states" else float))
+    for name, part in made:
+        for key, dtype in _arrays(name).items():
+            setattr(part, key, np.array(getattr(part, key), dtype))
     return bytes(own_types().serialize_cdr(message, topic.type_name))
+
+
+@cache
+def _arrays(name: str) -> dict[str, str]:
+    """The message's lists of numbers, with their types. rosbags takes them only as arrays."""
+    fields: Any = own_types().fielddefs[f"tomcom_msgs/msg/{name}"][1]
+    lists = (Nodetype.SEQUENCE, Nodetype.ARRAY)
+    items = {key: details[0] for key, (kind, details) in fields if kind in lists}
+    bases = {key: details[0] for key, (kind, details) in items.items() if kind == Nodetype.BASE}
+    return {key: base for key, base in bases.items() if base != "string"}
