@@ -84,3 +84,22 @@ def test_a_simulated_person_finishes_it(tmp_path):
     result_of("demo", *arguments, *SET_QUICK, "--out", tmp_path / "run")
     task, last = load_task("gearbox"), Journal(tmp_path / "run", topics.STEPS).read_new()[-1]
     assert task.done(task.encode(last.state)[None])[0]
+
+
+def test_in_a_lab_without_boards_she_presses_on_her_screen(browser, tmp_path):
+    folder, lab = tmp_path / "run", tmp_path / "lab"
+    lab.mkdir()
+    command = [*TOMCOM, "run", "--task=gearbox", "--headless", f"--lab={lab}", f"--out={folder}"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen(command, **pipes) as run, browser.new_page(has_touch=True) as page:
+        try:
+            urls = (found[0] for line in run.stdout if (found := re.search(r"http://\S+", line)))
+            page.goto(f"{next(urls)}/participant")
+            page.tap("[data-action=cover]")
+            page.wait_for_selector("[data-region=cover][data-state=step_done]")
+        finally:
+            run.terminate()
+            run.communicate()
+    steps = Journal(folder, topics.STEPS).read_new()
+    assert [(s.action, s.loss) for s in steps if s.actor == HUMAN] == [("cover", 3)]
+    assert result_of("replay", folder)["differences"] == 0

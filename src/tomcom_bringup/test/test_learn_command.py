@@ -82,6 +82,7 @@ def test_who_did_a_step_may_do_it(learn, tmp_path):
 
 def test_any_name_survives(learn, tmp_path):
     names = ["no", "1", "010", "a: b", "größe 寿司", "wait", "x #2", 'say "hi", ok', "~", "[a]"]
+    names += ["<<"]
     names += ["two\nlines", "a\N{NO-BREAK SPACE}b", "no.state", "offer/accept", "Q", "q", "{x}"]
     after, text, _ = learn([[*names, ("robot", "last")]] * 2)
     assert after == {step: names[i - 1 : i] for i, step in enumerate([*names, "last"])}

@@ -25,7 +25,8 @@ def patient(monkeypatch):
 
 def test_the_gearbox_can_be_read_and_hit_and_hides_a_fault_until_she_finishes(start, visit):
     rig = start(load_task("gearbox").text, play=True)
-    page = visit(rig, "/participant")
+    page, observer = visit(rig, "/participant"), visit(rig, "/observer")
+    page.bring_to_front()
     (stage,) = boxes(page, ".stage")
     for region, box in zip(rig.task.regions, boxes(page, ".step"), strict=True):
         corner = [box["x"] - stage["x"], box["y"] - stage["y"], box["width"], box["height"]]
@@ -45,10 +46,13 @@ def test_the_gearbox_can_be_read_and_hit_and_hides_a_fault_until_she_finishes(st
     expect(pinion.locator(".badge")).to_have_text("done")
     expect(page.locator(".tally")).to_be_hidden()
     page.click("[data-action=plug\\ copper\\ washer]")
-    expect(page.locator(".remark")).to_have_text("“plug” needs the wrench")
+    for each in (page, observer):
+        expect(each.locator(".remark")).to_have_text("“plug” needs the wrench")
     page.click("[data-action=declare_finished]")
     expect(pinion.locator(".badge")).to_have_text("wrong")
     expect(pinion.locator(".right .label")).to_have_text("hub in")
+    expect(page.locator("[data-action=undo_pinion]")).to_have_css("outline-style", "solid")
+    expect(pinion.locator(".right")).to_have_css("outline-style", "none")
     expect(page.locator("[data-region=oil] .badge")).to_have_text("missing")
     page.focus("[data-action=pinion\\ hub\\ out]")
     page.keyboard.press("Tab")

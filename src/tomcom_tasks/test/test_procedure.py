@@ -115,6 +115,21 @@ def test_only_the_hints_that_bear_on_her_next_choice_matter():
     assert hint(world, "c.after.b") == "“b” comes before “c”"
 
 
+def test_a_step_that_she_puts_off_is_in_doubt_only_once_it_holds_up_another():
+    def doubted(*actions):
+        world, _ = play(HEAD + "steps: {a: {}, b: {after: a}, x: {}, c: {after: [b, x]}}", *actions)
+        return "x.needed" in [hint.name for hint in world.task.relevant_hints(world.state)]
+
+    assert [doubted(), doubted("a"), doubted("a", "b")] == [False, False, True]
+
+
+def test_the_robot_asks_for_a_tool_only_when_she_should_put_it_back():
+    text = HEAD + "tools: saw\nsteps: {a: {tools: saw}, b: {who: robot, tools: saw}}"
+    worlds = [play(text, *["take_saw", "a", "return_saw"][:count])[0] for count in range(4)]
+    requests = [world.task.request(world.state) for world in worlds]
+    assert requests == ["", "", "The robot needs the saw. Put it back", ""]
+
+
 def test_hints_and_buttons_take_the_files_words():
     words = "words: {right_variant: '{step} in {variant}', redo_step: '{hint}. Noch einmal'}\n"
     text = f"{BENCH}{words}labels: {{plug: Dübel, red: Rot}}"
@@ -191,6 +206,28 @@ def chains(count, tools=0):
     return f"{HEAD}tools: {json.dumps(names)}\nsteps: {json.dumps(steps)}"
 
 
+def tangle(count, tools):
+    """Twenty chains, whose steps need three tools each."""
+    random, names = np.random.default_rng(0), [f"t{i}" for i in range(tools)]
+    steps = {f"s{i}": {"after": [f"s{i - 20}"] * (i >= 20)} for i in range(count)}
+    for step in steps.values():
+        step |= {"who": random.choice([HUMAN, ROBOT]), "tools": list(random.choice(names, 3))}
+    return f"{HEAD}tools: {json.dumps(names)}\nsteps: {json.dumps(steps)}"
+
+
+@pytest.mark.parametrize(("count", "tools"), [(30, 5), (30, 8), (60, 5)])
+def test_ten_open_steps_may_contend_for_many_tools(count, tools):
+    task = parse_task(chains(count, tools))
+    steps = best_run(task, 0, 400)
+    assert task.done(task.encode(steps[-1].state)[None])[0]
+    assert not any(step.loss for step in steps)
+
+
+def test_with_touch_the_robot_gets_the_shared_board():
+    steps = {f"h{i}": {} for i in range(20)} | {f"r{i}": {"who": "robot"} for i in range(18)}
+    assert not actions_without_button(parse_task(f"{HEAD}steps: {json.dumps(steps)}"), touch=True)
+
+
 @pytest.mark.parametrize("count", [30, 60])
 def test_many_steps_with_ten_open_solve(count):
     task = parse_task(chains(count))
@@ -217,11 +254,21 @@ def test_many_steps_with_ten_open_solve(count):
         ("steps:\n  a: {priors: {early: {b: 0.1}}}", r"line 5 .*'b' is not listed"),
         ("steps:\n  a: {afterr: b}", r"line 5 .*unknown.*after"),
         (chains(61).removeprefix(HEAD), r"line 5 .*61 steps; the limit is 60"),
-        (chains(60, 8).removeprefix(HEAD), r"line 4 \(tools\).*too large"),
+        (tangle(60, 8).removeprefix(HEAD), r"line 4 \(tools\).*too large"),
+        ("steps:\n  a: {}\nvisible_when: {a: dun}", r"line 6 \(visible_when.*'dun' is not"),
     ],
     ids=lambda value: value[:30],
 )
 def test_a_bad_file_is_refused_with_its_line(body, message):
     with pytest.raises(InputError, match=message):
-        task = parse_task(HEAD + body)
-        task.value(task.start[None])
+        parse_task(HEAD + body)
+
+
+def test_a_forgotten_family_is_named():
+    with pytest.raises(InputError, match=r"line 4 .*Add 'family: procedure'"):
+        parse_task("format: 1\nname: x\ntools: saw\nsteps: {a: {tools: saw}}")
+
+
+def test_a_step_of_the_other_actor_says_whose_it_is():
+    with pytest.raises(InputError, match=r"Only the robot has.*who: both"):
+        play(HEAD + "steps: {hole: {}, hold: {who: robot}}", "hold")

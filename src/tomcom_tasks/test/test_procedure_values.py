@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from tomcom_ros.core.records import HUMAN, ROBOT
-from tomcom_tasks import load_task, parse_task
+from tomcom_tasks import load_task, parse_task, solve
 
 
 def random_procedure(random, count, tools, plain=False):
@@ -74,3 +74,4 @@ def test_values_are_exact_under_any_false_beliefs(seed, count, tools, plain):
 def test_the_gearbox_is_worth_seven_ninths():
     task = load_task("gearbox")
     assert task.value(task.start[None])[0] == pytest.approx(7 / 9, abs=1e-12)
+    assert solve(task)(task.start[None])[0] == pytest.approx(7 / 9, abs=1e-12)

@@ -47,7 +47,8 @@ def check_devices(
     if "buttons" in devices:
         buttons.load(lab)
         require("buttons", "serial")
-        check_room(task, touch)
+        if motion or not touch:  # otherwise nobody has to press a board
+            check_room(task, touch)
     if "gaze" in devices and gaze.load_settings(lab).model != "export":
         require("gaze", "cv2")
     if "robot" in devices:

@@ -162,7 +162,8 @@ class Document:
                 if getattr(node, "flow_style", False):
                     cure = "Inside {...}, put a space after a colon, and quote what holds a comma."
                 raise MistakeError((*place, name), f"This has no value. {cure}")
-        merged = data.pop("<<", [])
+        merges = any(key.value == "<<" and not key.style for key, _ in node.value)  # unless quoted
+        merged = data.pop("<<", []) if merges else []
         for other in merged if isinstance(merged, list) else [merged]:
             if not isinstance(other, dict):
                 raise MistakeError((*place, "<<"), "Write the alias of a mapping here.")

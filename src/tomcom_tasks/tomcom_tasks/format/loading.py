@@ -85,6 +85,8 @@ def _read(text: str, source: str) -> tuple[Document, TaskForm, Solver, Family | 
         check_format(data, "task", TASK_FORMAT)
         if "view" in data and "family" not in data:
             raise MistakeError(("view",), "Only a family sets this. Remove it.")
+        if "family" not in data and "actions" not in data and "steps" in data:
+            raise MistakeError(("steps",), "Only a procedure has steps. Add 'family: procedure'.")
         with at("family"):
             family = find_family(str(data["family"])) if "family" in data else None
         form, solve = _expand(family, data) if family else (data, solver.solve)

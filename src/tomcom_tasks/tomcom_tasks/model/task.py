@@ -224,6 +224,8 @@ class Task:
         """Its place in `actions`. An unknown name raises `InputError`."""
         if (actor, name) not in self._action_numbers:
             cure = suggest(name, (a.name for a in self.actions if a.actor == actor))
+            if others := [a.actor for a in self.actions if a.name == name]:
+                cure = f"Only the {others[0]} has. If both may do it, write 'who: both' there."
             raise InputError(f"The {actor} has no action '{name}' in {self.name}. {cure}")
         return self._action_numbers[actor, name]
 

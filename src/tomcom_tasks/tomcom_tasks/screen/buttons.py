@@ -6,6 +6,7 @@ never offered together may share a button. A button's colour follows from its pl
 
 from collections.abc import Iterable
 from functools import lru_cache
+from itertools import product
 
 import numpy as np
 
@@ -86,8 +87,9 @@ class _Layout:
             shared = robots.get(task.actions[number].name)
             if shared is not None and (self._allowed[number] == self._allowed[shared]).all():
                 self._place([number, shared], SHARED_BOARD)
-        for number, action in enumerate(task.actions):
-            for board in (OWN_BOARD[action.actor], SHARED_BOARD):
+        # With `touch` she needs no board, so the robot has first pick of the shared one.
+        for actor in (ROBOT, HUMAN) if task.parameters.touch else (HUMAN, ROBOT):
+            for number, board in product(task.actions_of(actor), (OWN_BOARD[actor], SHARED_BOARD)):
                 if number not in self.buttons and number != task.wait:
                     self._place([number], board)
 

@@ -55,8 +55,9 @@ WORDS = {
     "is_done": "“{step}” is done already",
     "has_failed": "“{step}” has failed. Try it again",
     "right_variant": "For “{step}”, choose {variant}",
-    "redo_step": "{hint}. Undo “{step}” and do it again",
+    "redo_step": "Undo “{step}” and do it again. {hint}",
     "needs_tool": "“{step}” needs the {tool}",
+    "robot_needs": "The robot needs the {tool}. Put it back",
     "does_not_fit": "“{step}”: {variant} does not fit",
     # The kitchen
     "human_storage": "your storage",

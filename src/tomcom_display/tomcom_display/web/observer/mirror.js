@@ -3,7 +3,7 @@
 import { Screen } from "../screen/screen.js";
 import { gazeMarks } from "./gaze.js";
 
-const ON_SCREEN = ["scene", "state", "lights", "hints", "helping", "sight", "hint_level", "attempt"];
+const ON_SCREEN = ["scene", "state", "lights", "hints", "helping", "sight", "remark", "hint_level", "attempt"];
 
 export function mirror({ body, note }, { seesAll }) {
   const screen = new Screen(body, { seesAll });

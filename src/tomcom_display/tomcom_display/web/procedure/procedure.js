@@ -59,7 +59,7 @@ export function procedure(scene) {
   }
 
   let fitted = false;
-  function draw({ state, values, told }) {
+  function draw({ values, told, remark: said }) {
     for (const { name, element, badge, tool, fault, choices = [], buttons: own } of parts) {
       const value = values.get(name);
       const wrong = value === "done" && (values.get(fault) ?? "none") !== "none";
@@ -73,12 +73,16 @@ export function procedure(scene) {
         const fits = shown.every((right, i) => right === undefined || right === variants[i]);
         seats.get(action).classList.toggle("right", fits && shown.some((it) => it !== undefined));
       }
+      // While the fault is in, the frame is on the button that takes it out.
+      for (const { action } of own.filter(({ kind }) => kind === "undo")) {
+        seats.get(action).classList.toggle("due", wrong);
+      }
     }
     const facts = others
       .filter((name) => values.has(name))
       .map((name) => `${scene.aspectLabel(name)}: ${scene.label(values.get(name), name)}`);
-    redraw(remark, [state.remark, facts], () => [
-      state.remark && html("h4", {}, state.remark),
+    redraw(remark, [said, facts], () => [
+      said && html("h4", {}, said),
       facts.length > 0 && html("p", {}, facts.join(", ")),
     ].filter(Boolean));
     const headings = fitted ? [remark] : [remark, ...parts.map(({ element }) => element)];

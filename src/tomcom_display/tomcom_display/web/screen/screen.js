@@ -58,7 +58,7 @@ export class Screen {
   }
 
   draw(link, hints) {
-    const { scene, state, lights, sight, border, helping, over, hint_level: level } = link.known;
+    const { scene, state, lights, sight, remark, border, helping, over, hint_level: level } = link.known;
     if (!scene) return;
     this.#frame.mark(border);
     if (scene !== this.#scene) this.#build(scene);
@@ -80,7 +80,7 @@ export class Screen {
     const about = hints.flatMap(scene.parts).flatMap(({ aspects }) => aspects);
     const told = new Set(about.filter((name) => values.has(name)));
     const { seesAll } = this.#options;
-    painter.draw({ state, values, told, sight, seesAll });
+    painter.draw({ state, values, told, sight, remark, seesAll });
     this.#tally.hidden = Boolean(scene.view.hide_score) && !seesAll && !state.done;
     const help = helping && link.connected && !hints.some(({ name }) => name === "next_action");
     const notes = help ? [{ name: "helping", text: scene.say("helping") }] : [];

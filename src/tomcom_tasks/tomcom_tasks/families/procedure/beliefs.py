@@ -63,6 +63,17 @@ def _open_but_for(step: Step, earlier: Step) -> Data:
     return _open(step) | _open(earlier)
 
 
+def _awaited(procedure: Procedure, step: Step) -> list[Data]:
+    """The conditions that the step is due, and alone holds up another one or the end.
+
+    Before that she may well put it off, which is no sign that she will skip it.
+    """
+    steps = procedure.steps.values()
+    last = [each.name for each in steps if not any(each.name in other.after for other in steps)]
+    groups = [each.after for each in steps if step.name in each.after] or [tuple(last)]
+    return [dict.fromkeys(group, DONE) | _open(step) for group in dict.fromkeys(groups)]
+
+
 def _variants(procedure: Procedure, step: Step) -> Data:
     """A variant matters from one step before its own, since she may take that one for done."""
     soon = [_open(step), *(_open_but_for(step, procedure.steps[each]) for each in step.after)]
@@ -87,7 +98,8 @@ def _omissions(procedure: Procedure, step: Step) -> Data:
     made = {}
     if step.skip:
         label = f"need for {_plain(step.name)}"
-        made[step.need] = _rule(NEEDS, step.skip, label, [_open(step), {step.name: MISSED}])
+        when = [*_awaited(procedure, step), {step.name: MISSED}]
+        made[step.need] = _rule(NEEDS, step.skip, label, when)
     for earlier, prior in step.early.items():
         label = f"order of {_plain(earlier)} and {_plain(step.name)}"
         when = [_open_but_for(step, procedure.steps[earlier])]

@@ -20,6 +20,7 @@ from tomcom_tasks.families.procedure.structure import (
     Step,
 )
 from tomcom_tasks.families.procedure.values import ProcedureValues
+from tomcom_tasks.format.cases import Vocabulary
 from tomcom_tasks.format.form import Data
 from tomcom_tasks.model.task import Solver
 
@@ -30,10 +31,12 @@ def expand(data: Data) -> tuple[Data, Solver]:
     procedure = Procedure(validate(ProcedureForm, data))
     check_effort(procedure)
     steps = procedure.steps.values()
+    aspects = beliefs.aspects(procedure)
+    _check_visibility(procedure.form, aspects)
     visible = {"when": data["visible_when"]} if "visible_when" in data else {}
     hers = sum(HUMAN in move.actors for move in procedure.moves.values())
     form = {
-        "aspects": beliefs.aspects(procedure) | data.get("aspects", {}),
+        "aspects": aspects | data.get("aspects", {}),
         "clock": data.get("clock", {}),
         "actions": {
             name: [{"who": actor, **_action(procedure, move, actor)} for actor in move.actors]
@@ -48,6 +51,14 @@ def expand(data: Data) -> tuple[Data, Solver]:
         "view": {"procedure": data},
     }
     return form, lambda task: ProcedureValues(procedure, task)
+
+
+def _check_visibility(form: ProcedureForm, aspects: Data) -> None:
+    """The compiler would look for a mistake in the regions, which the file does not have."""
+    values = {name: aspect["values"] for name, aspect in aspects.items()}
+    names = Vocabulary(values | {name: aspect.values for name, aspect in form.aspects.items()})
+    for i, condition in enumerate(form.visible_when):
+        names.tests(condition, ("visible_when", i))
 
 
 def _action(procedure: Procedure, move: Move, actor: str) -> Data:

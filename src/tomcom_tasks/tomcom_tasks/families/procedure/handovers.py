@@ -156,7 +156,7 @@ def _alternations(before: Ints, holders: int, others: int) -> int:
 
 @compiled
 def _by_tool(users: Ints, before: Ints, left: int, hers: int, robots: int) -> tuple[int, int, int]:
-    """A lower bound of the turns, and the tools that she and that the robot will surely use next."""
+    """A lower bound of the turns, and the tools that each of the two will surely use next."""
     turns = to_her = to_robot = 0
     for t in range(users.shape[1]):
         if not users[ANY, t] & left:

@@ -61,6 +61,15 @@ class ProcedureTask(Task):
         """The button stays lit when she does the step herself, but a press would be a repeat."""
         return action in self.best_actions(state, ROBOT)
 
+    def request(self, state: States) -> str:
+        """The robot asks for a tool of hers, if nothing else can go on until she puts one back."""
+        names = (self.actions[a].name for a in self.best_actions(state, HUMAN) if a != self.wait)
+        moves = [self.procedure.moves[name] for name in names]
+        stuck = {move.kind for move in moves} == {Kind.RETURN}
+        if not stuck or len(self.best_actions(state, ROBOT)):
+            return ""
+        return self.wording.request(moves[0].subject)
+
     def hint_text(self, hint: HintDefinition, state: States) -> str:
         values = self.by_name(self.decode(state))
         return self.wording.hint(hint, values, super().hint_text(hint, state))

@@ -111,8 +111,11 @@ class Wording:
         if step.obvious and move.variants != tuple(before[c.aspect] for c in step.choices):
             return self._say("does_not_fit", step=label, variant=self._button(move))
         if step.obvious and missing:
-            return self._say("comes_first", step=label, earlier=missing[0])
+            return self._say("comes_first", step=label, earlier=", ".join(missing))
         return ""
+
+    def request(self, tool: str) -> str:
+        return self._say("robot_needs", tool=self._label(tool))
 
     def steps(self) -> list[OrderedStep]:
         """With notes on the right variants, the tools and the chance of failing."""
