@@ -62,7 +62,8 @@ def test_the_direct_predecessors_are_printed(learn, runs, expected):
 
 
 def test_mistakes_become_priors_and_replay_as_errors(learn, tmp_path):
-    _, text, _ = learn(["abcd"] * 6 + ["cabd", "acd", "abcdd", "a"])
+    _, text, warnings = learn(["abcd"] * 6 + ["cabd", "acd", "abcdd", "a"])
+    assert "'c' came before 'b' in 1 of 8" in warnings
     steps = yaml.safe_load(text)["steps"]
     assert steps["c"]["priors"] == {"early": {"b": pytest.approx(1.1 / 10)}}
     assert steps["b"]["priors"] == {"skip": pytest.approx(2.04 / 12, abs=0.005)}

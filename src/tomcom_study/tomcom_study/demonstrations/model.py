@@ -29,6 +29,9 @@ class Constants(NamedTuple):
     end: float = 2.5  # for a step that none waits for
     twin: float = 1.5  # for a step that waits for the same steps as another
     fork: float = 5.0  # for each further set of steps in which a step is waited for
+    # A rarer kind of task branches freely. Its ends and forks cost this share of the above, and
+    # the kind itself this much times the square of the number of steps.
+    branching: tuple[float, float] = (0.3, 0.04)
     # Equally likely populations: the share of careful runs, and the chance that a choice in such a
     # run breaks the order. In a careless run, that chance has this Beta distribution.
     populations: tuple[tuple[float, float], ...] = (
@@ -47,7 +50,7 @@ class Data(NamedTuple):
     times: Ints  # [direction, demonstration, step], or -1 if it was skipped
     lengths: Ints  # [demonstration]
     log_care: Floats  # [population, choices that could break the order, those that did]
-    costs: tuple[float, float, float]  # end, twin and fork
+    costs: tuple[float, float, float, float, float]  # end, twin, fork and branching
 
 
 def data_of(sequences: Sequence[Sequence[int]], count: int, constants: Constants) -> Data:
@@ -63,14 +66,14 @@ def data_of(sequences: Sequence[Sequence[int]], count: int, constants: Constants
         share * slip**broken * (1 - slip) ** kept + (1 - share) * careless
         for share, slip in constants.populations
     ]
-    costs = constants.end, constants.twin, constants.fork
+    costs = constants.end, constants.twin, constants.fork, *constants.branching
     lengths = np.array([len(sequence) for sequence in sequences])
     return Data(steps, times, lengths, np.log(care), costs)
 
 
 @compiled
 def log_prior(order: Ints, data: Data) -> float:
-    """Up to a constant. It favours threads that merge, and steps that open together."""
+    """Up to a constant. It favours steps that open together, and mostly threads that merge."""
     count = order.shape[1]
     twins = edges = awaited = 0
     for step in range(count):
@@ -82,9 +85,9 @@ def log_prior(order: Ints, data: Data) -> float:
         else:
             edges += size(parents)
             awaited |= parents
-    end, twin, fork = data.costs
-    ends, forks = count - size(awaited), edges - size(awaited)
-    return -float(end * ends + twin * twins + fork * forks)
+    end, twin, fork, share, rarity = data.costs
+    untidy = end * (count - size(awaited) - 1) + fork * (edges - size(awaited))
+    return float(np.logaddexp(-untidy, -share * untidy - rarity * count**2) - twin * twins)
 
 
 @compiled

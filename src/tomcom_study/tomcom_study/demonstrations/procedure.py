@@ -35,6 +35,13 @@ class LearnedProcedure:
     def warnings(self) -> Iterator[str]:
         if self.demonstrations < FEW_DEMONSTRATIONS:
             yield "So few demonstrations cannot tell a rule from chance. Check each ordering."
+        for each in self.orderings:
+            if each.broken:
+                yield (
+                    f"'{each.later}' came before '{each.earlier}' in {each.broken} of "
+                    f"{each.broken + each.kept} demonstrations, which counts as a mistake. "
+                    "If it is allowed, remove that ordering."
+                )
         for step in self.steps:
             if step.rare:
                 yield (
