@@ -3,9 +3,12 @@
 import json
 import re
 import subprocess
+from contextlib import closing
 
 import pytest
 from command_line import SET_QUICK, TOMCOM, result_of, wait_for
+from study_rig import Console, click, pages, press
+from test_interrupted_studies import plan
 
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
@@ -103,3 +106,17 @@ def test_in_a_lab_without_boards_she_presses_on_her_screen(browser, tmp_path):
     steps = Journal(folder, topics.STEPS).read_new()
     assert [(s.action, s.loss) for s in steps if s.actor == HUMAN] == [("cover", 3)]
     assert result_of("replay", folder)["differences"] == 0
+
+
+def test_a_study_in_a_lab_without_boards_takes_her_presses(browser, tmp_path):
+    (lab := tmp_path / "lab").mkdir()
+    folder = plan(tmp_path, "gearbox")
+    steps = Journal(folder / "participants/P01/trial-1-1", topics.STEPS)
+    with pages(browser) as visit, closing(Console(folder)) as process:
+        process.start("run", "--lab", lab)
+        console, screen = visit(process.url), visit(process.screen_url)
+        click(console, "Next participant")
+        click(screen, "I agree")
+        click(console, "Start")
+        press(screen, "cover")
+        wait_for(lambda: any(step.action == "cover" for step in steps.read_new()), "her press")

@@ -187,3 +187,17 @@ def test_a_misspelt_argument_is_refused_but_an_including_files_is_not(typed, mea
     refuse_misspelt("sim", ["camera_model", "policy"])
     with pytest.raises(InputError, match=meant):
         refuse_misspelt("sim", [typed])
+
+
+def test_with_touch_boards_are_needed_only_for_the_arm(tmp_path):
+    (empty := tmp_path / "empty").mkdir()
+    assert "display" in started("lab", task="gearbox", lab=str(empty))
+    with pytest.raises(InputError, match=r"no buttons\.yaml"):
+        plan_of("lab", task="gearbox", lab=str(empty), motion="true")
+    steps = "".join(f"  h{i}: {{}}\n  r{i}: {{who: robot}}\n" for i in range(20))
+    (large := tmp_path / "large.yaml").write_text(
+        f"format: 1\nname: x\nfamily: procedure\nsteps:\n{steps}"
+    )
+    assert "display" in started("lab", task=str(large))
+    with pytest.raises(InputError, match="no button left"):
+        plan_of("lab", task=str(large), motion="true")
