@@ -71,6 +71,40 @@ def test_values_are_exact_under_any_false_beliefs(seed, count, tools, plain):
             assert np.allclose(task.step(states, action)[1], np.bincount(rows, chances * rewards))
 
 
+def fewest_turns(steps, tools):
+    """Breadth first, over every take and return. Whatever can be done meanwhile is done."""
+    seen, layer = set(), {(frozenset(), (None,) * len(tools))}
+    for turns in range(100):
+        reached = set()
+        for done, holders in layer:
+            for name, step in steps.items():
+                held = {holders[tools.index(tool)] for tool in step["tools"]}
+                able = len(held) == 1 and None not in held and step["who"] in (*held, "both")
+                done |= {name} if able and done >= set(step["after"]) else set()
+            if len(done) == len(steps):
+                return turns
+            for i, holder in enumerate(holders):
+                for new in [None] if holder else [HUMAN, ROBOT]:
+                    reached.add((done, (*holders[:i], new, *holders[i + 1 :])))
+        layer = reached - seen
+        seen |= layer
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_search_finds_the_fewest_turns_with_four_tools(seed):
+    random, tools, steps = np.random.default_rng(seed), list("pqrt"), {}
+    for i in range(12):
+        steps[f"s{i}"] = {
+            "after": [name for name in steps if random.random() < 0.2],
+            "who": random.choice([HUMAN, ROBOT, "both"], p=[0.4, 0.4, 0.2]) if i else HUMAN,
+            "tools": [tools[i % 4], *random.choice(tools, random.integers(2))],
+            "cost": 0,
+        }
+    keys = {"format": 1, "name": "random", "family": "procedure", "tools": tools, "steps": steps}
+    task = parse_task(json.dumps(keys))
+    assert task.value(task.start[None])[0] == -fewest_turns(steps, tools)
+
+
 def test_the_gearbox_is_worth_seven_ninths():
     task = load_task("gearbox")
     assert task.value(task.start[None])[0] == pytest.approx(7 / 9, abs=1e-12)
