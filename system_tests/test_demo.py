@@ -19,6 +19,9 @@ from tomcom_study.replay.source import from_recording, replay
 # Without devices, and when no hint is dropped.
 UNUSED = {
     topics.PAUSE,
+    topics.ATTEMPTS,
+    topics.OUTCOMES,
+    topics.OUTCOME_REPORTS,
     topics.BLANK,
     topics.CHANGES,
     topics.USED_BELIEF,
