@@ -82,6 +82,9 @@
 # Share of her choices that such a belief leads astray. (0 to 1)
 # stray: 0.2
 
+# The bank's chance, at each choice, that she finds a mistake by herself. (0 to 1)
+# insight: 0.0
+
 # Chance that no belief fits, above which tomcom says so. (0 to 1)
 # unexplained_limit: 0.9
 
@@ -111,6 +114,9 @@
 
 # Most hints about the same thing in a run; 0 is no limit. (0 to 1000)
 # hint_repeats: 0
+
+# A hint counts as missed, and may come again, only after its reading time.
+# await_reading: False
 
 # Tell her too when no belief explains what she does.
 # say_unexplained: False

@@ -13,8 +13,10 @@ from tomcom_inference.filters.interface import (
     Disclosure,
     Observation,
     Posterior,
+    Reading,
 )
 from tomcom_inference.filters.registry import find_filter
+from tomcom_inference.human.hint_reading import reading_time
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
@@ -49,6 +51,7 @@ class Tracker:
         self._last: Situation | None = None
         self._dictated = ""
         self._stepped_at: int | None = None
+        self._unread: list[tuple[Reading, int, float]] = []  # each with its stamp and reading time
         self._hints = {h.name: Disclosure(h.aspects, h.reliability) for h in task.hints}
 
     def update(self, evidence: Evidence) -> Situation:
@@ -100,11 +103,10 @@ class Tracker:
             self._dictated = ""
         if evidence.actor and (evidence.actor != WORLD or self._stepped_at is not None):
             self._stepped_at = evidence.stamp
+        names = [name for name in evidence.hints if name not in EMPTY_HINTS]
         return Observation(
             before=before,
-            hints=tuple(
-                self._hint(name, before) for name in evidence.hints if name not in EMPTY_HINTS
-            ),
+            hints=tuple(self._hint(name, before) for name in names),
             looks=self._looks(evidence, before),
             previous=last.last_press if last else NOTHING,
             choice=choice,
@@ -113,6 +115,7 @@ class Tracker:
             changes=self._changes(evidence, changed, after),
             seed=parameters.seed,
             number=evidence.number,
+            readings=self._readings(names, evidence, before) if parameters.await_reading else (),
         )
 
     def _chose_to_wait(self, tick: Evidence) -> bool:
@@ -134,6 +137,21 @@ class Tracker:
         for hint in self._hints.values():
             told[hint.aspects] |= matters[hint.aspects].any()
         return Disclosure(np.flatnonzero(told), USUAL_RELIABILITY)
+
+    def _readings(self, names: list[str], evidence: Evidence, truth: States) -> tuple[Reading, ...]:
+        """A hint answers an evidence, so its reading time runs from the last one."""
+        task, since = self.model.task, (self._last.evidence if self._last else evidence).stamp
+        unread = [each for each in self._unread if each[0].now < 1]
+        for name in names:
+            seconds = usual = self.model.parameters.hint_seconds
+            if hint := next((each for each in task.hints if each.name == name), None):
+                seconds = reading_time(task.hint_text(hint, truth), hint.seconds or usual)
+            unread.append((Reading(self._hint(name, truth), now=0.0), since, seconds))
+        self._unread = []
+        for last, stamp, seconds in unread:
+            share = min(max((evidence.stamp - stamp) / NANOSECONDS / seconds, last.now), 1.0)
+            self._unread.append((Reading(last.hint, last.now, share), stamp, seconds))
+        return tuple(reading for reading, _, _ in self._unread)
 
     def _changes(self, evidence: Evidence, changed: Bools, after: States) -> Disclosure:
         """She cannot notice a change that a region's cover hides."""

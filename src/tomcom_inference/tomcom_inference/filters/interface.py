@@ -22,6 +22,15 @@ class Disclosure:
 
 
 @dataclass(frozen=True)
+class Reading:
+    """A hint, and the shares of its reading time that had passed at the last evidence and now."""
+
+    hint: Disclosure
+    before: float = 0.0
+    now: float = 1.0
+
+
+@dataclass(frozen=True)
 class Observation:
     """One evidence in the task's numbers. The fields are in the order in which things happened."""
 
@@ -35,6 +44,8 @@ class Observation:
     changes: Disclosure  # what the robot, the world or chance changed, which she may have missed
     seed: int  # of the run
     number: int  # of the evidence
+    # With `await_reading`: `hints`, and the earlier ones that she may still be reading.
+    readings: tuple[Reading, ...] = ()
 
     @cached_property
     def random(self) -> np.random.Generator:

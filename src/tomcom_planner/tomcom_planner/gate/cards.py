@@ -1,12 +1,11 @@
 """The cards on her screen: how many fit, and how long each needs to be read."""
 
+from tomcom_inference.human.hint_reading import reading_time
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import NEXT_ACTION, OFFER, Hint
 
 MOST_CARDS = 3
 REACTION_SECONDS = 0.3  # a press within this time was not made in view of the card
-NOTICING_SECONDS = 1.0
-CHARACTERS_PER_SECOND = 15  # about 160 words a minute
 
 
 def reading_seconds(hint: Hint) -> float:
@@ -15,7 +14,7 @@ def reading_seconds(hint: Hint) -> float:
         return 0.0
     if hint.name == OFFER:  # it waits for her answer
         return hint.seconds
-    return min(hint.seconds, NOTICING_SECONDS + len(hint.text) / CHARACTERS_PER_SECOND)
+    return reading_time(hint.text, hint.seconds)
 
 
 class Cards:
@@ -36,12 +35,16 @@ class Cards:
         aged = ((hint, (now - since) / NANOSECONDS) for hint, since in self._latest.values())
         return [(hint, age) for hint, age in aged if 0 <= age < hint.seconds]
 
+    def unread(self, now: int) -> list[tuple[Hint, float]]:
+        """As `_up`, for those within their reading time."""
+        return [(card, age) for card, age in self._up(now) if age < reading_seconds(card)]
+
     def refusal(self, hint: Hint, now: int) -> str:
         """Why her screen has no room for this hint now, or ""."""
         up = [(card, age) for card, age in self._up(now) if card.name != NEXT_ACTION]
         if hint.name == OFFER and up:  # a hint may yet make the offer needless
             return f"She is still reading '{up[-1][0].name}'."
-        unread = [(card, age) for card, age in up if age < reading_seconds(card)]
+        unread = self.unread(now)
         for card, age in unread:
             # Only a later step can show that she has missed the card, and needs it again.
             too_soon = card.step == hint.step or age < REACTION_SECONDS

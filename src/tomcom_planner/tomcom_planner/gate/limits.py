@@ -17,6 +17,7 @@ class Limits:
 
     def __init__(self, task: Task, parameters: Parameters) -> None:
         self._gap, self._repeats = parameters.hint_gap, parameters.hint_repeats
+        self._await_reading = parameters.await_reading
         self._about = {h.name: [task.aspects[j].name for j in h.aspects] for h in task.hints}
         self._told: Counter[tuple[str, ...]] = Counter()
         self._cards = Cards()
@@ -47,4 +48,8 @@ class Limits:
             return f"She has had '{hint.action or hint.name}' as often as hint_repeats allows."
         if self._recent and 0 <= (ago := (now - self._recent[-1][1]) / NANOSECONDS) < self._gap:
             return f"The last hint came {ago:.1f} s ago, and hint_gap is {self._gap:g} s."
+        for card, _ in self._cards.unread(now) if self._await_reading else ():
+            updates = card.name == hint.name and card.text != hint.text
+            if not updates and set(self._subjects(card)) & set(self._subjects(hint)):
+                return f"She is still reading '{card.name}'."
         return self._cards.refusal(hint, now)

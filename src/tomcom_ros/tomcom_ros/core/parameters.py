@@ -114,6 +114,9 @@ class Parameters(BaseModel):
         0.05, (0, 0.99), "The bank's prior chance of a false belief that the task omits."
     )
     stray: float = _number(0.2, (0, 1), "Share of her choices that such a belief leads astray.")
+    insight: float = _number(
+        0.0, (0, 1), "The bank's chance, at each choice, that she finds a mistake by herself."
+    )
     unexplained_limit: float = _number(
         0.9, (0, 1), "Chance that no belief fits, above which tomcom says so."
     )
@@ -143,6 +146,9 @@ class Parameters(BaseModel):
     )
     hint_repeats: int = _number(
         0, (0, 1000), "Most hints about the same thing in a run; 0 is no limit."
+    )
+    await_reading: bool = _field(
+        False, "A hint counts as missed, and may come again, only after its reading time."
     )
     say_unexplained: bool = _field(False, "Tell her too when no belief explains what she does.")
     planner_depth: int = _number(2, (1, 2), "Actions that the planner looks ahead.")

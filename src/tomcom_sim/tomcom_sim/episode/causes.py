@@ -7,6 +7,7 @@ from tomcom_sim.people.interface import Participant
 from tomcom_sim.people.person import Person
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import States
+from tomcom_tasks.model.faults import root_causes
 
 SLIP = ""
 
@@ -50,4 +51,5 @@ class Causes:
             return bool(task.losses(mended, HUMAN)[action])
 
         matters = task.matters(truth)
-        return max(wrong, key=lambda j: (would_prevent(j), matters[j], j in self._open))
+        cause = max(wrong, key=lambda j: (would_prevent(j), matters[j], j in self._open))
+        return int(root_causes(task, np.array([cause]), np.isin(range(len(truth)), wrong))[0])

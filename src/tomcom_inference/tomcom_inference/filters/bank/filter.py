@@ -35,7 +35,7 @@ from tomcom_inference.filters.bank.transitions import (
     truth_patch,
     with_truth,
 )
-from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
+from tomcom_inference.filters.interface import NOTHING, Observation, Posterior, Reading
 from tomcom_inference.filters.weights import point_masses
 from tomcom_inference.human.model import FEW_RULES, FLOOR, HumanModel
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
@@ -44,6 +44,7 @@ from tomcom_tasks.model.rules import touched
 from tomcom_tasks.model.tries import tried
 
 TYPE_FLOOR = 1e-6  # the least probability of a person type, since her attention may change
+LEAST_DOUBT = 0.1  # the chance of a false belief below which her insight is left out, for speed
 
 Trail = list[Transition | Split | Hypotheses]
 
@@ -86,9 +87,12 @@ class Bank:
 
     def update(self, seen: Observation) -> Posterior:
         self.trail = []
+        if seen.choice != NOTHING and self._model.parameters.insight:
+            self._predict_insight(seen.before)
         for hint in seen.hints:
             self._revision.note_hint(hint, seen.before)
-            self._predict_disclosure(hint.aspects, self._types.uptake(hint.chance), seen.before)
+        for reading in seen.readings or map(Reading, seen.hints):
+            self._predict_reading(reading, seen.before)
         for look in seen.looks:
             self._predict_disclosure(look.aspects, look.chance, seen.before)
         if seen.press != NOTHING:
@@ -190,6 +194,23 @@ class Bank:
         for f, own in self._holding(aspects):
             if any_wrong(self._factors[f].states, truth, own):
                 self._predict(f, truth_patch(own, truth), np.array(chance, np.float64, ndmin=3))
+
+    def _predict_reading(self, reading: Reading, truth: States) -> None:
+        """If she takes a hint in, she is as likely to at any moment of its reading time."""
+        if reading.now > reading.before:
+            uptake = self._types.uptake(reading.hint.chance)
+            chance = uptake * (reading.now - reading.before) / (1 - uptake * reading.before)
+            self._predict_disclosure(reading.hint.aspects, chance, truth)
+
+    def _predict_insight(self, truth: States) -> None:
+        """She may find out by herself what a hint would tell her."""
+        task, chance = self._task, self._model.parameters.insight
+        wrong = 1 - self._hypotheses(truth).mean[task.offsets[:-1] + truth]
+        doubted = (wrong > LEAST_DOUBT) & task.matters(truth)
+        # Not a hint whose rule she has right, as that would correct a fault once for each rule.
+        telling = task.hint_aspects @ doubted & ~(task.hint_aspects @ (task.fixed & ~doubted))
+        for h in np.flatnonzero(telling).tolist():
+            self._predict_disclosure(task.hints[h].aspects, chance, truth)
 
     def _predict_press(self, seen: Observation) -> None:
         """She learns from the press's outcome, and applies its effects to her belief."""

@@ -10,7 +10,7 @@ import numpy as np
 
 from tomcom_inference.belief.situation import Situation, describe
 from tomcom_inference.belief.tracker import Tracker
-from tomcom_inference.filters.bank.factors import aligned
+from tomcom_inference.filters.bank.factors import aligned, in_context
 from tomcom_inference.filters.bank.filter import Bank, Trail
 from tomcom_inference.filters.bank.hypotheses import Hypotheses
 from tomcom_inference.filters.bank.transitions import Split, Transition
@@ -28,6 +28,7 @@ from tomcom_ros.core.records import (
     Evidence,
 )
 from tomcom_tasks.model.arrays import TIE, Bools, States
+from tomcom_tasks.model.faults import root_causes
 from tomcom_tasks.model.task import Task
 
 
@@ -81,20 +82,25 @@ def _blame(held: Hypotheses, press: int) -> dict[int, dict[int, float]]:
     def seems_right(states: States) -> Bools:
         return np.asarray(task.q_values(states)[:, press] >= task.value(states) - TIE)
 
-    states = held.listed[0]
-    reasoned = seems_right(states)
+    states = beliefs = held.listed[0]
+    reasoned = alone = seems_right(states)
+    if held.split:  # the press may take false beliefs in several factors
+        others = in_context(states, held.first, held.owner, held.mode)
+        beliefs = np.where(alone[:, None], states, others)
+        reasoned = seems_right(beliefs)
     wrong = (states != truth) & reasoned[:, None]
     rows, aspects = np.nonzero(wrong)
-    mended = states[rows]
+    mended = beliefs[rows]
     mended[np.arange(len(rows)), aspects] = truth[aspects]
     decisive = np.zeros_like(wrong)
     decisive[rows, aspects] = ~seems_right(mended)
     # The false beliefs share the blame if none is decisive alone.
-    guilty = np.where(decisive.any(axis=1, keepdims=True), decisive, wrong)
+    guilty = np.where(decisive.any(axis=1, keepdims=True), decisive, wrong & alone[:, None])
     guilty |= (held.states != states) & ~reasoned[:, None] & held.types.model.bearing(truth)
     shares = held.masses / np.maximum(guilty.sum(axis=1), 1)
     blame: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    for row, j in np.argwhere(guilty).tolist():
+    rows, aspects = np.nonzero(guilty)
+    for row, j in zip(rows, root_causes(task, aspects, wrong[rows]).tolist(), strict=True):
         blame[j][int(held.states[row, j])] += float(shares[row])
     return blame
 

@@ -15,10 +15,12 @@ from tomcom_inference import Situation
 from tomcom_inference.filters.interface import Factors
 from tomcom_inference.human.relations import relations
 from tomcom_planner.policies.lookahead.search import Settings, correction_costs
-from tomcom_planner.policies.lookahead.stage import expected_return
 from tomcom_planner.policies.options import Options
-from tomcom_ros.core.records import HUMAN
+from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
+from tomcom_tasks.model.rules import match_all
+
+LEAST_INSIGHT = 0.01  # so that no standstill is taken to last for ever
 
 
 class _Blocks(NamedTuple):
@@ -59,16 +61,34 @@ def factored_values(
     if task.wait is not None:
         loss[task.wait] *= depth
     loss = np.append(loss[offered], [task.turn_cost, 0.0])
-    ends = np.zeros(len(loss))  # as if the task went on after any of them
-    caps = np.append(correction_costs(settings, cost), 0.0)[groups]
-    returns = np.array(
-        [
-            expected_return(outcome, loss, ends, settings.debt, caps[f])
-            for outcome, f in zip(outcomes, blocks.factor.tolist(), strict=True)
-        ]
-    )
+    debts = _debts(situation, options, settings.debt, outcomes[:, 1:].any(axis=(0, 1)))
+    caps = correction_costs(settings._replace(debt=float(debts.max())), cost)
+    caps, own = np.append(caps, 0.0), groups[blocks.factor]
+    leaves = np.minimum(caps[own, None] * outcomes[:, :1], debts[own] * outcomes[:, 1:])
+    returns = -outcomes[:, 0] @ loss - leaves.sum(axis=(1, 2))
     gains = np.bincount(blocks.option, returns - returns[blocks.factor], len(cost))
     return np.asarray(returns[:count].sum() + gains - cost)
+
+
+def _debts(situation: Situation, options: Options, debt: float, taken: Bools) -> Floats:
+    """[group, a]: what the false belief will yet cost after the action, unless a hint corrects it.
+
+    That is nothing once it no longer matters, unless events may bring new work. If the robot
+    cannot go on, and she waits or leaves out what is due, it costs turn after turn until she
+    finds it herself. Only the `taken` actions are looked at. The last row is for no group.
+    """
+    task, truth = situation.task, situation.truth
+    offered = situation.model.offered(truth).nonzero()[0]
+    debts = np.full((len(options.groups) + 1, len(taken)), debt)
+    if not task.event_limit and len(columns := taken[:-2].nonzero()[0]):
+        after = task.steps(truth[None], offered[columns])[0][:, 0]
+        matters = match_all(task.relevance_rules, after) >= 0
+        debts[:-1, columns] *= options.groups @ matters.T
+    if debt and not len(task.best_actions(truth, ROBOT)):
+        turns = 1 / max(situation.model.parameters.insight, LEAST_INSIGHT)
+        halts = np.append(offered == task.wait, [True, False])
+        debts[:, halts] = max(debt, task.turn_cost * turns)
+    return debts
 
 
 def _blocks(factors: Factors, options: Options, truth: States) -> _Blocks:

@@ -33,7 +33,9 @@ class Lookahead:
             # The search cannot predict errors from an unlisted belief, so credit its debt here.
             unlisted = situation.unlisted
             if situation.factors and unlisted.any():
-                unlisted = unlisted * situation.model.bearing(situation.truth)
+                # Most of many rules bear on few choices. A mere suspicion can wait for an error.
+                shows = np.where(unlisted > 0.5, 1.0, parameters.stray)
+                unlisted = unlisted * shows * situation.model.bearing(situation.truth)
             values += parameters.debt * uptake * np.minimum(choice.about @ unlisted, 1.0)
         silent, *spoken = values.tolist()
         others = [Option(name=h.name, value=v) for h, v in zip(hints, spoken, strict=True)]

@@ -25,6 +25,12 @@ from tomcom_tasks.format.form import Data
 from tomcom_tasks.model.task import Solver
 
 NOTHING_HAPPENS: Data = {}
+PARAMETERS = {
+    "planner_depth": "1",  # all her buttons are lit, so a second action would cost dozens of times
+    "unlisted": "0",  # a step is needed or not, and every variant is a button
+    "insight": "0.02",  # a fault or a skipped step halts the work, so that she looks for it
+    "await_reading": "True",  # the hints are whole sentences
+}
 
 
 def expand(data: Data) -> tuple[Data, Solver]:
@@ -46,8 +52,7 @@ def expand(data: Data) -> tuple[Data, Solver]:
         "senses": beliefs.senses(procedure),
         "hints": {name: {"about": told.about} for name, told in beliefs.hints(procedure).items()},
         "regions": {name: region | visible for name, region in screen.regions(procedure).items()},
-        # All her buttons are always lit, so a second action would multiply the search by dozens.
-        "parameters": {"planner_depth": "1", "touch": str(hers > 2 * BUTTONS_PER_BOARD)},
+        "parameters": PARAMETERS | {"touch": str(hers > 2 * BUTTONS_PER_BOARD)},
         "view": {"procedure": data},
     }
     return form, lambda task: ProcedureValues(procedure, task)
