@@ -17,7 +17,7 @@ def root_causes(task: Task, aspects: Ints, wrong: Bools) -> Ints:
 
 @lru_cache(maxsize=16)
 def _decided_by(task: Task) -> Bools:
-    """[aspect, fixed aspect]: a press of hers sets the first by the second, and a hint tells both."""
+    """[aspect, fixed aspect]: her press sets the first by the second, and a hint tells both."""
     told, decided = np.zeros((2, len(task.aspects), len(task.aspects)), np.bool_)
     for hint in task.hints:
         told[np.ix_(hint.aspects, hint.aspects)] = True

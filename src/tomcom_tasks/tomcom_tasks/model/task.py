@@ -113,6 +113,8 @@ class Task:
     screen_margins: ClassVar[tuple[float, float]] = (0.07, 0.32)
     # Whether a log may go on after the end, with presses that are errors and change nothing.
     takes_late_presses: ClassVar[bool] = False
+    # Whether hints are planned as for many false beliefs, however few of them matter now.
+    plans_rules_apart: ClassVar[bool] = False
     # Whether its rules hold the rewards. If not, only its own solver can give its values.
     priced_by_rules: ClassVar[bool] = True
 

@@ -307,11 +307,12 @@ class Bank:
         """Split, if many `needed` aspects are in doubt and their combinations overflow."""
         priors = self._revision.priors
         counts = [int(np.count_nonzero(priors[j])) for j in priors if needed[j]]
-        if len(counts) <= FEW_RULES:
+        many = len(counts) > FEW_RULES
+        if not (many or self._task.plans_rules_apart):
             return
         self._parts = parts = partition(self._task, priors)
         self._now = None
-        if prod(counts) > self._model.parameters.hypotheses:
+        if many and prod(counts) > self._model.parameters.hypotheses:
             self._owner, self._factors = parts, self._factors * (parts.max() + 1)
             self.trail.append(Split())
             for f in range(len(self._factors) if len(self._factors[0].states) > 1 else 0):

@@ -61,7 +61,8 @@ def factored_values(
     if task.wait is not None:
         loss[task.wait] *= depth
     loss = np.append(loss[offered], [task.turn_cost, 0.0])
-    debts = _debts(situation, options, settings.debt, outcomes[:, 1:].any(axis=(0, 1)))
+    taken_wrongly = np.asarray(outcomes[:, 1:].any(axis=(0, 1)))
+    debts = _debts(situation, options, settings.debt, taken_wrongly)
     caps = correction_costs(settings._replace(debt=float(debts.max())), cost)
     caps, own = np.append(caps, 0.0), groups[blocks.factor]
     leaves = np.minimum(caps[own, None] * outcomes[:, :1], debts[own] * outcomes[:, 1:])
@@ -107,16 +108,19 @@ def _next_concern(situation: Situation, blocks: _Blocks, count: int) -> Floats:
     """[i, a]: the chance that a is her next action to concern the row's factor.
 
     An action concerns a factor if its advantage depends on that, or if it changes what such an
-    action reads. If she likes one of these as well as her best, she takes one sooner or later.
+    action reads that is best by some belief. If she likes one of these as well as her best, she
+    takes one sooner or later.
     Two more columns hold the rest: she leaves out one that is due, or none is due.
     """
     model, truth = situation.model, situation.truth
     offered = model.offered(truth)
     advantages = model.advantages(np.concatenate([blocks.states, truth[None]]), truth)
     rows, actions = np.nonzero(abs(advantages[:-1] - advantages[-1]) > TIE)
-    concerns = np.zeros((count, advantages.shape[1]), np.bool_)
+    concerns, tempts = np.zeros((2, count, advantages.shape[1]), np.bool_)
     concerns[blocks.factor_of_row[rows], actions] = True
-    concerns |= concerns @ relations(situation.task).interferes[offered][:, offered]
+    best = np.maximum(advantages[rows, actions], advantages[-1, actions]) >= -TIE
+    tempts[blocks.factor_of_row[rows[best]], actions[best]] = True
+    concerns |= tempts @ relations(situation.task).interferes[offered][:, offered]
     logits = situation.rationality * advantages + model.habits[situation.last_press][offered]
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
     due = np.minimum(concerns @ odds[-1], 1.0)[blocks.factor_of_row]

@@ -24,6 +24,7 @@ class ProcedureTask(Task):
     screen = "procedure"
     screen_margins = (0.0, 0.0)  # the buttons lie in the regions, and the hints below them
     takes_late_presses = True
+    plans_rules_apart = True
     priced_by_rules = False
 
     procedure: Procedure
