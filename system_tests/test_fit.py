@@ -158,6 +158,14 @@ def test_of_two_habits_that_act_alike_only_one_is_fitted(run):
     assert {each["status"] for each in result["pooled"].values()} == {"fitted", "not identified"}
 
 
+def test_gaze_is_not_widened_without_end_for_one_who_needs_no_looks(people, tmp_path):
+    sorter = people.Sorter(rationality=3.0, lapse=0.02, again=0.0, gaze_width=100.0)
+    people.record(tmp_path / "run", people.LOOKING, sorter, presses=80, seed=0)
+    found = fit(read_runs(tmp_path / "run"), only="gaze_width", scored=False, cores=1)
+    assert found.values == {}
+    assert found.pooled[0].status == "not identified"
+
+
 def test_a_lapse_that_never_occurs_is_bounded_on_one_side(run):
     result, _ = run({"ann": "g" * 60}, "--only=lapse", "--set=rationality=20", "--set=lapse=0.3")
     lapse = result["pooled"]["lapse"]

@@ -87,7 +87,7 @@ def personal(unknowns: Sequence[Unknown], optimum: Optimum) -> list[Estimate]:
 def _estimate(unknown: Unknown, optimum: Optimum, j: int, half_width: float) -> Estimate:
     name, given = unknown.name, unknown.given
     if not optimum.std_errors[j]:
-        note = f"These runs say too little about it, and do not contradict {given:g}."
+        note = f"These runs say too little about it, so {given:g} stays."
         if optimum.derivatives.information[j, j] < 1e-12:
             note = "No choice in these runs depends on it."
         return Estimate(name, given, UNIDENTIFIED, note=note)

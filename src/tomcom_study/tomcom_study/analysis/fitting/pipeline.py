@@ -24,7 +24,7 @@ from tomcom_study.analysis.fitting.likelihood import Likelihood, Values, Workers
 from tomcom_study.analysis.fitting.observed import observed
 from tomcom_study.analysis.fitting.optimiser import Optimum, Tolerance, run_searches, search
 from tomcom_study.analysis.fitting.scores import score
-from tomcom_study.analysis.fitting.unknowns import NAMES, find_unknowns, obstacle
+from tomcom_study.analysis.fitting.unknowns import NAMES, Unknown, find_unknowns, obstacle
 from tomcom_tasks.model.arrays import Bools, Floats
 
 DECISIVE = Z**2 / 2  # nats by which the likelihood must prefer one value to another
@@ -71,7 +71,7 @@ def fit(
     likelihood = Likelihood(assuming, unknowns, workers)
 
     given = np.array([each.start for each in unknowns])
-    optimum, free = _identify(likelihood, people, given)
+    optimum, free = _identify(likelihood, people, unknowns)
     others = [[each for each in people if each != her] for her in people if len(people) > 1]
     alone = people if per_person and others and free.any() else []
     tolerance = NEAR if len(people) >= MANY else CLOSE
@@ -119,9 +119,10 @@ def _usable(runs: Sequence[PastRun]) -> list[PastRun]:
 
 
 def _identify(
-    likelihood: Likelihood, people: Sequence[str], given: Floats
+    likelihood: Likelihood, people: Sequence[str], unknowns: Sequence[Unknown]
 ) -> tuple[Optimum, Bools]:
     """The optimum and its free unknowns. A vague one is fixed unless the data reject that."""
+    given = np.array([each.start for each in unknowns])
 
     def optimise(start: Floats, free: Bools) -> Optimum:
         searches = [(people, search(np.where(free, start, given), given, free, CLOSE))]
@@ -133,7 +134,9 @@ def _identify(
         j = vague.argmax()
         tried[j], fewer = True, free & (np.arange(len(free)) != j)
         held = optimise(optimum.evaluated, fewer)
-        if held.derivatives.nats < optimum.derivatives.nats + DECISIVE:
+        # If she needs no looks, ever wider gaze fits better, until each look counts for everything.
+        runaway = unknowns[j].name == "gaze_width" and optimum.point[j] > given[j]
+        if runaway or held.derivatives.nats < optimum.derivatives.nats + DECISIVE:
             optimum, free = held, fewer
     if not optimum.converged:
         logging.getLogger(__name__).warning("The search did not settle. Fit again from its result.")
