@@ -58,6 +58,21 @@ questionnaires:
       - {{id: use, text: "How useful was it?", scale: analogue, only_if: saw}}
       - {{id: more, text: "Anything else?", scale: text, optional: true}}
 """
+MIXED = STUDY.replace(
+    STUDY[STUDY.index("conditions:") : STUDY.index("consent:")],
+    """\
+parameters: {hint_cost: 2}
+groups:
+  person: {hints: wizard}
+  machine:
+    hints: tomcom
+    parameters: {hint_cost: 0.5}
+    instructions: [{title: The robot watches}]
+conditions:
+  alone: {hints: none}
+  helped: {}
+""",
+) + ("  trust: {title: Trust, when: end, groups: [machine], items: [{id: t, text: I did.}]}\n")
 PRACTICE = "practice: {seconds: 600, until: {finished: true, errors: 0}, at_most: 3}\n"
 
 

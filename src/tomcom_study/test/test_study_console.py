@@ -140,7 +140,7 @@ def test_an_open_console_notices_a_slot_that_an_early_end_or_a_withdrawal_frees(
     folder, console, screen = study
     reach("page", console, screen)
     console.do("end")
-    assert console.view["upcoming"] == ["P02", list(folder.settings.orders[0])]
+    assert console.view["upcoming"] == ["P02", ", then ".join(folder.settings.orders[0])]
     withdraw(folder, "P01")
     while console.view["roster"]:
         time.sleep(0.02)

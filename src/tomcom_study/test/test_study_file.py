@@ -8,12 +8,16 @@ import pytest
 from study_samples import PRACTICE, STUDY, TASK, write_study
 
 from tomcom_ros.core.errors import InputError
-from tomcom_study.session.protocol.order import draw_orders, imbalance, williams
+from tomcom_study.session.protocol.order import assign, imbalance, williams
 from tomcom_study.session.protocol.stages import stages_of
 from tomcom_study.session.protocol.study import load_study
 from tomcom_study.session.protocol.wizard import hotkeys
 
 KIT = Path(__file__).parents[3] / "examples/kit_assembly/task.yaml"
+
+
+def draw_orders(conditions, count, seed):
+    return [each.order for each in assign([], conditions, count, seed)]
 
 
 @pytest.mark.parametrize("n", range(1, 8))
@@ -26,15 +30,15 @@ def test_each_condition_is_as_often_in_each_period_and_after_each_other(n):
     assert (len(places), len(set(places.values()))) == (n * n, 1)
     assert len(pairs) == n * (n - 1)
     assert len(set(pairs.values())) <= 1
-    assert not imbalance(conditions, len(orders))
+    assert not imbalance([], conditions, len(orders))
 
 
 def test_the_seed_fixes_the_orders_and_more_people_only_extend_them():
     orders = draw_orders("abc", 18, seed=1)
     assert draw_orders("abc", 7, seed=1) == orders[:7]
     assert draw_orders("abc", 18, seed=2) != orders
-    assert "Plan for 6 or 12." in imbalance("abc", 7)
-    assert "Plan for 2." in imbalance("ab", 1)
+    assert "Plan for 6 or 12." in imbalance([], "abc", 7)
+    assert "Plan for 2." in imbalance([], "ab", 1)
 
 
 def test_the_sushi_study_follows_the_published_protocol():

@@ -11,6 +11,7 @@ from tomcom_bringup.cli.options import count, study_folder, up_to
 from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_study.session.protocol.form import MOST_PARTICIPANTS
 from tomcom_study.session.protocol.order import imbalance
+from tomcom_study.session.protocol.study import frozen_form
 from tomcom_study.session.store import exclusion, planning, repairs
 from tomcom_study.session.store.entries import Settings
 from tomcom_study.session.store.folder import StudyFolder
@@ -39,7 +40,8 @@ def add_plan(parser: ArgumentParser) -> None:
 
 
 def balance_warnings(settings: Settings) -> list[str]:
-    if warning := imbalance(settings.orders[0], len(settings.orders)):
+    groups = list(frozen_form(settings.study, settings.source).groups)
+    if warning := imbalance(groups, settings.orders[0], len(settings.orders)):
         print(f"Warning: {warning}", file=sys.stderr)
     return [warning] if warning else []
 
@@ -51,8 +53,8 @@ def do_plan(options: Namespace) -> Result:
         ).settings
     else:
         settings = planning.draft(options.study, options.participants, options.seed)
-    for slot, order in enumerate(settings.orders, 1):
-        say(f"{slot:3}  {', then '.join(order)}")
+    for slot, assignment in enumerate(settings.slots, 1):
+        say(f"{slot:3}  {assignment}")
     if options.out:
         say(f"The plan is in {options.out}. Open its console with `tomcom study run`.")
     else:
@@ -60,6 +62,7 @@ def do_plan(options: Namespace) -> Result:
     return {
         "seed": settings.seed,
         "orders": settings.orders,
+        "groups": settings.groups,
         "warnings": balance_warnings(settings),
         "folder": options.out and str(options.out),
     }
@@ -75,6 +78,7 @@ def do_status(options: Namespace) -> Result:
         {
             "pseudonym": each.pseudonym,
             "slot": each.consent.slot,
+            "group": each.group,
             "order": each.order,
             "status": each.status,
             "stage": each.stage and each.stage.id,
@@ -87,7 +91,7 @@ def do_status(options: Namespace) -> Result:
     for each in folder.sessions:
         where = f" ({each.stage.id})" if each.stage else ""
         played = ", played" * each.played
-        say(f"{each.pseudonym}  {', then '.join(each.order)}: {each.status}{where}{played}")
+        say(f"{each.pseudonym}  {each.assignment}: {each.status}{where}{played}")
         for trial in each.scored_trials:
             if trial.status in (SKIPPED, ENDED, EXCLUDED):
                 say(f"     {trial.stage.id}: {trial.status}. {trial.standing.reason}".rstrip())
@@ -97,6 +101,10 @@ def do_status(options: Namespace) -> Result:
     for number, amendment in enumerate(folder.amendments, 1):
         say(f"Amendment {number}: {amendment.reason}")
     say(f"{len(free := folder.free_slots())} of {len(folder.settings.orders)} slots are free.")
+    slots = folder.settings.slots
+    for group in folder.study.form.groups:
+        planned = [slot for slot, each in enumerate(slots, 1) if each.group == group]
+        say(f"  group {group}: {len(set(planned).intersection(free))} of {len(planned)}")
     return {
         "simulated": folder.simulated,
         "participants": people,

@@ -86,8 +86,9 @@ def do_resume(options: Namespace) -> Result:
 
 
 def _setup(folder: StudyFolder, options: Namespace) -> Setup:
-    study = folder.study
-    if not options.motion and any(study.parameters(each).legible for each in study.settled):
+    studies = folder.study.by_group.values()
+    cells = [(s.task_of(each), s.parameters(each)) for s in studies for each in s.settled]
+    if not options.motion and any(parameters.legible for _, parameters in cells):
         say("Without --motion no arm moves, so 'legible' has no effect.")
     if options.play and options.mouse:
         raise InputError("--play is for trying out, and --mouse for real people. Leave out one.")
@@ -98,18 +99,15 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
         return Setup(mouse=options.mouse)
     lab_folder = options.lab.resolve()
     devices = configured(lab_folder)
-    touch = {each: study.parameters(each).touch for each in study.form.with_practice}
-    boards = options.motion or not all(touch.values())
+    boards = options.motion or not all(parameters.touch for _, parameters in cells)
     for device in ["buttons"] * boards + ["robot"] * options.motion:
         if device not in devices:
             raise InputError(
                 f"{lab_folder}: there is no {device}.yaml. Run `tomcom calibrate {device}`, "
                 "or use mouse and keys: --play to try it, --mouse for real people."
             )
-    for condition in study.form.with_practice:
-        check_devices(
-            lab_folder, study.task_of(condition), devices, options.motion, touch[condition]
-        )
+    for task, parameters in cells:
+        check_devices(lab_folder, task, devices, options.motion, parameters.touch)
     return Setup(lab=lab_folder, motion=options.motion, tracker="gaze" in devices)
 
 

@@ -3,6 +3,7 @@ all:
   run: The run or trial.
   participant: The pseudonym, or the run's folder.
   condition: The study's condition, or else who spoke - none, wizard or a policy.
+  group: Her group; empty in a study without groups.
   period: The condition's place in her order, from 1; 0 outside the conditions.
   order: Her conditions, in the order in which they were planned.
   participants: How many people this rests on.

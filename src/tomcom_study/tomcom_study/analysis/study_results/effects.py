@@ -66,7 +66,7 @@ def effects_section(study: Collected) -> Section:
 
 def about_prices(study: Collected) -> list[Part]:
     """Each condition's hints are charged at its own `hint_cost`."""
-    plans = {each.consent.amendment: each.study for each in study.folder.sessions}
+    plans = {(each.consent.amendment, each.group): each.study for each in study.folder.sessions}
     prices = {
         (name, plan.parameters(name).hint_cost)
         for plan in plans.values()

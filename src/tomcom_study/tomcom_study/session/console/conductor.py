@@ -54,7 +54,7 @@ class Conductor:
             self.session = None
         self.free_slots = self.folder.free_slots(played=self.setup.played)
         self.upcoming = self.folder.next_pseudonym()
-        self.orders = self.folder.settings.orders
+        self.slots = self.folder.settings.slots
 
     @property
     def stage(self) -> Stage | None:

@@ -59,14 +59,14 @@ def console_view(conductor: Conductor, screen_url: str) -> View:
     return {
         "key": conductor.key,
         "study": conductor.study.form.name,
-        "planned": len(conductor.orders),
+        "planned": len(conductor.slots),
         "plan": conductor.plan,
-        "roster": [[each.pseudonym, each.order, each.status] for each in conductor.roster],
+        "roster": [[s.pseudonym, str(s.assignment), s.status] for s in conductor.roster],
         "played": [each.pseudonym for each in conductor.roster if each.played],
         "trials": {
             each.pseudonym: [row for row in _stages(each) if row["scored"]] for each in listed
         },
-        "upcoming": [conductor.upcoming, conductor.orders[slots[0] - 1]] if slots else None,
+        "upcoming": [conductor.upcoming, str(conductor.slots[slots[0] - 1])] if slots else None,
         "declined": conductor.declined,
         "inviting": bool(conductor.invitation),
         "asks_video": bool(conductor.study.form.consent.video),
@@ -87,6 +87,7 @@ def _session(conductor: Conductor, session: Session) -> View:
     stage, check, last = session.stage, session.last_check, conductor.just_over
     return {
         "pseudonym": session.pseudonym,
+        "group": session.group,
         "status": session.status,
         "video": session.consent.video,
         "stages": _stages(session),
@@ -109,13 +110,14 @@ def _stages(session: Session) -> list[View]:
             state, remark = ENDED, end.text
         if stage.scored and state == "done" and (exclusion := session.exclusion(stage.id)):
             state, remark = EXCLUDED, exclusion.reason
-        about = {"id": stage.id, "title": _title(stage), "scored": stage.scored}
+        about = {"id": stage.id, "title": _title(session, stage), "scored": stage.scored}
         rows.append({**about, "state": state, "remark": remark})
     return rows
 
 
-def _title(stage: Stage) -> str:
-    return f"{stage.page.title}: {stage.condition}" if stage.scored else stage.page.title
+def _title(session: Session, stage: Stage) -> str:
+    label = session.group if session.group and len(session.order) == 1 else stage.condition
+    return f"{stage.page.title}: {label}" if stage.scored else stage.page.title
 
 
 def _stage(conductor: Conductor, session: Session, stage: Stage) -> View:
@@ -123,7 +125,7 @@ def _stage(conductor: Conductor, session: Session, stage: Stage) -> View:
     items = asked(stage.items, given)
     view: View = {
         "kind": stage.kind,
-        "title": _title(stage),
+        "title": _title(session, stage),
         "text": stage.page.text,
         "practice": bool(stage.number and not stage.period),
         "answered": [sum(given.get(item.id) is not None for item in items), len(items)],

@@ -8,7 +8,7 @@ from tomcom_ros.core.errors import suggest
 from tomcom_ros.core.records import WIZARD
 from tomcom_ros.files.document import MistakeError, Place, at
 from tomcom_ros.plugins.registry import find_plugin
-from tomcom_study.session.protocol.form import NO_HINTS, PRACTICE, Item, StudyForm
+from tomcom_study.session.protocol.form import NO_HINTS, PRACTICE, Condition, Item, StudyForm
 
 
 def _check_name(name: str, place: Place) -> None:
@@ -22,6 +22,8 @@ def _check_known(name: str, known: Iterable[str], what: str, place: Place) -> No
 
 
 def check_conditions(form: StudyForm) -> None:
+    if not (form.groups or "conditions" in form.model_fields_set):
+        raise MistakeError((), "'conditions' is missing. Add it, or 'groups', or both.")
     _check_parameters(form.parameters, ("parameters",))
     for name in form.conditions:
         _check_name(name, ("conditions", name))
@@ -32,11 +34,34 @@ def check_conditions(form: StudyForm) -> None:
             (PRACTICE, "at_least"), f"'at_most' is {form.practice.at_most}. Raise that too."
         )
     for name, condition in form.with_practice.items():
-        place = place_of(name)
-        _check_parameters(condition.parameters, (*place, "parameters"))
-        _check_policy(condition.hints, (*place, "hints"), WIZARD)
-        if "policy" in condition.parameters and condition.hints not in (NO_HINTS, WIZARD):
-            raise MistakeError((*place, "parameters", "policy"), "'hints' names it. Remove this.")
+        _check_condition(condition, place_of(name))
+    _check_groups(form)
+
+
+def _check_condition(condition: Condition, place: Place) -> None:
+    _check_parameters(condition.parameters, (*place, "parameters"))
+    _check_policy(condition.hints, (*place, "hints"), WIZARD)
+    if "policy" in condition.parameters and condition.hints not in (NO_HINTS, WIZARD):
+        raise MistakeError((*place, "parameters", "policy"), "'hints' names it. Remove this.")
+
+
+def _check_groups(form: StudyForm) -> None:
+    if len(form.groups) == 1:
+        raise MistakeError(("groups",), "One group is compared with nobody. Add another.")
+    conditions = form.conditions.values()
+    unused = "Every condition sets this too, so no trial would use the group's. Remove one."
+    for name, group in form.groups.items():
+        _check_name(name, place := ("groups", name))
+        _check_condition(group, place)
+        for key in sorted(group.model_fields_set - {"parameters"}):
+            if all(key in each.model_fields_set for each in conditions):
+                raise MistakeError((*place, key), unused)
+        for key in group.parameters:
+            if all(key in each.parameters for each in conditions):
+                raise MistakeError((*place, "parameters", key), unused)
+        for key, condition in form.conditions.items():
+            if "policy" in condition.parameters:
+                _check_condition(group.meets(condition), place_of(key))
 
 
 def place_of(condition: str) -> Place:
@@ -65,6 +90,8 @@ def check_questions(form: StudyForm) -> None:
             _check_known(condition, form.conditions, "condition", (*place, "conditions"))
             if questionnaire.when != "after_condition":
                 raise MistakeError((*place, "conditions"), "This needs 'when: after_condition'.")
+        for group in questionnaire.groups:
+            _check_known(group, form.groups, "group", (*place, "groups"))
         for i, item in enumerate(questionnaire.items):
             if item.id in seen:
                 raise MistakeError((*place, "items", i), f"'{item.id}' is taken. Use another id.")

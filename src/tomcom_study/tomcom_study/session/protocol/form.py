@@ -10,6 +10,7 @@ from tomcom_ros.files.document import Section, Settings
 
 STUDY_FORMAT = 1
 NO_HINTS, PRACTICE = "none", "practice"
+MAIN = "main"  # the one condition of a study that names only groups
 AGREEMENT = ["Disagree", "Slightly disagree", "Neutral", "Slightly agree", "Agree"]
 ANALOGUE_TOP = 100
 LONGEST_TEXT = 10_000
@@ -43,6 +44,18 @@ class Consent(Page):
 class Condition(Section):
     hints: Annotated[Text, AfterValidator(str.lower)] = NO_HINTS  # none, wizard, or a policy
     parameters: Settings = {}
+
+
+class Group(Condition):
+    """What it sets holds in each condition that does not set it."""
+
+    instructions: list[Page] = []  # after the study's
+
+    def meets(self, condition: Condition) -> Condition:
+        keys = self.model_fields_set & Condition.model_fields.keys() - condition.model_fields_set
+        taken = {key: getattr(self, key) for key in keys}
+        parameters = self.parameters | condition.parameters
+        return condition.model_copy(update=taken | {"parameters": parameters})
 
 
 class Criterion(Section):
@@ -103,6 +116,7 @@ class Item(Section):
 class Questionnaire(Page):
     when: Literal["start", "after_condition", "end"] = "after_condition"
     conditions: list[str] = []  # only after these
+    groups: list[str] = []  # only in these
     source: str = ""  # where the items come from; for the report, not for the participant
     items: Annotated[list[Item], Field(min_length=1)]
 
@@ -134,7 +148,10 @@ class StudyForm(Section):
     participants: Annotated[int, Field(ge=1, le=MOST_PARTICIPANTS)]
     seed: Annotated[int, Field(ge=0, lt=2**63)] = 0
     parameters: Settings = {}
-    conditions: Annotated[dict[str, Condition], Field(min_length=1, max_length=12)]
+    groups: Annotated[dict[str, Group], Field(max_length=12)] = {}  # she is in one
+    conditions: Annotated[dict[str, Condition], Field(min_length=1, max_length=12)] = {
+        MAIN: Condition()
+    }  # she meets all
     consent: Consent
     instructions: list[Page] = []
     practice: Practice | None = None
@@ -154,6 +171,29 @@ class StudyForm(Section):
     @property
     def with_practice(self) -> dict[str, Condition]:
         return {**self.conditions, **({PRACTICE: self.practice} if self.practice else {})}
+
+    @property
+    def by_group(self) -> dict[str, "StudyForm"]:
+        """The study as each group meets it. Without groups, everybody's is under ""."""
+        return {name: self.in_group(name) for name in self.groups or [""]}
+
+    def in_group(self, name: str) -> "StudyForm":
+        """A form without groups, which holds all that this one adds."""
+        if not name:
+            return self
+        group, practice = self.groups[name], self.practice
+        if practice:
+            parameters = group.parameters | practice.parameters
+            practice = practice.model_copy(update={"parameters": parameters})
+        forms = self.questionnaires.items()
+        changes = {
+            "groups": {},
+            "conditions": {key: group.meets(each) for key, each in self.conditions.items()},
+            "practice": practice,
+            "instructions": [*self.instructions, *group.instructions],
+            "questionnaires": {key: q for key, q in forms if not q.groups or name in q.groups},
+        }
+        return self.model_copy(update=changes)
 
     @property
     def items(self) -> dict[str, Item]:

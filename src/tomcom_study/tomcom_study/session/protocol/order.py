@@ -1,10 +1,24 @@
-"""Seeded, counterbalanced orders of conditions."""
+"""Seeded, blocked assignment to groups and to counterbalanced orders of conditions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 from tomcom_ros.core.seeds import Stream, generator
 
 Order = tuple[str, ...]
+T = TypeVar("T")
+
+
+class Assignment(NamedTuple):
+    group: str  # "" in a study without groups
+    order: Order
+
+    def __str__(self) -> str:
+        order = ", then ".join(self.order)
+        if not self.group:
+            return order
+        return f"group {self.group}" + f" ({order})" * (len(self.order) > 1)
 
 
 def williams(conditions: Sequence[str]) -> list[Order]:
@@ -15,20 +29,37 @@ def williams(conditions: Sequence[str]) -> list[Order]:
     return list(dict.fromkeys(rows + [row[::-1] for row in rows] * (n % 2)))
 
 
-def draw_orders(conditions: Sequence[str], count: int, seed: int) -> tuple[Order, ...]:
-    """In shuffled whole blocks, so that a study cut short or extended stays near balance."""
-    rows, random = williams(conditions), generator(seed, Stream.EPISODES)
-    orders: list[Order] = []
-    while len(orders) < count:
-        orders += [rows[i] for i in random.permutation(len(rows))]
-    return tuple(orders[:count])
+def _blocks(choices: Sequence[T], seed: int, number: int) -> Iterator[T]:
+    random = generator(seed, Stream.EPISODES, number)
+    while True:
+        yield from (choices[i] for i in random.permutation(len(choices)))
 
 
-def imbalance(conditions: Sequence[str], count: int) -> str:
-    """A warning, or "" if this many people balance the orders."""
-    block = len(williams(conditions))
+def assign(
+    groups: Sequence[str], conditions: Sequence[str], count: int, seed: int
+) -> list[Assignment]:
+    """Groups are dealt in shuffled whole blocks, and so are the orders within each group.
+
+    Wherever the study stops, no group is two people ahead of another, nor an order in its group.
+    """
+    names, rows = list(groups) or [""], williams(conditions)
+    orders = {name: _blocks(rows, seed, number) for number, name in enumerate(names)}
+    dealt = islice(_blocks(names, seed, len(names)), count)
+    return [Assignment(name, next(orders[name])) for name in dealt]
+
+
+def block_size(groups: Sequence[str], conditions: Sequence[str]) -> int:
+    """The fewest people with whom each group has each order."""
+    return max(1, len(groups)) * len(williams(conditions))
+
+
+def imbalance(groups: Sequence[str], conditions: Sequence[str], count: int) -> str:
+    """A warning, or "" if this many people balance the groups and orders."""
+    block, orders = block_size(groups, conditions), len(williams(conditions))
     if not count % block:
         return ""
     fewer = count - count % block
     cure = f"{fewer} or {fewer + block}" if fewer else block
-    return f"The {block} orders are not balanced with {count} taking part. Plan for {cure}."
+    sizes = {"groups": len(groups), "orders": orders}
+    what = " and ".join(f"{size} {name}" for name, size in sizes.items() if size > 1)
+    return f"The {what} are not balanced with {count} taking part. Plan for {cure}."

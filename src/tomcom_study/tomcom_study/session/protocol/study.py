@@ -30,17 +30,30 @@ from tomcom_tasks.format.pictures import copies_in
 BUNDLED = Path(__file__).parent / "bundled"
 
 
+def cell_name(group: str, condition: str) -> str:
+    return f"{group}/{condition}" if group else condition
+
+
 @dataclass(frozen=True)
 class Study:
     form: StudyForm
     text: str
     task_text: str
-    # By condition, as JSON: every parameter, with the text of each file that one names.
+    # By `cell_name`, as JSON: every parameter, with the text of each file that one names.
     settled: Mapping[str, str]
 
     @property
     def task(self) -> Task:
         return parse_task(self.task_text)
+
+    @property
+    def by_group(self) -> dict[str, "Study"]:
+        """The study as each group meets it. Without groups, everybody's is under ""."""
+        return {name: self.in_group(name) for name in self.form.groups or [""]}
+
+    def in_group(self, name: str) -> "Study":
+        settled = {each: self.settled[cell_name(name, each)] for each in self.form.with_practice}
+        return replace(self, form=self.form.in_group(name), settled=settled)
 
     def task_of(self, condition: str) -> Task:
         block = self.form.practice if condition == PRACTICE else self.form.trials
@@ -52,13 +65,14 @@ class Study:
         return self.form.with_practice[name]
 
     def parameters(self, condition: str) -> Parameters:
+        """In a study with groups, ask that of `in_group`."""
         return Parameters.model_validate_json(self.settled[condition])
 
     def warm_up(self) -> None:
         """Solve and compile now, so that no participant waits for it."""
-        for name in self.settled:
-            task, parameters = self.task_of(name), self.parameters(name)
-            warm_up_assistant(task, parameters)
+        for study in self.by_group.values():
+            for name in study.settled:
+                warm_up_assistant(study.task_of(name), study.parameters(name))
 
 
 @lru_cache(maxsize=8)
@@ -98,17 +112,22 @@ def load_study(name_or_path: str | Path) -> Study:
             with at(PRACTICE if name == PRACTICE else "trials", "task_keys"):
                 study.task_of(name)
         settled = {
-            name: _resolve_parameters(study, name, path.parent) for name in form.with_practice
+            cell_name(group, name): _resolve_parameters(study, group, name, path.parent)
+            for group in form.by_group
+            for name in form.with_practice
         }
     return replace(study, settled=settled)
 
 
-def _resolve_parameters(study: Study, name: str, folder: Path) -> str:
-    """The task file's parameters, the study's and the condition's, each over the one before."""
-    task, condition = study.task_of(name), study.condition(name)
+def _resolve_parameters(study: Study, group: str, name: str, folder: Path) -> str:
+    """The parameters of the task file, study, group and condition, each over the one before."""
+    form, task, own = study.form, study.task_of(name), study.condition(name)
+    condition = form.in_group(group).with_practice[name]
+    blamed = ("groups", group) if group and not own.model_fields_set else place_of(name)
     layers: dict[Place, dict[str, str]] = {
-        (): study.form.parameters,
-        place_of(name): condition.parameters,
+        (): form.parameters,
+        ("groups", group): form.groups[group].parameters if group else {},
+        place_of(name): own.parameters,
     }
     parameters = task.parameters
     for place, changes in layers.items():
@@ -117,12 +136,12 @@ def _resolve_parameters(study: Study, name: str, folder: Path) -> str:
                 check_parameter(key, value, folder)
                 parameters = parameters.changed({key: value}, folder)
     if condition.hints == WIZARD and not task.hints:
-        raise MistakeError((*place_of(name), "hints"), "The task has no hints. Declare some in it.")
+        raise MistakeError((*blamed, "hints"), "The task has no hints. Declare some in it.")
     speech = {NO_HINTS: {"speaker": "nobody"}, WIZARD: {"speaker": WIZARD}}
     parameters = parameters.changed(
         speech.get(condition.hints, {"speaker": "policy", "policy": condition.hints})
     )
-    with at(*place_of(name)):
+    with at(*blamed):
         check_own_chain(parameters, "A study")
         Assistant(task, parameters)  # refuses a filter that does not fit the task
         parameters = with_table(task, parameters)

@@ -8,7 +8,7 @@ from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Stamped
 from tomcom_ros.core.topics import R, Topic
 from tomcom_study.session.protocol.form import Answer
-from tomcom_study.session.protocol.order import Order
+from tomcom_study.session.protocol.order import Assignment, Order
 
 FOLDER_FORMAT = 1
 
@@ -22,11 +22,16 @@ class Settings(Stamped):
     source: str  # the study file, to notice a change in it
     study: str  # its text
     task: str
-    parameters: dict[str, str]  # each condition's, as JSON
+    parameters: dict[str, str]  # of each condition in each group, as JSON
     seed: int
     orders: tuple[Order, ...]  # one for each slot
     simulated: bool = False
     reason: str = ""
+    groups: tuple[str, ...] = ()  # one for each slot, if the study has any
+
+    @property
+    def slots(self) -> list[Assignment]:
+        return list(map(Assignment, self.groups or [""] * len(self.orders), self.orders))
 
 
 @dataclass(frozen=True, kw_only=True)

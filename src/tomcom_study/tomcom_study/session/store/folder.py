@@ -1,6 +1,7 @@
 """A study's folder. Reading it needs no ROS."""
 
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -116,13 +117,20 @@ class StudyFolder:
         )
 
     def free_slots(self, *, played: bool = False) -> list[int]:
-        """One who withdrew, ended early or is excluded leaves her order to the next.
+        """One who withdrew or no longer holds her slot leaves her group and order to the next.
 
-        Played sessions go through the plan by themselves, and take nobody's slot.
+        One who is included again after she was replaced stands in for the next who would get the
+        same. Played sessions go through the plan by themselves, and take nobody's slot.
         """
-        alike = (each for each in self.sessions if each.belongs_to(played=played))
-        taken = {each.consent.slot for each in alike if not (each.end or each.exclusion())}
-        return [slot for slot in range(1, len(self.settings.orders) + 1) if slot not in taken]
+        held = [s for s in self.sessions if s.belongs_to(played=played) and s.holds_slot]
+        taken = {each.consent.slot: each.assignment for each in held}
+        spare = Counter(each.assignment for each in held) - Counter(taken.values())
+        free = []
+        for slot, assignment in enumerate(self.settings.slots, 1):
+            if slot not in taken:
+                spare[assignment] -= 1
+                free += [slot] * (spare[assignment] < 0)
+        return free
 
     def next_pseudonym(self) -> str:
         """Never one that was used before."""

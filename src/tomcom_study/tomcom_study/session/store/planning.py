@@ -11,7 +11,7 @@ from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.files.text import read_text
 from tomcom_study.analysis.study_results.files import POOLED
 from tomcom_study.session.protocol.form import StudyForm
-from tomcom_study.session.protocol.order import draw_orders
+from tomcom_study.session.protocol.order import assign
 from tomcom_study.session.protocol.study import BUNDLED, frozen_form, load_study, study_path
 from tomcom_study.session.store.entries import Settings, journal, record
 from tomcom_study.session.store.folder import StudyFolder, console_lock, is_study, real_study
@@ -23,7 +23,8 @@ COPY = "study.yaml"  # of a bundled study, for the user to edit
 def draft(name_or_path: str | Path, participants: int | None, seed: int | None) -> Settings:
     path, study = study_path(name_or_path).resolve(), load_study(name_or_path)
     seed = study.form.seed if seed is None else seed
-    count = participants or study.form.participants
+    form = study.form
+    slots = assign([*form.groups], [*form.conditions], participants or form.participants, seed)
     return Settings(
         stamp=time.time_ns(),
         version=tomcom_version(),
@@ -32,7 +33,8 @@ def draft(name_or_path: str | Path, participants: int | None, seed: int | None) 
         task=study.task_text,
         parameters=dict(study.settled),
         seed=seed,
-        orders=draw_orders(list(study.form.conditions), count, seed),
+        orders=tuple(each.order for each in slots),
+        groups=tuple(each.group for each in slots if each.group),
     )
 
 
@@ -128,14 +130,16 @@ def _parameters(settings: Settings) -> dict[tuple[str, str], object]:
 def _check_amendment(folder: StudyFolder, new: Settings, changed: list[str], reason: str) -> None:
     old = folder.settings
     frozen = f"{folder.path}: the settings were frozen with the first participant"
-    if new.seed != old.seed or new.orders[: len(old.orders)] != old.orders:
+    form = frozen_form(new.study, new.source)
+    kept = new.seed == old.seed and list(form.groups) == list(folder.study.form.groups)
+    if not kept or new.slots[: len(old.orders)] != old.slots:
         raise InputError(
-            f"{frozen}. The conditions and the seed must stay, and people can only be added. "
+            f"{frozen}. The {'groups, the ' * bool(old.groups or new.groups)}conditions and the "
+            "seed must stay, and people can only be added. "
             "Undo that change, or plan a new study in a new folder."
         )
-    form = frozen_form(new.study, new.source)
-    for session in folder.sessions:
-        if clash := _clash(session.study.form, form):
+    for amendment in sorted({session.consent.amendment for session in folder.sessions}):
+        if clash := _clash(frozen_form(folder.history[amendment].study, old.source), form):
             raise InputError(f"{frozen}. {clash}")
     if not reason.strip():
         raise InputError(
@@ -146,9 +150,13 @@ def _check_amendment(folder: StudyFolder, new: Settings, changed: list[str], rea
 
 def _clash(old: StudyForm, new: StudyForm) -> str:
     """Why the report could not pool sessions under these two forms; "" if it can."""
-    for name, condition in old.conditions.items():
-        if new.conditions[name].hints != condition.hints:
-            return f"The condition '{name}' must keep 'hints: {condition.hints}'. Undo that change."
+    for group, met in old.by_group.items():
+        for name, condition in met.conditions.items():
+            if new.in_group(group).conditions[name].hints != condition.hints:
+                what = f"The condition '{name}'"
+                if group:
+                    what = f"The group '{group}'" + f" in '{name}'" * (len(met.conditions) > 1)
+                return f"{what} must keep 'hints: {condition.hints}'. Undo that change."
     for name, item in old.items.items():
         now = new.items.get(name, item)
         if (now.scale, list(now.choices)) != (item.scale, list(item.choices)):

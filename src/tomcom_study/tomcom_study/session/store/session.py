@@ -57,10 +57,10 @@ class Session(Ledger):
 
     def __init__(self, path: Path, consent: Consented, settings: Settings, study: Study) -> None:
         super().__init__(path, consent)
-        self.study, self.pseudonym = study, path.name
-        self.order = settings.orders[consent.slot - 1]
+        self.group, self.order = self.assignment = settings.slots[consent.slot - 1]
+        self.study, self.pseudonym = study.in_group(self.group), path.name
         self._seed = settings.seed
-        self._stages = stages_of(study.form, self.order)
+        self._stages = stages_of(self.study.form, self.order)
 
     @property
     def stages(self) -> list[Stage]:
@@ -117,6 +117,13 @@ class Session(Ledger):
         if self.end:
             return ENDED
         return "incomplete" if self._lost_trials() else "complete"
+
+    @property
+    def holds_slot(self) -> bool:
+        """Not if she ended early or is excluded, or is through without a trial that counts."""
+        if self.end or self.exclusion():
+            return False
+        return bool(self.stage) or len(self._lost_trials()) < sum(s.scored for s in self._stages)
 
     @property
     def unpractised(self) -> bool:

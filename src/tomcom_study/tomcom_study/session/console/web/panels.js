@@ -1,7 +1,6 @@
 // The console's lesser panels. Each gives its content.
 
 import { html, words } from "/web/dom.js";
-import { order } from "./situation.js";
 
 const MARKS = { done: "✓", skipped: "–", "ended early": "–", excluded: "✕", now: "▸" };
 const heading = (title, note) =>
@@ -19,6 +18,7 @@ export function banner({ study, session, setup, screen_url: url }, muted) {
   return [
     html("h1", {}, study),
     session && html("b", { class: "who" }, session.pseudonym),
+    session?.group && tag(`Group ${session.group}`),
     html("span", { class: "quiet address" }, `Participant's screen: ${url}`),
     muted && html("span", { class: "tag bad" }, "Click anywhere to let alarms sound"),
     session?.stage && session.video && tag("Scene video is kept"),
@@ -51,12 +51,12 @@ export function progress({ session, roster, played, trials, planned, setup }, to
   }
   const own = roster.filter(([name]) => played.includes(name) === setup.played);
   const through = own.filter(([, , status]) => ["complete", "incomplete"].includes(status)).length;
-  const rows = roster.map(([name, conditions, status]) => {
+  const rows = roster.map(([name, assignment, status]) => {
     const state = status === "complete" ? "done" : "skipped";
     const hers = trials[name].map((stage) => stageRow(name, stage, tools));
     const list = html("details", { "data-who": name }, html("summary", {}, "Trials"), html("ol", {}, hers));
     const text = `${name}: ${status}${played.includes(name) ? ", played" : ""}`;
-    return row(state, MARKS[state], text, order(conditions), list);
+    return row(state, MARKS[state], text, assignment, list);
   });
   return [heading("Participants", `${through} of ${planned}`), html("ol", { class: "content" }, rows)];
 }

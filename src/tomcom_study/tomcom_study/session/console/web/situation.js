@@ -3,8 +3,6 @@
 const SPEAKERS = { none: "No hints reach her.", wizard: "You give the hints." };
 const PAUSES = { operator: "Paused", crash: "Paused after a crash", suspended: "Paused, as tomcom stood still" };
 
-export const order = (conditions) => conditions.join(", then ");
-
 function between({ upcoming, session, inviting, declined, asks_video: video }, { button, confirming }) {
   if (inviting) {
     const signed = confirming(
@@ -35,7 +33,7 @@ function between({ upcoming, session, inviting, declined, asks_video: video }, {
   }
   return {
     title: `Next is ${upcoming[0]}`,
-    text: `${last}The next order is ${order(upcoming[1])}.`,
+    text: `${last}The next slot is ${upcoming[1]}.`,
     buttons: [invite],
   };
 }
@@ -96,7 +94,7 @@ export function situation(view, tools) {
   const end = confirming(
     `End the session of ${session.pseudonym} early?`,
     "Her data stay, but a trial that is cut short counts in no result. " +
-      "Her order goes to the next participant. This cannot be undone.",
+      "Her slot goes to the next participant. This cannot be undone.",
     "End the session",
     { do: "end" },
     "reason",
