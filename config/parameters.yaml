@@ -56,6 +56,12 @@
     # bank, linearised, particle, dirichlet, or a plug-in.
     # filter: bank
 
+    # Replaces the task's priors for the filter: {ASPECT: {VALUE: CHANCE}}, or a file of that.
+    # priors: 
+
+    # What her earlier trials showed of her. A study sets it for each trial.
+    # carried: 
+
     # Most hypotheses that the bank keeps. (1 to 100000)
     # hypotheses: 256
 

@@ -11,6 +11,7 @@ from tqdm import tqdm
 
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.human.model import FEW_RULES
+from tomcom_inference.human.priors import with_priors
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence, Press
 from tomcom_tasks import Task, World
@@ -30,7 +31,7 @@ def warm_up(task: Task, parameters: Parameters, make: Callable[[Task, Parameters
     task.value(World(task, parameters.seed).state[None])
     with _CompileProgress() as progress, install_listener("numba:compile", progress):
         _rehearse(task, parameters, make(task, parameters))
-        if parameters.filter == "bank" and _may_become_many(task):
+        if parameters.filter == "bank" and _may_become_many(task, parameters):
             # The bank may split in the middle of the run, so rehearse that too.
             wide, cramped = copy(task), parameters.changed({"hypotheses": 2})
             always = pack([[Case({})]] * len(task.aspects), np.diff(task.offsets).tolist())
@@ -38,10 +39,10 @@ def warm_up(task: Task, parameters: Parameters, make: Callable[[Task, Parameters
             _rehearse(wide, cramped, make(wide, cramped))
 
 
-def _may_become_many(task: Task) -> bool:
+def _may_become_many(task: Task, parameters: Parameters) -> bool:
     """Whether many aspects in doubt may ever matter at once. It errs towards yes."""
     rules, counts = task.relevance_rules, np.zeros(task.offsets[-1] + 1)
-    for j, aspect in enumerate(task.aspects):
+    for j, aspect in enumerate(with_priors(task, parameters.priors)):
         if aspect.known or not (aspect.fixed or aspect.prior[task.start[j]] < 1):
             continue
         values = np.zeros(len(counts), np.bool_)  # on which it waits; the last stands for none

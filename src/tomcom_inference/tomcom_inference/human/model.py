@@ -8,6 +8,7 @@ import numpy as np
 from tomcom_inference.filters.bank.merging import distinct, hash_keys, hash_states
 from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
 from tomcom_inference.human.choice import ChoiceRule, action_chances
+from tomcom_inference.human.priors import Carried, with_priors
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN
@@ -29,6 +30,8 @@ class HumanModel:
     def __init__(self, task: Task, parameters: Parameters) -> None:
         self.task = task
         self.parameters = parameters
+        self.aspects = with_priors(task, parameters.priors)  # a filter takes its priors from here
+        self.carried = Carried.parse(task, parameters.carried)
         self.action_count = len(task.actions_of(HUMAN))
         # [sense]: the chance of the right reading, and of each wrong one.
         self.right_reading = np.clip([s.reliability for s in task.senses], FLOOR, 1 - FLOOR)

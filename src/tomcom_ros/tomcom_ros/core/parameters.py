@@ -11,12 +11,15 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
+    ValidationInfo,
     field_validator,
     model_validator,
 )
 from pydantic_core import PydanticCustomError
 
+from tomcom_ros.core.chances import chances_text
 from tomcom_ros.core.errors import InputError, suggest
+from tomcom_ros.files.document import NESTED
 from tomcom_ros.files.letter_case import lower_fields
 from tomcom_ros.files.text import named_path, read_text
 from tomcom_ros.files.validation_errors import cure_for
@@ -94,6 +97,10 @@ class Parameters(BaseModel):
 
     # The filter
     filter: str = _field("bank", "bank, linearised, particle, dirichlet, or a plug-in.")
+    priors: str = _file(
+        "Replaces the task's priors for the filter: {ASPECT: {VALUE: CHANCE}}, or a file of that."
+    )
+    carried: str = _file("What her earlier trials showed of her. A study sets it for each trial.")
     hypotheses: int = _number(256, (1, 100_000), "Most hypotheses that the bank keeps.")
     states: int = _number(256, (1, 10_000), "Most world states that score a belief.")
     samples: int = _number(30, (1, 1000), "Beliefs that the planner weighs.")
@@ -233,6 +240,11 @@ class Parameters(BaseModel):
             raise PydanticCustomError("habits", "Write NAME=WEIGHT, with commas between several")
         return text
 
+    @field_validator(*NESTED, mode="before")
+    @classmethod
+    def _as_one_line(cls, given: object, about: ValidationInfo) -> str:
+        return chances_text(given, f"Parameter '{about.field_name}'")
+
     def changed(self, changes: Mapping[str, object], folder: Path = Path()) -> "Parameters":
         """A copy with some values replaced; text is converted to the parameter's type.
 
@@ -245,7 +257,10 @@ class Parameters(BaseModel):
                 raise InputError(f"There is no parameter '{key}'. {cure}")
             values[key] = value
             if names_file(key, value):
-                values[key] = read_text(named_path(folder, str(value))).rstrip("\n") + "\n"
+                path = named_path(folder, str(value))
+                values[key] = read_text(path).rstrip("\n") + "\n"
+                if key in NESTED:
+                    values[key] = chances_text(values[key], str(path))
         try:
             return Parameters.model_validate(values)
         except ValidationError as error:
@@ -256,7 +271,9 @@ class Parameters(BaseModel):
 
 
 def names_file(key: str, value: object) -> bool:
-    """One line is the name of a file; several are its text."""
+    """One line is the name of a file; several are its text, and so is a line with a mapping."""
+    if key in NESTED and re.match(r"\s*\{|.*:\s", str(value)):
+        return False
     field = Parameters.model_fields.get(key)
     takes_file = field is not None and field.json_schema_extra == {"file": True}
     return takes_file and isinstance(value, str | Path) and value != "" and "\n" not in str(value)

@@ -1,5 +1,6 @@
 """YAML as plain data that remembers its lines, so that every error can name one."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Annotated, Any, TypeVar
@@ -14,8 +15,18 @@ from tomcom_ros.files.validation_errors import cure_for
 from tomcom_ros.files.yaml_nodes import MAX_DEPTH, compose
 
 Place = tuple[str | int, ...]
+NESTED = ("priors", "carried")  # the parameters whose value may be written as a mapping
+
+
+def _settings(data: Any) -> Any:
+    if isinstance(data := lower_keys(data), dict):
+        nested = (key for key in NESTED if isinstance(data.get(key), dict))
+        data |= {key: json.dumps(data[key], ensure_ascii=False) for key in nested}
+    return data
+
+
 # Texts under keys that are tomcom's, such as the names of parameters.
-Settings = Annotated[dict[str, str], BeforeValidator(lower_keys)]
+Settings = Annotated[dict[str, str], BeforeValidator(_settings)]
 
 
 class MistakeError(Exception):
@@ -99,11 +110,11 @@ def _keys_at(section: type[Section], place: Place) -> list[str]:
 class Document:
     """A parsed file. Scalars stay text, so that `no`, `010` and `1.10` are names as typed.
 
-    The outermost keys are always tomcom's own, so `data` has them in lower case.
+    With `own_keys` the outermost keys are tomcom's own, so `data` has them in lower case.
     """
 
-    def __init__(self, text: str, source: str) -> None:
-        self._source = source
+    def __init__(self, text: str, source: str, *, own_keys: bool = True) -> None:
+        self._source, self._own_keys = source, own_keys
         # A no-break space, or an accent typed after its letter, looks like the usual thing.
         self._root = compose(normalize("NFC", text).replace("\u00a0", " "), source)
         with self.locating():
@@ -152,12 +163,16 @@ class Document:
         for key, value in node.value:
             if not isinstance(key.value, str):
                 raise MistakeError(place, "A key here is a list or a mapping. Use a plain name.")
-            name = key.value if place else key.value.lower()
+            name = key.value.lower() if self._own_keys and not place else key.value
             if name in data:
                 raise MistakeError((*place, key.value), "This key stands twice. Remove one.")
             data[name] = self._plain(value, (*place, name))
             # An empty section is harmless, but a test without its value would always hold.
-            if data[name] is None and place and name.lower() != "ros__parameters":
+            if (
+                data[name] is None
+                and (place or not self._own_keys)
+                and name.lower() != "ros__parameters"
+            ):
                 cure = "Give it one, or {} for none; quote one that starts with #."
                 if getattr(node, "flow_style", False):
                     cure = "Inside {...}, put a space after a colon, and quote what holds a comma."

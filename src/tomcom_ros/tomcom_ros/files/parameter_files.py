@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.topics import NAMESPACE
-from tomcom_ros.files.document import Document, MistakeError, Place, at
+from tomcom_ros.files.document import NESTED, Document, MistakeError, Place, at
 from tomcom_ros.files.text import read_text
 
 SECTION = "ros__parameters"
@@ -81,7 +81,7 @@ def _entries(
         return
     plain = {}
     for key, inner in data.items():
-        if key.lower() == SECTION or isinstance(inner, dict):
+        if key.lower() == SECTION or (isinstance(inner, dict) and key.lower() not in NESTED):
             yield from _entries(inner or {}, (*place, key), applies)
         elif place:
             raise MistakeError((*place, key), f"Put this under '{SECTION}:', with two underscores.")

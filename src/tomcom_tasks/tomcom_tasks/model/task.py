@@ -117,6 +117,8 @@ class Task:
     plans_rules_apart: ClassVar[bool] = False
     # Whether its rules hold the rewards. If not, only its own solver can give its values.
     priced_by_rules: ClassVar[bool] = True
+    # Whether its filters start from the aspects' priors.
+    takes_priors: ClassVar[bool] = True
 
     name: str
     description: str

@@ -70,7 +70,7 @@ class Bank:
         widest = max((len(task.aspects[j].values) for j in revision.priors), default=0)
         given = np.zeros((len(start), widest + 1, len(types.prior)))
         for j in unseen:
-            given[j, : len(revision.priors[j])] = revision.priors[j][:, None]
+            given[j, : len(revision.priors[j])] = revision.at_start(j)[:, None]
         self._marginalised = Marginalised(np.isin(np.arange(len(start)), unseen), given)
         self.trail: Trail = []
         self._marginalise(start)

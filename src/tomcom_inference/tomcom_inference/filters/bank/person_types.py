@@ -4,7 +4,7 @@ import numpy as np
 
 from tomcom_inference.filters.interface import Observation
 from tomcom_inference.human.choice import ChoiceRule, action_chances
-from tomcom_inference.human.model import HumanModel
+from tomcom_inference.human.model import FLOOR, HumanModel
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
 
 # What a type divides a hint's odds by: a chance of 0.95 becomes 0.95, 0.5 and 0.05.
@@ -21,9 +21,12 @@ class PersonTypes:
         self.model, parameters = model, model.parameters
         spread, inattentive = parameters.rationality_spread, parameters.inattentive
         levels = np.array([0.25, 0.5, 0.25] if spread > 1 else [0.0, 1.0, 0.0])
-        prior = np.outer(levels, [1 - inattentive, inattentive / 2, inattentive / 2])
-        level, resistance = np.nonzero(prior)
+        heeds = np.array([1 - inattentive, inattentive / 2, inattentive / 2])
+        level, resistance = np.nonzero(np.outer(levels, heeds))
+        carried = model.carried
+        prior = np.outer(_as_carried(levels, carried.levels), _as_carried(heeds, carried.heeds))
         self.prior: Floats = prior[level, resistance]
+        self.kinds: tuple[Ints, Ints] = level, resistance  # places among all three of each
         self._resistance = np.array(RESISTANCES)[resistance]
         self.level: Ints = level - level.min()
         self.scales: Floats = np.array([1 / spread, 1, spread])[levels > 0]  # [level]
@@ -47,6 +50,14 @@ class PersonTypes:
         model, stray = self.model, self.model.parameters.stray
         terms, offered, habit = model.terms(states), model.offered(truth), model.habits[previous]
         return _chances_by_level(model.rule, self.scales, terms, unlisted, stray, offered, habit)
+
+
+def _as_carried(usual: Floats, carried: Floats | None) -> Floats:
+    """The chances from her earlier trials, over the kinds that this run's parameters allow."""
+    if carried is None:
+        return usual
+    chances = np.maximum(carried, FLOOR) * (usual > 0)
+    return np.asarray(chances / chances.sum())
 
 
 @compiled

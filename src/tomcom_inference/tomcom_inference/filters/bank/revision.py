@@ -22,12 +22,12 @@ class BeliefRevision:
         self._task = task = model.task
         # [value] for each aspect that she may have wrong at the start.
         self.priors: dict[int, Floats] = {}
-        for j, aspect in enumerate(task.aspects):
+        for j, aspect in enumerate(model.aspects):
             prior, share = aspect.prior, model.parameters.unlisted
             # A prior that rules out the truth is taken to list all that she may believe.
             if share and aspect.fixed and not aspect.known and prior[task.start[j]]:
                 prior = np.append((1 - share) * prior, share)
-            if prior[task.start[j]] < 1:
+            if prior[task.start[j]] < 1 or j in model.carried.beliefs:
                 self.priors[j] = prior
         self.fixed = [j for j in self.priors if task.fixed[j]]
         self.value_patches = {j: self._patches(j, len(prior)) for j, prior in self.priors.items()}
@@ -43,6 +43,10 @@ class BeliefRevision:
         """Call the compiled parts of a revision, on one state."""
         rows = np.arange(1)
         _chances(1, rows, np.zeros(len(patched(states, rows, states)), np.bool_), np.ones(1), 1.0)
+
+    def at_start(self, j: int) -> Floats:
+        """[value]: her belief about aspect j at the start, which earlier trials may have shown."""
+        return self._model.carried.listed(j, self.priors[j])
 
     def _patches(self, j: int, count: int) -> States:
         """[value, aspect]: the patches that set aspect j to each of its first `count` values."""

@@ -20,7 +20,7 @@ class BayesianBank:
 
     def __init__(self, model: HumanModel, task: PomdpTask) -> None:
         self._model, self._task = model, task
-        start = task.pomdp.start
+        start = model.aspects[STATE].prior if model.parameters.priors else task.pomdp.start
         self._one_hot = np.eye(len(start))
         prior = np.append(1 - CONVINCED, CONVINCED * start)
         self._merge_and_prune(np.vstack([start, self._one_hot]), prior)

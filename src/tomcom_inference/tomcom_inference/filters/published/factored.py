@@ -25,8 +25,11 @@ class Factored:
         self.sizes = np.diff(task.offsets)
         self.aspect_of = np.repeat(np.arange(len(self.sizes)), self.sizes)
         self.known = task.known[self.aspect_of]
-        self.prior = np.concatenate([aspect.prior for aspect in task.aspects])
-        self.concentration = np.array([a.concentration for a in task.aspects])[self.aspect_of]
+        self.prior = np.concatenate([aspect.prior for aspect in model.aspects])
+        self._at_start = np.concatenate(
+            [model.carried.listed(j, aspect.prior) for j, aspect in enumerate(model.aspects)]
+        )
+        self.concentration = np.array([a.concentration for a in model.aspects])[self.aspect_of]
         self._outcomes = OutcomeMemory(task, model.parameters.heed_outcome)
 
     def one_hot(self, state: States) -> Floats:
@@ -37,7 +40,7 @@ class Factored:
     def initial_belief(self, truth: States) -> Floats:
         """The prior, except that she sees what events changed before the first action."""
         seen = self.task.known | (truth != self.task.start)
-        return np.where(seen[self.aspect_of], self.one_hot(truth), self.prior)
+        return np.where(seen[self.aspect_of], self.one_hot(truth), self._at_start)
 
     def entries(self, aspects: Ints) -> Bools:
         """[entry]: whether it belongs to one of these aspects and can be in doubt."""

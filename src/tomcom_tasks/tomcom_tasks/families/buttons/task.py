@@ -26,6 +26,7 @@ class SequenceTask(Task):
     """Her actions are the colours, the three views and `wait`; the robot's the colours and `go`."""
 
     filter_set = person_model = screen = "sequence"
+    takes_priors = False
 
     settings: Settings
 
