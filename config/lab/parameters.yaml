@@ -190,6 +190,9 @@
 # Time without a step before an idle tick. (0.05 to 600, in s)
 # idle_seconds: 3.0
 
+# Time between updates from gaze alone; 0 is never. (0 to 600, in s)
+# glance_seconds: 0.25
+
 # Time that a hint stays on the screen. (0.05 to 600, in s)
 # hint_seconds: 5.0
 

@@ -1,10 +1,10 @@
-# All that the filters may know, once for each step or idle tick.
+# All that the filters may know, once for each step, idle tick or glance.
 # Gaze, hints and changes are those since the previous evidence; they came before the action.
 std_msgs/Header header  # the stamp of the step, or the time of the tick
 uint32 number           # counts up from 0, which is the start of the task
 uint32 step             # steps so far, this one included
-string actor            # as in Step; empty for an idle tick
-string action           # empty for an idle tick
+string actor            # as in Step; empty for an idle tick or a glance
+string action           # empty for an idle tick or a glance
 string[] state          # the value of each aspect afterwards, in the task's order
 float64[] attention     # seconds of gaze on each screen region, in the task's order
 float64 blind           # seconds without usable gaze
@@ -17,3 +17,5 @@ string offer            # the action of an offer of help that is open or has jus
 string answer           # the kind of its Answer, once it has ended
 int8 reaction           # the last Reaction that was not neutral, or 0
 string[] changes        # parameter changes, as "key=value"
+bool glance             # it only brings her gaze up to date: she has not chosen to wait
+uint32[] awaited        # regions that she may well look at before she chooses; a glance ends that

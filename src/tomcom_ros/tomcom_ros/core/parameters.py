@@ -213,6 +213,9 @@ class Parameters(BaseModel):
 
     # Timing of a live run
     idle_seconds: float = _number(3.0, (0.05, 600), "Time without a step before an idle tick.", "s")
+    glance_seconds: float = _number(
+        0.25, (0, 600), "Time between updates from gaze alone; 0 is never.", "s"
+    )
     hint_seconds: float = _number(5.0, (0.05, 600), "Time that a hint stays on the screen.", "s")
     robot_seconds: float = _number(2.5, (0, 600), "Time that the robot takes for a move.", "s")
     person_seconds: float = _number(

@@ -213,6 +213,8 @@ class Evidence(Stamped):
     answer: str = ""
     reaction: int = 0
     changes: tuple[str, ...] = ()
+    glance: bool = False
+    awaited: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
