@@ -193,6 +193,7 @@ def test_logs_and_runs_of_your_own_are_fitted(tmp_path):
     evidence = list(evidence_of(task, run.parameters, presses))
     own = PastRun(participant="bo", task=run.task, parameters=run.parameters, evidence=evidence)
     assert own.evidence[-1].action == run.evidence[-1].action
+    assert list(own.tables()["steps"]["action"]) == walk
     found = fit([run, own], only=["lapse"], per_person=True, scored=True, cores=1)
     assert isinstance(found, Fit)
     assert set(found.people) == {run.participant, "bo"}

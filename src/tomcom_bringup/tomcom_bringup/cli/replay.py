@@ -1,7 +1,8 @@
 """`tomcom replay`: decide again on a recording or a CSV, with any settings."""
 
 from argparse import ArgumentParser, Namespace
-from collections import Counter
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator
 from math import inf
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from tomcom_bringup.cli.options import TASK_HELP, positive, settings
 from tomcom_bringup.runtime.run_nodes import linked_nodes, links_of, make_node
 from tomcom_planner.chain import warm_up_assistant
 from tomcom_ros.core import topics
-from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_study.recording.reader import Recording
 from tomcom_study.replay.numbers import ByNumber
 from tomcom_study.replay.source import Replayed, Source, choice, from_action_log, from_recording
@@ -24,6 +25,8 @@ def add_replay(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("source", type=Path, metavar="BAG|CSV", help="a CSV has time,actor,action")
     add("--task", help=f"{TASK_HELP} (default: the recording's, or sushi)")
+    add("--gaze", type=Path, metavar="FILE", help="for a CSV: her gaze, as time,x,y")
+    add("--tables", type=Path, metavar="DIR", help="write beliefs.csv, predictions.csv and more")
     add("--namespace", metavar="NS", help="for a bag with runs in several")
     add("--live", action="store_true", help="play it through the ROS graph")
     add("--rate", type=positive, default=1.0, help="with --live: speed factor")
@@ -42,12 +45,26 @@ def do_replay(options: Namespace) -> Result:
     if path.name == "metadata.yaml":
         path = path.parent
     is_bag = path.is_dir() or path.suffix.lower() in (".mcap", ".db3", ".zstd")
+    if is_bag and options.gaze:
+        raise InputError("--gaze belongs to a CSV of presses. A recording has its own gaze.")
+    if options.tables:
+        with os_errors(options.tables, "Give --tables a writable folder."):
+            options.tables.mkdir(parents=True, exist_ok=True)
     if is_bag:
         task = options.task and load_task(options.task)
         source = from_recording(path, changes(options), task, options.namespace)
     else:
-        source = from_action_log(path, load_task(options.task or "sushi"), changes(options))
-    result = _live(options, source, is_bag) if options.live else _offline(source)
+        task = load_task(options.task or "sushi")
+        source = from_action_log(path, task, changes(options), options.gaze)
+    decisions = decide_again(source)
+    if options.tables:
+        decisions = _tabulated(source, decisions, options.tables)
+    if options.live:
+        result = _live(options, source, is_bag or bool(options.gaze))
+        if options.tables:
+            deque(decisions, maxlen=0)
+    else:
+        result = _offline(source, decisions)
     say(f"Replayed {counted(result['steps'], 'step')} with {counted(result['hints'], 'hint')}.")
     lacks, missed = list(source.lacks), result["decisions"] - result["compared"]
     if is_bag and missed:
@@ -63,11 +80,25 @@ def do_replay(options: Namespace) -> Result:
     return result | {"cut": source.cut, "lacks": lacks}
 
 
-def _offline(source: Source) -> dict[str, Any]:
+def _tabulated(source: Source, decisions: Iterable[Replayed], folder: Path) -> Iterator[Replayed]:
+    """Pass the decisions on, and write the tables after the last."""
+    # pandas is slow to import.
+    from tomcom_study.analysis.rendering.csv_files import write_with_dictionary
+    from tomcom_study.replay.tables import InferenceTables
+
+    tables = InferenceTables(source.task, source.start_time)
+    for each, evidence in zip(decisions, source.evidence, strict=True):
+        tables.add(each.situation, evidence.stamp)
+        yield each
+    write_with_dictionary(tables.tables(), folder, digits=16)  # times may count from 1970
+    say(f"Tables: {folder}")
+
+
+def _offline(source: Source, replayed: Iterable[Replayed]) -> dict[str, Any]:
     warm_up_assistant(source.task, source.parameters)
     steps = hints = differences = decisions = compared = 0
     why: Counter[str] = Counter()
-    for each in decide_again(source):
+    for each in replayed:
         steps, decisions = each.decision.step, decisions + 1
         hints += each.reaches_screen
         differences += each.differs
@@ -93,11 +124,11 @@ def _print_decision(each: Replayed) -> None:
         say(f"    Why it differs: {reason.cause} {reason.detail}".rstrip())
 
 
-def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
+def _live(options: Namespace, source: Source, as_evidence: bool) -> dict[str, Any]:
     """There is no display: the person never saw these hints, so they must not count as seen."""
 
     parameters = source.parameters
-    if not is_bag:  # the log's events and outcomes hold, at any rate of playing
+    if not as_evidence:  # the log's events and outcomes hold, at any rate of playing
         parameters = parameters.changed({"clock": False, "outcomes": "observer"})
     # Among the recordings, an evaluation would take it for one more participant.
     folder = begin_live_run(source.task, parameters, options.out, within="replays")
@@ -106,8 +137,8 @@ def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
     from tomcom_bringup.runtime.graph import Graph
     from tomcom_study.player_node import EvidencePlayer, PressPlayer
 
-    # The player of a bag stands in for the task and evidence nodes.
-    absent = {"task", "evidence"} if is_bag else set()
+    # The player of a bag, or of a log with gaze, stands in for the task and evidence nodes.
+    absent = {"task", "evidence"} if as_evidence else set()
     names = [name for name in links_of(source.parameters) if name not in absent]
     with Graph() as graph:
         commentary = graph.add(CommentaryNode(folder, say, topics.HINTS))
@@ -115,7 +146,7 @@ def _live(options: Namespace, source: Source, is_bag: bool) -> dict[str, Any]:
         *_, last = map(graph.add, linked_nodes(names, folder))
         player = (
             EvidencePlayer(folder, source, options.rate, last.links)
-            if is_bag
+            if as_evidence
             else PressPlayer(folder, source, options.rate)
         )
         graph.add(player)

@@ -66,7 +66,7 @@ def read_action_log(
     names += [(WORLD, each.name) for each in task.clock]
     spellings = {(actor, name.casefold()): name for actor, name in names}
     spellings |= {(actor, name): name for actor, name in names}
-    timed = clock and bool(task.clock) and all(row.actor != WORLD for row in read_rows(path))
+    timed = _is_timed(path, task, clock)
     schedule = Schedule(world, running=timed)
     for line, seconds, actor, action, outcome in read_rows(path, outcomes=bool(task.outcome_names)):
         with _at_line(path, line):
@@ -87,6 +87,15 @@ def read_action_log(
         if world.outcome and outcomes is not None:
             outcomes[step.step] = world.outcome
         yield step
+
+
+def time_origin(path: Path, task: Task, *, clock: bool) -> float:
+    """The time in the log that `read_action_log` stamps with 0."""
+    return 0.0 if _is_timed(path, task, clock) else next(read_rows(path)).seconds
+
+
+def _is_timed(path: Path, task: Task, clock: bool) -> bool:
+    return clock and bool(task.clock) and all(row.actor != WORLD for row in read_rows(path))
 
 
 @contextmanager

@@ -19,10 +19,11 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters, check_own_chain
-from tomcom_ros.core.records import SEED, Belief, Decision, Evidence, Hint, Step
+from tomcom_ros.core.records import SEED, Belief, Decision, Evidence, Hint, ScreenGaze, Step
 from tomcom_ros.core.topics import R
 from tomcom_study.recording import gaps
-from tomcom_study.recording.action_log import check_unit, read_action_log
+from tomcom_study.recording.action_log import check_unit, read_action_log, read_rows, time_origin
+from tomcom_study.recording.gaze_log import GazeLog, read_gaze_log
 from tomcom_study.recording.reader import Recording, recorded_parameters
 from tomcom_study.replay.differences import Departures, Explainer, Reason, departures_of
 from tomcom_study.replay.numbers import ByNumber
@@ -73,6 +74,7 @@ class Source:
     used_beliefs: Iterable[Belief] = ()  # where they reached the planner by topic
     departures: Departures = field(default_factory=Departures)
     outcomes: Mapping[int, str] = field(default_factory=dict)  # the name of each step's
+    start_time: float = 0.0  # of the first evidence, in seconds on a log's own clock
 
 
 @dataclass(frozen=True)
@@ -216,10 +218,12 @@ def _names(task: Task) -> tuple[object, ...]:
     )
 
 
-def from_action_log(path: Path, task: Task, changes: Mapping[str, object] | None = None) -> Source:
-    """A CSV has no gaze. Events, such as new orders, come from the parameter `seed`.
+def from_action_log(
+    path: Path, task: Task, changes: Mapping[str, object] | None = None, gaze: Path | None = None
+) -> Source:
+    """Events, such as new orders, and outcomes that it does not name are drawn from the seed.
 
-    So do the outcomes that it does not name.
+    Without a file of `gaze`, that is unknown. With one, the run begins no later than her gaze.
     """
     parameters = task.parameters.changed(changes or {})
     check_own_chain(parameters, "A replay")
@@ -229,8 +233,20 @@ def from_action_log(path: Path, task: Task, changes: Mapping[str, object] | None
     if not path.is_file():
         steps = list(steps)  # a pipe can be read only once
     check_unit(path, steps, parameters.idle_seconds)  # and any bad row, before anything is decided
-    evidence = _Stream(partial(_evidence_of, task, parameters, steps))
-    return Source(task, parameters, evidence, steps, outcomes=outcomes)
+    origin, looks = time_origin(path, task, clock=parameters.clock), GazeLog()
+    if gaze:
+        times = [row.seconds for row in read_rows(path)]
+        looks = read_gaze_log(gaze, origin, times[0], times[-1])
+    start = min([0, *looks.stamps[:1]])
+    return Source(
+        task,
+        parameters,
+        _Stream(partial(_evidence_of, task, parameters, steps, start, gaze=looks)),
+        steps,
+        lacks=looks.remarks,
+        outcomes=outcomes,
+        start_time=origin + start / NANOSECONDS,
+    )
 
 
 def _evidence_of(
@@ -239,12 +255,16 @@ def _evidence_of(
     steps: Iterable[Step],
     start: int = 0,
     hints: Iterable[Hint] = (),
+    gaze: Iterable[ScreenGaze] = (),
 ) -> Iterator[Evidence]:
     world = World(task, parameters.seed)
     maker = EvidenceMaker(task, parameters.gaze_width, world.first_evidence(start))
     period, unseen = round(parameters.idle_seconds * NANOSECONDS), deque(hints)
+    samples = deque(gaze)
 
     def show_until(stamp: int) -> None:
+        while samples and samples[0].stamp <= stamp:
+            maker.gaze.add(samples.popleft())
         while unseen and unseen[0].stamp <= stamp:
             maker.shown(unseen.popleft())
 

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
@@ -21,6 +22,9 @@ from tomcom_study.replay.source import Source, from_action_log, from_recording
 from tomcom_study.session.protocol.form import PRACTICE
 from tomcom_study.session.store.folder import is_study
 from tomcom_tasks import Task, load_task
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 UNASSISTED = "none"
 CUT = " (cut off)"  # ends the condition of a run whose end was not recorded
@@ -62,6 +66,17 @@ class PastRun:
     cut: bool = False  # it may have gone on beyond its recording
     stamped_steps: Sequence[Step] = ()  # if the clock stepped: with the stamps that were recorded
     outcomes: Mapping[int, str] = field(default_factory=dict)  # the name of each step's
+    start_time: float = 0.0  # of the first evidence, in seconds on a log's own clock
+
+    def tables(self) -> dict[str, "pd.DataFrame"]:
+        """Frames by name, with the columns of the CSVs that tomcom writes. It runs the filter.
+
+        `steps` has the presses of both partners and `events` those of the clock, as in actions.csv.
+        `hints` is as in hints.csv, and the others are the tables of `replay --tables`.
+        """
+        from tomcom_study.analysis.evaluation.run_tables import run_tables  # which needs this class
+
+        return run_tables(self)
 
     @property
     def by_mouse(self) -> bool:
@@ -249,6 +264,7 @@ def _past_run(path: Path, source: Source) -> PastRun:
         evidence=evidence,
         steps=steps[:last],
         outcomes=source.outcomes,
+        start_time=source.start_time,
         simulated=any(step.source.startswith(SIMULATED_SOURCE) for step in steps),
     )
 

@@ -62,6 +62,26 @@ hints:
   hint: Its name in the task file.
   source: Who asked for it, such as planner or wizard.
   cost: What the interruption counts as, in reward.
+evidence:
+  each row: One moment at which the filter ran - the start, a step, or a moment between steps.
+  number: &number The evidence's number. It counts from 0 in each run.
+  time: &time In s, on a log's own clock, or else since the start of the run, pauses included.
+  step: The last step so far.
+  who: human or robot, or world for an event; empty between steps.
+  action: Its name in the task file.
+beliefs:
+  each row: One value of one aspect that she may have wrong, after one evidence.
+  number: *number
+  time: *time
+  aspect: Its name in the task file.
+  value: Its name in the task file; "something else" stands for all that the file omits.
+  probability: Her expected belief in that value. Not knowing spreads over her prior.
+predictions:
+  each row: One action of hers, after one evidence.
+  number: *number
+  time: *time
+  action: Its name in the task file, or wait.
+  probability: The chance that she does it next, if nothing is said; 0 if it is not offered.
 error_sequences:
   each row: One slip, or the errors with one false belief behind them.
   length: Its errors.
