@@ -7,28 +7,30 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from tomcom_sim.fetch_fruit import actor, camera, scenarios
+
 VALIDATION = Path(__file__).resolve().parents[1] / "validation"
 
 
 @pytest.fixture
 def parts(monkeypatch):
     monkeypatch.syspath_prepend(VALIDATION)
-    names = ("actor", "camera", "judgement", "observers", "scenarios")
-    return SimpleNamespace(**{n: importlib.import_module(f"fetch_fruit.{n}") for n in names})
+    own = {n: importlib.import_module(f"fetch_fruit.{n}") for n in ("judgement", "observers")}
+    return SimpleNamespace(**own)
 
 
-def test_the_five_scenarios_have_the_published_paths_and_views(parts):
+def test_the_five_scenarios_have_the_published_paths_and_views():
     sights = {"both": [1, 1], "the apple": [1, 0], "the pear": [0, 1], "neither": [0, 0]}
-    for scenario in parts.scenarios.SCENARIOS.values():
-        episodes = parts.actor.fetch_each_way(scenario.fruits, 0)
-        assert parts.scenarios.pattern(*episodes) == scenario.published
-        shown = ~np.isnan(parts.camera.film(episodes[0])[0, :2, 0])
+    for scenario in scenarios.SCENARIOS.values():
+        episodes = actor.fetch_each_way(scenario.fruits, 0)
+        assert scenarios.pattern(*episodes) == scenario.published
+        shown = ~np.isnan(camera.film(episodes[0])[0, :2, 0])
         assert shown.tolist() == sights[scenario.sees]
 
 
 def test_the_classifiers_see_neither_the_future_nor_the_model(parts):
-    fruits = parts.scenarios.SCENARIOS["Blind-Outside"].fruits
-    film = parts.camera.film(parts.actor.fetch_each_way(fruits, 0)[0])
+    fruits = scenarios.SCENARIOS["Blind-Outside"].fruits
+    film = camera.film(actor.fetch_each_way(fruits, 0)[0])
     assert np.isnan(film[-1]).all()
     whole = parts.observers.features(film)
     for frames in range(1, len(film)):

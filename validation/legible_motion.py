@@ -14,7 +14,6 @@ from pathlib import Path
 import numpy as np
 from _arrays import Floats
 from _verdict import verdict
-from fetch_fruit.actor import fetch, fetch_each_way
 from fetch_fruit.judgement import (
     ORIGINAL,
     PROJECTIVE,
@@ -28,12 +27,13 @@ from fetch_fruit.judgement import (
     train_observers,
 )
 from fetch_fruit.pictures import draw_scenarios, draw_scores
-from fetch_fruit.room import APPLE, in_view, random_fruits
-from fetch_fruit.scenarios import SCENARIOS, pattern
 from simulated.runs import print_table
 from statsmodels.stats.multitest import multipletests
 
 from tomcom_planner.motions import original
+from tomcom_sim.fetch_fruit.actor import fetch, fetch_each_way
+from tomcom_sim.fetch_fruit.room import APPLE, in_view, random_fruits
+from tomcom_sim.fetch_fruit.scenarios import SCENARIOS, pattern
 
 PAIRS = {"F-O": (PROJECTIVE, ORIGINAL), "P-O": (PUBLIC, ORIGINAL), "P-F": (PUBLIC, PROJECTIVE)}
 PUBLISHED_R = {"F-O": 0.23, "P-O": 0.29, "P-F": 0.17}

@@ -1,1 +1,1 @@
-"""FetchFruit (Fukuchi et al., 2022): an observer watches an actor fetch an apple or a pear."""
+"""The classifiers that judge the motions of FetchFruit, with their tests and pictures."""

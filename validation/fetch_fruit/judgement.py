@@ -6,10 +6,10 @@ import numpy as np
 from _arrays import Floats
 from scipy.stats import friedmanchisquare, wilcoxon
 
-from fetch_fruit.actor import fetch_each_way
-from fetch_fruit.camera import film
 from fetch_fruit.observers import Observers
-from fetch_fruit.room import Episode, random_fruits
+from tomcom_sim.fetch_fruit.actor import fetch_each_way
+from tomcom_sim.fetch_fruit.camera import film
+from tomcom_sim.fetch_fruit.room import Episode, random_fruits
 
 ORIGINAL, PROJECTIVE, PUBLIC = range(3)
 LAST_STEP = 10

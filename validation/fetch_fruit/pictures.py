@@ -9,10 +9,10 @@ from _arrays import Floats
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from fetch_fruit.actor import GENERATORS
-from fetch_fruit.camera import HALF_WIDTH, film, project
 from fetch_fruit.judgement import Trio
-from fetch_fruit.room import EYE, SIDE, START
+from tomcom_sim.fetch_fruit.actor import GENERATORS
+from tomcom_sim.fetch_fruit.camera import HALF_WIDTH, film, project
+from tomcom_sim.fetch_fruit.room import EYE, SIDE, START
 from tomcom_study.analysis.rendering.style import COLOURS, panels, styled
 
 # Ever thinner, so that equal paths all show.

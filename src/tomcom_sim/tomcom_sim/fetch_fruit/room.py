@@ -6,7 +6,8 @@ The paper gives no geometry, so all of these numbers are ours.
 from dataclasses import dataclass
 
 import numpy as np
-from _arrays import Bools, Floats
+
+from tomcom_tasks.model.arrays import Bools, Floats
 
 APPLE, PEAR = 0, 1
 SIDE = 10.0  # x runs from -5 to 5, and y from 0 to 10
@@ -16,6 +17,7 @@ HALF_VIEW = np.radians(15)
 REACH = 0.45  # the actor has a fruit once it is this near
 FRUIT_LOW, FRUIT_HIGH = (-4.0, 1.5), (4.0, 6.0)  # the corners of where fruit can lie
 LEAST_APART = 1.0
+STEP_SECONDS = 0.5
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,9 @@
-"""The observer's view: a pinhole camera. Nothing else of an episode reaches the classifiers."""
+"""The observer's view: a pinhole camera. Nothing else of an episode reaches an observer."""
 
 import numpy as np
-from _arrays import Floats
 
-from fetch_fruit.room import EYE, HALF_VIEW, Episode
+from tomcom_sim.fetch_fruit.room import EYE, HALF_VIEW, Episode
+from tomcom_tasks.model.arrays import Floats
 
 EYE_HEIGHT = 1.0
 HALF_WIDTH = np.tan(HALF_VIEW)  # of the picture, at a focal length of 1

@@ -9,11 +9,9 @@ from functools import cache
 from itertools import product
 
 import numpy as np
-from _arrays import Bools, Floats
 from scipy.ndimage import map_coordinates
 from scipy.special import softmax
 
-from fetch_fruit.room import FRUIT_HIGH, FRUIT_LOW, REACH, START, Episode, in_view
 from tomcom_inference import PublicSelf
 from tomcom_planner.motions import (
     Thresholds,
@@ -21,6 +19,8 @@ from tomcom_planner.motions import (
     original,
     public_self,
 )
+from tomcom_sim.fetch_fruit.room import FRUIT_HIGH, FRUIT_LOW, REACH, START, Episode, in_view
+from tomcom_tasks.model.arrays import Bools, Floats
 
 MotionGenerator = Callable[[PublicSelf, int, Floats, Thresholds], int]
 GENERATORS: dict[str, MotionGenerator] = {

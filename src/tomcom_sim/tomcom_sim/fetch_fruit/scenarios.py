@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 import numpy as np
-from _arrays import Floats
 
-from fetch_fruit.room import Episode
+from tomcom_sim.fetch_fruit.room import Episode
+from tomcom_tasks.model.arrays import Floats
 
 DEPTH = 4.0
 LIKE_PROJECTIVE, LIKE_ORIGINAL = "P = F, not O", "P = O, not F"
