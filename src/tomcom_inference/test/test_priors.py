@@ -64,3 +64,11 @@ def test_priors_in_a_parameter_file(tmp_path, text):
 def test_bad_priors_are_refused_with_the_cause(priors, message):
     with pytest.raises(InputError, match=message):
         first(load_task("medication"), priors=priors)
+
+
+def test_priors_that_name_their_task_hold_for_that_task_alone(caplog):
+    named = {"medication/top_drawer": {"hydroxyzine": 0.9}}
+    assert first(load_task("medication"), priors=named).model.aspects[-1].prior[1] == 0.9
+    other = load_task("blind_spot")
+    assert first(other, priors=named).model.aspects == other.aspects
+    assert "priors for medication do not apply to blind_spot" in caplog.text

@@ -1,11 +1,13 @@
 """What the filter expects of her at the start: the parameters `priors` and `carried`."""
 
+import logging
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from tomcom_ros.core.chances import ROUNDING, parse_chances
+from tomcom_ros.core.chances import ROUNDING, Chances, parse_chances
 from tomcom_ros.core.errors import InputError, suggest
 from tomcom_tasks.model.arrays import Floats
 from tomcom_tasks.model.parts import Aspect
@@ -17,12 +19,28 @@ RATIONALITY, LEVELS = "(rationality)", ("low", "usual", "high")
 HEED, HEEDS = "(heed)", ("most hints", "half", "few")
 
 
+def for_task(task: Task, text: str) -> Chances:
+    """The parameter `priors` by aspect. TASK/ASPECT holds for that task alone, and ASPECT wins."""
+    names, given = {aspect.name for aspect in task.aspects}, parse_chances(text)
+    plain = {key: own for key, own in given.items() if key in names or "/" not in key}
+    qualified, prefix = [key for key in given if key not in plain], f"{task.name}/"
+    own = {key.removeprefix(prefix): given[key] for key in qualified if key.startswith(prefix)}
+    if qualified and not own:
+        _warn_of_other_task(task.name, qualified[0].partition("/")[0])
+    return own | plain
+
+
+@cache
+def _warn_of_other_task(name: str, other: str) -> None:
+    logging.getLogger(__name__).warning("The priors for %s do not apply to %s.", other, name)
+
+
 def with_priors(task: Task, text: str) -> tuple[Aspect, ...]:
     """The task's aspects, with the parameter `priors` in place of the file's."""
-    if text and not task.takes_priors:
+    aspects, chances = list(task.aspects), for_task(task, text)
+    if chances and not task.takes_priors:
         raise InputError(f"Parameter 'priors': {task.name} has none to replace. Remove it.")
-    aspects = list(task.aspects)
-    for name, given in parse_chances(text).items():
+    for name, given in chances.items():
         j = _aspect_number(task, name, "priors")
         old = aspects[j]
         prior = _listed(given, old.values, f"Parameter 'priors' ({name})")

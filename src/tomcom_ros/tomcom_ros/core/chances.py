@@ -29,7 +29,7 @@ def chances_text(given: object, source: str) -> str:
 
 def parse_chances(text: str) -> Chances:
     """From a parameter's value."""
-    return dict(json.loads(text or "{}"))
+    return dict(json.loads(_from_text(text, "The chances") or "{}"))
 
 
 @lru_cache(maxsize=256)

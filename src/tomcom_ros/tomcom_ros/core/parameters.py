@@ -11,7 +11,6 @@ from pydantic import (
     ConfigDict,
     Field,
     ValidationError,
-    ValidationInfo,
     field_validator,
     model_validator,
 )
@@ -243,11 +242,6 @@ class Parameters(BaseModel):
             raise PydanticCustomError("habits", "Write NAME=WEIGHT, with commas between several")
         return text
 
-    @field_validator(*NESTED, mode="before")
-    @classmethod
-    def _as_one_line(cls, given: object, about: ValidationInfo) -> str:
-        return chances_text(given, f"Parameter '{about.field_name}'")
-
     def changed(self, changes: Mapping[str, object], folder: Path = Path()) -> "Parameters":
         """A copy with some values replaced; text is converted to the parameter's type.
 
@@ -258,12 +252,12 @@ class Parameters(BaseModel):
             if key not in Parameters.model_fields:
                 cure = suggest(key, Parameters.model_fields)
                 raise InputError(f"There is no parameter '{key}'. {cure}")
-            values[key] = value
+            values[key], source = value, f"Parameter '{key}'"
             if names_file(key, value):
-                path = named_path(folder, str(value))
+                source = str(path := named_path(folder, str(value)))
                 values[key] = read_text(path).rstrip("\n") + "\n"
-                if key in NESTED:
-                    values[key] = chances_text(values[key], str(path))
+            if key in NESTED:
+                values[key] = chances_text(values[key], source)
         try:
             return Parameters.model_validate(values)
         except ValidationError as error:

@@ -168,11 +168,8 @@ class Document:
                 raise MistakeError((*place, key.value), "This key stands twice. Remove one.")
             data[name] = self._plain(value, (*place, name))
             # An empty section is harmless, but a test without its value would always hold.
-            if (
-                data[name] is None
-                and (place or not self._own_keys)
-                and name.lower() != "ros__parameters"
-            ):
+            section = (self._own_keys and not place) or name.lower() == "ros__parameters"
+            if data[name] is None and not section:
                 cure = "Give it one, or {} for none; quote one that starts with #."
                 if getattr(node, "flow_style", False):
                     cure = "Inside {...}, put a space after a colon, and quote what holds a comma."
