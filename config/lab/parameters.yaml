@@ -85,6 +85,15 @@
 # The bank's prior chance of a false belief that the task omits. (0 to 0.99)
 # unlisted: 0.05
 
+# The bank's prior chance that she does not know what she has not looked at. (0 to 1)
+# unsure: 0.5
+
+# Rate at which, in the bank, she forgets what a region shows. (0 to 1000, in 1/s)
+# fading: 0.0
+
+# The bank's chance that she doubts what has changed out of her sight. (0 to 1)
+# suspect: 0.5
+
 # Share of her choices that such a belief leads astray. (0 to 1)
 # stray: 0.2
 

@@ -23,6 +23,7 @@ class _StatedLatents:
     posterior: Posterior
     truth: States
     unlisted: Floats
+    unsure: Floats
     rationality: float
     uptakes: Floats
     prediction: Floats
@@ -57,6 +58,7 @@ def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posteri
         posterior,
         truth,
         unlisted,
+        _unsure(task, belief),
         belief.rationality or model.parameters.rationality,
         _optional("an uptake", belief.uptake, len(task.hints) + 1),
         _optional("a prediction", belief.prediction, model.action_count),
@@ -98,6 +100,12 @@ def _marginals(task: Task, belief: Belief, truth: States) -> tuple[Floats, Float
     if given:
         raise ContractError(f"the aspect {min(given)!r}, which the task lacks")
     return mean, unlisted
+
+
+def _unsure(task: Task, belief: Belief) -> Floats:
+    given = {each.name: each.unsure for each in belief.aspects}
+    chances = [0.0 if each.known else given[each.name] for each in task.aspects]
+    return checked_chances("a chance of not knowing", chances, (len(chances),))
 
 
 def _hypotheses(belief: Belief, aspects: int, limit: int) -> tuple[Floats, Floats, States]:

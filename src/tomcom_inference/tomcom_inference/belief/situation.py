@@ -19,14 +19,14 @@ from tomcom_ros.core.records import (
     Evidence,
 )
 from tomcom_tasks.model.arrays import Bools, Floats, States
-from tomcom_tasks.model.parts import HintDefinition
+from tomcom_tasks.model.parts import UNKNOWN, HintDefinition
 from tomcom_tasks.model.task import Task
 
 USUAL_RELIABILITY = 0.95  # of a hint
 
 
 def describe(
-    task: Task, evidence: Evidence, truth: States, mean: Floats, unlisted: Floats
+    task: Task, evidence: Evidence, truth: States, mean: Floats, unlisted: Floats, unsure: Floats
 ) -> Belief:
     """A belief by the names of aspects and values."""
     matters, aspects = task.matters(truth), []
@@ -43,6 +43,7 @@ def describe(
                 matters=bool(matters[j]),
                 values=values,
                 probabilities=tuple(chances),
+                unsure=float(unsure[j]),
             )
         )
     return Belief(
@@ -70,6 +71,16 @@ def _hints(task: Task) -> tuple[Floats, Bools]:
     """Each hint's reliability, and [hint, aspect]. Last comes a usual one that is about nothing."""
     about = np.pad(task.hint_aspects, ((0, 1), (0, 0)))
     return np.array([*(hint.reliability for hint in task.hints), USUAL_RELIABILITY]), about
+
+
+@lru_cache(maxsize=16)
+def _listed_unknowns(task: Task) -> list[tuple[int, int]]:
+    """Each aspect that lists not knowing among its values, and that entry of `Posterior.mean`."""
+    return [
+        (j, task.offsets[j] + aspect.values.index(UNKNOWN))
+        for j, aspect in enumerate(task.aspects)
+        if UNKNOWN in aspect.values
+    ]
 
 
 @dataclass(frozen=True)
@@ -131,6 +142,23 @@ class Situation:
         latents = self.posterior.latents
         return latents.unlisted if latents else np.zeros(len(self.truth))
 
+    @cached_property
+    def unsure(self) -> Floats:
+        """[aspect]: the chance that she does not know it, and knows that."""
+        latents = self.posterior.latents
+        unsure = latents.unsure.copy() if latents else np.zeros(len(self.truth))
+        for j, entry in _listed_unknowns(self.task):
+            unsure[j] = self.posterior.mean[entry]
+        return unsure
+
+    @cached_property
+    def held(self) -> States:
+        """`Posterior.states` as held states, which only the `HumanModel` can value."""
+        states, unknown = self.posterior.states, self.posterior.unknown
+        if unknown is None:
+            return states
+        return np.where(unknown, np.diff(self.task.offsets), states).astype(np.int16)
+
     @property
     def factors(self) -> Factors | None:
         """Where she may hold many false beliefs at once, `Posterior.states` are only a sample."""
@@ -164,15 +192,24 @@ class Situation:
         return replace(self, posterior=uninformed(self.task, self.truth, failure))
 
     def belief_in(self, aspect: int) -> Floats:
-        """[value]: her expected belief. It sums to 1 less `unlisted[aspect]`."""
+        """[value]: her expected belief, in which not knowing spreads over her prior.
+
+        It sums to 1 less `unlisted[aspect]`.
+        """
         offsets = self.task.offsets
         return self.posterior.mean[offsets[aspect] : offsets[aspect + 1]]
+
+    def holds(self, aspect: int) -> Floats:
+        """[value]: the chance that she is sure of it. `unsure` and `unlisted` are the rest."""
+        spread = self.unsure[aspect] * self.model.aspects[aspect].guess
+        return np.asarray(np.maximum(self.belief_in(aspect) - spread, 0.0))
 
     def belief(self) -> Belief:
         """Her expected belief by name, and all else that the planner reads of the posterior."""
         posterior = self.posterior
+        marginals = posterior.mean, self.unlisted, self.unsure
         return replace(
-            describe(self.task, self.evidence, self.truth, posterior.mean, self.unlisted),
+            describe(self.task, self.evidence, self.truth, *marginals),
             weights=tuple(posterior.weights.tolist()),
             states=tuple(posterior.states.ravel().tolist()),
             shares=() if posterior.sure else tuple(posterior.shares.ravel().tolist()),

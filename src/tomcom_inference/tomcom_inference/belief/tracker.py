@@ -116,6 +116,7 @@ class Tracker:
             seed=parameters.seed,
             number=evidence.number,
             readings=self._readings(names, evidence, before) if parameters.await_reading else (),
+            seconds=max(evidence.stamp - last.evidence.stamp, 0) / NANOSECONDS if last else 0.0,
         )
 
     def _chose_to_wait(self, tick: Evidence) -> bool:

@@ -46,6 +46,7 @@ class Observation:
     number: int  # of the evidence
     # With `await_reading`: `hints`, and the earlier ones that she may still be reading.
     readings: tuple[Reading, ...] = ()
+    seconds: float = 0.0  # since the last evidence
 
     @cached_property
     def random(self) -> np.random.Generator:
@@ -69,6 +70,9 @@ class Latents(Protocol):
     def unlisted(self) -> Floats: ...
 
     @property
+    def unsure(self) -> Floats: ...
+
+    @property
     def rationality(self) -> float: ...
 
     @property
@@ -90,6 +94,8 @@ class Posterior:
     surprise: float  # -log of the chance that was given to her choice
     latents: Latents | None = None
     failure: str = ""  # why the filter gave nothing; the other fields then say nothing about her
+    # [state, aspect]: she does not know it, and `states` has her likeliest guess. None is nowhere.
+    unknown: Bools | None = None
 
     @property
     def sure(self) -> bool:

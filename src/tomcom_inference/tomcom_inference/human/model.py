@@ -67,6 +67,10 @@ class HumanModel:
         by_sense = np.where(readings == percepts, self.right_reading, self.wrong_reading)
         return np.asarray(by_sense.prod(axis=-1))
 
+    def q_values(self, held: States) -> Floats:
+        """[state, action]: what each action is worth on what she knows."""
+        return self.task.q_values(held)
+
     def terms(self, states: States) -> Floats:
         """[state, (action, percept, second action)], whose average gives any belief's values.
 

@@ -119,6 +119,15 @@ class Parameters(BaseModel):
     unlisted: float = _number(
         0.05, (0, 0.99), "The bank's prior chance of a false belief that the task omits."
     )
+    unsure: float = _number(
+        0.5, (0, 1), "The bank's prior chance that she does not know what she has not looked at."
+    )
+    fading: float = _number(
+        0.0, (0, 1000), "Rate at which, in the bank, she forgets what a region shows.", "1/s"
+    )
+    suspect: float = _number(
+        0.5, (0, 1), "The bank's chance that she doubts what has changed out of her sight."
+    )
     stray: float = _number(0.2, (0, 1), "Share of her choices that such a belief leads astray.")
     insight: float = _number(
         0.0, (0, 1), "The bank's chance, at each choice, that she finds a mistake by herself."

@@ -224,6 +224,7 @@ class AspectBelief:
     matters: bool
     values: tuple[str, ...]
     probabilities: tuple[float, ...]
+    unsure: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -231,6 +232,7 @@ class BeliefFactor:
     aspects: tuple[int, ...]
     values: tuple[int, ...]
     weights: tuple[float, ...]
+    unknown: tuple[bool, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -247,6 +249,7 @@ class Belief(Stamped):
     surprise: float = 0.0
     failure: str = ""
     factors: tuple[BeliefFactor, ...] = ()
+    unknown: tuple[bool, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,7 @@
 """What a task consists of, besides its rules."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -21,6 +22,18 @@ class Aspect:
     concentration: float  # of a Dirichlet around the prior
     drift: float  # chance per action that her belief falls back on the prior
     value_labels: tuple[str, ...]  # what she reads for each value
+    # None leaves each of these to the parameter of its name.
+    unsure: float | None = 0.0  # chance that she starts not knowing it
+    fading: float | None = 0.0  # rate per second at which she comes not to know it
+    suspect: float | None = 0.0  # chance that she doubts it once it has changed under a cover
+
+    @cached_property
+    def guess(self) -> Floats:
+        """[value]: her belief while she does not know: her prior, or even if that is certain."""
+        if UNKNOWN in self.values:
+            return np.array([float(name == UNKNOWN) for name in self.values])
+        count = len(self.values)
+        return self.prior if self.prior.max() < 1 else np.full(count, 1 / count)
 
     def false_values(self, truth: int) -> Bools:
         """[value]: whether holding it is a false belief."""

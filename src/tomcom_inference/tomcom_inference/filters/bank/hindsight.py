@@ -43,7 +43,7 @@ class Hindsight:
     def belief(self) -> Belief:
         """What she believed as she pressed. The true values are those before the press."""
         held = self._held
-        return describe(held.task, self.evidence, held.truth, held.mean, held.unlisted)
+        return describe(held.task, self.evidence, held.truth, held.mean, held.unlisted, held.unsure)
 
     @cached_property
     def cause(self) -> Cause | None:

@@ -81,6 +81,10 @@ class Hypotheses:
         return self._marginals[2]
 
     @property
+    def unsure(self) -> Floats:
+        return np.zeros(len(self.truth))
+
+    @property
     def rationality(self) -> float:
         return float(self._marginals[3] @ self.types.rationality)
 
