@@ -131,7 +131,7 @@ def _identify(
     free, tried = np.ones(len(given), np.bool_), np.zeros(len(given), np.bool_)
     optimum = optimise(given, free)
     while (vague := np.where(tried, 0, optimum.std_errors)).max(initial=0) > VAGUE:
-        j = vague.argmax()
+        j = int(vague.argmax())
         tried[j], fewer = True, free & (np.arange(len(free)) != j)
         held = optimise(optimum.evaluated, fewer)
         # If she needs no looks, ever wider gaze fits better, until each look counts for everything.
