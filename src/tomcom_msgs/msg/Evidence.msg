@@ -19,3 +19,4 @@ int8 reaction           # the last Reaction that was not neutral, or 0
 string[] changes        # parameter changes, as "key=value"
 bool glance             # it only brings her gaze up to date: she has not chosen to wait
 uint32[] awaited        # regions that she may well look at before she chooses; a glance ends that
+float64 paused          # seconds for which the run stood still since the previous evidence

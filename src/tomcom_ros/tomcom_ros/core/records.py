@@ -23,6 +23,7 @@ SEED = "seed"  # the source of an outcome that was drawn
 ACCEPTED, DECLINED, IGNORED, OVERTAKEN = "accepted", "declined", "ignored", "overtaken"
 BELIEF_CAUSE, UNLISTED_CAUSE, SLIP_CAUSE = "belief", "unlisted", "slip"
 SOMETHING_ELSE = "something else"
+PROBE_START, PROBE_ASKED, PROBE_END = "start", "asked", "end"
 RECORDING_FORMAT = 1
 PERSON_BOARD, SHARED_BOARD, ROBOT_BOARD = BOARDS = ("person", "shared", "robot")
 BUTTONS_PER_BOARD = 9
@@ -46,6 +47,16 @@ class Run(Stamped):
 class Pause(Stamped):
     paused: bool
     reason: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Probe(Stamped):
+    number: int
+    phase: str
+    aspects: tuple[str, ...]
+    evidence: int = 0
+    truths: tuple[str, ...] = ()
+    inferred_wrong: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -215,6 +226,7 @@ class Evidence(Stamped):
     changes: tuple[str, ...] = ()
     glance: bool = False
     awaited: tuple[int, ...] = ()
+    paused: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)

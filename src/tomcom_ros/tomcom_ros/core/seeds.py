@@ -18,6 +18,9 @@ class Stream(IntEnum):
     ROBOT_TIME = 21
     EXPLORATION = 30
     TRAINING = 31
+    PLANTS = 50
+    PROBES = 51
+    PROBE_ANSWERS = 52
 
 
 def generator(seed: int, stream: Stream, number: int = 0) -> np.random.Generator:

@@ -40,6 +40,7 @@ def discard(topic: Topic[Any], record: object) -> None:
 
 RUN = Topic("run", records.Run, Delivery.LATCHED)
 PAUSE = Topic("run/pause", records.Pause, Delivery.LATCHED)
+PROBES = Topic("probes", records.Probe)
 CHANGES = Topic("changes", records.Change)
 PRESSES = Topic("buttons/presses", records.Press)
 ACKS = Topic("buttons/acks", records.PressAck)
