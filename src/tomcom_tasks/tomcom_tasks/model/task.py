@@ -51,6 +51,7 @@ from tomcom_tasks.screen.appearance import Pictures
 from tomcom_tasks.screen.wording import fill
 
 EVENT = -1  # in place of an action's number
+DRAWS = 64  # of a run's first state, which show what the seed decides
 
 # The optimal return from each of a batch of states, for partners who both see everything.
 Values = Callable[[States], Floats]
@@ -198,6 +199,12 @@ class Task:
     @cached_property
     def fixed(self) -> Bools:
         return np.array([aspect.fixed for aspect in self.aspects])
+
+    @cached_property
+    def lasting(self) -> Bools:
+        """[aspect]: whether it is a rule that she may have wrong, and the same in every run."""
+        drawn = np.any([self.begin(seed) != self.start for seed in range(DRAWS)], axis=0)
+        return np.asarray(self.fixed & ~self.known & ~drawn)
 
     @cached_property
     def hint_aspects(self) -> Bools:

@@ -26,6 +26,7 @@ class PersonTypes:
         carried = model.carried
         prior = np.outer(_as_carried(levels, carried.levels), _as_carried(heeds, carried.heeds))
         self.prior: Floats = prior[level, resistance]
+        self.usual = levels, heeds
         self.kinds: tuple[Ints, Ints] = level, resistance  # places among all three of each
         self._resistance = np.array(RESISTANCES)[resistance]
         self.level: Ints = level - level.min()

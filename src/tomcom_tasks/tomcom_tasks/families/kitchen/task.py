@@ -2,6 +2,7 @@
 
 import json
 from copy import deepcopy
+from functools import cached_property
 from itertools import product
 
 import numpy as np
@@ -12,7 +13,7 @@ from tomcom_tasks.families.kitchen.group import FIRST_ORDER, FIRST_RECIPE
 from tomcom_tasks.families.kitchen.menu import FORMS
 from tomcom_tasks.families.kitchen.values import MOST_SOLVED_WHOLE
 from tomcom_tasks.format.pictures import copies_in
-from tomcom_tasks.model.arrays import Floats, States
+from tomcom_tasks.model.arrays import Bools, Floats, States
 from tomcom_tasks.model.parts import Region
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.model.world import draw_event
@@ -35,6 +36,11 @@ class KitchenTask(Task):
             for orders in tqdm(pairs, "Solving the run's orders", unit="pair", delay=1):
                 self.value(self._with_orders(orders)[None])
         return self.start
+
+    @cached_property
+    def lasting(self) -> Bools:
+        """`begin` draws nothing, and may take long."""
+        return self.fixed & ~self.known
 
     def _orders_met(self, seed: int) -> set[Orders]:
         """The seed and the order that is left decide each new one. She may serve either first."""
