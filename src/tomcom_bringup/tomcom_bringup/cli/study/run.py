@@ -21,6 +21,7 @@ from tomcom_study.session.console.conductor import Conductor
 from tomcom_study.session.console.rig import Rig
 from tomcom_study.session.console.server import Servers
 from tomcom_study.session.console.wire import Setup
+from tomcom_study.session.scenes.projector import Projector
 from tomcom_study.session.store.folder import StudyFolder, console_lock, real_study
 from tomcom_study.session.store.planning import check_unchanged
 
@@ -49,8 +50,7 @@ def do_run(options: Namespace) -> Result:
         if not any(each.belongs_to(played=options.play) for each in waiting):
             check_unchanged(folder)
         setup = _setup(folder, options)
-        isolate()
-        require_ros()
+        _prepare_ros(folder)
         folder.study.warm_up()
         last = read_address(folder.path)
         with (
@@ -76,13 +76,18 @@ def do_resume(options: Namespace) -> Result:
         if not locked:
             say("The console is running, and restores a crashed trial by itself.")
             return _announce(address)
-        isolate()
-        require_ros()
+        _prepare_ros(folder)
         with _listen(None, address.port) as console, _listen(None, address.screen_port) as screen:
             ports = {"port": console.getsockname()[1], "screen_port": screen.getsockname()[1]}
             if (now := address.model_copy(update=ports)) != address:
                 write_address(folder.path, now)
             return _serve(folder, now, console, screen, options.headless or now == address)
+
+
+def _prepare_ros(folder: StudyFolder) -> None:
+    if not folder.study.form.watching:
+        isolate()
+        require_ros()
 
 
 def _setup(folder: StudyFolder, options: Namespace) -> Setup:
@@ -92,6 +97,10 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
         say("Without --motion no arm moves, so 'legible' has no effect.")
     if options.play and options.mouse:
         raise InputError("--play is for trying out, and --mouse for real people. Leave out one.")
+    if folder.study.form.watching:
+        if options.motion:
+            raise InputError("FetchFruit's actor moves on her screen. Leave out --motion.")
+        return Setup(mouse=not options.play)
     if options.play or options.mouse:
         if options.motion:
             flag = "--play" if options.play else "--mouse"
@@ -130,7 +139,8 @@ def _serve(
     folder: StudyFolder, address: Address, console: socket, screen: socket, headless: bool
 ) -> Result:
     setup = address.setup
-    rig = Rig([sys.executable, "-m", "tomcom_bringup.study_rig_node", setup.model_dump_json()])
+    nodes = [sys.executable, "-m", "tomcom_bringup.study_rig_node", setup.model_dump_json()]
+    rig = Projector() if folder.study.form.watching else Rig(nodes)
 
     def calibrate() -> Calibration:
         command = [sys.executable, "-m", "tomcom_bringup.cli", "calibrate", "gaze"]

@@ -11,6 +11,7 @@ from tomcom_study.session.console.conductor import Conductor
 from tomcom_study.session.console.wire import Command
 from tomcom_study.session.protocol.form import LONGEST_TEXT, Answer
 from tomcom_study.session.protocol.stages import Stage, asked
+from tomcom_study.session.scenes.projector import screening_of
 from tomcom_study.session.store.exclusion import rule
 from tomcom_study.session.store.session import Session
 
@@ -82,6 +83,13 @@ def _next(conductor: Conductor, _: Request) -> None:
     conductor.record("done")
 
 
+def _scene(conductor: Conductor, request: Request) -> None:
+    _at(conductor, "trial")
+    if not (screening := screening_of(conductor.rig)):
+        raise InputError(NOT_NOW)
+    screening.hear(request.item, request.text, request.value)
+
+
 def _calibrate(conductor: Conductor, _: Request) -> None:
     _at(conductor)
     if not conductor.setup.tracker or conductor.running:
@@ -148,6 +156,7 @@ PARTICIPANT: dict[str, Act] = {
     "consent": _consent,
     "decline": _decline,
     "answer": _answer,
+    "scene": _scene,
     "next": _next,
 }
 OPERATOR: dict[str, Act] = {

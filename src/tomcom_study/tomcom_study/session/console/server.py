@@ -103,6 +103,8 @@ class Servers:
         async with serving(self._console.app, console), serving(self._screen.app, screen):
             while not stop.is_set():
                 conductor.screens, conductor.relays = self._screen.feed.readers, self._hers.pages
+                if conductor.study.form.watching:  # her page itself plays the scenes
+                    conductor.relays = conductor.screens
                 conductor.tick()
                 self._console.refresh()
                 self._screen.refresh()

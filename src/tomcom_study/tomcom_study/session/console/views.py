@@ -8,6 +8,7 @@ from tomcom_study.session.console.wire import SUSPENDED
 from tomcom_study.session.protocol.form import LONGEST_TEXT, Item, Page
 from tomcom_study.session.protocol.stages import Stage, asked
 from tomcom_study.session.protocol.wizard import hotkeys
+from tomcom_study.session.scenes.projector import screening_of
 from tomcom_study.session.store.clock import ARM_STOP, DISK_FULL, FINISHED
 from tomcom_study.session.store.ledger import ENDED, EXCLUDED
 from tomcom_study.session.store.session import Session
@@ -39,6 +40,8 @@ def screen_view(conductor: Conductor) -> View:
         page = Page(title=form.words.paused) if begun else stage.page
         visible = live and (status.running or status.reason == FINISHED)
         show = "trial" if visible else "rest" if conductor.resting else "wait"
+        if screening := live and status.running and screening_of(conductor.rig):
+            return view(show, page, scenes=screening.view())
         # The port only tells one frame from the next. The rest of the address is secret.
         return view(show, page, frame=live and urlsplit(status.url).port)
     if stage.kind == "calibration":
@@ -137,12 +140,26 @@ def _stage(conductor: Conductor, session: Session, stage: Stage) -> View:
     live = status.model_dump(include={"started", "running", "reason", "seconds", "sent"})
     return view | {
         "hints": hints,
+        "method": _method(conductor, session, stage),
+        "watching": session.study.form.watching,
         "limit": stage.seconds,
         "obstacle": conductor.obstacle,
         "resting": conductor.resting,
         "hotkeys": [[name, key, status.texts.get(name, "")] for name, key in keys.items()],
         "live": conductor.trial_open and live,
     }
+
+
+def _method(conductor: Conductor, session: Session, stage: Stage) -> str:
+    """What the robot does in this trial, apart from hints."""
+    if not session.study.form.watching:
+        parameters = session.study.parameters(stage.condition)
+        bends = parameters.legible and conductor.setup.motion
+        return "Help is offered. " * parameters.offers + "Reaches may bend. " * bends
+    if not (screening := conductor.trial_open and screening_of(conductor.rig)):
+        return ""
+    log = screening.log
+    return f"She has watched {len(log.watched)} of {len(log.order)} scenes with {log.motion}."
 
 
 def _health(conductor: Conductor) -> list[tuple[str, str]]:

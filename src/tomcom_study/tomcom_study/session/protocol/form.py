@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
 from tomcom_ros.files.document import Section, Settings
+from tomcom_study.session.protocol.scenes import FETCH_FRUIT, FILLERS, PUBLISHED, Motion, Scene
 
 STUDY_FORMAT = 1
 NO_HINTS, PRACTICE = "none", "practice"
@@ -44,6 +45,7 @@ class Consent(Page):
 class Condition(Section):
     hints: Annotated[Text, AfterValidator(str.lower)] = NO_HINTS  # none, wizard, or a policy
     parameters: Settings = {}
+    motion: Motion | None = None  # of the actor in FetchFruit
 
 
 class Group(Condition):
@@ -138,6 +140,11 @@ class Words(Section):
     wait: Text = "Please wait for the experimenter."
     paused: Text = "Paused"
     unsaved: Text = "This is not saved yet. Please wait for the experimenter."
+    apple: Text = "Apple"
+    pear: Text = "Pear"
+    undecided: Text = "Not sure"
+    space: Text = "Space"
+    click: Text = "Click here to go on."
 
 
 class StudyForm(Section):
@@ -156,6 +163,7 @@ class StudyForm(Section):
     instructions: list[Page] = []
     practice: Practice | None = None
     trials: Trials
+    scenes: Annotated[dict[str, Scene], Field(min_length=1, max_length=100)] = PUBLISHED | FILLERS
     questionnaires: dict[str, Questionnaire] = {}
     scores: dict[str, dict[str, float]] = {}  # each a weighted sum of items
     correlations: list[tuple[str, str]] = []  # of scores or items
@@ -167,6 +175,11 @@ class StudyForm(Section):
     def spoken(self) -> str:
         """The language of her screen. It is unknown, "", where only the words were changed."""
         return self.language or ("en" if self.words == Words() else "")
+
+    @property
+    def watching(self) -> bool:
+        """Whether she is the observer of FetchFruit. Such a study has no task and no parameters."""
+        return self.task == FETCH_FRUIT
 
     @property
     def with_practice(self) -> dict[str, Condition]:

@@ -24,6 +24,8 @@ from tomcom_study.session.protocol.form import (
     Condition,
     StudyForm,
 )
+from tomcom_study.session.protocol.scene_checks import check_scenes
+from tomcom_study.session.protocol.scenes import films_text
 from tomcom_tasks import Task, load_task, parse_task
 from tomcom_tasks.format.pictures import copies_in
 
@@ -38,7 +40,7 @@ def cell_name(group: str, condition: str) -> str:
 class Study:
     form: StudyForm
     text: str
-    task_text: str
+    task_text: str  # in a study of FetchFruit, its films
     # By `cell_name`, as JSON: every parameter, with the text of each file that one names.
     settled: Mapping[str, str]
 
@@ -52,7 +54,8 @@ class Study:
         return {name: self.in_group(name) for name in self.form.groups or [""]}
 
     def in_group(self, name: str) -> "Study":
-        settled = {each: self.settled[cell_name(name, each)] for each in self.form.with_practice}
+        conditions = {} if self.form.watching else self.form.with_practice
+        settled = {each: self.settled[cell_name(name, each)] for each in conditions}
         return replace(self, form=self.form.in_group(name), settled=settled)
 
     def task_of(self, condition: str) -> Task:
@@ -104,6 +107,9 @@ def load_study(name_or_path: str | Path) -> Study:
         form = _form(document.data)
         check_conditions(form)
         check_questions(form)
+        check_scenes(form)
+        if form.watching:
+            return Study(form, text, films_text(form.scenes), {})
         with at("task"):
             beside = named_path(path.parent, form.task)
             task = load_task(beside if beside.suffix else form.task)

@@ -12,6 +12,7 @@ from tomcom_sim.people.registry import check_participant
 from tomcom_study.session.protocol.form import ANALOGUE_TOP, Answer, Item
 from tomcom_study.session.protocol.stages import asked
 from tomcom_study.session.protocol.study import load_study
+from tomcom_study.session.rehearsal.scenes import rehearse_scenes
 from tomcom_study.session.rehearsal.trial import rehearse_trial
 from tomcom_study.session.store.entries import Event
 from tomcom_study.session.store.folder import StudyFolder
@@ -30,7 +31,8 @@ def rehearse(
 ) -> StudyFolder:
     """`out` becomes a study folder that is marked as simulated."""
     study = load_study(name_or_path)
-    check_participant(person, study.task, 0)
+    if not study.form.watching:
+        check_participant(person, study.task, 0)
     study.warm_up()
     folder = create(out, replace(draft(name_or_path, participants, seed), simulated=True))
     settings = folder.settings
@@ -44,6 +46,10 @@ def rehearse(
 def _attend(session: Session, person: str, now: int, random: np.random.Generator) -> int:
     while stage := session.stage:
         now += READING
+        if stage.kind == "trial" and session.study.form.watching:
+            now = rehearse_scenes(session, stage, now)
+            session.finish_trial(stage, now)
+            continue
         if stage.kind == "trial":
             folder, parameters = session.trial_path(stage), session.parameters(stage)
             task = session.study.task_of(stage.condition)

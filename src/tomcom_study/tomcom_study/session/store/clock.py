@@ -17,6 +17,7 @@ from tomcom_study.recording.steady_time import CLOCK_SET
 READY, CRASH, FINISHED, TIME_UP = "ready", "crash", "finished", "time up"
 OPERATOR, DISK_FULL, ARM_STOP = "operator", "disk full", "arm stopped"
 JUMP = 2 * NANOSECONDS  # of the computer's clock against the steady one, which means it was set
+LONGEST_TRIAL = 86_400 * NANOSECONDS
 
 
 @dataclass(frozen=True)
@@ -76,8 +77,9 @@ class TrialClock:
         return beat if 0 <= beat - known <= self._longest_silence() else known
 
     def _longest_silence(self) -> int:
-        (run,) = Journal(self._folder, topics.RUN).read_new()
-        idle = Parameters.model_validate_json(run.parameters).idle_seconds
+        if not (runs := Journal(self._folder, topics.RUN).read_new()):
+            return LONGEST_TRIAL  # scenes leave no evidence by which to judge the heartbeat
+        idle = Parameters.model_validate_json(runs[0].parameters).idle_seconds
         return round((idle + 1) * NANOSECONDS)
 
     def stretches(self, now: int | None = None) -> list[tuple[int, int]]:

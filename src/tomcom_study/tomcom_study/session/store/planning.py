@@ -150,13 +150,21 @@ def _check_amendment(folder: StudyFolder, new: Settings, changed: list[str], rea
 
 def _clash(old: StudyForm, new: StudyForm) -> str:
     """Why the report could not pool sessions under these two forms; "" if it can."""
+    if old.watching != new.watching:
+        return f"The study must keep 'task: {old.task}'. Undo that change."
+    for name, scene in old.scenes.items():
+        if new.scenes.get(name, scene) != scene:
+            return f"The scene '{name}' was shown otherwise. Give the new one a new name."
     for group, met in old.by_group.items():
         for name, condition in met.conditions.items():
-            if new.in_group(group).conditions[name].hints != condition.hints:
+            key = "motion" if old.watching else "hints"
+            if getattr(new.in_group(group).conditions[name], key) != (
+                kept := getattr(condition, key)
+            ):
                 what = f"The condition '{name}'"
                 if group:
                     what = f"The group '{group}'" + f" in '{name}'" * (len(met.conditions) > 1)
-                return f"{what} must keep 'hints: {condition.hints}'. Undo that change."
+                return f"{what} must keep '{key}: {kept}'. Undo that change."
     for name, item in old.items.items():
         now = new.items.get(name, item)
         if (now.scale, list(now.choices)) != (item.scale, list(item.choices)):

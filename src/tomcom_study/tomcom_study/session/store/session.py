@@ -152,13 +152,17 @@ class Session(Ledger):
     def trial_path(self, stage: Stage) -> Path:
         return self.path / stage.id
 
+    def seed_for(self, use: str) -> int:
+        """Her own, for a stage's id or for another use."""
+        key = [self._seed, int(self.pseudonym[1:]), zlib.crc32(use.encode())]
+        return int(np.random.SeedSequence(key).generate_state(1)[0])
+
     def parameters(self, stage: Stage) -> Parameters:
         """A trial's, with a seed of its own and the gaze width of her last calibration.
 
         What the study file sets for these two stands.
         """
-        key = [self._seed, int(self.pseudonym[1:]), zlib.crc32(stage.id.encode())]
-        own: dict[str, object] = {"seed": int(np.random.SeedSequence(key).generate_state(1)[0])}
+        own: dict[str, object] = {"seed": self.seed_for(stage.id)}
         if self.gaze_width:
             own["gaze_width"] = self.gaze_width
         given = self.study.form.parameters | self.study.condition(stage.condition).parameters

@@ -51,9 +51,10 @@ function draw() {
   show(part("health"), panels.health(view, tools));
   put(part("clock"), live && [minutes(live.seconds), html("small", {}, ` / ${minutes(stage.limit)}`)]);
 
-  part("screen").hidden = part("steps").hidden = !live;
-  if (live && !watching) watch(part("screen"), part("steps"));
-  watching ||= Boolean(live);
+  const mirrored = Boolean(live) && !stage.watching;
+  part("screen").hidden = part("steps").hidden = !mirrored;
+  if (mirrored && !watching) watch(part("screen"), part("steps"));
+  watching ||= mirrored;
   part("hotkeys").hidden = !(live && stage.hotkeys.length);
   if (live) show(part("hotkeys"), panels.hotkeys(stage, tools));
   part("notes").hidden = !view.session;

@@ -4,6 +4,7 @@ import { html, put, redraw } from "/web/dom.js";
 import { question } from "./items.js";
 import { Line } from "./line.js";
 import { prose } from "./prose.js";
+import { scenes } from "./scenes.js";
 
 // A new page takes no click for this long, so that a double click cannot turn two.
 const SETTLE_MS = 500;
@@ -18,6 +19,7 @@ let questions = new Map();
 let list, buttons, shownAt, timer;
 let [saving, failing] = [false, false];
 const line = new Line(draw);
+const drawScenes = scenes(line);
 
 function answer(item, value) {
   unsaved.set(item.id, { do: "answer", key: line.view.key, item: item.id, value });
@@ -111,6 +113,7 @@ function draw() {
   // The frame is loaded before the start, so that the trial is there at once.
   const src = view.show === "targets" ? "/targets" : "/participant";
   redraw(stage, [view.frame, src], () => view.frame && frame(src, view));
+  drawScenes();
   document.documentElement.lang = view.language;
   const visible = framed && line.connected;
   document.body.classList.toggle("framed", visible);

@@ -38,7 +38,7 @@ function between({ upcoming, session, inviting, declined, asks_video: video }, {
   };
 }
 
-function trial({ hints, live, obstacle, resting }, { button }) {
+function trial({ hints, method, watching, live, obstacle, resting }, { button }) {
   const speaker = SPEAKERS[hints] ?? `The policy ${hints} gives the hints.`;
   const over = ["finished", "time up"].includes(live.reason);
   let state = obstacle || (resting ? "It starts by itself in a moment." : "Ready.");
@@ -47,7 +47,7 @@ function trial({ hints, live, obstacle, resting }, { button }) {
   if (over) state = "Over. Saving the recording…";
   const stuck = obstacle || live.running || over;
   return {
-    text: `${state} ${speaker}`,
+    text: `${state} ${watching ? "" : speaker} ${method}`,
     buttons: [
       button(live.started ? "Continue" : "Start", { do: "go" }, { style: "go", disabled: stuck }),
       button("Pause", { do: "pause" }, { style: "warn", disabled: !live.running && !resting, "data-key": "Esc" }),
