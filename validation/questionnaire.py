@@ -11,6 +11,7 @@ from pathlib import Path
 import pandas as pd
 
 from tomcom_study.analysis.study_results.statistics import correlate
+from tomcom_study.session.protocol.items import Formula
 
 PUBLISHED = (0.53, 0.06)
 PEOPLE = 13
@@ -30,7 +31,8 @@ def main() -> int:
     except (OSError, KeyError, ValueError) as error:
         parser.error(f"{folder}: {error}. Name the folder with responses.csv and items.csv.")
     acceptance = dict.fromkeys(against, -1 / len(against))
-    result = correlate(answers.rename(columns={"trial": "period"}), UNDERSTANDING, acceptance)
+    scores = Formula(UNDERSTANDING), Formula(acceptance)
+    result = correlate(answers.rename(columns={"trial": "period"}), *scores)
     print(
         f"r = {result.r:.2f} ({result.r:.6f}), p = {result.p:.2f} ({result.p:.6f}), "
         f"n = {len(result.points)}, 95% interval of r {result.r_low:.3f} to {result.r_high:.3f}"

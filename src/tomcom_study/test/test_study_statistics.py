@@ -13,6 +13,7 @@ from scipy import stats
 
 from tomcom_study.analysis.study_results.anova import Effect, crossover, power
 from tomcom_study.analysis.study_results.statistics import correlate
+from tomcom_study.session.protocol.items import Formula
 
 # Dry nights in periods 1 and 2. Data and results are the worked example in I. Buchan's StatsDirect
 # manual, "Crossover Tests" (statsdirect.com/help/analysis_of_variance/crossover.htm).
@@ -110,7 +111,7 @@ def test_a_correlation_has_one_point_for_each_person_who_answered_all_of_it():
     given = {"P1": (1, 2, 0), "P2": (2, 2, 2), "P3": (0, -2, 1), "P4": (-1, 0, 0), "P5": (2, 1)}
     rows = [(p, 1, *pair) for p, hers in given.items() for pair in zip("abc", hers, strict=False)]
     answers = pd.DataFrame(rows, columns=["participant", "period", "item", "value"])
-    result = correlate(answers, {"a": 1}, {"b": -0.5, "c": -0.5})
+    result = correlate(answers, Formula({"a": 1}), Formula({"b": -0.5, "c": -0.5}))
     assert result.r == pytest.approx(np.corrcoef([1, 2, 0, -1], [-1, -2, 0.5, 0])[0, 1])
 
 

@@ -149,10 +149,11 @@ participants:
   practice_trials: Those that she began.
   gaze_width: From her last passed calibration, in screen widths.
 answers: &answers
-  each row: One answer that counts. An item that was left open has no row.
+  each row: One answer that counts. An item that was left open has no row, and a multiple choice has one for each answer that she ticked.
   questionnaire: Its name in the study file.
   item: Its id; items.csv has the wording.
-  value: Likert steps centred on 0; yes 1 and no 0; visual analogue 0 to 100.
+  value: The number that she typed, or her Likert step, yes or no, or place on an analogue scale, as coded in items.csv. Never reversed.
+  choice: The label that she chose in a choice or multiple item. One that a spreadsheet would take for a formula has an apostrophe in front.
   text: Free text. One that a spreadsheet would take for a formula has an apostrophe in front.
 answers_left_out:
   <<: *answers
@@ -162,13 +163,13 @@ items:
   each row: One item of a questionnaire.
   questionnaire: Its name in the study file.
   item: Its id.
-  scale: likert, yes_no, analogue or text.
+  scale: likert, yes_no, analogue, number, choice, multiple or text.
   text: Its wording.
-  coding: Each value with its label.
+  coding: Each label with its value; a number's range and unit; or the answers to choose from.
 scores:
-  each row: One score of one person, where all of its items were answered.
-  score: Its name in the study file.
-  value: The weighted sum of its items.
+  each row: One score, scale or subscale of one person, where all of its items were answered.
+  score: Its name in the study file; SCALE.SUBSCALE for a subscale.
+  value: A score's weighted sum, or a scale's mean, in which a reversed item counts as its least plus its greatest value, less the answer.
 notes:
   each row: One note of the experimenter, or her reason for a skip, an early end, an exclusion or an inclusion.
   kind: note, skipped, ended, excluded, included or calibration.

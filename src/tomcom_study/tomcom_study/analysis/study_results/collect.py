@@ -31,7 +31,8 @@ _STANDING = ["status", "reason", "played"]
 _PAUSES = ["pauses", "pause_seconds", "crashes"]
 _PERSON = ["participant", "slot", "order", "status", "played", "amendment", "video", "gaze_width"]
 _TRIAL_COUNTS = ["trials", "planned_trials", "practice_trials"]
-_ANSWER = ["participant", "order", "period", "condition", "questionnaire", "item", "value", "text"]
+_ASKED = ["participant", "order", "period", "condition", "questionnaire", "item"]
+_ANSWER = [*_ASKED, "value", "text", "choice"]
 _FAILED = ("calibration", None)
 DEAD_SECONDS = 10  # without a sign of life, after which a clock that runs has crashed
 
@@ -97,10 +98,10 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
             people, columns=[*_PERSON, *_TRIAL_COUNTS, "counted", "mouse"]
         ),
         "answers": pd.DataFrame(
-            [_answer(s, a) for s, a in answers if not a.left_out], columns=_ANSWER
+            [row for s, a in answers if not a.left_out for row in _answer(s, a)], columns=_ANSWER
         ),
         "answers_left_out": pd.DataFrame(
-            [(*_answer(s, a), a.left_out) for s, a in answers if a.left_out],
+            [(*row, a.left_out) for s, a in answers if a.left_out for row in _answer(s, a)],
             columns=[*_ANSWER, "why"],
         ),
         "items": _items([*forms, folder.study.form]),
@@ -171,17 +172,23 @@ def _person(session: Session, runs: pd.DataFrame) -> Sequence[object]:
     ]
 
 
-def _answer(session: Session, answer: Response) -> Sequence[object]:
+def _answer(session: Session, answer: Response) -> list[Sequence[object]]:
+    """One row, or one for each answer that she ticked."""
     stage, value = answer.stage, answer.value
-    given = (nan, value) if isinstance(value, str) else (float(value), "")
-    where = stage.period, stage.condition, stage.name, answer.item
-    return session.pseudonym, _order(session), *where, *given
+    where = session.pseudonym, _order(session), stage.period, stage.condition
+    asked = *where, stage.name, answer.item
+    if isinstance(value, list):
+        return [(*asked, nan, "", each) for each in value]
+    if not isinstance(value, str):
+        return [(*asked, float(value), "", "")]
+    free = next(item for item in stage.items if item.id == answer.item).scale == "text"
+    return [(*asked, nan, value, "") if free else (*asked, nan, "", value)]
 
 
 def _items(forms: Sequence[StudyForm]) -> pd.DataFrame:
     """An item that an amendment reworded has a row for each wording."""
     rows = [
-        (name, i.id, i.scale, i.text, "; ".join(f"{a} ({n:g})" for n, a in i.choices.items()))
+        (name, i.id, i.scale, i.text, i.coding)
         for form in forms
         for name, questionnaire in form.questionnaires.items()
         for i in questionnaire.items

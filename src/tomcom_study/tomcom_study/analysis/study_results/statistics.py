@@ -1,6 +1,5 @@
 """A study's questionnaire scores, correlations and tests, as tidy tables."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from math import nan
 
@@ -11,6 +10,7 @@ from tomcom_study.analysis.evaluation.tables import Tables
 from tomcom_study.analysis.study_results.anova import CONDITION, Contrast, Effect, crossover, power
 from tomcom_study.analysis.study_results.collect import Collected
 from tomcom_study.session.protocol.form import StudyForm
+from tomcom_study.session.protocol.items import Formula
 
 OUTCOMES = {
     "errors_per_100": "errors per 100 actions",
@@ -22,9 +22,6 @@ CELL = ["participant", "order", "period", "condition"]
 MOST_PEOPLE = 60  # for whom the power is given, unless the rehearsal had more
 
 
-Weights = Mapping[str, float]  # of each item
-
-
 @dataclass(frozen=True)
 class Correlation:
     points: pd.DataFrame  # first and second, for each participant
@@ -34,22 +31,23 @@ class Correlation:
     p: float = nan
 
 
-def score(answers: pd.DataFrame, weights: Weights) -> pd.DataFrame:
+def score(answers: pd.DataFrame, formula: Formula) -> pd.DataFrame:
     """The participant, period and value wherever all the items were answered.
 
     `answers` has participant, period, item and value. An answer in period 0 holds for every period.
     """
-    rows = []
+    rows, (weights, constant) = [], formula
     given = answers[answers["item"].isin(list(weights)) & answers["value"].notna()]
     for participant, hers in given.groupby("participant", sort=False):
         for period in sorted(set(hers["period"]) - {0}) or [0]:
             values = hers[hers["period"].isin([0, period])].set_index("item")["value"]
             if set(weights) <= set(values.index):
-                rows.append((participant, period, sum(w * values[i] for i, w in weights.items())))
+                total = sum(weight * values[item] for item, weight in weights.items())
+                rows.append((participant, period, round(constant + total, 12)))
     return pd.DataFrame(rows, columns=["participant", "period", "value"]).astype({"value": float})
 
 
-def correlate(answers: pd.DataFrame, first: Weights, second: Weights) -> Correlation:
+def correlate(answers: pd.DataFrame, first: Formula, second: Formula) -> Correlation:
     """Pearson's r of two scores. A person is one point: her mean over the periods."""
     means = [score(answers, w).groupby("participant")["value"].mean() for w in (first, second)]
     points = pd.concat(means, axis=1, keys=["first", "second"]).dropna()
@@ -78,7 +76,7 @@ def cells(runs: pd.DataFrame, keys: list[str] = CELL) -> pd.DataFrame:
 
 def correlations(form: StudyForm, answers: pd.DataFrame) -> dict[tuple[str, str], Correlation]:
     return {
-        pair: correlate(answers, *(form.scores.get(name, {name: 1.0}) for name in pair))
+        pair: correlate(answers, *(form.formulas.get(name, Formula({name: 1})) for name in pair))
         for pair in form.correlations
     }
 
@@ -124,7 +122,7 @@ def _scores(form: StudyForm, answers: pd.DataFrame) -> pd.DataFrame:
     where = {(row[0], row[2]): row for row in answers[CELL].itertuples(index=False)}
     rows = [
         (*where[participant, period], name, value)
-        for name, weights in form.scores.items()
-        for participant, period, value in score(answers, weights).itertuples(index=False)
+        for name, formula in form.formulas.items()
+        for participant, period, value in score(answers, formula).itertuples(index=False)
     ]
     return pd.DataFrame(rows, columns=[*CELL, "score", "value"])

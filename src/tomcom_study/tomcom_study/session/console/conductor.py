@@ -10,6 +10,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_study.session.console.calibration import Calibration
 from tomcom_study.session.console.rig import Rig
 from tomcom_study.session.console.wire import Command, Setup
+from tomcom_study.session.protocol.items import Answer
 from tomcom_study.session.protocol.stages import Stage
 from tomcom_study.session.store.clock import ARM_STOP, CRASH, DISK_FULL, OPERATOR, TrialClock
 from tomcom_study.session.store.entries import Event, Withdrawal, journal
@@ -180,7 +181,7 @@ class Conductor:
         self,
         kind: Literal["answer", "calibration", "done"],
         item: str = "",
-        value: float | str | None = None,
+        value: Answer = None,
         text: str = "",
     ) -> None:
         """Returns once it is on the disk."""

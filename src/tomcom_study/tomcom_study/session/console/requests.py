@@ -9,7 +9,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import WIZARD
 from tomcom_study.session.console.conductor import Conductor
 from tomcom_study.session.console.wire import Command
-from tomcom_study.session.protocol.form import LONGEST_TEXT, Answer
+from tomcom_study.session.protocol.items import LONGEST_TEXT, Answer
 from tomcom_study.session.protocol.stages import Stage, asked
 from tomcom_study.session.scenes.projector import screening_of
 from tomcom_study.session.store.exclusion import rule

@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 from tomcom_ros.core.records import WIZARD
 from tomcom_study.session.console.conductor import Conductor
 from tomcom_study.session.console.wire import SUSPENDED
-from tomcom_study.session.protocol.form import LONGEST_TEXT, Item, Page
+from tomcom_study.session.protocol.form import Page
+from tomcom_study.session.protocol.items import LONGEST_TEXT, Item
 from tomcom_study.session.protocol.stages import Stage, asked
 from tomcom_study.session.protocol.wizard import hotkeys
 from tomcom_study.session.scenes.projector import screening_of
@@ -52,8 +53,9 @@ def screen_view(conductor: Conductor) -> View:
 
 
 def _item(item: Item) -> View:
-    about = item.model_dump(include={"id", "text", "scale", "optional"})
-    return {**about, "choices": list(item.choices.items()), "longest": LONGEST_TEXT}
+    choices = list(item.choices.items()) or [(label, label) for label in item.labels]
+    about = item.model_dump(exclude={"labels", "only_if"})
+    return {**about, "choices": choices, "longest": LONGEST_TEXT}
 
 
 def console_view(conductor: Conductor, screen_url: str) -> View:

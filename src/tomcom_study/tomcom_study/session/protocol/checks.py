@@ -8,7 +8,17 @@ from tomcom_ros.core.errors import suggest
 from tomcom_ros.core.records import WIZARD
 from tomcom_ros.files.document import MistakeError, Place, at
 from tomcom_ros.plugins.registry import find_plugin
-from tomcom_study.session.protocol.form import NO_HINTS, PRACTICE, Condition, Item, StudyForm
+from tomcom_study.session.protocol.form import NO_HINTS, PRACTICE, Condition, StudyForm
+from tomcom_study.session.protocol.items import ANALOGUE_TOP, UNORDERED, Item, Scale
+
+# The keys of an item that only some scales have.
+_SCALES_OF = {
+    "min": ("number", "likert"),
+    "max": ("number",),
+    "decimals": ("number",),
+    "unit": ("number",),
+    "step": ("analogue",),
+}
 
 
 def _check_name(name: str, place: Place) -> None:
@@ -97,16 +107,41 @@ def check_questions(form: StudyForm) -> None:
                 raise MistakeError((*place, "items", i), f"'{item.id}' is taken. Use another id.")
             seen.add(item.id)
             _check_item(item, questionnaire.items[:i], (*place, "items", i))
-    numeric = [name for name, item in form.items.items() if item.scale != "text"]
+    numeric = [name for name, item in form.items.items() if item.numeric]
     for name, weights in form.scores.items():
         _check_name(name, ("scores", name))
         if name in seen or not weights:
             raise MistakeError(("scores", name), "Give it a name of its own, and an item or more.")
         for part in weights:
             _check_known(part, numeric, "item with a number", ("scores", name, part))
+    for name, scale in form.scales.items():
+        _check_name(name, ("scales", name))
+        if name in seen or name in form.scores or not scale.all_items:
+            raise MistakeError(("scales", name), "Give it a name of its own, and an item or more.")
+        _check_scale(scale, {each: form.items[each] for each in numeric}, ("scales", name))
     for i, pair in enumerate(form.correlations):
         for part in pair:
-            _check_known(part, [*form.scores, *numeric], "score or item", ("correlations", i))
+            _check_known(part, [*form.formulas, *numeric], "score or item", ("correlations", i))
+
+
+def _check_scale(scale: Scale, numeric: dict[str, Item], place: Place) -> None:
+    lists: dict[Place, list[str]] = {(*place, "items"): scale.items}
+    for name, ids in scale.subscales.items():
+        _check_name(name, (*place, "subscales", name))
+        lists[(*place, "subscales", name)] = ids
+    first = scale.all_items[0]
+    for where, ids in lists.items():
+        for i, name in enumerate(ids):
+            _check_known(name, numeric, "item with a number", (*where, i))
+            if name in ids[:i]:
+                raise MistakeError((*where, i), f"'{name}' stands twice. Remove one.")
+            if numeric[name].ends != numeric[first].ends:
+                cure = "Give them the same, or weigh them under 'scores'."
+                raise MistakeError(
+                    (*where, i), f"'{name}' has another range than '{first}'. {cure}"
+                )
+    for i, name in enumerate(scale.reversed):
+        _check_known(name, scale.all_items, "item of this scale", (*place, "reversed", i))
 
 
 def _check_item(item: Item, earlier: list[Item], place: Place) -> None:
@@ -116,9 +151,28 @@ def _check_item(item: Item, earlier: list[Item], place: Place) -> None:
         "yes_no": (range(2, 3), "Give two labels, for yes and for no."),
         "analogue": (range(2, 3), "Give two labels, one for each end."),
         "text": (range(0), "Free text has no labels. Remove them."),
-    }[item.scale]
-    if item.labels and len(item.labels) not in counts:
+        "number": (range(0), "A number has no labels. Give 'min', 'max' and 'unit'."),
+    }.get(item.scale, (range(2, 301), "Give 2 to 300 'labels', one for each answer."))
+    if (item.labels or item.scale in UNORDERED) and len(item.labels) not in counts:
         raise MistakeError((*place, "labels"), cure)
+    for i, label in enumerate(item.labels if item.scale in UNORDERED else ()):
+        if not label.strip() or label in item.labels[:i]:
+            raise MistakeError((*place, "labels", i), "Give each answer a label of its own.")
+    _check_range(item, place)
     if item.only_if:
         gates = [each.id for each in earlier if each.scale == "yes_no"]
         _check_known(item.only_if, gates, "earlier yes_no item here", (*place, "only_if"))
+
+
+def _check_range(item: Item, place: Place) -> None:
+    for key, scales in reversed(_SCALES_OF.items()):
+        if key in item.model_fields_set and item.scale not in scales:
+            raise MistakeError((*place, key), f"This needs 'scale: {scales[0]}'.")
+    if ANALOGUE_TOP % item.step:
+        raise MistakeError((*place, "step"), f"Give a step that divides {ANALOGUE_TOP}, such as 5.")
+    if item.scale != "number":
+        return
+    if item.min is None or item.max is None or item.min >= item.max:
+        raise MistakeError(place, "A number needs a 'min', and a greater 'max'.")
+    if not (item.accepts(item.min) and item.accepts(item.max)):
+        raise MistakeError(place, "She could not type 'min' or 'max'. Allow more 'decimals'.")

@@ -7,20 +7,19 @@ from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
 from tomcom_ros.files.document import Section, Settings
+from tomcom_study.session.protocol.items import Answer as Answer
+from tomcom_study.session.protocol.items import Formula, Scale
+from tomcom_study.session.protocol.items import Item as Item
+from tomcom_study.session.protocol.items import Text as Text
 from tomcom_study.session.protocol.scenes import FETCH_FRUIT, FILLERS, PUBLISHED, Motion, Scene
 
 STUDY_FORMAT = 1
 NO_HINTS, PRACTICE = "none", "practice"
 MAIN = "main"  # the one condition of a study that names only groups
-AGREEMENT = ["Disagree", "Slightly disagree", "Neutral", "Slightly agree", "Agree"]
-ANALOGUE_TOP = 100
-LONGEST_TEXT = 10_000
 MOST_PARTICIPANTS = 10_000
 
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Count = Annotated[int, Field(ge=1, le=500)]
-Text = Annotated[str, Field(min_length=1)]
-Answer = float | str | None  # None where an optional item was left open
 
 
 def _language_tag(tag: str) -> str:
@@ -86,35 +85,6 @@ class Practice(Condition):
     text: str = ""
 
 
-class Item(Section):
-    id: Text
-    text: Text
-    scale: Literal["likert", "yes_no", "analogue", "text"] = "likert"
-    labels: list[Text] = []  # each step of a Likert scale, or both ends of an analogue one
-    only_if: str = ""  # an earlier yes/no item that was answered with yes
-    optional: bool = False
-
-    @property
-    def choices(self) -> dict[float, str]:
-        """Each value with its label. Likert values are centred on 0."""
-        if self.scale == "likert":
-            labels = self.labels or AGREEMENT
-            return {i - (len(labels) - 1) / 2: label for i, label in enumerate(labels)}
-        if self.scale == "yes_no":
-            return dict(zip((1.0, 0.0), self.labels or ("Yes", "No"), strict=True))
-        if self.scale == "analogue":
-            ends = self.labels or ("Not at all", "Very much")
-            return dict(zip((0.0, float(ANALOGUE_TOP)), ends, strict=True))
-        return {}
-
-    def accepts(self, value: Answer) -> bool:
-        if value is None:
-            return True
-        if isinstance(value, str):
-            return self.scale == "text" and len(value) <= LONGEST_TEXT
-        return 0 <= value <= ANALOGUE_TOP if self.scale == "analogue" else value in self.choices
-
-
 class Questionnaire(Page):
     when: Literal["start", "after_condition", "end"] = "after_condition"
     conditions: list[str] = []  # only after these
@@ -132,6 +102,9 @@ class Words(Section):
     next: Text = "Continue"
     optional: Text = "optional"
     clear: Text = "Take this answer back"
+    several: Text = "Choose all that apply."
+    number: Text = "Type a number in this range."
+    decimals: Text = "Type fewer decimals, and no mark between thousands."
     tracker: Text = "Eye tracker"
     check: Text = "The experimenter will now check the eye tracker."
     practice: Text = "Practice"
@@ -166,7 +139,8 @@ class StudyForm(Section):
     scenes: Annotated[dict[str, Scene], Field(min_length=1, max_length=100)] = PUBLISHED | FILLERS
     questionnaires: dict[str, Questionnaire] = {}
     scores: dict[str, dict[str, float]] = {}  # each a weighted sum of items
-    correlations: list[tuple[str, str]] = []  # of scores or items
+    scales: dict[str, Scale] = {}
+    correlations: list[tuple[str, str]] = []  # of scores, scales or items
     farewell: Page = Page(title="Thank you", text="That was all.")
     words: Words = Words()
     language: Annotated[str, AfterValidator(_language_tag)] = ""
@@ -211,3 +185,12 @@ class StudyForm(Section):
     @property
     def items(self) -> dict[str, Item]:
         return {item.id: item for each in self.questionnaires.values() for item in each.items}
+
+    @property
+    def formulas(self) -> dict[str, Formula]:
+        """Of each score, scale and subscale."""
+        return {name: Formula(weights) for name, weights in self.scores.items()} | {
+            part: scale.formula(ids, self.items)
+            for name, scale in self.scales.items()
+            for part, ids in scale.parts(name)
+        }

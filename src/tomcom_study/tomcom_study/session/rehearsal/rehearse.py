@@ -9,7 +9,7 @@ from tqdm import tqdm
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import os_errors
 from tomcom_sim.people.registry import check_participant
-from tomcom_study.session.protocol.form import ANALOGUE_TOP, Answer, Item
+from tomcom_study.session.protocol.items import ANALOGUE_TOP, Answer, Item
 from tomcom_study.session.protocol.stages import asked
 from tomcom_study.session.protocol.study import load_study
 from tomcom_study.session.rehearsal.scenes import rehearse_scenes
@@ -71,7 +71,13 @@ def _any_answer(item: Item, random: np.random.Generator) -> Answer:
     if item.scale == "text":
         return "A simulated answer."
     if item.scale == "analogue":
-        return float(random.integers(ANALOGUE_TOP + 1))
+        return float(item.step * random.integers(ANALOGUE_TOP // item.step + 1))
+    if item.scale == "number":
+        return round(random.uniform(*item.ends), item.decimals)
+    if item.scale == "choice":
+        return item.labels[random.integers(len(item.labels))]
+    if item.scale == "multiple":
+        return [label for label in item.labels if random.random() < 0.5] or item.labels[:1]
     if item.scale == "yes_no":
         return float(random.random() < 0.9)  # mostly yes, so that dependent items are filled
     return float(random.choice(list(item.choices)))

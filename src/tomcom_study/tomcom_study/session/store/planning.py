@@ -165,9 +165,15 @@ def _clash(old: StudyForm, new: StudyForm) -> str:
                 if group:
                     what = f"The group '{group}'" + f" in '{name}'" * (len(met.conditions) > 1)
                 return f"{what} must keep '{key}: {kept}'. Undo that change."
+    turned = {name for scale in new.scales.values() for name in scale.reversed}
     for name, item in old.items.items():
         now = new.items.get(name, item)
-        if (now.scale, list(now.choices)) != (item.scale, list(item.choices)):
+        moved = name in turned and now.ends != item.ends
+        if moved or (now.scale, now.unit, [*now.choices]) != (
+            item.scale,
+            item.unit,
+            [*item.choices],
+        ):
             return f"The item '{name}' was asked on another scale. Give the new one a new id."
     return ""
 

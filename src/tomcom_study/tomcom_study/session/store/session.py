@@ -47,7 +47,7 @@ class Trial:
 class Response:
     stage: Stage  # with the questionnaire's name, and the condition and period before it
     item: str
-    value: float | str
+    value: float | str | list[str]
     stamp: int
     left_out: str  # why it is in no result: played, skipped or excluded; "" if it counts
 

@@ -1,7 +1,7 @@
 // The participant's screen: consent, instructions and questions, and the trial in a frame.
 
 import { html, put, redraw } from "/web/dom.js";
-import { question } from "./items.js";
+import { question, typed } from "./items.js";
 import { Line } from "./line.js";
 import { prose } from "./prose.js";
 import { scenes } from "./scenes.js";
@@ -10,6 +10,7 @@ import { scenes } from "./scenes.js";
 const SETTLE_MS = 500;
 const RETRY_MS = 1000;
 const TYPING_MS = 300;
+const STILL_OPEN = "input:invalid, .required:not(.answered) :is(input, textarea)";
 
 const [stage, sheet, warning] = ["stage", "sheet", "unsaved"].map((id) =>
   document.getElementById(id),
@@ -24,7 +25,7 @@ const drawScenes = scenes(line);
 function answer(item, value) {
   unsaved.set(item.id, { do: "answer", key: line.view.key, item: item.id, value });
   clearTimeout(timer);
-  if (item.scale === "text") timer = setTimeout(save, TYPING_MS);
+  if (typed(item)) timer = setTimeout(save, TYPING_MS);
   else save();
   draw();
 }
@@ -42,10 +43,12 @@ async function save() {
   saving = false;
 }
 
+// It stays in the order of Tab while it waits, or the focus would leave the page.
 function button(label, style, request) {
-  const element = html("button", { class: style, disabled: true }, label);
+  const element = html("button", { class: style, "aria-disabled": "true" }, label);
   const { key } = line.view;
   element.addEventListener("click", async () => {
+    if (element.ariaDisabled === "true") return list.querySelector(STILL_OPEN)?.focus();
     failing = (await line.ask({ key, ...request() })).failed;
     draw();
   });
@@ -56,9 +59,10 @@ function button(label, style, request) {
 function build({ show, title, text, video, words }) {
   [list, questions, buttons, shownAt] = [html("div"), new Map(), [], performance.now()];
   failing = false;
+  list.addEventListener("focusout", save);
   setTimeout(draw, SETTLE_MS + 20);
   scrollTo(0, 0);
-  const page = [html("h1", {}, title), prose(text), list];
+  const page = [html("h1", { tabindex: -1 }, title), prose(text), list];
   if (show === "wait") return [page, html("p", { class: "wait" }, words.wait)];
   if (show === "page") {
     return [page, html("footer", {}, button(words.next, "main", () => ({ do: "next" })))];
@@ -121,10 +125,11 @@ function draw() {
 
   const items = view.items ?? [];
   redraw(sheet, [view.key, view.show, view.title], () => build(view));
+  if (!visible && !sheet.contains(document.activeElement)) sheet.querySelector("h1")?.focus({ preventScroll: true });
   drawQuestions(items, view.words);
-  const open = unsaved.size || items.some((item) => item.value === null && !item.optional);
+  const open = unsaved.size || list.querySelector(STILL_OPEN) || items.some((item) => item.value === null && !item.optional);
   const ready = line.connected && !open && performance.now() - shownAt >= SETTLE_MS;
-  for (const each of buttons) each.disabled = !ready;
+  for (const each of buttons) each.ariaDisabled = !ready;
   warning.hidden = !(failing || (!line.connected && buttons.length));
   put(warning, failing ? view.words.unsaved : view.words.wait);
 }
