@@ -32,6 +32,7 @@ from tomcom_study.session.console.wire import (
     Status,
     Wire,
 )
+from tomcom_study.session.memory.parameters import trial_parameters
 from tomcom_study.session.protocol.stages import Stage
 from tomcom_study.session.store.clock import CRASH, FINISHED, READY, TrialClock
 from tomcom_study.session.store.folder import StudyFolder
@@ -100,7 +101,8 @@ class Rig:
         if not (begun or Journal(folder, topics.STEPS).read_new()):
             # It holds nothing of hers, and a calibration may have changed its parameters.
             shutil.rmtree(folder, ignore_errors=True)
-            new_run(session.study.task_of(stage.condition), session.parameters(stage), folder)
+            parameters = trial_parameters(session, stage)
+            new_run(session.study.task_of(stage.condition), parameters, folder)
         clock = TrialClock(folder)
         if clock.running:
             clock.mark(Pause(stamp=clock.last_alive(), paused=True, reason=outage))

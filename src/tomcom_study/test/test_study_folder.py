@@ -104,7 +104,7 @@ def test_a_study_is_not_planned_where_a_withdrawal_would_delete_the_user_s_own_f
 
 def test_a_file_that_a_parameter_names_is_frozen_with_the_study(file, monkeypatch):
     takes_file = [key for key in Parameters.model_fields if names_file(key, "mine.txt")]
-    key, named = takes_file[0], file.parent / "mine.txt"
+    key, named = takes_file[-1], file.parent / "mine.txt"
     for check in ("Assistant", "check_parameter"):  # any text does
         monkeypatch.setattr(f"tomcom_study.session.protocol.study.{check}", lambda *_: None)
     file.write_text(STUDY.replace("hint_cost: 0.5", f"{key}: mine.txt"))

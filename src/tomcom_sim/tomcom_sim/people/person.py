@@ -136,6 +136,27 @@ class Person(Simulated):
             for j in order[: self._traits.false_beliefs]
         }
 
+    def resume(self, earlier: "Person", *, remembers: bool) -> None:
+        """Before her first turn: be the person of an earlier run, with the same false rules.
+
+        If she `remembers`, that run had the same task, and she goes on from her beliefs there.
+        """
+        task, truth, rules = self.task, self._truth, np.flatnonzero(self.task.lasting).tolist()
+        theirs = earlier.task.aspects
+        hers = {theirs[j].name: theirs[j].values[v] for j, v in earlier._false_values.items()}
+        self._false_values = {j: v for j, v in self._false_values.items() if j not in rules}
+        for j in rules:
+            aspect, self.belief[j] = task.aspects[j], truth[j]
+            if (name := hers.get(aspect.name)) in aspect.values:
+                self._false_values[j] = self.belief[j] = aspect.values.index(name)
+            # A rule that matters at once has come back, so she may relapse.
+            if remembers and not (task.matters(truth)[j] and self._happens(self._traits.relapse)):
+                self.belief[j] = earlier.belief[j]
+        if remembers:
+            self._ruled_out = {each for each in earlier._ruled_out if each[0] in rules}
+        self._offset = earlier._offset
+        self._sense()
+
     def _learn(self, aspects: Ints) -> None:
         self.belief[aspects] = self._truth[aspects]
 

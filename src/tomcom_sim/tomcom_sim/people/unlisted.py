@@ -36,8 +36,15 @@ class MixedUp(Person):
     ) -> None:
         rules = [j for j, a in enumerate(task.aspects) if a.fixed and not a.known]
         self._wrong: set[int] = set(random.permutation(rules)[: traits.false_beliefs].tolist())
+        self._at_first = frozenset(self._wrong)
         self._instead: dict[int, tuple[str, str]] = {}  # rule: what she means, and what she does
         super().__init__(replace(traits, false_beliefs=0), task, start, random)
+
+    def resume(self, earlier: Person, *, remembers: bool) -> None:
+        super().resume(earlier, remembers=remembers)
+        if isinstance(earlier, MixedUp) and earlier.task.text == self.task.text:
+            self._at_first, self._instead = earlier._at_first, dict(earlier._instead)
+            self._wrong = set(earlier._wrong if remembers else earlier._at_first)
 
     def _learn(self, aspects: Ints) -> None:
         super()._learn(aspects)

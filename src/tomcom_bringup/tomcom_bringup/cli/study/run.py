@@ -3,14 +3,16 @@
 import asyncio
 import sys
 from argparse import ArgumentParser, Namespace
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 from socket import socket
+from subprocess import Popen
 
 from tomcom_bringup.cli.common import Result, open_browser, say
 from tomcom_bringup.cli.options import lab, port, study_folder
 from tomcom_bringup.runtime.devices import check_devices, configured
-from tomcom_bringup.runtime.processes import tie
+from tomcom_bringup.runtime.processes import stop_all, tie
 from tomcom_display.server.serving import listen
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.signals import on_ending
@@ -135,6 +137,17 @@ def _announce(address: Address) -> Result:
     return {"console": address.url, "screen": address.screen_url}
 
 
+@contextmanager
+def _learning(folder: StudyFolder) -> Iterator[None]:
+    """Work out what each person showed once she is through, before a trial needs it."""
+    command = [sys.executable, "-m", "tomcom_study.session.memory.earlier_people", folder.path]
+    running = [Popen(command, preexec_fn=tie())] if folder.study.form.learn_priors else []
+    try:
+        yield
+    finally:
+        stop_all(running, 5)
+
+
 def _serve(
     folder: StudyFolder, address: Address, console: socket, screen: socket, headless: bool
 ) -> Result:
@@ -163,6 +176,7 @@ def _serve(
     with (
         on_ending(lambda _: stop.set()),  # also while the rig closes its recording
         closing(Conductor(folder, setup, rig, calibrate)) as conductor,
+        _learning(folder),
     ):
         asyncio.run(serve(conductor))
     return {"participants": {each.pseudonym: each.status for each in folder.sessions}}

@@ -9,6 +9,8 @@ from tomcom_study.analysis.rendering.numbers import records, rounded
 from tomcom_study.analysis.rendering.page import Flagged, Link, Part, Section, Table
 from tomcom_study.analysis.study_results.collect import Collected
 from tomcom_study.analysis.study_results.files import TIMELINE
+from tomcom_study.session.memory.parameters import had_learnt_priors
+from tomcom_study.session.memory.person import previous_trials
 from tomcom_study.session.store.ledger import ENDED, EXCLUDED, SKIPPED
 
 MUCH_GAZE_LOSS = 0.2
@@ -24,6 +26,7 @@ def quality_section(study: Collected) -> Section:
         "sessions, and trials that were skipped, ended early, excluded or are unfinished, are in "
         "the export but in no result.",
         *_left_out(study),
+        *_dependence(study),
     ]
     parts += [Flagged(f"{run} is left out: {why}") for run, why in study.problems.items()]
     parts += [Flagged(f"{run}: {what}") for run, what in study.lacks.items()]
@@ -85,6 +88,25 @@ def _left_out(study: Collected) -> Iterator[Part]:
         rows = lost[["run", "condition", "status", "reason"]].to_numpy().tolist()
         header = ["Trial", "Condition", "End", "Reason"]
         yield Table("Trials that the experimenter took out.", header, rows, words=4)
+
+
+def _dependence(study: Collected) -> Iterator[Part]:
+    """What makes one trial depend on another."""
+    sessions = [each for each in study.folder.sessions if not each.left_out]
+    carried = {s.carry for s in sessions if s.trials and previous_trials(s, s.trials[-1].stage)}
+    if "condition" in carried:
+        yield "What tomcom learnt of a person carried into her next trial of the same condition."
+    if "all" in carried:
+        yield Flagged(
+            "What tomcom learnt of a person carried into all her later trials, so her hints in one "
+            "condition depend on the conditions that came before it."
+        )
+    if whom := ", ".join(each.pseudonym for each in sessions if had_learnt_priors(each)):
+        yield Flagged(
+            f"The priors were learnt from earlier participants for {whom}. So the participants "
+            "are not independent, and later ones met a better informed assistant. The intervals "
+            "and tests below take them to be independent, and may be too sure."
+        )
 
 
 def _marked(text: object, bad: bool) -> object:

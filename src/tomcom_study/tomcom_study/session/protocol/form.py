@@ -17,6 +17,7 @@ STUDY_FORMAT = 1
 NO_HINTS, PRACTICE = "none", "practice"
 MAIN = "main"  # the one condition of a study that names only groups
 MOST_PARTICIPANTS = 10_000
+FEWEST_PEOPLE = 3  # on whom a learnt prior may rest, so that it is nobody's own
 
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Count = Annotated[int, Field(ge=1, le=500)]
@@ -26,6 +27,13 @@ def _language_tag(tag: str) -> str:
     if not re.fullmatch(r"[A-Za-z]{2,3}([-_][A-Za-z0-9]{2,8})*", tag):
         raise PydanticCustomError("language", "Write a language tag, such as de or pt-BR")
     return tag.replace("_", "-")
+
+
+def _batch(people: int) -> int:
+    if people and people < FEWEST_PEOPLE:
+        cure = f"Write {FEWEST_PEOPLE} or more people, so that no prior is one person's, or 0"
+        raise PydanticCustomError("batch", cure)
+    return people
 
 
 class Page(Section):
@@ -136,6 +144,10 @@ class StudyForm(Section):
     instructions: list[Page] = []
     practice: Practice | None = None
     trials: Trials
+    # Between which of her trials her beliefs and her type carry.
+    carry: Literal["condition", "all", "none"] = "condition"
+    # The priors are learnt anew whenever so many more people are through; 0 is never.
+    learn_priors: Annotated[int, AfterValidator(_batch)] = 0
     scenes: Annotated[dict[str, Scene], Field(min_length=1, max_length=100)] = PUBLISHED | FILLERS
     questionnaires: dict[str, Questionnaire] = {}
     scores: dict[str, dict[str, float]] = {}  # each a weighted sum of items

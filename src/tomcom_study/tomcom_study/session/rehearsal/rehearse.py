@@ -1,6 +1,7 @@
 """Simulated people go through the same stages, and leave the same files, as real ones."""
 
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,11 +10,13 @@ from tqdm import tqdm
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import os_errors
 from tomcom_sim.people.registry import check_participant
+from tomcom_study.session.memory.parameters import trial_parameters
 from tomcom_study.session.protocol.items import ANALOGUE_TOP, Answer, Item
 from tomcom_study.session.protocol.stages import asked
 from tomcom_study.session.protocol.study import load_study
 from tomcom_study.session.rehearsal.scenes import rehearse_scenes
 from tomcom_study.session.rehearsal.trial import rehearse_trial
+from tomcom_study.session.rehearsal.visitor import Visitor
 from tomcom_study.session.store.entries import Event
 from tomcom_study.session.store.folder import StudyFolder
 from tomcom_study.session.store.planning import create, draft
@@ -44,6 +47,7 @@ def rehearse(
 
 
 def _attend(session: Session, person: str, now: int, random: np.random.Generator) -> int:
+    visitor = Visitor(session)
     while stage := session.stage:
         now += READING
         if stage.kind == "trial" and session.study.form.watching:
@@ -51,9 +55,10 @@ def _attend(session: Session, person: str, now: int, random: np.random.Generator
             session.finish_trial(stage, now)
             continue
         if stage.kind == "trial":
-            folder, parameters = session.trial_path(stage), session.parameters(stage)
+            folder, parameters = session.trial_path(stage), trial_parameters(session, stage)
             task = session.study.task_of(stage.condition)
-            now = rehearse_trial(folder, task, parameters, person, stage.seconds, now)
+            enter = partial(visitor.enter, stage)
+            now = rehearse_trial(folder, task, parameters, person, stage.seconds, now, enter)
             session.finish_trial(stage, now)
             continue
         for item in stage.items:

@@ -1,6 +1,6 @@
 """One trial with a simulated person, and a simulated wizard where the condition has one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +14,7 @@ from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN, WIZARD, Lights, Pause, ScreenGaze, Step
 from tomcom_ros.core.topics import Topic
 from tomcom_sim.episode.loop import Episode
+from tomcom_sim.people.interface import Participant
 from tomcom_study.session.protocol.wizard import wizard_hint
 from tomcom_study.session.store.bags import Message, write_bag
 from tomcom_study.session.store.clock import FINISHED, TIME_UP, TrialClock
@@ -23,12 +24,23 @@ from tomcom_tasks.screen.buttons import lights
 GAZE_PERIOD = NANOSECONDS // 20
 WIZARD_NOTICES = 0.7  # the chance that an error tells the wizard of a false belief behind it
 
+Enter = Callable[[Participant], None]
+
 
 def rehearse_trial(
-    folder: Path, task: Task, parameters: Parameters, person: str, seconds: float, start: int
+    folder: Path,
+    task: Task,
+    parameters: Parameters,
+    person: str,
+    seconds: float,
+    start: int,
+    enter: Enter = lambda _: None,
 ) -> int:
-    """Leaves what a live trial leaves, and gives the stamp of its end."""
-    played, ending, length = _play(task, parameters, person, round(seconds * NANOSECONDS))
+    """Leaves what a live trial leaves, and gives the stamp of its end.
+
+    `enter` is given the simulated person before she begins.
+    """
+    played, ending, length = _play(task, parameters, person, round(seconds * NANOSECONDS), enter)
     create_run(folder, task.text, parameters, start, simulated=True)
     marks = Pause(stamp=0, paused=False), Pause(stamp=length, paused=True, reason=ending)
     timed = [(topics.PAUSE, marks[0]), *_filled(task, parameters, played), (topics.PAUSE, marks[1])]
@@ -47,10 +59,11 @@ def rehearse_trial(
 
 
 def _play(
-    task: Task, parameters: Parameters, person: str, limit: int
+    task: Task, parameters: Parameters, person: str, limit: int, enter: Enter
 ) -> tuple[list[Message], str, int]:
     played: list[Message] = []
     episode = Episode(task, parameters, person, lambda *message: played.append(message))
+    enter(episode.person)
     random = np.random.default_rng(parameters.seed)
     for evidence in episode.evidence():
         if evidence.stamp > limit:

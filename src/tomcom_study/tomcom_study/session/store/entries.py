@@ -28,6 +28,7 @@ class Settings(Stamped):
     simulated: bool = False
     reason: str = ""
     groups: tuple[str, ...] = ()  # one for each slot, if the study has any
+    carries: bool = False  # if not, the study began when nothing carried unless its file says so
 
     @property
     def slots(self) -> list[Assignment]:

@@ -35,6 +35,7 @@ def draft(name_or_path: str | Path, participants: int | None, seed: int | None) 
         seed=seed,
         orders=tuple(each.order for each in slots),
         groups=tuple(each.group for each in slots if each.group),
+        carries=True,
     )
 
 
@@ -92,7 +93,7 @@ def plan(
         elif changed := differences(old, new):
             _check_amendment(folder, new, changed, reason)
             _copy_bundled(path, new)
-            record(path, replace(new, reason=reason.strip()))
+            record(path, replace(new, reason=reason.strip(), carries=old.carries))
     return folder
 
 

@@ -61,6 +61,8 @@ class Session(Ledger):
         self.study, self.pseudonym = study.in_group(self.group), path.name
         self._seed = settings.seed
         self._stages = stages_of(self.study.form, self.order)
+        chosen = settings.carries or "carry" in study.form.model_fields_set
+        self.carry = study.form.carry if chosen else "none"
 
     @property
     def stages(self) -> list[Stage]:
@@ -148,6 +150,11 @@ class Session(Ledger):
 
     def _of_kind(self, kind: str) -> list[Event]:
         return [event for event in self.events if event.kind == kind]
+
+    def trials_before(self, stage: Stage) -> list[Trial]:
+        """Those that were started, practice included."""
+        before = [each.id for each in self._stages[: self._stages.index(stage)]]
+        return [each for each in self.trials if each.stage.id in before]
 
     def trial_path(self, stage: Stage) -> Path:
         return self.path / stage.id

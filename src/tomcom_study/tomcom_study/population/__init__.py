@@ -1,0 +1,1 @@
+"""How common each false rule is, from what people did."""

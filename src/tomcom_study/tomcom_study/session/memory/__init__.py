@@ -1,0 +1,1 @@
+"""What a trial takes from her earlier trials, and from earlier participants."""
