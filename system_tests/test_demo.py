@@ -19,6 +19,7 @@ from tomcom_study.replay.source import from_recording, replay
 # Without devices, and when no hint is dropped.
 UNUSED = {
     topics.PAUSE,
+    topics.PROBES,
     topics.ATTEMPTS,
     topics.OUTCOMES,
     topics.OUTCOME_REPORTS,
