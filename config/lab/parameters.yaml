@@ -97,6 +97,9 @@
 # Share of her choices that such a belief leads astray. (0 to 1)
 # stray: 0.2
 
+# Prior chance of a near variant of a rule, which is sought and named. (0 to 0.5)
+# variants: 0.05
+
 # The bank's chance, at each choice, that she finds a mistake by herself. (0 to 1)
 # insight: 0.0
 

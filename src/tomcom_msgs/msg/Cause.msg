@@ -8,3 +8,4 @@ string kind             # "belief", "unlisted" or "slip"
 string aspect           # empty for a slip
 string value            # what she believed: "something else" if unlisted, empty for a slip
 float64 chance          # that this is the cause
+Variant[] variants      # the unlisted beliefs that may have caused it, the likeliest first

@@ -129,6 +129,9 @@ class Parameters(BaseModel):
         0.5, (0, 1), "The bank's chance that she doubts what has changed out of her sight."
     )
     stray: float = _number(0.2, (0, 1), "Share of her choices that such a belief leads astray.")
+    variants: float = _number(
+        0.05, (0, 0.5), "Prior chance of a near variant of a rule, which is sought and named."
+    )
     insight: float = _number(
         0.0, (0, 1), "The bank's chance, at each choice, that she finds a mistake by herself."
     )

@@ -278,6 +278,22 @@ class Awareness(Stamped):
 
 
 @dataclass(frozen=True, kw_only=True)
+class Variant:
+    aspect: str
+    name: str
+    words: str
+    addition: str
+    chance: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Variants(Stamped):
+    number: int
+    step: int
+    found: tuple[Variant, ...]
+
+
+@dataclass(frozen=True, kw_only=True)
 class Cause(Stamped):
     number: int
     step: int
@@ -287,6 +303,7 @@ class Cause(Stamped):
     aspect: str = ""
     value: str = ""
     chance: float
+    variants: tuple[Variant, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

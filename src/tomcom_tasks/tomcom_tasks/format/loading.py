@@ -1,5 +1,6 @@
 """From a task's name, path or text to the compiled task."""
 
+from dataclasses import replace
 from functools import lru_cache, partial
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -14,6 +15,7 @@ from tomcom_tasks.families.registry import find_family
 from tomcom_tasks.format import pictures
 from tomcom_tasks.format.compiler import compile_task
 from tomcom_tasks.format.form import TASK_FORMAT, Data, Header, TaskForm
+from tomcom_tasks.format.variants import ExplicitVariants
 from tomcom_tasks.model.arrays import Floats, States
 from tomcom_tasks.model.planned import ValuesByEvents
 from tomcom_tasks.model.task import Solver, Task, Values
@@ -74,7 +76,7 @@ def parse_task(text: str, source: str = "task") -> Task:
             if file not in copied:
                 raise MistakeError(place, "Text alone has no pictures. Load the task as a file.")
         task = compile_task(form, text, partial(_solve, document, solve), copied)
-    return family.finish(task) if family else task
+    return family.finish(task) if family else replace(task, vary=ExplicitVariants)
 
 
 @lru_cache(maxsize=8)

@@ -11,12 +11,12 @@ from tomcom_tasks.model.task import Task
 
 def root_causes(task: Task, aspects: Ints, wrong: Bools) -> Ints:
     """[i]: what to blame for `aspects[i]`, if she has the aspects `wrong[i]` wrong."""
-    rules = _decided_by(task)[aspects] & wrong
+    rules = decided_by(task)[aspects] & wrong
     return np.where(rules.any(axis=1), rules.argmax(axis=1), aspects)
 
 
 @lru_cache(maxsize=16)
-def _decided_by(task: Task) -> Bools:
+def decided_by(task: Task) -> Bools:
     """[aspect, fixed aspect]: her press sets the first by the second, and a hint tells both."""
     told, decided = np.zeros((2, len(task.aspects), len(task.aspects)), np.bool_)
     for hint in task.hints:

@@ -46,6 +46,7 @@ from tomcom_tasks.model.rules import (
     successors,
     tested,
 )
+from tomcom_tasks.model.variants import NearVariants
 from tomcom_tasks.screen import layout
 from tomcom_tasks.screen.appearance import Pictures
 from tomcom_tasks.screen.wording import fill
@@ -149,6 +150,7 @@ class Task:
     relevance_rules: Rules
     cost_rules: Rules
     solve: Solver
+    vary: Callable[["Task"], NearVariants] | None = field(default=None, kw_only=True)
     health: SolverHealth = field(init=False, default_factory=SolverHealth)
     memo: dict[object, object] = field(init=False, default_factory=dict)  # of `memoised` methods
 
@@ -460,6 +462,11 @@ class Task:
     def briefing(self) -> list[str]:
         """The lines that someone must read before playing, since the screen does not show them."""
         return []
+
+    @cached_property
+    def near_variants(self) -> NearVariants:
+        """False beliefs that the file does not list, to be tried when those it lists fit badly."""
+        return self.vary(self) if self.vary else NearVariants()
 
     def unlisted_variant(self) -> str | None:
         """The text of this task with other possible false beliefs, if it can invent some."""

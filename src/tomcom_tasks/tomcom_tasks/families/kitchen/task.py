@@ -8,14 +8,16 @@ from itertools import product
 import numpy as np
 from tqdm import tqdm
 
-from tomcom_ros.files.document import Document
+from tomcom_ros.files.document import Document, validate
 from tomcom_tasks.families.kitchen.group import FIRST_ORDER, FIRST_RECIPE
-from tomcom_tasks.families.kitchen.menu import FORMS
+from tomcom_tasks.families.kitchen.menu import FORMS, Menu
 from tomcom_tasks.families.kitchen.values import MOST_SOLVED_WHOLE
+from tomcom_tasks.families.kitchen.variants import RecipeVariants
 from tomcom_tasks.format.pictures import copies_in
 from tomcom_tasks.model.arrays import Bools, Floats, States
 from tomcom_tasks.model.parts import Region
 from tomcom_tasks.model.task import Task
+from tomcom_tasks.model.variants import NearVariants
 from tomcom_tasks.model.world import draw_event
 from tomcom_tasks.screen import layout
 
@@ -65,6 +67,11 @@ class KitchenTask(Task):
     def briefing(self) -> list[str]:
         recipes = [f"  {hint.text}" for hint in self.hints if self.fixed[hint.aspects].all()]
         return ["The screen shows only finished dishes, so learn the recipes here:", *recipes]
+
+    @cached_property
+    def near_variants(self) -> NearVariants:
+        menu = validate(Menu, {key: self.view[key] for key in ("ingredients", "recipes")})
+        return RecipeVariants(self, menu)
 
     def unlisted_variant(self) -> str:
         """Other variants of each recipe. They are always the same, so it is solved only once."""

@@ -10,11 +10,13 @@ from tomcom_ros.files.document import validate
 from tomcom_tasks.families.procedure.form import ProcedureForm
 from tomcom_tasks.families.procedure.structure import Kind, Procedure
 from tomcom_tasks.families.procedure.values import ProcedureValues
+from tomcom_tasks.families.procedure.variants import ProcedureVariants
 from tomcom_tasks.families.procedure.wording import Wording
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
 from tomcom_tasks.model.memo import memoised
 from tomcom_tasks.model.parts import HintDefinition, OrderedStep, Region
 from tomcom_tasks.model.task import Outcomes, Task
+from tomcom_tasks.model.variants import NearVariants
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,6 +35,10 @@ class ProcedureTask(Task):
     @cached_property
     def _values(self) -> ProcedureValues:
         return ProcedureValues(self.procedure, self)
+
+    @cached_property
+    def near_variants(self) -> NearVariants:
+        return ProcedureVariants(self, self.procedure)
 
     @memoised
     def done(self, states: States) -> Bools:
