@@ -1,4 +1,4 @@
-"""The evidence node: it numbers each step and idle tick, with what she saw before it."""
+"""The evidence node: it numbers each step, idle tick and glance, with what she saw before it."""
 
 from collections import deque
 from dataclasses import replace
@@ -25,6 +25,7 @@ from tomcom_ros.node.process import run_alone
 from tomcom_ros.node.run import RunNode
 from tomcom_tasks import World, parse_task
 
+GLANCE_SHARE = 0.2  # of the time, which glances may take where a filter or policy is slow
 MISTIMED_SECONDS = 5  # for which all gaze must be badly stamped to raise an alarm
 MISTIMED = (
     "Gaze counts as unknown, since its stamps are over a second from this computer's time. "
@@ -40,13 +41,14 @@ class EvidenceNode(RunNode):
         self._send = self.sender(topics.EVIDENCE)
         self._clocks = self.now(), monotonic_ns()
         self._mistimed_since: float | None = None
-        if earlier := self._journal.read_new():
-            latest = earlier[-1]
-        else:
-            latest = World(task, self.settings.seed).first_evidence(self.now())
+        earlier = self._journal.read_new()
+        first = World(task, self.settings.seed).first_evidence(self.now())
+        self._maker = EvidenceMaker.of_run(task, self.settings, earlier[-1] if earlier else first)
+        latest = self._maker.latest
+        if not earlier:
             self._publish(latest)
         self._quiet_since = self.now()
-        self._maker = EvidenceMaker(task, self.settings.gaze_width, latest)
+        self._next_glance = 0.0  # on the monotonic clock
         for pause in Journal(self.folder, topics.PAUSE).read_new():
             past = pause.stamp <= self.now() + CLOCK_STEP  # or the clock was set back since
             self._maker.gaze.pause(pause if past else replace(pause, stamp=latest.stamp))
@@ -73,6 +75,8 @@ class EvidenceNode(RunNode):
         self.follow_attempts(self._on_attempt)
         self.follow(topics.STEPS, lambda step: step.step, latest.step + 1, self._on_step)
         self.create_timer(min(0.1, self.settings.idle_seconds / 2), self._tick)
+        if self._maker.glance_period:
+            self.create_timer(self._maker.glance_period / NANOSECONDS, self._glance)
 
     def on_pause(self, pause: Pause) -> None:
         self._maker.gaze.pause(pause)
@@ -138,27 +142,44 @@ class EvidenceNode(RunNode):
         self._count_answers()
 
     def _tick(self) -> None:
-        task = self._task
         self._skip_clock_step()
-        if task.done(task.encode(self._maker.latest.state)[None])[0]:
+        if self._is_done():
             self._maker.gaze.pause(Pause(stamp=self._maker.latest.stamp, paused=True))
             return
         if self.paused:
             return
         if abs(self.now() - self._quiet_since) < self.settings.idle_seconds * NANOSECONDS:
             return
-        number = self._maker.latest.number
-        self.catch_up()
-        # While a press waits for its outcome, she is not hesitating.
-        waiting = self._attempt is not None and self._attempt.step > self._maker.latest.step
-        if number == self._maker.latest.number and not waiting:
+        if self._is_between_steps():
             now = self.now()
             self._count_hints_until(now)
             self._publish(self._maker.idle(now))
 
+    def _glance(self) -> None:
+        self._skip_clock_step()
+        if self.paused or (began := monotonic()) < self._next_glance:
+            return
+        if self._maker.glance_is_due(self.now()) and self._is_between_steps():
+            now = self.now()
+            self._count_hints_until(now)
+            if not self._is_done() and (evidence := self._maker.glance(now)):
+                self._publish(evidence)
+                self._next_glance = began + (monotonic() - began) / GLANCE_SHARE
+
+    def _is_done(self) -> bool:
+        return bool(self._task.done(self._task.encode(self._maker.latest.state)[None])[0])
+
+    def _is_between_steps(self) -> bool:
+        """No step is on its way, and no press waits for its outcome."""
+        number = self._maker.latest.number
+        self.catch_up()
+        waiting = self._attempt is not None and self._attempt.step > self._maker.latest.step
+        return number == self._maker.latest.number and not waiting
+
     def _publish(self, evidence: Evidence) -> None:
         self._journal.append(evidence, then=self._send)
-        self._quiet_since = self.now()
+        if not evidence.glance:
+            self._quiet_since = self.now()
         self.details["evidence"] = evidence.number
 
 

@@ -67,6 +67,8 @@ class BeliefListener:
         if evidence := self._waiting:
             self._waiting = None
             self._use(situation := self._inference.read(evidence, belief))
+            if belief is None and evidence.glance:  # a press may follow it at once
+                return
             self._lacking += bool(situation.failure)
             self._node.details["beliefs lacking"] = self._lacking
             if belief is None:

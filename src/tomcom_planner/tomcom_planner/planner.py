@@ -13,6 +13,7 @@ from tomcom_planner.policies.interface import HintPolicy, silence
 from tomcom_planner.policies.learning.policy import Learned
 from tomcom_planner.policies.learning.task_table import LEARNED
 from tomcom_planner.policies.lookahead.policy import Lookahead
+from tomcom_planner.policies.once import OneHintATurn
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import CHANGEABLE, Parameters, parse_settings
@@ -60,6 +61,7 @@ class Planner:
         self.foresight = Foresight(task, parameters)
         self.helper = Helper(task, parameters, self.foresight) if parameters.offers else None
         self._said_unexplained = False
+        self._once = OneHintATurn()
 
     def _make_policy(self) -> HintPolicy:
         if self.parameters.policy == ORACLE and not self._has_own_filter:
@@ -80,6 +82,7 @@ class Planner:
             self._change(parse_settings(evidence.changes))
         self.foresight.update(situation)
         decision = _OVER if situation.done else self._ask_policy(situation)
+        decision = self._once.allowed(evidence, decision)
         self.failure = self.failure or situation.task.health.failure
         if self.helper:
             decision = self.helper.decide(situation, decision)
@@ -130,5 +133,6 @@ class Planner:
     def report(self, decision: Decision, publish: Publish) -> None:
         """What is published of the latest decision, besides its request."""
         publish(topics.DECISIONS, decision)
-        if self.helper and self.helper.estimate:
-            publish(topics.ACTION_STATES, self.helper.estimate.record())
+        estimate = self.helper.estimate if self.helper else None
+        if estimate and estimate.situation.evidence.number == decision.number:
+            publish(topics.ACTION_STATES, estimate.record())

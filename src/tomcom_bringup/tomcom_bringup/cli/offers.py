@@ -13,6 +13,7 @@ from tomcom_inference import Tracker
 from tomcom_inference.action_states import learning
 from tomcom_inference.action_states.features import FeatureMaker, Features
 from tomcom_inference.action_states.model import Acceptance, parse_model
+from tomcom_inference.belief.whole_turns import WholeTurns
 from tomcom_planner.offers.strategies import REFUSALS
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import ACCEPTED
@@ -73,7 +74,8 @@ def do_learn(options: Namespace) -> Result:
 def _features(run: PastRun) -> list[Features]:
     task = parse_task(run.task)
     tracker, maker = Tracker(task, run.parameters), FeatureMaker(task)
-    return [maker.update(tracker.update_or_raise(each)) for each in run.evidence]
+    turns = map(WholeTurns().update, map(tracker.update_or_raise, run.evidence))
+    return [maker.update(each) for each in turns if each]
 
 
 def _acceptance(prior: Acceptance, replies: Counter[str], *, same_person: bool) -> Acceptance:

@@ -8,6 +8,7 @@ from typing import Any
 
 from tomcom_display.participant.scene import covered, scene, sensed
 from tomcom_display.server.feed import Feed
+from tomcom_inference.belief.whole_turns import joined
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
     HUMAN,
@@ -41,6 +42,8 @@ class ObserverFeed:
         self._aspects = {aspect.name: aspect for aspect in task.aspects}
         self._awareness: deque[Awareness] = deque(maxlen=AWARENESS_POINTS)
         self._steps: deque[dict[str, Any]] = deque(maxlen=RECENT_STEPS)
+        self._evidence: Evidence | None = None
+        self._glances: deque[int] = deque(maxlen=AWARENESS_POINTS)  # the numbers of the latest
         self._errors = self._events = 0
         self._outcomes: dict[int, str] = {}  # by step
         self._hints: dict[str, dict[str, object]] = {}
@@ -57,9 +60,20 @@ class ObserverFeed:
         self._feed.post("belief", [_likeliest(aspect) for aspect in belief.aspects])
 
     def evidence(self, evidence: Evidence) -> None:
+        """Glances add up, so that the page shows the looks of a whole turn."""
+        last = self._evidence
+        self._evidence = evidence = joined(last, evidence) if last and last.glance else evidence
+        if evidence.glance:
+            self._glances.append(evidence.number)
         self._feed.post("attention", {"seconds": evidence.attention, "blind": evidence.blind})
 
     def awareness(self, awareness: Awareness) -> None:
+        """A glance's point gives way to the next, so that glances do not shorten the history."""
+        last = self._awareness[-1] if self._awareness else None
+        if last and awareness.number in self._glances and abs(awareness.loss - last.loss) < 0.01:
+            return
+        if last and last.number in self._glances:
+            self._awareness.pop()
         self._awareness.append(awareness)
         self._feed.post("awareness", tuple(self._awareness))
 

@@ -51,6 +51,7 @@ class Tracker:
         self._last: Situation | None = None
         self._dictated = ""
         self._stepped_at: int | None = None
+        self._ticked = False  # whether an idle tick has come since the last step
         self._unread: list[tuple[Reading, int, float]] = []  # each with its stamp and reading time
         self._hints = {h.name: Disclosure(h.aspects, h.reliability) for h in task.hints}
 
@@ -103,6 +104,8 @@ class Tracker:
             self._dictated = ""
         if evidence.actor and (evidence.actor != WORLD or self._stepped_at is not None):
             self._stepped_at = evidence.stamp
+        if not evidence.glance:
+            self._ticked = not evidence.actor
         names = [name for name in evidence.hints if name not in EMPTY_HINTS]
         return Observation(
             before=before,
@@ -116,6 +119,7 @@ class Tracker:
             seed=parameters.seed,
             number=evidence.number,
             readings=self._readings(names, evidence, before) if parameters.await_reading else (),
+            glance=evidence.glance,
             seconds=max(evidence.stamp - last.evidence.stamp, 0) / NANOSECONDS if last else 0.0,
         )
 
@@ -125,11 +129,11 @@ class Tracker:
         With offers, the helper reads a stall instead. Before the first step she may not be there.
         """
         parameters = self.model.parameters
-        if self._last is None or self._stepped_at is None:
+        if tick.glance or self._stepped_at is None:
             return False
         seconds, stall = (tick.stamp - self._stepped_at) / NANOSECONDS, parameters.stall_seconds
         stalled = stall <= seconds < LONGEST_STALL * stall and not parameters.offers
-        return bool(self._last.evidence.actor) or stalled
+        return not self._ticked or stalled
 
     def _hint(self, name: str, truth: States) -> Disclosure:
         if name != EVERYTHING:

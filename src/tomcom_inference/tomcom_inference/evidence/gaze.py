@@ -1,6 +1,6 @@
 """Pooling gaze by its stamps into seconds of attention on each region of the screen."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from math import inf, isfinite
@@ -27,6 +27,7 @@ IN_VIEW = 2 * NANOSECONDS  # for which a report that her page is in view holds
 IN_WIDTHS = np.array([1, 9 / 16])  # turns shares of the screen into screen widths
 
 Intervals = list[tuple[float, float]]  # from and until when her screen showed nothing
+OnLook = Callable[[float, float, float], None]  # is told x, y and seconds, as known gaze comes
 
 
 @dataclass(frozen=True)
@@ -53,8 +54,9 @@ class GazePool:
     only for the regions that still show what she saw then.
     """
 
-    def __init__(self, task: Task, latest: Evidence) -> None:
+    def __init__(self, task: Task, latest: Evidence, on_look: OnLook | None = None) -> None:
         self.arm = ArmWatch()
+        self._on_look, self._sampled_at = on_look, latest.stamp
         self._timeline = GazeTimeline(latest.stamp)
         self._task, self._state = task, latest.state
         self._visible = task.visible(task.encode(latest.state))
@@ -95,12 +97,20 @@ class GazePool:
             gaze = replace(gaze, known=False)
         self._timeline.add(gaze)
         self.arm.add_gaze(gaze)
+        if self._on_look and gaze.known:
+            since = max(self._sampled_at, gaze.stamp - LONGEST_SAMPLE)
+            if not 0 < since - gaze.stamp <= PATIENCE:  # it is not the other eye's, and late
+                self._sampled_at = gaze.stamp
+                x = FAR if gaze.board else gaze.x
+                self._on_look(x, gaze.y, self.visible_seconds(since, gaze.stamp))
 
     def add_look(self, x: float, y: float, seconds: float, board: str = "") -> None:
         """A whole fixation since the last evidence, from a simulation that has no tracker."""
         if isfinite(x) and isfinite(y):
             gaze = ScreenGaze(x=x, y=y, board=board)
             self._looks.append((gaze, seconds, [seconds] * len(self._shows)))
+            if self._on_look:
+                self._on_look(FAR if board else x, y, seconds)
 
     def take(self, evidence: Evidence) -> PooledGaze:
         """The gaze before this evidence that no earlier one has taken."""
@@ -136,21 +146,20 @@ class GazePool:
         for span in stretch.spans:
             self._count_span(span)
         self.arm.add_spans(stretch.spans)
-        visible = self._visible_seconds(stretch.start, stretch.end)
+        visible = self.visible_seconds(stretch.start, stretch.end)
         for intervals in (self._pauses, self._blanks):
             intervals[:] = [interval for interval in intervals if interval[1] > stretch.end]
         return visible
 
     def _count_span(self, span: Span) -> None:
         start, end, gaze = span
-        if seconds := self._visible_seconds(start, end):
+        if seconds := self.visible_seconds(start, end):
             by_region = [
-                seconds if at <= start else self._visible_seconds(at, end)
-                for at in self._changed_at
+                seconds if at <= start else self.visible_seconds(at, end) for at in self._changed_at
             ]
             self._looks.append((gaze, seconds, by_region))
 
-    def _visible_seconds(self, start: float, end: float) -> float:
+    def visible_seconds(self, start: float, end: float) -> float:
         visible = 0.0
         for since, until in sorted(self._pauses + self._blanks):  # which may overlap
             if since < until:

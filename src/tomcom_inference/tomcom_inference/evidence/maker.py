@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from tomcom_inference.evidence.gaze import GazePool
+from tomcom_inference.evidence.glances import Glances
+from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
     EVERYTHING,
@@ -22,14 +24,21 @@ from tomcom_ros.core.records import (
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.model.world import World
 
+SHORTEST_GLANCE = 0.05  # seconds
+
 
 class EvidenceMaker:
-    """Collects gaze, hints and changes, and closes them into an `Evidence` at a step or tick."""
+    """Collects gaze, hints and changes into the `Evidence` of a step, idle tick or glance."""
 
-    def __init__(self, task: Task, gaze_width: float, latest: Evidence) -> None:
+    glance_period = 0  # nanoseconds, at which to call `glance`; 0 is never
+
+    def __init__(
+        self, task: Task, gaze_width: float, latest: Evidence, glances: Glances | None = None
+    ) -> None:
         """`latest` is the start of the task, or the last evidence before a restart."""
         self.latest = latest
-        self.gaze = GazePool(task, latest)
+        self.gaze = GazePool(task, latest, glances.look if glances else None)
+        self._glances, self._timed_at = glances, latest.stamp
         self._regions, self._gaze_width = task.regions, gaze_width
         self._known_hints = {hint.name for hint in task.hints} | {WARNING, EVERYTHING, UNEXPLAINED}
         self._hints: list[str] = []
@@ -37,6 +46,22 @@ class EvidenceMaker:
         self._changes: list[str] = []
         self._offer, self._answer, self._reaction = "" if latest.answer else latest.offer, "", 0
         self._answered: set[str] = set()
+
+    @classmethod
+    def of_run(cls, task: Task, parameters: Parameters, latest: Evidence) -> "EvidenceMaker":
+        """With glances, unless a lab's own inference might take them for idle ticks.
+
+        At the start of the task, its `latest` is the evidence to publish.
+        """
+        if not (parameters.glance_seconds and parameters.inference and task.regions):
+            return cls(task, parameters.gaze_width, latest)
+        glances = Glances(task, parameters, latest)
+        if not latest.number:
+            glances.begin()
+            latest = replace(latest, awaited=glances.awaited)
+        maker = cls(task, parameters.gaze_width, latest, glances)
+        maker.glance_period = round(max(parameters.glance_seconds, SHORTEST_GLANCE) * NANOSECONDS)
+        return maker
 
     def shown(self, hint: Hint) -> None:
         if hint.name == NEXT_ACTION:
@@ -57,7 +82,30 @@ class EvidenceMaker:
         self._changes.append(f"{key}={value}")
 
     def idle(self, stamp: int) -> Evidence:
-        return self._close(replace(self.latest, stamp=stamp, actor="", action="", arm_revealed=0.0))
+        return self._close(self._without_step(stamp, glance=False))
+
+    def glance_is_due(self, stamp: int) -> bool:
+        """Whether she has looked at something new, or a look is no longer awaited."""
+        if self._glances is None or self._answer:  # an answer belongs to the step that gave it
+            return False
+        self._advance(self._glances, stamp)
+        return self._glances.is_due(self.latest)
+
+    def glance(self, stamp: int) -> Evidence | None:
+        """An evidence, if one is due."""
+        if not self.glance_is_due(stamp):
+            return None
+        return self._close(self._without_step(stamp, glance=True))
+
+    def _without_step(self, stamp: int, *, glance: bool) -> Evidence:
+        last = self.latest
+        return Evidence(
+            stamp=stamp, number=last.number, step=last.step, state=last.state, glance=glance
+        )
+
+    def _advance(self, glances: Glances, stamp: int) -> None:
+        glances.advance(self.gaze.visible_seconds(self._timed_at, stamp))
+        self._timed_at = stamp
 
     def step(self, step: Step) -> Evidence:
         return self._close(
@@ -73,6 +121,9 @@ class EvidenceMaker:
         )
 
     def _close(self, evidence: Evidence) -> Evidence:
+        if glances := self._glances:
+            self._advance(glances, evidence.stamp)
+            glances.close(evidence)
         gaze = self.gaze.take(evidence)
         self.latest = replace(
             evidence,
@@ -87,6 +138,7 @@ class EvidenceMaker:
             answer=self._answer,
             reaction=self._reaction,
             changes=tuple(self._changes),
+            awaited=glances.awaited if glances else (),
         )
         self._offer, self._answer, self._reaction = "" if self._answer else self._offer, "", 0
         self._hints, self._dictated, self._changes = [], "", []

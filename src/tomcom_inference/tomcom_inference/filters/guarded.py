@@ -26,7 +26,7 @@ class GuardedFilter:
 
     def update(self, seen: Observation) -> Posterior:
         losses = self._guard.losses
-        posterior = self._guard.call(seen)
+        posterior = self._guard.call(seen, counts=not seen.glance)
         if self._guard.losses == losses:
             self._past.append(seen)
         return posterior or uninformed(self._task, seen.after, self._guard.failure)

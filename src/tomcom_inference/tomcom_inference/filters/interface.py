@@ -46,6 +46,7 @@ class Observation:
     number: int  # of the evidence
     # With `await_reading`: `hints`, and the earlier ones that she may still be reading.
     readings: tuple[Reading, ...] = ()
+    glance: bool = False  # between presses: it brings only hints and looks, and no turn has passed
     seconds: float = 0.0  # since the last evidence
 
     @cached_property

@@ -5,6 +5,7 @@ from dataclasses import replace
 from tomcom_inference import Situation
 from tomcom_inference.action_states.estimator import Estimate, Estimator
 from tomcom_inference.action_states.model import parse_model
+from tomcom_inference.belief.whole_turns import WholeTurns
 from tomcom_planner.gate.foresight import Foresight
 from tomcom_planner.offers.problem import ACTIONS, ASK, HELP, REPLIES
 from tomcom_planner.offers.strategies import Always, SharedPlanner, Strategy
@@ -30,9 +31,22 @@ class Helper:
         self._begun = self._open = False
         self._agreed: int | None = None  # the step with which she has accepted help
         self._takeover = ""
+        self._turns, self._last = WholeTurns(), Decision(options=(), reason="")
 
     def decide(self, situation: Situation, decision: Decision) -> Decision:
         """The policy's decision, with an offer or with help where that is best."""
+        if whole := self._turns.update(situation):
+            self._last = self._decide(whole, decision)
+            return self._last
+        last = self._last  # a glance is no step of the action states, so what was decided stands
+        return replace(
+            decision,
+            takeover=last.takeover,
+            help_options=last.help_options,
+            help_reason=last.help_reason,
+        )
+
+    def _decide(self, situation: Situation, decision: Decision) -> Decision:
         self.estimate = estimate = self._estimator.update(situation)
         step = self._update_strategy(estimate)
         self._takeover = ""

@@ -32,7 +32,8 @@ class GuardedPolicy:
             task, seconds = situation.task, parameters.plugin_seconds
             start = partial(_start, self._make, task)
             self._guard = Guard(self._title, task.text, start, seconds, (task, situation.model))
-        return self._guard.call(situation, parameters) or silence(self.failure)
+        counts = not situation.evidence.glance
+        return self._guard.call(situation, parameters, counts=counts) or silence(self.failure)
 
 
 def _start(make: Callable[[], HintPolicy], task: Task) -> Callable[..., Decision]:

@@ -52,10 +52,10 @@ class Guard(Generic[T]):
         self._calls = self._calls_to_skip = 0
         self._start_seconds = seconds
 
-    def call(self, *arguments: Any) -> T | None:
-        """The answer, or None if there is none."""
+    def call(self, *arguments: Any, counts: bool = True) -> T | None:
+        """The answer, or None if there is none. Only a call that `counts` shortens a back-off."""
         if self._calls_to_skip:
-            self._calls_to_skip -= 1
+            self._calls_to_skip -= counts
             return None
         try:
             if self._worker is None or self._worker.owner != os.getpid():

@@ -1,6 +1,7 @@
 """The closed loop without ROS: a simulated person, the robot and the assistant take turns."""
 
 from bisect import bisect
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
@@ -74,7 +75,7 @@ class Episode:
             )
         else:
             self._chain = Chain(task, parameters, record, make_filter=make_filter)
-        self._maker = EvidenceMaker(task, parameters.gaze_width, self._world.first_evidence())
+        self._maker = EvidenceMaker.of_run(task, parameters, self._world.first_evidence())
         self._takeover = ""
         self._now = 0
         self._causes = causes = Causes(hers, person)
@@ -135,28 +136,45 @@ class Episode:
         """The time of a turn, in which she looks. Events of the clock cut it into parts."""
         end, whole = self._now + round(seconds * NANOSECONDS), True
         while event := self._schedule.due(end):
-            self._glance_until(event.stamp)
+            yield from self._look_until(event.stamp)
             whole = False
             yield self._step(WORLD, event.action)
         if whole:
-            self._look(self.person.look(seconds))
-            self._now = end
+            yield from self._look(self.person.look(seconds), end)
         elif not self._world.done:
-            self._glance_until(end)
+            yield from self._look_until(end)
 
-    def _glance_until(self, stamp: int) -> None:
-        if (seconds := (stamp - self._now) / NANOSECONDS) >= FIXATION_SECONDS / 2:
-            self._look(self.person.look(seconds))
-        self._now = stamp
+    def _look_until(self, end: int) -> Iterator[Evidence]:
+        seconds = (end - self._now) / NANOSECONDS
+        looks = self.person.look(seconds) if seconds >= FIXATION_SECONDS / 2 else []
+        yield from self._look(looks, end)
 
-    def _look(self, looks: list[Look]) -> None:
-        stamp = self._now
+    def _look(self, looks: list[Look], end: int) -> Iterator[Evidence]:
+        """Her fixations until `end`, cut where a live run would ask whether a glance is due."""
+        period, stamp = self._maker.glance_period, self._now
+        ticks = deque(range(self._now + period, end, period) if period else ())
         for x, y, seconds in looks:
-            self._maker.gaze.add_look(x, y, seconds)
-            stamp += round(seconds * NANOSECONDS)
-            if self._recorded:
-                lost = ScreenGaze(stamp=stamp, known=False, confidence=0.0)
-                self._record(topics.GAZE, lost if isnan(x) else ScreenGaze(stamp=stamp, x=x, y=y))
+            until = stamp + round(seconds * NANOSECONDS)
+            while ticks and ticks[0] < until:
+                part, stamp = (ticks[0] - stamp) / NANOSECONDS, ticks[0]
+                self._fixate(x, y, part, stamp)
+                seconds -= part
+                yield from self._glance(ticks.popleft())
+            self._fixate(x, y, max(seconds, 0.0), stamp := until)
+        while ticks:
+            yield from self._glance(ticks.popleft())
+        self._now = end
+
+    def _fixate(self, x: float, y: float, seconds: float, until: int) -> None:
+        self._maker.gaze.add_look(x, y, seconds)
+        if self._recorded and seconds:
+            lost = ScreenGaze(stamp=until, known=False, confidence=0.0)
+            self._record(topics.GAZE, lost if isnan(x) else ScreenGaze(stamp=until, x=x, y=y))
+
+    def _glance(self, stamp: int) -> Iterator[Evidence]:
+        self._now = stamp
+        if evidence := self._maker.glance(stamp):
+            yield evidence
 
     def _press(self, actor: str, action: str) -> Iterator[Evidence]:
         """A press, and the events of the clock that have only waited for it."""

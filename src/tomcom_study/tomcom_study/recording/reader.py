@@ -17,7 +17,7 @@ from tomcom_ros.core.conversion import NANOSECONDS, T, to_record
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import RECORDING_FORMAT, Belief, Run, Stamped
+from tomcom_ros.core.records import RECORDING_FORMAT, Belief, Evidence, Run, Stamped
 from tomcom_ros.core.topics import R, Topic
 from tomcom_study.recording.bag_reader import Bag, Key, Stored
 from tomcom_study.recording.steady_time import SteadyTime, as_inferred, as_noted
@@ -40,6 +40,7 @@ JOURNALLED: tuple[Topic[Any], ...] = (
     topics.BLANK,
 )
 
+_FIRST_FIELDS: dict[type, int] = {Belief: 4, Evidence: 17}  # how many they once had
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}
 _NARROW_INTS = {"format": "uint16", "button": "uint8", "states": "uint16"}
 _NARROW_INTS |= dict.fromkeys(("reaction", "activity", "value"), "int8")
@@ -61,16 +62,17 @@ def _embedded_types(name: str, definition: str) -> Typestore:
 
 
 @cache
-def own_types(marginals_only: bool = False) -> Typestore:
+def own_types(shortest: bool = False) -> Typestore:
     """For bags without definitions, as sqlite3 ones were before Iron. No .msg file is needed.
 
-    With `marginals_only`, a `Belief` ends after its aspects, as version 0.1 wrote it.
+    With `shortest`, a `Belief` ends after its aspects and an `Evidence` after its changes, as
+    earlier versions wrote them.
     """
     store = get_typestore(Stores.ROS2_JAZZY)
 
     def register(record: Any) -> str:
         lines = []
-        for field in fields(record)[: 4 if marginals_only and record is Belief else None]:
+        for field in fields(record)[: _FIRST_FIELDS.get(record) if shortest else None]:
             many = get_origin(field.type) is tuple
             kind: Any = get_args(field.type)[0] if many else field.type
             wire = register(kind) if is_dataclass(kind) else _WIRE_TYPES[kind]
@@ -163,7 +165,7 @@ class Recording:
             return (each.stamp for each in self.read_as_stamped(topics.GAZE))
 
         pauses = list(self.read_as_stamped(topics.PAUSE))
-        evidence = self._whole(topics.EVIDENCE)
+        evidence = (pair for pair in self._whole(topics.EVIDENCE) if not pair[1].glance)
         waited = {each.step for each in self.read_as_stamped(topics.ATTEMPTS)}
         return as_inferred(evidence, pauses, round(idle * NANOSECONDS), gaze, waited)
 
@@ -237,7 +239,7 @@ def decoded(file: Path, stored: Stored, topic: Topic[Any], record: type[T]) -> T
     """With the bag's own definition, so a field that was added since takes its default."""
     name, definition = topic.type_name, stored.definition
     try:
-        if not definition and topic.record is Belief:
+        if not definition and topic.record in _FIRST_FIELDS:
             with suppress(SerdeError):  # raised if it is longer
                 return to_record(own_types(True).deserialize_cdr(stored.cdr(), name), record)
         store = _embedded_types(name, definition) if definition else own_types()

@@ -3,7 +3,6 @@
 Only hints that the person really saw count as evidence, whatever is decided now.
 """
 
-from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
@@ -12,14 +11,14 @@ from pathlib import Path
 from typing import Generic
 
 from tomcom_inference import Situation
-from tomcom_inference.evidence.maker import EvidenceMaker
+from tomcom_inference.evidence.offline import evidence_along
 from tomcom_planner.chain import Chain
 from tomcom_planner.planner import request_id
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters, check_own_chain
-from tomcom_ros.core.records import SEED, Belief, Decision, Evidence, Hint, ScreenGaze, Step
+from tomcom_ros.core.records import SEED, Belief, Decision, Evidence, Hint, Step
 from tomcom_ros.core.topics import R
 from tomcom_study.recording import gaps
 from tomcom_study.recording.action_log import check_unit, read_action_log, read_rows, time_origin
@@ -29,9 +28,6 @@ from tomcom_study.replay.differences import Departures, Explainer, Reason, depar
 from tomcom_study.replay.numbers import ByNumber
 from tomcom_study.replay.repooling import pooled_again
 from tomcom_tasks import Task, World, parse_task
-
-# Further ticks in one pause tell nothing new, and a log may hold a pause of days.
-MAX_IDLE_TICKS = 20
 
 
 @dataclass(frozen=True)
@@ -138,7 +134,7 @@ def from_recording(
             "It lacks the topic 'evidence'. The steps stand in for it, with gaze unknown, "
             "so no decision can be compared."
         )
-        made = _Stream(partial(_evidence_of, task or own, parameters, steps, run.stamp, hints))
+        made = _Stream(partial(evidence_along, task or own, parameters, steps, run.stamp, hints))
         return Source(
             task or own, parameters, made, steps, (), hints, lacks, cut, outcomes=outcomes
         )
@@ -241,39 +237,9 @@ def from_action_log(
     return Source(
         task,
         parameters,
-        _Stream(partial(_evidence_of, task, parameters, steps, start, gaze=looks)),
+        _Stream(partial(evidence_along, task, parameters, steps, start, gaze=looks)),
         steps,
         lacks=looks.remarks,
         outcomes=outcomes,
         start_time=origin + start / NANOSECONDS,
     )
-
-
-def _evidence_of(
-    task: Task,
-    parameters: Parameters,
-    steps: Iterable[Step],
-    start: int = 0,
-    hints: Iterable[Hint] = (),
-    gaze: Iterable[ScreenGaze] = (),
-) -> Iterator[Evidence]:
-    world = World(task, parameters.seed)
-    maker = EvidenceMaker(task, parameters.gaze_width, world.first_evidence(start))
-    period, unseen = round(parameters.idle_seconds * NANOSECONDS), deque(hints)
-    samples = deque(gaze)
-
-    def show_until(stamp: int) -> None:
-        while samples and samples[0].stamp <= stamp:
-            maker.gaze.add(samples.popleft())
-        while unseen and unseen[0].stamp <= stamp:
-            maker.shown(unseen.popleft())
-
-    yield maker.latest
-    for step in steps:
-        if step.step != maker.latest.step + 1:
-            return
-        for stamp in range(maker.latest.stamp + period, step.stamp, period)[:MAX_IDLE_TICKS]:
-            show_until(stamp)
-            yield maker.idle(stamp)
-        show_until(step.stamp)
-        yield maker.step(step)

@@ -123,8 +123,11 @@ class Smoother:
 
         They come in batches, which share a backward pass.
         """
-        self._window.append((situation.evidence, bank.trail))
         self._shapes = bank.shapes
+        if situation.evidence.glance and self._window:  # the lag counts steps and idle ticks
+            self._window[-1][1].extend(bank.trail)
+        else:
+            self._window.append((situation.evidence, list(bank.trail)))
         if situation.done:
             return self.finish()
         return self._settle(self._lag) if len(self._window) >= 2 * self._lag else []

@@ -1,6 +1,7 @@
 """Factored beliefs: one distribution for each aspect, joined into a vector of *entries*."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -30,6 +31,7 @@ class Factored:
             [model.carried.listed(j, aspect.prior) for j, aspect in enumerate(model.aspects)]
         )
         self.concentration = np.array([a.concentration for a in model.aspects])[self.aspect_of]
+        self._glanced: dict[bytes, float] = {}  # by a look's aspects: its chance in this turn
         self._outcomes = OutcomeMemory(task, model.parameters.heed_outcome)
 
     def one_hot(self, state: States) -> Floats:
@@ -64,6 +66,21 @@ class Factored:
         by_entry[entries] *= factors.T
         _normalise(by_entry, self.offsets, self.task.known, truth, FLOOR)
         return by_entry.T
+
+    def look_likelihoods(self, seen: Observation) -> list[Floats]:
+        """Call it for each observation. A look that glances have cut into parts counts as one."""
+        earlier, factors = self._glanced, []
+        for look in seen.looks:
+            before = earlier.get(key := look.aspects.tobytes(), 0.0)
+            whole = replace(look, chance=before + (1 - before) * look.chance)
+            factor = self.look_likelihood(whole, seen.before)
+            if before:
+                factor /= self.look_likelihood(replace(look, chance=before), seen.before)
+            factors.append(factor)
+            self._glanced = self._glanced | {key: whole.chance}
+        if not seen.glance:
+            self._glanced = {}
+        return factors
 
     def look_likelihood(self, look: Disclosure, truth: States) -> Floats:
         """[entry]: p [the value is true] + (1 - p) / n, for a look with the chance p."""

@@ -43,8 +43,7 @@ class Linearised:
         space = self._space
         for hint in seen.hints:
             self._predict_disclosure(hint, seen.before)
-        for look in seen.looks:
-            factors = space.look_likelihood(look, seen.before)
+        for factors in space.look_likelihoods(seen):
             self.belief = space.normalise(self.belief * factors, seen.before)
         surprise = self._condition_on_choice(seen) if seen.choice != NOTHING else 0.0
         if seen.press != NOTHING:

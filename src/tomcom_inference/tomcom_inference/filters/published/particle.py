@@ -28,8 +28,7 @@ class Particle:
             self._draw(space.concentration * space.initial_belief(seen.before), seen.before, seen)
         for hint in seen.hints:
             self._predict_disclosure(hint, seen.before, seen)
-        for look in seen.looks:
-            factors = space.look_likelihood(look, seen.before)
+        for factors in space.look_likelihoods(seen):
             self._beliefs = space.normalise(self._beliefs * factors, seen.before)
         surprise = self._condition_on_choice(seen) if seen.choice != NOTHING else 0.0
         if seen.press != NOTHING:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from tomcom_inference import Situation
+from tomcom_inference.belief.whole_turns import WholeTurns
 from tomcom_planner.policies.interface import SILENT_OPTION, silence
 from tomcom_planner.policies.learning.features import History
 from tomcom_planner.policies.learning.learner import Learner, State, Table
@@ -35,9 +36,15 @@ class TablePolicy:
         self._learner = learner
         self._exploration = exploration
         self._history: History | None = None
+        self._turns = WholeTurns()
         self._choices: dict[int, _Choice] = {}  # by the hint's number
 
     def observe(self, situation: Situation) -> None:
+        """A table counts steps and idle ticks, so it means the same with gaze and without."""
+        if whole := self._turns.update(situation):
+            self._observe(whole)
+
+    def _observe(self, situation: Situation) -> None:
         task, seen, rows = situation.task, situation.seen, self.table.rows
         history = self._history = self._history or History(task)
         history.update(seen)
@@ -78,6 +85,8 @@ class TablePolicy:
 
     def choose(self, situation: Situation, hint_cost: float) -> Decision:
         """Of the hints that it wants to give, the one that gains most."""
+        if situation.evidence.glance:
+            return silence("The table decides at steps and idle ticks.")
         task = situation.task
         costs = (hint_cost * task.hint_costs(situation.truth[None])[0]).tolist()
         choices = {i: each for i, each in sorted(self._choices.items()) if not each.closed}

@@ -1,5 +1,8 @@
 """The default policy: whether, when and what to hint."""
 
+from dataclasses import replace
+from typing import NamedTuple
+
 import numpy as np
 
 from tomcom_inference import Situation
@@ -13,18 +16,35 @@ from tomcom_planner.policies.lookahead.hint_effects import disclose, wrong_group
 from tomcom_planner.policies.lookahead.search import Settings, Tables, search
 from tomcom_planner.policies.options import Options, options
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import SILENCE, Decision, Option
+from tomcom_ros.core.records import HUMAN, SILENCE, Decision, Option
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, States
 from tomcom_tasks.model.task import Task
 
+LEAST_RISE = 0.02  # of her expected loss, for which a glance is worth a new search
 EMPTY = np.empty((0, 0))
 NO_ROWS = np.empty((0, 0, 0), np.int64)
+
+
+class _Silence(NamedTuple):
+    situation: Situation
+    decision: Decision
+    parameters: Parameters
 
 
 class Lookahead:
     """Sends the hint with the highest expected return. Ties go to silence."""
 
+    def __init__(self) -> None:
+        self._silence: _Silence | None = None  # the last search, if no hint paid
+
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
+        if (last := self._silence) and _still_holds(last, situation, parameters):
+            return last.decision
+        decision = self._search(situation, parameters)
+        self._silence = None if decision.hint else _Silence(situation, decision, parameters)
+        return _unless_awaited(situation, decision)
+
+    def _search(self, situation: Situation, parameters: Parameters) -> Decision:
         choice = options(situation)
         hints = choice.hints
         uptake = np.append(1.0, situation.uptakes[choice.numbers])
@@ -48,6 +68,30 @@ class Lookahead:
         factor = situation.task.hint_costs(situation.truth[None])[0, choice.numbers[best]]
         reason = wording.explain_choice(situation, hint, gain, parameters.hint_cost * factor)
         return Decision(hint=hint.name if gain > TIE else "", options=listed, reason=reason)
+
+
+def _still_holds(last: _Silence, situation: Situation, parameters: Parameters) -> bool:
+    """Looks only bring her nearer to the truth. That calls for a hint only if it tempts her."""
+    if not situation.evidence.glance or situation.seen.hints or parameters is not last.parameters:
+        return False
+    if situation.evidence.step != last.situation.evidence.step:
+        return False
+    losses = situation.task.losses(situation.truth, HUMAN)
+    return bool((situation.prediction - last.situation.prediction) @ losses < LEAST_RISE)
+
+
+def _unless_awaited(situation: Situation, decision: Decision) -> Decision:
+    """Waiting for her look costs nothing, since a glance will end the wait before she chooses."""
+    task, awaited = situation.task, situation.evidence.awaited
+    if not (decision.hint and awaited):
+        return decision
+    hint = next(each for each in task.hints if each.name == decision.hint)
+    right = situation.posterior.mean[task.offsets[hint.aspects] + situation.truth[hint.aspects]]
+    in_view = np.concatenate([task.regions[r].aspects for r in awaited])
+    if not np.isin(hint.aspects[right.argmin()], in_view):
+        return decision
+    reason = f"{wording.describe_doubt(situation, hint)}, but she may be about to look."
+    return replace(decision, hint="", reason=reason)
 
 
 def option_values(

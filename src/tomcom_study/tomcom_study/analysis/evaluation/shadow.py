@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 from tomcom_inference import Situation
 from tomcom_planner.planner import make_policy
+from tomcom_planner.policies.interface import silence
+from tomcom_planner.policies.once import OneHintATurn
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Decision
 
@@ -34,23 +36,26 @@ class Shadow:
         key = RANGES[policy][0]
         self._policies = [make_policy(policy) for _ in values]
         self._parameters = [parameters.changed({"policy": policy, key: each}) for each in values]
+        self._once = [OneHintATurn() for _ in values]
         self.said = [ShadowHints(policy, value) for value in values]
 
     def update(self, situation: Situation) -> None:
         if situation.done or situation.failure:
             return
-        for policy, parameters, said in zip(
-            self._policies, self._parameters, self.said, strict=True
+        decision, asking = silence(""), True
+        for policy, parameters, once, said in zip(
+            self._policies, self._parameters, self._once, self.said, strict=True
         ):
-            decision = policy.decide(situation, parameters)
-            if decision.hint:
-                said.messages.append((situation.evidence.step, decision.hint))
-            elif said is self.said[0] and not _nearly_speaks(decision, parameters):
-                return
+            if asking:
+                decision = policy.decide(situation, parameters)
+            if said is self.said[0]:
+                asking = bool(decision.hint) or _nearly_speaks(decision, parameters)
+            if hint := once.allowed(situation.evidence, decision).hint:
+                said.messages.append((situation.evidence.step, hint))
 
 
 def _nearly_speaks(decision: Decision, parameters: Parameters) -> bool:
     """Whether a hint's value is within half a hint's cost of that of silence."""
     margin = parameters.hint_cost / 2 if parameters.policy == "tomcom" else 0.0
-    silence, *hints = (option.value for option in decision.options)
-    return any(value > silence - margin for value in hints)
+    quiet, *hints = (option.value for option in decision.options)
+    return any(value > quiet - margin for value in hints)
