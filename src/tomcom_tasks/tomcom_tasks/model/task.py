@@ -4,6 +4,7 @@ The base class answers everything from the compiled rules. A family overrides wh
 express, so that no other code needs to know which family a task belongs to.
 """
 
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, fields
@@ -471,6 +472,26 @@ class Task:
     def unlisted_variant(self) -> str | None:
         """The text of this task with other possible false beliefs, if it can invent some."""
         return None
+
+    def spell(self, aspect: int, value: int) -> str:
+        """A value for her instructions or a question, in words that do not tell if it is true."""
+        return self.aspects[aspect].value_labels[value]
+
+    def with_rule(self, name: str, value: str) -> str:
+        """The text of this task with another true value of a rule. Raises `InputError`."""
+        data = Document(self.text, self.name).data
+        aspects = data.get("aspects", {}) if isinstance(data, dict) else {}
+        if name not in aspects:
+            raise InputError(
+                f"A practice cannot follow '{value}'. Plant another rule, or do without practice."
+            )
+        own = {key.lower(): each for key, each in aspects[name].items()} | {"start": value}
+        return self.rewritten(aspects=aspects | {name: own})
+
+    def rewritten(self, **keys: object) -> str:
+        """The text of this task with other values of these keys."""
+        data = Document(self.text, self.name).data | keys
+        return f"{json.dumps(data, ensure_ascii=False)}\n{pictures.copies_in(self.text)}"
 
     def locate(self, mistake: MistakeError, source: str) -> str:
         """The mistake's message with its place in the task's file, which `source` names."""

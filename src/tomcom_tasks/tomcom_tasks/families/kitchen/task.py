@@ -1,6 +1,5 @@
 """A kitchen as a task: its screen, its recipes for a player, and recipes that no file lists."""
 
-import json
 from copy import deepcopy
 from functools import cached_property
 from itertools import product
@@ -13,7 +12,6 @@ from tomcom_tasks.families.kitchen.group import FIRST_ORDER, FIRST_RECIPE
 from tomcom_tasks.families.kitchen.menu import FORMS, Menu
 from tomcom_tasks.families.kitchen.values import MOST_SOLVED_WHOLE
 from tomcom_tasks.families.kitchen.variants import RecipeVariants
-from tomcom_tasks.format.pictures import copies_in
 from tomcom_tasks.model.arrays import Bools, Floats, States
 from tomcom_tasks.model.parts import Region
 from tomcom_tasks.model.task import Task
@@ -82,8 +80,21 @@ class KitchenTask(Task):
             near = [s for s in _near(recipe["stack"], list(data["ingredients"])) if s not in listed]
             chosen = [near[i] for i in random.permutation(len(near))[:UNLISTED_VARIANTS]]
             recipe["variants"] = {", ".join(stack): stack for stack in chosen}
-        text = json.dumps(data | {"false_recipe": 0.5}, ensure_ascii=False)
-        return f"{text}\n{copies_in(self.text)}"
+        return self.rewritten(recipes=data["recipes"], false_recipe=0.5)
+
+    def spell(self, aspect: int, value: int) -> str:
+        """A recipe is spelt out, since its true value is called "correct"."""
+        about = self.aspects[aspect]
+        if not (recipe := self.view["recipes"].get(about.name.removeprefix("recipe_"))):
+            return super().spell(aspect, value)
+        return ", ".join(recipe["variants"].get(about.values[value], recipe["stack"]))
+
+    def with_rule(self, name: str, value: str) -> str:
+        recipes = deepcopy(self.view["recipes"])
+        if not (recipe := recipes.get(name.removeprefix("recipe_"))):
+            return super().with_rule(name, value)
+        recipe["stack"], recipe["variants"][value] = recipe["variants"][value], recipe["stack"]
+        return self.rewritten(recipes=recipes)
 
 
 def _near(stack: list[str], ingredients: list[str]) -> list[list[str]]:

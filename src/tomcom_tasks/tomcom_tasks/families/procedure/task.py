@@ -94,6 +94,23 @@ class ProcedureTask(Task):
     def ordered_steps(self) -> list[OrderedStep]:
         return self.wording.steps()
 
+    def with_rule(self, name: str, value: str) -> str:
+        steps = self.procedure.form.model_dump(exclude_unset=True)["steps"]
+        for step in self.procedure.steps.values():
+            own = steps[step.name]
+            if name in (choice.aspect for choice in step.choices):
+                variants = own["choices"]
+                if isinstance(variants, dict):
+                    variants = variants[name.removeprefix(f"{step.name}.")]
+                variants.insert(0, variants.pop(variants.index(value)))
+                return self.rewritten(steps=steps)
+            for earlier in (each for each in step.after if name == step.ordering(each)):
+                own["after"] = [each for each in step.after if each != earlier]
+                if isinstance(early := own.get("priors", {}).get("early"), dict):
+                    early.pop(earlier, None)
+                return self.rewritten(steps=steps)
+        return super().with_rule(name, value)
+
     def sketch(self) -> str:
         return "\n".join(self.wording.instructions())
 
