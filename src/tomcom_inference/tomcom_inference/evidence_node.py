@@ -12,11 +12,13 @@ from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import (
     OVERTAKEN,
+    PROBE_START,
     Answer,
     Attempt,
     Evidence,
     Hint,
     Pause,
+    Probe,
     ScreenGaze,
     Step,
 )
@@ -51,7 +53,7 @@ class EvidenceNode(RunNode):
         self._next_glance = 0.0  # on the monotonic clock
         for pause in Journal(self.folder, topics.PAUSE).read_new():
             past = pause.stamp <= self.now() + CLOCK_STEP  # or the clock was set back since
-            self._maker.gaze.pause(pause if past else replace(pause, stamp=latest.stamp))
+            self._maker.pause(pause if past else replace(pause, stamp=latest.stamp))
         self.follow_unnumbered(topics.BLANK, self._maker.gaze.blank)
         changes = Journal(self.folder, topics.CHANGES).read_new()
         counted = changes[: sum(len(each.changes) for each in earlier)]
@@ -74,14 +76,24 @@ class EvidenceNode(RunNode):
         self._attempt: Attempt | None = None  # the latest
         self.follow_attempts(self._on_attempt)
         self.follow(topics.STEPS, lambda step: step.step, latest.step + 1, self._on_step)
+        probes = Journal(self.folder, topics.PROBES).read_new()
+        self.follow_unnumbered(topics.PROBES, self._on_probe, probes[:-1])
         self.create_timer(min(0.1, self.settings.idle_seconds / 2), self._tick)
         if self._maker.glance_period:
             self.create_timer(self._maker.glance_period / NANOSECONDS, self._glance)
 
     def on_pause(self, pause: Pause) -> None:
-        self._maker.gaze.pause(pause)
+        self._maker.pause(pause)
         if not pause.paused:
             self._quiet_since = self.now()
+
+    def _on_probe(self, probe: Probe) -> None:
+        """The belief at a probe must know of all that came before the freeze."""
+        if probe.phase == PROBE_START:
+            self.catch_up(topics.STEPS)
+            if self._maker.latest.stamp < probe.stamp:
+                self._count_hints_until(probe.stamp)
+                self._publish(self._maker.freeze(probe.stamp))
 
     def _on_gaze(self, gaze: ScreenGaze) -> None:
         age = self.now() - gaze.stamp

@@ -5,6 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from tomcom_inference.belief.inference import Inference
+from tomcom_inference.belief.situation import Situation
 from tomcom_inference.belief.warm_up import warm_up
 from tomcom_inference.filters import FILTERS
 from tomcom_ros.core import topics
@@ -27,6 +28,7 @@ class InferenceNode(RunNode):
         warm_up(task, self.settings, lambda *run: partial(_rehearse, Inference(*run)))
         self.links.call_first &= self.settings.filter in FILTERS
         self._inference = Inference(task, self.settings)
+        self.situation: Situation | None = None  # the latest
         self._publish = self.publisher(topics.BELIEF, topics.AWARENESS, topics.CAUSES)
         # Of the evidence from before this node started, only the latest is worth publishing.
         self._first_new = len(Journal(self.folder, topics.EVIDENCE).read_new()) - 1
@@ -37,6 +39,7 @@ class InferenceNode(RunNode):
             situation = self._inference.update(evidence)
         except Exception as error:  # whatever it is, the trial is worth more than a belief
             situation = self._inference.skip(evidence, f"The inference failed. {cause_of(error)}")
+        self.situation = situation
         self.links.call(SITUATIONS, situation)
         if is_new := evidence.number >= self._first_new:
             report = partial(self._attempt, self._inference.report, situation, self._publish)

@@ -95,7 +95,7 @@ class FeatureMaker:
 
     def _gaze(self, evidence: Evidence) -> Ints:
         """[action]: her activity. If the tracker worked since her press, lost gaze is elsewhere."""
-        seconds = (evidence.stamp - self._stamp) / NANOSECONDS
+        seconds = (evidence.stamp - self._stamp) / NANOSECONDS - evidence.paused
         if seconds <= 0 or not evidence.number:
             return np.full(self._count, IDLE)
         attention = np.array(evidence.attention or [0.0] * len(self._task.regions))

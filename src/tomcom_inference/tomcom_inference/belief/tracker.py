@@ -50,6 +50,8 @@ class Tracker:
         self.filter: BeliefFilter | None = None  # made at the first evidence
         self._last: Situation | None = None
         self._dictated = ""
+        # Its times are in nanoseconds, on a clock that stands still in the run's pauses.
+        self._now = self._then = 0  # of this evidence, and of the one before
         self._stepped_at: int | None = None
         self._ticked = False  # whether an idle tick has come since the last step
         self._unread: list[tuple[Reading, int, float]] = []  # each with its stamp and reading time
@@ -86,6 +88,9 @@ class Tracker:
 
     def _observe(self, evidence: Evidence) -> Observation:
         task, parameters, last = self.model.task, self.model.parameters, self._last
+        passed = evidence.stamp - last.evidence.stamp if last else 0
+        passed -= min(round(evidence.paused * NANOSECONDS), max(passed, 0))
+        self._then, self._now = self._now, self._now + passed
         after = task.encode(evidence.state)
         before = last.truth if last else after
         changed = after != before
@@ -103,7 +108,7 @@ class Tracker:
         elif evidence.actor == WORLD:  # it has taken the card down
             self._dictated = ""
         if evidence.actor and (evidence.actor != WORLD or self._stepped_at is not None):
-            self._stepped_at = evidence.stamp
+            self._stepped_at = self._now
         if not evidence.glance:
             self._ticked = not evidence.actor
         names = [name for name in evidence.hints if name not in EMPTY_HINTS]
@@ -118,9 +123,9 @@ class Tracker:
             changes=self._changes(evidence, changed, after),
             seed=parameters.seed,
             number=evidence.number,
-            readings=self._readings(names, evidence, before) if parameters.await_reading else (),
+            readings=self._readings(names, before) if parameters.await_reading else (),
             glance=evidence.glance,
-            seconds=max(evidence.stamp - last.evidence.stamp, 0) / NANOSECONDS if last else 0.0,
+            seconds=max(passed, 0) / NANOSECONDS,
         )
 
     def _chose_to_wait(self, tick: Evidence) -> bool:
@@ -131,7 +136,7 @@ class Tracker:
         parameters = self.model.parameters
         if tick.glance or self._stepped_at is None:
             return False
-        seconds, stall = (tick.stamp - self._stepped_at) / NANOSECONDS, parameters.stall_seconds
+        seconds, stall = (self._now - self._stepped_at) / NANOSECONDS, parameters.stall_seconds
         stalled = stall <= seconds < LONGEST_STALL * stall and not parameters.offers
         return not self._ticked or stalled
 
@@ -143,9 +148,9 @@ class Tracker:
             told[hint.aspects] |= matters[hint.aspects].any()
         return Disclosure(np.flatnonzero(told), USUAL_RELIABILITY)
 
-    def _readings(self, names: list[str], evidence: Evidence, truth: States) -> tuple[Reading, ...]:
+    def _readings(self, names: list[str], truth: States) -> tuple[Reading, ...]:
         """A hint answers an evidence, so its reading time runs from the last one."""
-        task, since = self.model.task, (self._last.evidence if self._last else evidence).stamp
+        task, since = self.model.task, self._then
         unread = [each for each in self._unread if each[0].now < 1]
         for name in names:
             seconds = usual = self.model.parameters.hint_seconds
@@ -154,7 +159,7 @@ class Tracker:
             unread.append((Reading(self._hint(name, truth), now=0.0), since, seconds))
         self._unread = []
         for last, stamp, seconds in unread:
-            share = min(max((evidence.stamp - stamp) / NANOSECONDS / seconds, last.now), 1.0)
+            share = min(max((self._now - stamp) / NANOSECONDS / seconds, last.now), 1.0)
             self._unread.append((Reading(last.hint, last.now, share), stamp, seconds))
         return tuple(reading for reading, _, _ in self._unread)
 

@@ -17,6 +17,7 @@ from tomcom_ros.core.records import (
     Answer,
     Evidence,
     Hint,
+    Pause,
     Press,
     Reaction,
     Step,
@@ -46,6 +47,8 @@ class EvidenceMaker:
         self._changes: list[str] = []
         self._offer, self._answer, self._reaction = "" if latest.answer else latest.offer, "", 0
         self._answered: set[str] = set()
+        self._paused_at: int | None = None
+        self._paused = 0  # nanoseconds since the latest evidence, in pauses that are over
 
     @classmethod
     def of_run(cls, task: Task, parameters: Parameters, latest: Evidence) -> "EvidenceMaker":
@@ -62,6 +65,18 @@ class EvidenceMaker:
         maker = cls(task, parameters.gaze_width, latest, glances)
         maker.glance_period = round(max(parameters.glance_seconds, SHORTEST_GLANCE) * NANOSECONDS)
         return maker
+
+    def pause(self, pause: Pause) -> None:
+        """The run's own pauses, in their order. Their time is none in which she could act."""
+        self.gaze.pause(pause)
+        if not pause.paused:
+            self._paused, self._paused_at = self._paused_until(pause.stamp), None
+        elif self._paused_at is None:
+            self._paused_at = pause.stamp
+
+    def _paused_until(self, stamp: int) -> int:
+        since = stamp if self._paused_at is None else max(self._paused_at, self.latest.stamp)
+        return self._paused + max(0, stamp - since)
 
     def shown(self, hint: Hint) -> None:
         if hint.name == NEXT_ACTION:
@@ -95,6 +110,10 @@ class EvidenceMaker:
         """An evidence, if one is due."""
         if not self.glance_is_due(stamp):
             return None
+        return self._close(self._without_step(stamp, glance=True))
+
+    def freeze(self, stamp: int) -> Evidence:
+        """A glance with all that she has seen and read, for the belief at a probe."""
         return self._close(self._without_step(stamp, glance=True))
 
     def _without_step(self, stamp: int, *, glance: bool) -> Evidence:
@@ -139,7 +158,9 @@ class EvidenceMaker:
             reaction=self._reaction,
             changes=tuple(self._changes),
             awaited=glances.awaited if glances else (),
+            paused=self._paused_until(evidence.stamp) / NANOSECONDS,
         )
+        self._paused = 0
         self._offer, self._answer, self._reaction = "" if self._answer else self._offer, "", 0
         self._hints, self._dictated, self._changes = [], "", []
         return self.latest
