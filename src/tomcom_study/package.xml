@@ -21,6 +21,7 @@
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>tomcom_display</exec_depend>
+  <exec_depend>tomcom_hw</exec_depend>
   <exec_depend>tomcom_inference</exec_depend>
   <exec_depend>tomcom_planner</exec_depend>
   <exec_depend>tomcom_ros</exec_depend>

@@ -8,8 +8,10 @@ import shutil
 import socket
 import sys
 import time
+from contextlib import ExitStack
 from math import inf
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
@@ -23,6 +25,8 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Pause, RobotStatus
+from tomcom_sim.bench_node import BenchNode
+from tomcom_sim.stand_ins.bench import Bench, bench
 from tomcom_study.session.console.trial_node import TrialNode
 from tomcom_study.session.console.wire import (
     FRESH_SECONDS,
@@ -34,6 +38,7 @@ from tomcom_study.session.console.wire import (
 )
 from tomcom_study.session.memory.parameters import trial_parameters
 from tomcom_study.session.protocol.stages import Stage
+from tomcom_study.session.rehearsal.people import person_for
 from tomcom_study.session.store.clock import CRASH, FINISHED, READY, TrialClock
 from tomcom_study.session.store.folder import StudyFolder
 from tomcom_study.session.store.planning import RIG_LOCK
@@ -48,8 +53,10 @@ MOST_UNANSWERED = 15  # statuses, or about 2 s. Her screen stands still with the
 
 
 class Rig:
-    def __init__(self, session: Session, setup: Setup, wire: Wire[Command]) -> None:
-        self._session, self._setup, self._wire = session, setup, wire
+    def __init__(
+        self, session: Session, setup: Setup, wire: Wire[Command], bench: Bench | None
+    ) -> None:
+        self._session, self._setup, self._wire, self._bench = session, setup, wire, bench
         self._next: Command | None = Command(kind="open")
         self._trial: TrialNode | None = None
         self._status = Status()
@@ -101,8 +108,11 @@ class Rig:
         if not (begun or Journal(folder, topics.STEPS).read_new()):
             # It holds nothing of hers, and a calibration may have changed its parameters.
             shutil.rmtree(folder, ignore_errors=True)
-            parameters = trial_parameters(session, stage)
-            new_run(session.study.task_of(stage.condition), parameters, folder)
+            task, parameters = (
+                session.study.task_of(stage.condition),
+                trial_parameters(session, stage),
+            )
+            new_run(task, parameters, folder, simulated=self._setup.stand_ins)
         clock = TrialClock(folder)
         if clock.running:
             clock.mark(Pause(stamp=clock.last_alive(), paused=True, reason=outage))
@@ -115,6 +125,8 @@ class Rig:
         pages = {"play": lab is None, "watched": lab is not None, "lab": lab, "relayed": True}
         display, *_ = map(graph.add, core_nodes(folder, **pages))
         graph.add(make_node("robot", folder, arm=self._setup.motion))
+        if self._bench:
+            graph.add(BenchNode(folder, self._setup.person, self._bench))
         self._status.stage, self._status.url = stage.id, display.url
         return graph.add(TrialNode(folder, stage.seconds))
 
@@ -189,16 +201,27 @@ class Rig:
         self._unanswered += 1
 
 
+def _run(folder: StudyFolder, session: Session, setup: Setup, wire: Wire[Command]) -> None:
+    with ExitStack() as stack:
+        stand_ins = None
+        if setup.stand_ins:
+            lab = Path(stack.enter_context(TemporaryDirectory()))
+            stand_ins = stack.enter_context(bench(lab))
+            person = setup.person or person_for(folder, session)
+            setup = setup.model_copy(update={"lab": lab, "person": person})
+        Rig(session, setup, wire, stand_ins).run()
+
+
 def main() -> None:
     setup, path, descriptor = sys.argv[1], Path(sys.argv[2]), int(sys.argv[3])
     wire = Wire(socket.socket(fileno=descriptor), Command)
     try:
         # An earlier rig may still be closing its recording.
         with FileLock(path.parents[1] / RIG_LOCK):
-            for session in StudyFolder(path.parents[1]).sessions:
+            for session in (folder := StudyFolder(path.parents[1])).sessions:
                 if session.pseudonym == path.name:
                     with FileLock(path / RIG_LOCK):  # for which her withdrawal waits
-                        Rig(session, Setup.model_validate_json(setup), wire).run()
+                        _run(folder, session, Setup.model_validate_json(setup), wire)
     except (InputError, OSError) as error:
         sys.exit(f"tomcom: {error}")
 

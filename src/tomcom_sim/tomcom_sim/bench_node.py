@@ -8,12 +8,9 @@ from tomcom_ros.core.records import HUMAN, RobotStatus
 from tomcom_sim.node import GAZE_SECONDS, PersonNode
 from tomcom_sim.people.interface import Look
 from tomcom_sim.stand_ins.bench import Bench
-from tomcom_sim.stand_ins.ur_bench import pressed_button
+from tomcom_sim.stand_ins.ur_bench import BUTTON_ROW, pressed_button
 from tomcom_tasks.model.offers import answer_lights
 from tomcom_tasks.screen.buttons import lights
-
-# Looks below this line of the screen are at the buttons, from where a moving arm draws her eye.
-BUTTON_ROW = 0.8
 
 
 class BenchNode(PersonNode):

@@ -49,8 +49,8 @@ class Arm:
         node.listen(topics.ROBOT_STATUS, self._on_status)
         # The layout may date from before the run, and `RunNode.listen` drops such messages.
         BaseNode.listen(node, topics.ROBOT_LAYOUT, self._on_layout)
-        if node.settings.legible:
-            node.listen(topics.GAZE, self._watched.add)
+        # Also for straight reaches, or a study could not compare their clarity with bent ones.
+        node.listen(topics.GAZE, self._watched.add)
 
     def free(self) -> bool:
         """Whether a press can start now."""

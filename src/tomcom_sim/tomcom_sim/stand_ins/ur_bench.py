@@ -14,6 +14,8 @@ PITCH = 0.05
 BUTTON_RADIUS = 0.012
 # A contact closes this far above the bottom of the button's travel.
 TRAVEL = 0.003
+# Looks below this line of the screen are at the buttons, from where a moving arm draws her eye.
+BUTTON_ROW = 0.8
 # Where the tool holds each button fully down.
 BUTTONS = {
     (board, number): (x + PITCH * (number // 3 - 1), y + PITCH * (number % 3 - 1), 0.1)

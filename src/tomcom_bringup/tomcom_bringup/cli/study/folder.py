@@ -26,7 +26,7 @@ def _people(text: str) -> int:
 
 def design(parser: ArgumentParser) -> None:
     """A study file, and what may override it."""
-    parser.add_argument("study", metavar="STUDY", help="a study file, or sushi or buttons")
+    parser.add_argument("study", metavar="STUDY", help="a study file, or a bundled study")
     parser.add_argument("--participants", type=_people, metavar="N", help="default: the file's")
     seed = up_to(2**63 - 1, "a whole number from 0 to 2^63 - 1")
     parser.add_argument("--seed", type=seed, metavar="N", help="default: the file's")

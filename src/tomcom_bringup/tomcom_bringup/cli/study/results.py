@@ -22,13 +22,22 @@ def add_rehearse(parser: ArgumentParser) -> None:
     workers(parser)
     add = parser.add_argument
     add("--out", dest="folder", type=Path, metavar="DIR", required=True, help="a new folder")
-    add("--person", default="mistaken", metavar="K", help="who is simulated (default: mistaken)")
+    add("--person", default="", metavar="K", help="who is simulated (default: as fits the study)")
+    add("--live", action="store_true", help="at the console, with stand-ins for all devices")
+    add("--headless", action="store_true", help="with --live, do not open a browser")
 
 
 def do_rehearse(options: Namespace) -> Result:
-    folder = rehearsal.rehearse(
-        options.study, options.folder, options.participants, options.seed, options.person
-    )
+    if options.live:
+        from tomcom_bringup.cli.study.run import rehearse_live  # the console is slow to load
+
+        if not (folder := rehearse_live(options)).sessions:
+            say("Nobody took part, so there is no report.")
+            return {"folder": str(folder.path)}
+    else:
+        folder = rehearsal.rehearse(
+            options.study, options.folder, options.participants, options.seed, options.person
+        )
     warnings = balance_warnings(folder.settings)
     return {**do_report(options), "warnings": warnings, "folder": str(folder.path)}
 
@@ -92,6 +101,8 @@ def do_timeline(options: Namespace) -> Result:
     if not is_study(source):
         inside = source if source.is_dir() else source.parent
         pages = [write_timeline(source, options.out or inside / TIMELINE, labels)]
+    elif StudyFolder(source).study.form.watching:
+        raise InputError(f"{source}: FetchFruit has no timelines. Her keys are in the export.")
     elif options.out:
         raise InputError(f"{source}: this is a whole study. Name one trial, or leave out --out.")
     else:

@@ -11,18 +11,21 @@ from subprocess import Popen
 
 from tomcom_bringup.cli.common import Result, open_browser, say
 from tomcom_bringup.cli.options import lab, port, study_folder
-from tomcom_bringup.runtime.devices import check_devices, configured
+from tomcom_bringup.runtime.devices import check_devices, check_room, configured
 from tomcom_bringup.runtime.processes import stop_all, tie
 from tomcom_display.server.serving import listen
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.signals import on_ending
 from tomcom_ros.install.environment import isolate, require_ros
+from tomcom_sim.stand_ins.bench import require_libraries
 from tomcom_study.session.console.address import Address, read_address, write_address
 from tomcom_study.session.console.calibration import Calibration
 from tomcom_study.session.console.conductor import Conductor
 from tomcom_study.session.console.rig import Rig
 from tomcom_study.session.console.server import Servers
 from tomcom_study.session.console.wire import Setup
+from tomcom_study.session.protocol.study import load_study
+from tomcom_study.session.rehearsal.rehearse import prepare
 from tomcom_study.session.scenes.projector import Projector
 from tomcom_study.session.store.folder import StudyFolder, console_lock, real_study
 from tomcom_study.session.store.planning import check_unchanged
@@ -84,6 +87,26 @@ def do_resume(options: Namespace) -> Result:
             if (now := address.model_copy(update=ports)) != address:
                 write_address(folder.path, now)
             return _serve(folder, now, console, screen, options.headless or now == address)
+
+
+def rehearse_live(options: Namespace) -> StudyFolder:
+    """Open a rehearsal's console, with stand-ins for all devices, until Ctrl-C."""
+    study = load_study(options.study)
+    if study.form.watching:
+        raise InputError("FetchFruit has no devices. Try it with `tomcom study run DIR --play`.")
+    for condition in study.form.with_practice:
+        check_room(study.task_of(condition))
+    require_libraries()
+    isolate()
+    require_ros()
+    folder = prepare(
+        options.study, options.folder, options.participants, options.seed, options.person
+    )
+    setup = Setup(motion=True, stand_ins=True, person=options.person)
+    with console_lock(folder.path), listen(0) as console, listen(0) as screen:
+        ports = {"port": console.getsockname()[1], "screen_port": screen.getsockname()[1]}
+        _serve(folder, Address(setup=setup, **ports), console, screen, options.headless)
+    return folder
 
 
 def _prepare_ros(folder: StudyFolder) -> None:
@@ -164,6 +187,8 @@ def _serve(
     async def serve(conductor: Conductor) -> None:
         _announce(address)
         say("Ctrl-C pauses a trial and ends the console.")
+        if setup.stand_ins:
+            say("A simulated person does the trials at stand-ins. You turn her pages and answer.")
         if setup.played:
             say("These sessions are played, and count in no result. For real people, use --mouse.")
         for each in conductor.roster:

@@ -201,6 +201,88 @@ power:
   power: If the effect is as estimated.
   power_low: If it is at the lower end of its 95% interval.
   power_high: If it is at the upper end.
+measures:
+  each row: One measure of a method, for one person in one period, over her trials that count.
+  measure: >-
+    Offers - offers, unwanted_offers (declined or ignored) and help_accepted per trial; acceptance, the share accepted; seconds_to_answer.
+    Reaches - the shares reaches_watched and reaches_bent; clarity of those watched; revealed; seconds_per_reach.
+    Learning - seconds_per_trial; hints_per_trial; speaking_states, in which the table speaks.
+    FetchFruit, over the analysed scenes - right_share; wrong_share; seconds_to_right; ended_right, the share that are correct.
+  value: Her mean.
+offers:
+  each row: One offer of help that was shown.
+  <<: &in_trial
+    trial: Its number within the condition.
+  step: The last step before it.
+  action: The step of hers with which it would help.
+  state: That step's action state, as tomcom estimated it then.
+  answer: accepted, declined, ignored (it lapsed) or overtaken (she got on, or the trial paused or ended).
+  answer_seconds: Time from the offer until she accepted or declined it, in s.
+action_states:
+  each row: One step of hers that was due, at one evidence.
+  <<: *in_trial
+  step: The last step before it.
+  action: Its name in the task file.
+  state: The likeliest of not_ready, ready, in_progress, help_needed, aborted and done.
+  chance: The chance of that state.
+reaches:
+  each row: One reach of the arm that ended in a step. A rehearsal without --live only plans them.
+  <<: *in_trial
+  step: The step that it made.
+  seconds: When it began, since the start of the trial and without pauses, in s.
+  action: Its name in the task file.
+  goals: The robot's offered moves, any of which she might take for its goal.
+  watched: True if she was looking at one of the arm's boards as it began.
+  bent: True if its path was bent.
+  clarity: The model's chance that she names its goal halfway; empty if there was only one.
+  straight_clarity: The same for the straight path.
+  extra_seconds: The time that the bend was planned to add, in s.
+  duration: Time from its plan to its press, in s.
+  revealed: The model's chance that she knew the move, from the measured path and gaze.
+  reason: Why it was bent or straight.
+learned_rules:
+  each row: One state of the learned table, at the end of one trial.
+  <<: *in_trial
+  state: The features of a hint, in words.
+  silent: The learnt return of silence.
+  speak: The learnt return of the hint, before its cost.
+  speaks: True if speak exceeds silent by more than hint_cost.
+  spoke_before: The same at the start of the trial.
+scenes:
+  each row: One showing of a FetchFruit scene. Times are by her page's clock, from the moment at which the actor sets off, and below 0 before it.
+  <<: &in_scene
+    <<: *in_trial
+    showing: Counts from 1 in each trial.
+    scene: Its name in the study.
+  motion: original, false_projective or public_self.
+  sees: Which fruits are in her view - both, target, other or neither.
+  target: The fruit that the actor fetches, apple or pear.
+  mirrored: True if left and right were exchanged.
+  apple_key: Her key for the apple, F or J.
+  length: Of the motion, in s.
+  filler: True if it only varies what she sees.
+  interrupted: True if a pause, a crash or her page cut it off. It then has no score; scene_keys.csv has her keys.
+  analysed: True if it is whole, is no filler, and has a fruit in her view. The measures use those in trials that count.
+  first_answer: apple, pear, or not sure if she gave none.
+  first_seconds: When she gave it, in s.
+  answer: The one that stood at the end - apple, pear or not sure.
+  answer_seconds: When she gave it, in s.
+  correct: True if that is the target.
+  seconds_to_right: From when on her answer was right, at least 0. If it was not, the end of the scene with its longest motion.
+  right_share: Share of the time in which her answer was right, over the length of the scene's shortest motion.
+  wrong_share: The same for the other fruit.
+scene_keys:
+  each row: One key by which she changed her answer in a FetchFruit scene.
+  <<: *in_scene
+  seconds: Since the actor set off, by her page's clock, in s; below 0 before that.
+  answer: apple, pear or not sure.
+  correct: True if that is the target.
+scene_curves:
+  each row: One tenth of a second of one FetchFruit scene in one condition, over the trials that count.
+  <<: *in_scene
+  seconds: Since the actor set off, in s.
+  right: Share of the showings in which her answer was the target.
+  wrong: Share of those in which it was the other fruit.
 fit_estimates:
   each row: One parameter, fitted to everyone or to one participant.
   participant: The pseudonym, or the run's folder; empty for the pooled fit.

@@ -57,7 +57,8 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
     folder = StudyFolder(path)
     if not (sessions := folder.sessions):
         raise InputError(f"{path}: nobody has taken part yet. Run `tomcom study run` first.")
-    trials = [(session, trial) for session in sessions for trial in session.trials]
+    watching = folder.study.form.watching  # such trials have journals, and no recording
+    trials = [(session, trial) for session in sessions for trial in session.trials if not watching]
     jobs, kept = [trial_job(t) for _, t in trials], [s.path / KEPT for s, _ in trials]
     data = sweep(read_trial, jobs, kept, title="Reading", cores=cores)
     read = [(*pair, each) for pair, each in zip(trials, data, strict=True)]
@@ -86,6 +87,11 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
     about = pd.DataFrame(rows, columns=columns)
     every = about.merge(tables["runs"].drop(columns=["participant", "condition"]), "left", "run")
     tables["runs"] = every.assign(counted=every["counted"].eq(True))
+    if watching:
+        whole = [_name(s, t) for s in sessions for t in s.trials if not t.standing.left_out]
+        seconds = {_name(s, t): t.clock.seconds() for s in sessions for t in s.trials}
+        tables["runs"]["counted"] = every["run"].isin(whole)
+        tables["runs"]["seconds"] = every["run"].map(seconds)
     by_run = tables["runs"].set_index("run")
     for name in ("actions", "hints", "error_sequences"):
         for place, column in enumerate(("period", "counted"), start=3):

@@ -5,7 +5,7 @@ from datetime import datetime, timezone
 from typing import Any
 
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_study.analysis.rendering.numbers import records, rounded
+from tomcom_study.analysis.rendering.numbers import MISSING, records, rounded
 from tomcom_study.analysis.rendering.page import Flagged, Link, Part, Section, Table
 from tomcom_study.analysis.study_results.collect import Collected
 from tomcom_study.analysis.study_results.files import TIMELINE
@@ -20,9 +20,10 @@ SLOW_SECONDS = 0.25
 def quality_section(study: Collected) -> Section:
     tables, folder = study.tables, study.folder
     runs, people = tables["runs"], tables["participants"]
+    marks = f"gaze loss above {MUCH_GAZE_LOSS:.0%}, latency above {1000 * SLOW_SECONDS:g} ms"
+    marks = "crashes" if study.form.watching else f"{marks}, crashes, lost hints"
     parts: list[Part] = [
-        f"Marked are gaze loss above {MUCH_GAZE_LOSS:.0%}, latency above {1000 * SLOW_SECONDS:g} "
-        "ms, crashes, lost hints and missing trials. A mark excludes nobody. Practice, played "
+        f"Marked are {marks} and missing trials. A mark excludes nobody. Practice, played "
         "sessions, and trials that were skipped, ended early, excluded or are unfinished, are in "
         "the export but in no result.",
         *_left_out(study),
@@ -58,12 +59,21 @@ def quality_section(study: Collected) -> Section:
             words=3,
         )
     )
+    if study.form.watching:
+        parts[-1] = _only(parts[-1], "Each participant.")
     if len(notes := tables["notes"]):
         rows = notes.to_numpy().tolist()
         parts.append(
             Table("Notes, skips and exclusions.", ["Participant", "Kind", "Stage", "Text"], rows, 4)
         )
     return Section("Data quality", parts)
+
+
+def _only(table: Any, caption: str) -> Table:
+    """Without the columns that are empty, as those of gaze and hints are in FetchFruit."""
+    kept = [i for i, _ in enumerate(table.header) if any(row[i] != MISSING for row in table.rows)]
+    header, *rows = ([row[i] for i in kept] for row in (table.header, *table.rows))
+    return Table(caption, header, rows, table.words)
 
 
 def _left_out(study: Collected) -> Iterator[Part]:
@@ -154,4 +164,6 @@ def trials_section(study: Collected) -> Section:
     ]
     header = ["Trial", "Condition", "End", "Seconds", "Actions", "Errors", "Hints", "Net reward"]
     how = "After 'tomcom study timeline DIR', the next report links a page for each trial."
-    return Section("Each trial", [how, Table("Without practice.", [*header, "Gaze loss"], rows, 3)])
+    table = Table("Without practice.", [*header, "Gaze loss"], rows, 3)
+    parts: list[Part] = [_only(table, table.caption)] if study.form.watching else [how, table]
+    return Section("Each trial", parts)

@@ -16,6 +16,11 @@ from tomcom_study.analysis.study_results.effects import (
     power_summary,
 )
 from tomcom_study.analysis.study_results.files import EXPORT
+from tomcom_study.analysis.study_results.methods.results import (
+    exported,
+    method_sections,
+    method_tables,
+)
 from tomcom_study.analysis.study_results.quality import quality_section, trials_section
 from tomcom_study.analysis.study_results.questionnaires import questionnaire_section
 from tomcom_study.analysis.study_results.statistics import statistics
@@ -26,8 +31,9 @@ def export_study(
 ) -> Collected:
     """Write DIR/export. The result has the same tables, as data frames."""
     study = collect(folder, cores, cluster)
+    study.tables.update(method_tables(study, cores))
     study.tables.update(statistics(study))
-    write_tables(study.tables, folder / EXPORT, study.folder.simulated)
+    write_tables(exported(study), folder / EXPORT, study.folder.simulated)
     return study
 
 
@@ -39,14 +45,15 @@ def write_report(
     tables, form, simulated = study.tables, study.form, study.folder.simulated
     counted = tables["runs"][tables["runs"]["counted"]]
     people = study.people
+    task = form.task if form.watching else study.folder.study.task.name
     about: list[Part] = [
-        f"{form.description} Task: {study.folder.study.task.name}. Participants: {people} of "
+        f"{form.description} Task: {task}. Participants: {people} of "
         f"{len(study.folder.settings.orders)} planned. Trials that count: {len(counted)}. "
         f"The numbers behind this page are in {EXPORT}/.",
         *sections.about_intervals(people),
         *about_corrections(tables),
     ]
-    parts = [quality_section(study)]
+    parts = [quality_section(study), *method_sections(study)]
     if counted["actions"].sum():
         parts += [
             Section("Totals", [*sections.errors(tables), *about_prices(study)]),

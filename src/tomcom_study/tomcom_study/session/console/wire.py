@@ -23,10 +23,12 @@ class Setup(BaseModel):
     motion: bool = False
     tracker: bool = False
     mouse: bool = False  # real participants use the mouse and keys
+    stand_ins: bool = False  # a live rehearsal: a simulated person works at a bench of them
+    person: str = ""  # who that is, unless the study decides
 
     @property
     def played(self) -> bool:
-        return self.lab is None and not self.mouse
+        return self.lab is None and not (self.mouse or self.stand_ins)
 
 
 class Command(BaseModel):

@@ -8,6 +8,7 @@ from tomcom_ros.core.journal import read_run
 from tomcom_ros.core.parameters import Parameters
 from tomcom_study.session.memory.earlier_people import learnt_priors
 from tomcom_study.session.memory.person import carried_into
+from tomcom_study.session.memory.table import table_into
 from tomcom_study.session.protocol.stages import Stage
 from tomcom_study.session.store.session import Session
 
@@ -18,6 +19,7 @@ def trial_parameters(session: Session, stage: Stage) -> Parameters:
     return parameters.changed(
         {
             "priors": parse_chances(parameters.priors) | learnt,
+            "learned_table": table_into(session, stage),
             "carried": parse_chances(parameters.carried) | carried_into(session, stage),
         }
     )

@@ -71,6 +71,11 @@ class Study:
         """In a study with groups, ask that of `in_group`."""
         return Parameters.model_validate_json(self.settled[condition])
 
+    def switches_on(self, parameter: str) -> bool:
+        """Whether it is true in any condition of any group."""
+        every = map(Parameters.model_validate_json, self.settled.values())
+        return any(getattr(each, parameter) for each in every)
+
     def warm_up(self) -> None:
         """Solve and compile now, so that no participant waits for it."""
         for study in self.by_group.values():

@@ -8,12 +8,13 @@ import numpy as np
 from tqdm import tqdm
 
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_ros.core.errors import os_errors
+from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_sim.people.registry import check_participant
 from tomcom_study.session.memory.parameters import trial_parameters
 from tomcom_study.session.protocol.items import ANALOGUE_TOP, Answer, Item
 from tomcom_study.session.protocol.stages import asked
 from tomcom_study.session.protocol.study import load_study
+from tomcom_study.session.rehearsal.people import USUAL, person_for
 from tomcom_study.session.rehearsal.scenes import rehearse_scenes
 from tomcom_study.session.rehearsal.trial import rehearse_trial
 from tomcom_study.session.rehearsal.visitor import Visitor
@@ -25,28 +26,38 @@ from tomcom_study.session.store.session import Session
 READING = 5 * NANOSECONDS  # for a page or an item
 
 
+def prepare(
+    name_or_path: str | Path, out: Path, participants: int | None, seed: int | None, person: str
+) -> StudyFolder:
+    """`out` becomes a study folder that is marked as simulated."""
+    study = load_study(name_or_path)
+    if not study.form.watching:
+        check_participant(person or USUAL, study.task, 0)
+    elif person:
+        raise InputError("FetchFruit has only one kind of simulated observer. Leave out --person.")
+    study.warm_up()
+    return create(out, replace(draft(name_or_path, participants, seed), simulated=True))
+
+
 def rehearse(
     name_or_path: str | Path,
     out: Path,
     participants: int | None = None,
     seed: int | None = None,
-    person: str = "mistaken",
+    person: str = "",
 ) -> StudyFolder:
-    """`out` becomes a study folder that is marked as simulated."""
-    study = load_study(name_or_path)
-    if not study.form.watching:
-        check_participant(person, study.task, 0)
-    study.warm_up()
-    folder = create(out, replace(draft(name_or_path, participants, seed), simulated=True))
-    settings = folder.settings
+    """Without a `person`, the study decides who is simulated."""
+    folder = prepare(name_or_path, out, participants, seed, person)
+    settings, arm = folder.settings, folder.study.switches_on("legible")
     now, random = settings.stamp, np.random.default_rng(settings.seed)
     with os_errors(out, "Rehearse again in a new folder."):
         for _ in tqdm(settings.orders, desc="Rehearsing", unit="person", disable=None):
-            now = _attend(folder.admit(now, video=False), person, now, random)
+            session = folder.admit(now, video=False)
+            now = _attend(session, person or person_for(folder, session), now, random, arm)
     return folder
 
 
-def _attend(session: Session, person: str, now: int, random: np.random.Generator) -> int:
+def _attend(session: Session, person: str, now: int, random: np.random.Generator, arm: bool) -> int:
     visitor = Visitor(session)
     while stage := session.stage:
         now += READING
@@ -58,7 +69,9 @@ def _attend(session: Session, person: str, now: int, random: np.random.Generator
             folder, parameters = session.trial_path(stage), trial_parameters(session, stage)
             task = session.study.task_of(stage.condition)
             enter = partial(visitor.enter, stage)
-            now = rehearse_trial(folder, task, parameters, person, stage.seconds, now, enter)
+            now = rehearse_trial(
+                folder, task, parameters, person, stage.seconds, now, enter, arm=arm
+            )
             session.finish_trial(stage, now)
             continue
         for item in stage.items:

@@ -16,6 +16,7 @@ from tomcom_ros.core.topics import Topic
 from tomcom_sim.episode.loop import Episode
 from tomcom_sim.people.interface import Participant
 from tomcom_study.session.protocol.wizard import wizard_hint
+from tomcom_study.session.rehearsal.reaches import with_reaches
 from tomcom_study.session.store.bags import Message, write_bag
 from tomcom_study.session.store.clock import FINISHED, TIME_UP, TrialClock
 from tomcom_tasks import Task, World
@@ -35,15 +36,19 @@ def rehearse_trial(
     seconds: float,
     start: int,
     enter: Enter = lambda _: None,
+    *,
+    arm: bool = False,
 ) -> int:
     """Leaves what a live trial leaves, and gives the stamp of its end.
 
-    `enter` is given the simulated person before she begins.
+    `enter` is given the simulated person before she begins. `arm` adds the plans of its reaches.
     """
     played, ending, length = _play(task, parameters, person, round(seconds * NANOSECONDS), enter)
     create_run(folder, task.text, parameters, start, simulated=True)
     marks = Pause(stamp=0, paused=False), Pause(stamp=length, paused=True, reason=ending)
-    timed = [(topics.PAUSE, marks[0]), *_filled(task, parameters, played), (topics.PAUSE, marks[1])]
+    filled = _filled(task, parameters, played)
+    filled = with_reaches(filled, parameters) if arm else filled
+    timed = [(topics.PAUSE, marks[0]), *filled, (topics.PAUSE, marks[1])]
     messages: list[Message] = [(topics.RUN, read_run(folder))]
     messages += [(topic, replace(each, stamp=start + each.stamp)) for topic, each in timed]
     kept = (topics.STEPS, topics.EVIDENCE)

@@ -23,6 +23,7 @@ export function banner({ study, session, setup, screen_url: url }, muted) {
     muted && html("span", { class: "tag bad" }, "Click anywhere to let alarms sound"),
     session?.stage && session.video && tag("Scene video is kept"),
     setup.mouse && tag("Mouse and keys"),
+    setup.stand_ins && tag("Rehearsal: simulated person, stand-ins"),
     setup.played && tag("Played: counts in no result"),
   ];
 }

@@ -1,0 +1,1 @@
+"""The measures of the related methods: offers, legible reaches, learning and FetchFruit."""
