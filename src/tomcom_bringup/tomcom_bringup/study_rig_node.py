@@ -27,6 +27,7 @@ from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Pause, RobotStatus
 from tomcom_sim.bench_node import BenchNode
 from tomcom_sim.stand_ins.bench import Bench, bench
+from tomcom_study.session.console.freezes import ArmRest, Freezes
 from tomcom_study.session.console.trial_node import TrialNode
 from tomcom_study.session.console.wire import (
     FRESH_SECONDS,
@@ -37,6 +38,7 @@ from tomcom_study.session.console.wire import (
     Wire,
 )
 from tomcom_study.session.memory.parameters import trial_parameters
+from tomcom_study.session.protocol.plants import as_values
 from tomcom_study.session.protocol.stages import Stage
 from tomcom_study.session.rehearsal.people import person_for
 from tomcom_study.session.store.clock import CRASH, FINISHED, READY, TrialClock
@@ -109,7 +111,7 @@ class Rig:
             # It holds nothing of hers, and a calibration may have changed its parameters.
             shutil.rmtree(folder, ignore_errors=True)
             task, parameters = (
-                session.study.task_of(stage.condition),
+                session.task(stage),
                 trial_parameters(session, stage),
             )
             new_run(task, parameters, folder, simulated=self._setup.stand_ins)
@@ -123,12 +125,16 @@ class Rig:
     def _add_trial(self, graph: Graph, stage: Stage) -> TrialNode:
         lab, folder = self._setup.lab, self._session.trial_path(stage)
         pages = {"play": lab is None, "watched": lab is not None, "lab": lab, "relayed": True}
-        display, *_ = map(graph.add, core_nodes(folder, **pages))
+        nodes = {each.get_name(): graph.add(each) for each in core_nodes(folder, **pages)}
+        display, inference = nodes["display"], nodes["inference"]
         graph.add(make_node("robot", folder, arm=self._setup.motion))
         if self._bench:
-            graph.add(BenchNode(folder, self._setup.person, self._bench))
+            taught = as_values(self._session.planted(stage) if stage.scored else [])
+            graph.add(BenchNode(folder, self._setup.person, self._bench, taught))
         self._status.stage, self._status.url = stage.id, display.url
-        return graph.add(TrialNode(folder, stage.seconds))
+        probes, arm = self._session.probes(stage), ArmRest() if self._setup.motion else None
+        freezes = Freezes(folder, probes, lambda: inference.situation, arm) if probes else None
+        return graph.add(TrialNode(folder, stage.seconds, freezes))
 
     def _add_operator(self, graph: Graph) -> OperatorNode:
         operator = graph.add(OperatorNode(self._hear_operator))
@@ -177,7 +183,7 @@ class Rig:
             trial.pause(order.text)
         elif trial and fresh and order.stage == self._status.stage:
             if order.kind == "go":
-                trial.go()
+                trial.go(int(order.text or 0))
             elif order.kind == "hint":
                 trial.hint(order.text)
 

@@ -1,5 +1,6 @@
 """The simulated person at a bench of stand-ins. All that she does passes through the drivers."""
 
+from collections.abc import Mapping
 from math import isnan
 from pathlib import Path
 
@@ -7,6 +8,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.records import HUMAN, RobotStatus
 from tomcom_sim.node import GAZE_SECONDS, PersonNode
 from tomcom_sim.people.interface import Look
+from tomcom_sim.people.person import Person
 from tomcom_sim.stand_ins.bench import Bench
 from tomcom_sim.stand_ins.ur_bench import BUTTON_ROW, pressed_button
 from tomcom_tasks.model.offers import answer_lights
@@ -16,8 +18,13 @@ from tomcom_tasks.screen.buttons import lights
 class BenchNode(PersonNode):
     """Also closes the contact of the button on which the arm's tool stands."""
 
-    def __init__(self, folder: Path, participant: str, bench: Bench) -> None:
+    def __init__(
+        self, folder: Path, participant: str, bench: Bench, taught: Mapping[str, str] | None = None
+    ) -> None:
+        """`taught` are the false rules that a study has planted in her."""
         super().__init__(folder, participant)
+        if taught and isinstance(self._person, Person):
+            self._person.hold(taught)
         self._bench = bench
         self._reached_for = ""
         self._held: tuple[str, int] | None = None

@@ -1,6 +1,7 @@
 """A simulated person. She acts on her own belief, and shares no code with the human model."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import compress
 from math import cos, nan, sin
@@ -156,6 +157,14 @@ class Person(Simulated):
             self._ruled_out = {each for each in earlier._ruled_out if each[0] in rules}
         self._offset = earlier._offset
         self._sense()
+
+    def hold(self, rules: Mapping[str, str]) -> None:
+        """Before her first turn: she was taught these values, and may relapse into a false one."""
+        for j, aspect in enumerate(self.task.aspects):
+            if rules.get(aspect.name) in aspect.values:
+                self._false_values[j] = self.belief[j] = aspect.values.index(rules[aspect.name])
+                if self.belief[j] == self._truth[j]:
+                    del self._false_values[j]
 
     def _learn(self, aspects: Ints) -> None:
         self.belief[aspects] = self._truth[aspects]

@@ -29,6 +29,7 @@ from tomcom_study.session.rehearsal.rehearse import prepare
 from tomcom_study.session.scenes.projector import Projector
 from tomcom_study.session.store.folder import StudyFolder, console_lock, real_study
 from tomcom_study.session.store.planning import check_unchanged
+from tomcom_study.session.store.teaching import owes_debriefing
 
 
 def add_run(parser: ArgumentParser) -> None:
@@ -51,7 +52,7 @@ def do_run(options: Namespace) -> Result:
                 f"{folder.path}: its console is running already. "
                 "`tomcom study resume` prints the address."
             )
-        waiting = [each for each in folder.sessions if each.stage]
+        waiting = [each for each in folder.sessions if each.stage or owes_debriefing(each)]
         if not any(each.belongs_to(played=options.play) for each in waiting):
             check_unchanged(folder)
         setup = _setup(folder, options)

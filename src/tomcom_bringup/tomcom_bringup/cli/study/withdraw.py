@@ -7,6 +7,7 @@ from pathlib import Path
 from tomcom_bringup.cli.common import Result, counted, say
 from tomcom_bringup.cli.options import study_folder
 from tomcom_study.session.store.folder import StudyFolder
+from tomcom_study.session.store.teaching import DEBRIEFING, debriefing_of
 from tomcom_study.session.withdrawal import withdraw as withdrawal
 
 
@@ -20,6 +21,8 @@ def add_withdraw(parser: ArgumentParser) -> None:
 def do_withdraw(options: Namespace) -> Result:
     folder, dry = StudyFolder(options.folder), options.dry_run
     free = folder.free_slots()
+    hers = [each for each in folder.sessions if each.pseudonym == options.participant]
+    owed = [debriefing_of(each) for each in hers if each.plants and DEBRIEFING not in each.closed]
     traces = (withdrawal.holdings if dry else withdrawal.withdraw)(folder, options.participant)
     files, trimmed, left = map(_names, (traces.removed, traces.trimmed, traces.left))
     for file in files:
@@ -40,6 +43,8 @@ def do_withdraw(options: Namespace) -> Result:
     if unread := _names(traces.unread):
         say("These cannot be searched. Delete any that was made from her data:")
         say("\n".join(f"  {file}" for file in unread))
+    for text in owed:
+        say(f"She has not confirmed her debriefing, so please pass it on to her:\n{text}")
     return {
         "files": files,
         "trimmed": trimmed,

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from tomcom_ros.core.errors import InputError
+from tomcom_study.session.console.asking import Asking, ProbeReader
 from tomcom_study.session.console.calibration import Calibration
 from tomcom_study.session.console.rig import Rig
 from tomcom_study.session.console.wire import Command, Setup
@@ -17,6 +18,7 @@ from tomcom_study.session.store.entries import Event, Withdrawal, journal
 from tomcom_study.session.store.folder import StudyFolder
 from tomcom_study.session.store.planning import check_unchanged
 from tomcom_study.session.store.session import Session
+from tomcom_study.session.store.teaching import owes_debriefing
 
 RESERVE_BYTES = 20_000_000  # a trial pauses while its recording can still be closed
 
@@ -36,13 +38,14 @@ class Conductor:
         self.screens = self.relays = 0  # participant's pages, and those that show the open trial
         self._outage = CRASH
         self._resting_since: float | None = None
-        self._held = False  # by a pause, after which no trial starts by itself
         self._withdrawals = journal(folder.path, Withdrawal)
         self._tidied = ""  # the `key` at which `_between_sessions` last ran
         self.session: Session | None = None
         self._read_roster()
         own = (each for each in self.roster if each.belongs_to(played=setup.played))
-        self.session = next((each for each in own if each.stage), None)
+        self.session = next((each for each in own if each.stage or owes_debriefing(each)), None)
+        self._probes = ProbeReader()
+        self._held = bool(self.asking)  # by a pause, after which no trial goes on by itself
         stage = self.stage
         if self.session and stage and stage.kind == "trial":
             rig.died = TrialClock(self.session.trial_path(stage)).running
@@ -60,6 +63,16 @@ class Conductor:
     @property
     def stage(self) -> Stage | None:
         return self.session.stage if self.session else None
+
+    @property
+    def asking(self) -> Asking | None:
+        """The probe in which the present trial stands."""
+        return self._probes.read(self.session)
+
+    @property
+    def thaws(self) -> bool:
+        """Whether a trial will go on by itself after its probe."""
+        return not (self._held or self.rig.died)
 
     @property
     def key(self) -> str:
@@ -106,6 +119,8 @@ class Conductor:
             return "The disk is full."
         if self.calibration:
             return "The eye tracker is being checked."
+        if (asking := self.asking) and not asking.over:
+            return asking.progress(motion=self.setup.motion)
         if not self.trial_open:
             return "Getting the trial ready…"
         if not (self.screens and self.relays):
@@ -150,6 +165,10 @@ class Conductor:
         elif session and stage and self.rig.status.ended == stage.id:
             session.finish_trial(stage)
             self.write_error, self._resting_since = "", None if self._held else time.monotonic()
+        elif self.thaws and (asking := self.asking) and asking.over:
+            self._held = bool(self.obstacle)
+            if self.thaws:
+                self.go()
         elif stage and stage.rest and self._resting_since is not None:
             if self.rig.died or (self.rig.status.started and self.trial_open):
                 self._resting_since = None
@@ -189,11 +208,19 @@ class Conductor:
             raise InputError("Nothing is recorded before consent.")
         self._add(self.session, self.stage, kind=kind, item=item, value=value, text=text)
 
+    def record_apart(self, name: str, kind: str, **fields: Any) -> None:
+        """For a probe or the debriefing, which are no stages."""
+        assert self.session is not None
+        self.session.add(Event(stamp=time.time_ns(), stage=name, **{"kind": kind, **fields}))
+        self.write_error = ""
+
     def _add(self, session: Session, stage: Stage | None, **fields: Any) -> None:
         session.add(Event(stamp=time.time_ns(), stage=stage.id if stage else "", **fields))
         self.write_error = ""
 
     def invite(self) -> None:
+        if self.session and owes_debriefing(self.session):
+            raise InputError("She has not confirmed her debriefing.")
         self._read_roster()
         if not self.free_slots:
             raise InputError("Every slot is taken. Amend the plan to add people.")
@@ -213,7 +240,8 @@ class Conductor:
             raise InputError(self.obstacle)
         self.rig.died, self._outage, self._resting_since = False, CRASH, None
         self._held = False
-        self.rig.send(Command(kind="go", stage=self.rig.status.stage))
+        probe = asking.probe.number if (asking := self.asking) else 0
+        self.rig.send(Command(kind="go", stage=self.rig.status.stage, text=str(probe)))
 
     def pause(self, reason: str = OPERATOR) -> None:
         self._resting_since, self._held = None, True

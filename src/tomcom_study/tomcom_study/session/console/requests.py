@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import WIZARD
+from tomcom_study.session.console.asking import is_answered
 from tomcom_study.session.console.conductor import Conductor
 from tomcom_study.session.console.wire import Command
 from tomcom_study.session.protocol.items import LONGEST_TEXT, Answer
@@ -14,6 +15,7 @@ from tomcom_study.session.protocol.stages import Stage, asked
 from tomcom_study.session.scenes.projector import screening_of
 from tomcom_study.session.store.exclusion import rule
 from tomcom_study.session.store.session import Session
+from tomcom_study.session.store.teaching import DEBRIEFING, owes_debriefing
 
 NOT_NOW = "That is not possible now."
 
@@ -83,6 +85,39 @@ def _next(conductor: Conductor, _: Request) -> None:
     conductor.record("done")
 
 
+def _her_answer(conductor: Conductor, request: Request) -> None:
+    if not ((asking := conductor.asking) and (question := asking.question)):
+        _answer(conductor, request)
+    elif request.key != asking.key(question):
+        raise InputError(NOT_NOW)
+    else:
+        value = asking.stored(question, request.item, request.value)
+        conductor.record_apart(question.id, "answer", item=request.item, value=value)
+
+
+def _her_next(conductor: Conductor, request: Request) -> None:
+    if conductor.session and owes_debriefing(conductor.session):
+        conductor.record_apart(DEBRIEFING, "done")
+    elif not ((asking := conductor.asking) and (question := asking.question)):
+        _next(conductor, request)
+    elif request.key != asking.key(question) or not is_answered(question):
+        raise InputError("Some questions are still open.")
+    else:
+        conductor.record_apart(question.id, "done")
+
+
+def _skip_probe(conductor: Conductor, request: Request) -> None:
+    if not (asking := conductor.asking) or asking.over or request.item != asking.id:
+        raise InputError(NOT_NOW)
+    conductor.record_apart(asking.id, "skipped", text=request.text)
+
+
+def _debriefed(conductor: Conductor, request: Request) -> None:
+    if not (conductor.session and owes_debriefing(conductor.session)):
+        raise InputError(NOT_NOW)
+    conductor.record_apart(DEBRIEFING, "skipped", text=request.text)
+
+
 def _scene(conductor: Conductor, request: Request) -> None:
     _at(conductor, "trial")
     if not (screening := screening_of(conductor.rig)):
@@ -117,6 +152,8 @@ def _hint(conductor: Conductor, request: Request) -> None:
 
 
 def _confirm(conductor: Conductor, request: Request) -> None:
+    if (asking := conductor.asking) and not asking.over:
+        raise InputError("The arm must rest during a probe. Confirm it once she has answered.")
     if not (conductor.setup.motion and conductor.rig.status.problems):
         raise InputError("The arm's node is not running, so nothing was confirmed.")
     if not request.proposal or request.proposal != conductor.rig.status.arm_proposal:
@@ -155,9 +192,9 @@ def _note(conductor: Conductor, request: Request) -> None:
 PARTICIPANT: dict[str, Act] = {
     "consent": _consent,
     "decline": _decline,
-    "answer": _answer,
+    "answer": _her_answer,
     "scene": _scene,
-    "next": _next,
+    "next": _her_next,
 }
 OPERATOR: dict[str, Act] = {
     "invite": _invite,
@@ -173,6 +210,8 @@ OPERATOR: dict[str, Act] = {
     "confirm": _confirm,
     "restart": lambda conductor, _: conductor.restart(),
     "skip": _skip,
+    "skip_probe": _skip_probe,
+    "debriefed": _debriefed,
     "end": _end,
     "exclude": _rule,
     "include": _rule,
@@ -184,6 +223,9 @@ def _in_time(conductor: Conductor, request: Request) -> bool:
     """Whether a request still applies. Pauses, notes and rulings apply at any stage."""
     if request.key == conductor.key or request.do in ("pause", "note", "exclude", "include"):
         return True
+    asking = conductor.asking
+    if asking and (question := asking.question) and request.key == asking.key(question):
+        return request.do in ("answer", "next")
     if conductor.session is None or request.pseudonym != conductor.session.pseudonym:
         return False
     last = conductor.just_over if request.do == "skip" else None

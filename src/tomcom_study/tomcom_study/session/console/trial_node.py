@@ -1,4 +1,4 @@
-"""The node that keeps a trial's clock, pauses it, and speaks for the wizard."""
+"""The node that keeps a trial's clock, pauses and freezes it, and speaks for the wizard."""
 
 import time
 from dataclasses import replace
@@ -6,11 +6,12 @@ from pathlib import Path
 
 from tomcom_planner.gate.hints import hint_text
 from tomcom_ros.core import topics
-from tomcom_ros.core.records import WIZARD, Hint, Pause, TaskState
+from tomcom_ros.core.records import HUMAN, WIZARD, Hint, Pause, Step, TaskState
 from tomcom_ros.node.run import RunNode
+from tomcom_study.session.console.freezes import Freezes
 from tomcom_study.session.console.wire import SUSPENDED, Fate, SentHint, Status
 from tomcom_study.session.protocol.wizard import wizard_hint
-from tomcom_study.session.store.clock import FINISHED, TIME_UP, TrialClock
+from tomcom_study.session.store.clock import FINISHED, PROBE, TIME_UP, TrialClock
 from tomcom_tasks import parse_task
 
 TICK_SECONDS = 0.05
@@ -25,7 +26,7 @@ def _uptime() -> float:
 
 
 class TrialNode(RunNode):
-    def __init__(self, folder: Path, seconds: float) -> None:
+    def __init__(self, folder: Path, seconds: float, freezes: Freezes | None = None) -> None:
         super().__init__("trial", folder)
         self.clock = TrialClock(folder)
         self._seconds = seconds
@@ -41,13 +42,24 @@ class TrialNode(RunNode):
         self.listen(topics.STATE, self._on_state)
         self.listen(topics.HINTS_SHOWN, lambda hint: self._log(hint, "shown", ""))
         self.listen(topics.HINTS_DROPPED, self._on_dropped)
+        self._freezes, self._presses = freezes, 0
+        if freezes:
+            self._send_probe = self.sender(topics.PROBES)
+            self.follow(topics.STEPS, lambda step: step.step, 1, self._count)
+            if freezes.arm:
+                self.listen(topics.ROBOT_STATUS, freezes.arm.add)
         self.create_timer(TICK_SECONDS, self._tick)
 
-    def go(self) -> None:
-        if not (self.clock.running or self.clock.ending):
-            self._awake = _uptime(), self.now()
-            self.clock.mark(mark := Pause(stamp=self.now(), paused=False))
-            self._send_pause(mark)
+    def go(self, probe: int = 0) -> None:
+        """`probe` is the number of the one that the console knows to be over, or else 0."""
+        frozen = self._freezes and self._freezes.open
+        if self.clock.running or self.clock.ending or probe != (frozen.number if frozen else 0):
+            return
+        self._awake = _uptime(), (now := self.now())
+        if self._freezes and (end := self._freezes.end(now)):
+            self._send_probe(end)
+        self.clock.mark(mark := Pause(stamp=now, paused=False))
+        self._send_pause(mark)
 
     def pause(self, reason: str) -> None:
         """The robot stops also if the disk does not take the mark."""
@@ -108,3 +120,16 @@ class TrialNode(RunNode):
                 self._early = None
         if clock.seconds(now) >= self._seconds:
             self.pause(TIME_UP)
+        if self._freezes and not clock.ending:
+            self._probe(self._freezes, now)
+
+    def _count(self, step: Step) -> None:
+        self._presses += step.actor == HUMAN
+
+    def _probe(self, freezes: Freezes, now: int) -> None:
+        if not self.clock.running:
+            probe = freezes.ask(now)
+        elif probe := freezes.start(now, self.clock.seconds(now), self._presses):
+            self._stop(now, PROBE)
+        if probe:
+            self._send_probe(probe)

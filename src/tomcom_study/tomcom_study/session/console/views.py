@@ -10,9 +10,10 @@ from tomcom_study.session.protocol.items import LONGEST_TEXT, Item
 from tomcom_study.session.protocol.stages import Stage, asked
 from tomcom_study.session.protocol.wizard import hotkeys
 from tomcom_study.session.scenes.projector import screening_of
-from tomcom_study.session.store.clock import ARM_STOP, DISK_FULL, FINISHED
+from tomcom_study.session.store.clock import ARM_STOP, DISK_FULL, FINISHED, PROBE
 from tomcom_study.session.store.ledger import ENDED, EXCLUDED
 from tomcom_study.session.store.session import Session
+from tomcom_study.session.store.teaching import debriefing_of, owes_debriefing, text_for_her
 
 View = dict[str, object]
 
@@ -32,24 +33,34 @@ def screen_view(conductor: Conductor) -> View:
     if session is None:
         return view("wait", Page(title=form.words.welcome))
     if stage is None:
-        return view("farewell", form.farewell)
+        text = f"{form.farewell.text}\n\n{debriefing_of(session)}".strip()
+        return view(
+            "debriefing" if owes_debriefing(session) else "farewell", form.farewell, text=text
+        )
     if conductor.calibration:
         return view("targets", stage.page, frame=urlsplit(conductor.calibration.url).port)
+    own = Page(title=stage.page.title, text=text_for_her(session, stage))
     if stage.kind == "trial":
-        live = conductor.trial_open
-        begun = (live and status.started) or conductor.rig.died
-        page = Page(title=form.words.paused) if begun else stage.page
-        visible = live and (status.running or status.reason == FINISHED)
+        live, asking = conductor.trial_open, conductor.asking
+        # The port only tells one frame from the next. The rest of the address is secret.
+        frame = live and urlsplit(status.url).port
+        if asking and (question := asking.question):
+            page, items = Page(title=asking.title(question)), asking.items(question)
+            return view("page", page, key=asking.key(question), items=items, frame=frame)
+        if conductor.thaws and (asking or (live and status.reason == PROBE)):
+            return view("frozen", Page(title=form.words.frozen), frame=frame)
+        begun = (live and status.started) or conductor.rig.died or asking
+        page = Page(title=form.words.paused) if begun else own
+        visible = live and not asking and (status.running or status.reason == FINISHED)
         show = "trial" if visible else "rest" if conductor.resting else "wait"
         if screening := live and status.running and screening_of(conductor.rig):
             return view(show, page, scenes=screening.view())
-        # The port only tells one frame from the next. The rest of the address is secret.
-        return view(show, page, frame=live and urlsplit(status.url).port)
+        return view(show, page, frame=frame)
     if stage.kind == "calibration":
         return view("wait", stage.page)
     given = session.given(stage)
     items = [_item(item) | {"value": given.get(item.id)} for item in asked(stage.items, given)]
-    return view("page", stage.page, items=items)
+    return view("page", own, items=items)
 
 
 def _item(item: Item) -> View:
@@ -95,6 +106,7 @@ def _session(conductor: Conductor, session: Session) -> View:
         "group": session.group,
         "status": session.status,
         "video": session.consent.video,
+        "debriefing": owes_debriefing(session),
         "stages": _stages(session),
         "just_over": last and f"{session.pseudonym}/{last.id}",
         "notes": [[note.stamp // 1_000_000, note.text, note.item] for note in session.notes],
@@ -147,6 +159,7 @@ def _stage(conductor: Conductor, session: Session, stage: Stage) -> View:
         "limit": stage.seconds,
         "obstacle": conductor.obstacle,
         "resting": conductor.resting,
+        "probe": (asking := conductor.asking) and not asking.over and asking.id,
         "hotkeys": [[name, key, status.texts.get(name, "")] for name, key in keys.items()],
         "live": conductor.trial_open and live,
     }

@@ -39,7 +39,7 @@ class Command(BaseModel):
 
     kind: Literal["open", "go", "pause", "hint", "confirm", "awake"]
     stage: str = ""
-    text: str = ""  # the hint's name, the reason for the pause, or the proposal that was shown
+    text: str = ""  # the hint's name, the pause's reason, the shown proposal, or the probe's number
     sent: float = Field(default_factory=time.monotonic)
 
 

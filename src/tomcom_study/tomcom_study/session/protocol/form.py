@@ -7,6 +7,7 @@ from pydantic import AfterValidator, Field
 from pydantic_core import PydanticCustomError
 
 from tomcom_ros.files.document import Section, Settings
+from tomcom_study.session.protocol.belief_form import Plants, Probes
 from tomcom_study.session.protocol.items import Answer as Answer
 from tomcom_study.session.protocol.items import Formula, Scale
 from tomcom_study.session.protocol.items import Item as Item
@@ -47,6 +48,11 @@ class Consent(Page):
     title: Text = "Consent"
     text: Text
     video: str = ""  # the wording of the separate opt-in; without it no video is ever kept
+
+
+class Farewell(Page):
+    title: Text = "Thank you"
+    debriefing: str = ""  # she confirms that she has read it, also if her session ends early
 
 
 class Condition(Section):
@@ -120,6 +126,13 @@ class Words(Section):
     of: Text = "of"
     wait: Text = "Please wait for the experimenter."
     paused: Text = "Paused"
+    frozen: Text = "One moment, please."
+    question: Text = "Question"
+    believe: Text = "What do you believe: {aspect}?"
+    unknown: Text = "I do not know"
+    sure: Text = "How sure are you?"
+    untrue: Text = "{rule}: you were taught “{taught}”, but “{truth}” is right."
+    read: Text = "I have read this"
     unsaved: Text = "This is not saved yet. Please wait for the experimenter."
     apple: Text = "Apple"
     pear: Text = "Pear"
@@ -153,7 +166,9 @@ class StudyForm(Section):
     scores: dict[str, dict[str, float]] = {}  # each a weighted sum of items
     scales: dict[str, Scale] = {}
     correlations: list[tuple[str, str]] = []  # of scores, scales or items
-    farewell: Page = Page(title="Thank you", text="That was all.")
+    plants: Plants | None = None
+    probes: Probes | None = None
+    farewell: Farewell = Farewell(text="That was all.")
     words: Words = Words()
     language: Annotated[str, AfterValidator(_language_tag)] = ""
 

@@ -16,6 +16,7 @@ from tomcom_ros.core.parameters import Parameters, check_own_chain
 from tomcom_ros.core.records import WIZARD
 from tomcom_ros.files.document import Document, MistakeError, Place, at, check_format, validate
 from tomcom_ros.files.text import named_path, read_text
+from tomcom_study.session.protocol.belief_checks import check_beliefs
 from tomcom_study.session.protocol.checks import check_conditions, check_questions, place_of
 from tomcom_study.session.protocol.form import (
     NO_HINTS,
@@ -59,6 +60,7 @@ class Study:
         return replace(self, form=self.form.in_group(name), settled=settled)
 
     def task_of(self, condition: str) -> Task:
+        """That of the practice, or else of the trials. `Session.task` adds her plants."""
         block = self.form.practice if condition == PRACTICE else self.form.trials
         if block and block.task_keys:
             return _changed_task(self.task_text, tuple(block.task_keys.items()))
@@ -122,6 +124,7 @@ def load_study(name_or_path: str | Path) -> Study:
         for name in form.with_practice:
             with at(PRACTICE if name == PRACTICE else "trials", "task_keys"):
                 study.task_of(name)
+        check_beliefs(form, study.task_of(""), study.task_of(PRACTICE))
         settled = {
             cell_name(group, name): _resolve_parameters(study, group, name, path.parent)
             for group in form.by_group

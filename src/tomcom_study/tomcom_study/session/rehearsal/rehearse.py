@@ -9,11 +9,13 @@ from tqdm import tqdm
 
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError, os_errors
-from tomcom_sim.people.registry import check_participant
+from tomcom_sim.people.person import Person
+from tomcom_sim.people.registry import check_participant, make_participant
 from tomcom_study.session.memory.parameters import trial_parameters
 from tomcom_study.session.protocol.items import ANALOGUE_TOP, Answer, Item
 from tomcom_study.session.protocol.stages import asked
 from tomcom_study.session.protocol.study import load_study
+from tomcom_study.session.rehearsal.freezing import with_probes
 from tomcom_study.session.rehearsal.people import USUAL, person_for
 from tomcom_study.session.rehearsal.scenes import rehearse_scenes
 from tomcom_study.session.rehearsal.trial import rehearse_trial
@@ -22,6 +24,7 @@ from tomcom_study.session.store.entries import Event
 from tomcom_study.session.store.folder import StudyFolder
 from tomcom_study.session.store.planning import create, draft
 from tomcom_study.session.store.session import Session
+from tomcom_study.session.store.teaching import DEBRIEFING, owes_debriefing
 
 READING = 5 * NANOSECONDS  # for a page or an item
 
@@ -35,6 +38,10 @@ def prepare(
         check_participant(person or USUAL, study.task, 0)
     elif person:
         raise InputError("FetchFruit has only one kind of simulated observer. Leave out --person.")
+    if study.form.plants:
+        task = study.task_of("")
+        if not isinstance(make_participant(person or USUAL, task, task.start, 0), Person):
+            raise InputError(f"The simulated person '{person or USUAL}' cannot hold a plant.")
     study.warm_up()
     return create(out, replace(draft(name_or_path, participants, seed), simulated=True))
 
@@ -67,10 +74,10 @@ def _attend(session: Session, person: str, now: int, random: np.random.Generator
             continue
         if stage.kind == "trial":
             folder, parameters = session.trial_path(stage), trial_parameters(session, stage)
-            task = session.study.task_of(stage.condition)
-            enter = partial(visitor.enter, stage)
+            task, enter = session.task(stage), partial(visitor.enter, stage)
+            freeze = partial(with_probes, session, stage, parameters)
             now = rehearse_trial(
-                folder, task, parameters, person, stage.seconds, now, enter, arm=arm
+                folder, task, parameters, person, stage.seconds, now, enter, arm=arm, freeze=freeze
             )
             session.finish_trial(stage, now)
             continue
@@ -81,6 +88,8 @@ def _attend(session: Session, person: str, now: int, random: np.random.Generator
                     Event(stamp=now, kind="answer", stage=stage.id, item=item.id, value=value)
                 )
         session.add(Event(stamp=now, kind="done", stage=stage.id))
+    if owes_debriefing(session):
+        session.add(Event(stamp=(now := now + READING), kind="done", stage=DEBRIEFING))
     return now
 
 

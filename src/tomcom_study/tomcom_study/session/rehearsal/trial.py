@@ -1,6 +1,6 @@
 """One trial with a simulated person, and a simulated wizard where the condition has one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,8 @@ GAZE_PERIOD = NANOSECONDS // 20
 WIZARD_NOTICES = 0.7  # the chance that an error tells the wizard of a false belief behind it
 
 Enter = Callable[[Participant], None]
+Beliefs = Sequence[Sequence[str]]  # hers, after each evidence
+Freeze = Callable[[list[Message], Beliefs], Iterable[Message]]
 
 
 def rehearse_trial(
@@ -38,12 +40,19 @@ def rehearse_trial(
     enter: Enter = lambda _: None,
     *,
     arm: bool = False,
+    freeze: Freeze = lambda messages, _: messages,
 ) -> int:
     """Leaves what a live trial leaves, and gives the stamp of its end.
 
     `enter` is given the simulated person before she begins. `arm` adds the plans of its reaches.
+    `freeze` adds the probes.
     """
-    played, ending, length = _play(task, parameters, person, round(seconds * NANOSECONDS), enter)
+    played: list[Message] = []
+    episode = Episode(task, parameters, person, lambda *message: played.append(message))
+    enter(episode.person)
+    ending, length = _play(episode, task, parameters, round(seconds * NANOSECONDS))
+    if ending == TIME_UP:
+        played = [each for each in played if each[1].stamp <= length]
     create_run(folder, task.text, parameters, start, simulated=True)
     marks = Pause(stamp=0, paused=False), Pause(stamp=length, paused=True, reason=ending)
     filled = _filled(task, parameters, played)
@@ -51,7 +60,8 @@ def rehearse_trial(
     timed = [(topics.PAUSE, marks[0]), *filled, (topics.PAUSE, marks[1])]
     messages: list[Message] = [(topics.RUN, read_run(folder))]
     messages += [(topic, replace(each, stamp=start + each.stamp)) for topic, each in timed]
-    kept = (topics.STEPS, topics.EVIDENCE)
+    messages = list(freeze(messages, episode.trace.beliefs))
+    kept = (topics.STEPS, topics.EVIDENCE, topics.PROBES)
     journals: dict[Topic[Any], Journal[Any]] = {each: Journal(folder, each) for each in kept}
     clock = TrialClock(folder)
     for topic, each in messages:
@@ -60,22 +70,18 @@ def rehearse_trial(
         elif isinstance(each, Pause):
             clock.mark(each)
     write_bag(folder, messages)
-    return start + length
+    return messages[-1][1].stamp
 
 
-def _play(
-    task: Task, parameters: Parameters, person: str, limit: int, enter: Enter
-) -> tuple[list[Message], str, int]:
-    played: list[Message] = []
-    episode = Episode(task, parameters, person, lambda *message: played.append(message))
-    enter(episode.person)
+def _play(episode: Episode, task: Task, parameters: Parameters, limit: int) -> tuple[str, int]:
+    """How and when the trial ended."""
     random = np.random.default_rng(parameters.seed)
     for evidence in episode.evidence():
         if evidence.stamp > limit:
             break
         truth = task.encode(evidence.state)
         if task.done(truth[None])[0]:
-            return played, FINISHED, evidence.stamp
+            return FINISHED, evidence.stamp
         erred = evidence.actor == HUMAN and episode.trace.steps[-1].loss > 0
         if parameters.speaker == WIZARD and erred and random.random() < WIZARD_NOTICES:
             # The belief behind the press. Nobody can see whether the outcome has changed her mind.
@@ -86,8 +92,7 @@ def _play(
                 episode.submit(
                     wizard_hint(task, parameters, name, truth, evidence.step, evidence.stamp)
                 )
-    end = min(limit, evidence.stamp)
-    return [each for each in played if each[1].stamp <= end], TIME_UP, end
+    return TIME_UP, min(limit, evidence.stamp)
 
 
 def _filled(task: Task, parameters: Parameters, played: list[Message]) -> Iterator[Message]:

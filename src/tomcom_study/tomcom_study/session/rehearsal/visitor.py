@@ -3,6 +3,7 @@
 from tomcom_sim.people.interface import Participant
 from tomcom_sim.people.person import Person
 from tomcom_study.session.memory.person import previous_trials
+from tomcom_study.session.protocol.plants import as_values
 from tomcom_study.session.protocol.stages import Stage
 from tomcom_study.session.store.session import Session
 
@@ -23,3 +24,8 @@ class Visitor:
         elif self._selves:
             person.resume(next(iter(self._selves.values())), remembers=False)
         self._selves[stage.id] = person
+        if stage.scored:
+            # What she was taught once, she may have unlearnt. A trial's own text teaches anew.
+            hers = self._session.planted(stage)
+            truths = {each.aspect: each.truth for each in self._session.plants if each.stage}
+            person.hold(truths | as_values(each for each in hers if each.stage or not earlier))

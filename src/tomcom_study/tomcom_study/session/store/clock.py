@@ -16,6 +16,7 @@ from tomcom_study.recording.steady_time import CLOCK_SET
 
 READY, CRASH, FINISHED, TIME_UP = "ready", "crash", "finished", "time up"
 OPERATOR, DISK_FULL, ARM_STOP = "operator", "disk full", "arm stopped"
+PROBE = "probe"
 JUMP = 2 * NANOSECONDS  # of the computer's clock against the steady one, which means it was set
 LONGEST_TRIAL = 86_400 * NANOSECONDS
 

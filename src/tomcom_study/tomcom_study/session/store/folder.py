@@ -4,6 +4,7 @@ import shutil
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -11,6 +12,8 @@ from pydantic import BaseModel, ValidationError
 
 from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.core.journal import sync_folder
+from tomcom_study.session.protocol.plants import Plant, draw_plants
+from tomcom_study.session.protocol.stages import stages_of
 from tomcom_study.session.protocol.study import Study, frozen_form
 from tomcom_study.session.store.entries import (
     FOLDER_FORMAT,
@@ -154,10 +157,23 @@ class StudyFolder:
         partial = path.with_name(".partial")
         shutil.rmtree(partial, ignore_errors=True)
         (partial / "journal").mkdir(parents=True)
-        record(partial, consent)
+        for entry in (consent, *_plants(history[-1], self._study(history[-1]), slots[0])):
+            record(partial, replace(entry, stamp=stamp))
         partial.rename(path)  # fails rather than replace a folder that holds anything
         sync_folder(path.parent)
         return Session(path, consent, history[-1], self._study(history[-1]))
+
+
+def _plants(settings: Settings, study: Study, slot: int) -> list[Plant]:
+    """They belong to the slot, so one who replaces another gets the same."""
+    (group, order), plants = settings.slots[slot - 1], study.form.plants
+    if not (plants and plants.holds_in(group)):
+        return []
+    trials = (each for each in stages_of(study.form, order) if each.scored)
+    stages = [each.id for each in trials if plants.holds_in(group, each.condition)]
+    place = sum(each.group == group for each in settings.slots[: slot - 1])
+    stages = stages if plants.each == "trial" else [""]
+    return draw_plants(plants, study.task_of(""), settings.seed, place, stages)
 
 
 def real_study(path: Path) -> StudyFolder:

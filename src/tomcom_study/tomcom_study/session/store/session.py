@@ -13,11 +13,14 @@ from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN
 from tomcom_study.session.protocol.form import PRACTICE, Answer
+from tomcom_study.session.protocol.plants import Plant, as_values, planted_task
+from tomcom_study.session.protocol.probes import PlannedProbe, plan_probes
 from tomcom_study.session.protocol.stages import Stage, asked, stages_of
 from tomcom_study.session.protocol.study import Study
 from tomcom_study.session.store.clock import FINISHED, TrialClock
-from tomcom_study.session.store.entries import Consented, Event, Settings
+from tomcom_study.session.store.entries import Consented, Event, Settings, journal
 from tomcom_study.session.store.ledger import ENDED, EXCLUDED, SKIPPED, Ledger, Standing
+from tomcom_tasks import Task
 
 PASSED, MISSED = "criterion met", "criterion missed"
 
@@ -60,6 +63,7 @@ class Session(Ledger):
         self.group, self.order = self.assignment = settings.slots[consent.slot - 1]
         self.study, self.pseudonym = study.in_group(self.group), path.name
         self._seed = settings.seed
+        self.plants = journal(path, Plant).read_new()
         self._stages = stages_of(self.study.form, self.order)
         chosen = settings.carries or "carry" in study.form.model_fields_set
         self.carry = study.form.carry if chosen else "none"
@@ -158,6 +162,21 @@ class Session(Ledger):
 
     def trial_path(self, stage: Stage) -> Path:
         return self.path / stage.id
+
+    def planted(self, stage: Stage) -> list[Plant]:
+        """Her plants that hold in this stage."""
+        return [each for each in self.plants if each.stage in ("", stage.id)]
+
+    def task(self, stage: Stage) -> Task:
+        """A trial's. In practice her plants are true, so that it teaches them."""
+        task = self.study.task_of(stage.condition)
+        return task if stage.scored else planted_task(task, as_values(self.planted(stage)))
+
+    def probes(self, stage: Stage) -> list[PlannedProbe]:
+        probes = self.study.form.probes
+        if not (probes and stage.scored and probes.holds_in(self.group, stage.condition)):
+            return []
+        return plan_probes(probes, self.seed_for(stage.id))
 
     def seed_for(self, use: str) -> int:
         """Her own, for a stage's id or for another use."""

@@ -67,6 +67,9 @@ function build({ show, title, text, video, words }) {
   if (show === "page") {
     return [page, html("footer", {}, button(words.next, "main", () => ({ do: "next" })))];
   }
+  if (show === "debriefing") {
+    return [page, html("footer", {}, button(words.read, "main", () => ({ do: "next" })))];
+  }
   if (show !== "consent") return page;
   const box = html("input", { type: "checkbox" });
   return [

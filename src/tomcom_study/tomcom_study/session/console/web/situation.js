@@ -1,7 +1,7 @@
 // What the operator reads and can do at each moment: a heading, a line of text, and the buttons.
 
 const SPEAKERS = { none: "No hints reach her.", wizard: "You give the hints." };
-const PAUSES = { operator: "Paused", crash: "Paused after a crash", suspended: "Paused, as tomcom stood still" };
+const PAUSES = { operator: "Paused", probe: "Frozen for a probe", crash: "Paused after a crash", suspended: "Paused, as tomcom stood still" };
 
 function between({ upcoming, session, inviting, declined, asks_video: video }, { button, confirming }) {
   if (inviting) {
@@ -16,6 +16,20 @@ function between({ upcoming, session, inviting, declined, asks_video: video }, {
       title: "Consent",
       text: "The form is on her screen. Nothing is recorded until she agrees.",
       buttons: [button("Consent on paper…", signed), button("Cancel", { do: "decline" })],
+    };
+  }
+  if (session?.debriefing) {
+    const otherwise = confirming(
+      "Go on without her confirmation?",
+      "Do so only if she has read the page or was told what it says, or if she has left. The page stays on her screen until you call the next participant.",
+      "Go on",
+      { do: "debriefed" },
+      "reason",
+    );
+    return {
+      title: "Debriefing",
+      text: `${session.pseudonym}: ${session.status}. Her debriefing is on her screen, and she has yet to confirm it.`,
+      buttons: [button("Go on without…", otherwise, { style: "aside" })],
     };
   }
   const invite = button("Next participant", { do: "invite" }, { style: "go" });
@@ -38,19 +52,27 @@ function between({ upcoming, session, inviting, declined, asks_video: video }, {
   };
 }
 
-function trial({ hints, method, watching, live, obstacle, resting }, { button }) {
+function trial({ hints, method, watching, live, obstacle, resting, probe }, { button, confirming }) {
   const speaker = SPEAKERS[hints] ?? `The policy ${hints} gives the hints.`;
   const over = ["finished", "time up"].includes(live.reason);
   let state = obstacle || (resting ? "It starts by itself in a moment." : "Ready.");
   if (live.started) state = `${PAUSES[live.reason] ?? `Paused: ${live.reason}`}. ${obstacle}`;
   if (live.running) state = "Running.";
   if (over) state = "Over. Saving the recording…";
+  const pass = confirming(
+    "Skip the rest of this probe?",
+    "The answers that she has confirmed count, and so does the trial. It waits until you continue it.",
+    "Skip",
+    { do: "skip_probe", item: probe },
+    "reason",
+  );
   const stuck = obstacle || live.running || over;
   return {
     text: `${state} ${watching ? "" : speaker} ${method}`,
     buttons: [
       button(live.started ? "Continue" : "Start", { do: "go" }, { style: "go", disabled: stuck }),
-      button("Pause", { do: "pause" }, { style: "warn", disabled: !live.running && !resting, "data-key": "Esc" }),
+      button("Pause", { do: "pause" }, { style: "warn", disabled: !live.running && !resting && !probe, "data-key": "Esc" }),
+      ...(probe ? [button("Skip the questions…", pass, { style: "aside" })] : []),
     ],
   };
 }
