@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from itertools import product
-from math import log, prod
+from math import exp, log, prod
 from typing import NamedTuple
 
 import numpy as np
-from plain_person import PlainPerson, normalised, with_values
+from plain_person import normalised, with_values
+from unsure_person import UNKNOWN, UnsurePerson
 
 STAGE, SHELF, SIZE, ADDRESS = range(4)
 OTHER = {SIZE: 2, ADDRESS: 3}  # the value that stands for "something else"
@@ -16,7 +17,7 @@ FLOOR = 1e-6
 
 
 class Hypothesis(NamedTuple):
-    x: tuple  # the state that she is sure of
+    x: tuple  # the state that she holds, with UNKNOWN where she does not know
     rationality: float
     resistance: float
     then: tuple | None = None  # the state that she was sure of at the remembered press
@@ -27,15 +28,25 @@ def as_listed(x):
     return tuple(0 if OTHER.get(j) == value else value for j, value in enumerate(x))
 
 
+def as_sure(x, truth):
+    """`as_listed`, and the truth where she does not know."""
+    return with_values(as_listed(x), [j for j, v in enumerate(x) if v == UNKNOWN], truth)
+
+
 def uptake(h, reliability):
     odds = reliability / (1 - reliability) / h.resistance
     return odds / (1 + odds)
 
 
 class BruteForce:
-    """`chances` is {Hypothesis: chance}."""
+    """`chances` is {Hypothesis: chance}.
 
-    def __init__(self, task, parameters, remember=None):
+    `unsure`, `fading` and `suspect` are {aspect: its chance or rate}.
+    """
+
+    def __init__(self, task, parameters, remember=None, unsure=None, fading=None, suspect=None):
+        unsure = {ADDRESS: parameters.unsure} | (unsure or {})
+        self.fading, self.suspect = fading or {}, suspect or {}
         self.task, self.parameters, self.remember = task, parameters, remember
         p, self.priors = parameters, [list(aspect.prior) for aspect in task.aspects]
         for j in OTHER:
@@ -43,14 +54,15 @@ class BruteForce:
         usual, spread = p.rationality, p.rationality_spread
         levels = normalised([(usual / spread, 1), (usual, 2), (usual * spread, 1)])
         resistances = {1: 1 - p.inattentive, 19: p.inattentive / 2, 361: p.inattentive / 2}
-        self.people = {r: PlainPerson(task, p.changed({"rationality": r})) for r in [0, *levels]}
+        self.people = {r: UnsurePerson(task, p.changed({"rationality": r})) for r in [0, *levels]}
         self.person = self.people[usual]
+        starts = [
+            {UNKNOWN: (share := unsure.get(j, 0))} | dict(enumerate((1 - share) * np.array(prior)))
+            for j, prior in enumerate(self.priors)
+        ]
         self.chances = normalised(
-            (
-                Hypothesis(x, r, k),
-                levels[r] * resistances[k] * prod(map(list.__getitem__, self.priors, x)),
-            )
-            for x in product(*(range(len(prior)) for prior in self.priors))
+            (Hypothesis(x, r, k), levels[r] * resistances[k] * prod(map(dict.get, starts, x)))
+            for x in product(*starts)
             for r, k in product(levels, resistances)
         )
         self.fits = {j: np.ones(len(self.priors[j])) for j in OTHER}
@@ -107,6 +119,8 @@ class BruteForce:
     def update(self, seen):
         """Returns the surprise."""
         person, truth = self.person, tuple(seen.after.tolist())
+        for j, rate in self.fading.items():
+            self.forget(j, 1 - exp(-rate * seen.seconds))
         for hint in seen.hints:
             for j in set(hint.aspects) & set(self.fits):
                 self.fits[j][1:] = np.minimum(self.fits[j][1:], 1 - hint.chance)
@@ -118,15 +132,32 @@ class BruteForce:
             self.chances = {h._replace(then=h.x): p for h, p in self.chances.items()}
         if seen.press >= 0:
             self.try_out(seen.press, tuple(seen.before.tolist()))
-            self.predict(lambda h: [(self.pressed(h.x, seen.press, truth), 1)])
+            self.predict(lambda h: self.pressed(h.x, seen.press, truth))
         self.disclose(seen.changes, truth)
+        for j, chance in self.suspect.items():
+            if seen.press < 0 and seen.before[j] != truth[j] and self.task.covered(seen.after)[j]:
+                self.forget(j, chance)
         if person.readings(with_values(truth, [SIZE], {SIZE: 1})) != person.readings(truth):
             self.fits[SIZE][1:] = np.minimum(self.fits[SIZE][1:], 0.2)
+        for j in (SHELF, SIZE):
+            self.predict(lambda h, j=j: self.found_out(h.x, j, truth))
         self.predict(lambda h: self.sensed(h.x, truth))
         for j in OTHER:
             if seen.press >= 0 and self.task.matters(seen.after)[j]:
                 self.drift(j, self.task.aspects[j].drift)
         return surprise
+
+    def forget(self, j, p):
+        self.predict(lambda h: [(h.x, 1 - p), (with_values(h.x, [j], {j: UNKNOWN}), p)])
+
+    def found_out(self, x, j, truth):
+        """If the sense tells values apart, she takes one that fits in place of not knowing."""
+        readings, guess = self.person.readings, self.person.guess(j)
+        fitting = [v for v in guess if readings(with_values(truth, [j], {j: v})) == readings(truth)]
+        if x[j] != UNKNOWN or len(fitting) == len(guess):
+            return [(x, 1)]
+        values = normalised([(truth[j], FLOOR), *((v, guess[v]) for v in fitting)])
+        return [(x, 0.2), *((with_values(x, [j], {j: v}), 0.8 * p) for v, p in values.items())]
 
     outcomes_seen = refuted = frozenset()
 
@@ -146,7 +177,7 @@ class BruteForce:
         self.refuted |= {(j, value) for value in np.flatnonzero(false).tolist()}
 
         def outcomes(h):
-            if not false[h.x[j]]:
+            if h.x[j] == UNKNOWN or not false[h.x[j]]:
                 return [(h.x, 1)]
             ways = [(y, p) for y, p in self.redrawn(h.x, j) if not false[y[j]]]
             ways = [(y, p * (0.01 if (j, y[j]) in self.refuted else 1)) for y, p in ways]
@@ -156,11 +187,16 @@ class BruteForce:
         self.predict(outcomes)
 
     def pressed(self, x, action, truth):
-        after, _, possible = self.person.step(as_listed(x), action)
-        after = with_values(after, OTHER, x)
-        if not possible:
-            after = with_values(x, TOUCHES[self.task.actions[action].name], truth)
-        return with_values(after, [STAGE], truth)
+        """Of the outcomes that she expects, those that fit the stage, if any does."""
+        ways = [way for way in self.person.ways(as_listed(x), action) if way.offered]
+        if not ways:
+            return [(with_values(x, [STAGE, *TOUCHES[self.task.actions[action].name]], truth), 1)]
+        ways = [way for way in ways if way.after[STAGE] == truth[STAGE]] or ways
+        kept = [j for j in OTHER if x[j] != UNKNOWN]
+        return normalised(
+            (with_values(with_values(way.after, kept, x), [STAGE], truth), way.chance)
+            for way in ways
+        ).items()
 
     def sensed(self, x, truth):
         readings = self.person.readings
@@ -168,7 +204,7 @@ class BruteForce:
 
         def fits(y):
             identified = y[SIZE] == OTHER[SIZE] and only_true_size_fits
-            return readings(as_listed(y)) == readings(truth) and not identified
+            return readings(as_sure(y, truth)) == readings(truth) and not identified
 
         if fits(x):
             return [(x, 1)]
@@ -185,5 +221,9 @@ class BruteForce:
         return defaultdict(float, normalised((key(h), p) for h, p in self.chances.items()))
 
     def marginal(self, j, when="x"):
-        chances = self.by(lambda h: getattr(h, when)[j])
-        return [chances[value] for value in range(len(self.priors[j]))]
+        """[value]: her expected belief."""
+        chances, guess = self.by(lambda h: getattr(h, when)[j]), self.person.guess(j)
+        return [chances[v] + chances[UNKNOWN] * guess.get(v, 0) for v in range(len(self.priors[j]))]
+
+    def unsure(self, j, when="x"):
+        return self.by(lambda h: getattr(h, when)[j])[UNKNOWN]

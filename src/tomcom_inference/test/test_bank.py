@@ -1,8 +1,10 @@
 """The bank against a posterior over every state, in which nothing is marginalised or pruned."""
 
+from dataclasses import replace
+
 import pytest
-from brute_force import ADDRESS, OTHER, SHELF, BruteForce, uptake
-from tiny_tasks import PLAIN, Script, eventful, parcel, random_run, track
+from brute_force import ADDRESS, OTHER, SHELF, SIZE, BruteForce, uptake
+from tiny_tasks import PLAIN, Script, eventful, forgetful_parcel, parcel, random_run, track
 
 from tomcom_inference import look_back
 from tomcom_tasks import load_task
@@ -17,12 +19,35 @@ RICH = {"unlisted": 0.2, "inattentive": 0.4, "rationality_spread": 3}
 def test_the_bank_is_the_exact_posterior(seed, settings):
     task = parcel()
     situations = track(task, eventful() if seed is None else random_run(task, seed, 25), **settings)
-    exact = BruteForce(task, task.parameters.changed(settings))
+    assert_exact(situations, BruteForce(task, task.parameters.changed(settings)))
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_the_bank_is_exact_for_one_who_may_not_know(seed):
+    task, settings = forgetful_parcel(), RICH if seed < 2 else PLAIN | {"unsure": 0.4}
+    evidence = [replace(each, stamp=each.number**2 * 10**8) for each in random_run(task, seed, 16)]
+    exact = BruteForce(
+        task,
+        task.parameters.changed(settings),
+        unsure={SIZE: 0.3},
+        fading={SHELF: 1 / 10, SIZE: 1 / 20, ADDRESS: 1 / 40},
+        suspect={SHELF: 0.5},
+    )
+    situations = track(task, evidence, fading=1 / 40, **settings)
+    assert_exact(situations, exact)
+    assert max(each.unsure[SHELF] for each in situations) > 0.1
+
+
+def assert_exact(situations, exact):
+    task = exact.task
     for situation in situations:
         assert situation.posterior.surprise == pytest.approx(exact.update(situation.seen), abs=1e-8)
         for j in range(len(task.aspects)):
             found = [*situation.belief_in(j), *[situation.unlisted[j]] * (j in OTHER)]
             assert found == pytest.approx(exact.marginal(j), abs=1e-8)
+            assert situation.unsure[j] == pytest.approx(exact.unsure(j), abs=1e-8)
+            rest = situation.unsure[j] + situation.unlisted[j]
+            assert situation.holds(j).sum() + rest == pytest.approx(1)
         hypotheses, truth = exact.chances.items(), tuple(situation.truth.tolist())
         assert situation.rationality == pytest.approx(sum(p * m.rationality for m, p in hypotheses))
         assert situation.heed == pytest.approx(sum(p * uptake(m, 0.95) for m, p in hypotheses))
@@ -30,7 +55,9 @@ def test_the_bank_is_the_exact_posterior(seed, settings):
             mistaken = [
                 (m, p) for m, p in hypotheses if any(m.x[j] != truth[j] for j in hint.aspects)
             ]
-            if (need := sum(p for _, p in mistaken)) > 1e-3:
+            # A rule that no longer matters is kept apart from the other aspects of its hint.
+            whole = len(hint.aspects) == 1 or situation.matters[hint.aspects].all()
+            if whole and (need := sum(p for _, p in mistaken)) > 1e-3:
                 taken = sum(p * uptake(m, hint.reliability) for m, p in mistaken)
                 assert situation.uptake(hint) == pytest.approx(taken / need)
         if not situation.done:

@@ -9,8 +9,8 @@ from tomcom_inference import Tracker
 from tomcom_ros.core.records import HUMAN, ROBOT, Evidence, Press
 from tomcom_tasks import Task, World, parse_task
 
-# The bank for one type of person, who believes only what the task file lists.
-PLAIN = {"unlisted": 0, "inattentive": 0, "rationality_spread": 1}
+# The bank for one type of person, who is sure of a value that the task file lists.
+PLAIN = {"unlisted": 0, "inattentive": 0, "rationality_spread": 1, "unsure": 0}
 
 # The robot fetches boxes. She packs one of the right size, then posts it to the right address.
 PARCEL = """
@@ -186,6 +186,15 @@ goal: {{sorted: 12}}
 
 def parcel() -> Task:
     return parse_task(PARCEL)
+
+
+def forgetful_parcel() -> Task:
+    """She may forget, and does not see what the robot puts on the shelf unless it is small."""
+    text = PARCEL.replace("small, large]}", "small, large], fades_after: 10}")
+    text = text.replace(
+        "    drift: 0.1\n", "    drift: 0.1\n    unsure: 0.3\n    fades_after: 20\n"
+    )
+    return parse_task(text.replace("shows: shelf}", "shows: shelf, when: {shelf: {not: large}}}"))
 
 
 def bets() -> Task:

@@ -65,7 +65,7 @@ def random_marginals(random, uncertain):
 def test_few_marginals_give_their_exact_product(seed):
     random = np.random.default_rng(seed)
     truth, marginals = random_marginals(random, 2)
-    states, weights = independent_states(SUSHI, np.concatenate(marginals), truth, 10_000, random)
+    states, weights = independent_states(dict(enumerate(marginals)), truth, 10_000, random)
     exact = {
         state: prod(chances[value] for chances, value in zip(marginals, state, strict=True))
         for state in product(*(np.flatnonzero(each).tolist() for each in marginals))
@@ -77,7 +77,7 @@ def test_few_marginals_give_their_exact_product(seed):
 def test_a_sample_keeps_each_marginal_and_nearly_each_pair(seed):
     random = np.random.default_rng(seed)
     truth, marginals = random_marginals(random, 99)
-    states, weights = independent_states(SUSHI, np.concatenate(marginals), truth, 256, random)
+    states, weights = independent_states(dict(enumerate(marginals)), truth, 256, random)
     assert len(states) <= 256
     for j, chances in enumerate(marginals):
         assert np.bincount(states[:, j], weights, len(chances)) == pytest.approx(

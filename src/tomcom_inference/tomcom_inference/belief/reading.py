@@ -11,7 +11,7 @@ from tomcom_inference.filters.weights import point_masses
 from tomcom_inference.human.model import FEW_RULES, HumanModel
 from tomcom_ros.core.records import SOMETHING_ELSE, Belief, BeliefFactor
 from tomcom_ros.plugins.registry import ContractError
-from tomcom_tasks.model.arrays import Bools, Floats, States
+from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
 from tomcom_tasks.model.task import Task
 
 
@@ -43,14 +43,19 @@ def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posteri
     task, truth = model.task, seen.after
     mean, unlisted = _marginals(task, belief, truth)
     limit = max(model.parameters.states, model.parameters.samples)
-    factors = belief.factors
+    factors, unsure = belief.factors, _unsure(task, belief)
     if belief.weights or belief.states or belief.shares:
-        weights, shares, states = _hypotheses(belief, len(truth), limit)
+        weights, shares, states, kept = _hypotheses(belief, len(truth), limit)
+        unknown = _unknown(model, belief.unknown, len(belief.states), np.arange(len(truth)))
+        unknown = None if unknown is None else unknown[kept]
     else:
-        states, weights = independent_states(task, mean, truth, limit, seen.random)
+        marginals = _free_marginals(model, mean, unsure, truth)
+        states, weights = independent_states(marginals, truth, limit, seen.random)
         shares = point_masses(len(weights))
-        factors = factors or _independent_factors(task, mean, truth)
+        states, unknown = model.ignorance.guessed(states) if unsure.any() else (states, None)
+        factors = factors or _independent_factors(task, marginals, truth)
     posterior = checked(Posterior(weights, shares, states, mean, belief.surprise), task)
+    posterior = replace(posterior, unknown=unknown)
     if not (isfinite(belief.rationality) and belief.rationality >= 0):
         raise ContractError(f"a rationality of {belief.rationality}")
     latents = _StatedLatents(
@@ -58,11 +63,11 @@ def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posteri
         posterior,
         truth,
         unlisted,
-        _unsure(task, belief),
+        unsure,
         belief.rationality or model.parameters.rationality,
         _optional("an uptake", belief.uptake, len(task.hints) + 1),
         _optional("a prediction", belief.prediction, model.action_count),
-        _factors(task, factors, truth) if factors else None,
+        _factors(model, factors, truth) if factors else None,
     )
     return replace(posterior, latents=latents)
 
@@ -108,8 +113,24 @@ def _unsure(task: Task, belief: Belief) -> Floats:
     return checked_chances("a chance of not knowing", chances, (len(chances),))
 
 
-def _hypotheses(belief: Belief, aspects: int, limit: int) -> tuple[Floats, Floats, States]:
-    """Weights, shares and states as in a `Posterior`. More than `limit` are resampled to that."""
+def _unknown(model: HumanModel, flags: tuple[bool, ...], count: int, aspects: Ints) -> Bools | None:
+    """[row, aspect of these], from the flags for `count` values."""
+    if not any(flags):
+        return None
+    if len(flags) != count:
+        raise ContractError("a field 'unknown' whose length does not fit that of the values")
+    unknown = np.reshape(flags, (-1, len(aspects)))
+    for j in aspects[unknown.any(axis=0) & ~model.ignorance.possible[aspects]].tolist():
+        name = model.task.aspects[j].name
+        raise ContractError(f"'unknown' for '{name}', which has no 'unsure' in the task file")
+    return unknown
+
+
+def _hypotheses(belief: Belief, aspects: int, limit: int) -> tuple[Floats, Floats, States, Ints]:
+    """Weights, shares and states as in a `Posterior`, and the states' rows in the message.
+
+    More than `limit` are resampled to that.
+    """
     count, (rows, rest) = len(belief.weights), divmod(len(belief.states), aspects)
     fit = len(belief.shares) == count * rows if belief.shares else rows == count
     if rest or not fit:
@@ -123,11 +144,12 @@ def _hypotheses(belief: Belief, aspects: int, limit: int) -> tuple[Floats, Float
         weights = counts / limit
     states = np.array(belief.states, np.uint16).astype(np.int16).reshape(rows, aspects)
     if belief.shares:
-        return weights, np.reshape(belief.shares, (count, rows))[kept], states
-    return weights, point_masses(len(kept)), states[kept]
+        return weights, np.reshape(belief.shares, (count, rows))[kept], states, np.arange(rows)
+    return weights, point_masses(len(kept)), states[kept], kept
 
 
-def _factors(task: Task, stated: tuple[BeliefFactor, ...], truth: States) -> Factors:
+def _factors(model: HumanModel, stated: tuple[BeliefFactor, ...], truth: States) -> Factors:
+    task = model.task
     owner, sizes = np.full(len(truth), -1), np.diff(task.offsets)
     states, weights = [np.empty((0, len(truth)), np.int16)], [np.empty(0)]
     for f, factor in enumerate(each for each in stated if each.aspects):
@@ -144,29 +166,49 @@ def _factors(task: Task, stated: tuple[BeliefFactor, ...], truth: States) -> Fac
         values = np.reshape(factor.values, (count, -1))
         if (values >= sizes[aspects]).any():
             raise ContractError("a factor with values that their aspects lack")
+        if (unknown := _unknown(model, factor.unknown, values.size, np.array(aspects))) is not None:
+            values = np.where(unknown, sizes[aspects], values)
         states.append(np.tile(truth, (count, 1)))
         owner[aspects], states[-1][:, aspects] = f, values
     first = np.cumsum([len(each) for each in weights])
     return Factors(owner, first, np.concatenate(states), np.concatenate(weights))
 
 
-def _independent_factors(task: Task, mean: Floats, truth: States) -> tuple[BeliefFactor, ...]:
+def _independent_factors(
+    task: Task, free: dict[int, Floats], truth: States
+) -> tuple[BeliefFactor, ...]:
     """One for each aspect in doubt, if many of those are rules."""
-    marginals = {j: p for j, p in _free_marginals(task, mean, truth).items() if p[truth[j]] < 1}
+    marginals = {j: p for j, p in free.items() if p[truth[j]] < 1}
     if np.count_nonzero(task.fixed[list(marginals)]) <= FEW_RULES:
         return ()
-    return tuple(
-        BeliefFactor(aspects=(j,), values=tuple(np.flatnonzero(p)), weights=tuple(p[p > 0]))
-        for j, p in marginals.items()
-    )
+    factors = []
+    for j, chances in marginals.items():
+        values, size = np.flatnonzero(chances), len(task.aspects[j].values)
+        factors.append(
+            BeliefFactor(
+                aspects=(j,),
+                values=tuple(values % size),
+                weights=tuple(chances[values]),
+                unknown=tuple(values == size),
+            )
+        )
+    return tuple(factors)
 
 
-def _free_marginals(task: Task, mean: Floats, truth: States) -> dict[int, Floats]:
-    """[value] for each aspect but the known and the fixed ones that do not matter now."""
-    marginals = {}
+def _free_marginals(
+    model: HumanModel, mean: Floats, unsure: Floats, truth: States
+) -> dict[int, Floats]:
+    """[held value] for each aspect but the known and the fixed ones that do not matter now.
+
+    The truth stands in for a value that the task omits.
+    """
+    task, marginals = model.task, {}
     for j in np.flatnonzero(~task.known & (task.matters(truth) | ~task.fixed)).tolist():
         chances = mean[task.offsets[j] : task.offsets[j + 1]].copy()
         chances[truth[j]] += max(0.0, 1 - chances.sum())
+        if unsure[j] and model.ignorance.possible[j]:
+            sure = np.maximum(chances - unsure[j] * model.aspects[j].guess, 0.0)
+            chances = np.append(sure, unsure[j])
         marginals[j] = chances / chances.sum()
     return marginals
 
@@ -176,15 +218,13 @@ def _quantiles(count: int) -> Floats:
 
 
 def independent_states(
-    task: Task, mean: Floats, truth: States, limit: int, random: np.random.Generator
+    marginals: dict[int, Floats], truth: States, limit: int, random: np.random.Generator
 ) -> tuple[States, Floats]:
-    """At most `limit` states of which she may be sure, and their weights, from marginals alone.
+    """At most `limit` held states and their weights, from marginals alone.
 
     It is the exact product of the marginals if that has no more states. Otherwise it is a Latin
-    hypercube sample, which keeps each marginal to within 1 / `limit`. A state holds the truth about
-    a fixed aspect that does not matter now, and in place of a value that the task omits.
+    hypercube sample, which keeps each marginal to within 1 / `limit`.
     """
-    marginals = _free_marginals(task, mean, truth)
     states, weights = truth[None].copy(), np.ones(1)
     if prod(int(np.count_nonzero(chances)) for chances in marginals.values()) <= limit:
         for j, chances in marginals.items():

@@ -8,6 +8,7 @@ import numpy as np
 
 from tomcom_inference.filters.checks import uninformed
 from tomcom_inference.filters.interface import NOTHING, Factors, Observation, Posterior
+from tomcom_inference.human.ignorance import Ignorance, held_states
 from tomcom_inference.human.model import HumanModel
 from tomcom_ros.core.records import (
     HUMAN,
@@ -51,16 +52,21 @@ def describe(
     )
 
 
-def _describe_factors(factors: Factors) -> tuple[BeliefFactor, ...]:
+def _flags(unknown: Bools | None) -> tuple[bool, ...]:
+    return tuple(unknown.ravel().tolist()) if unknown is not None and unknown.any() else ()
+
+
+def _describe_factors(factors: Factors, ignorance: Ignorance) -> tuple[BeliefFactor, ...]:
     """One without aspects stands for certainty, as no factors at all would for a small task."""
-    described = []
+    described, (states, unknown) = [], ignorance.guessed(factors.states)
     for f, (begin, end) in enumerate(pairwise(factors.first.tolist())):
         aspects = np.flatnonzero(factors.owner == f)
         described.append(
             BeliefFactor(
                 aspects=tuple(aspects.tolist()),
-                values=tuple(factors.states[begin:end, aspects].ravel().tolist()),
+                values=tuple(states[begin:end, aspects].ravel().tolist()),
                 weights=tuple(factors.weights[begin:end].tolist()),
+                unknown=_flags(None if unknown is None else unknown[begin:end, aspects]),
             )
         )
     return tuple(described) or (BeliefFactor(aspects=(), values=(), weights=(1.0,)),)
@@ -154,10 +160,7 @@ class Situation:
     @cached_property
     def held(self) -> States:
         """`Posterior.states` as held states, which only the `HumanModel` can value."""
-        states, unknown = self.posterior.states, self.posterior.unknown
-        if unknown is None:
-            return states
-        return np.where(unknown, np.diff(self.task.offsets), states).astype(np.int16)
+        return held_states(self.task, self.posterior.states, self.posterior.unknown)
 
     @property
     def factors(self) -> Factors | None:
@@ -218,7 +221,8 @@ class Situation:
             rationality=self.rationality,
             surprise=posterior.surprise,
             failure=self.failure,
-            factors=_describe_factors(self.factors) if self.factors else (),
+            factors=_describe_factors(self.factors, self.model.ignorance) if self.factors else (),
+            unknown=_flags(posterior.unknown),
         )
 
     def awareness(self) -> Awareness:

@@ -1,5 +1,6 @@
 """The model of the person: what she perceives, what her actions seem worth, and how she picks."""
 
+from functools import cached_property
 from itertools import product
 from math import prod
 
@@ -8,6 +9,7 @@ import numpy as np
 from tomcom_inference.filters.bank.merging import distinct, hash_keys, hash_states
 from tomcom_inference.filters.interface import NOTHING, Observation, Posterior
 from tomcom_inference.human.choice import ChoiceRule, action_chances
+from tomcom_inference.human.ignorance import Ignorance, held_states
 from tomcom_inference.human.priors import Carried, with_priors
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
@@ -32,6 +34,10 @@ class HumanModel:
         self.parameters = parameters
         self.aspects = with_priors(task, parameters.priors)  # a filter takes its priors from here
         self.carried = Carried.parse(task, parameters.carried)
+        self._sizes = np.diff(task.offsets).astype(np.int16)
+        self._may_not_know = any(
+            a.unsure != 0 or a.fading != 0 or a.suspect != 0 for a in task.aspects
+        )
         self.action_count = len(task.actions_of(HUMAN))
         # [sense]: the chance of the right reading, and of each wrong one.
         self.right_reading = np.clip([s.reliability for s in task.senses], FLOOR, 1 - FLOOR)
@@ -69,19 +75,49 @@ class HumanModel:
 
     def q_values(self, held: States) -> Floats:
         """[state, action]: what each action is worth on what she knows."""
-        return self.task.q_values(held)
+        if (rows := self._unsure_rows(held)) is None:
+            return self.task.q_values(held)
+        q = np.empty((len(held), self.action_count))
+        q[rows] = self.ignorance.plans.q_values(held[rows])
+        if not rows.all():
+            q[~rows] = self.task.q_values(held[~rows])
+        return q
+
+    @cached_property
+    def ignorance(self) -> Ignorance:
+        """Its first use may solve the task anew."""
+        return Ignorance(self.task, self.aspects, self.parameters)
+
+    def _unsure_rows(self, held: States) -> Bools | None:
+        """[state]: whether she does not know something in it. None if that is so in none."""
+        if not self._may_not_know:
+            return None
+        rows = np.asarray((held == self._sizes).any(axis=1))
+        return rows if rows.any() else None
 
     def terms(self, states: States) -> Floats:
         """[state, (action, percept, second action)], whose average gives any belief's values.
 
         With t the average over a belief, Q(a) is the sum over percepts of the largest t among
         second actions. At depth 1 only the first axis is left, and t is Q.
+
+        A held state's values already count on all that she will find out, at either depth.
         """
+        if self.terms_are_q:
+            return self.q_values(states)
+        if (rows := self._unsure_rows(states)) is None:
+            return self._deep_terms(states)
+        terms = np.zeros((len(states), self.action_count, *self.rule[2:]))
+        terms[rows, :, 0] = self.q_values(states[rows])[:, :, None]
+        if not rows.all():
+            terms[~rows] = self._deep_terms(states[~rows]).reshape(-1, *terms.shape[1:])
+        return terms.reshape(len(states), -1)
+
+    def _deep_terms(self, states: States) -> Floats:
         task = self.task
         if self._plans:
             return self._plans(states).reshape(len(states), -1)
-        if self._percepts is None:
-            return task.q_values(states)
+        assert self._percepts is not None
         count = self.action_count
         terms = np.zeros((len(states), count, self._sights, len(self._percepts), count))
         for action in range(count):
@@ -109,7 +145,7 @@ class HumanModel:
         return np.asarray(np.minimum(ranks, self._sights - 1)[numbers.ravel()])
 
     def advantages(self, states: States, truth: States) -> Floats:
-        """[state, offered action]: its value less that of her best, if she is sure of the state."""
+        """[state, offered action]: its value less that of her best, if she holds the state."""
         firsts, numbers = distinct(hash_states(states, hash_keys(len(truth))))
         values = self.terms(states[firsts])
         if not self.terms_are_q:
@@ -146,7 +182,8 @@ class HumanModel:
 
     def predict(self, posterior: Posterior, truth: States, previous: int = NOTHING) -> Floats:
         """[action]: the posterior predictive distribution of her next action."""
-        terms = posterior.shares @ self.terms(posterior.states)
+        held = held_states(self.task, posterior.states, posterior.unknown)
+        terms = posterior.shares @ self.terms(held)
         return posterior.weights @ self.chances(terms, truth, previous)
 
     def dawdle(self, seen: Observation) -> float:

@@ -23,7 +23,7 @@ from tomcom_tasks.format.events import compile_clock, compile_events
 from tomcom_tasks.format.form import AnyOf, AspectForm, HabitForm, HintForm, TaskForm
 from tomcom_tasks.format.senses import compile_senses
 from tomcom_tasks.model.arrays import Ints
-from tomcom_tasks.model.parts import WAIT, Action, Aspect, Habit, HintDefinition, Region
+from tomcom_tasks.model.parts import UNKNOWN, WAIT, Action, Aspect, Habit, HintDefinition, Region
 from tomcom_tasks.model.rules import Case, pack
 from tomcom_tasks.model.task import Solver, Task
 from tomcom_tasks.screen.appearance import Appearance, keyboard_key
@@ -121,6 +121,13 @@ class _Compiler:
         place = ("aspects", name, "prior")
         if form.prior and form.known:
             raise MistakeError(place, "A known aspect has no prior. Remove one of the two.")
+        for key in ("unsure", "fades_after"):
+            if getattr(form, key) and (form.known or UNKNOWN in form.values):
+                clash = "is known" if form.known else f"lists the value '{UNKNOWN}'"
+                message = f"An aspect that {clash} has no '{key}'. Remove one of the two."
+                raise MistakeError(("aspects", name, key), message)
+        # A family says itself what she may not know.
+        usual = 0.0 if self.form.family else None
         prior = np.zeros(len(form.values))
         prior[start] = not form.prior
         if fixed and not (form.prior or form.known) and self._is_hinted(name):
@@ -139,6 +146,9 @@ class _Compiler:
             concentration=form.concentration or spread,
             drift=form.drift,
             value_labels=self.appearance.value_labels(name),
+            unsure=usual if form.unsure is None else form.unsure,
+            fading=1 / form.fades_after if form.fades_after else usual,
+            suspect=usual,
         )
 
     def _is_hinted(self, name: str) -> bool:

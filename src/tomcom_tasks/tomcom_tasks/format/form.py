@@ -124,6 +124,12 @@ class AspectForm(Section):
     )
     concentration: float | None = described("Of a Dirichlet around the prior.", None, gt=0, le=MOST)
     drift: Chance = described("Chance per action that she falls back on the prior.", 0.0)
+    unsure: Chance | None = described(
+        "Chance that she starts not knowing it, and weighs its values by the prior.", None
+    )
+    fades_after: float | None = described(
+        "Mean seconds after which she no longer knows it.", None, ge=0.001, le=MOST
+    )
     matters_when: AnyOf = described("When it bears on what to do; always by default.", [{}])
 
 

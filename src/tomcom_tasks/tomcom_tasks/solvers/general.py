@@ -7,6 +7,7 @@ from math import prod
 
 import numpy as np
 
+from tomcom_ros.files.document import MistakeError
 from tomcom_tasks.model.arrays import Floats, States
 from tomcom_tasks.model.planned import ValuesByEvents
 from tomcom_tasks.model.rules import effects
@@ -41,6 +42,15 @@ def solve(task: Task) -> Values:
     if values := by_diagram(task, required=states > most and not on_demand):
         return values
     return by_table(task) if states <= most else by_setting(on_demand[0])
+
+
+def solve_briefly(task: Task) -> Values:
+    """As `solve`, but a task that would take more than seconds is a `MistakeError`."""
+    if prod(np.diff(task.offsets).tolist()) * _outcomes(task) <= FEW_TRANSITIONS:
+        return by_table(task)
+    if values := by_diagram(task, required=False):
+        return values
+    raise MistakeError(("aspects",), "The task is too large to solve briefly.")
 
 
 def by_table(task: Task) -> Values:

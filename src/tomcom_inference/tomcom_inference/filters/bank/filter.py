@@ -1,9 +1,9 @@
 """A discrete Bayes filter over (hypothesis, person type).
 
-A hypothesis is a state that she is sure of, rightly or wrongly. Each prediction step branches the
-hypotheses and merges equal ones; her choice is the only observation. The filter is exact except
-that it keeps at most `hypotheses` of them, and marginalises out each fixed aspect that does not
-matter now, such as a recipe that nobody has ordered.
+A hypothesis has a value for each aspect, of which she is sure, rightly or wrongly, or else "does
+not know". Each prediction step branches the hypotheses and merges equal ones; her choice is the
+only observation. The filter is exact except that it keeps at most `hypotheses` of them, and
+marginalises out each fixed aspect that does not matter now, such as a recipe that nobody ordered.
 
 When many false beliefs matter at once and their combinations do not fit, it splits into factors
 for the rest of the run. Each factor is then predicted by itself, as if she had the others right.
@@ -12,7 +12,7 @@ for the rest of the run. Each factor is then predicted by itself, as if she had 
 from collections.abc import Iterable
 from copy import copy
 from functools import cache, partial
-from math import log, prod
+from math import expm1, log, prod
 
 import numpy as np
 
@@ -27,6 +27,7 @@ from tomcom_inference.filters.bank.transitions import (
     Split,
     Transition,
     any_wrong,
+    as_held,
     as_listed,
     branch,
     condition_on,
@@ -59,6 +60,14 @@ class Bank:
         self._types = types = PersonTypes(model)
         self._revision = revision = BeliefRevision(model)
         self._drifting = [j for j in revision.priors if task.aspects[j].drift]
+        self._ignorance = ignorance = model.ignorance
+        self._nothing = ignorance.sizes + 1  # the hypothesis in which she knows nothing
+        self._fading = [(np.array([j]), rate) for j, rate in enumerate(ignorance.fading) if rate]
+        self._sensed = [
+            (s, j)
+            for s, sense in enumerate(task.senses)
+            for j in sense.aspects[ignorance.possible[sense.aspects]].tolist()
+        ]
         self._keys = hash_keys(len(start))
         self._matters = b""
         self._factors = [Factor(start[None].copy(), types.prior[None].copy())]
@@ -66,9 +75,9 @@ class Bank:
         self._owner = np.zeros(len(start), np.int64)  # [aspect]: its factor
         self._parts: Ints | None = None  # the same if it were split, once there are many rules
         # She sees what events changed at the start. The other priors begin as marginals.
-        unseen = [j for j in revision.priors if start[j] == task.start[j]]
+        unseen = [j for j in revision.priors if task.fixed[j] or start[j] == task.start[j]]
         widest = max((len(task.aspects[j].values) for j in revision.priors), default=0)
-        given = np.zeros((len(start), widest + 1, len(types.prior)))
+        given = np.zeros((len(start), widest + 2, len(types.prior)))
         for j in unseen:
             given[j, : len(revision.priors[j])] = revision.at_start(j)[:, None]
         self._marginalised = Marginalised(np.isin(np.arange(len(start)), unseen), given)
@@ -82,11 +91,14 @@ class Bank:
         any_wrong(states, start, aspects)
         expected = Expected(np.arange(1), np.ones(1), states, np.ones(1, np.bool_))
         patch = truth_patch(aspects, start)
-        follow_press(states, weights.copy(), expected, self._task.fixed, patch, self._keys, 1)
+        fixed, sizes = self._task.fixed, self._ignorance.sizes
+        follow_press(states, weights.copy(), expected, fixed, sizes, patch, self._keys, 1)
         self._revision.compile(states)
 
     def update(self, seen: Observation) -> Posterior:
         self.trail = []
+        for aspect, rate in self._fading if seen.seconds else ():
+            self._predict_disclosure(aspect, -expm1(-rate * seen.seconds), self._nothing)
         if seen.choice != NOTHING and self._model.parameters.insight:
             self._predict_insight(seen.before)
         for hint in seen.hints:
@@ -104,14 +116,17 @@ class Bank:
         self._replace(0, with_truth(states, self._task.known, seen.after), weights)
         if len(seen.changes.aspects):
             self._predict_disclosure(seen.changes.aspects, seen.changes.chance, seen.after)
+        if self._ignorance.anywhere:
+            self._predict_suspicion(seen)
         self._marginalise(seen.after)
         if self._task.senses:
             self._predict_senses(seen.after)
         if seen.press != NOTHING:
             self._predict_drift()
         now = self._hypotheses(seen.after)
-        states, weights = now.sample(self._model.parameters.samples)
-        return Posterior(weights, point_masses(len(weights)), states, now.mean, surprise, now)
+        held, weights = now.sample(self._model.parameters.samples)
+        (states, unknown), shares = self._ignorance.guessed(held), point_masses(len(weights))
+        return Posterior(weights, shares, states, now.mean, surprise, now, unknown=unknown)
 
     def fork(self) -> "Bank":
         """An independent copy. It shares the arrays, which are replaced and never written to."""
@@ -155,7 +170,7 @@ class Bank:
             self._condition_factors(others, now, likelihood)
             likelihood = likelihood[:1].copy()
         else:
-            likelihood = self._types.likelihood(*now.listed, seen)
+            likelihood = self._types.likelihood(now.held, now.listed[1], seen)
         states, weights = self._factors[0]
         weights, rows, chance = condition_on(weights, likelihood, TYPE_FLOOR)
         self._replace(0, states, weights)
@@ -185,7 +200,7 @@ class Bank:
         self._replace(f, states, weights)
 
     def _predict_disclosure(self, aspects: Ints, chance: float | Floats, truth: States) -> None:
-        """She learns the truth about these aspects with this chance, which may be [type]."""
+        """She takes on `truth` about these aspects with this chance, which may be [type]."""
         for j in aspects.tolist():
             if not self._joint[j]:
                 given = (1 - chance) * self._marginalised.given[j]
@@ -194,6 +209,14 @@ class Bank:
         for f, own in self._holding(aspects):
             if any_wrong(self._factors[f].states, truth, own):
                 self._predict(f, truth_patch(own, truth), np.array(chance, np.float64, ndmin=3))
+
+    def _predict_suspicion(self, seen: Observation) -> None:
+        """She may doubt what has changed under a cover, as she knows that she was not watching."""
+        missed = (seen.before != seen.after) & (self._ignorance.suspect > 0)
+        if seen.press != NOTHING:
+            missed[self._touched(seen.press)] = False
+        if len(aspects := np.flatnonzero(missed & self._task.covered(seen.after))):
+            self._predict_disclosure(aspects, self._model.parameters.suspect, self._nothing)
 
     def _predict_reading(self, reading: Reading, truth: States) -> None:
         """If she takes a hint in, she is as likely to at any moment of its reading time."""
@@ -226,11 +249,15 @@ class Bank:
         for f, own in self._holding(touched):
             states = self._states(f, seen.before)
             listed, _ = as_listed(states, seen.before, task.offsets)
-            outcomes = expected_outcomes(task, listed, seen.press, seen.after)
+            rules, sizes = task, self._ignorance.sizes
+            if self._ignorance.anywhere and (states > sizes).any():
+                rules, listed = self._ignorance.follows, as_held(states, listed, sizes)
+            outcomes = expected_outcomes(rules, listed, seen.press, seen.after)
             kept = task.fixed | (self._owner != f) if f else task.fixed
             # If she did what she believed impossible, she sees how things really stand.
             patch, weights = truth_patch(own, seen.after), self._factors[f].weights
-            self._step(f, *follow_press(states, weights, outcomes, kept, patch, self._keys, cap))
+            step = follow_press(states, weights, outcomes, kept, sizes, patch, self._keys, cap)
+            self._step(f, *step)
 
     def _predict_try(self, aspects: Ints, seen: Observation) -> None:
         if (identified := self._revision.note_try(aspects, seen)) is None:
@@ -244,6 +271,9 @@ class Bank:
         """She revises her belief for each sense in turn whose reading contradicts it."""
         revision = self._revision
         percept = revision.perceive(truth, self._joint)
+        for s, j in self._sensed:
+            if found := revision.finding_out(self._factors[self._owner[j]].states, s, j, percept):
+                self._predict(self._owner[j], *found)
         if len(self._factors) > 1:
             self._predict_senses_apart(percept)
             return
@@ -306,7 +336,7 @@ class Bank:
     def _make_room(self, needed: Bools, truth: States) -> None:
         """Split, if many `needed` aspects are in doubt and their combinations overflow."""
         priors = self._revision.priors
-        counts = [int(np.count_nonzero(priors[j])) for j in priors if needed[j]]
+        counts = [self._revision.count(j) for j in priors if needed[j]]
         many = len(counts) > FEW_RULES
         if not (many or self._task.plans_rules_apart):
             return

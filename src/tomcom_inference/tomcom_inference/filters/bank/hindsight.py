@@ -96,7 +96,8 @@ def _blame(held: Hypotheses, press: int) -> dict[int, dict[int, float]]:
     decisive[rows, aspects] = ~seems_right(mended)
     # The false beliefs share the blame if none is decisive alone.
     guilty = np.where(decisive.any(axis=1, keepdims=True), decisive, wrong & alone[:, None])
-    guilty |= (held.states != states) & ~reasoned[:, None] & held.types.model.bearing(truth)
+    unlisted = (held.states != states) & ~held.unknown
+    guilty |= unlisted & ~reasoned[:, None] & held.types.model.bearing(truth)
     shares = held.masses / np.maximum(guilty.sum(axis=1), 1)
     blame: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
     rows, aspects = np.nonzero(guilty)

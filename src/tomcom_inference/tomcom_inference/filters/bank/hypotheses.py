@@ -11,8 +11,9 @@ from tomcom_inference.filters.bank.coupling import draw_rows, strata
 from tomcom_inference.filters.bank.factors import projected
 from tomcom_inference.filters.bank.merging import hash_keys, hash_states, merge_and_prune
 from tomcom_inference.filters.bank.person_types import PersonTypes
-from tomcom_inference.filters.bank.transitions import as_listed
+from tomcom_inference.filters.bank.transitions import as_held, as_listed
 from tomcom_inference.filters.interface import Factors
+from tomcom_inference.human.ignorance import Ignorance
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
 from tomcom_tasks.model.task import Task
 
@@ -60,13 +61,29 @@ class Hypotheses:
         listed, counts = self._as_listed
         if self.parts is not None and counts.any():
             bearing = self.types.model.bearing(self.truth)
-            counts = np.count_nonzero((listed != self.states) & bearing, axis=1)
+            counts = np.count_nonzero((self.states == self._ignorance.sizes) & bearing, axis=1)
         return listed, counts
 
+    @property
+    def _ignorance(self) -> Ignorance:
+        return self.types.model.ignorance
+
+    @property
+    def unknown(self) -> Bools:
+        """[hypothesis, aspect]: whether she does not know it."""
+        return np.asarray(self.states > self._ignorance.sizes)
+
     @cached_property
-    def _marginals(self) -> tuple[Floats, Floats, Floats, Floats]:
+    def held(self) -> States:
+        """The listed states as held states, by which she chooses."""
+        if not self._ignorance.anywhere:
+            return self._listed
+        return as_held(self.states, self._listed, self._ignorance.sizes)
+
+    @cached_property
+    def _marginals(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
         factors = self.states, self.weights, self.first, self.owner
-        return _marginals(*factors, self.marginalised, self.task.offsets)
+        return _marginals(*factors, self.marginalised, self.task.offsets, self._ignorance.guesses)
 
     @property
     def masses(self) -> Floats:
@@ -82,7 +99,7 @@ class Hypotheses:
 
     @property
     def unsure(self) -> Floats:
-        return np.zeros(len(self.truth))
+        return self._marginals[4]
 
     @property
     def rationality(self) -> float:
@@ -92,7 +109,7 @@ class Hypotheses:
     def factors(self) -> Factors | None:
         if self.parts is None:
             return None
-        return projected(self._listed, self.masses, self.first, self.owner, self.parts, self.truth)
+        return projected(self.held, self.masses, self.first, self.owner, self.parts, self.truth)
 
     @cached_property
     def _as_listed(self) -> tuple[States, Ints]:
@@ -107,9 +124,15 @@ class Hypotheses:
         """The listed state with each factor's likeliest hypothesis."""
         return _mode(self._listed, self.masses, self.first, self.owner)
 
+    @cached_property
+    def held_mode(self) -> States:
+        if not self._ignorance.anywhere:
+            return self.mode
+        return _mode(self.held, self.masses, self.first, self.owner)
+
     def sample(self, count: int) -> tuple[States, Floats]:
-        """At most `count` listed states and their weights: the likeliest, unless it is split."""
-        states, masses = self._listed, self.masses
+        """At most `count` held states and their weights: the likeliest, unless it is split."""
+        states, masses = self.held, self.masses
         if self.split:
             order = strata(len(self.first) - 1, count)
             states, masses = _drawn(states, masses, self.first, self.owner, order), np.ones(count)
@@ -125,7 +148,7 @@ class Hypotheses:
         """[action]: the posterior predictive distribution of her next action."""
         if self.split:
             return split_choice.predict(self, previous)
-        chances = self.types.chances(*self.listed, self.truth, previous)
+        chances = self.types.chances(self.held, self.listed[1], self.truth, previous)
         return np.asarray(self.weights.ravel() @ chances.reshape(self.weights.size, -1))
 
 
@@ -137,8 +160,10 @@ def _marginals(
     owner: Ints,
     marginalised: Marginalised,
     offsets: Ints,
-) -> tuple[Floats, Floats, Floats, Floats]:
-    """p(hypothesis), p(value) as in `Posterior.mean`, [aspect] p("something else"), p(type)."""
+    guesses: Floats,
+) -> tuple[Floats, Floats, Floats, Floats, Floats]:
+    """`masses`, `mean`, `unlisted`, p(type) and `unsure`."""
+    unsure = np.zeros(states.shape[1])
     masses, mean = np.zeros(len(states)), np.zeros(offsets[-1])
     unlisted, by_type = np.zeros(states.shape[1]), np.zeros(weights.shape[1])
     for h in range(len(states)):
@@ -146,7 +171,7 @@ def _marginals(
             masses[h] += weights[h, k]
             by_type[k] += weights[h, k] * (h < first[1])
     for j in range(states.shape[1]):
-        chances = np.zeros(offsets[j + 1] - offsets[j] + 1)
+        chances = np.zeros(offsets[j + 1] - offsets[j] + 2)
         if marginalised.mask[j]:
             for value in range(len(chances)):
                 for k in range(len(by_type)):
@@ -154,10 +179,10 @@ def _marginals(
         else:
             for h in range(np.uint64(first[owner[j]]), np.uint64(first[owner[j] + 1])):
                 chances[np.uint16(states[h, j])] += masses[h]
-        for value in range(len(chances) - 1):
-            mean[offsets[j] + value] = chances[value]
-        unlisted[j] = chances[-1]
-    return masses, mean, unlisted, by_type
+        unlisted[j], unsure[j] = chances[-2], chances[-1]
+        for value in range(len(chances) - 2):
+            mean[offsets[j] + value] = chances[value] + unsure[j] * guesses[offsets[j] + value]
+    return masses, mean, unlisted, by_type, unsure
 
 
 @compiled

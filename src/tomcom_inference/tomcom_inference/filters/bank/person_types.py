@@ -14,7 +14,7 @@ RESISTANCES = (1.0, 19.0, 361.0)
 class PersonTypes:
     """Each level of rationality with each resistance to hints. Attributes are [type].
 
-    The methods' `states` and `unlisted` are the results of `as_listed`.
+    The methods' `states` are held states, and `unlisted` the counts of `as_listed`.
     """
 
     def __init__(self, model: HumanModel) -> None:

@@ -20,14 +20,18 @@ class BeliefRevision:
     def __init__(self, model: HumanModel) -> None:
         self._model = model
         self._task = task = model.task
-        # [value] for each aspect that she may have wrong at the start.
+        self._ignorance = ignorance = model.ignorance
+        # [value] for each aspect that she may have wrong at the start, if she is sure of it.
         self.priors: dict[int, Floats] = {}
         for j, aspect in enumerate(model.aspects):
             prior, share = aspect.prior, model.parameters.unlisted
             # A prior that rules out the truth is taken to list all that she may believe.
             if share and aspect.fixed and not aspect.known and prior[task.start[j]]:
                 prior = np.append((1 - share) * prior, share)
-            if prior[task.start[j]] < 1 or j in model.carried.beliefs:
+            unsure = ignorance.at_start[j] or (ignorance.possible[j] and aspect.fixed)
+            if unsure:  # with room for "something else" and "does not know"
+                prior = np.pad(prior, (0, len(aspect.values) + 2 - len(prior)))
+            if prior[task.start[j]] < 1 or j in model.carried.beliefs or unsure:
                 self.priors[j] = prior
         self.fixed = [j for j in self.priors if task.fixed[j]]
         self.value_patches = {j: self._patches(j, len(prior)) for j, prior in self.priors.items()}
@@ -37,7 +41,7 @@ class BeliefRevision:
         # [aspect, value]: the least likelihood of any hint or reading so far, given the value,
         # and the same for the outcomes of her presses. Forks share both, so never write to them.
         widest = max((len(task.aspects[j].values) for j in self.fixed), default=0)
-        self._fits = self._outcome_fits = np.ones((len(task.aspects), widest + 1))
+        self._fits = self._outcome_fits = np.ones((len(task.aspects), widest + 2))
 
     def compile(self, states: States) -> None:
         """Call the compiled parts of a revision, on one state."""
@@ -46,7 +50,20 @@ class BeliefRevision:
 
     def at_start(self, j: int) -> Floats:
         """[value]: her belief about aspect j at the start, which earlier trials may have shown."""
-        return self._model.carried.listed(j, self.priors[j])
+        prior, carried = self.priors[j].copy(), self._model.carried
+        if j in carried.beliefs:
+            own = len(carried.beliefs[j])
+            prior[:own] = carried.listed(j, prior[:own])
+        elif unsure := self._ignorance.at_start[j]:
+            prior *= 1 - unsure
+            prior[-1] = unsure
+        return prior
+
+    def count(self, j: int) -> int:
+        """How many values of aspect j she may come to hold."""
+        if not self._ignorance.possible[j]:
+            return int(np.count_nonzero(self.priors[j]))
+        return max(int(np.count_nonzero(self.at_start(j))), 2)
 
     def _patches(self, j: int, count: int) -> States:
         """[value, aspect]: the patches that set aspect j to each of its first `count` values."""
@@ -79,6 +96,22 @@ class BeliefRevision:
     def contradicted(self, states: States, percept: Percept) -> Bools:
         """[sense, state]: whether she would expect another reading if she believed the state."""
         return contradicted(self._task.sense_rules, self._task.offsets, percept, states)
+
+    def finding_out(
+        self, states: States, s: int, j: int, percept: Percept
+    ) -> tuple[States, Floats] | None:
+        """If sense s tells values of aspect j apart, she who did not know takes one that fits."""
+        task, size = self._task, self._ignorance.sizes[j]
+        if not (unknown := states[:, j] > size).any():
+            return None
+        patches = self._patches(j, size)
+        varied = patched(percept.truth[None], np.arange(1), patches)
+        if (fits := task.readings(varied)[:, s] == percept.readings[s]).all():
+            return None
+        weights = self._model.aspects[j].guess * fits
+        weights[percept.truth[j]] += FLOOR
+        chances = np.outer(unknown, task.senses[s].reliability * weights / weights.sum())
+        return patches, chances[:, :, None].copy()
 
     def after_sense(
         self, states: States, rows: Ints, s: int, percept: Percept, joint: Bools
@@ -119,7 +152,7 @@ class BeliefRevision:
 
         def is_refuted(beliefs: States) -> Bools:
             listed, _ = as_listed(beliefs, seen.before, task.offsets)
-            unlisted = (listed != beliefs)[:, identified].any(axis=1)
+            unlisted = (beliefs == self._ignorance.sizes)[:, identified].any(axis=1)
             return np.asarray(refuted(task, *press, listed) | unlisted)
 
         if not len(rows := np.flatnonzero(is_refuted(states))):

@@ -63,8 +63,8 @@ def likelihoods(now: "Hypotheses", seen: Observation) -> tuple[Floats, list[int]
 
 
 def _rows(now: "Hypotheses") -> _Rows:
-    listed, unlisted = now.listed
-    states = in_context(listed, now.first, now.owner, now.mode)
+    _, unlisted = now.listed
+    states = in_context(now.held, now.first, now.owner, now.held_mode)
     advantages = now.types.model.advantages(states, now.truth)
     return _Rows(now.first, now.weights, unlisted > 0, states, advantages)
 

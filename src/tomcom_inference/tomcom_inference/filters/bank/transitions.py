@@ -147,15 +147,21 @@ def as_listed(states: States, truth: States, offsets: Ints) -> tuple[States, Int
     """The states with the truth in place of "something else", and [state]: in how many places.
 
     A hypothesis holds "something else" as the value after an aspect's last, which no rule knows.
+    The value after that is "does not know". It becomes the truth too, but is not counted.
     """
     listed, counts = states.copy(), np.zeros(len(states), np.int64)
     for j in range(len(truth)):
         size = offsets[j + 1] - offsets[j]
         for h in range(len(states)):
-            if states[h, j] == size:
+            if states[h, j] >= size:
                 listed[h, j] = truth[j]
-                counts[h] += 1
+                counts[h] += states[h, j] == size
     return listed, counts
+
+
+def as_held(states: States, listed: States, sizes: States) -> States:
+    """The `listed` states, but as held states where she does not know."""
+    return np.where(states > sizes, sizes, listed)
 
 
 @compiled
@@ -164,13 +170,15 @@ def follow_press(
     weights: Floats,
     expected: Expected,
     kept: Bools,
+    sizes: States,
     patch: States,
     keys: Ints,
     cap: int,
 ) -> tuple[States, Floats, Ints, Ints, Floats]:
     """As `branch`, for her press: each hypothesis becomes the outcomes that she expects.
 
-    The aspects of `kept` stay. Where she thought the press impossible, the patch applies.
+    These are held states. The aspects of `kept` stay, unless she finds them out. Where she thought
+    the press impossible, the patch applies.
     """
     source, chances, after, offered = expected
     after, masses = after.copy(), np.empty(len(source))
@@ -179,7 +187,7 @@ def follow_press(
         for j in range(len(kept)):
             if not offered[h] and patch[0, j] != KEEP:
                 after[b, j] = patch[0, j]
-            elif kept[j]:
+            elif after[b, j] == sizes[j] or (kept[j] and states[h, j] <= sizes[j]):
                 after[b, j] = states[h, j]
     firsts, _, target = merge_and_prune(hash_states(after, keys), masses, cap)
     factors = chances.reshape(-1, 1)

@@ -122,13 +122,16 @@ def _look_up(situation: Situation, parameters: Parameters, options: Options, sur
     """Look up each state that the search can reach, once."""
     model, task, last = situation.model, situation.task, situation.last_press
     keys, truths, presses = hash_keys(len(task.aspects)), situation.truth[None], [last]
-    believed = np.concatenate([truths, situation.posterior.states])
+    believed = np.concatenate([truths, situation.held])
     states, first = disclose(options.discloses, task.known, keys, believed[None])
     second, likelihood, true_rows = NO_ROWS, EMPTY, [0]
     places, chances = np.empty(0, np.int64), np.empty(0)
     if parameters.planner_depth == 2:
         actions = model.offered(situation.truth).nonzero()[0]
-        places, chances, after, possible = branches(task, np.concatenate([truths, states]), actions)
+        rules = task if situation.posterior.unknown is None else model.ignorance.follows
+        places, chances, after, possible = branches(
+            rules, np.concatenate([truths, states]), actions
+        )
         later, rows = disclose(options.discloses, task.known, keys, after)
         if not sure:  # conditioning leaves a point mass as it is
             likelihood = _percept_likelihood(model, after, possible)

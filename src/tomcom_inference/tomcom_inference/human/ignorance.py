@@ -1,0 +1,116 @@
+"""What she may not know, how she comes not to, and the task as she then plans it.
+
+A *held* state has an aspect's count of values in its place where she does not know it. Only the
+`HumanModel` and the tasks here can read one.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import ROBOT
+from tomcom_ros.files.document import MistakeError
+from tomcom_tasks.model.arrays import Bools, Floats, States
+from tomcom_tasks.model.parts import UNKNOWN, Aspect
+from tomcom_tasks.model.rules import effects
+from tomcom_tasks.model.task import Task
+from tomcom_tasks.solvers.general import solve, solve_briefly
+from tomcom_tasks.solvers.unknowns import UnsureTasks, with_unknowns
+
+
+class Ignorance:
+    """Arrays are [aspect]. Raises `InputError` if the task file asks for more than can be solved.
+
+    Where only the parameters would, they are left out, and she is sure of those aspects.
+    """
+
+    def __init__(self, task: Task, aspects: Sequence[Aspect], parameters: Parameters) -> None:
+        self._task, self._aspects = task, aspects
+        self.sizes: States = np.diff(task.offsets).astype(np.int16)
+        stated, usual = _rates(task, aspects, parameters)
+        rates = stated + usual
+        if not (tasks := self._solved(rates, required=False) if usual.any() else None):
+            rates, tasks = stated, self._solved(stated, required=True)
+        self.at_start: Floats = rates[0]  # the chance
+        self.fading: Floats = rates[1]  # per second
+        self.suspect: Floats = rates[2]  # the chance, once it has changed under a cover
+        self.possible: Bools = rates.any(axis=0)
+        self.anywhere = tasks is not None
+        self.plans, self.follows = tasks or (task, task)
+
+    def _solved(self, rates: Floats, required: bool) -> UnsureTasks | None:
+        aspects = np.flatnonzero(rates.any(axis=0)).tolist()
+        guesses = tuple((j, self._aspects[j].guess.tobytes()) for j in aspects)
+        tasks = _solved(self._task, guesses, required) if guesses else None
+        if guesses and required and not tasks:
+            names = ", ".join(self._aspects[j].name for j in aspects)
+            raise InputError(
+                f"{self._task.name} is too large to solve for a person who may not know {names}. "
+                "Remove 'unsure' and 'fades_after' from some of these."
+            )
+        return tasks
+
+    @cached_property
+    def guesses(self) -> Floats:
+        """Her belief while she does not know, aspect after aspect as in `Task.offsets`."""
+        return np.concatenate([aspect.guess for aspect in self._aspects])
+
+    @cached_property
+    def _likeliest(self) -> States:
+        return np.array([aspect.guess.argmax() for aspect in self._aspects], np.int16)
+
+    def guessed(self, held: States) -> tuple[States, Bools | None]:
+        """`Posterior.states` and `Posterior.unknown` for these held states."""
+        if not (self.anywhere and (unknown := held == self.sizes).any()):
+            return held, None
+        return np.where(unknown, self._likeliest, held), unknown
+
+
+def held_states(task: Task, states: States, unknown: Bools | None) -> States:
+    """The inverse of `Ignorance.guessed`."""
+    if unknown is None:
+        return states
+    return np.where(unknown, np.diff(task.offsets), states).astype(np.int16)
+
+
+def _rates(task: Task, aspects: Sequence[Aspect], parameters: Parameters) -> tuple[Floats, Floats]:
+    """[at start / fading / suspect, aspect]: as the task file states, and by the parameters."""
+    shown, in_view, others = np.zeros((3, len(aspects)), np.bool_)
+    tests = np.diff(task.region_rules.first_test[task.region_rules.first_case])
+    for region, count in zip(task.regions, tests.tolist(), strict=True):
+        shown[region.aspects] = True
+        in_view[region.aspects] |= not count
+    moves = task.actions_of(ROBOT)
+    others[task.set_by_world] = others[effects(task.action_rules, moves.start, moves.stop)[0]] = (
+        True
+    )
+    stated, usual = np.zeros((2, 3, len(aspects)))
+    for j, aspect in enumerate(aspects):
+        if aspect.known or len(aspect.values) < 2 or UNKNOWN in aspect.values:
+            continue
+        own = aspect.unsure, aspect.fading, aspect.suspect
+        stated[:, j] = [each or 0.0 for each in own]
+        if shown[j]:
+            defaults = (
+                parameters.unsure * (aspect.prior.max() < 1),
+                parameters.fading,
+                parameters.suspect * (others[j] and not in_view[j]),
+            )
+            usual[:, j] = np.where([each is None for each in own], defaults, 0.0)
+    return stated, usual
+
+
+@lru_cache(maxsize=16)
+def _solved(
+    task: Task, guesses: tuple[tuple[int, bytes], ...], required: bool
+) -> UnsureTasks | None:
+    with suppress(MistakeError):
+        chances = {j: np.frombuffer(guess) for j, guess in guesses}
+        tasks = with_unknowns(task, chances, solve if required else solve_briefly)
+        tasks.plans.value(task.start[None])
+        return tasks
+    return None
