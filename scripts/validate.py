@@ -13,6 +13,7 @@ from tomcom_ros.core.errors import suggest
 ROOT = Path(__file__).resolve().parent.parent
 # For the checks that need outside data: its folder in TOMCOM_DATA.
 FOLDERS = {
+    "eye_tracking": "eyeplan",
     "food_trucks": "food_trucks",
     "maze_navigation": "maze_navigation",
     "pomdp_files": "pomdp_files",

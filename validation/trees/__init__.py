@@ -1,0 +1,1 @@
+"""The eye-tracked walks down a tree of rewards, for eye_tracking.py."""

@@ -1,0 +1,86 @@
+"""A trial as a task and its evidence. Trees of one shape share a task, which is solved once."""
+
+import json
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+
+from tomcom_inference import Tracker
+from tomcom_ros import Evidence, Parameters
+from tomcom_tasks import Task, parse_task
+from trees.data import Trial
+
+REWARDS = (-8, -4, -2, -1, 1, 2, 4, 8)  # equally likely
+Shape = tuple["Shape", ...]
+
+
+@cache
+def tree_task(parents: tuple[int, ...], rewards: tuple[int, ...]) -> Task:
+    """Node 0 is the start, and node n hangs from `parents[n - 1]`. She knows no reward at first."""
+    nodes = range(1, len(parents) + 1)
+    prior = dict.fromkeys(REWARDS, 1 / len(REWARDS))
+    text = {
+        "format": 1,
+        "name": "tree",
+        "aspects": {
+            "at": {"values": [0, *nodes], "known": True},
+            **{f"reward {n}": {"values": rewards, "prior": prior, "unsure": 1} for n in nodes},
+        },
+        "actions": {
+            f"to {n}": {
+                "when": {"at": parents[n - 1]},
+                "set": {"at": n},
+                "cases": [{"when": {f"reward {n}": r}, "reward": r} for r in rewards],
+            }
+            for n in nodes
+        },
+        "goal": {"at": [n for n in nodes if n not in parents]},
+        "regions": {f"node {n}": {"shows": f"reward {n}"} for n in nodes},
+    }
+    return parse_task(json.dumps(text), "the task made from a tree")
+
+
+@cache
+def _parameters(task: Task, changes: tuple[tuple[str, object], ...]) -> Parameters:
+    # Each reward is either seen or not known. There are no hints, and no other rewards.
+    exact = {"hypotheses": 2 ** len(task.regions), "unlisted": 0, "inattentive": 0}
+    return task.parameters.changed(exact | dict(changes))
+
+
+def follow(trial: Trial, times: Iterable[float], changes: Mapping[str, object]) -> Iterator[float]:
+    """The chance of the second child at each of these rising times, from the looks until then."""
+    nodes, parents = _in_order(trial)
+    rewards = [trial.rewards[node] for node in nodes]
+    task = tree_task(parents, tuple(sorted({*REWARDS, *rewards})))
+    second = task.action_number("human", f"to {1 + nodes.index(trial.children[trial.start][1])}")
+    state = ("0", *map(str, rewards))
+    tracker = Tracker(task, _parameters(task, tuple(changes.items())))
+    situation, last = tracker.update(Evidence(number=0, step=0, state=state)), 0.0
+    for time in times:
+        # An evidence ends with each look, so that what it showed fades from then on.
+        ends = {end for _, _, end in trial.looks if last < end < time}
+        for now in sorted(ends | {time}) if time > last else ():
+            seconds = dict.fromkeys([trial.start, *nodes], 0.0)
+            for node, begin, end in trial.looks:
+                seconds[node] += max(min(end, now) - max(begin, last), 0) / 1000
+            evidence = Evidence(
+                stamp=round(now * 1e6),
+                number=situation.evidence.number + 1,
+                step=0,
+                state=state,
+                attention=tuple(seconds[node] for node in nodes),
+            )
+            situation, last = tracker.update(evidence), now
+        yield float(situation.prediction[second])
+
+
+def _in_order(trial: Trial) -> tuple[list[int], tuple[int, ...]]:
+    """The nodes below the start, in an order that depends only on the shape; and their parents."""
+
+    def shape(node: int) -> Shape:
+        return tuple(sorted(map(shape, trial.children[node])))
+
+    nodes, parents = [trial.start], []
+    for place, node in enumerate(nodes):
+        nodes += sorted(trial.children[node], key=shape)
+        parents += [place] * len(trial.children[node])
+    return nodes[1:], tuple(parents)
