@@ -69,7 +69,9 @@ def validate(folder: Path, changes: dict[str, object]) -> int:
     trials = read_trials(folder, scored=True)
     people, wrong = {each.participant for each in trials}, errors(trials)
     if len(people) < 2 or wrong.all() or not wrong.any():
-        raise InputError(f"{folder}: a verdict needs several people, errors and right moves. {CURE}")
+        raise InputError(
+            f"{folder}: a verdict needs several people, errors and right moves. {CURE}"
+        )
     print(f"{len(trials)} first moves of {len(people)} people, of which {wrong.sum()} are errors:")
     claims = report("stored parameters", trials, predict(trials, STORED | changes))
     candidates = np.array([predict(trials, STORED | each | changes) for each in CANDIDATES])

@@ -55,9 +55,7 @@ def assert_exact(situations, exact):
             mistaken = [
                 (m, p) for m, p in hypotheses if any(m.x[j] != truth[j] for j in hint.aspects)
             ]
-            # A rule that no longer matters is kept apart from the other aspects of its hint.
-            whole = len(hint.aspects) == 1 or situation.matters[hint.aspects].all()
-            if whole and (need := sum(p for _, p in mistaken)) > 1e-3:
+            if (need := sum(p for _, p in mistaken)) > 1e-3:
                 taken = sum(p * uptake(m, hint.reliability) for m, p in mistaken)
                 assert situation.uptake(hint) == pytest.approx(taken / need)
         if not situation.done:

@@ -131,8 +131,8 @@ def test_the_bank_can_split_in_the_middle_of_a_run():
     evidence = play(task, "b0 b0 a0 a1 b2 a2")
     assert not track(task, evidence[:3])[-1].posterior.latents.split
     assert max(map(max, errors(task, evidence))) < 1e-4
-    assert _may_become_many(task)
-    assert not _may_become_many(load_task("sushi"))
+    assert _may_become_many(task, task.parameters)
+    assert not _may_become_many(load_task("sushi"), task.parameters)
 
 
 def test_an_unlisted_belief_is_suspected_only_of_the_rule_that_bears_on_her_choice():

@@ -107,4 +107,5 @@ def test_the_belief_is_readable_by_name_and_leaves_out_what_she_knows():
     address = aspects["address"]
     assert (address.truth, address.matters) == ("north", False)
     assert address.values == ("north", "south", "west", "something else")
-    assert address.probabilities == pytest.approx([0.475, 0.285, 0.19, 0.05])
+    assert address.probabilities == pytest.approx([0.4875, 0.2925, 0.195, 0.025])
+    assert (address.unsure, aspects["size"].unsure) == pytest.approx((0.5, 0))

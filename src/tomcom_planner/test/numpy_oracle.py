@@ -41,6 +41,9 @@ class _Oracle:
         self.task = task = situation.task
         self.parameters, self.truth = parameters, situation.truth
         self.rationality = situation.rationality
+        self.held, self.model, self.rules = situation.held, situation.model, task
+        if situation.posterior.unknown is not None:
+            self.rules = situation.model.ignorance.follows
         self.actions = np.array(task.actions_of(HUMAN))
         matters = task.matters(self.truth)
         self.relevant = np.array([matters[hint.aspects].any() for hint in task.hints], np.bool_)
@@ -64,7 +67,7 @@ class _Oracle:
 
     def values(self, posterior: Posterior, last_press: int) -> Floats:
         task, truth, weights = self.task, self.truth, posterior.weights
-        states, told = self.unique(np.where(self.discloses[:, None], truth, posterior.states))
+        states, told = self.unique(np.where(self.discloses[:, None], truth, self.held))
         means = posterior.shares @ self.table(states)[told]  # [u, i, column]
         first = weights[:, None] * self.policy(means, truth[None], np.array([last_press]))
         loss, cost = self.losses(truth[None])[0], self.costs(truth[None])[0]
@@ -80,9 +83,9 @@ class _Oracle:
             _, lucks, reached, _ = zip(*ways, strict=True)
             acts = np.repeat(acts, list(map(len, lucks)))
             truths, luck = np.concatenate(reached), np.concatenate(lucks)
-        after, _, possible = task.steps(states, acts)
-        for x in np.flatnonzero(gambles(task)[acts]):
-            after[x] = assumed(task, states, acts[x], truths[x])[0]
+        after, _, possible = self.rules.steps(states, acts)
+        for x in np.flatnonzero(gambles(self.rules)[acts]):
+            after[x] = assumed(self.rules, states, acts[x], truths[x])[0]
         after = np.where(task.known, truths[:, None], after)
         likelihood = self.percept(self.readings(after), task.readings(truths)[:, None])
         likelihood = likelihood * np.where(possible, 1, FLOOR)
@@ -154,6 +157,16 @@ class _Oracle:
 
     def table(self, states: States) -> Floats:
         """[state, column]: all that is averaged over a belief. The last columns flag groups."""
+        wrong = (states != self.truth) @ self.groups.T
+        if not (unsure := (states == np.diff(self.task.offsets)).any(axis=1)).any():
+            return np.hstack([self.sure_table(states), wrong])
+        table = self.sure_table(np.where(unsure[:, None], self.truth, states))
+        by_action = table.reshape(len(states), len(self.actions), -1)
+        by_action[unsure] = 0  # what she does not know is valued alike at both depths
+        by_action[unsure, :, : len(self.actions)] = self.model.q_values(states[unsure])[..., None]
+        return np.hstack([by_action.reshape(table.shape), wrong])
+
+    def sure_table(self, states: States) -> Floats:
         task, q = self.task, self.task.q_values(states)
         if self.parameters.person_depth == 2:
             after, reward, _ = task.steps(states, self.actions)
@@ -164,7 +177,7 @@ class _Oracle:
             percepts = np.array(list(product(*(range(s.readings) for s in task.senses))))
             seen = self.percept(self.readings(after)[:, :, None], percepts)
             q = self.with_gambles(np.einsum("aky,akb->kayb", seen, returns), states, percepts)
-        return np.hstack([q, (states != self.truth) @ self.groups.T])
+        return q
 
     def with_gambles(self, table: Floats, states: States, percepts: Ints) -> Floats:
         """[k, (a, y, b)]. After a gamble her percept also holds the known aspects."""
@@ -190,7 +203,7 @@ class _Oracle:
         return np.asarray(np.where(readings == percepts, right, wrong).prod(axis=-1))
 
     def readings(self, states: States) -> Ints:
-        flat = self.task.readings(states.reshape(-1, len(self.truth)))
+        flat = self.rules.readings(states.reshape(-1, len(self.truth)))
         return flat.reshape(*states.shape[:-1], len(self.task.senses))
 
     def losses(self, truths: States) -> Floats:

@@ -54,7 +54,7 @@ def test_neither_gaze_nor_its_lack_teaches_her_what_is_covered(filter, gaze):
         tracker.update(World(TASK, 0).first_evidence())
         state = (blind, "coffee", "off", "empty")
         tracker.update(Evidence(number=1, step=1, actor=WORLD, action="swap", state=state))
-        return tracker.update(Evidence(number=2, step=1, state=state, **gaze)).belief_in(RECIPE)
+        return tracker.update(Evidence(number=2, step=1, state=state, **gaze)).holds(RECIPE)
 
     assert belief_in_coffee("down")[COFFEE] < 0.05
     assert belief_in_coffee("up")[COFFEE] > 0.9

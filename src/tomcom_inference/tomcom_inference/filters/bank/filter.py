@@ -205,6 +205,7 @@ class Bank:
             if not self._joint[j]:
                 given = (1 - chance) * self._marginalised.given[j]
                 given[truth[j]] += chance
+                aspects = aspects[aspects != j]
                 self._marginalised = self._marginalised.changed(j, given)
         for f, own in self._holding(aspects):
             if any_wrong(self._factors[f].states, truth, own):
