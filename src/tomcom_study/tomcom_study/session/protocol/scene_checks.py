@@ -21,7 +21,7 @@ def check_scenes(form: StudyForm) -> None:
     given = [
         (*place, key) for place, part in parts.items() for key in sorted(part.model_fields_set)
     ]
-    keys = "parameters", "plants", "probes", "scenes"
+    keys = "parameters", "plants", "probes", "carry", "learn_priors", "scenes"
     given += [(key,) for key in keys if key in form.model_fields_set]
     for place in given:
         if not form.watching and place[-1] in ("motion", "scenes"):
