@@ -130,7 +130,14 @@ def test_her_keys_survive_a_crash_and_the_cut_scene_comes_again_last(folder):
 
 @pytest.mark.parametrize(
     "told",
-    [(1, "begin"), (2, "begin"), (2, "pear", 1.0), (1, "plum", 1.0), (1, "pear"), (1, "pear", 99.0)],
+    [
+        (1, "begin"),
+        (2, "begin"),
+        (2, "pear", 1.0),
+        (1, "plum", 1.0),
+        (1, "pear"),
+        (1, "pear", 99.0),
+    ],
 )
 def test_a_report_that_fits_no_scene_is_refused(folder, told):
     seat = Seat(folder)
