@@ -7,7 +7,7 @@ earns more, and `informed` gets at most 0.5 hints per 100 actions.
 import sys
 
 from _verdict import verdict
-from simulated.members import COMPARED
+from simulated.members import COMPARED, NONE, THRESHOLD, TOMCOM
 from simulated.runs import Run, cut, gain, make_parser, parse_options, per_100, play, print_table
 
 from tomcom_sim import total
@@ -18,12 +18,15 @@ MOST_NEEDLESS_HINTS = 0.5
 
 def main() -> int:
     options = parse_options(make_parser(__doc__))
+    people = ("mistaken", "informed")
     runs = {
         (who, s.split()[0].removeprefix("policy=")): Run(who, s)
-        for who in ("mistaken", "informed")
-        for s in COMPARED
+        for who in people
+        for s in (NONE, TOMCOM, THRESHOLD)
     }
-    played = play(runs.values(), options.episodes, options.seed, options)
+    # All that the panel compares, so that each finds the other's episodes among those kept.
+    every = (Run(who, s) for who in people for s in COMPARED)
+    played = play(every, options.episodes, options.seed, options)
     results = {key: played[run] for key, run in runs.items()}
     print_table(
         f"{options.episodes} episodes each; gains are per episode, with 95% intervals.",

@@ -9,7 +9,7 @@ import sys
 from _verdict import verdict
 from simulated.filters import filters
 from simulated.learning import learning
-from simulated.members import members, other_thresholds, tuning
+from simulated.members import members, tuning
 from simulated.other_tasks import other_tasks
 from simulated.roc import roc
 from simulated.runs import make_parser, parse_options
@@ -21,7 +21,6 @@ PARTS = {
     "filters": filters,
     "learning": learning,
     "tuning": tuning,
-    "threshold": other_thresholds,
 }
 
 

@@ -8,20 +8,23 @@ from tomcom_sim import Outcome, total
 from tomcom_sim.people.registry import PANEL
 
 LEAST_CUT = 0.6
+LEAST_UNLISTED_CUT = 0.5
 MOST_LOSS = 0.5
+MOST_INFORMED_LOSS = 0.2
 NONE, TOMCOM = "policy=none", "policy=tomcom"
-# The strongest baselines known. `tuning` and `other_thresholds` fail if they find a stronger one.
+THRESHOLDS = tuple(
+    f"policy=threshold threshold={each}" for each in (0.03, 0.06, 0.1, 0.15, 0.2, 0.25, 0.4, 0.55)
+)
+# The strongest baselines known. `tuning` fails if it finds a stronger one.
 THRESHOLD = "policy=threshold threshold=0.25"
-OTHER_THRESHOLDS = ("policy=threshold threshold=0.4", "policy=threshold threshold=0.55")
 BEST_DEVIATION = "policy=deviation deviation=warn"
-COMPARED = (NONE, TOMCOM, THRESHOLD)
+COMPARED = (TOMCOM, *THRESHOLDS, NONE)  # silence last, as a threshold may have played it already
 DEVIATIONS = (
     *(f"policy=deviation dictations={k}" for k in (1, 2, 3)),
     *(f"policy=deviation deviation={variant}" for variant in ("warn", "everything")),
 )
-# For a fair comparison, the planner and the threshold each tune one parameter over three values.
 PLANNERS = (TOMCOM, f"{TOMCOM} debt=3", f"{TOMCOM} debt=5")
-GRIDS = (*PLANNERS, THRESHOLD, *OTHER_THRESHOLDS)
+GRIDS = (*PLANNERS, *THRESHOLDS)
 ALL = "all"
 Results = dict[tuple[str, str], list[Outcome]]
 
@@ -37,13 +40,13 @@ def _results(settings: Sequence[str], episodes: int, seed: int, options: Namespa
 
 def tuning(options: Namespace) -> dict[str, bool]:
     episodes = max(2, options.episodes // 25)
-    results = _results([NONE, *GRIDS, *DEVIATIONS], episodes, TUNING_SEED, options)
+    results = _results([*GRIDS, NONE, *DEVIATIONS], episodes, TUNING_SEED, options)
     print_table(
         f"Tuning, on other seeds: {episodes} episodes for each member, all members together.",
         ["settings", "errors cut", "belief errors cut", "hints/100", "over none"],
         (_row(s, results) for s in (*GRIDS, *DEVIATIONS)),
     )
-    rivals = {TOMCOM: PLANNERS, THRESHOLD: OTHER_THRESHOLDS, BEST_DEVIATION: DEVIATIONS}
+    rivals = {TOMCOM: PLANNERS, THRESHOLD: THRESHOLDS, BEST_DEVIATION: DEVIATIONS}
     return {
         f"no setting of its kind beats '{chosen}'": not any(
             gain(results[ALL, s], results[ALL, chosen]).positive for s in others
@@ -60,47 +63,21 @@ def _row(settings: str, results: Results) -> list[object]:
     return [settings, *cuts, f"{per_100(these, 'hints'):.2f}", gain(these, alone)]
 
 
-def other_thresholds(options: Namespace) -> dict[str, bool]:
-    """Tuning has too few episodes to tell the thresholds apart."""
-    episodes = max(2, options.episodes // 2)
-    results = _results(COMPARED, episodes, options.seed, options)
-    results |= _results(OTHER_THRESHOLDS, episodes, options.seed, options)
-    thresholds = sorted([THRESHOLD, *OTHER_THRESHOLDS])
-    leads = {s: gain(results[ALL, TOMCOM], results[ALL, s]) for s in thresholds}
-    print_table(
-        f"Each threshold, over all members: {episodes} paired episodes for each.",
-        [
-            "settings",
-            "errors cut",
-            "belief errors cut",
-            "hints/100",
-            "over none",
-            "planner over it",
-        ],
-        ([*_row(s, results), lead] for s, lead in leads.items()),
-    )
-    return {
-        f"at most {MOST_LOSS} behind each threshold": all(
-            lead.value >= -MOST_LOSS for lead in leads.values()
-        ),
-        f"no threshold beats '{THRESHOLD}'": not any(
-            gain(results[ALL, s], results[ALL, THRESHOLD]).positive for s in OTHER_THRESHOLDS
-        ),
-    }
-
-
 def members(options: Namespace) -> dict[str, bool]:
     # In two sweeps, so that closed_loop.py finds its episodes among those kept.
     results = _results(COMPARED, options.episodes, options.seed, options)
     results |= _results([BEST_DEVIATION], options.episodes, options.seed, options)
-    people, others = (*PANEL, ALL), (NONE, BEST_DEVIATION, THRESHOLD)
+    # The best threshold is chosen on these very episodes, which favours it.
+    leads = {s: gain(results[ALL, TOMCOM], results[ALL, s]) for s in THRESHOLDS}
+    best = min(leads, key=lambda s: leads[s].value)
+    people, others = (*PANEL, ALL), (NONE, BEST_DEVIATION, best)
     over = {who: [gain(results[who, TOMCOM], results[who, s]) for s in others] for who in people}
     cuts = {who: cut(results[who, TOMCOM], results[who, NONE], "belief_errors") for who in people}
     print_table(
         f"The planner on sushi: {options.episodes} paired episodes for each member, 95% intervals.",
         [
             *("person", "errors/100 alone", "belief errors cut", "hints/100"),
-            *("over none", "over deviation", "over threshold"),
+            *("over none", "over deviation", f"over {best.split()[1]}"),
         ],
         (
             [
@@ -115,8 +92,15 @@ def members(options: Namespace) -> dict[str, bool]:
     )
     print_table(
         "Each policy, over all members.",
-        ["settings", "errors cut", "belief errors cut", "hints/100", "over none"],
-        (_row(s, results) for s in (TOMCOM, THRESHOLD, BEST_DEVIATION)),
+        [
+            "settings",
+            "errors cut",
+            "belief errors cut",
+            "hints/100",
+            "over none",
+            "planner over it",
+        ],
+        ([*_row(s, results), leads.get(s, "")] for s in (TOMCOM, *THRESHOLDS, BEST_DEVIATION)),
     )
     return {
         "more reward than none, over all members": over[ALL][0].positive,
@@ -124,6 +108,13 @@ def members(options: Namespace) -> dict[str, bool]:
         "more reward than both for mistaken": all(each.positive for each in over["mistaken"][:2]),
         f"at least {LEAST_CUT:.0%} of mistaken's belief errors cut": cuts["mistaken"] >= LEAST_CUT,
         f"no member loses over {MOST_LOSS}": all(over[w][0].value >= -MOST_LOSS for w in PANEL),
-        f"at most {MOST_LOSS} behind the threshold": over[ALL][2].value >= -MOST_LOSS,
+        f"informed loses at most {MOST_INFORMED_LOSS}": (
+            over["informed"][0].value >= -MOST_INFORMED_LOSS
+        ),
+        f"at least {LEAST_UNLISTED_CUT:.0%} of unlisted's belief errors cut, with a gain": (
+            cuts["unlisted"] >= LEAST_UNLISTED_CUT and over["unlisted"][0].value > 0
+        ),
+        "the best threshold lies between two others": best in THRESHOLDS[1:-1],
+        "more reward than the best threshold, over all members": leads[best].positive,
         "every episode ends": not any(total(each).unfinished for each in results.values()),
     }

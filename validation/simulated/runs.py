@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from scipy import stats
 
-from simulated.sharing import SharedBanks
+from simulated.sharing import PlayedThresholds, SharedBanks
 from tomcom_inference.filters.bank.filter import Bank
 from tomcom_inference.filters.registry import find_filter
 from tomcom_ros.core.parameters import parse_settings
@@ -110,8 +110,11 @@ def play_job(job: Job) -> list[list[Outcome]]:
     runs = [task.parameters.changed(each) for each in job.settings]
     outcomes: list[list[Outcome]] = [[] for _ in runs]
     for i in range(job.first, job.last):
-        banks = SharedBanks()
+        banks, thresholds = SharedBanks(), PlayedThresholds()
         for parameters, own in zip(runs, outcomes, strict=True):
+            if outcome := thresholds.outcome(parameters):
+                own.append(outcome)
+                continue
             shared = find_filter(task, parameters.filter) is Bank
             episode = simulate(
                 task,
@@ -120,7 +123,8 @@ def play_job(job: Job) -> list[list[Outcome]]:
                 range(i, i + 1),
                 make_filter=banks if shared else None,
             )
-            own.append(next(episode).outcome)
+            thresholds.add(parameters, trace := next(episode))
+            own.append(trace.outcome)
     return outcomes
 
 

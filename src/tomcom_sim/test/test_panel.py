@@ -104,6 +104,20 @@ def test_sharing_the_banks_work_changes_no_outcome():
     assert apart[0] != apart[1]
 
 
+def test_thresholds_that_decide_alike_are_played_once(monkeypatch):
+    settings = [f"policy=threshold threshold={each}" for each in (0.2, 0.2001, 0.6)]
+    settings += ["policy=threshold threshold=0.2 hint_cost=1", "policy=none"]
+    (job,) = runs.jobs([runs.Run("muddled", each) for each in settings], 1, 3)
+    apart = [
+        [next(simulate(sushi(), sushi().parameters.changed(each), "muddled", 1)).outcome]
+        for each in job.settings
+    ]
+    played = []
+    monkeypatch.setattr(runs, "simulate", lambda *a, **k: played.append(a) or simulate(*a, **k))
+    assert runs.play_job(job) == apart
+    assert len(played) == len(settings) - 1
+
+
 def test_her_name_means_the_same_person_in_any_letter_case():
     task = load_task("buttons")
     usual, other = (make_participant(n, task, task.start, 0) for n in ("mistaken", "Mistaken"))

@@ -42,6 +42,8 @@ class PooledGaze:
 
     def attention(self, regions: Sequence[Region], width: float) -> tuple[float, ...]:
         """A covered region gets none, and takes none from its neighbours."""
+        if not len(self.points):
+            return (0.0,) * len(regions)
         weights, shown = np.zeros_like(self.seconds), list(compress(regions, self.visible))
         weights[:, self.visible] = attention_weights(self.points, shown, width)
         return tuple((weights * self.seconds).sum(axis=0).tolist())
@@ -123,19 +125,21 @@ class GazePool:
         elapsed += self._count(self._timeline.take(until))
         if until < evidence.stamp:
             self._pauses.insert(0, (until, evidence.stamp))
-        visible, self._visible = (
-            self._visible,
-            self._task.visible(self._task.encode(evidence.state)),
-        )
+        visible, changed = self._visible, evidence.state != self._state
+        if changed:
+            self._visible = self._task.visible(self._task.encode(evidence.state))
         for r, aspects in enumerate(self._shows):
-            if not visible[r] or any(evidence.state[j] != self._state[j] for j in aspects):
+            differs = changed and any(evidence.state[j] != self._state[j] for j in aspects)
+            if differs or not visible[r]:
                 self._changed_at[r] = evidence.stamp
         looks, self._looks, self._state = self._looks, [], evidence.state
         on_screen = [look for look in looks if not look[0].board]
-        points = np.clip([(gaze.x, gaze.y) for gaze, _, _ in on_screen], -FAR, FAR).reshape(-1, 2)
+        points = np.array([(gaze.x, gaze.y) for gaze, _, _ in on_screen]).reshape(-1, 2)
         return PooledGaze(
-            points=points,
-            seconds=np.reshape([look[2] for look in on_screen], (len(points), len(self._shows))),
+            points=np.minimum(np.maximum(points, -FAR), FAR),
+            seconds=np.array([look[2] for look in on_screen]).reshape(
+                len(points), len(self._shows)
+            ),
             blind=max(0.0, elapsed - sum(seconds for _, seconds, _ in looks)),
             away=sum((seconds for gaze, seconds, _ in on_screen if _is_away(gaze)), 0.0),
             visible=visible,
@@ -190,7 +194,7 @@ def attention_weights(points: Floats, regions: Sequence[Region], width: float) -
     boxes = np.array([region.box for region in regions]).reshape(-1, 4)
     before, after = boxes[:, :2] - points[:, None], points[:, None] - boxes[:, :2] - boxes[:, 2:]
     beyond = np.maximum(before, after) * IN_WIDTHS  # along each axis; negative within the box
-    distance = np.linalg.norm(np.maximum(beyond, 0), axis=2)
-    depth = np.max(-beyond.max(axis=2), axis=1, initial=0, keepdims=True)
+    distance = np.sqrt(np.square(np.maximum(beyond, 0)).sum(axis=2))
+    depth = (-beyond.max(axis=2)).max(axis=1, initial=0, keepdims=True)
     apart = distance + np.minimum(depth, distance)
     return np.asarray(np.maximum(0, 1 - (apart / width) ** 2) ** 2)  # the biweight kernel

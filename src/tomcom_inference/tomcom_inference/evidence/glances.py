@@ -48,7 +48,7 @@ class Glances:
         self._visible = task.visible(self._state)
         self._now, self._pressed_at = 0.0, -inf
         self._paces: deque[float] = deque(maxlen=RECENT_PRESSES)
-        self._tracked_at = -inf
+        self._tracked_at, self._has_gaze = -inf, False
         self._looked = [0.0] * len(task.regions)  # seconds, since the last step
         self._news = 0.0  # of those seconds, since the last evidence
         self._looking: list[int] = []  # the regions under her gaze
@@ -65,7 +65,7 @@ class Glances:
 
     def look(self, x: float, y: float, seconds: float) -> None:
         """Known gaze, which may be beside the screen."""
-        self._tracked_at = self._now + seconds
+        self._tracked_at, self._has_gaze = self._now + seconds, True
         self._looking = [
             r
             for r, left, top, right, bottom in self._boxes
@@ -109,9 +109,10 @@ class Glances:
             if self._pressed_at > -inf:
                 self._paces.append(self._now - self._pressed_at)
             self._pressed_at = self._now
-        for r in [r for r in self._until if not self._visible[r]]:
+        untracked = evidence.actor == HUMAN and not self._has_gaze  # so the start's wait is over
+        for r in [r for r in self._until if untracked or not self._visible[r]]:
             del self._until[r], self._met[r]
-        if self._now - self._tracked_at <= LOST:
+        if self._has_gaze and self._now - self._tracked_at <= LOST:
             uncovered = hidden & self._shows.any(axis=1)
             self._await(self._shows @ self._unforeseen(evidence, before) | uncovered)
 

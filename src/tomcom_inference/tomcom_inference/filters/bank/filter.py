@@ -119,7 +119,7 @@ class Bank:
         if self._ignorance.anywhere:
             self._predict_suspicion(seen)
         self._marginalise(seen.after)
-        if self._task.senses:
+        if self._task.senses and not seen.glance:  # she reads them once a turn
             self._predict_senses(seen.after)
         if seen.press != NOTHING:
             self._predict_drift()

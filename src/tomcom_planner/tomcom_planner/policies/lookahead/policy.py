@@ -76,6 +76,8 @@ def _still_holds(last: _Silence, situation: Situation, parameters: Parameters) -
         return False
     if situation.evidence.step != last.situation.evidence.step:
         return False
+    if situation.evidence.awaited:  # another glance will follow before she chooses
+        return True
     losses = situation.task.losses(situation.truth, HUMAN)
     return bool((situation.prediction - last.situation.prediction) @ losses < LEAST_RISE)
 
