@@ -13,7 +13,7 @@ from web_fuzz import ODD, SEEDS, spoil
 from tomcom_display.server import rate_limit as pace
 from tomcom_display.server.serving import REQUEST_BYTES
 from tomcom_study.session.console.requests import OPERATOR, PARTICIPANT
-from tomcom_study.session.protocol.form import LONGEST_TEXT
+from tomcom_study.session.protocol.items import LONGEST_TEXT
 
 ANSWERS = [("easy", -2), ("saw", 1), ("saw", 0), ("use", 37.5), ("more", "Fine."), ("more", None)]
 

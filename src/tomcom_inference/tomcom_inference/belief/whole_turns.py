@@ -33,6 +33,7 @@ def joined(glance: Evidence, following: Evidence) -> Evidence:
         following,
         attention=tuple(a + b for a, b in seconds),
         blind=glance.blind + following.blind,
+        paused=glance.paused + following.paused,
         away=glance.away + following.away,
         hints=glance.hints + following.hints,
         dictated=following.dictated or glance.dictated,

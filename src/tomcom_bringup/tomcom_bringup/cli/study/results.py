@@ -10,7 +10,9 @@ from tomcom_bringup.cli.options import study_folder, workers
 from tomcom_bringup.cli.study.folder import balance_warnings, design
 from tomcom_ros.core.errors import InputError
 from tomcom_study.analysis.evaluation.corrections import evaluations_near, warn_of_edited_copies
+from tomcom_study.analysis.rendering.numbers import with_interval
 from tomcom_study.analysis.study_results.files import EXPORT, TIMELINE
+from tomcom_study.analysis.study_results.mind_reading.scores import ANSWERS, PLANTS
 from tomcom_study.analysis.study_results.report import export_study, write_report
 from tomcom_study.analysis.study_results.timeline import write_timeline
 from tomcom_study.session.rehearsal import rehearse as rehearsal
@@ -77,6 +79,10 @@ def do_report(options: Namespace) -> Result:
             chance = f"{each['power']:4.0%} [{each['power_low']:.0%}, {each['power_high']:.0%}]"
             enough = f"; {each['needed']} people give 80%" if each["needed"] else ""
             say(f"  {outcome:20}{chance} with {each['participants']} people{enough}")
+    for each in result.get("mind_reading", ()):
+        if each["reference"] in (ANSWERS, PLANTS) and each["auc"] is not None:
+            auc = with_interval(each, "auc")
+            say(f"AUC against the {each['reference']}: {auc:19} {each['reader']}")
     people = counted(result["participants"], "participant")
     trials = counted(result["trials"], "trial")
     say(f"Report on {people} and {trials}{', simulated' * result['simulated']}: {result['report']}")

@@ -14,7 +14,7 @@ FEW = 10  # participants, below which resampling gives intervals that are too na
 
 
 @lru_cache(maxsize=8)
-def _resamples(people: int) -> Floats:
+def resamples(people: int) -> Floats:
     """[resample, participant]: how often she is drawn."""
     draws = np.random.default_rng(0).multinomial(people, np.full(people, 1 / people), RESAMPLES)
     return draws.astype(np.float64)
@@ -27,7 +27,7 @@ def ratio(numerator: Floats, denominator: Floats) -> tuple[float, float, float]:
     value = float(numerator.sum() / denominator.sum())
     if np.count_nonzero(denominator) < 2:
         return value, nan, nan
-    tops, bottoms = _resamples(len(numerator)) @ numerator, _resamples(len(numerator)) @ denominator
+    tops, bottoms = resamples(len(numerator)) @ numerator, resamples(len(numerator)) @ denominator
     low, high = np.quantile(tops[bottoms > 0] / bottoms[bottoms > 0], [0.025, 0.975])
     return value, float(low), float(high)
 

@@ -76,6 +76,7 @@ beliefs:
   aspect: Its name in the task file.
   value: Its name in the task file; "something else" stands for all that the file omits.
   probability: Her expected belief in that value. Not knowing spreads over her prior.
+  step: The step that this evidence reports; 0 is the start. A study's export has only the start and the steps of the trials that count, and no value below 1e-6.
 predictions:
   each row: One action of hers, after one evidence.
   number: *number
@@ -298,3 +299,59 @@ fit_scores:
   choices: Her presses and waits.
   given: Nats per choice with the parameters from before the fit.
   held_out: Nats per choice with the parameters fitted to all other participants.
+probes:
+  each row: One answer that she confirmed at a freeze probe, in a trial that counts.
+  probe: The probe's number in the trial.
+  number: The number of the evidence at the freeze.
+  seconds: The trial's clock at the freeze, in s.
+  aspect: What she was asked about, by its name in the task file.
+  truth: Its true value at that moment.
+  answer: The value that she picked, or "I do not know".
+  wrong: True unless the answer is the truth.
+  sure: How sure she was, from 1 for the lowest step; empty after "I do not know".
+  inferred_wrong: tomcom's chance that she does not hold the true value, recorded before she was asked.
+  prior_wrong: &prior_wrong That chance at the start of the trial.
+  no_gaze_wrong: &no_gaze_wrong That chance from the same filter without her gaze.
+  inferred_detected: The trial's clock when inferred_wrong last rose above 0.5, in s; empty if it is not above.
+  prior_detected: &prior_detected The same for prior_wrong, so 0 or empty.
+  no_gaze_detected: &no_gaze_detected The same for no_gaze_wrong.
+  planted: &planted True if she was taught a false value of this rule.
+  taught: &taught That false value.
+  acted: True if a press of hers had already depended on this rule; empty for an aspect that changes.
+plants:
+  each row: One rule that could be planted, in one trial that counts. Plants that are taught once are scored in her first trial only.
+  aspect: Its name in the task file.
+  truth: Its true value.
+  planted: *planted
+  taught: *taught
+  through: instructions, practice or both.
+  filter_told: True if the study told the filter of her plants.
+  number: The evidence of her first press that depends on it, or else the last before a hint or her screen may have shown her the truth.
+  seconds: The trial's clock then, in s.
+  inferred_wrong: tomcom's chance then that she does not hold the true value.
+  prior_wrong: *prior_wrong
+  no_gaze_wrong: *no_gaze_wrong
+  inferred_detected: The trial's clock when that chance first rose above 0.5, in s; empty if it did not before she may have been shown the truth.
+  prior_detected: *prior_detected
+  no_gaze_detected: *no_gaze_detected
+  acted: True if that evidence is such a press.
+mind_reading:
+  each row: The scores of one reader against one reference.
+  reader: &reader tomcom, its prior alone, or its filter without gaze. For shuffled answers, auc is the mean over the shuffles, and its interval holds 95% of them.
+  reference: &reference The rows of probes.csv, those of them in which acted is False, or the rows of plants.csv.
+  cases: How many rows these are.
+  wrong_cases: How many of them are wrong answers, or plants.
+  auc: The chance that a wrong case got a higher chance than a right one; ties count half.
+  auc_behind: tomcom's AUC less this reader's, on the same resamples.
+  brier: Mean squared difference between the chance and the outcome.
+  calibration_error: Mean gap between the chance and the share of wrong cases, over five bins.
+  detected: Share of the wrong cases that were detected.
+  false_alarms: Share of the right cases that were detected all the same.
+  detection_seconds: Mean of the trial's clock at which the detected cases rose above 0.5, in s.
+mind_calibration:
+  each row: One bin of chances, a fifth wide, of one reader against one reference.
+  reader: *reader
+  reference: *reference
+  cases: How many fall in it.
+  predicted: Their mean chance.
+  observed: The share of them that are wrong.

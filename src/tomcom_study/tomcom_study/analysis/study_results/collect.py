@@ -21,7 +21,7 @@ from tomcom_study.analysis.evaluation.tables import Tables, make_tables
 from tomcom_study.analysis.study_results.trials import Quality, TrialData, read_trial, trial_job
 from tomcom_study.analysis.sweep import sweep
 from tomcom_study.session.protocol.form import NO_HINTS, StudyForm
-from tomcom_study.session.store.clock import CRASH
+from tomcom_study.session.store.clock import CRASH, PROBE
 from tomcom_study.session.store.folder import StudyFolder
 from tomcom_study.session.store.ledger import UNFINISHED
 from tomcom_study.session.store.session import Response, Session, Trial
@@ -46,6 +46,7 @@ class Collected:
     problems: dict[str, str]  # of the trials that could not be read to their end
     mouse: list[str]  # who used the mouse before tomcom recorded whether that was a try-out
     lacks: dict[str, str]  # what the recordings of the other trials lack
+    runs: Sequence[PastRun] = ()  # of the trials that could be read
 
     @property
     def people(self) -> int:
@@ -118,7 +119,7 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
     lacks = {run.name: " ".join(run.lacks) for run in runs if run.lacks}
     problems |= {name: lacks.pop(name) for name in cut}
     unmarked = [name for name, s in mouse.items() if s.consent.played is None and not s.left_out]
-    return Collected(folder, folder.study.form, conditions, tables, problems, unmarked, lacks)
+    return Collected(folder, folder.study.form, conditions, tables, problems, unmarked, lacks, runs)
 
 
 def _name(session: Session, trial: Trial) -> str:
@@ -143,7 +144,7 @@ def _in_study(run: PastRun, session: Session, trial: Trial, simulated: bool) -> 
 
 
 def _trial(session: Session, trial: Trial, data: TrialData) -> Sequence[object]:
-    stage, gaps = trial.stage, trial.clock.gaps()
+    stage, gaps = trial.stage, [gap for gap in trial.clock.gaps() if gap.reason != PROBE]
     reason = trial.standing.reason
     if not trial.standing.left_out and (data.problem or (data.run and data.run.cut)):
         reason = "Its recording is cut off." if data.run else "Its recording cannot be read."

@@ -21,6 +21,8 @@ from tomcom_study.analysis.study_results.methods.results import (
     method_sections,
     method_tables,
 )
+from tomcom_study.analysis.study_results.mind_reading.section import mind_sections, mind_summary
+from tomcom_study.analysis.study_results.mind_reading.tables import mind_tables
 from tomcom_study.analysis.study_results.quality import quality_section, trials_section
 from tomcom_study.analysis.study_results.questionnaires import questionnaire_section
 from tomcom_study.analysis.study_results.statistics import statistics
@@ -32,6 +34,7 @@ def export_study(
     """Write DIR/export. The result has the same tables, as data frames."""
     study = collect(folder, cores, cluster)
     study.tables.update(method_tables(study, cores))
+    study.tables.update(mind_tables(study, cores, cluster))
     study.tables.update(statistics(study))
     write_tables(exported(study), folder / EXPORT, study.folder.simulated)
     return study
@@ -53,7 +56,7 @@ def write_report(
         *sections.about_intervals(people),
         *about_corrections(tables),
     ]
-    parts = [quality_section(study), *method_sections(study)]
+    parts = [quality_section(study), *mind_sections(study), *method_sections(study)]
     if counted["actions"].sum():
         parts += [
             Section("Totals", [*sections.errors(tables), *about_prices(study)]),
@@ -75,6 +78,7 @@ def write_report(
         "trials": len(counted),
         "corrections": len(tables["corrections"]),
         "left_out": study.problems,
+        **mind_summary(study),
         "effects": json.loads(tables["effects"].to_json(orient="records")),
         **({"power": power_summary(study)} if simulated else {}),
     }

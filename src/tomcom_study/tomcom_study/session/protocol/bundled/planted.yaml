@@ -62,7 +62,7 @@ instructions:
       - The robot closes the cover. Then you fit the screws, the filter, and after it the hose.
       - The robot tests for leaks. If the pump is right, the round is over.
 
-      A wrong part does not show at once. If the round does not end, press Finished to see what is wrong. Then undo that step, and do it again.
+      A wrong part does not show at once. If the robot does not go on, press “I have finished” to see what is wrong. Then undo that step, and do it again.
   - title: The parts
     text: |
       Learn these by heart, as the screen will not show them.
