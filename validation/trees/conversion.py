@@ -43,7 +43,8 @@ def tree_task(parents: tuple[int, ...], rewards: tuple[int, ...]) -> Task:
 def _parameters(task: Task, changes: tuple[tuple[str, object], ...]) -> Parameters:
     # Each reward is either seen or not known. There are no hints, and no other rewards.
     exact = {"hypotheses": 2 ** len(task.regions), "unlisted": 0, "inattentive": 0}
-    return task.parameters.changed(exact | dict(changes))
+    no_planner = {"samples": 1, "states": 1}
+    return task.parameters.changed(exact | no_planner | dict(changes))
 
 
 def follow(trial: Trial, times: Iterable[float], changes: Mapping[str, object]) -> Iterator[float]:

@@ -140,6 +140,17 @@ def test_factors_hold_not_knowing_as_the_whole_bank_does(width, error):
         assert one.prediction == pytest.approx(other.prediction, abs=error)
 
 
+@pytest.mark.parametrize(("rows", "error"), [(256, 1e-9), (150, 0.25)])
+def test_a_program_that_ignores_unknown_still_finds_her_expected_belief(rows, error):
+    task = random_task(0)
+    (start,) = track(task, Script(task).evidence, unlisted=0, samples=40, states=rows)
+    weights, states = start.posterior.weights, start.posterior.states
+    assert len(states) <= rows
+    for j, aspect in enumerate(task.aspects):
+        found = np.bincount(states[:, j], weights, len(aspect.values))
+        assert found == pytest.approx(start.belief_in(j), abs=error)
+
+
 @pytest.mark.parametrize("make", [doors, lambda: unsure_line(6, 1)])
 def test_a_message_carries_what_she_does_not_know(make):
     task = make()

@@ -51,8 +51,10 @@ def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posteri
     else:
         marginals = _free_marginals(model, mean, unsure, truth)
         states, weights = independent_states(marginals, truth, limit, seen.random)
+        unknown = None
+        if unsure.any():
+            states, weights, unknown = model.ignorance.spread(states, weights)
         shares = point_masses(len(weights))
-        states, unknown = model.ignorance.guessed(states) if unsure.any() else (states, None)
         factors = factors or _independent_factors(task, marginals, truth)
     posterior = checked(Posterior(weights, shares, states, mean, belief.surprise), task)
     posterior = replace(posterior, unknown=unknown)

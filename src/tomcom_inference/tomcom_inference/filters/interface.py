@@ -95,7 +95,7 @@ class Posterior:
     surprise: float  # -log of the chance that was given to her choice
     latents: Latents | None = None
     failure: str = ""  # why the filter gave nothing; the other fields then say nothing about her
-    # [state, aspect]: she does not know it, and `states` has her likeliest guess. None is nowhere.
+    # [state, aspect]: she does not know it, and `states` has one of her guesses. None is nowhere.
     unknown: Bools | None = None
 
     @property

@@ -31,6 +31,8 @@ class Ignorance:
     def __init__(self, task: Task, aspects: Sequence[Aspect], parameters: Parameters) -> None:
         self._task, self._aspects = task, aspects
         self.sizes: States = np.diff(task.offsets).astype(np.int16)
+        self._most_rows = max(parameters.states, parameters.samples)
+        self._guesses_for = lru_cache(maxsize=256)(self._quantiles)
         stated, usual = _rates(task, aspects, parameters)
         rates = stated + usual
         if not (tasks := self._solved(rates, required=False) if usual.any() else None):
@@ -64,14 +66,43 @@ class Ignorance:
         return np.array([aspect.guess.argmax() for aspect in self._aspects], np.int16)
 
     def guessed(self, held: States) -> tuple[States, Bools | None]:
-        """`Posterior.states` and `Posterior.unknown` for these held states."""
+        """The held states with her likeliest guess where she does not know, and those places."""
         if not (self.anywhere and (unknown := held == self.sizes).any()):
             return held, None
         return np.where(unknown, self._likeliest, held), unknown
 
+    def spread(self, held: States, weights: Floats) -> tuple[States, Floats, Bools | None]:
+        """A `Posterior`'s states, weights and `unknown`, for beliefs that are these held states.
+
+        One in which she does not know comes once for each of a few guesses. So a program that
+        ignores `unknown` still finds her expected belief in each value, as far as the rows suffice.
+        """
+        if not (self.anywhere and (unknown := held == self.sizes).any()):
+            return held, weights, None
+        unsure = unknown.any(axis=1)
+        room = 1 + max(self._most_rows - len(held), 0) // int(unsure.sum())
+        guesses, chances = self._guesses_for(unknown.any(axis=0).tobytes(), room)
+        counts = np.where(unsure, len(chances), 1)
+        rows = np.repeat(np.arange(len(held)), counts)
+        own = np.arange(len(rows)) - (counts.cumsum() - counts)[rows]
+        states = np.where(unknown[rows], guesses[own], held[rows])
+        return states, weights[rows] * np.where(unsure[rows], chances[own], 1.0), unknown[rows]
+
+    def _quantiles(self, mask: bytes, most: int) -> tuple[States, Floats]:
+        """Her guesses about the aspects of the mask, quantile by quantile, and their chances."""
+        aspects = np.flatnonzero(np.frombuffer(mask, np.bool_)).tolist()
+        sums = [self._aspects[j].guess.cumsum() for j in aspects]
+        cuts = np.unique(np.concatenate([[0.0], *sums]).round(12))
+        if len(cuts) > most + 1:
+            cuts = np.linspace(0, 1, most + 1)
+        guesses = np.zeros((len(cuts) - 1, len(self.sizes)), np.int16)
+        for j, own in zip(aspects, sums, strict=True):
+            guesses[:, j] = np.searchsorted(own, (cuts[:-1] + cuts[1:]) / 2)
+        return guesses, np.diff(cuts)
+
 
 def held_states(task: Task, states: States, unknown: Bools | None) -> States:
-    """The inverse of `Ignorance.guessed`."""
+    """Those of a `Posterior`, or of `Ignorance.guessed`."""
     if unknown is None:
         return states
     return np.where(unknown, np.diff(task.offsets), states).astype(np.int16)

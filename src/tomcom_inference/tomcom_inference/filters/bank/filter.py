@@ -124,8 +124,10 @@ class Bank:
         if seen.press != NOTHING:
             self._predict_drift()
         now = self._hypotheses(seen.after)
-        held, weights = now.sample(self._model.parameters.samples)
-        (states, unknown), shares = self._ignorance.guessed(held), point_masses(len(weights))
+        states, weights, unknown = self._ignorance.spread(
+            *now.sample(self._model.parameters.samples)
+        )
+        shares = point_masses(len(weights))
         return Posterior(weights, shares, states, now.mean, surprise, now, unknown=unknown)
 
     def fork(self) -> "Bank":
