@@ -9,7 +9,7 @@ from tiny_tasks import PLAIN, Script, eventful, forgetful_parcel, parcel, random
 from tomcom_inference import look_back
 from tomcom_tasks import load_task
 
-RICH = {"unlisted": 0.2, "inattentive": 0.4, "rationality_spread": 3}
+RICH = {"unlisted": 0.2, "variants": 0, "inattentive": 0.4, "rationality_spread": 3}
 
 
 @pytest.mark.parametrize(

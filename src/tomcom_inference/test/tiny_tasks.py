@@ -10,7 +10,7 @@ from tomcom_ros.core.records import HUMAN, ROBOT, Evidence, Press
 from tomcom_tasks import Task, World, parse_task
 
 # The bank for one type of person, who is sure of a value that the task file lists.
-PLAIN = {"unlisted": 0, "inattentive": 0, "rationality_spread": 1, "unsure": 0}
+PLAIN = {"unlisted": 0, "variants": 0, "inattentive": 0, "rationality_spread": 1, "unsure": 0}
 
 # The robot fetches boxes. She packs one of the right size, then posts it to the right address.
 PARCEL = """

@@ -29,7 +29,9 @@ class InferenceNode(RunNode):
         self.links.call_first &= self.settings.filter in FILTERS
         self._inference = Inference(task, self.settings)
         self.situation: Situation | None = None  # the latest
-        self._publish = self.publisher(topics.BELIEF, topics.AWARENESS, topics.CAUSES)
+        self._publish = self.publisher(
+            topics.BELIEF, topics.AWARENESS, topics.CAUSES, topics.VARIANTS
+        )
         # Of the evidence from before this node started, only the latest is worth publishing.
         self._first_new = len(Journal(self.folder, topics.EVIDENCE).read_new()) - 1
         self.follow(topics.EVIDENCE, lambda evidence: evidence.number, 0, self._on_evidence)

@@ -10,7 +10,7 @@ from tomcom_inference.filters.checks import uninformed
 from tomcom_inference.filters.interface import Observation, Posterior
 from tomcom_ros.core import topics
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import Belief, Evidence
+from tomcom_ros.core.records import Belief, Evidence, Variant, Variants
 from tomcom_ros.core.topics import Publish
 from tomcom_ros.plugins.registry import ContractError
 from tomcom_tasks.model.task import Task
@@ -27,6 +27,7 @@ class Inference:
         self._task = task
         self._tracker = Tracker(task, parameters, make_filter=make_filter)
         self._smoother = Smoother(parameters.hindsight)
+        self._found: tuple[Variant, ...] = ()
 
     def update(self, evidence: Evidence) -> Situation:
         """Run the filter."""
@@ -59,6 +60,10 @@ class Inference:
         if not situation.failure:
             publish(topics.BELIEF, situation.belief())
             publish(topics.AWARENESS, situation.awareness())
+        if (found := situation.variants) != self._found:
+            self._found, at = found, situation.evidence
+            variants = Variants(stamp=at.stamp, number=at.number, step=at.step, found=found)
+            publish(topics.VARIANTS, variants)
 
     def explain(self, situation: Situation, publish: Publish) -> None:
         """Publish the causes of earlier errors. It needs every situation, and the bank's trail."""

@@ -10,6 +10,7 @@ from tomcom_inference.filters.checks import uninformed
 from tomcom_inference.filters.interface import NOTHING, Factors, Observation, Posterior
 from tomcom_inference.human.ignorance import Ignorance, held_states
 from tomcom_inference.human.model import HumanModel
+from tomcom_inference.variants.search import Suspicion
 from tomcom_ros.core.records import (
     HUMAN,
     SOMETHING_ELSE,
@@ -18,6 +19,7 @@ from tomcom_ros.core.records import (
     Belief,
     BeliefFactor,
     Evidence,
+    Variant,
 )
 from tomcom_tasks.model.arrays import Bools, Floats, States
 from tomcom_tasks.model.parts import UNKNOWN, HintDefinition
@@ -98,6 +100,7 @@ class Situation:
     seen: Observation
     posterior: Posterior
     unexplained: float = 0.0  # the chance that no belief accounts for her latest presses
+    suspicion: Suspicion | None = None  # of unlisted beliefs, once an error was explained badly
 
     @property
     def task(self) -> Task:
@@ -147,6 +150,11 @@ class Situation:
         """
         latents = self.posterior.latents
         return latents.unlisted if latents else np.zeros(len(self.truth))
+
+    @property
+    def variants(self) -> tuple[Variant, ...]:
+        """The unlisted beliefs that would explain her errors so far, the likeliest first."""
+        return self.suspicion.found if self.suspicion else ()
 
     @cached_property
     def unsure(self) -> Floats:

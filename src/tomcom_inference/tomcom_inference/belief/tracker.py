@@ -18,6 +18,8 @@ from tomcom_inference.filters.interface import (
 from tomcom_inference.filters.registry import find_filter
 from tomcom_inference.human.hint_reading import reading_time
 from tomcom_inference.human.model import HumanModel
+from tomcom_inference.variants.posterior import with_variants
+from tomcom_inference.variants.search import VariantSearch
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
@@ -48,6 +50,7 @@ class Tracker:
         self.model = HumanModel(task, parameters)
         self._make_filter = make_filter or find_filter(task, parameters.filter)
         self.filter: BeliefFilter | None = None  # made at the first evidence
+        self._search = VariantSearch(self.model)
         self._last: Situation | None = None
         self._dictated = ""
         # Its times are in nanoseconds, on a clock that stands still in the run's pauses.
@@ -64,7 +67,10 @@ class Tracker:
     def _run_filter(self, seen: Observation) -> Posterior:
         if self.filter is None:
             self.filter = self._make_filter(self.model, seen.after)
-        return self.filter.update(seen)
+        posterior = self.filter.update(seen)
+        if posterior.latents and self.model.parameters.variants:  # only the bank has latents
+            self._search.update(seen, posterior.surprise)
+        return with_variants(posterior, self._search, seen.after)
 
     def update_with(
         self, evidence: Evidence, infer: Callable[[Observation], Posterior]
@@ -76,7 +82,8 @@ class Tracker:
         if seen.choice == seen.press != NOTHING:
             offered = int(np.count_nonzero(self.model.offered(seen.before)))
             unexplained = unexplained_after(unexplained, posterior.surprise, offered)
-        self._last = Situation(self.model, evidence, seen, posterior, unexplained)
+        suspicion = self._search.suspicion
+        self._last = Situation(self.model, evidence, seen, posterior, unexplained, suspicion)
         return self._last
 
     def update_or_raise(self, evidence: Evidence) -> Situation:

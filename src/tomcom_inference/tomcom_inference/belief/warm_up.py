@@ -12,6 +12,7 @@ from tqdm import tqdm
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.human.model import FEW_RULES
 from tomcom_inference.human.priors import with_priors
+from tomcom_inference.variants.search import prepare
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence, Press
 from tomcom_tasks import Task, World
@@ -31,6 +32,8 @@ def warm_up(task: Task, parameters: Parameters, make: Callable[[Task, Parameters
     task.value(World(task, parameters.seed).state[None])
     with _CompileProgress() as progress, install_listener("numba:compile", progress):
         _rehearse(task, parameters, make(task, parameters))
+        if parameters.filter == "bank" and parameters.variants:
+            prepare(task, World(task, parameters.seed).state)
         if parameters.filter == "bank" and _may_become_many(task, parameters):
             # The bank may split in the middle of the run, so rehearse that too.
             wide, cramped = copy(task), parameters.changed({"hypotheses": 2})

@@ -15,6 +15,8 @@ from tomcom_inference.filters.bank.filter import Bank, Trail
 from tomcom_inference.filters.bank.hypotheses import Hypotheses
 from tomcom_inference.filters.bank.transitions import Split, Transition
 from tomcom_inference.filters.registry import find_filter
+from tomcom_inference.variants.hindsight import cause_with_variants, marginals_with_variants
+from tomcom_inference.variants.search import Suspicion
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
@@ -38,16 +40,23 @@ class Hindsight:
 
     evidence: Evidence
     _held: Hypotheses
+    _suspicion: Suspicion | None
 
     @cached_property
     def belief(self) -> Belief:
         """What she believed as she pressed. The true values are those before the press."""
         held = self._held
-        return describe(held.task, self.evidence, held.truth, held.mean, held.unlisted, held.unsure)
+        marginals = held.mean, held.unlisted, held.unsure
+        marginals = marginals_with_variants(marginals, self.evidence.number, self._suspicion)
+        return describe(held.task, self.evidence, held.truth, *marginals)
 
     @cached_property
     def cause(self) -> Cause | None:
         """The likeliest cause, if the press was an error."""
+        cause = self._listed_cause()
+        return cause_with_variants(cause, self._suspicion) if cause else None
+
+    def _listed_cause(self) -> Cause | None:
         evidence, task = self.evidence, self._held.task
         press = task.action_number(HUMAN, evidence.action)
         if not (loss := float(task.losses(self._held.truth, HUMAN)[press])):
@@ -118,13 +127,14 @@ class Smoother:
         self._lag = lag
         self._window: deque[tuple[Evidence, Trail]] = deque()
         self._shapes: list[tuple[int, ...]] = []  # of the bank's latest weights
+        self._suspicion: Suspicion | None = None
 
     def update(self, situation: Situation, bank: Bank) -> list[Hindsight]:
         """Call it after every update of the bank. Gives the presses that are settled now.
 
         They come in batches, which share a backward pass.
         """
-        self._shapes = bank.shapes
+        self._shapes, self._suspicion = bank.shapes, situation.suspicion
         if situation.evidence.glance and self._window:  # the lag counts steps and idle ticks
             self._window[-1][1].extend(bank.trail)
         else:
@@ -148,7 +158,7 @@ class Smoother:
                 elif i < count:
                     weights = aligned(each.weights * np.concatenate(later), each.first)
                     held = replace(each, weights=weights)
-                    settled.append(Hindsight(evidence, held))
+                    settled.append(Hindsight(evidence, held, self._suspicion))
         for _ in range(count):
             self._window.popleft()
         return settled[::-1]

@@ -24,7 +24,7 @@ from tomcom_study.session.store.session import Session
 MISREPORTS, PASSES = 0.04, 0.03
 QUESTION = 5 * NANOSECONDS
 # What answers the evidence at a freeze belongs before it. A hint waits until the trial goes on.
-_PROMPT = (topics.BELIEF, topics.AWARENESS, topics.CAUSES, topics.DECISIONS)
+_PROMPT = (topics.BELIEF, topics.AWARENESS, topics.CAUSES, topics.VARIANTS, topics.DECISIONS)
 
 
 def with_probes(

@@ -1,0 +1,1 @@
+"""The search for false beliefs that the task file does not list."""
