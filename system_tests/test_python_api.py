@@ -170,6 +170,7 @@ def test_an_outside_package_adds_a_task_a_policy_a_filter_and_a_person():
     assert isinstance(outcome, Outcome)
     assert (outcome.actions, outcome.errors, outcome.unfinished) == (6, 2, 0)
     assert (outcome.belief_errors, outcome.error_sequences) == (0, 0)
+    assert (outcome.guesses, outcome.checks, trace.guesses) == (0, 0, set())
     assert outcome.hints == 2 * len(trace.hints)
     assert outcome.reward == 2 * trace.outcome.reward < -12
 

@@ -52,6 +52,10 @@ def test_a_look_before_the_first_row_shows_in_the_tables(tmp_path, x, believed):
     last = beliefs.groupby("value")["probability"].last()
     assert last["-5"] == pytest.approx(believed, abs=0.03)
     assert "'=1+1" in last
+    ball = read(tmp_path / "out/aspects.csv").iloc[-1]
+    assert ball["right"] + 0.3 * ball["unsure"] == pytest.approx(last["-5"])
+    assert ball["right"] + ball["wrong"] + ball["unsure"] == pytest.approx(1)
+    assert (ball["unsure"] > 0.4) == (believed < 0.5)
     chances = predictions.groupby("action")["probability"].last()
     assert (chances["left"] > chances["right"]) == (believed > 0.5)
 

@@ -83,7 +83,7 @@ def test_a_false_belief_is_shown_even_if_it_comes_last_of_too_many():
     shown = texts(draw_belief(belief(*right, aspect("idle", 0, False), aspect("fish", 0.2)), ()))
     assert shown["fish"] == shown["eel 80%"] == BAD
     assert shown["tuna 90%"] == GOOD
-    assert f"1 false, 0 unsure, {ROWS + 2} right; 3 not shown" in shown
+    assert f"1 false, 0 not known, 0 unclear, {ROWS + 2} right; 3 not shown" in shown
     assert "idle" not in shown
 
 
@@ -92,7 +92,11 @@ def test_not_knowing_is_no_false_belief():
         name="node", truth="1a", matters=True, values=("?", "1a"), probabilities=(0.9, 0.1)
     )
     shown = texts(draw_belief(belief(node), ()))
-    assert {"does not know 90%", "0 false, 1 unsure, 0 right"} <= shown.keys()
+    assert {"does not know 90%", "0 false, 1 not known, 0 unclear, 0 right"} <= shown.keys()
+    # Her prior favours the false value, but she knows that she does not know.
+    fish = replace(aspect("fish", 0.26), unsure=0.8, holds=(0.1, 0.1))
+    shown = texts(draw_belief(belief(fish), ()))
+    assert shown["does not know 80%"] == shown["fish"] not in (BAD, GOOD)
 
 
 def test_the_changes_add_up_to_a_picture_drawn_afresh():

@@ -1,4 +1,5 @@
 import math
+from dataclasses import replace
 
 import pytest
 
@@ -64,6 +65,8 @@ def test_a_late_observer_gets_the_whole_picture(start, visit):
     error = {"number": 2, "step": 2, "action": "trash_held", "loss": 2.0, "chance": 0.9}
     rig.send[topics.CAUSES](records.Cause(**error, kind="belief", aspect="pot", value="rice"))
     expect(page.locator("#steps .error")).to_contain_text("believed pot: rice")
+    rig.send[topics.CAUSES](records.Cause(**error, kind="guess", aspect="pot"))
+    expect(page.locator("#steps .error")).to_contain_text("a guess: did not know pot")
     rig.send[topics.AWARENESS](
         records.Awareness(number=3, step=2, loss=0.0, aware=True, surprise=9.0, explained=False)
     )
@@ -86,15 +89,22 @@ def test_false_beliefs_that_matter_come_first_among_many(start, visit):
     names = rows.evaluate_all("all => all.map(each => each.dataset.aspect)")
     assert (names[:3], names[-1]) == (["wrong", "guess", "door_0"], "idle")
     expect(rows.first.locator(".values span")).to_have_text(["closed 80%", "open 20%"])
-    expect(page.locator("#belief .note")).to_have_text("2 false · 1 unsure · 127 right")
+    expect(page.locator("#belief .note")).to_have_text("2 false · 1 unclear · 127 right")
     assert page.evaluate("document.documentElement.scrollHeight <= innerHeight")
 
     lost = records.AspectBelief(
         name="node", truth="1a", matters=True, values=("?", "1a"), probabilities=(0.9, 0.1)
     )
     rig.send[topics.BELIEF](records.Belief(number=1, step=0, aspects=(lost,)))
-    expect(page.locator("#belief .note")).to_have_text("0 false · 1 unsure · 0 right")
+    expect(page.locator("#belief .note")).to_have_text(
+        "0 false · 1 not known · 0 unclear · 0 right"
+    )
     expect(rows.locator(".values span")).to_have_text(["does not know 90%", "1a 10%"])
+
+    door = replace(aspect("door", 0.26), unsure=0.8, holds=(0.1, 0.1, 0.0))
+    rig.send[topics.BELIEF](records.Belief(number=2, step=0, aspects=(door,)))
+    named = page.locator("#belief li.unknown .values span")
+    expect(named).to_have_text(["does not know 80%", "open 10%", "closed 10%"])
 
 
 def test_the_gaze_leaves_a_trail_and_goes_when_the_samples_stop(start, visit):

@@ -8,3 +8,4 @@ float64 loss            # attainable return that the choice gave up, whatever it
 string[] state          # the value of each aspect afterwards, in the task's order
 string source           # of the press
 uint32 sequence         # of the press
+float64 check_cost      # what a check gave up: a press that was right on what she could know. Its loss is 0.

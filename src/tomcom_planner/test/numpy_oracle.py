@@ -15,6 +15,7 @@ from tomcom_inference import Posterior, Situation
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN, SILENCE
 from tomcom_tasks.model.arrays import Floats, Ints, States
+from tomcom_tasks.model.checking import uncovered
 from tomcom_tasks.model.gambles import assumed, consequences, gambles
 
 FLOOR = 1e-6
@@ -41,6 +42,8 @@ class _Oracle:
         self.task = task = situation.task
         self.parameters, self.truth = parameters, situation.truth
         self.rationality = situation.rationality
+        self.knowledge = situation.knowledge
+        self.checks = np.zeros((1, 1), np.bool_)  # [true state, action], for the last action
         self.held, self.model, self.rules = situation.held, situation.model, task
         if situation.posterior.unknown is not None:
             self.rules = situation.model.ignorance.follows
@@ -71,6 +74,9 @@ class _Oracle:
         means = posterior.shares @ self.table(states)[told]  # [u, i, column]
         first = weights[:, None] * self.policy(means, truth[None], np.array([last_press]))
         loss, cost = self.losses(truth[None])[0], self.costs(truth[None])[0]
+        if self.knowledge.has_doubts:
+            self.checks = self.knowledge.checks[None]
+            loss = loss * ~self.knowledge.checks
         if self.parameters.planner_depth == 1:
             chance, false = (np.tensordot(self.taken, x, 1) for x in self.totals(first, means))
             return np.asarray(self.leaf(chance[None], false[None], truth[None])[0] - cost)
@@ -87,6 +93,12 @@ class _Oracle:
         for x in np.flatnonzero(gambles(self.rules)[acts]):
             after[x] = assumed(self.rules, states, acts[x], truths[x])[0]
         after = np.where(task.known, truths[:, None], after)
+        if self.rules is not task:
+            found = (after == np.diff(task.offsets)) & uncovered(task, truths)[:, None]
+            after = np.where(found, truths[:, None], after)
+        if self.knowledge.has_doubts:
+            later = (self.knowledge.after(HUMAN, *each) for each in zip(acts, truths, strict=True))
+            self.checks = np.array([each.checks for each in later])
         likelihood = self.percept(self.readings(after), task.readings(truths)[:, None])
         likelihood = likelihood * np.where(possible, 1, FLOOR)
         beliefs = posterior.shares * likelihood[:, told][:, :, None]  # [a, u, i, k]
@@ -136,7 +148,8 @@ class _Oracle:
         caps = np.where(self.corrects & (self.uptake > 0), prices[:, None], self.debt).min(axis=-1)
         correcting = caps.reshape(*each, 1, len(self.groups)) * chance[..., None]
         owed = np.minimum(correcting, self.debt * false).sum(axis=-1) * goes_on
-        return np.asarray(-(chance * self.losses(truths).reshape(*each, -1) + owed).sum(axis=-1))
+        losses = self.losses(truths) * ~self.checks
+        return np.asarray(-(chance * losses.reshape(*each, -1) + owed).sum(axis=-1))
 
     def policy(self, means: Floats, truths: States, previous: Ints) -> Floats:
         """pi(a | b): a softmax with habits and lapses, over what the true state offers."""

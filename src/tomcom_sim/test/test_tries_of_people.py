@@ -8,7 +8,7 @@ import pytest
 from tiny_tasks import SEALS, hammered
 
 from tomcom_ros.core.records import HUMAN, ROBOT, Press, Step
-from tomcom_sim.episode.causes import SLIP, Causes
+from tomcom_sim.episode.causes import Causes
 from tomcom_sim.people.person import Person, Traits
 from tomcom_tasks import World, load_task, parse_task
 from tomcom_tasks.model.offers import takeover
@@ -27,16 +27,16 @@ def test_she_searches_no_place_twice():
         assert searched[-1] == "search_desk"
 
 
-def test_an_error_is_never_put_down_to_what_she_does_not_know():
+def test_an_error_while_she_does_not_know_is_a_guess():
     task = load_task("buttons")
     truth = World(task, 0).state.copy()
     truth[[a.name for a in task.aspects].index("phase")] = 2
     belief = truth.copy()
-    belief[0] = 0  # she has lost her place, and asks for it
+    belief[0] = 0  # she has lost her place, and presses all the same
     causes = Causes(task, SimpleNamespace(belief=belief))
-    step = Step(step=1, actor=HUMAN, action="view_node", reward=0, loss=1, state=())
+    step = Step(step=1, actor=HUMAN, action=task.actions[0].name, reward=0, loss=1, state=())
     causes.press(task.decode(truth), step)
-    assert causes.causes == {1: SLIP}
+    assert (causes.causes, causes.guesses) == ({1: "node"}, {1})
 
 
 def after_presses(task, presses, seed, **traits):

@@ -39,7 +39,7 @@ def test_an_error_from_a_false_recipe_is_charged_to_the_hint_about_it(snack):
     for trace in played(snack, 5, policy="none"):
         history = History(snack)
         for situation in situations(snack, trace):
-            history.update(situation.seen)
+            history.update(situation)
             evidence = situation.evidence
             if evidence.actor == "human":
                 loss = trace.steps[evidence.step - 1].loss

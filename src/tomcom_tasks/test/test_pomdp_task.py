@@ -35,10 +35,11 @@ def test_outcomes_list_each_next_state_with_each_observation():
         assert len(np.unique(after, axis=0)) == len(expected)
 
 
-def test_a_loss_is_measured_against_someone_who_sees_the_state():
-    start, steps, _ = run(0, "listen", "listen")
+def test_listening_is_a_check_until_she_has_heard_enough():
+    start, steps, _ = run(0, *["listen"] * 8)
     wrong = start[0].replace("tiger", "open")
-    assert [steps[0].loss, run(0, wrong)[1][0].loss] == pytest.approx([11, 110])
+    assert [steps[0].loss, steps[0].check_cost, steps[-1].loss] == pytest.approx([0, 11, 11])
+    assert run(0, wrong)[1][0].loss == pytest.approx(110)
 
 
 @pytest.mark.parametrize(

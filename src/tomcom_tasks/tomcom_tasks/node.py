@@ -83,6 +83,7 @@ class TaskNode(RunNode):
             self._answers[step.source, step.sequence] = ""
         self._answers |= {(each.source, each.sequence): "" for each in self._offers.answers}
         self._answers |= dict.fromkeys(self._outcomes.restore(self._world.step), "")
+        _ = self._world.knowledge.losses  # or the first press would wait for a POMDP's plans
         self._run_clock = RunClock(self, self._world)
 
     def _hear(self, take: Callable[[Request], None], request: Request) -> None:

@@ -34,11 +34,13 @@ def do_simulate(options: Namespace) -> Result:
         f"policy '{parameters.policy}'\n"
         f"  actions  {total.actions}\n"
         f"  errors   {total.errors} ({total.errors * per_100:.1f} per 100 actions, "
-        f"{total.belief_errors} from false beliefs)\n"
+        f"{total.belief_errors} from false beliefs, {total.guesses} from guessing)\n"
         f"  hints    {total.hints} ({total.hints * per_100:.2f} per 100 actions)\n"
         f"  dropped  {total.dropped} (decided, and refused by the gate)\n"
         f"  reward   {total.reward:g} ({total.reward / episodes:.2f} per episode, net of hints)"
     )
+    if total.checks:
+        say(f"  checks   {total.checks} (no errors, as they were right on what she could know)")
     if parameters.offers:
         say(f"  offers   {total.offers} ({total.accepted} accepted, {total.declined} declined)")
     if total.unfinished:

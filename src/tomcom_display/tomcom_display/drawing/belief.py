@@ -17,18 +17,19 @@ from tomcom_display.drawing.shapes import (
     Vector,
     ball,
     clip,
+    colour,
     text,
 )
+from tomcom_display.observer.verdict import VERDICTS, holding
 from tomcom_ros.core.records import AspectBelief, Awareness, Belief
-from tomcom_tasks.model.parts import UNKNOWN, Aspect
+from tomcom_tasks.model.parts import Aspect
 
 PANEL = Panel(SCREEN.at(SCREEN.width + 0.05, 0), 1.23, 0.8)
 ROWS, FIRST_ROW, ROW_HEIGHT = 8, 0.115, 0.079
 NAME, BAR, BAR_WIDTH, TRUTH = 0.21, 0.43, 0.46, 1.06
 LETTERS = 0.038
-# As on the observer's page: a false value must lead by this much, so that a guess is not false.
-LEAD, SURE = 0.1, 0.7
-VERDICTS = (("false", BAD), ("unsure", UNSURE), ("right", GOOD))
+BLANK = colour("#8cc4ff")  # for not knowing
+WORDS, PAINTS = ("false", "not known", "unclear", "right"), (BAD, BLANK, UNSURE, GOOD)  # [verdict]
 
 
 class Row(NamedTuple):
@@ -42,19 +43,18 @@ class Row(NamedTuple):
 
 
 def _row(aspect: AspectBelief) -> Row:
-    pairs = zip(aspect.values, aspect.probabilities, strict=False)
-    chances = {value: min(chance, 1.0) for value, chance in pairs if chance > 0}
+    chances, unknown, verdict = holding(aspect)
     in_truth = chances.pop(aspect.truth, 0.0)
-    unknown = round(chances.pop(UNKNOWN, 0.0), 2)
     rival, in_rival = max(chances.items(), key=lambda pair: pair[1], default=("", 0.0))
-    verdict = 0 if in_rival > in_truth + LEAD else 1 if in_truth < SURE else 2
-    in_truth, in_rival = round(in_truth, 2), round(in_rival, 2)
-    return Row(verdict, aspect.name, aspect.truth, in_truth, rival, in_rival, unknown)
+    in_truth, in_rival, unknown = (round(each, 2) for each in (in_truth, in_rival, unknown))
+    return Row(
+        VERDICTS.index(verdict), aspect.name, aspect.truth, in_truth, rival, in_rival, unknown
+    )
 
 
 def draw_belief(belief: Belief | None, aspects: Sequence[Aspect]) -> Layer:
     """The aspects that matter, with the worst first if there is no room for all."""
-    title = "The belief: green is the truth, red its rival"
+    title = "The belief: green is true, red false, blue not known"
     layer = [PANEL.back(), PANEL.text(PANEL.width / 2, -0.04, title, 0.042, GREY)]
     for right, heading in (
         (NAME, "about"),
@@ -66,7 +66,7 @@ def draw_belief(belief: Belief | None, aspects: Sequence[Aspect]) -> Layer:
         return layer
     rows = [_row(aspect) for aspect in belief.aspects if aspect.matters]
     counts = Counter(row.verdict for row in rows)
-    summary = ", ".join(f"{counts[i]} {word}" for i, (word, _) in enumerate(VERDICTS))
+    summary = ", ".join(f"{counts[i]} {word}" for i, word in enumerate(WORDS))
     if len(rows) > ROWS:
         summary += f"; {len(rows) - ROWS} not shown"
     layer.append(PANEL.text(PANEL.width / 2, PANEL.height - 0.04, summary, LETTERS, GREY))
@@ -79,7 +79,7 @@ def draw_belief(belief: Belief | None, aspects: Sequence[Aspect]) -> Layer:
 
 
 def _draw_row(row: Row, label: str, down: float) -> Layer:
-    paint = VERDICTS[row.verdict][1]
+    paint = PAINTS[row.verdict]
     held = (row.truth, row.in_truth), (row.rival, row.in_rival), ("does not know", row.unknown)
     value, chance = max(held, key=lambda pair: pair[1])
     believed = f"{clip(value, 19)} {chance:.0%}"
@@ -90,6 +90,7 @@ def _draw_row(row: Row, label: str, down: float) -> Layer:
         PANEL.text(TRUTH, down, clip(row.truth, 17), LETTERS),
         PANEL.box(BAR, top, BAR_WIDTH, 0.016, SLATE),
         PANEL.box(BAR, top, true, 0.016, GOOD, level=2),
+        PANEL.box(BAR + true, top, BAR_WIDTH * row.unknown, 0.016, BLANK, level=2),
         PANEL.box(BAR + BAR_WIDTH - false, top, false, 0.016, BAD, level=2),
     ]
 

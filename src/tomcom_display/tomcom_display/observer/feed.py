@@ -6,6 +6,7 @@ from heapq import nlargest
 from threading import Lock
 from typing import Any
 
+from tomcom_display.observer.verdict import holding
 from tomcom_display.participant.scene import covered, scene, sensed
 from tomcom_display.server.feed import Feed
 from tomcom_inference.belief.whole_turns import joined
@@ -24,6 +25,7 @@ from tomcom_ros.core.records import (
     Step,
     TaskState,
 )
+from tomcom_tasks.model.parts import UNKNOWN
 from tomcom_tasks.model.task import Task
 
 LIKELIEST = 3
@@ -81,6 +83,7 @@ class ObserverFeed:
         label = self._labels.get((step.actor, step.action), step.action)
         loss = step.loss if step.actor == HUMAN else 0.0  # the robot's is the price of its help
         row = {"step": step.step, "actor": step.actor, "label": label, "loss": loss}
+        row |= {"check": step.check_cost} if step.check_cost else {}
         self._steps.append(row | {"remark": remark} if remark else row)
         self._errors += loss > 0
         self._events += step.actor == WORLD
@@ -136,11 +139,12 @@ class ObserverFeed:
 
 
 def _likeliest(aspect: AspectBelief) -> dict[str, object]:
-    chances = dict(zip(aspect.values, aspect.probabilities, strict=False))
+    sure, unknown, verdict = holding(aspect)
+    chances = sure | {UNKNOWN: unknown}
     return {
         "name": aspect.name,
         "matters": aspect.matters,
         "truth": aspect.truth,
-        "in_truth": chances.get(aspect.truth, 0.0),
+        "verdict": verdict,
         "likeliest": nlargest(LIKELIEST, chances.items(), key=lambda item: item[1]),
     }

@@ -52,7 +52,7 @@ class FeatureMaker:
 
     def update(self, situation: Situation) -> Features:
         task, seen = self._task, situation.seen
-        erred = seen.press != NOTHING and bool(task.losses(seen.before, HUMAN)[seen.press])
+        erred = situation.press_loss > 0
         due = due_steps(task, situation.truth)
         features = np.column_stack(
             [

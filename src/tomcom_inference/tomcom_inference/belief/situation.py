@@ -12,7 +12,6 @@ from tomcom_inference.human.ignorance import Ignorance, held_states
 from tomcom_inference.human.model import HumanModel
 from tomcom_inference.variants.search import Suspicion
 from tomcom_ros.core.records import (
-    HUMAN,
     SOMETHING_ELSE,
     AspectBelief,
     Awareness,
@@ -22,6 +21,7 @@ from tomcom_ros.core.records import (
     Variant,
 )
 from tomcom_tasks.model.arrays import Bools, Floats, States
+from tomcom_tasks.model.knowledge import Knowledge
 from tomcom_tasks.model.parts import UNKNOWN, HintDefinition
 from tomcom_tasks.model.task import Task
 
@@ -29,16 +29,24 @@ USUAL_RELIABILITY = 0.95  # of a hint
 
 
 def describe(
-    task: Task, evidence: Evidence, truth: States, mean: Floats, unlisted: Floats, unsure: Floats
+    model: HumanModel,
+    evidence: Evidence,
+    truth: States,
+    mean: Floats,
+    unlisted: Floats,
+    unsure: Floats,
 ) -> Belief:
     """A belief by the names of aspects and values."""
+    task = model.task
     matters, aspects = task.matters(truth), []
-    for j, aspect in enumerate(task.aspects):
+    for j, aspect in enumerate(model.aspects):
         if aspect.known:
             continue
         values, chances = aspect.values, mean[task.offsets[j] : task.offsets[j + 1]].tolist()
-        if unlisted[j]:
-            values, chances = (*values, SOMETHING_ELSE), [*chances, float(unlisted[j])]
+        holds = np.maximum(chances - unsure[j] * aspect.guess, 0.0).tolist() if unsure[j] else []
+        if rest := float(unlisted[j]):
+            values, chances = (*values, SOMETHING_ELSE), [*chances, rest]
+            holds += [rest] * bool(holds)
         aspects.append(
             AspectBelief(
                 name=aspect.name,
@@ -47,6 +55,7 @@ def describe(
                 values=values,
                 probabilities=tuple(chances),
                 unsure=float(unsure[j]),
+                holds=tuple(holds),
             )
         )
     return Belief(
@@ -99,6 +108,8 @@ class Situation:
     evidence: Evidence
     seen: Observation
     posterior: Posterior
+    knowledge: Knowledge  # what she could know now, whatever the filter says
+    press_loss: float = 0.0  # of her press in this evidence; above 0, it was an error
     unexplained: float = 0.0  # the chance that no belief accounts for her latest presses
     suspicion: Suspicion | None = None  # of unlisted beliefs, once an error was explained badly
 
@@ -220,7 +231,7 @@ class Situation:
         posterior = self.posterior
         marginals = posterior.mean, self.unlisted, self.unsure
         return replace(
-            describe(self.task, self.evidence, self.truth, *marginals),
+            describe(self.model, self.evidence, self.truth, *marginals),
             weights=tuple(posterior.weights.tolist()),
             states=tuple(posterior.states.ravel().tolist()),
             shares=() if posterior.sure else tuple(posterior.shares.ravel().tolist()),
@@ -235,7 +246,7 @@ class Situation:
 
     def awareness(self) -> Awareness:
         """The situation-awareness loss, averaged over her possible beliefs."""
-        loss = float(self.prediction @ self.task.losses(self.truth, HUMAN))
+        loss = float(self.prediction @ self.knowledge.losses)
         return Awareness(
             stamp=self.evidence.stamp,
             number=self.evidence.number,

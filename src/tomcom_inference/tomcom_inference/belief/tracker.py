@@ -25,8 +25,10 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import EVERYTHING, HUMAN, ROBOT, UNEXPLAINED, WARNING, WORLD, Evidence
 from tomcom_tasks.model.arrays import Bools, States
+from tomcom_tasks.model.doubts import knowledge_at_start
 from tomcom_tasks.model.gambles import happened, shown
-from tomcom_tasks.model.task import Task
+from tomcom_tasks.model.knowledge import Knowledge
+from tomcom_tasks.model.task import EVENT, Task
 
 LEAST_LOOK = 1e-3
 LONGEST_STALL = 3  # times stall_seconds; by then she has left, and hints would pile up unread
@@ -82,9 +84,21 @@ class Tracker:
         if seen.choice == seen.press != NOTHING:
             offered = int(np.count_nonzero(self.model.offered(seen.before)))
             unexplained = unexplained_after(unexplained, posterior.surprise, offered)
-        suspicion = self._search.suspicion
-        self._last = Situation(self.model, evidence, seen, posterior, unexplained, suspicion)
+        judged, suspicion = self._judge(evidence, seen), self._search.suspicion
+        self._last = Situation(
+            self.model, evidence, seen, posterior, *judged, unexplained, suspicion
+        )
         return self._last
+
+    def _judge(self, evidence: Evidence, seen: Observation) -> tuple[Knowledge, float]:
+        """What she could know after the evidence, and the loss of her press in it."""
+        task, actor = self.model.task, evidence.actor
+        known = self._last.knowledge if self._last else knowledge_at_start(task, seen.before)
+        if not actor:
+            return known, 0.0
+        action = EVENT if actor == WORLD else task.action_number(actor, evidence.action)
+        loss = float(known.losses[action]) if actor == HUMAN else 0.0
+        return known.after(actor, action, seen.after), loss
 
     def update_or_raise(self, evidence: Evidence) -> Situation:
         """For estimates that need every situation. Raises `InputError` where a plug-in fails."""

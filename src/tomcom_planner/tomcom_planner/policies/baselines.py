@@ -58,7 +58,7 @@ class Deviation:
         if seen.press != NOTHING:
             self._remaining -= bool(self._remaining)
             self._dictated = ""
-            if loss := float(task.losses(seen.before, HUMAN)[seen.press]):
+            if loss := situation.press_loss:
                 self._remaining, self._loss = parameters.dictations, loss
                 self._error = task.actions[seen.press].label
         if parameters.deviation == "dictate":

@@ -21,7 +21,7 @@ ACCEPT, DECLINE = "offer/accept", "offer/decline"  # in place of an action, in a
 OUTCOME = "outcome/"  # with an outcome's name, in place of an action in a light and its press
 SEED = "seed"  # the source of an outcome that was drawn
 ACCEPTED, DECLINED, IGNORED, OVERTAKEN = "accepted", "declined", "ignored", "overtaken"
-BELIEF_CAUSE, UNLISTED_CAUSE, SLIP_CAUSE = "belief", "unlisted", "slip"
+BELIEF_CAUSE, UNLISTED_CAUSE, SLIP_CAUSE, GUESS_CAUSE = "belief", "unlisted", "slip", "guess"
 SOMETHING_ELSE = "something else"
 PROBE_START, PROBE_ASKED, PROBE_END = "start", "asked", "end"
 RECORDING_FORMAT = 1
@@ -185,6 +185,7 @@ class Step(Stamped):
     state: tuple[str, ...]
     source: str = ""
     sequence: int = 0
+    check_cost: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -237,6 +238,7 @@ class AspectBelief:
     values: tuple[str, ...]
     probabilities: tuple[float, ...]
     unsure: float = 0.0
+    holds: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,4 +1,4 @@
-"""Telling a simulated person's belief errors from her slips, and grouping them into sequences."""
+"""Telling a simulated person's belief errors from her guesses and slips, in sequences."""
 
 import numpy as np
 
@@ -8,12 +8,13 @@ from tomcom_sim.people.person import Person
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.faults import root_causes
+from tomcom_tasks.model.parts import UNKNOWN
 
 SLIP = ""
 
 
 class Causes:
-    """A sequence is one slip, or all the errors that one false belief causes until it is mended."""
+    """A sequence is one slip or guess, or the errors of one false belief until it is mended."""
 
     def __init__(self, task: Task, person: Participant) -> None:
         """`task` is the task as she takes it."""
@@ -21,6 +22,7 @@ class Causes:
         self._open: dict[int, int] = {}  # the sequence of each aspect that she still has wrong
         self.causes: dict[int, str] = {}
         self.sequences: dict[int, int] = {}
+        self.guesses: set[int] = set()
 
     def press(self, before: tuple[str, ...], step: Step) -> None:
         """Call it before she sees the step."""
@@ -35,9 +37,16 @@ class Causes:
         action = self._task.action_number(HUMAN, step.action)
         cause = self._blame(truth, wrong, action) if mixed_up is None else mixed_up
         if cause is None:
-            self.causes[step.step], self.sequences[step.step] = SLIP, step.step
+            blank = (j for j in differing if aspects[j].values[belief[j]] == UNKNOWN)
+            cause = next((j for j in blank if self._task.matters(truth)[j]), None)
+            guessed = cause is not None
         else:
-            self.causes[step.step] = self._task.aspects[cause].name
+            guessed = hasattr(person, "unknown") and person.unknown[cause]
+        self.causes[step.step] = SLIP if cause is None else aspects[cause].name
+        self.sequences[step.step] = step.step
+        if guessed:
+            self.guesses.add(step.step)
+        elif cause is not None:
             self.sequences[step.step] = self._open.setdefault(cause, step.step)
 
     def _blame(self, truth: States, wrong: list[int], action: int) -> int | None:

@@ -79,7 +79,9 @@ class Episode:
         self._takeover = ""
         self._now = 0
         self._causes = causes = Causes(hers, person)
-        self.trace = Trace(parameters, causes=causes.causes, sequences=causes.sequences)
+        self.trace = Trace(
+            parameters, causes=causes.causes, sequences=causes.sequences, guesses=causes.guesses
+        )
         self.outcome = self.trace.outcome
         self._screen = Screen(self._world, self._maker, self.trace, self._record)
 
@@ -125,7 +127,9 @@ class Episode:
                 if not answered:
                     yield self._maker.idle(self._now)
         outcome.reward += world.reward
-        each = [self.trace.sequences[n] for n, cause in self.trace.causes.items() if cause != SLIP]
+        blamed = {n for n, cause in self.trace.causes.items() if cause != SLIP}
+        each = [self.trace.sequences[n] for n in blamed - self.trace.guesses]
+        outcome.guesses = len(self.trace.guesses)
         outcome.belief_errors, outcome.error_sequences = len(each), len(set(each))
         outcome.unfinished = int(not world.done)
         outcome.failed = int(bool(self._chain.assistant.failure))
@@ -191,6 +195,7 @@ class Episode:
             self._causes.press(self._maker.latest.state, step)
             self.outcome.actions += 1
             self.outcome.errors += step.loss > 0
+            self.outcome.checks += step.check_cost > 0
         self._record(topics.STEPS, step)
         if name := self._world.outcome:
             self.trace.drawn[step.step] = name

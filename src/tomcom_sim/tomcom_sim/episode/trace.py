@@ -12,8 +12,8 @@ class Outcome:
     """The counts of an episode, or of several."""
 
     actions: int = 0  # her presses
-    errors: int = 0  # presses that lowered the attainable return
-    belief_errors: int = 0  # errors that were right by her belief
+    errors: int = 0  # presses that lowered the attainable return, and were no checks
+    belief_errors: int = 0  # errors that were right by a false belief
     error_sequences: int = 0  # false beliefs that caused those
     hints: int = 0  # without offers, and without the help that she accepted
     hint_costs: float = 0.0  # with those
@@ -24,6 +24,8 @@ class Outcome:
     declined: int = 0
     dropped: int = 0  # hints and offers that were decided, and that the gate refused
     failed: int = 0  # episodes in which a plug-in failed
+    guesses: int = 0  # errors that she made while she knew that she did not know
+    checks: int = 0  # presses with a cost that were right on what she could know
 
 
 def total(outcomes: Iterable[Outcome]) -> Outcome:
@@ -42,8 +44,9 @@ class Trace:
     beliefs: list[tuple[str, ...]] = field(default_factory=list)  # hers, after each evidence
     decisions: list[Decision] = field(default_factory=list)  # none under the policy `none`
     hints: list[Hint] = field(default_factory=list)  # those that were shown
-    # By the step of each of her errors: the aspect that she had wrong, or "" for a slip,
+    # By the step of each of her errors: the aspect that she had wrong or guessed, or "" for a slip,
     causes: dict[int, str] = field(default_factory=dict)
     # and the step at which its sequence began.
     sequences: dict[int, int] = field(default_factory=dict)
     drawn: dict[int, str] = field(default_factory=dict)  # by step: the name of its outcome
+    guesses: set[int] = field(default_factory=set)  # the steps of the errors that were guesses

@@ -18,6 +18,7 @@ class Participant(Protocol):
     """Built as `Participant(task, start, random)`. In each turn she looks, and then acts.
 
     Draw random numbers from `random` alone, or episodes will not be paired across policies.
+    She may also have `unknown`, a mask of the aspects of which her `belief` is only a guess.
     """
 
     @property

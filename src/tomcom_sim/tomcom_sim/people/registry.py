@@ -15,6 +15,7 @@ from tomcom_sim.people.sequence_person import SequencePerson
 from tomcom_sim.people.single_minded import SingleMinded
 from tomcom_sim.people.stalling import Engaged, Stuck, Unwilling
 from tomcom_sim.people.unlisted import unlisted
+from tomcom_sim.people.unsure import Unsure
 from tomcom_tasks import Task, World
 from tomcom_tasks.model.arrays import States
 
@@ -62,6 +63,7 @@ PARTICIPANTS: dict[str, Callable[[Task, States, np.random.Generator], Participan
 }
 PANEL = tuple(name for name in PARTICIPANTS if name != "muddled")
 PARTICIPANTS["single_minded"] = _Profile(Traits(), SingleMinded)
+PARTICIPANTS["unsure"] = _Profile(Traits(), Unsure)
 # For offers of help. They alone answer one.
 PARTICIPANTS |= {"stuck": Stuck, "engaged": Engaged, "unwilling": Unwilling}
 

@@ -28,6 +28,7 @@ from tomcom_study.replay.differences import Departures, Explainer, Reason, depar
 from tomcom_study.replay.numbers import ByNumber
 from tomcom_study.replay.repooling import pooled_again
 from tomcom_tasks import Task, World, parse_task
+from tomcom_tasks.model.knowledge import with_checks
 
 
 @dataclass(frozen=True)
@@ -120,9 +121,12 @@ def from_recording(
     cut = gaps.is_cut(recording, own, found, recorded.idle_seconds)
     lacks = list(gaps.describe(recording, found, cut))
     hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
-    steps: Iterable[Step] = _Stream(partial(recording.read, topics.STEPS))
+    world = World(own, recorded.seed)
+    steps: Iterable[Step] = _Stream(
+        lambda: with_checks(world.knowledge, recording.read(topics.STEPS))
+    )
     outcomes = {each.step: each.name for each in recording.read(topics.OUTCOMES)}
-    start = World(own, recorded.seed).first_evidence(run.stamp)
+    start = world.first_evidence(run.stamp)
     if found.last is None:
         if not _are_whole(steps, 1):
             raise InputError(

@@ -20,6 +20,7 @@ from tomcom_ros.core.seeds import Stream, generator
 from tomcom_ros.files.document import Document, MistakeError
 from tomcom_tasks.format import pictures
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
+from tomcom_tasks.model.knowledge import Knowledge
 from tomcom_tasks.model.memo import memoised
 from tomcom_tasks.model.new_work import planned_events
 from tomcom_tasks.model.parts import (
@@ -120,6 +121,8 @@ class Task:
     plans_rules_apart: ClassVar[bool] = False
     # Whether its rules hold the rewards. If not, only its own solver can give its values.
     priced_by_rules: ClassVar[bool] = True
+    # Whether a press that serves to find something out can be a check, and so no error.
+    allows_checks: ClassVar[bool] = True
     # Whether its filters start from the aspects' priors.
     takes_priors: ClassVar[bool] = True
 
@@ -422,7 +425,7 @@ class Task:
 
     @memoised
     def losses(self, state: States, actor: str) -> Floats:
-        """[i]: the return that the i-th of `actions_of(actor)` gives up; above 0 is an error."""
+        """[i]: the return that the i-th of `actions_of(actor)` gives up. See `Knowledge.losses`."""
         losses = self.value(state[None])[0] - self.q_values(state[None], actor)[0]
         return np.where(losses > (np.inf if self.health.values_lost else TIE), losses, 0.0)
 
@@ -432,6 +435,10 @@ class Task:
         actions = np.array(self.actions_of(actor), np.int64)
         best = (self.losses(state, actor) == 0) & self.offered(state[None])[0, actions]
         return np.asarray(actions[best])
+
+    def own_knowledge(self, start: States) -> Knowledge | None:
+        """What she could know at the start, if that does not follow from the rules."""
+        return None
 
     def plan_values(self) -> Values | None:
         """From states to [state, action, plan], if the task brings its own POMDP solution."""

@@ -21,6 +21,7 @@ from tomcom_ros.core.records import (
 )
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.model.arrays import States
+from tomcom_tasks.model.doubts import knowledge_at_start
 from tomcom_tasks.model.parts import OutcomeName
 from tomcom_tasks.model.rules import Rules, apply, match, match_all
 from tomcom_tasks.model.task import Task, draw_outcome
@@ -58,6 +59,7 @@ class World:
         self._events = 0
         self._stamp = 0  # of the last step
         self.state = self._after_events(task.begin(seed))
+        self.knowledge = knowledge_at_start(task, self.state)
 
     @property
     def done(self) -> bool:
@@ -116,7 +118,7 @@ class World:
         self.step += 1
         self.reward += reward
         self._stamp = press.stamp
-        return Step(
+        step = Step(
             stamp=press.stamp,
             step=self.step,
             actor=press.actor,
@@ -127,6 +129,8 @@ class World:
             source=press.source,
             sequence=press.sequence,
         )
+        step, self.knowledge = self.knowledge.judge(step)
+        return step
 
     def retake(
         self, past: Step | Evidence, pauses: Sequence[Pause] = (), outcome: str = ""

@@ -17,6 +17,7 @@ from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.parts import WAIT
 from tomcom_tasks.model.task import Outcomes, Report, Task, Values
 from tomcom_tasks.pomdp.backups import Backups
+from tomcom_tasks.pomdp.knowledge import BayesianKnowledge
 from tomcom_tasks.pomdp.model import Pomdp
 from tomcom_tasks.pomdp.reader import parse_pomdp
 from tomcom_tasks.pomdp.solver import action_vectors, draw, solve_pomdp
@@ -97,6 +98,9 @@ class PomdpTask(Task):
     def q_values(self, states: States, actor: str = HUMAN) -> Floats:
         q = self.informed[states[:, STATE]] * ~self.done(states)[:, None]
         return np.asarray(q[:, self.actions_of(actor)])
+
+    def own_knowledge(self, start: States) -> BayesianKnowledge:
+        return BayesianKnowledge(self, start, self.pomdp.start)
 
     def plan_values(self) -> Values:
         plans = self.plans

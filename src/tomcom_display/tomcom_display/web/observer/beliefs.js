@@ -2,20 +2,11 @@
 
 import { html, words } from "../dom.js";
 
-// A false value must lead by this much, so that an even guess does not count as a false belief.
-const LEAD = 0.1;
-const SURE = 0.7;
 const NAMED = 0.055;
 const UNKNOWN = "?"; // believing it is not knowing, which is no false belief
-const ORDER = ["false", "unsure", "right"];
+const ORDER = ["false", "unknown", "unclear", "right"];
 
 const percent = (chance) => `${Math.round(chance * 100)}%`;
-
-function verdict({ in_truth: truth, likeliest }) {
-  const [, most] = likeliest.find(([value]) => value !== UNKNOWN) ?? [];
-  if (most > truth + LEAD) return "false";
-  return truth < SURE ? "unsure" : "right";
-}
 
 function row(aspect, label) {
   const values = aspect.likeliest.filter(([, chance], i) => i === 0 || chance >= NAMED);
@@ -39,9 +30,9 @@ function row(aspect, label) {
 
 export function beliefs({ scene, belief }) {
   const labels = new Map(scene.aspects.map(({ name, label }) => [name, label]));
-  const aspects = belief
-    .map((aspect) => ({ ...aspect, verdict: verdict(aspect) }))
-    .sort((a, b) => b.matters - a.matters || ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict));
+  const aspects = belief.toSorted(
+    (a, b) => b.matters - a.matters || ORDER.indexOf(a.verdict) - ORDER.indexOf(b.verdict),
+  );
   const count = (kind) => aspects.filter((aspect) => aspect.verdict === kind).length;
   const list = (matters) =>
     html(
@@ -52,7 +43,8 @@ export function beliefs({ scene, belief }) {
   return {
     note: [
       html("b", { class: count("false") ? "bad" : "" }, `${count("false")} false`),
-      ` · ${count("unsure")} unsure · ${count("right")} right`,
+      count("unknown") > 0 && ` · ${count("unknown")} not known`,
+      ` · ${count("unclear")} unclear · ${count("right")} right`,
     ],
     body: [
       list(true),

@@ -3,12 +3,16 @@
 import { figure, html, words } from "../dom.js";
 
 const because = ({ kind, aspect, value }) =>
-  ({ belief: `believed ${aspect}: ${value}`, slip: "a slip" })[kind] ?? "an unlisted belief";
+  ({
+    belief: `believed ${aspect}: ${value}`,
+    guess: `a guess: did not know ${aspect}`,
+    slip: "a slip",
+  })[kind] ?? "an unlisted belief";
 
 export function steps({ steps: { recent, errors } }) {
   const rows = recent
     .toReversed()
-    .map(({ step, actor, label, loss, cause, remark, outcome }) =>
+    .map(({ step, actor, label, loss, check, cause, remark, outcome }) =>
       html(
         "li",
         { class: loss > 0 ? "error" : "" },
@@ -21,6 +25,8 @@ export function steps({ steps: { recent, errors } }) {
             { class: "bad", title: "An error, and the reward that it gave up" },
             `✕ ${figure(-loss, Number.isInteger(loss) ? 0 : 1)}`,
           ),
+        check &&
+          html("b", { class: "check", title: "No error: right on what she could know" }, "check"),
         cause && html("span", { class: "cause quiet" }, because(cause)),
         remark && html("span", { class: "cause quiet" }, remark),
       ),

@@ -1,6 +1,6 @@
 """Smoothing: what she believed back then, given what she did later, and why she erred."""
 
-from collections import defaultdict, deque
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
@@ -10,7 +10,8 @@ import numpy as np
 
 from tomcom_inference.belief.situation import Situation, describe
 from tomcom_inference.belief.tracker import Tracker
-from tomcom_inference.filters.bank.factors import aligned, in_context
+from tomcom_inference.filters.bank.blame import likeliest_cause
+from tomcom_inference.filters.bank.factors import aligned
 from tomcom_inference.filters.bank.filter import Bank, Trail
 from tomcom_inference.filters.bank.hypotheses import Hypotheses
 from tomcom_inference.filters.bank.transitions import Split, Transition
@@ -20,17 +21,11 @@ from tomcom_inference.variants.search import Suspicion
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
-    BELIEF_CAUSE,
     HUMAN,
-    SLIP_CAUSE,
-    SOMETHING_ELSE,
-    UNLISTED_CAUSE,
     Belief,
     Cause,
     Evidence,
 )
-from tomcom_tasks.model.arrays import TIE, Bools, States
-from tomcom_tasks.model.faults import root_causes
 from tomcom_tasks.model.task import Task
 
 
@@ -40,6 +35,7 @@ class Hindsight:
 
     evidence: Evidence
     _held: Hypotheses
+    _loss: float
     _suspicion: Suspicion | None
 
     @cached_property
@@ -48,7 +44,7 @@ class Hindsight:
         held = self._held
         marginals = held.mean, held.unlisted, held.unsure
         marginals = marginals_with_variants(marginals, self.evidence.number, self._suspicion)
-        return describe(held.task, self.evidence, held.truth, *marginals)
+        return describe(held.types.model, self.evidence, held.truth, *marginals)
 
     @cached_property
     def cause(self) -> Cause | None:
@@ -57,62 +53,18 @@ class Hindsight:
         return cause_with_variants(cause, self._suspicion) if cause else None
 
     def _listed_cause(self) -> Cause | None:
-        evidence, task = self.evidence, self._held.task
-        press = task.action_number(HUMAN, evidence.action)
-        if not (loss := float(task.losses(self._held.truth, HUMAN)[press])):
+        evidence = self.evidence
+        if not self._loss:
             return None
-        slip = Cause(
+        press = self._held.task.action_number(HUMAN, evidence.action)
+        return Cause(
             stamp=evidence.stamp,
             number=evidence.number,
             step=evidence.step,
             action=evidence.action,
-            loss=loss,
-            kind=SLIP_CAUSE,
-            aspect="",
-            value="",
-            chance=0.0,
+            loss=self._loss,
+            **likeliest_cause(self._held, press)._asdict(),
         )
-        blame, owner = _blame(self._held, press), self._held.owner
-        shares = [sum(values.values()) for values in blame.values()]
-        slipped = float(np.maximum(1 - np.bincount(owner[list(blame)], shares), 0).prod())
-        j = max(blame, key=lambda j: sum(blame[j].values()), default=None)
-        if j is None or (chance := sum(blame[j].values())) <= slipped:
-            return replace(slip, chance=slipped)
-        aspect, value = task.aspects[j], max(blame[j], key=blame[j].__getitem__)
-        kind = BELIEF_CAUSE if value < len(aspect.values) else UNLISTED_CAUSE
-        name = (*aspect.values, SOMETHING_ELSE)[value]
-        return replace(slip, kind=kind, aspect=aspect.name, value=name, chance=min(chance, 1.0))
-
-
-def _blame(held: Hypotheses, press: int) -> dict[int, dict[int, float]]:
-    """{aspect: {value: the chance that believing it caused the error}}; the rest is a slip."""
-    task, truth = held.task, held.truth
-
-    def seems_right(states: States) -> Bools:
-        return np.asarray(task.q_values(states)[:, press] >= task.value(states) - TIE)
-
-    states = beliefs = held.listed[0]
-    reasoned = alone = seems_right(states)
-    if held.split:  # the press may take false beliefs in several factors
-        others = in_context(states, held.first, held.owner, held.mode)
-        beliefs = np.where(alone[:, None], states, others)
-        reasoned = seems_right(beliefs)
-    wrong = (states != truth) & reasoned[:, None]
-    rows, aspects = np.nonzero(wrong)
-    mended = beliefs[rows]
-    mended[np.arange(len(rows)), aspects] = truth[aspects]
-    decisive = np.zeros_like(wrong)
-    decisive[rows, aspects] = ~seems_right(mended)
-    # The false beliefs share the blame if none is decisive alone.
-    guilty = np.where(decisive.any(axis=1, keepdims=True), decisive, wrong & alone[:, None])
-    unlisted = (held.states != states) & ~held.unknown
-    guilty |= unlisted & ~reasoned[:, None] & held.types.model.bearing(truth)
-    shares = held.masses / np.maximum(guilty.sum(axis=1), 1)
-    blame: dict[int, dict[int, float]] = defaultdict(lambda: defaultdict(float))
-    rows, aspects = np.nonzero(guilty)
-    for row, j in zip(rows, root_causes(task, aspects, wrong[rows]).tolist(), strict=True):
-        blame[j][int(held.states[row, j])] += float(shares[row])
-    return blame
 
 
 def has_hindsight(task: Task) -> bool:
@@ -125,7 +77,7 @@ class Smoother:
 
     def __init__(self, lag: int) -> None:
         self._lag = lag
-        self._window: deque[tuple[Evidence, Trail]] = deque()
+        self._window: deque[tuple[Evidence, float, Trail]] = deque()
         self._shapes: list[tuple[int, ...]] = []  # of the bank's latest weights
         self._suspicion: Suspicion | None = None
 
@@ -136,9 +88,9 @@ class Smoother:
         """
         self._shapes, self._suspicion = bank.shapes, situation.suspicion
         if situation.evidence.glance and self._window:  # the lag counts steps and idle ticks
-            self._window[-1][1].extend(bank.trail)
+            self._window[-1][-1].extend(bank.trail)
         else:
-            self._window.append((situation.evidence, list(bank.trail)))
+            self._window.append((situation.evidence, situation.press_loss, list(bank.trail)))
         if situation.done:
             return self.finish()
         return self._settle(self._lag) if len(self._window) >= 2 * self._lag else []
@@ -149,7 +101,7 @@ class Smoother:
 
     def _settle(self, count: int) -> list[Hindsight]:
         later, settled = [np.ones(shape) for shape in self._shapes], []
-        for i, (evidence, trail) in reversed(list(enumerate(self._window))):
+        for i, (evidence, loss, trail) in reversed(list(enumerate(self._window))):
             for each in reversed(trail):
                 if isinstance(each, Transition):
                     later[each.factor] = each.backward(later[each.factor])
@@ -158,7 +110,7 @@ class Smoother:
                 elif i < count:
                     weights = aligned(each.weights * np.concatenate(later), each.first)
                     held = replace(each, weights=weights)
-                    settled.append(Hindsight(evidence, held, self._suspicion))
+                    settled.append(Hindsight(evidence, held, loss, self._suspicion))
         for _ in range(count):
             self._window.popleft()
         return settled[::-1]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tomcom_inference import Observation
+from tomcom_inference import Situation
 from tomcom_inference.filters.interface import NOTHING
 from tomcom_planner.policies.learning.learner import State
 from tomcom_ros.core.records import HUMAN
@@ -39,8 +39,8 @@ class History:
         self.just_told = np.zeros(len(task.hints), np.bool_)  # one of its aspects, by any hint
         self.losses: Floats = np.zeros(len(task.hints))  # her last choice's, where blamed
 
-    def update(self, seen: Observation) -> None:
-        told = np.zeros_like(self._told)
+    def update(self, situation: Situation) -> None:
+        seen, told = situation.seen, np.zeros_like(self._told)
         for hint in seen.hints:
             told[hint.aspects] = True
         self.just_told = self._about @ told
@@ -49,7 +49,9 @@ class History:
         for look in seen.looks:
             self._missed[look.aspects] *= 1 - look.chance
         self.losses = np.zeros(len(self._about))
-        if seen.choice != NOTHING:
+        if seen.choice == seen.press != NOTHING and not situation.press_loss:
+            self._last[:] = _FINE  # also after a check
+        elif seen.choice != NOTHING:
             self._assign_loss(seen.before, seen.choice)
         for j in seen.changes.aspects.tolist():
             self._former[j], self._told[j] = int(seen.before[j]), False

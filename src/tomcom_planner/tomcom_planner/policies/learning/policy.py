@@ -47,7 +47,7 @@ class TablePolicy:
     def _observe(self, situation: Situation) -> None:
         task, seen, rows = situation.task, situation.seen, self.table.rows
         history = self._history = self._history or History(task)
-        history.update(seen)
+        history.update(situation)
         self._credit(situation, history)
         if situation.done:
             for choice in self._choices.values():

@@ -16,7 +16,7 @@ from tomcom_inference.filters.interface import Factors
 from tomcom_inference.human.relations import relations
 from tomcom_planner.policies.lookahead.search import Settings, correction_costs
 from tomcom_planner.policies.options import Options
-from tomcom_ros.core.records import HUMAN, ROBOT
+from tomcom_ros.core.records import ROBOT
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.rules import likeliest, match_all
 
@@ -57,7 +57,7 @@ def factored_values(
     taken = settings.uptake[blocks.option][:, None, None]
     outcomes = taken * outcomes + (1 - taken) * outcomes[blocks.factor]
 
-    loss = task.losses(truth, HUMAN)
+    loss = situation.knowledge.losses.copy()
     if task.wait is not None:
         loss[task.wait] *= depth
     loss = np.append(loss[offered], [task.turn_cost, 0.0])

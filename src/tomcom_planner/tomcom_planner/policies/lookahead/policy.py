@@ -17,7 +17,8 @@ from tomcom_planner.policies.lookahead.search import Settings, Tables, search
 from tomcom_planner.policies.options import Options, options
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN, SILENCE, Decision, Option
-from tomcom_tasks.model.arrays import TIE, Bools, Floats, States
+from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
+from tomcom_tasks.model.checking import uncovered
 from tomcom_tasks.model.task import Task
 
 LEAST_RISE = 0.02  # of her expected loss, for which a glance is worth a new search
@@ -78,7 +79,7 @@ def _still_holds(last: _Silence, situation: Situation, parameters: Parameters) -
         return False
     if situation.evidence.awaited:  # another glance will follow before she chooses
         return True
-    losses = situation.task.losses(situation.truth, HUMAN)
+    losses = situation.knowledge.losses
     return bool((situation.prediction - last.situation.prediction) @ losses < LEAST_RISE)
 
 
@@ -127,13 +128,17 @@ def _look_up(situation: Situation, parameters: Parameters, options: Options, sur
     believed = np.concatenate([truths, situation.held])
     states, first = disclose(options.discloses, task.known, keys, believed[None])
     second, likelihood, true_rows = NO_ROWS, EMPTY, [0]
-    places, chances = np.empty(0, np.int64), np.empty(0)
+    actions = places = np.empty(0, np.int64)
+    chances = np.empty(0)
     if parameters.planner_depth == 2:
         actions = model.offered(situation.truth).nonzero()[0]
         rules = task if situation.posterior.unknown is None else model.ignorance.follows
         places, chances, after, possible = branches(
             rules, np.concatenate([truths, states]), actions
         )
+        if rules is not task:  # she finds out what her action uncovers
+            found = (after == np.diff(task.offsets)) & uncovered(task, after[:, 0].copy())[:, None]
+            after = np.where(found, after[:, :1], after)
         later, rows = disclose(options.discloses, task.known, keys, after)
         if not sure:  # conditioning leaves a point mass as it is
             likelihood = _percept_likelihood(model, after, possible)
@@ -144,6 +149,8 @@ def _look_up(situation: Situation, parameters: Parameters, options: Options, sur
     offered, ends = offers_and_ends(task, truths)
     table = np.ascontiguousarray(model.terms(states))
     q = table.take(true_rows, axis=0) if model.terms_are_q else task.q_values(truths)
+    if situation.knowledge.has_doubts:
+        _excuse_checks(q := q.copy(), situation, actions[places], truths)
     return Tables(
         table=table,
         wrong=wrong_groups(states, situation.truth, options.groups),
@@ -158,6 +165,14 @@ def _look_up(situation: Situation, parameters: Parameters, options: Options, sur
         ends=ends,
         cost=_costs(task, truths, parameters, options),
     )
+
+
+def _excuse_checks(q: Floats, situation: Situation, actions: Ints, truths: States) -> None:
+    """Value a check as her best action, now and after each of `actions`: it calls for no hint."""
+    now = situation.knowledge
+    later = (now.after(HUMAN, a, s) for a, s in zip(actions.tolist(), truths[1:], strict=True))
+    for row, knowledge in zip(q, (now, *later), strict=True):
+        row[knowledge.checks] = row.max()
 
 
 def _costs(task: Task, truths: States, parameters: Parameters, options: Options) -> Floats:

@@ -7,22 +7,24 @@ from math import nan
 
 from tomcom_inference import Tracker, look_back
 from tomcom_inference.filters.bank.hindsight import Hindsight, has_hindsight
-from tomcom_ros.core.records import HUMAN, SLIP_CAUSE, SOMETHING_ELSE
+from tomcom_ros.core.records import GUESS_CAUSE, HUMAN, SLIP_CAUSE, SOMETHING_ELSE
 from tomcom_study.analysis.evaluation.calibration import Bin, Calibration
 from tomcom_study.analysis.evaluation.runs import PastRun, Truth
 from tomcom_study.analysis.evaluation.shadow import RANGES, Shadow, ShadowHints
 from tomcom_tasks import Task, parse_task
 
 UNKNOWN_CAUSE = "not known"  # on a task that hindsight cannot follow
+NO_BELIEF = (SLIP_CAUSE, GUESS_CAUSE)  # causes that are no false belief
 BANK = "bank"
 
 
 @dataclass(frozen=True)
 class Label:
-    cause: str  # the aspect that she had wrong, or "slip"
+    cause: str  # the aspect that she had wrong, "guess" or "slip"
     sequence: int  # counts from 1 in each run
     believed: str = ""
     chance: float = nan
+    guessed: str = ""  # the aspect that she did not know
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Action:
     reward: float
     loss: float
     outcome: str = ""
+    check_cost: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -131,7 +134,7 @@ def _describe(task: Task, run: PastRun) -> Analysis:
         now = seconds(step.stamp)
         duration, last[step.actor] = now - last.get(step.actor, nan), now
         done = step.actor, step.action, step.reward, step.loss, run.outcomes.get(step.step, "")
-        actions.append(Action(step.step, now, duration, *done))
+        actions.append(Action(step.step, now, duration, *done, step.check_cost))
     hints = [Shown(h.step, seconds(h.stamp), h.name, h.source, h.cost) for h in run.hints]
     net = sum(step.reward for step in run.steps) - sum(hint.cost for hint in hints)
     return Analysis(
@@ -158,10 +161,14 @@ def _describe(task: Task, run: PastRun) -> Analysis:
 
 def _true_labels(truth: Truth) -> dict[int, Label]:
     order = list(dict.fromkeys(truth.sequences.values()))
-    return {
-        step: Label(cause or SLIP_CAUSE, 1 + order.index(truth.sequences[step]))
-        for step, cause in truth.causes.items()
-    }
+
+    def label(step: int, cause: str) -> Label:
+        number = 1 + order.index(truth.sequences[step])
+        if step in truth.guesses:
+            return Label(GUESS_CAUSE, number, guessed=cause)
+        return Label(cause or SLIP_CAUSE, number)
+
+    return {step: label(step, cause) for step, cause in truth.causes.items()}
 
 
 def _errors(run: PastRun) -> list[int]:
@@ -176,20 +183,21 @@ def _without_causes(run: PastRun) -> dict[int, Label]:
 def _inferred_labels(
     hindsights: Iterable[Hindsight], errors: set[int]
 ) -> Iterator[tuple[int, Label]]:
-    """A sequence is one slip, or the errors with one cause until she likely has it right."""
+    """A sequence is one slip or guess, or the errors of one cause until she likely has it right."""
     going_on: dict[str, int] = {}
     count = 0
     for hindsight in hindsights:
         step = hindsight.evidence.step
         cause, name = (hindsight.cause, SOMETHING_ELSE) if step in errors else (None, "")
         if cause:
-            name = SLIP_CAUSE if cause.kind == SLIP_CAUSE else cause.aspect or SOMETHING_ELSE
-        for mended in {SLIP_CAUSE, *_likely_right(hindsight) - {name}}:
+            name = cause.kind if cause.kind in NO_BELIEF else cause.aspect or SOMETHING_ELSE
+        for mended in {*NO_BELIEF, *_likely_right(hindsight) - {name}}:
             going_on.pop(mended, None)
         if name:
             count += name not in going_on
             believed, chance = (cause.value, cause.chance) if cause else ("", nan)
-            yield step, Label(name, going_on.setdefault(name, count), believed, chance)
+            guessed = cause.aspect if cause and cause.kind == GUESS_CAUSE else ""
+            yield step, Label(name, going_on.setdefault(name, count), believed, chance, guessed)
 
 
 def _likely_right(hindsight: Hindsight) -> set[str]:

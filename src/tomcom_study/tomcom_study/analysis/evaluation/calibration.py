@@ -53,7 +53,7 @@ class Calibration:
         offered = task.offered(before.truth[None])[0]
         lit = [a for a in task.actions_of(HUMAN) if offered[a] and a != task.wait]
         if total := before.prediction[lit].sum():
-            chances, errors = before.prediction[lit] / total, task.losses(before.truth, HUMAN) > 0
+            chances, errors = before.prediction[lit] / total, before.knowledge.losses > 0
             self._pairs[NEXT_PRESS] += zip(chances, np.equal(lit, action), strict=True)
             self._pairs[NEXT_ERROR].append((chances @ errors[lit], errors[action]))
 

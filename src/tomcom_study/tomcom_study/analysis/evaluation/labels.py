@@ -13,8 +13,8 @@ from itertools import count
 from pathlib import Path
 
 from tomcom_ros.core.errors import InputError, suggest
-from tomcom_ros.core.records import SLIP_CAUSE, SOMETHING_ELSE
-from tomcom_study.analysis.evaluation.analysis import UNKNOWN_CAUSE, Analysis
+from tomcom_ros.core.records import SOMETHING_ELSE
+from tomcom_study.analysis.evaluation.analysis import NO_BELIEF, UNKNOWN_CAUSE, Analysis
 from tomcom_study.analysis.evaluation.label_file import (
     LABELS,
     NO_ERROR,
@@ -27,8 +27,8 @@ from tomcom_study.analysis.evaluation.label_file import (
 from tomcom_study.analysis.evaluation.trial_folder import trial_folder
 
 Entries = dict[int, Entry]  # by step
-WORDS = (SLIP_CAUSE, NO_ERROR, SOMETHING_ELSE, UNKNOWN_CAUSE)  # causes that are no aspect
-ALONE = (SLIP_CAUSE, UNKNOWN_CAUSE)  # such errors share no false belief
+WORDS = (*NO_BELIEF, NO_ERROR, SOMETHING_ELSE, UNKNOWN_CAUSE)  # causes that are no aspect
+ALONE = (*NO_BELIEF, UNKNOWN_CAUSE)  # such errors share no false belief
 
 log = logging.getLogger(__name__)
 
@@ -116,7 +116,7 @@ def settle(run: Analysis, given: Mapping[int, Entry]) -> Entries:
     for group in groups.values():
         for step, entry in _split_by_cause(group, unused):
             if entry != entries[step]:
-                why = "a sequence is one slip or has one cause, so this row counts as"
+                why = "a sequence is one slip or guess, or has one cause, so this row counts as"
                 log.warning("%s: %s '%s'.", entry.place, why, tag(entry.cause, entry.sequence))
                 entries[step] = entry
     return dict(sorted(entries.items()))
@@ -194,7 +194,8 @@ def _merged(study: Entries, copies: Entries) -> tuple[Entries, bool]:
 
 def _rows(run: Analysis, entries: Entries) -> dict[int, tuple[Entry, dict[str, str]]]:
     def about(step: int) -> dict[str, str]:
-        action, believed = run.actions[step - 1], run.labels[step].believed
+        action, label = run.actions[step - 1], run.labels[step]
+        believed = f"(did not know {label.guessed})" if label.guessed else label.believed
         cells = {"step": str(step), "action": action.action, "loss": f"{action.loss:.10g}"}
         return {"run": run.name, **cells, "believed": believed}
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from tomcom_ros.core.records import SLIP_CAUSE
+from tomcom_ros.core.records import GUESS_CAUSE, SLIP_CAUSE
 from tomcom_study.analysis.evaluation.analysis import Analysis
 from tomcom_study.analysis.evaluation.labels import Error
 
@@ -41,7 +41,9 @@ def in_turns(presses: Sequence[int], messages: Iterable[tuple[int, str]]) -> lis
 def tallies(run: Analysis, errors: Sequence[Error]) -> Iterator[Tally]:
     presses, turns = run.presses, defaultdict(list)
     for error in errors:
-        turns[error.sequence, error.cause].append(presses.index(error.step))
+        # A hint about what she did not know would have prevented a guess.
+        guessed = run.labels[error.step].guessed if error.cause == GUESS_CAUSE else ""
+        turns[error.sequence, guessed or error.cause].append(presses.index(error.step))
     sequences = [ErrorSequence(cause, each) for (_, cause), each in turns.items()]
     totals = len(errors), len(presses) - len(errors)
     for counting in COUNTS:

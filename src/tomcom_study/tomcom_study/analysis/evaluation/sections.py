@@ -56,11 +56,13 @@ def errors(tables: Tables) -> list[Part]:
     ]
     header = ["Condition", "People", "Actions", "Errors", "Errors per 100", "Hints per 100"]
     return [
-        "An error is a press that lowers the return that can still be reached. Net reward is the "
+        "An error is a press that lowers the return that can still be reached, unless it was right "
+        "on what she could know. Net reward is the "
         "closed-loop reward of a run, less the cost of the hints shown. The gain compares each "
         "person with herself without hints; n says on how many it rests, if not on all.",
         Table("Totals by condition.", [*header, "Net reward per run", "Gain"], rows),
         Plot("conditions", figures.conditions(table), "Errors, hints and reward by condition."),
+        *_causes(table),
         *_offers(table),
     ]
 
@@ -68,6 +70,24 @@ def errors(tables: Tables) -> list[Part]:
 def _gain(row: Any) -> str:
     gain, paired = with_interval(row, "gain", "+.1f"), row["gain_participants"]
     return f"{gain}, n = {paired:.0f}" if paired < row["participants"] else gain
+
+
+def _causes(table: pd.DataFrame) -> list[Part]:
+    if not (table["guesses"].any() or table["checks"].any()):
+        return []
+    slips = table["errors"] - table["belief_errors"] - table["guesses"]
+    columns = ("belief_errors", "guesses", "slips", "checks")
+    return [
+        Table(
+            "Believing wrongly and not knowing. A guess is an error that she made while she knew "
+            "that she did not know. A check, by which she went to find out, is no error.",
+            ["Condition", "Errors from false beliefs", "Guesses", "Slips", "Checks"],
+            [
+                [row["condition"], *(rounded(row[name], ".0f") for name in columns)]
+                for row in records(table.assign(slips=slips))
+            ],
+        )
+    ]
 
 
 def _offers(table: pd.DataFrame) -> list[Part]:
@@ -100,7 +120,7 @@ def sequences(tables: Tables, true_labels: bool) -> Section:
     return Section(
         title,
         [
-            f"A sequence is one slip, or the errors that share one false belief. {origin}",
+            f"A sequence is one slip or guess, or the errors that share one false belief. {origin}",
             Plot("sequence_lengths", figures.sequence_lengths(lengths, order), "Their lengths."),
             Table(
                 "Sequences by their commonest causes.",

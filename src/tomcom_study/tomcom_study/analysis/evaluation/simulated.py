@@ -59,6 +59,8 @@ def play(job: EpisodeJob) -> Analysis:
             unassisted=condition == UNASSISTED,
             wizard=policy == ORACLE,
             simulated=True,
-            truth=Truth(trace.causes, trace.sequences, trace.beliefs, trace.outcome.reward),
+            truth=Truth(
+                trace.causes, trace.sequences, trace.beliefs, trace.outcome.reward, trace.guesses
+            ),
         )
     )

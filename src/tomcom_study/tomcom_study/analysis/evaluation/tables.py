@@ -8,9 +8,16 @@ from math import nan
 import numpy as np
 import pandas as pd
 
-from tomcom_ros.core.records import ACCEPTED, DECLINED, HELPER, HUMAN, OFFER, SLIP_CAUSE
+from tomcom_ros.core.records import ACCEPTED, DECLINED, GUESS_CAUSE, HELPER, HUMAN, OFFER
 from tomcom_study.analysis.evaluation.agreement import Agreement, agreements
-from tomcom_study.analysis.evaluation.analysis import UNKNOWN_CAUSE, Action, Analysis, Label, Shown
+from tomcom_study.analysis.evaluation.analysis import (
+    NO_BELIEF,
+    UNKNOWN_CAUSE,
+    Action,
+    Analysis,
+    Label,
+    Shown,
+)
 from tomcom_study.analysis.evaluation.calibration import Bin
 from tomcom_study.analysis.evaluation.intervals import ratios
 from tomcom_study.analysis.evaluation.label_file import NO_ERROR
@@ -26,7 +33,8 @@ _SEQUENCE = ["sequence", "cause", "length", "first_step", "last_step", "loss", "
 _RUN = ["counted", "seconds", "actions", "errors", "belief_errors", "sequences", "hints", "reward"]
 _OFFERS = ["offers", "offers_accepted", "offers_declined"]
 _CORRECTION = ["counted", "step", "action", "automatic_cause", "automatic_sequence"]
-_BY_CAUSE = ["belief_errors", "sequences"]
+_BY_CAUSE = ["belief_errors", "sequences", "guesses"]
+_UNSURE = ["guesses", "checks"]
 _RATES = ["errors_per_100", "sequence_length", "seconds_per_action"]
 
 
@@ -44,7 +52,7 @@ def make_tables(runs: Sequence[Analysis], errors: Sequence[Sequence[Error]]) -> 
         ]
         return pd.DataFrame(data, columns=["run", "participant", "condition", *columns])
 
-    each_run = table([*_RUN, *_RATES, *_OFFERS, "filter"], _run)
+    each_run = table([*_RUN, *_RATES, *_OFFERS, "filter", *_UNSURE], _run)
     sequences = table(_SEQUENCE, _sequences)
     # The ROC needs every cause. Leaving out the runs with unknown ones would bias it.
     whole = all(_causes_known(own) for run, own in zip(runs, real, strict=True) if run.said)
@@ -57,7 +65,7 @@ def make_tables(runs: Sequence[Analysis], errors: Sequence[Sequence[Error]]) -> 
     baseline = _baseline([run for run in runs if run.counted])
     return {
         "runs": each_run,
-        "actions": table(_names(Action) + _ERROR, _actions, errors),
+        "actions": table([*_names(Action), *_ERROR, "guessed"], _actions, errors),
         "hints": table(_names(Shown), lambda run, _: map(astuple, run.hints)),
         "error_sequences": sequences,
         "corrections": table([*_CORRECTION, "cause", "sequence"], _corrections, errors),
@@ -115,7 +123,7 @@ def _run(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[object]]:
     durations = [action.duration for action in run.actions if action.actor == HUMAN]
     presses, known = len(durations), _causes_known(errors)
     sequences = len({error.sequence for error in errors}) if known else nan
-    by_belief = sum(error.cause != SLIP_CAUSE for error in errors) if known else nan
+    by_belief = sum(error.cause not in NO_BELIEF for error in errors) if known else nan
     counts = presses, len(errors), by_belief, sequences, len(_hints(run))
     rates = (
         100 * len(errors) / presses if presses else nan,
@@ -124,17 +132,22 @@ def _run(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[object]]:
     )
     offers = sum(each.hint == OFFER for each in run.hints)
     answers = map(run.answers.count, (ACCEPTED, DECLINED))
-    yield run.counted, run.seconds, *counts, run.reward, *rates, offers, *answers, run.filter
+    guesses = sum(error.cause == GUESS_CAUSE for error in errors) if known else nan
+    checks = sum(action.check_cost > 0 for action in run.actions)
+    totals = *counts, run.reward, *rates, offers, *answers
+    yield run.counted, run.seconds, *totals, run.filter, guesses, checks
 
 
 def _actions(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[object]]:
     by_step = {error.step: error for error in errors}
     for action in run.actions:
-        about: Sequence[object] = (False, "", None, False, "", "", nan)
+        about: Sequence[object] = (False, "", None, False, "", "", nan, "")
         if error := by_step.get(action.step):
-            guess = run.inferred_labels.get(action.step, Label("", 0))
+            inferred = run.inferred_labels.get(action.step, Label("", 0))
             label = error.cause, _sequence(error), error.corrected
-            about = (error.cause != NO_ERROR, *label, guess.cause, guess.believed, guess.chance)
+            guessed = run.labels[error.step].guessed if error.cause == GUESS_CAUSE else ""
+            by_hindsight = inferred.cause, inferred.believed, inferred.chance
+            about = (error.cause != NO_ERROR, *label, *by_hindsight, guessed)
         yield *vars(action).values(), *about
 
 
@@ -172,7 +185,7 @@ def _conditions(runs: pd.DataFrame, baseline: str | None) -> pd.DataFrame:
             "sequence_length": ("errors", "sequences"),
             "reward": ("reward", "runs"),
         },
-        ["runs", "actions", "errors", "belief_errors", "sequences", "hints", *_OFFERS],
+        ["runs", "actions", "errors", "belief_errors", "sequences", "hints", *_OFFERS, *_UNSURE],
     )
     if unknown := set(runs[runs["sequences"].isna()]["condition"]):
         lacking = [*_BY_CAUSE, *table.filter(like="sequence_length").columns]

@@ -11,8 +11,10 @@ all:
   played: True if the session was a try-out with --play.
   simulated: True if the people were simulated.
   actions: Her presses.
-  errors: Presses of hers that lowered the attainable return, after corrections.
-  belief_errors: Errors whose cause is no slip; empty if some cause is not known.
+  errors: Presses of hers that lowered the attainable return and were no checks, after corrections.
+  belief_errors: Errors whose cause is no slip and no guess; empty if some cause is not known.
+  guesses: Errors that she made while she knew that she did not know; empty if some cause is not known.
+  checks: Presses by which she went to find something out, where that was worth its cost. They are no errors.
   sequences: Error sequences; empty if some cause is not known.
   hints: Hints that were shown, without offers and the help that she accepted.
   offers: Offers of help that were shown.
@@ -22,7 +24,7 @@ all:
   sequence_length: Mean number of errors in a sequence.
   seconds_per_action: Mean time from one press of hers to the next, without pauses, in s.
   seconds: Time since the start of the run, without pauses, in s.
-  cause: The aspect that she had wrong, slip, not known, or no error. Automatic unless corrected.
+  cause: The aspect that she had wrong, guess, slip, not known, or no error. Automatic unless corrected.
   sequence: The error sequence's number within the run.
   corrected: True if labels.csv corrects the automatic label.
   outcome: What is compared - a column of runs.csv, an item or a score.
@@ -50,7 +52,9 @@ actions:
   actor: human or robot, or world for an event.
   action: Its name in the task file.
   reward: What the task paid for it.
-  loss: The attainable return that the choice gave up, whatever its luck.
+  loss: The attainable return that the choice gave up, whatever its luck; 0 for a check.
+  check_cost: The same for a check, which is a press that was right on what she could know; else 0.
+  guessed: For a guess, the aspect that she did not know.
   outcome: How it turned out, where the task leaves that to chance.
   error: True if it is hers, has a loss, and is not corrected to "no error".
   inferred_cause: The cause that the smoother named.
@@ -77,6 +81,16 @@ beliefs:
   value: Its name in the task file; "something else" stands for all that the file omits.
   probability: Her expected belief in that value. Not knowing spreads over her prior.
   step: The step that this evidence reports; 0 is the start. A study's export has only the start and the steps of the trials that count, and no value below 1e-6.
+aspects:
+  each row: One aspect that she may have wrong, after one evidence. Its three chances sum to 1.
+  number: *number
+  time: *time
+  aspect: Its name in the task file.
+  truth: Its true value.
+  matters: Whether it bears on what to do now.
+  right: The chance that she is sure of the true value.
+  wrong: The chance that she is sure of a false one.
+  unsure: The chance that she does not know it, and knows that.
 predictions:
   each row: One action of hers, after one evidence.
   number: *number
@@ -84,7 +98,7 @@ predictions:
   action: Its name in the task file, or wait.
   probability: The chance that she does it next, if nothing is said; 0 if it is not offered.
 error_sequences:
-  each row: One slip, or the errors with one false belief behind them.
+  each row: One slip or guess, or the errors with one false belief behind them.
   length: Its errors.
   first_step: The step of its first error.
   last_step: The step of its last error.

@@ -12,6 +12,7 @@ SIDES = {"ahead": 0, "right": 1, "left": -1}
 
 class GridTask(Task):
     screen = "grid"
+    allows_checks = False  # as published, any detour is an error
 
     def sketch(self) -> str:
         return "\n".join(self.view["rows"])

@@ -28,6 +28,7 @@ class ProcedureTask(Task):
     takes_late_presses = True
     plans_rules_apart = True
     priced_by_rules = False
+    allows_checks = False  # only a mistake makes its senses show anything
 
     procedure: Procedure
     wording: Wording
