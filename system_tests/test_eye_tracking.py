@@ -20,7 +20,7 @@ TRIAL = {
     "looks": [[2, 0, 100], [4, 100, 500], [1, 500, 900], [0, 2100, 2900]],
     "moves": [[4, 3000]],
 }
-PLAIN = ["rationality=1", "rationality_spread=1", "fading=0", "lapse=0"]
+PLAIN = ["rationality=1", "rationality_spread=1", "fading=0", "lapse=0", "blind_share=0"]
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +47,11 @@ def test_an_unseen_reward_counts_as_its_mean_until_a_second_before_her_move(scri
     gaps = [0 - 2, 2 - 0, 8 - 2, 0, 0]
     expected = [1 / (1 + exp(-gap)) for gap in gaps]
     assert predict(script, tmp_path, changes, PLAIN) == pytest.approx(expected, abs=1e-8)
+
+
+def test_in_the_last_second_she_may_yet_see_any_reward(script, tmp_path):
+    (sees_all,) = predict(script, tmp_path, [{"looks": []}], [*PLAIN, "blind_share=1"])
+    assert sees_all == pytest.approx(1 / (1 + exp(-(9 - 2))))
 
 
 def test_every_trial_gets_a_number_whatever_her_move(script, tmp_path):

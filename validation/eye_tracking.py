@@ -17,7 +17,7 @@ from _arrays import Floats
 from _verdict import verdict
 from outside import CURE, write_text
 from tqdm import tqdm
-from trees.conversion import follow
+from trees.conversion import AHEAD, foresee
 from trees.data import Trial, read_trials
 from trees.scores import FALSE_ALARMS, error_auc, errors, nats, picks, risk, warned
 
@@ -25,24 +25,25 @@ from tomcom_ros import InputError
 
 # Fitted to the 19 people of the data set. Its looks are whole fixations, so each one counts.
 STORED: dict[str, object] = {
-    "rationality": 0.5,
+    "rationality": 0.65,
     "fading": 0.033,
     "rationality_spread": 1.6,
     "lapse": 0.003,
-    "gaze_rate": 1000,
+    "gaze_rate": 200,
+    "blind_share": 0.001,  # so in a second without gaze she sees a reward with the chance 0.18
 }
 CANDIDATES = [
-    {"rationality": rationality, "fading": fading}
-    for rationality, fading in product((0.4, 0.5, 0.6), (0, 0.033, 0.067))
+    dict(zip(("rationality", "fading", "blind_share"), each, strict=True))
+    for each in product((0.5, 0.65), (0, 0.033), (0.0005, 0.001, 0.002))
 ]
-AHEAD, TICK = 1000, 250  # milliseconds
+TICK = 250  # milliseconds
 LEAST_AUC, MOST_NATS, LEAST_WARNED = 0.865, 0.355, 0.38
 
 
 def predict(trials: Sequence[Trial], changes: dict[str, object]) -> Floats:
     """[trial]: the chance of the second child, from the looks until a second before her move."""
     shown = tqdm(trials, "Following the looks", delay=1, leave=False)
-    return np.array([next(follow(each, [each.moved_at - AHEAD], changes)) for each in shown])
+    return np.array([foresee(each, each.moved_at - AHEAD, changes) for each in shown])
 
 
 def live(trials: Sequence[Trial], changes: dict[str, object]) -> float:
@@ -50,7 +51,7 @@ def live(trials: Sequence[Trial], changes: dict[str, object]) -> float:
     early, ever = [], []
     for trial in tqdm(trials, "Following them live", delay=1, leave=False):
         times = np.arange(TICK, trial.moved_at, TICK)
-        risks = risk(trial.gap, np.array(list(follow(trial, times.tolist(), changes))))
+        risks = risk(trial.gap, np.array([foresee(trial, t, changes) for t in times.tolist()]))
         early.append(risks[times <= trial.moved_at - AHEAD].max(initial=0))
         ever.append(risks.max(initial=0))
     return warned(trials, np.array(early), np.array(ever))

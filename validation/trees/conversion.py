@@ -1,14 +1,16 @@
 """A trial as a task and its evidence. Trees of one shape share a task, which is solved once."""
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Mapping
 from functools import cache
+from itertools import pairwise
 
 from tomcom_inference import Tracker
 from tomcom_ros import Evidence, Parameters
 from tomcom_tasks import Task, parse_task
 from trees.data import Trial
 
+AHEAD = 1000  # milliseconds
 REWARDS = (-8, -4, -2, -1, 1, 2, 4, 8)  # equally likely
 Shape = tuple["Shape", ...]
 
@@ -47,31 +49,34 @@ def _parameters(task: Task, changes: tuple[tuple[str, object], ...]) -> Paramete
     return task.parameters.changed(exact | no_planner | dict(changes))
 
 
-def follow(trial: Trial, times: Iterable[float], changes: Mapping[str, object]) -> Iterator[float]:
-    """The chance of the second child at each of these rising times, from the looks until then."""
+def foresee(trial: Trial, time: float, changes: Mapping[str, object]) -> float:
+    """The chance of the second child from the looks until this time, if she moves a second later.
+
+    That second counts as time without gaze, in which she may yet see any reward.
+    """
     nodes, parents = _in_order(trial)
     rewards = [trial.rewards[node] for node in nodes]
     task = tree_task(parents, tuple(sorted({*REWARDS, *rewards})))
-    second = task.action_number("human", f"to {1 + nodes.index(trial.children[trial.start][1])}")
-    state = ("0", *map(str, rewards))
+    state, time = ("0", *map(str, rewards)), max(time, 0)
     tracker = Tracker(task, _parameters(task, tuple(changes.items())))
-    situation, last = tracker.update(Evidence(number=0, step=0, state=state)), 0.0
-    for time in times:
-        # An evidence ends with each look, so that what it showed fades from then on.
-        ends = {end for _, _, end in trial.looks if last < end < time}
-        for now in sorted(ends | {time}) if time > last else ():
-            seconds = dict.fromkeys([trial.start, *nodes], 0.0)
-            for node, begin, end in trial.looks:
-                seconds[node] += max(min(end, now) - max(begin, last), 0) / 1000
-            evidence = Evidence(
-                stamp=round(now * 1e6),
-                number=situation.evidence.number + 1,
-                step=0,
-                state=state,
-                attention=tuple(seconds[node] for node in nodes),
-            )
-            situation, last = tracker.update(evidence), now
-        yield float(situation.prediction[second])
+    situation = tracker.update(Evidence(number=0, step=0, state=state))
+    # An evidence ends with each look, so that what it showed fades from then on.
+    ends = sorted({end for _, _, end in trial.looks if 0 < end < time})
+    for number, (last, now) in enumerate(pairwise([0, *ends, time]), start=1):
+        seconds = dict.fromkeys([trial.start, *nodes], 0.0)
+        for node, begin, end in trial.looks:
+            seconds[node] += max(min(end, now) - max(begin, last), 0) / 1000
+        evidence = Evidence(
+            stamp=round(now * 1e6),
+            number=number,
+            step=0,
+            state=state,
+            attention=tuple(seconds[node] for node in nodes),
+            blind=AHEAD / 1000 * (now == time),
+        )
+        situation = tracker.update(evidence)
+    second = 1 + nodes.index(trial.children[trial.start][1])
+    return float(situation.prediction[task.action_number("human", f"to {second}")])
 
 
 def _in_order(trial: Trial) -> tuple[list[int], tuple[int, ...]]:

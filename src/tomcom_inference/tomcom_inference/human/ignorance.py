@@ -81,6 +81,8 @@ class Ignorance:
             return held, weights, None
         unsure = unknown.any(axis=1)
         room = 1 + max(self._most_rows - len(held), 0) // int(unsure.sum())
+        if room == 1:
+            return np.where(unknown, self._likeliest, held), weights, unknown
         guesses, chances = self._guesses_for(unknown.any(axis=0).tobytes(), room)
         counts = np.where(unsure, len(chances), 1)
         rows = np.repeat(np.arange(len(held)), counts)
