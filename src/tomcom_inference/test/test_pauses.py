@@ -15,7 +15,7 @@ def frozen_for(seconds):
     """A hint appears after a step, and the run stands still while she is reading it."""
     world = World(TASK, 0)
     maker = EvidenceMaker(TASK, 0.06, world.first_evidence())
-    step = world.press(Press(stamp=NANOSECONDS, actor="robot", action="housing"))
+    step = world.press(Press(stamp=NANOSECONDS, actor="robot", action="motor"))
     evidence = [maker.latest, maker.step(step)]
     maker.shown(Hint(id="1", source="", step=1, name="seal.choice", text="", seconds=5, reason=""))
     maker.pause(Pause(stamp=3 * NANOSECONDS // 2, paused=True))

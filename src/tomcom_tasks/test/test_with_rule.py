@@ -39,13 +39,13 @@ def test_only_that_rule_changes_and_her_screen_stays_the_same(name, rule, value)
 
 def test_the_planted_variant_is_right_and_the_true_one_an_error():
     task, other = changed("pump", "seal.choice", "red")
-    red, blue = ([("robot", "housing"), (HUMAN, f"seal {each}")] for each in ("red", "blue"))
+    red, blue = ([(HUMAN, "bearing steel"), (HUMAN, f"seal {each}")] for each in ("red", "blue"))
     assert loss(other, *red) == 0 == loss(task, *blue)
     assert loss(other, *blue) == loss(task, *red) > 0
 
 
 def test_an_ordering_can_be_dropped_but_no_step():
-    task, other = changed("pump", "seal.after.housing", "need not wait")
+    task, other = changed("pump", "seal.after.bearing", "need not wait")
     assert loss(other, (HUMAN, "seal blue")) == 0 < loss(task, (HUMAN, "seal blue"))
     with pytest.raises(InputError, match="A practice cannot follow 'done or needless'"):
         task.with_rule("seal.needed", "done or needless")

@@ -8,18 +8,19 @@ reward: 20
 repair: 2
 priors: {wrong: 0.25, early: 0.02, skip: 0.01}
 steps:
-  housing: {who: robot}
-  bearing: {after: housing, choices: [steel, ceramic]}
-  seal: {after: housing, choices: [blue, red]}
-  shaft: {after: [bearing, seal], who: robot}
-  spacer: {after: shaft, choices: [thin, thick]}
+  bearing: {choices: [steel, ceramic]}
+  seal: {after: bearing, choices: [blue, red]}
+  spacer: {choices: [thin, thick]}
   impeller: {after: spacer, choices: [brass, plastic]}
-  gasket: {after: housing, choices: [cork, rubber]}
-  cover: {after: [impeller, gasket], who: robot}
-  screws: {after: cover, choices: [long, short]}
-  filter: {after: cover, choices: [fine, coarse]}
+  gasket: {choices: [cork, rubber]}
+  screws: {after: gasket, choices: [long, short]}
+  filter: {choices: [fine, coarse]}
   hose: {after: filter, choices: [clear, black]}
-  leak_test: {after: [screws, hose], who: robot}
+  # The robot's own work waits for none of hers, or its waiting would show her a wrong part.
+  motor: {who: robot}
+  cable: {after: motor, who: robot}
+  switch: {after: cable, who: robot}
+  leak_test: {after: [seal, impeller, screws, hose, switch], who: robot}
 labels:
   bearing.choice: bearing
   seal.choice: seal

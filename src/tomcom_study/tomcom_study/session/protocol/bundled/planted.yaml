@@ -1,5 +1,5 @@
 # Does tomcom read her mind? Each participant learns the eight parts of a pump, of which two are
-# taught wrongly, and then builds one while tomcom watches. tomcom is not told which two. At three
+# taught wrongly, and then builds one while tomcom watches. tomcom is not told which two. At two
 # moments the round freezes, and she says what she believes. It takes about 20 minutes.
 #
 # She does one round only, since she would not trust her instructions again after it. So the
@@ -28,10 +28,9 @@ plants:
     - hose.choice
 
 probes:
-  count: 3
-  presses: [3, 8]  # a faultless round takes eight, so nobody finishes before her last probe
-  questions: 4
-  about:
+  count: 2
+  presses: [4, 8]  # a faultless round takes eight, so nobody finishes before her last probe
+  about:  # all of them each time, so that the choice of questions hints at nothing
     bearing.choice: Which bearing belongs in this pump?
     seal.choice: Which seal belongs in this pump?
     spacer.choice: Which spacer belongs in this pump?
@@ -57,12 +56,11 @@ instructions:
     text: |
       You and the robot assemble a water pump. Each step is a card on the screen. Press the part that belongs there.
 
-      - The robot places the housing. Then you fit the bearing, the seal and the gasket.
-      - The robot puts in the shaft. Then you fit the spacer, and after it the impeller.
-      - The robot closes the cover. Then you fit the screws, the filter, and after it the hose.
-      - The robot tests for leaks. If the pump is right, the round is over.
+      - You fit four pairs of parts: the bearing and then the seal, the spacer and then the impeller, the gasket and then the screws, the filter and then the hose. Take the pairs in any order.
+      - Meanwhile the robot fits the motor, the cable and the switch.
+      - At last the robot tests for leaks, and the round is over.
 
-      A wrong part does not show at once. If the robot does not go on, press “I have finished” to see what is wrong. Then undo that step, and do it again.
+      A wrong part does not show at once. If the robot does not start its test, press “I have finished” to see what is wrong. Then undo that step, and do it again.
   - title: The parts
     text: |
       Learn these by heart, as the screen will not show them.
@@ -98,7 +96,7 @@ trials:
   text: |
     Now build the pump that counts. The screen may show you a hint.
 
-    Now and then the round will stop, and you will be asked about some parts. This comes at random, and does not mean that you made a mistake. Say what you believe at that moment. The clock stands still meanwhile.
+    Now and then the round will stop, and you will be asked about the parts. This comes at random, and does not mean that you made a mistake. Say what you believe at that moment. The clock stands still meanwhile.
 
 questionnaires:
   about_you:
