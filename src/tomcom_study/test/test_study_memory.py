@@ -6,9 +6,11 @@ import shutil
 import pytest
 
 from tomcom_inference import Tracker
+from tomcom_inference.belief.carrying import carried_after
 from tomcom_ros.core.chances import parse_chances
 from tomcom_ros.core.errors import InputError
 from tomcom_sim.episode.loop import Episode
+from tomcom_study import fit, read_runs
 from tomcom_study.session.memory.earlier_people import SHOWED, teachers
 from tomcom_study.session.memory.parameters import had_learnt_priors, trial_parameters
 from tomcom_study.session.memory.person import attended, previous_trials
@@ -19,7 +21,7 @@ from tomcom_study.session.store.exclusion import rule
 from tomcom_study.session.store.folder import StudyFolder
 from tomcom_study.session.store.planning import plan
 from tomcom_study.session.withdrawal.withdraw import withdraw
-from tomcom_tasks import load_task, parse_task
+from tomcom_tasks import World, load_task, parse_task
 
 # `mistaken` always takes the lever to be on the left, which the file thinks rare.
 TASK = """\
@@ -123,6 +125,14 @@ def test_her_heed_and_rationality_carry():
     assert (first.heed, first.rationality) == pytest.approx((0.05, 3 / 2.5), abs=1e-3)
 
 
+def test_that_she_does_not_know_a_rule_carries():
+    task = parse_task(TASK.replace("left: 0.05}", "left: 0.05}, unsure: 0.4"))
+    start = [World(task, 0).first_evidence()]
+    parameters = task.parameters.changed({"carried": {"lever": {"(does not know)": 1}}})
+    again = parameters.changed({"carried": carried_after(task, parameters, start)})
+    assert Tracker(task, again).update(start[0]).unsure[0] == pytest.approx(0.95 + 0.05 * 0.4)
+
+
 def test_after_a_crash_the_journals_give_the_same_again(usual, tmp_path):
     (session,) = StudyFolder(shutil.copytree(usual.path, tmp_path / "out")).sessions
     *_, before, last = session.trials
@@ -209,6 +219,17 @@ def test_nothing_of_one_who_withdraws_stays_or_is_used(learning):
 def test_what_is_excluded_teaches_nothing_and_nor_does_her_second_meeting(learning, stage):
     rule(learning.session("P01"), stage, counts=False, reason="She had seen the task.")
     assert next_priors(learning) == {}
+
+
+def test_a_planted_rule_teaches_neither_the_study_nor_a_fit(tmp_path):
+    plants = """\
+plants: {rules: lever}
+instructions: [{title: Levers, text: "Pull the {lever} one."}]
+farewell: {title: Thanks, debriefing: That was untrue.}
+"""
+    folder = rehearsed(tmp_path, LEARNING.replace("repeat: 2", "repeat: 1") + plants)
+    assert next_priors(folder) == {}
+    assert fit(read_runs(folder.path), only="priors", scored=False, cores=1).priors[0].value is None
 
 
 def test_a_played_session_teaches_nothing(learning):

@@ -15,10 +15,13 @@ from tomcom_study.analysis.fitting import pipeline
 from tomcom_study.analysis.fitting.corrected import about_corrections
 from tomcom_study.analysis.fitting.estimates import Estimate, Fit
 from tomcom_study.analysis.fitting.parameter_file import MARK, write_parameter_file
+from tomcom_study.analysis.fitting.priors import PriorEstimate
 from tomcom_study.analysis.fitting.report import kept_in, write_report
 from tomcom_study.analysis.fitting.scores import overall, verdict
 from tomcom_study.analysis.fitting.unknowns import NAMES
 from tomcom_tasks import parse_task
+
+MOST_PRIORS = 10
 
 
 def add_fit(parser: ArgumentParser) -> None:
@@ -45,20 +48,22 @@ def add_fit(parser: ArgumentParser) -> None:
     add(
         "--only",
         metavar="NAME,...",
-        help="of rationality, lapse, habits, habits.NAME, process_noise, gaze_width (default: all)",
+        help="of rationality, lapse, habits, habits.NAME, process_noise, gaze_width, priors "
+        "(default: all)",
     )
     add("--pooled", action="store_true", help="skip the fit to each participant")
 
 
 def do_fit(options: Namespace) -> Result:
     given = changes(options)
-    runs = counted_runs(given_runs(options))
+    every = given_runs(options)  # one that does not count still shows which rules she has met
+    runs = [run for run in every if run.counted] or counted_runs(every)
     task, parameters, simulated = parse_task(runs[0].task), runs[0].parameters, runs[0].simulated
     check_new(options.out, replaces=MARK)
     warm_up(task, parameters, lambda *run: Tracker(*run).update)  # or each worker would compile
     spread = Parameters().changed({"rationality_spread": 1} | given).rationality_spread
     found = pipeline.fit(
-        runs,
+        every,
         only=[name.strip() for name in options.only.split(",")] if options.only else NAMES,
         per_person=not options.pooled,
         rationality_spread=spread,
@@ -95,6 +100,7 @@ def do_fit(options: Namespace) -> Result:
         "corrections": len(found.corrections),
         **asdict(total),
         "pooled": _by_name(found.pooled),
+        "priors": [asdict(each) for each in found.priors],
         "people": {
             her: {**asdict(score), "estimates": _by_name(found.people.get(her, []))}
             for her, score in found.scores.items()
@@ -112,9 +118,27 @@ def _show(found: Fit, about: str) -> None:
         header = ["participant", *(each.name for each in next(iter(found.people.values())))]
         say("\nEach participant, with 95% intervals:")
         _table([header, *([her, *(e.brief for e in own)] for her, own in found.people.items())])
-    say("\nPooled, with 95% intervals:")
-    _table([[each.name, each.summary] for each in found.pooled])
+    if found.pooled:
+        say("\nPooled, with 95% intervals:")
+        _table([[each.name, each.summary] for each in found.pooled])
+    if found.priors:
+        _show_priors(found.priors)
     say(f"\n{verdict(found.scores.values())}")
+
+
+def _show_priors(priors: list[PriorEstimate]) -> None:
+    """A long list is cut down to those that differ from the task file."""
+    shown = [each for each in priors if each.surprising or len(priors) <= MOST_PRIORS]
+    say("\nThe share of people who come with a false rule, with 95% intervals:")
+    if shown:
+        rows = [[e.aspect, e.false_value, e.brief, f"{e.given:.2f}", str(e.people)] for e in shown]
+        _table([["rule", "false value", "estimate", "task file", "people"], *rows])
+    if rest := [each for each in priors if each not in shown]:
+        unknown = sum(each.value is None for each in rest)
+        say(
+            f"  False values whose interval holds the task file's prior: {len(rest) - unknown}. "
+            f"Not identified: {unknown}. --report lists them."
+        )
 
 
 def _table(rows: list[list[str]]) -> None:

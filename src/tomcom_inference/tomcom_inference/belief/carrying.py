@@ -7,7 +7,7 @@ import numpy as np
 from tomcom_inference.belief.situation import Situation
 from tomcom_inference.belief.tracker import Tracker
 from tomcom_inference.filters.bank.hypotheses import Hypotheses
-from tomcom_inference.human.priors import HEED, HEEDS, LEVELS, RATIONALITY, UNLISTED
+from tomcom_inference.human.priors import HEED, HEEDS, LEVELS, RATIONALITY, UNLISTED, UNSURE
 from tomcom_ros.core.chances import Chances, parse_chances
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence
@@ -28,6 +28,14 @@ def met(situation: Situation) -> Bools:
     return touched
 
 
+def held_by(situation: Situation, j: int) -> Floats:
+    """[value, then "something else" and "does not know"]: what she holds about aspect j."""
+    latents = situation.posterior.latents
+    unsure = latents.unsure[j] if latents else 0.0  # without a listed "?", which is a value here
+    sure = situation.belief_in(j) - unsure * situation.model.aspects[j].guess
+    return np.append(np.maximum(sure, 0), [situation.unlisted[j], unsure])
+
+
 def carried_after(task: Task, parameters: Parameters, evidence: Iterable[Evidence]) -> Chances:
     """Her beliefs about the rules that she has met so far, and her type, at the end of a run.
 
@@ -42,9 +50,10 @@ def carried_after(task: Task, parameters: Parameters, evidence: Iterable[Evidenc
         return carried
     for j in np.flatnonzero(touched & task.lasting).tolist():
         aspect = last.model.aspects[j]
-        own, usual = np.append(last.belief_in(j), last.unlisted[j]), np.append(aspect.prior, 0)
+        own, unsure = held_by(last, j), last.model.ignorance.at_start[j]
+        usual = np.append((1 - unsure) * aspect.prior, [0, unsure])
         if own[task.start[j]] < 1 - 10**-DIGITS or usual[task.start[j]] < 1:
-            carried[aspect.name] = _faded((*aspect.values, UNLISTED), own, usual)
+            carried[aspect.name] = _faded((*aspect.values, UNLISTED, UNSURE), own, usual)
     if isinstance(now := last.posterior.latents, Hypotheses):
         by_type = now.weights[: now.first[1]].sum(axis=0)
         kinds = zip(

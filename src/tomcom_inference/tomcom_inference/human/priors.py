@@ -14,7 +14,7 @@ from tomcom_tasks.model.parts import Aspect
 from tomcom_tasks.model.task import Task
 
 # In `carried`, beside the task's own names.
-UNLISTED = "(unlisted)"
+UNLISTED, UNSURE = "(unlisted)", "(does not know)"
 RATIONALITY, LEVELS = "(rationality)", ("low", "usual", "high")
 HEED, HEEDS = "(heed)", ("most hints", "half", "few")
 
@@ -65,7 +65,7 @@ def with_priors(task: Task, text: str) -> tuple[Aspect, ...]:
 class Carried:
     """What her earlier trials showed. It holds at the start; she still drifts to the priors."""
 
-    beliefs: dict[int, Floats]  # by rule: [value, and last "something else"]
+    beliefs: dict[int, Floats]  # by rule: [value, then "something else" and "does not know"]
     levels: Floats | None  # [level of rationality]
     heeds: Floats | None  # [resistance to hints]
 
@@ -84,12 +84,12 @@ class Carried:
         for name in (each for each in chances if each not in (RATIONALITY, HEED)):
             if not task.fixed[j := _aspect_number(task, name, "carried")]:
                 raise InputError(f"Parameter 'carried': '{name}' is no fixed rule. Remove it.")
-            beliefs[j] = whole(name, (*task.aspects[j].values, UNLISTED))
+            beliefs[j] = whole(name, (*task.aspects[j].values, UNLISTED, UNSURE))
         levels = whole(RATIONALITY, LEVELS) if RATIONALITY in chances else None
         return cls(beliefs, levels, whole(HEED, HEEDS) if HEED in chances else None)
 
     def listed(self, j: int, prior: Floats) -> Floats:
-        """[value]: for a filter that knows only the listed values. The rest follows `prior`."""
+        """[value]: over as many as `prior` has. What a filter cannot hold follows `prior`."""
         if j not in self.beliefs:
             return prior
         own = self.beliefs[j][: len(prior)]

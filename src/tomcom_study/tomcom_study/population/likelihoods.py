@@ -11,17 +11,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from tomcom_inference import Situation, Tracker
-from tomcom_inference.belief.carrying import met
+from tomcom_inference.belief.carrying import held_by, met
+from tomcom_inference.belief.whole_turns import joined
 from tomcom_inference.filters.bank.filter import Bank
 from tomcom_inference.human.model import HumanModel
-from tomcom_inference.human.priors import UNLISTED
+from tomcom_inference.human.priors import UNLISTED, UNSURE
 from tomcom_ros.core.chances import parse_chances
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence
 from tomcom_tasks import Task, parse_task
 from tomcom_tasks.model.arrays import Floats
 
-LEAST_INSIGHT = 0.05
+LEAST_INSIGHT = 0.01  # per choice. With it, the shares of simulated people come out unbiased.
 SAME = 0.002  # beliefs this close predict alike, so the rest of the run tells no values apart
 
 # By rule and value, with 1 for the likeliest value.
@@ -82,20 +83,24 @@ def _of_rule(base: Sequence[Situation], j: int) -> dict[str, float]:
 def _situations(task: Task, run: Attended) -> list[Situation]:
     insight = max(run.parameters.insight, LEAST_INSIGHT)
     tracker = Tracker(task, run.parameters.changed({"filter": "bank", "insight": insight}))
-    return list(map(tracker.update_or_raise, run.evidence))
+    turns: list[Evidence] = []
+    for each in run.evidence:  # a glance holds no choice, so it can wait for the next step
+        turns.append(joined(turns.pop(), each) if turns and turns[-1].glance else each)
+    return list(map(tracker.update_or_raise, turns))
 
 
 def _gain(base: Sequence[Situation], j: int, value: int) -> float:
     """Nats by which her choices are likelier than in `base`, if she began with this value."""
     task, parameters = base[0].task, base[0].model.parameters
-    aspect, unlisted = task.aspects[j], float(base[0].unlisted[j])
-    supposed = {aspect.name: {aspect.values[value]: 1 - unlisted, UNLISTED: unlisted}}
-    carried = parse_chances(parameters.carried) | supposed
+    # A prior divides those who are sure of a listed value, so the others keep their shares.
+    aspect, (unlisted, unsure) = task.aspects[j], held_by(base[0], j)[-2:].tolist()
+    own = {aspect.values[value]: max(1 - unlisted - unsure, 0), UNLISTED: unlisted, UNSURE: unsure}
+    carried = parse_chances(parameters.carried) | {aspect.name: own}
     bank = Bank(HumanModel(task, parameters.changed({"carried": carried})), base[0].truth)
     gain = 0.0
     for usual in base:
-        own = bank.update(usual.seen)
-        gain += usual.posterior.surprise - own.surprise
-        if np.abs(own.mean - usual.posterior.mean).max() < SAME:
+        supposed = bank.update(usual.seen)
+        gain += usual.posterior.surprise - supposed.surprise
+        if np.abs(supposed.mean - usual.posterior.mean).max() < SAME:
             break
     return gain

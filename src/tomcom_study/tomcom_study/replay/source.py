@@ -15,6 +15,7 @@ from tomcom_inference.evidence.offline import evidence_along
 from tomcom_planner.chain import Chain
 from tomcom_planner.planner import request_id
 from tomcom_ros.core import topics
+from tomcom_ros.core.chances import parse_chances
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters, check_own_chain
@@ -193,6 +194,11 @@ def replay_parameters(recorded: Parameters, changes: Mapping[str, object]) -> Pa
     """A replay always has tomcom's planner. It infers anew if the run did, or a filter is named."""
     own_filter = {"inference": True} if "filter" in changes else {}
     parameters = recorded.changed({"planner": True, **own_filter, **changes})
+    if new := parse_chances(parameters.priors):  # the other aspects keep theirs, as a plant must
+        named = {key.rpartition("/")[2] for key in new}
+        old = parse_chances(recorded.priors).items()
+        kept = {key: own for key, own in old if key.rpartition("/")[2] not in named}
+        parameters = parameters.changed({"priors": kept | new})
     if not parameters.planner or (recorded.inference and not parameters.inference):
         check_own_chain(parameters, "A replay")
     return parameters

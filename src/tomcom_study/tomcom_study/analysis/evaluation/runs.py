@@ -14,6 +14,7 @@ from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HELPER, WIZARD, Evidence, Hint, Pause, Step
 from tomcom_ros.files.table import read_table
 from tomcom_study.analysis.evaluation.label_file import holds_labels
+from tomcom_study.analysis.evaluation.recarrying import recarried
 from tomcom_study.analysis.evaluation.trial_folder import left_out, study_trial, trial_folder
 from tomcom_study.recording.action_log import COLUMNS
 from tomcom_study.recording.bag_reader import is_bag_file, is_recording
@@ -139,7 +140,7 @@ def read_runs(
             log.warning("%s: %s", name, sentence)
     if any(run.counted and not run.cut for run in runs):
         runs = [replace(run, counted=False) if run.cut else run for run in runs]
-    return _named_as_in_studies(runs)
+    return _named_as_in_studies(recarried(runs, changes or {}) if changes or task else runs)
 
 
 def _named_as_in_studies(runs: Sequence[PastRun]) -> list[PastRun]:

@@ -2,12 +2,13 @@
 
 from pathlib import Path
 
+from tomcom_study.session.memory.person import previous_trials
 from tomcom_study.session.protocol.form import PRACTICE
 from tomcom_study.session.store.clock import TrialClock
 from tomcom_study.session.store.entries import Consented, journal
 from tomcom_study.session.store.folder import StudyFolder, is_study
 from tomcom_study.session.store.ledger import Ledger
-from tomcom_study.session.store.session import Trial
+from tomcom_study.session.store.session import Session, Trial
 
 PRACTICE_FOLDER = "P[0-9]*/practice-[0-9]*"  # also in a copy without her journal
 
@@ -27,6 +28,30 @@ def study_trial(recording: str | Path) -> Trial | None:
     if folder and is_study(study := folder.parent.parent.parent):
         return StudyFolder(study).trial_at(folder)
     return None
+
+
+def _session(folder: Path | None) -> Session | None:
+    if folder and is_study(study := folder.parent.parent.parent):
+        return StudyFolder(study).session_at(folder.parent)
+    return None
+
+
+def carried_from(folder: Path) -> Path | None:
+    """The folder of the trial that carried into this one, if its study is there to tell."""
+    session, trial = _session(folder), study_trial(folder)
+    earlier = previous_trials(session, trial.stage) if session and trial else []
+    return earlier[0].path if earlier else None
+
+
+def plantable(recording: str | Path) -> set[str]:
+    """The rules that its study may teach her falsely. They say nothing about people at large."""
+    session = _session(trial_folder(recording))
+    plants = session.study.form.plants if session else None
+    return set(plants.rules) if plants else set()
+
+
+def is_practice(recording: str | Path) -> bool:
+    return bool(recording) and Path(recording).absolute().match(PRACTICE_FOLDER)
 
 
 def left_out(recording: Path) -> str:

@@ -11,6 +11,7 @@ from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.analysis.fitting.corrected import Correction
 from tomcom_study.analysis.fitting.likelihood import Values
 from tomcom_study.analysis.fitting.optimiser import Optimum
+from tomcom_study.analysis.fitting.priors import FittedPriors, PriorEstimate
 from tomcom_study.analysis.fitting.scores import Score
 from tomcom_study.analysis.fitting.unknowns import Unknown, applied
 from tomcom_tasks.model.arrays import Floats
@@ -55,10 +56,16 @@ class Fit:
     values: Values  # the pooled estimates, and the settings that go with them
     without: dict[str, Values]  # the same, fitted without this participant
     corrections: list[Correction] = field(default_factory=list)
+    population: FittedPriors = field(default_factory=FittedPriors)
+
+    @property
+    def priors(self) -> list[PriorEstimate]:
+        """For each false value of each rule, the share of people who come with it."""
+        return self.population.estimates
 
     def held_out(self, run: PastRun) -> Parameters:
         """The run's parameters, as fitted to all other participants."""
-        return applied(self.without.get(run.participant, {}), run)
+        return self.population.held_out(run, applied(self.without.get(run.participant, {}), run))
 
 
 def pooled(

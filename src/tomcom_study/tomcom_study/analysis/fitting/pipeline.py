@@ -10,6 +10,7 @@ import numpy as np
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import HUMAN
 from tomcom_study.analysis.evaluation.runs import PastRun, check_not_mixed, counted_runs
+from tomcom_study.analysis.evaluation.trial_folder import is_practice
 from tomcom_study.analysis.fitting.corrected import with_corrections
 from tomcom_study.analysis.fitting.estimates import (
     UNIDENTIFIED,
@@ -21,10 +22,20 @@ from tomcom_study.analysis.fitting.estimates import (
     pooled,
 )
 from tomcom_study.analysis.fitting.likelihood import Likelihood, Values, Workers
-from tomcom_study.analysis.fitting.observed import observed
+from tomcom_study.analysis.fitting.observed import Observed, observed
 from tomcom_study.analysis.fitting.optimiser import Optimum, Tolerance, run_searches, search
+from tomcom_study.analysis.fitting.priors import FittedPriors, fit_priors
 from tomcom_study.analysis.fitting.scores import score
-from tomcom_study.analysis.fitting.unknowns import NAMES, Unknown, find_unknowns, obstacle
+from tomcom_study.analysis.fitting.unknowns import (
+    NAMES,
+    PRIORS,
+    Unknown,
+    applied,
+    find_unknowns,
+    obstacle,
+)
+from tomcom_study.population.likelihoods import in_doubt
+from tomcom_tasks import parse_task
 from tomcom_tasks.model.arrays import Bools, Floats
 
 DECISIVE = Z**2 / 2  # nats by which the likelihood must prefer one value to another
@@ -58,12 +69,15 @@ def fit(
     in its folder, and those of other runs in the files `labels`.
     """
     only = [only] if isinstance(only, str) else only
+    every = runs
     runs, corrections = with_corrections(_usable(runs), labels)
     used, workers = list(map(observed, runs)), Workers(keep, cores, cluster)
     people = list(dict.fromkeys(run.participant for run in used))
     wanted = find_unknowns(used, only)
-    if not wanted:
-        raise InputError("The task has no habits to fit. Name other parameters in --only.")
+    with_priors = PRIORS in only and any(in_doubt(parse_task(run.task)) for run in used)
+    if not (wanted or with_priors):
+        lacking = "rules in doubt" if PRIORS in only else "habits"
+        raise InputError(f"The task has no {lacking} to fit. Name other parameters in --only.")
     obstacles = {each.name: obstacle(each, used) for each in wanted}
     unknowns = [each for each in wanted if not obstacles[each.name]]
     assumed = {"rationality_spread": rationality_spread} if "rationality" in only else {}
@@ -86,22 +100,26 @@ def fit(
 
     found = {each.name: each for each in pooled(unknowns, optimum, folds)}
     without = dict(zip(people, map(values, folds), strict=False))
+    population = FittedPriors()
+    if with_priors:
+        population = fit_priors(_as_fitted(every, used, values(optimum.point)), workers)
     return Fit(
         pooled=[
             found.get(each.name, Estimate(each.name, each.given, UNIDENTIFIED, note=why))
             for each, why in zip(wanted, obstacles.values(), strict=True)
         ],
         people={her: personal(unknowns, hers) for her, hers in zip(alone, own, strict=True)},
-        scores=score(used, without, workers) if scored else {},
+        scores=score(used, without, population, workers) if scored else {},
         values=values(optimum.point),
         without=without,
         corrections=corrections,
+        population=population,
     )
 
 
 def _usable(runs: Sequence[PastRun]) -> list[PastRun]:
     runs = counted_runs(runs)
-    usable = [run for run in runs if any(each.actor == HUMAN for each in run.evidence)]
+    usable = list(filter(_pressed, runs))
     if not usable:
         raise InputError("The person presses nothing in these runs. Name runs in which she does.")
     if idle := len(runs) - len(usable):
@@ -116,6 +134,24 @@ def _usable(runs: Sequence[PastRun]) -> list[PastRun]:
             "Fit with --set filter=bank or --set filter=linearised."
         )
     return usable
+
+
+def _as_fitted(every: Sequence[PastRun], used: Sequence[Observed], values: Values) -> list[PastRun]:
+    """The used runs under these values, among the others in which she met the task's rules."""
+    fitted, runs = iter(used), []
+    for run in every:
+        if run.counted and _pressed(run):
+            parameters = applied(values, own := next(fitted))
+            runs.append(
+                replace(run, parameters=parameters, evidence=own.pooled(parameters.gaze_width))
+            )
+        elif not is_practice(run.recording):
+            runs.append(replace(run, counted=False))
+    return runs
+
+
+def _pressed(run: PastRun) -> bool:
+    return any(each.actor == HUMAN for each in run.evidence)
 
 
 def _identify(

@@ -35,7 +35,10 @@ def kept_in(folder: Path) -> Path:
 
 def write_report(fit: Fit, folder: Path, about: str, simulated: bool) -> Path:
     write_tables(_tables(fit), folder / "tables", simulated)
-    sections = [Section("Everyone", _pooled(fit)), Section("Predicting someone new", _scores(fit))]
+    sections = [Section("Everyone", _pooled(fit))] if fit.pooled else []
+    if fit.priors:
+        sections.append(Section("False beliefs", _priors(fit)))
+    sections.append(Section("Predicting someone new", _scores(fit)))
     if fit.people:
         sections.append(Section("Each participant", _people(fit)))
     if fit.corrections:
@@ -50,7 +53,29 @@ def _tables(fit: Fit) -> dict[str, pd.DataFrame]:
     groups = {EVERYONE: fit.pooled, **fit.people}
     estimates = [{"participant": her, **asdict(e)} for her, own in groups.items() for e in own]
     scores = [{"participant": her, **asdict(score)} for her, score in fit.scores.items()]
-    return {"fit_estimates": pd.DataFrame(estimates), "fit_scores": pd.DataFrame(scores)}
+    priors = [asdict(each) for each in fit.priors]
+    rows = {"fit_estimates": estimates, "fit_scores": scores, "fit_priors": priors}
+    return {name: pd.DataFrame(own) for name, own in rows.items() if own}
+
+
+def _priors(fit: Fit) -> list[Part]:
+    several = len({each.task for each in fit.priors}) > 1
+    rows = [
+        (
+            f"{each.task}/" * several + each.aspect,
+            each.false_value,
+            Flagged(each.brief) if each.surprising else each.brief,
+            f"{each.given:.2f}",
+            each.people,
+        )
+        for each in fit.priors
+    ]
+    caption = (
+        "The share of people who come with each false value, with 95% intervals. It is marked "
+        "where the interval excludes the task file's prior. People are those who showed something "
+        "about the rule when they first met it."
+    )
+    return [Table(caption, ("rule", "false value", "estimate", "task file", "people"), rows, 2)]
 
 
 def _pooled(fit: Fit) -> list[Part]:

@@ -1,13 +1,14 @@
 """How well the parameters predict people to whom they were not fitted."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from tomcom_study.analysis.evaluation.intervals import FEW, ratio
 from tomcom_study.analysis.fitting.likelihood import Values, Workers
 from tomcom_study.analysis.fitting.observed import Observed
+from tomcom_study.analysis.fitting.priors import FittedPriors
 
 
 @dataclass(frozen=True)
@@ -20,15 +21,20 @@ class Score:
 
 
 def score(
-    runs: Sequence[Observed], without: Mapping[str, Values], workers: Workers
+    runs: Sequence[Observed], without: Mapping[str, Values], priors: FittedPriors, workers: Workers
 ) -> dict[str, Score]:
     """`without` has the values for each participant, and is empty if there is only one."""
     people = list(dict.fromkeys(run.participant for run in runs))
-    asked = [(her, [{}, without[her]] if without else [{}]) for her in people]
+    given = workers.ask(runs, [(her, [{}]) for her in people], "Scoring")
+    held_out: dict[str, float] = {}
+    if without:
+        fitted = [replace(run, parameters=priors.held_out(run, run.parameters)) for run in runs]
+        scored = workers.ask(fitted, [(her, [without[her]]) for her in people], "Scoring the fit")
+        held_out = {her: float(n.mean()) for her, n in zip(people, scored, strict=True) if n.size}
     return {
-        her: Score(len(nats[0]), float(nats[0].mean()), float(nats[1].mean()) if without else None)
-        for her, nats in zip(people, workers.ask(runs, asked, "Scoring"), strict=True)
-        if len(nats[0])
+        her: Score(nats.size, float(nats.mean()), held_out.get(her))
+        for her, nats in zip(people, given, strict=True)
+        if nats.size
     }
 
 

@@ -12,9 +12,9 @@ from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.analysis.fitting.observed import Observed
 from tomcom_tasks import parse_task
 
-HABITS = "habits"
+HABITS, PRIORS = "habits", "priors"
 HABIT = f"{HABITS}."  # and the habit's name
-NAMES = ("rationality", "lapse", HABITS, "process_noise", "gaze_width")
+NAMES = ("rationality", "lapse", HABITS, "process_noise", "gaze_width", PRIORS)
 # Within the parameters' own limits, and off 0, which has no logarithm.
 LIMITS = {
     "rationality": (1e-3, 1000.0),

@@ -308,6 +308,16 @@ fit_estimates:
   low: Lower end of the 95% interval; empty where that is open.
   high: Upper end of the 95% interval; empty where that is open.
   note: Why the runs do not settle it.
+fit_priors:
+  each row: One false value of one rule.
+  task: The task's name.
+  aspect: The rule.
+  false_value: What she may wrongly take it to be.
+  given: Its prior in the task file.
+  people: How many showed something about the rule when they first met it.
+  value: The estimated share of people who come with it; empty if nobody showed anything.
+  low: Lower end of the 95% interval.
+  high: Upper end of the 95% interval.
 fit_scores:
   each row: One participant.
   choices: Her presses and waits.

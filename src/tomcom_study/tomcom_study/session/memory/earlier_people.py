@@ -54,7 +54,10 @@ def learnt_priors(session: Session, task: Task, given: str) -> Chances:
         return {}
     people = [_counted(each) for each in teachers(session, _folder(session).sessions)]
     aspects, learnt = with_priors(task, given), {}
+    plants = session.study.form.plants  # whose rules show what the study taught
     for aspect in (aspects[j] for j in in_doubt(task)):
+        if plants and aspect.name in plants.rules:
+            continue
         values = np.flatnonzero(aspect.prior)
         names = [aspect.values[value] for value in values]
         if telling(rows := stacked(people, aspect.name, names)) >= FEWEST_PEOPLE:

@@ -89,12 +89,16 @@ class StudyFolder:
         settings = history[consents[0].amendment]
         return Session(path, consents[0], settings, self._study(settings))
 
+    def session_at(self, path: Path) -> Session | None:
+        """None for any folder but a participant's own."""
+        if path.name not in self.pseudonyms or path != self.session_path(path.name):
+            return None
+        return self._session(path.name, self.history)
+
     def trial_at(self, path: Path) -> Trial | None:
         """None for any folder but a trial's own."""
-        name = path.parent.name
-        if name not in self.pseudonyms or path.parent != self.session_path(name):
-            return None
-        return next((t for t in self._session(name, self.history).trials if t.path == path), None)
+        session = self.session_at(path.parent)
+        return next((t for t in session.trials if t.path == path), None) if session else None
 
     @property
     def ever_admitted(self) -> list[str]:
