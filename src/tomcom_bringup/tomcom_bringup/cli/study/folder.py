@@ -3,15 +3,18 @@
 import shutil
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from tomcom_bringup.cli.common import Result, counted, say
 from tomcom_bringup.cli.options import count, study_folder, up_to
 from tomcom_ros.core.errors import InputError, os_errors
-from tomcom_study.session.protocol.form import MOST_PARTICIPANTS
-from tomcom_study.session.protocol.order import imbalance
-from tomcom_study.session.protocol.study import frozen_form
+from tomcom_study.analysis.study_results.sample_size import ALPHA, Assumption
+from tomcom_study.session.protocol.form import MOST_PARTICIPANTS, StudyForm
+from tomcom_study.session.protocol.order import block_size, describe, imbalance
+from tomcom_study.session.protocol.study import cell_name, frozen_form
 from tomcom_study.session.store import exclusion, planning, repairs
 from tomcom_study.session.store.entries import Settings
 from tomcom_study.session.store.folder import StudyFolder
@@ -22,6 +25,16 @@ def _people(text: str) -> int:
     if count(text) > MOST_PARTICIPANTS:
         raise ArgumentTypeError(f"'{text}' is more than {MOST_PARTICIPANTS}")
     return int(text)
+
+
+def _number(low: float, high: float) -> Callable[[str], float]:
+    def read(text: str) -> float:
+        with suppress(ValueError):
+            if low <= float(text) <= high:
+                return float(text)
+        raise ArgumentTypeError(f"'{text}' is no number from {low} to {high}, such as 0.8")
+
+    return read
 
 
 def design(parser: ArgumentParser) -> None:
@@ -37,6 +50,12 @@ def add_plan(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", type=Path, metavar="DIR", help="the study's folder; without it, only check")
     add("--amend", default="", metavar="REASON", help="change settings that are frozen")
+    about = "the effect to plan for, in standard deviations (default: 0.5)"
+    add("--effect", type=_number(0.01, 10), default=0.5, metavar="D", help=about)
+    about = "the chance to find it (default: 0.8)"
+    add("--power", type=_number(0.1, 0.99), default=0.8, metavar="P", help=about)
+    about = "between a person's conditions (default: 0.5)"
+    add("--correlation", type=_number(0, 0.99), default=0.5, metavar="R", help=about)
 
 
 def balance_warnings(settings: Settings) -> list[str]:
@@ -46,6 +65,25 @@ def balance_warnings(settings: Settings) -> list[str]:
     return [warning] if warning else []
 
 
+def _sample_sizes(form: StudyForm, planned: int, options: Namespace) -> Result:
+    """For each effect of the design: its power as planned, and the people that it needs."""
+    groups, block = len(form.groups) or 1, block_size([*form.groups], [*form.conditions])
+    assumed = Assumption(groups, len(form.conditions), options.effect, options.correlation)
+    if assumed.effects:
+        alike = f" and a correlation of {assumed.correlation:g}" * (assumed.conditions > 1)
+        say(f"From simulated studies with d = {assumed.size:g}{alike}, tested at {ALPHA:.0%}:")
+    result: Result = {}
+    for effect in assumed.effects:
+        needed = assumed.needed(effect, options.power, range(block, MOST_PARTICIPANTS + 1, block))
+        power = assumed.power(effect, planned)
+        result[effect] = {"needed": needed, "power": power}
+        people = f"{needed or f'over {MOST_PARTICIPANTS}'} people"
+        people += f", {needed // groups} a group" if needed and groups > 1 else ""
+        chance = f"With {planned} it is {power:.0%}."
+        say(f"  {effect}: a power of {options.power:.0%} needs {people}. {chance}")
+    return result
+
+
 def do_plan(options: Namespace) -> Result:
     if options.out:
         settings = planning.plan(
@@ -53,8 +91,17 @@ def do_plan(options: Namespace) -> Result:
         ).settings
     else:
         settings = planning.draft(options.study, options.participants, options.seed)
+    form = frozen_form(settings.study, settings.source)
+    say(described := describe([*form.groups], [*form.conditions]))
+    for group, met in form.by_group.items():
+        for name, each in met.conditions.items():
+            own = {"hints": each.hints, **each.model_dump(exclude_unset=True)}
+            own |= own.pop("parameters", {})
+            label = cell_name(group, name) if len(met.conditions) > 1 else group or name
+            say(f"  {label}: {', '.join(f'{key} {value}' for key, value in own.items())}")
     for slot, assignment in enumerate(settings.slots, 1):
         say(f"{slot:3}  {assignment}")
+    needs = _sample_sizes(form, len(settings.slots), options)
     if options.out:
         say(f"The plan is in {options.out}. Open its console with `tomcom study run`.")
     else:
@@ -63,6 +110,8 @@ def do_plan(options: Namespace) -> Result:
         "seed": settings.seed,
         "orders": settings.orders,
         "groups": settings.groups,
+        "design": described,
+        "power": needs,
         "warnings": balance_warnings(settings),
         "folder": options.out and str(options.out),
     }

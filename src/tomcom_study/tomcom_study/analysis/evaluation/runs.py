@@ -146,7 +146,7 @@ def read_runs(
 def _named_as_in_studies(runs: Sequence[PastRun]) -> list[PastRun]:
     """Give trials their study's condition, plus the policy if one name stands for several."""
     names = [
-        trial.stage.condition + CUT * run.cut if trial else run.condition
+        trial.cell + CUT * run.cut if trial else run.condition
         for run, trial in ((run, study_trial(run.recording)) for run in runs)
     ]
     policies = defaultdict(set)

@@ -62,14 +62,14 @@ def make_tables(runs: Sequence[Analysis], errors: Sequence[Sequence[Error]]) -> 
         Agreement._fields, lambda run, _: agreements(run) if run.wizard and run.counted else ()
     )
     bins = table(_names(Bin), lambda run, _: map(astuple, run.calibration))
-    baseline = _baseline([run for run in runs if run.counted])
+    baselines = _baselines([run for run in runs if run.counted])
     return {
         "runs": each_run,
         "actions": table([*_names(Action), *_ERROR, "guessed"], _actions, errors),
         "hints": table(_names(Shown), lambda run, _: map(astuple, run.hints)),
         "error_sequences": sequences,
         "corrections": table([*_CORRECTION, "cause", "sequence"], _corrections, errors),
-        "conditions": _conditions(each_run[each_run["run"].isin(counted)], baseline),
+        "conditions": _conditions(each_run[each_run["run"].isin(counted)], baselines),
         "sequence_lengths": _lengths(sequences[sequences["run"].isin(counted)]),
         "roc": ratios(
             counts,
@@ -103,11 +103,15 @@ def _names(kind: type) -> list[str]:
     return [field.name for field in fields(kind)]
 
 
-def _baseline(runs: Sequence[Analysis]) -> str | None:
-    """The first condition in which nobody saw a hint, `none` before others."""
-    assisted = {run.condition for run in runs if not run.unassisted}
-    silent = [run.condition for run in runs if run.condition not in assisted]
-    return min(silent, key=lambda name: name != "none", default=None)
+def _baselines(runs: Sequence[Analysis]) -> dict[str, str | None]:
+    """For each condition, the first that its people met without any hint, `none` before others."""
+    assisted, people = {run.condition for run in runs if not run.unassisted}, defaultdict(set)
+    for run in runs:
+        people[run.condition].add(run.participant)
+    silent = sorted((name for name in people if name not in assisted), key=lambda n: n != "none")
+    return {
+        name: next((s for s in silent if people[s] & own), None) for name, own in people.items()
+    }
 
 
 def _hints(run: Analysis) -> list[Shown]:
@@ -174,7 +178,7 @@ def _sequences(run: Analysis, errors: Sequence[Error]) -> Iterator[Sequence[obje
         yield sequence, group[0].cause, len(group), first, last, loss, hints, corrected
 
 
-def _conditions(runs: pd.DataFrame, baseline: str | None) -> pd.DataFrame:
+def _conditions(runs: pd.DataFrame, baselines: dict[str, str | None]) -> pd.DataFrame:
     rows = runs.assign(runs=1, hundreds=runs["actions"] / 100)
     table = ratios(
         rows,
@@ -191,8 +195,10 @@ def _conditions(runs: pd.DataFrame, baseline: str | None) -> pd.DataFrame:
         lacking = [*_BY_CAUSE, *table.filter(like="sequence_length").columns]
         table[lacking] = table[lacking].mask(table["condition"].isin(unknown), axis=0)
     means = runs.groupby(["participant", "condition"], as_index=False)[["reward"]].mean()
-    alone = means[means["condition"] == baseline].set_index("participant")["reward"]
-    gains = means.assign(gain=means["reward"] - means["participant"].map(alone), pairs=1)
+    rewards = {(who, name): reward for who, name, reward in means.itertuples(index=False)}
+    baseline = means["condition"].map(baselines)
+    alone = [rewards.get(pair, nan) for pair in zip(means["participant"], baseline, strict=True)]
+    gains = means.assign(gain=means["reward"] - alone, pairs=1)
     gains = gains[gains["gain"].notna() & (gains["condition"] != baseline)]
     paired = ratios(gains, ["condition"], {"gain": ("gain", "pairs")})
     paired = paired.rename(columns={"participants": "gain_participants"})

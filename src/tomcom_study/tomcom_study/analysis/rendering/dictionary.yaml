@@ -27,7 +27,7 @@ all:
   cause: The aspect that she had wrong, guess, slip, not known, or no error. Automatic unless corrected.
   sequence: The error sequence's number within the run.
   corrected: True if labels.csv corrects the automatic label.
-  outcome: What is compared - a column of runs.csv, an item or a score.
+  outcome: What is compared - a column of runs.csv, a measure, an item or a score.
   p: Two-sided p value, not corrected for the number of tests.
 runs:
   each row: One run or trial.
@@ -191,18 +191,33 @@ notes:
   stage: Where in the session.
   text: As typed. One that a spreadsheet would take for a formula has an apostrophe in front.
 effects:
-  each row: One test of the mixed ANOVA.
-  effect: condition and period within people; order, which is carry-over, between people.
-  df: Its degrees of freedom.
-  df_error: Those of its error term.
+  each row: One test of the design's ANOVA.
+  effect: group, and order, which is carry-over, between people; condition, period and the interaction of group and condition within people.
+  df: Its degrees of freedom, after the test's correction.
+  df_error: Those of its error term, likewise.
   f: The F statistic; inf if the effect leaves no variance.
+  p: From f, df and df_error, and so corrected for sphericity; not corrected for the number of tests.
   partial_eta_squared: Its share of the variance that other effects leave.
+  partial_eta_squared_low: Lower end of its 95% interval, from the noncentral F distribution.
+  partial_eta_squared_high: Upper end of that interval.
+  test: Welch for groups; Greenhouse-Geisser within people with three levels or more; otherwise ANOVA, without a correction.
+  epsilon: Greenhouse and Geisser's factor, which df and df_error already hold.
+  p_uncorrected: The p value without that factor.
 contrasts:
-  each row: One condition against the first, adjusted for person and period.
-  against: The first condition, which is one without hints if there is any.
-  difference: The condition less that one.
-  difference_low: Lower end of its 95% t interval.
-  difference_high: Upper end of its 95% t interval.
+  each row: One pair of groups, by Welch's t test, or of conditions, by a paired t test that is adjusted for period.
+  factor: group or condition. That column holds the level that is set against another.
+  group: If the factor is condition, the group in which it is tested; empty for all groups.
+  condition: If the factor is group, the condition in which it is tested; empty for each person's mean.
+  against: The other level, which is one without hints if the pair has any.
+  difference: The level less that one.
+  difference_low: Lower end of its 95% t interval, not corrected for the number of tests.
+  difference_high: Upper end of that interval.
+  t: The t statistic; inf if the difference has no variance.
+  df: Its degrees of freedom.
+  d: Cohen's d, in pooled standard deviations between groups, and in those of the differences (dz) between conditions.
+  d_low: Lower end of its 95% interval, from the noncentral t distribution.
+  d_high: Upper end of that interval.
+  p_holm: The p value with Holm's correction over all contrasts of this outcome.
 correlations:
   each row: One of the study file's correlations, with one point for each person.
   first: A score or item.
@@ -211,7 +226,8 @@ correlations:
   r_low: Lower end of its 95% interval, by Fisher's z.
   r_high: Upper end of its 95% interval, by Fisher's z.
 power:
-  each row: The chance to find a rehearsal's condition effect at p < 0.05, with so many people.
+  each row: The chance to find a rehearsal's effect at p < 0.05, with so many people.
+  effect: group, condition or interaction.
   participants: The number of people.
   power: If the effect is as estimated.
   power_low: If it is at the lower end of its 95% interval.

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, replace
-from itertools import pairwise
+from itertools import pairwise, product
 from math import nan
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from tomcom_study.analysis.evaluation.tables import Tables, make_tables
 from tomcom_study.analysis.study_results.trials import Quality, TrialData, read_trial, trial_job
 from tomcom_study.analysis.sweep import sweep
 from tomcom_study.session.protocol.form import NO_HINTS, StudyForm
+from tomcom_study.session.protocol.study import cell_name
 from tomcom_study.session.store.clock import CRASH, PROBE
 from tomcom_study.session.store.folder import StudyFolder
 from tomcom_study.session.store.ledger import UNFINISHED
@@ -46,7 +47,25 @@ class Collected:
     problems: dict[str, str]  # of the trials that could not be read to their end
     mouse: list[str]  # who used the mouse before tomcom recorded whether that was a try-out
     lacks: dict[str, str]  # what the recordings of the other trials lack
-    runs: Sequence[PastRun] = ()  # of the trials that could be read
+    runs: Sequence[PastRun]  # of the trials that could be read
+    groups: list[str]  # those without hints first
+
+    def label(self, group: str, condition: str) -> str:
+        """What the report calls a condition in a group. Either may be ""."""
+        if group and [condition] == self.conditions:
+            return group
+        return ", ".join(filter(None, (group, condition)))
+
+    @property
+    def cells(self) -> dict[tuple[str, str], str]:
+        """The label of each group and condition, in the report's order."""
+        return {pair: self.label(*pair) for pair in product(self.groups or [""], self.conditions)}
+
+    def labelled(self, table: pd.DataFrame) -> pd.DataFrame:
+        """With `label` in place of the condition, for what knows nothing of groups."""
+        if not (self.groups and {"group", "condition"} <= set(table.columns)):
+            return table
+        return table.assign(condition=list(map(self.label, table["group"], table["condition"])))
 
     @property
     def people(self) -> int:
@@ -72,12 +91,14 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
             errors += labelled_errors(hers, session.path / LABELS)
 
     forms = [session.study.form for session in sessions]
-    hints = {name: each.hints for form in forms for name, each in form.conditions.items()}
-    conditions = sorted(hints, key=lambda name: hints[name] != NO_HINTS)
+    groups, conditions = _levels(folder.study.form)
+    cells = [cell_name(*pair) for pair in product(groups or [""], conditions)]
     tables = make_tables(analyses, errors)
     tables["conditions"] = tables["conditions"].sort_values(
-        "condition", key=lambda names: names.map(conditions.index)
+        "condition", key=lambda names: names.map(cells.index)
     )
+    for name in ("conditions", "sequence_lengths", "corrections"):
+        _part_cells(tables[name])
     columns = [*_TRIAL, *_STANDING, *(field.name for field in fields(Quality)), *_PAUSES]
     found = {_name(session, trial): each for session, trial, each in read}
     rows = [
@@ -95,6 +116,7 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
         tables["runs"]["seconds"] = every["run"].map(seconds)
     by_run = tables["runs"].set_index("run")
     for name in ("actions", "hints", "error_sequences"):
+        tables[name]["condition"] = tables[name]["run"].map(by_run["condition"])
         for place, column in enumerate(("period", "counted"), start=3):
             tables[name].insert(place, column, tables[name]["run"].map(by_run[column]))
     answers = [(session, answer) for session in sessions for answer in session.answers]
@@ -114,12 +136,37 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
         "items": _items([*forms, folder.study.form]),
         "notes": _notes(sessions),
     }
+    group_of = {session.pseudonym: session.group for session in sessions}
+    for table in tables.values():
+        if "participant" in table and "group" not in table:
+            after = list(table.columns).index("participant") + 1
+            table.insert(after, "group", table["participant"].map(group_of).astype(str))
     problems = {_name(s, t): each.problem for s, t, each in read if each.problem}
     cut = [_name(s, t) for s, t, e in read if e.run and e.run.cut and not t.standing.left_out]
     lacks = {run.name: " ".join(run.lacks) for run in runs if run.lacks}
     problems |= {name: lacks.pop(name) for name in cut}
     unmarked = [name for name, s in mouse.items() if s.consent.played is None and not s.left_out]
-    return Collected(folder, folder.study.form, conditions, tables, problems, unmarked, lacks, runs)
+    form = folder.study.form
+    return Collected(folder, form, conditions, tables, problems, unmarked, lacks, runs, groups)
+
+
+def _levels(form: StudyForm) -> tuple[list[str], list[str]]:
+    """The groups and the conditions, each with those first in which nobody gets a hint."""
+    hinted = [
+        (group, name)
+        for group, met in form.by_group.items()
+        for name, condition in met.conditions.items()
+        if condition.hints != NO_HINTS
+    ]
+    groups = sorted(form.groups, key=lambda name: name in (group for group, _ in hinted))
+    return groups, sorted(form.conditions, key=lambda name: name in (each for _, each in hinted))
+
+
+def _part_cells(table: pd.DataFrame) -> None:
+    """Turn the `cell_name`s by which runs were pooled into two columns."""
+    pairs = [name.rpartition("/") for name in table["condition"]]
+    table["condition"] = [condition for *_, condition in pairs]
+    table.insert(list(table.columns).index("condition"), "group", [group for group, *_ in pairs])
 
 
 def _name(session: Session, trial: Trial) -> str:
@@ -135,7 +182,7 @@ def _in_study(run: PastRun, session: Session, trial: Trial, simulated: bool) -> 
         run,
         name=_name(session, trial),
         participant=session.pseudonym,
-        condition=trial.stage.condition,
+        condition=trial.cell,
         unassisted=trial.hints == NO_HINTS and not run.hints,
         wizard=trial.hints == WIZARD,
         counted=not (trial.standing.left_out or run.cut),

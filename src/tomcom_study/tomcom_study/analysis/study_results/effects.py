@@ -1,5 +1,6 @@
-"""The report's sections on the effects of condition, period and order, and on power."""
+"""The report's section on the effects of group, condition, period and order."""
 
+from collections.abc import Mapping
 from math import inf, isnan
 from typing import Any
 
@@ -14,19 +15,24 @@ from tomcom_study.analysis.rendering.numbers import (
 )
 from tomcom_study.analysis.rendering.page import Flagged, Part, Plot, Section, Table
 from tomcom_study.analysis.study_results import figures
-from tomcom_study.analysis.study_results.anova import ALPHA
+from tomcom_study.analysis.study_results.anova import PLAIN
 from tomcom_study.analysis.study_results.collect import Collected
+from tomcom_study.analysis.study_results.sample_size import GROUP
 from tomcom_study.analysis.study_results.statistics import CELL, OUTCOMES, cells
 from tomcom_study.session.protocol.form import NO_HINTS
-from tomcom_study.session.protocol.order import williams
 
-METHOD = (
-    "A mixed ANOVA (statsmodels) on one value per person and period. Condition and period are "
-    "tested within people, each adjusted for the other; period is the effect of practice or "
-    "fatigue. Order is tested between the people who have every value, and stands for carry-over. "
+BETWEEN = "Groups are compared by Welch's ANOVA, which allows unequal sizes and variances."
+WITHIN = (
+    "Condition and period are tested within people by a repeated-measures ANOVA, each adjusted for "
+    "the other; period is the effect of practice or fatigue. Order is tested between the people "
+    "who have every value, and stands for carry-over."
 )
-TWO = "With two conditions, period is the same test as the condition by order interaction. "
-MORE = "With more than two conditions, the tests assume equal variances of all differences. "
+MIXED = (
+    "The group's test takes the mean of each person who has every value. The interaction of group "
+    "and condition is tested within people, with sums of squares of type III."
+)
+TWO = "With two conditions, period is the same test as the condition by order interaction."
+MORE = "The df and p within people have the Greenhouse-Geisser correction for sphericity, ε."
 PERFECT = (
     "F is infinite where an effect leaves no variance at all, as when everyone differs by the same "
     "amount. The test's assumptions then fail, so report the difference rather than its p."
@@ -34,43 +40,87 @@ PERFECT = (
 
 
 def effects_section(study: Collected) -> Section:
-    title, tables = "Errors, sequence lengths and durations", study.tables
-    if len(study.conditions) == 1:
-        each = cells(tables["runs"], [*CELL, "trial"])
+    title, runs = "Errors, sequence lengths and durations", study.tables["runs"]
+    if study.groups:
+        figure = figures.by_cell(cells(runs), study.cells, study.groups)
+        caption = "Means over people. Each grey dot is a person."
+    elif len(study.conditions) > 1:
+        figure = figures.outcomes(cells(runs), "period", study.conditions)
+        caption = "Means over people, by period and condition. Each thin line is a person."
+    else:
+        figure = figures.outcomes(cells(runs, [*CELL, "trial"]), "trial", study.conditions)
         caption = "Means over people in each trial. Each thin line is a person."
-        plot = Plot("outcomes", figures.outcomes(each, "trial", study.conditions), caption)
-        return Section(title, ["With one condition there is no effect to test.", plot])
-    parts: list[Part] = [
-        f"{METHOD}{TWO if len(study.conditions) == 2 else MORE}The p values are not corrected "
-        f"for their number. A {MISSING} means that the data cannot tell, as with too few people.",
-        Plot(
-            "outcomes",
-            figures.outcomes(cells(tables["runs"]), "period", study.conditions),
-            "Means over people, by period and condition. Each thin line is a person.",
-        ),
-        Table(
-            "Condition, period and order, apart.",
-            ["Outcome", "Effect", "People", "df", "F", "p", "Partial η²"],
-            [_effect(row) for row in _of_outcomes(tables["effects"])],
-            words=2,
-        ),
-    ]
-    parts += about_prices(study)
-    if perfect := ", ".join(tables["effects"][tables["effects"]["f"] == inf]["outcome"].unique()):
-        parts.append(Flagged(f"{PERFECT} This holds for: {perfect}."))
-    if rows := [_contrast(row) for row in _of_outcomes(tables["contrasts"])]:
-        caption = "Differences between conditions, adjusted for period, with 95% t intervals."
-        parts.append(Table(caption, ["Outcome", "Conditions", "Difference", "p"], rows, words=2))
-    return Section(title, parts)
+    plot, tests = Plot("outcomes", figure, caption), tests_of(study, OUTCOMES)
+    return Section(title, [about_tests(study), plot, *tests, *about_prices(study)])
+
+
+def about_tests(study: Collected) -> str:
+    between, levels = bool(study.groups), len(study.conditions)
+    if not between and levels == 1:
+        return "With one condition there is no effect to test."
+    method = [BETWEEN] * between
+    if levels > 1:
+        method += [*[MIXED] * between, WITHIN, TWO if levels == 2 else MORE]
+    return (
+        f"{' '.join(method)} Holm's correction covers the contrasts of one outcome; nothing is "
+        f"corrected for the number of outcomes. A {MISSING} means that the data cannot tell, as "
+        "with too few people."
+    )
+
+
+def tests_of(study: Collected, outcomes: Mapping[str, str]) -> list[Part]:
+    """The ANOVA and the contrasts of these outcomes, each of which is given with its label."""
+    effects, contrasts = (
+        table[table["outcome"].isin(list(outcomes))]
+        for table in (study.tables["effects"], study.tables["contrasts"])
+    )
+    if effects.empty:
+        return []
+    header = ["Effect", "People", "df", "F", "p", "Partial η²"]
+    rows, corrected = [_effect(row) for row in records(effects)], effects["epsilon"].notna().any()
+    if corrected:
+        header.insert(2, "ε")
+        for row, epsilon in zip(rows, effects["epsilon"], strict=True):
+            row.insert(2, "" if isnan(epsilon) else rounded(epsilon))
+    caption = "The ANOVA, with 95% intervals from the noncentral F distribution."
+    parts: list[Part] = [_table(caption, header, rows, effects, outcomes)]
+    if perfect := effects[effects["f"] == inf]["outcome"].map(outcomes).unique().tolist():
+        parts.append(Flagged(f"{PERFECT} This holds for: {', '.join(perfect)}."))
+    if len(contrasts):
+        caption = "Contrasts, with 95% intervals that are not corrected."
+        if study.groups:
+            caption += " Between groups: Welch's t, and Cohen's d in pooled deviations."
+        if len(study.conditions) > 1:
+            caption += (
+                " Between conditions: a paired t adjusted for period, and d in deviations of the "
+                "differences (dz)."
+            )
+        header = ["Contrast", "Difference", "t (df)", "p (Holm)", "d"]
+        rows = [_contrast(row) for row in records(contrasts)]
+        parts.append(_table(caption, header, rows, contrasts, outcomes))
+    return parts
+
+
+def _table(
+    caption: str,
+    header: list[str],
+    rows: list[list[object]],
+    source: pd.DataFrame,
+    labels: Mapping[str, str],
+) -> Table:
+    """Each outcome is named in its first row."""
+    names = source["outcome"].map(labels).mask(source["outcome"].duplicated(), "")
+    named = [[name, *row] for name, row in zip(names, rows, strict=True)]
+    return Table(caption, ["Outcome", *header], named, words=2)
 
 
 def about_prices(study: Collected) -> list[Part]:
     """Each condition's hints are charged at its own `hint_cost`."""
-    plans = {(each.consent.amendment, each.group): each.study for each in study.folder.sessions}
+    plans = {(each.consent.amendment, each.group): each for each in study.folder.sessions}
     prices = {
-        (name, plan.parameters(name).hint_cost)
-        for plan in plans.values()
-        for name, condition in plan.form.conditions.items()
+        (study.label(each.group, name), each.study.parameters(name).hint_cost)
+        for each in plans.values()
+        for name, condition in each.study.form.conditions.items()
         if condition.hints != NO_HINTS
     }
     if len({price for _, price in prices}) < 2:
@@ -84,62 +134,29 @@ def about_prices(study: Collected) -> list[Part]:
     ]
 
 
-def _of_outcomes(table: pd.DataFrame) -> list[Any]:
-    return records(table[table["outcome"].isin(list(OUTCOMES))])
+def _df(df: float) -> str:
+    return f"{round(df, 2):g}"
 
 
 def _effect(row: Any) -> list[object]:
+    pooled = row["effect"] == GROUP and row["test"] == PLAIN
     return [
-        OUTCOMES[row["outcome"]] if row["effect"] == "condition" else "",
-        row["effect"],
+        row["effect"] + " (pooled variance)" * pooled,
         row["participants"],
-        MISSING if isnan(row["df"]) else f"{row['df']:g}, {row['df_error']:g}",
-        *(rounded(row["f"]), p_value(row["p"]), rounded(row["partial_eta_squared"])),
+        MISSING if isnan(row["df"]) else f"{_df(row['df'])}, {_df(row['df_error'])}",
+        *(rounded(row["f"]), p_value(row["p"]), with_interval(row, "partial_eta_squared")),
     ]
 
 
 def _contrast(row: Any) -> list[object]:
-    pair = f"{row['condition']} \N{MINUS SIGN} {row['against']}"
-    return [OUTCOMES[row["outcome"]], pair, with_interval(row, "difference"), p_value(row["p"])]
-
-
-def power_summary(study: Collected) -> dict[str, dict[str, Any]]:
-    """For each outcome: the power with the rehearsal's people, and how many would be enough.
-
-    That number fills whole blocks of orders, as the power's formula assumes.
-    """
-    summary, people = {}, len(study.tables["participants"])
-    block = len(williams(study.conditions))
-    for name, rows in study.tables["power"].groupby("outcome", sort=False):
-        enough = rows[rows["power"] >= figures.ENOUGH_POWER]["participants"]
-        enough = enough[enough % block == 0]
-        for row in records(rows[rows["participants"] == people].drop(columns="outcome")):
-            summary[str(name)] = row | {"needed": int(enough.min()) if len(enough) else None}
-    return summary
-
-
-def power_section(study: Collected) -> Section:
-    if not (summary := power_summary(study)):
-        return Section("Power", ["This needs two conditions or more, and at least five people."])
-    table = study.tables["power"]
-    beyond = f"over {table['participants'].max()}"
-    rows = [
-        [OUTCOMES[name], with_interval(row, "power", ".0%"), row["needed"] or beyond]
-        for name, row in summary.items()
+    within = row["condition" if row["factor"] == GROUP else GROUP]
+    pair = f"{row[row['factor']]} \N{MINUS SIGN} {row['against']}"
+    pair += f", in {within}" * bool(within)
+    t = MISSING if isnan(row["t"]) else f"{rounded(row['t'])} ({_df(row['df'])})"
+    return [
+        pair,
+        with_interval(row, "difference"),
+        t,
+        p_value(row["p_holm"]),
+        with_interval(row, "d"),
     ]
-    people = len(study.tables["participants"])
-    return Section(
-        "Power",
-        [
-            f"The chance of a condition effect with p < {ALPHA}, if real people were like the "
-            "simulated ones. Real people differ more, so plan for more than this. Bands and "
-            "brackets follow from the 95% interval of the effect's size; a larger rehearsal "
-            "narrows them.",
-            Plot("power", figures.power(table), "Power by the number of participants."),
-            Table(
-                "From the noncentral F distribution.",
-                ["Outcome", f"Power with {people}", f"People for {figures.ENOUGH_POWER:.0%}"],
-                rows,
-            ),
-        ],
-    )

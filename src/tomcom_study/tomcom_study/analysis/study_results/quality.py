@@ -1,5 +1,6 @@
 """The report's first section: whose data can be trusted."""
 
+from collections import Counter
 from collections.abc import Iterator
 from datetime import datetime, timezone
 from typing import Any
@@ -41,11 +42,20 @@ def quality_section(study: Collected) -> Section:
         parts.append(Flagged(f"Amendment {number} of {day} holds for {whom}: {amendment.reason}"))
     if whom := ", ".join(each.pseudonym for each in folder.sessions if each.unpractised):
         parts.append(Flagged(f"Went on without having met the practice's criterion: {whom}."))
-    groups = people[people["trials"] == people["planned_trials"]]["order"].value_counts()
-    sizes = {groups.get(" > ".join(order), 0) for order in folder.settings.orders}
-    if len(sizes) > 1:
-        parts.append(Flagged("The orders have unequal numbers of people with all their trials."))
-    header = ["Participant", "Order", "Session", "Trials", "Gaze loss", "Latency (ms)"]
+    whole = people[people["trials"] == people["planned_trials"]]
+    sizes = Counter(zip(whole["group"], whole["order"], strict=True))
+    kinds = ["group"] * bool(study.groups) + ["order"] * (len(study.conditions) > 1) or ["order"]
+    if len({sizes[group, " > ".join(order)] for group, order in folder.settings.slots}) > 1:
+        what = " and ".join(f"{kind}s" for kind in kinds)
+        parts.append(Flagged(f"The {what} have unequal numbers of people with all their trials."))
+    header = [
+        "Participant",
+        " and ".join(kinds).capitalize(),
+        "Session",
+        "Trials",
+        "Gaze loss",
+        "Latency (ms)",
+    ]
     parts.append(
         Table(
             "Each participant. Gaze loss is the share of the running time without a usable gaze "
@@ -53,7 +63,7 @@ def quality_section(study: Collected) -> Section:
             "trial that counts. Lost hints passed the gate and never appeared.",
             [*header, "Pauses", "Paused (s)", "Crashes", "Lost hints"],
             [
-                _person(row, runs[runs["participant"] == row["participant"]])
+                _person(row, kinds, runs[runs["participant"] == row["participant"]])
                 for row in records(people)
             ],
             words=3,
@@ -62,7 +72,7 @@ def quality_section(study: Collected) -> Section:
     if study.form.watching:
         parts[-1] = _only(parts[-1], "Each participant.")
     if len(notes := tables["notes"]):
-        rows = notes.to_numpy().tolist()
+        rows = notes.drop(columns="group").to_numpy().tolist()
         parts.append(
             Table("Notes, skips and exclusions.", ["Participant", "Kind", "Stage", "Text"], rows, 4)
         )
@@ -78,7 +88,7 @@ def _only(table: Any, caption: str) -> Table:
 
 def _left_out(study: Collected) -> Iterator[Part]:
     tables = study.tables
-    runs, people = tables["runs"], tables["participants"]
+    runs, people = study.labelled(tables["runs"]), tables["participants"]
     if whom := ", ".join(people[people["played"]]["participant"]):
         yield Flagged(
             f"Played with --play, and in no result: {whom}. If one was a real participant, "
@@ -127,7 +137,7 @@ def _status(row: Any) -> str:
     return f"{row['status']}{', played' if row['played'] else ''}"
 
 
-def _person(person: Any, runs: Any) -> list[object]:
+def _person(person: Any, kinds: list[str], runs: Any) -> list[object]:
     scored = runs[runs["period"] > 0]
     counted = runs[runs["counted"]]
     loss, latency = (counted[name].astype(float).max() for name in ("gaze_loss", "latency_p95"))
@@ -136,7 +146,7 @@ def _person(person: Any, runs: Any) -> list[object]:
     lost = scored["hints_lost"].astype(float).sum(min_count=1)
     return [
         person["participant"],
-        person["order"],
+        ": ".join(person[kind] for kind in kinds),
         _marked(_status(person), person["status"] != "complete" or person["played"]),
         _marked(f"{done} of {planned}", done < planned),
         _marked(rounded(loss, ".0%"), loss > MUCH_GAZE_LOSS),
@@ -153,7 +163,7 @@ def trials_section(study: Collected) -> Section:
         page = f"participants/{run}/{TIMELINE}"
         return Link(run, page) if (study.folder.path / page).exists() else run
 
-    runs = study.tables["runs"]
+    runs = study.labelled(study.tables["runs"])
     rows = [
         [
             *(name(row["run"]), row["condition"], _marked(_status(row), not row["counted"])),

@@ -1,7 +1,8 @@
 """The report's section on questionnaires."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import product
 from math import isnan
 from typing import Any
 
@@ -11,36 +12,54 @@ from tomcom_study.analysis.evaluation.intervals import ratios
 from tomcom_study.analysis.rendering.numbers import MISSING, p_value, records, with_interval
 from tomcom_study.analysis.rendering.page import Part, Plot, Section, Table
 from tomcom_study.analysis.study_results import figures
-from tomcom_study.analysis.study_results.anova import EFFECTS
+from tomcom_study.analysis.study_results.anova import ORDER, PERIOD
 from tomcom_study.analysis.study_results.collect import Collected
+from tomcom_study.analysis.study_results.effects import tests_of
 from tomcom_study.analysis.study_results.statistics import correlations
-from tomcom_study.session.protocol.form import Item, Questionnaire
+from tomcom_study.session.protocol.form import Questionnaire, StudyForm
+from tomcom_study.session.protocol.items import Item
 
 
 def questionnaire_section(study: Collected) -> Section:
-    answers = study.tables["answers"]
+    answers = study.labelled(study.tables["answers"])
     if answers.empty:
         return Section("Questionnaires", ["There are no answers that count."])
     parts: list[Part] = [
-        "Likert steps are centred on 0, yes is 1 and no is 0, and a visual analogue scale runs "
-        "from 0 to 100. Cells hold the mean, its interval and the number of people. The p values "
-        "come from the same mixed ANOVA, uncorrected."
+        "Unless an item says otherwise, Likert steps are centred on 0, yes is 1 and no is 0, and a "
+        "visual analogue scale runs from 0 to 100. No item is reversed but in a scale. Cells hold "
+        "the mean, its interval and the number of people. The p values come from the design's "
+        "ANOVA, and are not corrected for the number of items. Each item's effect sizes and "
+        "contrasts are in the export."
     ]
     if study.folder.simulated:
         parts.append("Simulated answers only try out the forms and this report.")
     for number, questionnaire in enumerate(_ever_asked(study), start=1):
         parts += _questionnaire(study, questionnaire, number)
     if len(scores := study.tables["scores"]):
-        formulas = {
-            name: ", ".join(f"{weight:+g} {item}" for item, weight in weights.items())
-            for name, weights in study.form.scores.items()
-        }
-        parts.append(_means(study, "Scores.", scores, "score", formulas))
+        formulas = dict(_formulas(study.form))
+        parts.append(_means(study, "Scores and scales.", study.labelled(scores), "score", formulas))
+        parts += tests_of(study, {f"score {name}": name for name in formulas})
     parts += _correlations(study)
     if len(texts := answers[answers["text"] != ""]):
         rows = texts[["participant", "condition", "item", "text"]].to_numpy().tolist()
         parts.append(Table("Free text.", ["Participant", "Condition", "Item", "Answer"], rows, 4))
     return Section("Questionnaires", parts)
+
+
+def _formulas(form: StudyForm) -> Iterator[tuple[str, str]]:
+    for name, weights in form.scores.items():
+        yield name, ", ".join(f"{weight:+g} {item}" for item, weight in weights.items())
+    for name, scale in form.scales.items():
+        for part, ids in scale.parts(name):
+            items = (each + " (reversed)" * (each in scale.reversed) for each in ids)
+            yield part, f"mean of {', '.join(items)}"
+
+
+def _columns(study: Collected, values: pd.DataFrame) -> list[str]:
+    """The labels that occur in `values`, in the report's order."""
+    pairs = product(study.groups or [""], ["", *study.conditions])
+    labels = dict.fromkeys(study.label(*pair) for pair in pairs)
+    return [name for name in labels if name in set(values["condition"])]
 
 
 def _ever_asked(study: Collected) -> Iterator[Questionnaire]:
@@ -55,22 +74,46 @@ def _ever_asked(study: Collected) -> Iterator[Questionnaire]:
 
 def _questionnaire(study: Collected, form: Questionnaire, number: int) -> Iterator[Part]:
     answers = study.tables["answers"]
-    given = answers[answers["item"].isin([i.id for i in form.items]) & answers["value"].notna()]
-    if given.empty:
-        return
+    answers = study.labelled(answers[answers["item"].isin([item.id for item in form.items])])
+    given, chosen = answers[answers["value"].notna()], answers[answers["choice"] != ""]
     caption = f"{form.title}{'.' * form.title[-1].isalnum()} {form.source}".strip()
-    by_scale: dict[tuple[str, ...], list[Item]] = defaultdict(list)
+    by_scale: dict[tuple[object, ...], list[Item]] = defaultdict(list)
     for item in form.items:
         if item.scale == "likert" and item.id in set(given["item"]):
-            by_scale[tuple(item.choices.values())].append(item)
+            by_scale[tuple(item.choices.items())].append(item)
     for i, items in enumerate(by_scale.values(), start=1):
         name = f"questionnaire_{number}" + f"_{i}" * (i > 1)
-        yield Plot(name, figures.likert(items, given, study.conditions), caption)
-    yield _means(study, caption, given, "item", {item.id: _wording(item) for item in form.items})
+        yield Plot(name, figures.likert(items, given, _columns(study, given)), caption)
+    if len(given):
+        yield _means(study, caption, given, "item", {i.id: _wording(i) for i in form.items})
+    if len(chosen):
+        yield _counts(study, caption, chosen, form.items)
+
+
+def _counts(study: Collected, caption: str, chosen: pd.DataFrame, items: list[Item]) -> Table:
+    columns, rows = _columns(study, chosen), []
+    for item in items:
+        if (own := chosen[chosen["item"] == item.id]).empty:
+            continue
+        people = own.groupby("condition")["participant"].nunique()
+        counts = Counter(zip(own["choice"], own["condition"], strict=True))
+        for i, label in enumerate(dict.fromkeys([*item.labels, *own["choice"]])):
+            shares = (_share(counts[label, each], people.get(each, 0)) for each in columns)
+            rows.append(["" if i else f"{item.id}: {item.text}", label, *shares])
+    header = ["Item", "Answer", *(name or "People" for name in columns)]
+    return Table(f"{caption} People, and their share of those who answered.", header, rows, words=2)
+
+
+def _share(count: int, people: int) -> str:
+    return f"{count} ({count / people:.0%})" if people else MISSING
 
 
 def _wording(item: Item) -> str:
     """The item's text, with the number that each of its own labels is coded as."""
+    if item.scale == "number":
+        return f"{item.text} ({item.coding})"
+    if item.scale == "likert" and item.min is not None:
+        return f"{item.text} (from {item.ends[0]:g} to {item.ends[1]:g})"
     if item.scale == "likert" or not item.labels:
         return item.text
     return f"{item.text} ({', '.join(f'{label} = {n:g}' for n, label in item.choices.items())})"
@@ -85,7 +128,7 @@ def _mean(row: Any, largest: float) -> str:
 def _means(
     study: Collected, caption: str, values: pd.DataFrame, key: str, about: dict[str, str]
 ) -> Table:
-    groups = [name for name in ["", *study.conditions] if name in set(values["condition"])]
+    groups = _columns(study, values)
     largest = values["value"].abs().groupby(values[key]).max()
     means = {
         (row[key], row["condition"]): _mean(row, largest[row[key]])
@@ -94,7 +137,10 @@ def _means(
         )
     }
     p = {(r["outcome"], r["effect"]): p_value(r["p"]) for r in records(study.tables["effects"])}
-    effects = EFFECTS if len(groups) > 1 else ()
+    tested = [f"item {name}" for name in about if key == "item"]  # scores get tables of their own
+    effects = list(dict.fromkeys(effect for outcome, effect in p if outcome in tested))
+    if study.groups:  # beside the columns of a mixed design there is no room for more
+        effects = [each for each in effects if each not in (PERIOD, ORDER)]
     rows = [
         [
             f"{name}: {text}",

@@ -12,8 +12,6 @@ from tomcom_study.analysis.study_results.collect import Collected, collect
 from tomcom_study.analysis.study_results.effects import (
     about_prices,
     effects_section,
-    power_section,
-    power_summary,
 )
 from tomcom_study.analysis.study_results.files import EXPORT
 from tomcom_study.analysis.study_results.methods.results import (
@@ -23,9 +21,11 @@ from tomcom_study.analysis.study_results.methods.results import (
 )
 from tomcom_study.analysis.study_results.mind_reading.section import mind_sections, mind_summary
 from tomcom_study.analysis.study_results.mind_reading.tables import mind_tables
+from tomcom_study.analysis.study_results.power import power_section, power_summary, power_table
 from tomcom_study.analysis.study_results.quality import quality_section, trials_section
 from tomcom_study.analysis.study_results.questionnaires import questionnaire_section
 from tomcom_study.analysis.study_results.statistics import statistics
+from tomcom_study.session.protocol.order import describe
 
 
 def export_study(
@@ -36,6 +36,8 @@ def export_study(
     study.tables.update(method_tables(study, cores))
     study.tables.update(mind_tables(study, cores, cluster))
     study.tables.update(statistics(study))
+    if study.folder.simulated:
+        study.tables["power"] = power_table(study)
     write_tables(exported(study), folder / EXPORT, study.folder.simulated)
     return study
 
@@ -45,13 +47,16 @@ def write_report(
 ) -> dict[str, Any]:
     """Write DIR/report.html, its figures and the export behind it. Returns a summary for JSON."""
     study = export_study(folder, cores=cores, cluster=cluster)
-    tables, form, simulated = study.tables, study.form, study.folder.simulated
+    form, simulated = study.form, study.folder.simulated
+    tables = {name: study.labelled(table) for name, table in study.tables.items()}
     counted = tables["runs"][tables["runs"]["counted"]]
     people = study.people
     task = form.task if form.watching else study.folder.study.task.name
     about: list[Part] = [
-        f"{form.description} Task: {task}. Participants: {people} of "
-        f"{len(study.folder.settings.orders)} planned. Trials that count: {len(counted)}. "
+        f"{form.description} Task: {task}. {describe([*form.groups], [*form.conditions])} "
+        f"Participants: {people} of "
+        f"{len(study.folder.settings.orders)} planned{_by_group(study)}. "
+        f"Trials that count: {len(counted)}. "
         f"The numbers behind this page are in {EXPORT}/.",
         *sections.about_intervals(people),
         *about_corrections(tables),
@@ -82,3 +87,9 @@ def write_report(
         "effects": json.loads(tables["effects"].to_json(orient="records")),
         **({"power": power_summary(study)} if simulated else {}),
     }
+
+
+def _by_group(study: Collected) -> str:
+    groups = study.tables["participants"].query("counted")["group"]
+    sizes = ", ".join(f"{(groups == name).sum()} in {name}" for name in study.groups)
+    return f" ({sizes})" if sizes else ""

@@ -7,8 +7,9 @@ import pandas as pd
 from scipy import stats
 
 from tomcom_study.analysis.evaluation.tables import Tables
-from tomcom_study.analysis.study_results.anova import CONDITION, Contrast, Effect, crossover, power
+from tomcom_study.analysis.study_results.anova import Effect, anova
 from tomcom_study.analysis.study_results.collect import Collected
+from tomcom_study.analysis.study_results.contrasts import Contrast, contrasts
 from tomcom_study.session.protocol.form import StudyForm
 from tomcom_study.session.protocol.items import Formula
 
@@ -18,8 +19,7 @@ OUTCOMES = {
     "seconds_per_action": "seconds per action",
     "reward": "net reward per trial",
 }
-CELL = ["participant", "order", "period", "condition"]
-MOST_PEOPLE = 60  # for whom the power is given, unless the rehearsal had more
+CELL = ["participant", "group", "order", "period", "condition"]
 
 
 @dataclass(frozen=True)
@@ -84,22 +84,25 @@ def correlations(form: StudyForm, answers: pd.DataFrame) -> dict[tuple[str, str]
 def statistics(study: Collected) -> Tables:
     answers, pooled = study.tables["answers"], cells(study.tables["runs"])
     scores = _scores(study.form, answers)
-    outcomes = [(name, pooled.assign(value=pooled[name])) for name in OUTCOMES]
-    for table, key in ((scores, "score"), (answers, "item")):
-        for name, rows in table[table["value"].notna()].groupby(key, sort=False):
-            if rows["condition"].nunique() > 1:
-                outcomes.append((f"{key} {name}", rows))
-    tested = {name: crossover(rows, study.conditions) for name, rows in outcomes}
-    tables = {
+    outcomes = {name: pooled.assign(value=pooled[name]) for name in OUTCOMES}
+    if study.form.watching:  # she presses nothing
+        outcomes = {}
+    levels = dict.fromkeys(outcomes, (len(study.groups), len(study.conditions)))
+    named = {"measure": study.tables.get("measures"), "score": scores, "item": answers}
+    for key, table in named.items():
+        if table is not None:
+            for name, rows in table[table["value"].notna()].groupby(key, sort=False):
+                outcomes[f"{key} {name}"] = rows
+                levels[f"{key} {name}"] = rows["group"].nunique(), rows["condition"].nunique()
+    effects, pairs = [], []
+    for name, rows in outcomes.items():
+        between, within = (count > 1 for count in levels[name])
+        effects += [(name, *each) for each in anova(rows, between=between, within=within).values()]
+        pairs += [(name, *each) for each in contrasts(rows, study.groups, study.conditions)]
+    return {
         "scores": scores,
-        "effects": pd.DataFrame(
-            [(name, *effect) for name, each in tested.items() for effect in each.effects.values()],
-            columns=["outcome", *Effect._fields],
-        ),
-        "contrasts": pd.DataFrame(
-            [(name, *contrast) for name, each in tested.items() for contrast in each.contrasts],
-            columns=["outcome", *Contrast._fields],
-        ),
+        "effects": pd.DataFrame(effects, columns=["outcome", *Effect._fields]),
+        "contrasts": pd.DataFrame(pairs, columns=["outcome", *Contrast._fields]),
         "correlations": pd.DataFrame(
             [
                 (*pair, len(each.points), each.r, each.r_low, each.r_high, each.p)
@@ -108,18 +111,10 @@ def statistics(study: Collected) -> Tables:
             columns=["first", "second", "participants", "r", "r_low", "r_high", "p"],
         ),
     }
-    if study.folder.simulated:
-        people = range(4, max(MOST_PEOPLE, len(study.tables["participants"])) + 1)
-        rows_of = {name: power(tested[name].effects[CONDITION], people) for name in OUTCOMES}
-        tables["power"] = pd.DataFrame(
-            [(name, *row) for name in OUTCOMES for row in rows_of[name]],
-            columns=["outcome", "participants", "power", "power_low", "power_high"],
-        )
-    return tables
 
 
 def _scores(form: StudyForm, answers: pd.DataFrame) -> pd.DataFrame:
-    where = {(row[0], row[2]): row for row in answers[CELL].itertuples(index=False)}
+    where = {(row.participant, row.period): row for row in answers[CELL].itertuples(index=False)}
     rows = [
         (*where[participant, period], name, value)
         for name, formula in form.formulas.items()

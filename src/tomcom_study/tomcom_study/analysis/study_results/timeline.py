@@ -62,7 +62,7 @@ def _standing(run: PastRun) -> list[str]:
         return [f"condition: {run.condition}"]
     why = trial.standing.left_out or "its recording is cut off" * run.cut
     end = f"does not count: {why}" if why else trial.status
-    return [f"condition: {trial.stage.condition}", end]
+    return [f"condition: {trial.cell}", end]
 
 
 def _text(name: str) -> str:

@@ -48,6 +48,19 @@ def assign(
     return [Assignment(name, next(orders[name])) for name in dealt]
 
 
+def describe(groups: Sequence[str], conditions: Sequence[str]) -> str:
+    """The design, in sentences."""
+    between = f"is in one of {len(groups)} groups ({', '.join(groups)})"
+    within = f"meets {len(conditions)} conditions ({', '.join(conditions)})"
+    within += f" in one of {len(williams(conditions))} orders"
+    return {
+        (False, False): "Everybody meets the same condition.",
+        (False, True): f"Within-subjects design: each person {within}.",
+        (True, False): f"Between-subjects design: each person {between}.",
+        (True, True): f"Mixed design: each person {between}, and {within}.",
+    }[bool(groups), len(conditions) > 1]
+
+
 def block_size(groups: Sequence[str], conditions: Sequence[str]) -> int:
     """The fewest people with whom each group has each order."""
     return max(1, len(groups)) * len(williams(conditions))

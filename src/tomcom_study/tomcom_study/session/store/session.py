@@ -16,7 +16,7 @@ from tomcom_study.session.protocol.form import PRACTICE, Answer
 from tomcom_study.session.protocol.plants import Plant, as_values, planted_task
 from tomcom_study.session.protocol.probes import PlannedProbe, plan_probes
 from tomcom_study.session.protocol.stages import Stage, asked, stages_of
-from tomcom_study.session.protocol.study import Study
+from tomcom_study.session.protocol.study import Study, cell_name
 from tomcom_study.session.store.clock import FINISHED, TrialClock
 from tomcom_study.session.store.entries import Consented, Event, Settings, journal
 from tomcom_study.session.store.ledger import ENDED, EXCLUDED, SKIPPED, Ledger, Standing
@@ -32,6 +32,7 @@ class Trial:
     hints: str  # none, wizard, or the policy that spoke
     clock: TrialClock
     standing: Standing
+    cell: str  # its condition, after her group if she has one
 
     @property
     def status(self) -> str:
@@ -225,7 +226,8 @@ class Session(Ledger):
     def trial(self, stage: Stage) -> Trial:
         clock = TrialClock(path := self.trial_path(stage))
         hints = self.study.condition(stage.condition).hints
-        return Trial(stage, path, hints, clock, self.standing(stage.id, clock))
+        cell = cell_name(self.group, stage.condition)
+        return Trial(stage, path, hints, clock, self.standing(stage.id, clock), cell)
 
     def given(self, stage: Stage) -> dict[str, Answer]:
         """Her latest answer to each item of a questionnaire."""

@@ -18,7 +18,6 @@ from tomcom_study.analysis.study_results.methods.measures import (
     measure_parts,
     placed,
     pooled,
-    runs_of,
 )
 from tomcom_study.analysis.study_results.methods.reading import Methods, Rule
 
@@ -41,7 +40,7 @@ def tables(study: Collected, trials: Mapping[str, Methods]) -> Tables:
 
 
 def _trials(study: Collected, rules: pd.DataFrame) -> pd.DataFrame:
-    runs = runs_of(study)
+    runs = study.tables["runs"]
     speaking = rules.groupby("run")["speaks"].sum()
     return runs[runs["counted"]].assign(speaking=lambda rows: rows["run"].map(speaking))
 

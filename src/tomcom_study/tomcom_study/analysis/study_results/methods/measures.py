@@ -9,8 +9,9 @@ from tomcom_study.analysis.evaluation.intervals import ratios
 from tomcom_study.analysis.rendering.numbers import MISSING, records, with_interval
 from tomcom_study.analysis.rendering.page import Part, Table
 from tomcom_study.analysis.study_results.collect import Collected
+from tomcom_study.analysis.study_results.effects import tests_of
+from tomcom_study.analysis.study_results.statistics import CELL
 
-CELL = ["participant", "group", "order", "period", "condition"]
 _PLACE = ["run", "participant", "group", "condition", "period", "trial", "counted"]
 
 
@@ -26,20 +27,15 @@ class Measure:
 Measures = Mapping[str, Measure]
 
 
-def runs_of(study: Collected) -> pd.DataFrame:
-    runs, groups = study.tables["runs"], {s.pseudonym: s.group for s in study.folder.sessions}
-    return runs.assign(group=runs["participant"].map(groups).astype(object))
-
-
 def placed(study: Collected, rows: Iterable[Sequence[object]], columns: list[str]) -> pd.DataFrame:
     """A table of rows that begin with their trial's name, with that trial's place in the study."""
     table = pd.DataFrame(list(rows), columns=["run", *columns]).astype({"run": object})
-    return runs_of(study)[_PLACE].astype({"run": object}).merge(table, on="run")
+    return study.tables["runs"][_PLACE].astype({"run": object}).merge(table, on="run")
 
 
 def pooled(study: Collected, rows: pd.DataFrame, measures: Measures) -> pd.DataFrame:
     """The rows of `measures.csv`, from those `rows` whose trials count."""
-    runs = runs_of(study)
+    runs = study.tables["runs"]
     values = pd.DataFrame({name: rows[m.column].astype(float) for name, m in measures.items()})
     values = runs[runs["counted"]][["run", *CELL]].merge(values.assign(run=rows["run"]), on="run")
     means = values.groupby(CELL, as_index=False, sort=False)[list(measures)].mean()
@@ -48,12 +44,7 @@ def pooled(study: Collected, rows: pd.DataFrame, measures: Measures) -> pd.DataF
 
 def compared(study: Collected, rows: pd.DataFrame) -> pd.DataFrame:
     """With the column `cell`, which names what the design compares, and in the order of those."""
-    groups, conditions = list(study.form.groups) or [""], study.conditions
-    names = {
-        (group, name): ", ".join([group] * bool(group) + [name] * (len(conditions) > 1)) or name
-        for group in groups
-        for name in conditions
-    }
+    names = study.cells
     cells = [names[pair] for pair in zip(rows["group"], rows["condition"], strict=True)]
     rows = rows.assign(cell=pd.Categorical(cells, list(names.values())))
     return rows.sort_values("cell", kind="stable")
@@ -66,7 +57,8 @@ def means(rows: pd.DataFrame, keys: list[str], column: str) -> pd.DataFrame:
 
 
 def measure_parts(study: Collected, measures: Measures) -> list[Part]:
-    return [_means_table(study, measures)]
+    labels = {f"measure {name}": each.label for name, each in measures.items()}
+    return [_means_table(study, measures), *tests_of(study, labels)]
 
 
 def _means_table(study: Collected, measures: Measures) -> Table:
