@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter, defaultdict
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -41,7 +41,7 @@ class Truth:
     sequences: Mapping[int, int]
     beliefs: Sequence[Sequence[str]]  # her values after each evidence
     reward: float  # also net of turns in which both were idle
-    guesses: Container[int] = ()  # the steps of the errors that were guesses
+    guesses: Sequence[int] = ()  # the steps of the errors that were guesses
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -60,7 +60,11 @@ def play(job: EpisodeJob) -> Analysis:
             wizard=policy == ORACLE,
             simulated=True,
             truth=Truth(
-                trace.causes, trace.sequences, trace.beliefs, trace.outcome.reward, trace.guesses
+                trace.causes,
+                trace.sequences,
+                trace.beliefs,
+                trace.outcome.reward,
+                sorted(trace.guesses),
             ),
         )
     )
