@@ -110,7 +110,7 @@
     # Chance that no belief fits, above which tomcom says so. (0 to 1)
     # unexplained_limit: 0.9
 
-    # Later evidences that are awaited before an error's cause is named. (1 to 1000)
+    # Later steps and idle ticks that are awaited before an error's cause is named. (1 to 1000)
     # hindsight: 20
 
     # tomcom, threshold, deviation, learned, none, oracle, or a plug-in.
@@ -150,7 +150,7 @@
     # leaf: debt
 
     # Later loss expected from one false belief. (0 to 1000000, in reward)
-    # debt: 4.0
+    # debt: 3.0
 
     # The threshold policy speaks below this belief in the truth. (0 to 1)
     # threshold: 0.4

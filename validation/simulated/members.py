@@ -23,7 +23,7 @@ DEVIATIONS = (
     *(f"policy=deviation dictations={k}" for k in (1, 2, 3)),
     *(f"policy=deviation deviation={variant}" for variant in ("warn", "everything")),
 )
-PLANNERS = (TOMCOM, f"{TOMCOM} debt=3", f"{TOMCOM} debt=5")
+PLANNERS = (TOMCOM, f"{TOMCOM} debt=2", f"{TOMCOM} debt=4")
 GRIDS = (*PLANNERS, *THRESHOLDS)
 ALL = "all"
 Results = dict[tuple[str, str], list[Outcome]]

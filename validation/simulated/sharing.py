@@ -33,9 +33,8 @@ class PlayedThresholds:
 
         Silence is the threshold 0.
         """
-        if (
-            limit := {"none": 0.0, "threshold": parameters.threshold}.get(parameters.policy)
-        ) is None:
+        limit = {"none": 0.0, "threshold": parameters.threshold}.get(parameters.policy)
+        if limit is None:
             return None
         for played, chances, outcome in self._played:
             as_played = {"policy": played.policy, "threshold": played.threshold}

@@ -170,7 +170,7 @@ class _Oracle:
 
     def table(self, states: States) -> Floats:
         """[state, column]: all that is averaged over a belief. The last columns flag groups."""
-        wrong = (states != self.truth) @ self.groups.T
+        wrong = ((states != self.truth) & (states != np.diff(self.task.offsets))) @ self.groups.T
         if not (unsure := (states == np.diff(self.task.offsets)).any(axis=1)).any():
             return np.hstack([self.sure_table(states), wrong])
         table = self.sure_table(np.where(unsure[:, None], self.truth, states))

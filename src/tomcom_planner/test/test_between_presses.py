@@ -121,6 +121,21 @@ def test_a_glance_that_cannot_tempt_her_needs_no_search(monkeypatch):
     assert searched == [each for each in evidence[:-1] if not each.glance] != evidence[:-1]
 
 
+UNSEEN = parse_task(
+    TASK.text.replace("[left, right]}", "[left, right], prior: {left: 0.3, right: 0.7}}"), "unseen"
+)
+
+
+@pytest.mark.parametrize(("place", "times"), [(CUPS, []), (AWAY, [1.0]), (None, [0.75])])
+def test_at_the_start_she_has_time_to_look(place, times):
+    step = World(UNSEEN, 0).press(Press(stamp=2 * SECOND, actor="human", action="lift_left"))
+    stamps = range(0, 2 * SECOND, SECOND // 100) if place else ()
+    gaze = [ScreenGaze(stamp=t, x=place[0], y=place[1]) for t in stamps]
+    chain = Chain(UNSEEN, UNSEEN.parameters)
+    evidence = evidence_along(UNSEEN, UNSEEN.parameters, [step], gaze=gaze)
+    assert [each.stamp / SECOND for each in evidence if chain.update(each).hint] == times
+
+
 LOOKS = (LAMP, 0.7), (AWAY, 1.2), (CUPS, 1.6), (None, 2.5), (LAMP, 3.3), (CUPS, 3.4), (AWAY, 8)
 
 

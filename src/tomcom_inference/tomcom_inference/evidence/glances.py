@@ -58,8 +58,8 @@ class Glances:
     def begin(self) -> None:
         """At the start she has seen nothing yet, and her first gaze may still be on its way."""
         task = self._task
-        priors = [aspect.prior[task.start[j]] for j, aspect in enumerate(task.aspects)]
-        self._await(self._shows @ (np.array(priors) < 1))
+        doubted = [a.prior[task.start[j]] < 1 or bool(a.unsure) for j, a in enumerate(task.aspects)]
+        self._await(self._shows @ np.array(doubted))
         if self._until:
             self._tracked_at = self._now
 
@@ -101,6 +101,8 @@ class Glances:
         """An evidence takes the looks so far. Its step may call for new ones."""
         self._news = 0.0
         if not evidence.actor:
+            if not evidence.glance:  # in a long pause, what she saw earlier may have faded
+                self._looked = [s * (r in self._looking) for r, s in enumerate(self._looked)]
             return
         task, before, hidden = self._task, self._state, ~self._visible
         self._state = task.encode(evidence.state)

@@ -139,7 +139,9 @@ class Parameters(BaseModel):
         0.9, (0, 1), "Chance that no belief fits, above which tomcom says so."
     )
     hindsight: int = _number(
-        20, (1, 1000), "Later evidences that are awaited before an error's cause is named."
+        20,
+        (1, 1000),
+        "Later steps and idle ticks that are awaited before an error's cause is named.",
     )
 
     # The policy
@@ -173,7 +175,7 @@ class Parameters(BaseModel):
     leaf: Literal["debt", "published"] = _field(
         "debt", "debt charges for the false beliefs that remain; published does not."
     )
-    debt: float = _number(4.0, (0, 1e6), "Later loss expected from one false belief.", "reward")
+    debt: float = _number(3.0, (0, 1e6), "Later loss expected from one false belief.", "reward")
     threshold: float = _number(
         0.4, (0, 1), "The threshold policy speaks below this belief in the truth."
     )

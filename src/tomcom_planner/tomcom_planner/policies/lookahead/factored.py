@@ -52,7 +52,7 @@ def factored_values(
         return -cost
     blocks = _blocks(factors, options, truth)
     chances = _next_concern(situation, blocks, count) * blocks.weights[:, None]
-    wrong, groups = _wrong_groups(blocks, factors, options, truth)
+    wrong, groups = _wrong_groups(blocks, factors, options, truth, np.diff(task.offsets))
     outcomes = np.add.reduceat(wrong[:, :, None] * chances[:, None], blocks.first)
     taken = settings.uptake[blocks.option][:, None, None]
     outcomes = taken * outcomes + (1 - taken) * outcomes[blocks.factor]
@@ -132,7 +132,7 @@ def _next_concern(situation: Situation, blocks: _Blocks, count: int) -> Floats:
 
 
 def _wrong_groups(
-    blocks: _Blocks, factors: Factors, options: Options, truth: States
+    blocks: _Blocks, factors: Factors, options: Options, truth: States, unknown: Ints
 ) -> tuple[Bools, Ints]:
     """[i, 1 + slot]: whether the row has that group wrong, after a column of ones; and the groups.
 
@@ -146,6 +146,7 @@ def _wrong_groups(
     groups = np.full((len(factors.first) - 1, slots.max(initial=-1) + 1), -1)
     groups[factor, slots] = own
     wrong = np.zeros((len(blocks.states), 1 + groups.shape[1]), np.bool_)
-    rows, columns = np.nonzero(blocks.states[:, aspects] != truth[aspects])
+    held = blocks.states[:, aspects]
+    rows, columns = np.nonzero((held != truth[aspects]) & (held != unknown[aspects]))
     wrong[:, 0] = wrong[rows, 1 + slots[pair[columns]]] = True
     return wrong, groups

@@ -46,12 +46,13 @@ def disclose(discloses: Bools, known: Bools, keys: Ints, believed: States) -> tu
 
 
 @compiled
-def wrong_groups(states: States, truth: States, groups: Bools) -> Bools:
-    """[state, group]: whether it has any of the group's aspects wrong."""
+def wrong_groups(states: States, truth: States, groups: Bools, offsets: Ints) -> Bools:
+    """[state, group]: whether it has any of the group's aspects wrong. Not to know is not that."""
     wrong = np.zeros((len(states), len(groups)), np.bool_)
     for d in range(len(groups)):
         for j in range(len(truth)):
             if groups[d, j]:
+                unknown = offsets[j + 1] - offsets[j]
                 for k in range(len(states)):
-                    wrong[k, d] |= states[k, j] != truth[j]
+                    wrong[k, d] |= states[k, j] != truth[j] and states[k, j] != unknown
     return wrong

@@ -153,7 +153,7 @@ def _look_up(situation: Situation, parameters: Parameters, options: Options, sur
         _excuse_checks(q := q.copy(), situation, actions[places], truths)
     return Tables(
         table=table,
-        wrong=wrong_groups(states, situation.truth, options.groups),
+        wrong=wrong_groups(states, situation.truth, options.groups, task.offsets),
         first=first[0],
         actions=places,
         chances=chances,
