@@ -33,6 +33,7 @@ oracle = import_module("numpy_oracle")
 
 SETTINGS = {"states": 256, "samples": 30, "planner_depth": 2}
 WARM_UP_STEPS = 10
+STEPS_ONLY = {"glance_seconds": 0}  # glances are cheaper, and would flatter the time of a step
 MOST_MS = 5
 GEARBOXES = {
     "gearbox": "gearbox",
@@ -93,7 +94,7 @@ def time_alone(task: Task, episodes: int) -> dict[str, float]:
     warm_up_assistant(task, task.parameters)
     seconds = []
     for seed in range(episodes):
-        parameters = task.parameters.changed({"seed": seed})
+        parameters = task.parameters.changed({"seed": seed} | STEPS_ONLY)
         played = list(Episode(task, parameters, "mistaken").evidence())
         task.memo.clear()  # or this pass would gain from the episode's
         assistant = Assistant(task, parameters)
@@ -139,7 +140,11 @@ def main() -> int:
     task = load_task("sushi")
     names = arguments.filter or [task.parameters.filter, "linearised"]
     episodes = [
-        list(Episode(task, task.parameters.changed({"seed": seed}), "mistaken").evidence())
+        list(
+            Episode(
+                task, task.parameters.changed({"seed": seed} | STEPS_ONLY), "mistaken"
+            ).evidence()
+        )
         for seed in range(arguments.episodes)
     ]
     results, gearboxes, out = {}, {}, sys.stderr if arguments.json else sys.stdout

@@ -61,7 +61,8 @@ def time_task(text: str) -> tuple[float, float]:
         task.value(World(task, task.parameters.seed).state[None])
         loading = process_time() - began
     warm(task)
-    unaided = (task.parameters.changed({"policy": "none", "seed": seed}) for seed in count())
+    steps_only = task.parameters.changed({"policy": "none", "glance_seconds": 0})
+    unaided = (steps_only.changed({"seed": seed}) for seed in count())
     episodes = (Episode(task, parameters, "mistaken").evidence() for parameters in unaided)
     evidence, seconds = list(islice(chain.from_iterable(episodes), STEPS)), 0.0
     for each in evidence:

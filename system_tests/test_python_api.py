@@ -163,7 +163,8 @@ def test_an_outside_package_adds_a_task_a_policy_a_filter_and_a_person():
     assert [step.action for step in trace.steps] == ["walk", "left", "right"]
     assert len(trace.evidence) == len(trace.decisions) == len(trace.beliefs)
     # A plug-in that failed would have left a silent decision.
-    assert [decision.hint for decision in trace.decisions[:3]] == ["prize"] * 3
+    at_steps = [trace.decisions[each.number] for each in trace.evidence if not each.glance]
+    assert [decision.hint for decision in at_steps[:3]] == ["prize"] * 3
     assert {hint.name for hint in trace.hints} == {"prize"}
     assert not any(trace.causes.values())  # she knew where the prize was
     outcome = total([trace.outcome, again.outcome])

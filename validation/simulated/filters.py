@@ -47,7 +47,7 @@ def _score(task: Task, trace: Trace, settings: dict[str, str]) -> Scores:
 def score_job(job: Job) -> list[list[Scores]]:
     """[episode, filter]."""
     task = parse_task(job.text)
-    alone = task.parameters.changed(job.settings[0])
+    alone = task.parameters.changed(job.settings[0] | {"glance_seconds": "0"})  # scores are by step
     filters = [{key: s[key] for key in s.keys() - {"seed"}} for s in job.settings[1:]]
     episodes = simulate(task, alone, job.participant, range(job.first, job.last))
     return [[_score(task, trace, settings) for settings in filters] for trace in episodes]

@@ -130,7 +130,9 @@ def agreed_hints(situations, **settings):
 @cache
 def unassisted(task_name, participant, name):
     task = load_task(task_name)
-    episode = Episode(task, task.parameters.changed({"policy": "none"}), participant)
+    episode = Episode(
+        task, task.parameters.changed({"policy": "none", "glance_seconds": 0}), participant
+    )
     return track(task, list(episode.evidence())[:40], filter=name)
 
 

@@ -9,6 +9,7 @@ from scipy.stats import bootstrap
 
 from tomcom_inference import Tracker
 from tomcom_planner.planner import make_policy
+from tomcom_planner.policies.once import OneHintATurn
 from tomcom_ros.core.records import HELPER, OFFER, WIZARD
 from tomcom_sim.episode.loop import Episode
 from tomcom_study.analysis.evaluation.agreement import agreements
@@ -96,11 +97,12 @@ def test_skipping_silent_steps_says_what_asking_at_each_setting_says(policy):
     each = [parameters.changed({"policy": policy, key: value}) for value in values]
     shadow, tracker = Shadow(policy, parameters, values), Tracker(task, parameters)
     asked = [[] for _ in values]
-    for evidence in islice(Episode(task, parameters, "muddled").evidence(), 25):
+    turns = [OneHintATurn() for _ in values]
+    for evidence in islice(Episode(task, parameters, "muddled").evidence(), 45):
         situation = tracker.update(evidence)
         shadow.update(situation)
-        for said, setting in zip(asked, each, strict=True):
-            if hint := make_policy(policy).decide(situation, setting).hint:
+        for said, setting, turn in zip(asked, each, turns, strict=True):
+            if hint := turn.allowed(evidence, make_policy(policy).decide(situation, setting)).hint:
                 said.append((evidence.step, hint))
     assert len(asked[0]) > len(asked[-1])
     assert [said.messages for said in shadow.said] == asked
