@@ -203,6 +203,7 @@ def test_logs_and_runs_of_your_own_are_fitted(tmp_path):
     assert isinstance(found, Fit)
     assert set(found.people) == {run.participant, "bo"}
     assert 0 <= found.held_out(own).lapse <= 1
+    assert found.priors == []
     [estimate] = found.pooled
     assert isinstance(estimate, Estimate)
     assert (estimate.name, estimate.given) == ("lapse", 0.2)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from tomcom_bringup.cli.common import Result, counted, say
 from tomcom_bringup.cli.options import study_folder
+from tomcom_study.session.memory.parameters import had_learnt_priors
 from tomcom_study.session.store.folder import StudyFolder
 from tomcom_study.session.store.teaching import DEBRIEFING, debriefing_of
 from tomcom_study.session.withdrawal import withdraw as withdrawal
@@ -36,6 +37,11 @@ def do_withdraw(options: Namespace) -> Result:
         say(
             f"Removed {counted(len(files), 'file')}{freed}. Make the report anew, "
             "and delete any copies or backups that lie outside the study's folder."
+        )
+    if any(map(had_learnt_priors, folder.sessions)):
+        say(
+            "Other people's trials keep the priors that they ran with. Those are shares among "
+            "several people, of whom she may be one. No further trial uses her data."
         )
     if left:
         say("These may still hold something of hers. Edit or delete each of them yourself:")

@@ -1,7 +1,7 @@
 """The priors that a study learns from its earlier participants.
 
 What one person showed is kept in her own folder, and goes with it if she withdraws. Other people's
-trials record only the shares, and these never rest on one person, nor change by one.
+trials record only the shares, which change in batches and never rest on one person.
 """
 
 import logging
