@@ -8,7 +8,7 @@ from io import StringIO
 
 import pandas as pd
 import pytest
-from study_samples import MARKUP, PRACTICE, STUDY, contents, write_study
+from study_samples import MARKUP, MIXED, PRACTICE, STUDY, contents, write_study
 
 from tomcom_bringup.cli import main
 from tomcom_ros.core import topics
@@ -172,3 +172,28 @@ def test_the_console_warns_of_legible_motion_without_an_arm(legible, tmp_path, c
     out, error = capsys.readouterr()
     assert "there is no buttons.yaml" in error
     assert ("'legible' has no effect" in out) == legible
+
+
+def test_a_mixed_design_keeps_its_groups_apart_from_the_plan_to_the_report(tmp_path):
+    file, folder = write_study(tmp_path, MIXED), tmp_path / "out"
+    planned = study("plan", file, "--participants=8", "--effect=1", "--correlation=0.75")
+    assert planned["design"].startswith("Mixed design")
+    assert planned["power"]["interaction"]["needed"] == 20  # 9 a group, as for d = 1.41
+    study("rehearse", file, "--participants=8", "--cores=1", "--out", folder)
+    groups = {each["pseudonym"]: each["group"] for each in study("status", folder)["participants"]}
+    assert list(groups.values()) == planned["groups"]
+    for name in ("runs", "actions", "hints", "answers", "participants"):
+        rows = table(folder, name)
+        assert rows["group"].tolist() == rows["participant"].map(groups).tolist()
+    assert set(table(folder, "hints").set_index(["group", "condition", "source"]).index) == {
+        ("person", "helped", "wizard"),
+        ("machine", "helped", "planner"),
+    }
+    rewards = table(folder, "runs").pivot_table("reward", "group", "condition")
+    gains = table(folder, "conditions").query("condition == 'helped'").set_index("group")["gain"]
+    assert gains.to_dict() == pytest.approx((rewards["helped"] - rewards["alone"]).to_dict())
+    effects = table(folder, "effects").groupby("outcome")["effect"].agg(" ".join)
+    assert effects["item easy"] == "group condition interaction period order"
+    assert "item t" not in effects  # only one group was asked
+    assert "machine/helped" in (folder / "report.html").read_text()
+    assert "machine/helped" in {run.condition for run in read_runs(folder)}

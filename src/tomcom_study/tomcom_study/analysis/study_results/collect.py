@@ -52,9 +52,8 @@ class Collected:
 
     def label(self, group: str, condition: str) -> str:
         """What the report calls a condition in a group. Either may be ""."""
-        if group and [condition] == self.conditions:
-            return group
-        return ", ".join(filter(None, (group, condition)))
+        alone = not condition or [condition] == self.conditions
+        return group if group and alone else cell_name(group, condition)
 
     @property
     def cells(self) -> dict[tuple[str, str], str]:

@@ -34,7 +34,7 @@ MIXED = (
 TWO = "With two conditions, period is the same test as the condition by order interaction."
 MORE = "The df and p within people have the Greenhouse-Geisser correction for sphericity, ε."
 PERFECT = (
-    "F is infinite where an effect leaves no variance at all, as when everyone differs by the same "
+    "F or t is infinite where an effect leaves no variance, as when everyone differs by the same "
     "amount. The test's assumptions then fail, so report the difference rather than its p."
 )
 
@@ -70,22 +70,33 @@ def about_tests(study: Collected) -> str:
 
 def tests_of(study: Collected, outcomes: Mapping[str, str]) -> list[Part]:
     """The ANOVA and the contrasts of these outcomes, each of which is given with its label."""
-    effects, contrasts = (
-        table[table["outcome"].isin(list(outcomes))]
-        for table in (study.tables["effects"], study.tables["contrasts"])
-    )
+    effects, contrasts = study.tables["effects"], study.tables["contrasts"]
+    telling = {
+        *effects[effects["p"].notna()]["outcome"],
+        *contrasts[contrasts["p"].notna() | (contrasts["difference"] != 0)]["outcome"],
+    }
+    parts: list[Part] = []
+    silent = set(effects["outcome"]) - telling
+    if names := "; ".join(label for name, label in outcomes.items() if name in silent):
+        parts.append(f"Not tested, as the values are too few or all alike: {names}.")
+    shown = [name for name in outcomes if name in telling]
+    effects, contrasts = (table[table["outcome"].isin(shown)] for table in (effects, contrasts))
     if effects.empty:
-        return []
+        return parts
     header = ["Effect", "People", "df", "F", "p", "Partial η²"]
-    rows, corrected = [_effect(row) for row in records(effects)], effects["epsilon"].notna().any()
-    if corrected:
+    rows = [_effect(row) for row in records(effects)]
+    if effects["epsilon"].notna().any():
         header.insert(2, "ε")
         for row, epsilon in zip(rows, effects["epsilon"], strict=True):
             row.insert(2, "" if isnan(epsilon) else rounded(epsilon))
     caption = "The ANOVA, with 95% intervals from the noncentral F distribution."
-    parts: list[Part] = [_table(caption, header, rows, effects, outcomes)]
-    if perfect := effects[effects["f"] == inf]["outcome"].map(outcomes).unique().tolist():
-        parts.append(Flagged(f"{PERFECT} This holds for: {', '.join(perfect)}."))
+    parts.append(_table(caption, header, rows, effects, outcomes))
+    perfect = {
+        *effects[effects["f"] == inf]["outcome"],
+        *contrasts[contrasts["t"].abs() == inf]["outcome"],
+    }
+    if names := "; ".join(outcomes[name] for name in shown if name in perfect):
+        parts.append(Flagged(f"{PERFECT} This holds for: {names}."))
     if len(contrasts):
         caption = "Contrasts, with 95% intervals that are not corrected."
         if study.groups:

@@ -9,7 +9,13 @@ from typing import Any
 import pandas as pd
 
 from tomcom_study.analysis.evaluation.intervals import ratios
-from tomcom_study.analysis.rendering.numbers import MISSING, p_value, records, with_interval
+from tomcom_study.analysis.rendering.numbers import (
+    MISSING,
+    p_value,
+    records,
+    rounded,
+    with_interval,
+)
 from tomcom_study.analysis.rendering.page import Part, Plot, Section, Table
 from tomcom_study.analysis.study_results import figures
 from tomcom_study.analysis.study_results.anova import ORDER, PERIOD
@@ -26,7 +32,7 @@ def questionnaire_section(study: Collected) -> Section:
         return Section("Questionnaires", ["There are no answers that count."])
     parts: list[Part] = [
         "Unless an item says otherwise, Likert steps are centred on 0, yes is 1 and no is 0, and a "
-        "visual analogue scale runs from 0 to 100. No item is reversed but in a scale. Cells hold "
+        "visual analogue scale runs from 0 to 100. Only scales reverse items. Cells hold "
         "the mean, its interval and the number of people. The p values come from the design's "
         "ANOVA, and are not corrected for the number of items. Each item's effect sizes and "
         "contrasts are in the export."
@@ -85,7 +91,8 @@ def _questionnaire(study: Collected, form: Questionnaire, number: int) -> Iterat
         name = f"questionnaire_{number}" + f"_{i}" * (i > 1)
         yield Plot(name, figures.likert(items, given, _columns(study, given)), caption)
     if len(given):
-        yield _means(study, caption, given, "item", {i.id: _wording(i) for i in form.items})
+        about = {i.id: _wording(i, given[given["item"] == i.id]["value"]) for i in form.items}
+        yield _means(study, caption, given, "item", about)
     if len(chosen):
         yield _counts(study, caption, chosen, form.items)
 
@@ -108,10 +115,12 @@ def _share(count: int, people: int) -> str:
     return f"{count} ({count / people:.0%})" if people else MISSING
 
 
-def _wording(item: Item) -> str:
-    """The item's text, with the number that each of its own labels is coded as."""
+def _wording(item: Item, values: "pd.Series[float]") -> str:
+    """The item's text, with how its own labels are coded, or with how typed numbers are spread."""
     if item.scale == "number":
-        return f"{item.text} ({item.coding})"
+        mean, deviation = rounded(values.mean()), rounded(values.std())
+        span = f"{values.min():.15g} to {values.max():.15g} {item.unit}".rstrip()
+        return f"{item.text} (all answers: mean {mean}, SD {deviation}, {span})"
     if item.scale == "likert" and item.min is not None:
         return f"{item.text} (from {item.ends[0]:g} to {item.ends[1]:g})"
     if item.scale == "likert" or not item.labels:

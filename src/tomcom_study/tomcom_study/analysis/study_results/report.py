@@ -6,8 +6,9 @@ from typing import Any
 
 from tomcom_study.analysis.evaluation import sections
 from tomcom_study.analysis.evaluation.disclosure import about_corrections, corrections
+from tomcom_study.analysis.evaluation.intervals import FEW
 from tomcom_study.analysis.rendering.csv_files import write_tables
-from tomcom_study.analysis.rendering.page import Part, Section, write_page
+from tomcom_study.analysis.rendering.page import Flagged, Part, Section, write_page
 from tomcom_study.analysis.study_results.collect import Collected, collect
 from tomcom_study.analysis.study_results.effects import (
     about_prices,
@@ -59,6 +60,7 @@ def write_report(
         f"Trials that count: {len(counted)}. "
         f"The numbers behind this page are in {EXPORT}/.",
         *sections.about_intervals(people),
+        *_about_small_groups(study),
         *about_corrections(tables),
     ]
     parts = [quality_section(study), *mind_sections(study), *method_sections(study)]
@@ -93,3 +95,11 @@ def _by_group(study: Collected) -> str:
     groups = study.tables["participants"].query("counted")["group"]
     sizes = ", ".join(f"{(groups == name).sum()} in {name}" for name in study.groups)
     return f" ({sizes})" if sizes else ""
+
+
+def _about_small_groups(study: Collected) -> list[Part]:
+    """A group's intervals resample its own people alone."""
+    sizes = study.tables["participants"].query("counted")["group"].value_counts()
+    if study.people < FEW or sizes.min() >= FEW:
+        return []
+    return [Flagged(f"With only {sizes.min()} people in a group, its intervals are too narrow.")]
