@@ -37,12 +37,15 @@ def with_probes(
     """The trial's messages, put off by each probe. `beliefs` are hers after each evidence.
 
     She takes in a hint at once, so a probe comes right at the first evidence after its moment.
+    If that ends the trial, it comes at the one before.
     """
     task, start = session.task(stage), played[0][1].stamp
     cues = [(number, Cue(each)) for number, each in enumerate(session.probes(stage), 1)]
     tracker, presses, delay, paused = Tracker(task, parameters), 0, 0, 0
     random = generator(session.seed_for(stage.id), Stream.PROBE_ANSWERS)
     frozen: list[Message] = []
+    evidences = [r for _, r in played if isinstance(r, Evidence)]
+    last, length = evidences[-2:][0], (evidences[-1].stamp - start) / NANOSECONDS
     for topic, record in played:
         if frozen and topic not in _PROMPT:
             yield from frozen
@@ -57,8 +60,9 @@ def with_probes(
         presses += evidence.actor == HUMAN
         if not cues or (situation := tracker.update(evidence)).done:
             continue
-        if cues[0][1].due(seconds, presses):
-            number, cue = cues.pop(0)
+        cue = cues[0][1]
+        if cue.due(seconds, presses) or (record is last and cue.due(length, presses)):
+            number, _ = cues.pop(0)
             begun = Probe(stamp=now, number=number, phase=PROBE_START, aspects=cue.probe.aspects)
             fixed = asked(begun, situation, end := now + NANOSECONDS)
             for question in questions(stage.id, [fixed], []):
