@@ -22,7 +22,7 @@ HEARD = (
 )  # fmt: skip
 SPOKEN = (
     topics.HINTS, topics.HINT_REQUESTS, topics.HINTS_DROPPED, topics.BELIEF, topics.AWARENESS,
-    topics.DECISIONS, topics.EVIDENCE, topics.GAZE, topics.CAUSES,
+    topics.DECISIONS, topics.EVIDENCE, topics.GAZE, topics.CAUSES, topics.VARIANTS,
 )  # fmt: skip
 
 

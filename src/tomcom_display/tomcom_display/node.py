@@ -175,6 +175,7 @@ class DisplayNode(RunNode):
         self.listen(topics.ACTION_STATES, partial(self._to_observer.post, "action_states"))
         self.listen(topics.ANSWERS, self._on_answer)
         self.listen(topics.CAUSES, self._observer.cause)
+        self.listen(topics.VARIANTS, lambda variants: self._observer.variants(variants.found))
         self.listen(topics.DECISIONS, partial(self._to_observer.post, "decision"))
         self.listen(topics.GAZE, partial(self._to_observer.post, "gaze"))
         self.watch_health(self._problems.report, foreign=False)

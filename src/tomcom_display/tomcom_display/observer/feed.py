@@ -24,6 +24,7 @@ from tomcom_ros.core.records import (
     OutcomeReport,
     Step,
     TaskState,
+    Variant,
 )
 from tomcom_tasks.model.parts import UNKNOWN
 from tomcom_tasks.model.task import Task
@@ -49,6 +50,7 @@ class ObserverFeed:
         self._errors = self._events = 0
         self._outcomes: dict[int, str] = {}  # by step
         self._hints: dict[str, dict[str, object]] = {}
+        self._variants: tuple[Variant, ...] = ()
         self._lock = Lock()  # the server's thread reports painted hints
         feed.post("scene", scene(task, **how))
         feed.post("settings", settings)
@@ -101,10 +103,16 @@ class ObserverFeed:
         if aspect := self._aspects.get(cause.aspect):
             labels = dict(zip(aspect.values, aspect.value_labels, strict=True))
             cause = replace(cause, aspect=aspect.label, value=labels.get(cause.value, cause.value))
+        cause = replace(cause, variants=())  # they have a list of their own
         for i, step in enumerate(tuple(self._steps)):
             if step["step"] == cause.step:
                 self._steps[i] = step | {"cause": cause}
                 self._post_steps()
+
+    def variants(self, found: tuple[Variant, ...]) -> None:
+        if found != self._variants:
+            self._variants = found
+            self._feed.post("variants", found)
 
     def _post_steps(self) -> None:
         recent = tuple(

@@ -82,7 +82,8 @@ def _of_rule(base: Sequence[Situation], j: int) -> dict[str, float]:
 
 def _situations(task: Task, run: Attended) -> list[Situation]:
     insight = max(run.parameters.insight, LEAST_INSIGHT)
-    tracker = Tracker(task, run.parameters.changed({"filter": "bank", "insight": insight}))
+    changes = {"filter": "bank", "insight": insight, "variants": 0}
+    tracker = Tracker(task, run.parameters.changed(changes))
     turns: list[Evidence] = []
     for each in run.evidence:  # a glance holds no choice, so it can wait for the next step
         turns.append(joined(turns.pop(), each) if turns and turns[-1].glance else each)

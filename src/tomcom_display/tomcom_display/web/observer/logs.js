@@ -7,6 +7,7 @@ const because = ({ kind, aspect, value }) =>
     belief: `believed ${aspect}: ${value}`,
     guess: `a guess: did not know ${aspect}`,
     slip: "a slip",
+    unlisted: value === "something else" ? null : `an unlisted belief: ${value}`,
   })[kind] ?? "an unlisted belief";
 
 export function steps({ steps: { recent, errors } }) {

@@ -7,6 +7,7 @@ import { beliefs } from "./beliefs.js";
 import { decision } from "./decision.js";
 import { hintLog, steps } from "./logs.js";
 import { mirror } from "./mirror.js";
+import { variants } from "./variants.js";
 
 // Subject, title, and a function from what is known to the panel's note and body.
 const PANELS = [
@@ -60,6 +61,7 @@ export function observer(root, { seesAll = true } = {}) {
   root.append(head, alerts);
   const screen = mirror(panel(root, "screen", seesAll ? "Gaze" : "What she saw"), { seesAll });
   const panels = PANELS.map(([name, title, fill]) => ({ name, fill, ...panel(root, name, title) }));
+  const unlisted = variants(panels.find(({ name }) => name === "belief").body);
 
   function draw(link, news, onScreen = [link, news]) {
     const { known } = link;
@@ -67,6 +69,7 @@ export function observer(root, { seesAll = true } = {}) {
     if (renewed) put(head, heading(link));
     if (news.settings) root.classList.toggle("offers", news.settings.offers);
     if (renewed || news.problems) put(alerts, problems(link));
+    if (news.scene || "variants" in news) unlisted(known.variants ?? []);
     screen.draw(...onScreen);
     for (const { name, fill, note, body } of panels) {
       if (!news.scene && !news[name] && !news[ALSO_READS[name]]) continue;

@@ -11,6 +11,7 @@ from tomcom_ros.core.records import GUESS_CAUSE, HUMAN, SLIP_CAUSE, SOMETHING_EL
 from tomcom_study.analysis.evaluation.calibration import Bin, Calibration
 from tomcom_study.analysis.evaluation.runs import PastRun, Truth
 from tomcom_study.analysis.evaluation.shadow import RANGES, Shadow, ShadowHints
+from tomcom_study.analysis.evaluation.unlisted import Found, found_in
 from tomcom_tasks import Task, parse_task
 
 UNKNOWN_CAUSE = "not known"  # on a task that hindsight cannot follow
@@ -70,6 +71,7 @@ class Analysis:
     answers: list[str]  # how each offer ended
     true_labels: dict[int, Label] | None  # by step
     inferred_labels: dict[int, Label] = field(default_factory=dict)
+    unlisted: list[Found] = field(default_factory=list)
     said: list[ShadowHints] = field(default_factory=list)
     planned: list[tuple[int, str]] = field(default_factory=list)  # the planner's, beside a wizard
     calibration: list[Bin] = field(default_factory=list)
@@ -93,7 +95,8 @@ def analyse(run: PastRun) -> Analysis:
     if has_hindsight(task):
         hindsights = list(look_back(task, run.parameters, run.evidence))
         labels = dict(_inferred_labels(hindsights, set(_errors(run))))
-        analysis = replace(analysis, inferred_labels=labels)
+        found = found_in(each.cause for each in hindsights if each.cause)
+        analysis = replace(analysis, inferred_labels=labels, unlisted=found)
     elif not run.truth:
         analysis = replace(analysis, inferred_labels=_without_causes(run))
     if not run.counted:

@@ -12,6 +12,7 @@ from tomcom_study.analysis.evaluation.disclosure import about_corrections, corre
 from tomcom_study.analysis.evaluation.intervals import FEW, RESAMPLES, ratios
 from tomcom_study.analysis.evaluation.roc import LEAD, LENIENT, STRICT
 from tomcom_study.analysis.evaluation.tables import Tables
+from tomcom_study.analysis.evaluation.unlisted_section import unlisted_beliefs
 from tomcom_study.analysis.rendering.numbers import records, rounded, with_interval
 from tomcom_study.analysis.rendering.page import Flagged, Part, Plot, Section, Table
 
@@ -25,6 +26,7 @@ def evaluation_sections(tables: Tables, true_labels: bool) -> tuple[list[Part], 
         Section("Errors and reward", errors(tables)),
         corrections(tables),
         sequences(tables, true_labels),
+        unlisted_beliefs(tables),
         roc(tables, true_labels),
         agreement(tables, ORACLE if true_labels else ""),
         calibration(tables),

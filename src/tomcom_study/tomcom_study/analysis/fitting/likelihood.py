@@ -34,7 +34,8 @@ def surprises(job: Passes) -> list[list[float]]:
     """[setting, choice]: -log of the probability with which the filter predicted the choice."""
     task, pooled, rows = parse_task(job.run.task), cache(job.run.pooled), []
     for parameters in job.settings:
-        situations = map(Tracker(task, parameters).update_or_raise, pooled(parameters.gaze_width))
+        tracker = Tracker(task, parameters.changed({"variants": 0}))  # they change no surprise
+        situations = map(tracker.update_or_raise, pooled(parameters.gaze_width))
         rows.append([each.posterior.surprise for each in situations if each.seen.choice != NOTHING])
     return rows
 

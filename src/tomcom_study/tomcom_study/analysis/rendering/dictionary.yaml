@@ -104,6 +104,15 @@ error_sequences:
   last_step: The step of its last error.
   loss: The sum of their losses.
   hints: Hints shown between its first and last error.
+unlisted_beliefs:
+  each row: A false belief that the task file does not list, and that may have caused errors in one run.
+  aspect: The rule that she had wrong; empty if the task has no aspect for it.
+  variant: Its short name.
+  words: What she believed.
+  addition: What to write into the task file to list it.
+  chance: The highest chance, in hindsight, that it caused any one error.
+  expected_errors: The sum of those chances over her errors.
+  first_step: The first error that it may have caused.
 corrections:
   each row: One label that the researcher corrected in labels.csv.
   counted: Whether its run is in the results.

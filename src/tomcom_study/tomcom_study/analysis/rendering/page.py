@@ -30,13 +30,20 @@ class Flagged:
 
 
 @dataclass(frozen=True)
+class Code:
+    """Lines to copy into a file."""
+
+    text: str
+
+
+@dataclass(frozen=True)
 class Plot:
     name: str
     figure: Figure
     caption: str
 
 
-Part = str | Flagged | Table | Plot
+Part = str | Flagged | Code | Table | Plot
 
 
 @dataclass(frozen=True)

@@ -90,6 +90,7 @@ class _Player:
         observer.evidence(evidence)
         observer.belief(situation.belief())
         observer.awareness(awareness := situation.awareness())
+        observer.variants(situation.variants)
         if action_states := self._action_states.get(evidence.number):
             feed.post("action_states", action_states)
         if decision := self._decisions.get(evidence.number):

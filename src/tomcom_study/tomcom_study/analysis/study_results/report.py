@@ -7,6 +7,7 @@ from typing import Any
 from tomcom_study.analysis.evaluation import sections
 from tomcom_study.analysis.evaluation.disclosure import about_corrections, corrections
 from tomcom_study.analysis.evaluation.intervals import FEW
+from tomcom_study.analysis.evaluation.unlisted_section import unlisted_beliefs
 from tomcom_study.analysis.rendering.csv_files import write_tables
 from tomcom_study.analysis.rendering.page import Flagged, Part, Section, write_page
 from tomcom_study.analysis.study_results.collect import Collected, collect
@@ -70,6 +71,7 @@ def write_report(
             corrections(tables),
             effects_section(study),
             sections.sequences(tables, true_labels=False),
+            unlisted_beliefs(tables),
             sections.agreement(tables, "a program" if simulated else ""),
             sections.roc(tables, true_labels=False),
             sections.calibration(tables),
