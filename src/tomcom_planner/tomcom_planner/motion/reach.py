@@ -31,6 +31,7 @@ MARGIN = 0.005  # metres inside the workspace
 TRAILING_SECONDS = 0.3
 WINDOW_SECONDS = 0.5  # long enough for a tracker's delay and a blink
 MOST_SAMPLES = 500
+NOT_LEGIBLE = "Straight: legible is off."
 
 
 class WatchedBoard:
@@ -87,7 +88,7 @@ def plan_reach(
     plain = _clarity(minds, line, judged)
     plan = replace(plan, clarity=plain, straight_clarity=plain)
     if not parameters.legible:
-        return replace(plan, reason="Straight: legible is off.")
+        return replace(plan, reason=NOT_LEGIBLE)
     if not minds.observer_sight.sees_actor(curves.points_at(line, np.array([0, judged]))).any():
         return replace(plan, reason="Straight: she is not watching.")
     if plain >= CLEAR:

@@ -81,7 +81,7 @@ def collect(path: Path, cores: int | None = None, cluster: str | None = None) ->
     jobs, kept = [trial_job(t) for _, t in trials], [s.path / KEPT for s, _ in trials]
     data = sweep(read_trial, jobs, kept, title="Reading", cores=cores)
     read = [(*pair, each) for pair, each in zip(trials, data, strict=True)]
-    runs = [_in_study(each.run, s, t, folder.simulated) for s, t, each in read if each.run]
+    runs = [_in_study(each.run, s, t, folder) for s, t, each in read if each.run]
     kept = [folder.session_path(run.participant) / KEPT for run in runs]
     analyses = sweep(analyse, runs, kept, title="Analysing", cores=cores, cluster=cluster)
     errors = []
@@ -176,16 +176,18 @@ def _order(session: Session) -> str:
     return " > ".join(session.order)
 
 
-def _in_study(run: PastRun, session: Session, trial: Trial, simulated: bool) -> PastRun:
+def _in_study(run: PastRun, session: Session, trial: Trial, folder: StudyFolder) -> PastRun:
+    # Legible reaches count as assistance where the study compares them with straight ones.
+    bends = run.parameters.legible and not all(folder.study.settings_of("legible"))
     return replace(
         run,
         name=_name(session, trial),
         participant=session.pseudonym,
         condition=trial.cell,
-        unassisted=trial.hints == NO_HINTS and not run.hints,
+        unassisted=trial.hints == NO_HINTS and not (run.hints or run.parameters.offers or bends),
         wizard=trial.hints == WIZARD,
         counted=not (trial.standing.left_out or run.cut),
-        simulated=simulated,
+        simulated=folder.simulated,
     )
 
 

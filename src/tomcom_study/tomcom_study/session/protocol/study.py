@@ -73,10 +73,12 @@ class Study:
         """In a study with groups, ask that of `in_group`."""
         return Parameters.model_validate_json(self.settled[condition])
 
-    def switches_on(self, parameter: str) -> bool:
-        """Whether it is true in any condition of any group."""
-        every = map(Parameters.model_validate_json, self.settled.values())
-        return any(getattr(each, parameter) for each in every)
+    def settings_of(self, parameter: str) -> list[object]:
+        """Its value in each condition of each group."""
+        studies = () if self.form.watching else self.by_group.values()
+        return [
+            getattr(s.parameters(name), parameter) for s in studies for name in s.form.conditions
+        ]
 
     def warm_up(self) -> None:
         """Solve and compile now, so that no participant waits for it."""

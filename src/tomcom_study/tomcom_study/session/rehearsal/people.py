@@ -10,7 +10,7 @@ STALLING = ("stuck", "engaged", "unwilling")
 
 def person_for(folder: StudyFolder, session: Session) -> str:
     """In a study with offers, the three take turns within each group."""
-    if not folder.study.switches_on("offers"):
+    if not any(folder.study.settings_of("offers")):
         return USUAL
     earlier = folder.settings.slots[: session.consent.slot - 1]
     return STALLING[sum(each.group == session.group for each in earlier) % len(STALLING)]

@@ -55,7 +55,7 @@ def rehearse(
 ) -> StudyFolder:
     """Without a `person`, the study decides who is simulated."""
     folder = prepare(name_or_path, out, participants, seed, person)
-    settings, arm = folder.settings, folder.study.switches_on("legible")
+    settings, arm = folder.settings, any(folder.study.settings_of("legible"))
     now, random = settings.stamp, np.random.default_rng(settings.seed)
     with os_errors(out, "Rehearse again in a new folder."):
         for _ in tqdm(settings.orders, desc="Rehearsing", unit="person", disable=None):

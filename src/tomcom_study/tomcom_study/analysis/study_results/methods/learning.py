@@ -24,7 +24,7 @@ from tomcom_study.analysis.study_results.methods.reading import Methods, Rule
 MEASURES = {
     "seconds_per_trial": Measure("seconds per trial", "seconds", ".0f"),
     "hints_per_trial": Measure("hints per trial", "hints", ".1f"),
-    "speaking_states": Measure("states in which the table speaks", "speaking", ".1f"),
+    "speaking_states": Measure("states in which it speaks", "speaking", ".1f"),
 }
 ABOUT = (
     "After van Zoelen and colleagues (2020), who measured the time of each game, the messages, and "

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from math import nan
 
+from tomcom_planner.motion.reach import NOT_LEGIBLE
 from tomcom_study.analysis.evaluation.tables import Tables
 from tomcom_study.analysis.rendering.page import Flagged, Part, Section, Table
 from tomcom_study.analysis.study_results.collect import Collected
@@ -30,9 +31,10 @@ ABOUT = (
     "them: for that, see her ratings, or run the study fetch_fruit."
 )
 NO_ARM = (
-    "This rehearsal has no arm. Its reaches are planned on the stand-in's bench, and are neither "
-    "driven nor seen, so they change nothing that a simulated person does."
+    "This rehearsal has no arm. Its reaches are planned on the stand-in's bench, and count as "
+    "watched if her last look was at the buttons. They change nothing that a simulated person does."
 )
+UNBENT = "Although 'legible' was on, no reach bent in these trials. The last table says why"
 NONE = (
     "No reach of the arm is recorded in these trials, so 'legible' had no effect in them. "
     "The arm moves only with --motion"
@@ -58,6 +60,9 @@ def section(study: Collected) -> Section:
         return Section(TITLE, parts)
     if counted["duration"].isna().all():
         parts.append(Flagged(NO_ARM))
+    allowed = counted[counted["reason"] != NOT_LEGIBLE].groupby("run")["bent"].any()
+    if unbent := ", ".join(allowed.index[~allowed.astype(bool)]):
+        parts.append(Flagged(f"{UNBENT}: {unbent}."))
     why = counted["reason"].str.replace(r"(?s)^(Bent).*|\..*", r"\1", regex=True)
     counts = counted.groupby(["cell", why], observed=True).size()
     rows = counts.reset_index().to_numpy().tolist()
