@@ -61,9 +61,7 @@ def test_hindsight_tells_the_causes_apart(task, actions, cause):
 @pytest.mark.parametrize("policy", ["tomcom", "deviation"])
 def test_a_check_draws_no_hint(policy):
     """The hint costs 1.5, and would save her the walk."""
-    parameters = UNSURE.parameters.changed(
-        {"policy": policy, "rationality": 20, "leaf": "published"}
-    )
+    parameters = UNSURE.parameters.changed({"policy": policy, "rationality": 20})
     assistant = Assistant(UNSURE, parameters)
     for each in evidence(UNSURE, "out back left"):
         situation, decision = assistant.update(each)
@@ -74,7 +72,9 @@ def test_a_check_draws_no_hint(policy):
 def test_a_guess_that_she_is_about_to_make_draws_a_hint():
     task = parse_task(UNSURE.text.replace("reward: -2", "reward: -4"))
     [start] = evidence(task, "")
-    assert Assistant(task, task.parameters.changed({"leaf": "published"})).update(start)[1].hint
+    _, decision = Assistant(task, task.parameters).update(start)
+    assert decision.hint
+    assert decision.reason.startswith("She does not know the bin")
 
 
 def test_a_past_run_has_its_checks_and_guesses():

@@ -19,9 +19,9 @@ def describe_doubt(situation: Situation, hint: HintDefinition) -> str:
     aspect, truth = situation.task.aspects[j], situation.truth[j]
     if right > 0.95:
         return f"She very likely knows the {aspect.label}"
-    false = situation.belief_in(j) * aspect.false_values(truth)
+    false = situation.holds(j) * aspect.false_values(truth)
     wrong = false.sum() + situation.unlisted[j]
-    if (unknown := 1 - right - wrong) > wrong:
+    if (unknown := situation.unsure[j]) > wrong:
         return f"She does not know the {aspect.label}, with chance {unknown:.0%}"
     value = SOMETHING_ELSE
     if false.max() >= situation.unlisted[j]:

@@ -1,5 +1,7 @@
 """A simulated person who can know that she does not know. She then checks, or else guesses."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from tomcom_ros.core.records import HUMAN, WORLD, Step
@@ -7,7 +9,7 @@ from tomcom_sim.people.interface import Look
 from tomcom_sim.people.person import Person, Traits
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import TIE, Bools, Ints, States
-from tomcom_tasks.model.doubts import knowledge_at_start
+from tomcom_tasks.model.doubts import Doubts, knowledge_at_start
 from tomcom_tasks.model.gambles import happened, shown
 from tomcom_tasks.model.rules import tested
 from tomcom_tasks.model.task import EVENT
@@ -65,10 +67,9 @@ class Unsure(Person):
         return super().look(seconds)
 
     def act(self) -> str | None:
-        task = self.task
-        if self._checks and self.unknown.any() and not self._dictated:
-            offered = task.offered(self._truth[None])[0]
-            for action in task.actions_of(HUMAN):
-                if offered[action] and self._knowledge.checks[action]:
-                    return task.actions[action].name
+        knowledge = self._knowledge
+        if self._checks and isinstance(knowledge, Doubts) and not self._dictated:
+            hers = {j: doubt for j, doubt in knowledge.doubts.items() if self.unknown[j]}
+            if (checks := replace(knowledge, doubts=hers).checks).any():
+                return self.task.actions[int(checks.argmax())].name
         return super().act()
