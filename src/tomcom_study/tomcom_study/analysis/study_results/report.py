@@ -76,7 +76,9 @@ def write_report(
             sections.roc(tables, true_labels=False),
             sections.calibration(tables),
         ]
-    parts += [questionnaire_section(study), *([power_section(study)] if simulated else [])]
+    parts.append(questionnaire_section(study))
+    if simulated and not form.watching:  # the power is that of errors, times and rewards
+        parts.append(power_section(study))
     path = write_page(
         folder, f"Study {form.name}", about, [*parts, trials_section(study)], simulated
     )

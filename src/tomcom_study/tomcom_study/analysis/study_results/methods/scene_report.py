@@ -9,6 +9,7 @@ from tomcom_study.analysis.rendering.page import Flagged, Part, Plot, Section, T
 from tomcom_study.analysis.rendering.style import WIDTH, in_percent, legend_below, series, styled
 from tomcom_study.analysis.rendering.typesetting import wrapped
 from tomcom_study.analysis.study_results.collect import Collected
+from tomcom_study.analysis.study_results.effects import about_tests
 from tomcom_study.analysis.study_results.methods.measures import compared, means, measure_parts
 from tomcom_study.analysis.study_results.methods.scenes import MEASURES
 
@@ -46,7 +47,8 @@ def section(study: Collected) -> Section:
     for number, first in enumerate(range(0, len(names), MOST_COLUMNS), start=1):
         some = {name: sees[name] for name in names[first : first + MOST_COLUMNS]}
         parts.append(Plot(f"scenes_{number}", _over_time(curves, some), caption))
-    return Section(TITLE, [*parts, _by_scene(whole, names), *measure_parts(study, MEASURES)])
+    parts += [_by_scene(whole, names), about_tests(study), *measure_parts(study, MEASURES)]
+    return Section(TITLE, parts)
 
 
 def _by_scene(rows: pd.DataFrame, names: list[str]) -> Table:
