@@ -141,6 +141,8 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
                 f"{lab_folder}: there is no {device}.yaml. Run `tomcom calibrate {device}`, "
                 "or use mouse and keys: --play to try it, --mouse for real people."
             )
+    if options.motion and "gaze" not in devices and any(each.legible for _, each in cells):
+        say("A reach bends only while she watches it, so without gaze.yaml none will.")
     for task, parameters in cells:
         check_devices(lab_folder, task, devices, options.motion, parameters.touch)
     return Setup(lab=lab_folder, motion=options.motion, tracker="gaze" in devices)

@@ -40,8 +40,8 @@ SIMULATED = "Simulated people answer by a fixed rule. These figures only try out
 def tables(study: Collected, trials: Mapping[str, Methods]) -> Tables:
     rows = ((run, *row) for run, each in trials.items() for row in each.offers or ())
     offers = placed(study, rows, list(Offer._fields))
-    rows = ((run, *row) for run, each in trials.items() for row in each.states or ())
-    states = placed(study, rows, list(DueState._fields))
+    due = ((run, *row) for run, each in trials.items() for row in each.states or ())
+    states = placed(study, due, list(DueState._fields))
     answer = offers["answer"]
     each = offers.assign(offers=1, accepted=answer == ACCEPTED, unwanted=answer.isin(ANSWERS[1:3]))
     offering = pd.Index(
