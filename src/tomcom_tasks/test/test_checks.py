@@ -60,6 +60,12 @@ def test_walking_to_and_fro_is_not_excused_for_ever():
     assert errors(play(bins(2, 0.5), "out back " * 4)) == [5, 7]
 
 
+def test_what_fades_may_be_checked_again():
+    task = bins(1, 0.5)
+    fading = parse_task(task.text.replace("0.5}}", "0.5}, fades_after: 10}"))
+    assert [errors(play(each, "out back out")) for each in (task, fading)] == [[3], []]
+
+
 def test_a_guess_is_an_error_if_it_is_wrong():
     assert errors(play(bins(1, 0.7), "right")) == [1]
 

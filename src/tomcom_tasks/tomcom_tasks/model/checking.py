@@ -79,7 +79,8 @@ def way_costs(task: Task, variants: States) -> Floats:
         losses = task.value(truths)[:, None] - task.q_values(truths)
         safe = offered.all(axis=2) & (np.ptp(rewards, axis=2) <= TIE) & ~task.done(truths)
         places, ways = np.nonzero(safe)
-        ends, spent = after[places, ways], spent[ways] + losses[ways, presses[places]]
+        ends = after[places, ways].astype(np.int16)
+        spent = spent[ways] + losses[ways, presses[places]]
         firsts = presses[places] if firsts is None else firsts[ways]
         if len(ends) and (there := found_out(ends)).any():
             np.minimum.at(costs, firsts[there], spent[there])

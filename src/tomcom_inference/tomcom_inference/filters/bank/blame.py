@@ -81,8 +81,8 @@ def _blame(held: Hypotheses, press: int) -> dict[int, dict[str, float]]:
     for row, j in zip(rows, root_causes(task, aspects, wrong[rows]).tolist(), strict=True):
         values = (*task.aspects[j].values, SOMETHING_ELSE)
         blame[j][values[held.states[row, j]]] += float(shares[row])
-    for row, j in np.argwhere(guesses).tolist():
-        blame[j][UNKNOWN] += float(held.masses[row])
+    for j in np.flatnonzero(guesses.any(axis=0)).tolist():
+        blame[j][UNKNOWN] += float(held.masses @ guesses[:, j])
     return blame
 
 
