@@ -2,7 +2,7 @@
 
 The items go on the stack one after another, each by the direct way from its storage or from where
 it lies. Only if such a way is blocked does the search branch, over what to trash or to put aside.
-It never begins an item early, which on rare occasions would save an action or two.
+It never begins a later item early, which on rare occasions would save some actions.
 """
 
 import numpy as np
@@ -111,9 +111,11 @@ def _search(start: int, items: Ints, reach: Ints) -> int:
             raw = item != JUNK and item % 4 == 1 + RAW
             if item and place < POT:
                 open_.insert(ways, (count + 1, k, rest))
+            elif not item and reach[ingredient] == 1 << place:  # to hand it over by a station
+                open_.insert(ways, (count + 1, k, rest | 1 + 4 * ingredient << 8 * place))
             for to in range(PLACES if item else 0):
                 if empty >> to & 1 and (to < POT) != (place < POT):
-                    if to < POT:
+                    if to < POT or raw:
                         open_.insert(ways, (count + 1, k, rest | item << 8 * to))
                     if raw:  # cooked or cut, before it is taken or after it is put down
                         made = item + (COOKED if POT in (place, to) else CUT)
