@@ -91,15 +91,14 @@ def test_her_variant_is_named_live_and_in_hindsight(text, presses, aspect, name)
 
 
 def test_a_variant_sharpens_the_belief_and_the_prediction_until_a_hint_mends_it():
-    task, script = played(SNACK, CUTS_LEAF[:3])
-    j, take = len(task.aspects) - 2, task.action_number("human", "take_from_board")
+    task, script = played(SNACK, CUTS_LEAF[:4])
+    j, place = len(task.aspects) - 2, task.action_number("human", "place_on_stack")
     now, without = (track(task, script.evidence, variants=p)[-1] for p in (0.05, 0))
     assert now.unlisted[j] > 0.5 > without.unlisted[j]
     assert now.belief_in(j).sum() + now.unlisted[j] == pytest.approx(1)
-    assert now.prediction[take] > 1.5 * without.prediction[take]
+    assert now.prediction[place] > 1.5 * without.prediction[place]
     assert now.prediction.sum() == pytest.approx(1)
-    script.idle(hints=("recipe_ball",)).human("take_fish").human("trash_held")
-    script.human("take_from_board").human("trash_held").human("take_fish")
+    script.idle(hints=("recipe_ball",)).human("trash_held").human("take_fish")
     told = track(task, script.evidence)[-1]
     assert told.unlisted[j] < 0.2
     assert told.variants[0].name == "cut leaf in place of cut fish"

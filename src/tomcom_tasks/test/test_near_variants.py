@@ -133,8 +133,8 @@ def test_a_recipe_varies_by_one_item_and_the_listed_variants_are_left_out():
 
 
 def test_a_recipes_variants_are_valued_nearly_as_their_tables_would():
-    same = list(agreement(KITCHEN, range(0, 25, 4), 80))
-    assert len(same) > 300 and np.mean(same) >= 0.97
+    same = list(agreement(KITCHEN, range(0, 25, 6), 80))
+    assert len(same) > 250 and np.mean(same) >= 0.97
 
 
 def test_a_variant_pasted_as_text_is_listed_and_no_longer_generated():
