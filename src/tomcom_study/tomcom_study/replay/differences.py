@@ -25,6 +25,10 @@ TRIES = (
     "(--set heed_outcome=0 leaves that out)."
 )
 EVENTS = "The run was recorded before values counted the events that an action sets off."
+VARIANTS = (
+    "The run was recorded before tomcom tried near variants of the rules "
+    "(--set variants=0 leaves that out)."
+)
 LACKING = "In the run, the planner had no belief to decide from."
 OTHER_PLANNER = "The run was decided by a planner node of the lab's own."
 POOLED = "Gaze was pooled afresh, by today's rules."
@@ -45,6 +49,7 @@ class Departures:
     adds_tries: bool = False  # the run's model had none
     other_planner: bool = False
     adds_events: bool = False  # the run's values counted none
+    adds_variants: bool = False  # the run's inference tried none
 
 
 def departures_of(
@@ -73,6 +78,7 @@ def departures_of(
         adds_tries="heed_outcome" not in stored | changes.keys(),
         other_planner=not recorded.planner,
         adds_events="outcomes" not in stored,
+        adds_variants="variants" not in stored | changes.keys(),
     )
 
 
@@ -123,6 +129,8 @@ class Explainer:
                 reasons.append(Reason(POOLED))
             if self._last_outcome:
                 reasons.append(Reason(TRIES, self._last_outcome))
+            if departures.adds_variants and situation.variants:
+                reasons.append(Reason(VARIANTS, situation.variants[0].words))
         if not reasons:
             part = "filter" if shift else "policy" if then else "filter or the policy"
             cause = (
