@@ -153,7 +153,7 @@ def do_status(options: Namespace) -> Result:
     slots = folder.settings.slots
     for group in folder.study.form.groups:
         planned = [slot for slot, each in enumerate(slots, 1) if each.group == group]
-        say(f"  group {group}: {len(set(planned).intersection(free))} of {len(planned)}")
+        say(f"  group {group}: {len(set(planned).intersection(free))} of {len(planned)} free")
     return {
         "simulated": folder.simulated,
         "participants": people,

@@ -36,7 +36,7 @@ def power(
     sizes = np.outer([estimate, *noncentrality(f, df, df_error)], counts / effect.participants)
     sizes = sizes.clip(1e-9, LARGEST_NONCENTRALITY)
     chances = stats.ncf.sf(stats.f.isf(ALPHA, df, errors), df, errors, sizes)
-    return list(zip(counts.tolist(), *chances.tolist(), strict=True))
+    return list(zip(counts.tolist(), *np.asarray(chances).tolist(), strict=True))
 
 
 def power_table(study: Collected) -> pd.DataFrame:
