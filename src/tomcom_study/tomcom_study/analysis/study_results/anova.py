@@ -75,7 +75,7 @@ def person_means(cells: pd.DataFrame) -> pd.DataFrame:
 
 def coded(factor: "pd.Series[Any]") -> Floats:
     """[row, level but the last]: sum-to-zero coding, by which each level weighs the same."""
-    dummies = pd.get_dummies(factor).to_numpy(float)
+    dummies: Floats = pd.get_dummies(factor).to_numpy(float)
     return dummies[:, :-1] - dummies[:, -1:]
 
 
