@@ -55,6 +55,7 @@ def test_priors_in_a_parameter_file(tmp_path, text):
         ("{top_draw: {hydroxyzine: 1}}", "no aspect 'top_draw'.*top_drawer"),
         ("{top_drawer: {hydroxizine: 1}}", "no value 'hydroxizine'.*hydroxyzine"),
         ("{top_drawer: {hydroxyzine: 70%}}", "'70%' is no chance"),
+        ("\n", "Write each aspect"),
         ("top_drawer: 0.7", "values with their chances"),
         ("{top_drawer: {hydroxyzine: 0.7, hydralazine: 0.7}}", "sum to 1.4"),
         ("{top_drawer: {hydroxyzine: 0.2, hydralazine: 0.2}}", "sum to 0.4"),

@@ -131,7 +131,7 @@ def _show_priors(priors: list[PriorEstimate]) -> None:
     shown = [each for each in priors if each.surprising or len(priors) <= MOST_PRIORS]
     say("\nThe share of people who come with a false rule, with 95% intervals:")
     if shown:
-        rows = [[e.aspect, e.false_value, e.brief, f"{e.given:.2f}", str(e.people)] for e in shown]
+        rows = [[e.aspect, e.false_value, e.brief, f"{e.given:.3f}", str(e.people)] for e in shown]
         _table([["rule", "false value", "estimate", "task file", "people"], *rows])
     if rest := [each for each in priors if each not in shown]:
         unknown = sum(each.value is None for each in rest)

@@ -36,7 +36,7 @@ def parse_chances(text: str) -> Chances:
 def _from_text(text: str, source: str) -> str:
     document = Document(text, source, own_keys=False)
     with document.locating():
-        return _as_line(document.data or {})
+        return _as_line(document.data if text else {})  # an empty file has a line break
 
 
 def _as_line(data: object) -> str:

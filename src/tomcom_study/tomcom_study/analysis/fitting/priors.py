@@ -42,7 +42,7 @@ class PriorEstimate:
     def brief(self) -> str:
         if self.value is None:
             return "not identified"
-        return f"{self.value:.2f} [{self.low:.2f}, {self.high:.2f}]"
+        return f"{self.value:.3f} [{self.low:.3f}, {self.high:.3f}]"
 
     @property
     def surprising(self) -> bool:

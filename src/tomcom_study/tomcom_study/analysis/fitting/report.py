@@ -65,7 +65,7 @@ def _priors(fit: Fit) -> list[Part]:
             f"{each.task}/" * several + each.aspect,
             each.false_value,
             Flagged(each.brief) if each.surprising else each.brief,
-            f"{each.given:.2f}",
+            f"{each.given:.3f}",
             each.people,
         )
         for each in fit.priors
