@@ -172,10 +172,10 @@ def main() -> int:
         ["people", "pairs", "first errors, file", "first errors, learnt", "hints", "net reward"],
         [row(title, studies) for title, studies in groups.items()],
     )
-    sums = [
-        np.sum([[0, 0], *(p.erred for p in each)], axis=0) for each in groups["who share the rule"]
-    ]
-    before, after = np.array(sums, np.float64).T
+    before, after = (
+        np.array([sum(p.erred[i] for p in each) for each in groups["who share the rule"]], float)
+        for i in range(2)
+    )
     prevented = ratio(before - after, before)
     learnt = Mean.of(each.learnt for each in results)
     lows, highs = np.array([each.shared_interval for each in results]).T

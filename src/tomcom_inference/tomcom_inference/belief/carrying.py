@@ -61,7 +61,8 @@ def carried_after(task: Task, parameters: Parameters, evidence: Iterable[Evidenc
         )
         for key, names, kind, usual in kinds:
             if np.count_nonzero(usual) > 1:
-                carried[key] = _faded(names, np.bincount(kind, by_type, len(names)), usual)
+                own = np.bincount(kind, by_type, len(names)).astype(np.float64)
+                carried[key] = _faded(names, own, usual)
     return carried
 
 

@@ -40,7 +40,7 @@ class Ignorance:
         self.at_start: Floats = rates[0]  # the chance
         self.fading: Floats = rates[1]  # per second
         self.suspect: Floats = rates[2]  # the chance, once it has changed under a cover
-        self.possible: Bools = rates.any(axis=0)
+        self.possible: Bools = np.asarray(rates.any(axis=0))
         self.anywhere = tasks is not None
         self.plans, self.follows = tasks or (task, task)
 
