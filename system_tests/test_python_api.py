@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from my_lab import Eyes, Line, Trusting, doors, install
+from my_lab import Chatty, Eyes, Line, Trusting, doors, install
 
 from tomcom_inference import PublicSelf, Situation, Tracker, evidence_of, look_back
 from tomcom_planner import Assistant
@@ -138,6 +138,8 @@ def test_a_filter_sees_each_evidence_in_numbers():
     assert 0 <= seen.random.random() < 1
     situation, decision = Assistant(task, task.parameters, make_filter=make).update(start)
     assert (situation.belief_in(1)[1], decision.hint) == (1, "")
+    assistant = Assistant(task, task.parameters, make_filter=make, make_policy=Chatty)
+    assert assistant.update(start)[1].hint == "prize"
 
 
 def test_only_a_move_that_she_sees_tells_her_its_goal():
@@ -158,7 +160,7 @@ def test_an_outside_package_adds_a_task_a_policy_a_filter_and_a_person():
     task = load_task("my_doors")
     parameters = task.parameters.changed({"policy": "chatty", "filter": "trusting"})
     [trace] = simulate(task, parameters, "walker", 1)
-    [again] = simulate(task, parameters, "walker", 1, make_filter=Trusting)
+    [again] = simulate(task, parameters, "walker", 1, make_filter=Trusting, make_policy=Chatty)
     assert isinstance(trace, Trace)
     assert trace.parameters.policy == "chatty"
     assert [step.action for step in trace.steps] == ["walk", "left", "right"]

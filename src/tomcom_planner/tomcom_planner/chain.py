@@ -8,6 +8,7 @@ from tomcom_inference.belief.warm_up import warm_up
 from tomcom_inference.filters import FILTERS, FilterMaker
 from tomcom_planner.gate.gate import Gate
 from tomcom_planner.planner import POLICIES, Planner
+from tomcom_planner.policies.interface import PolicyMaker
 from tomcom_ros.core import topics
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Belief, Decision, Evidence, Hint
@@ -18,14 +19,22 @@ from tomcom_tasks.model.task import Task
 class Assistant:
     """Inference and planner. Give it every evidence of a run, in order and from number 0.
 
-    `make_filter` takes the place of the filter that the parameters name. Where a plug-in fails,
-    the decision is silence, with the failure as its reason.
+    `make_filter` and `make_policy` take the place of those that the parameters name. They run in
+    this process, and what they raise reaches the caller. Where a plug-in fails, the decision is
+    silence, with the failure as its reason.
     """
 
     def __init__(
-        self, task: Task, parameters: Parameters, *, make_filter: FilterMaker | None = None
+        self,
+        task: Task,
+        parameters: Parameters,
+        *,
+        make_filter: FilterMaker | None = None,
+        make_policy: PolicyMaker | None = None,
     ) -> None:
-        self.planner = Planner(task, parameters, own_filter=make_filter is not None)
+        self.planner = Planner(
+            task, parameters, own_filter=make_filter is not None, own_policy=make_policy
+        )
         self.inference = Inference(task, parameters, make_filter=make_filter)
         self._filter_failure = ""
 
@@ -60,8 +69,11 @@ class Chain:
         publish: Publish = discard,
         *,
         make_filter: FilterMaker | None = None,
+        make_policy: PolicyMaker | None = None,
     ) -> None:
-        self.assistant = Assistant(task, parameters, make_filter=make_filter)
+        self.assistant = Assistant(
+            task, parameters, make_filter=make_filter, make_policy=make_policy
+        )
         self._gate = Gate(task, parameters)
         self._publish = publish
 

@@ -1,6 +1,5 @@
 """The planner link of the chain: from what she believes to what to say."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 from tomcom_inference import Situation
@@ -8,8 +7,8 @@ from tomcom_planner.gate.foresight import Foresight
 from tomcom_planner.gate.hints import make_hint
 from tomcom_planner.offers.helper import Helper
 from tomcom_planner.policies.baselines import Deviation, Silent, Threshold
-from tomcom_planner.policies.guarded import GuardedPolicy
-from tomcom_planner.policies.interface import HintPolicy, silence
+from tomcom_planner.policies.guarded import GuardedPolicy, OwnPolicy
+from tomcom_planner.policies.interface import HintPolicy, PolicyMaker, silence
 from tomcom_planner.policies.learning.policy import Learned
 from tomcom_planner.policies.learning.task_table import LEARNED
 from tomcom_planner.policies.lookahead.policy import Lookahead
@@ -23,7 +22,7 @@ from tomcom_ros.plugins.registry import find_plugin
 from tomcom_tasks.model.task import Task
 
 ORACLE = "oracle"
-POLICIES: dict[str, Callable[[], HintPolicy]] = {
+POLICIES: dict[str, PolicyMaker] = {
     "tomcom": Lookahead,
     "threshold": Threshold,
     "deviation": Deviation,
@@ -50,13 +49,22 @@ class Planner:
 
     Where a belief is lacking or a plug-in fails, the decision is silence, with that as its reason.
     `failure` keeps the first failure of the policy or the task's family. The oracle policy needs
-    `own_filter`, as only a simulation can read her mind.
+    `own_filter`, as only a simulation can read her mind. `own_policy` takes the place of the
+    parameter `policy` for the whole run.
     """
 
-    def __init__(self, task: Task, parameters: Parameters, *, own_filter: bool = False) -> None:
+    def __init__(
+        self,
+        task: Task,
+        parameters: Parameters,
+        *,
+        own_filter: bool = False,
+        own_policy: PolicyMaker | None = None,
+    ) -> None:
         self.parameters = parameters
         self.failure = ""
         self._has_own_filter = own_filter
+        self._own_policy = OwnPolicy(own_policy, task) if own_policy else None
         self._policy = self._make_policy()
         self.foresight = Foresight(task, parameters)
         self.helper = Helper(task, parameters, self.foresight) if parameters.offers else None
@@ -64,6 +72,8 @@ class Planner:
         self._once = OneHintATurn()
 
     def _make_policy(self) -> HintPolicy:
+        if self._own_policy:
+            return self._own_policy
         if self.parameters.policy == ORACLE and not self._has_own_filter:
             raise InputError("The oracle policy reads a simulated mind. Use it with `simulate`.")
         return make_policy(self.parameters.policy)
@@ -94,7 +104,7 @@ class Planner:
             stamp=evidence.stamp,
             number=evidence.number,
             step=evidence.step,
-            policy=self.parameters.policy,
+            policy=self._own_policy.name if self._own_policy else self.parameters.policy,
         )
 
     def _ask_policy(self, situation: Situation) -> Decision:

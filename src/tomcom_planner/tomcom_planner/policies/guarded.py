@@ -1,4 +1,4 @@
-"""A user's policy behind a guard. Where it fails, the decision is silence."""
+"""A user's policy, with its decisions checked: a plug-in behind a guard, or the caller's own."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,8 @@ from numbers import Real
 
 from tomcom_inference import Situation
 from tomcom_planner.gate.hints import possible_hints
-from tomcom_planner.policies.interface import SILENT_OPTION, HintPolicy, silence
+from tomcom_planner.policies.interface import SILENT_OPTION, PolicyMaker, silence
+from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import OFFER, Decision, Option
 from tomcom_ros.plugins.guard import Guard
@@ -16,9 +17,12 @@ from tomcom_tasks.model.task import Task
 
 
 class GuardedPolicy:
-    """For the situations of one run. After a hang or an exit, the policy is made anew."""
+    """For the situations of one run. Where the policy fails, the decision is silence.
 
-    def __init__(self, name: str, make: Callable[[], HintPolicy]) -> None:
+    After a hang or an exit, it is made anew.
+    """
+
+    def __init__(self, name: str, make: PolicyMaker) -> None:
         self._title, self._make = f"The policy '{name}'", make
         self._guard: Guard[Decision] | None = None
 
@@ -36,7 +40,22 @@ class GuardedPolicy:
         return self._guard.call(situation, parameters, counts=counts) or silence(self.failure)
 
 
-def _start(make: Callable[[], HintPolicy], task: Task) -> Callable[..., Decision]:
+class OwnPolicy:
+    """Runs in the caller's process, where its state can be read and its errors are raised."""
+
+    def __init__(self, make: PolicyMaker, task: Task) -> None:
+        policy = make()
+        self.name = type(policy).__name__
+        self._decide = _start(lambda: policy, task)
+
+    def decide(self, situation: Situation, parameters: Parameters) -> Decision:
+        try:
+            return self._decide(situation, parameters)
+        except ContractError as error:
+            raise InputError(f"The policy {self.name} gave {error}.") from None
+
+
+def _start(make: PolicyMaker, task: Task) -> Callable[..., Decision]:
     policy = make()
     possible = {(name, action) for name, action in possible_hints(task) if name != OFFER}
     return lambda *arguments: _checked(policy.decide(*arguments), possible)

@@ -1,5 +1,6 @@
 """What a hint policy is given, and what it gives back."""
 
+from collections.abc import Callable
 from typing import Protocol
 
 from tomcom_inference import Situation
@@ -22,3 +23,6 @@ class HintPolicy(Protocol):
 
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
         """The hint is one of `task.hints` by name, and the first option is named "silence"."""
+
+
+PolicyMaker = Callable[[], HintPolicy]

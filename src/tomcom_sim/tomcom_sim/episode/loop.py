@@ -11,6 +11,7 @@ from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.filters import FilterMaker
 from tomcom_planner.chain import Chain
 from tomcom_planner.planner import ORACLE
+from tomcom_planner.policies.interface import PolicyMaker
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
@@ -55,6 +56,7 @@ class Episode:
         participant: str,
         record: Publish = discard,
         make_filter: FilterMaker | None = None,
+        make_policy: PolicyMaker | None = None,
     ) -> None:
         check_own_chain(parameters, "A simulation")
         self._record, self._recorded = record, record is not discard
@@ -67,14 +69,18 @@ class Episode:
         )
         # She may take the rules to allow values that the file lacks. Only the oracle knows them.
         self._hers = hers = person.task if isinstance(person, Person) else task
+        policy = None if make_policy else parameters.policy
+        self._silent = policy == "none" and not parameters.offers
         # The deviation policy ignores beliefs, so inferring them would only take time.
         observed = self._recorded or parameters.say_unexplained or parameters.offers
-        if parameters.policy == ORACLE or (parameters.policy == "deviation" and not observed):
+        if policy == ORACLE or (policy == "deviation" and not observed):
             self._chain = Chain(
                 hers, parameters, record, make_filter=lambda *_: MindReader(hers, person)
             )
         else:
-            self._chain = Chain(task, parameters, record, make_filter=make_filter)
+            self._chain = Chain(
+                task, parameters, record, make_filter=make_filter, make_policy=make_policy
+            )
         self._maker = EvidenceMaker.of_run(task, parameters, self._world.first_evidence())
         self._takeover = ""
         self._now = 0
@@ -96,8 +102,7 @@ class Episode:
             self.trace.evidence.append(evidence)
             self.trace.beliefs.append(self._hers.decode(self.person.belief))
             self._record(topics.EVIDENCE, evidence)
-            silent = self._parameters.policy == "none" and not self._parameters.offers
-            if self._recorded or not silent:  # silence needs no inference
+            if self._recorded or not self._silent:  # silence needs no inference
                 self._assist(evidence)
             yield evidence
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from tomcom_inference.filters import FilterMaker
+from tomcom_planner.policies.interface import PolicyMaker
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_sim.episode.loop import Episode
@@ -17,15 +18,17 @@ def simulate(
     episodes: int | range,
     *,
     make_filter: FilterMaker | None = None,
+    make_policy: PolicyMaker | None = None,
 ) -> Iterator[Trace]:
     """Play the closed loop with the simulated person of this name, one episode at a time.
 
     `episodes` is their count, or their numbers. With the same seed, episode i has the same events
-    and false beliefs under any policy. `make_filter` takes the place of the parameter `filter`.
+    and false beliefs under any policy. `make_filter` and `make_policy` take the place of the
+    parameters `filter` and `policy`, and are called anew for each episode.
     """
     for i in range(episodes) if isinstance(episodes, int) else episodes:
         seed = int(generator(parameters.seed, Stream.EPISODES, i).integers(2**63 - 1))
         own = parameters.changed({"seed": seed})
-        episode = Episode(task, own, participant, make_filter=make_filter)
+        episode = Episode(task, own, participant, make_filter=make_filter, make_policy=make_policy)
         episode.run()
         yield episode.trace
