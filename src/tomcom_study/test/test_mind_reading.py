@@ -78,6 +78,14 @@ def test_a_hidden_fault_tells_her_nothing_until_it_is_found_and_a_part_that_does
     assert [first_told(task, j, evidence) for j in rules] == [5, 4, 6]
 
 
+def test_a_press_depends_on_a_rule_even_if_an_earlier_fault_makes_it_an_error_either_way():
+    task = load_task("pump")
+    presses = [Press(actor="human", action=each) for each in ("bearing ceramic", "seal red")]
+    evidence = evidence_of(task, task.parameters, presses)
+    rules = [aspect_numbers(task)[f"{step}.choice"] for step in ("bearing", "seal", "hose")]
+    assert [first_acted(task, j, evidence) for j in rules] == [1, 2, 3]
+
+
 @pytest.fixture(scope="module")
 def rehearsed(tmp_path_factory):
     tmp_path = tmp_path_factory.mktemp("planted")

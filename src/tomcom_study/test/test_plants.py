@@ -56,9 +56,9 @@ def test_a_trials_own_text_teaches_a_new_plant_in_the_conditions_that_have_one(t
     first, second = session.plants
     assert first.aspect != second.aspect
     for plant in (first, second):
-        assert "you were taught" in debriefing_of(session) or plant is first
         assert plant.value not in debriefing_of(session)
         assert text_for_her(session, pass_until(session, plant.stage)) == sheet(as_values([plant]))
+        assert plant.value in debriefing_of(session)
     _, (other,) = admitted(
         tmp_path / "b", EACH_TRIAL.replace("each: trial", "each: trial\n  conditions: [second]")
     )
@@ -92,6 +92,7 @@ def test_the_filter_is_told_if_the_study_says_so(tmp_path):
         ("Bulb: {bulb.choice}.", "", "Nothing would teach it to the group 'helped'"),
         ("{bulb.choice}.", "{bulb.choise}.", "Nothing can fill .* 'bulb.choice'"),
         ("seconds: 600", "seconds: 600, text: Use the warm bulb.", "states the true value"),
+        ("Which base?", "Is the base oak?", "states the true value"),
         ("rules: [base.choice, ", "rules: [base, ", "'base' is no fixed rule"),
         ("[base.choice, bulb.choice, shade.choice]", "{base.choice: oak}", "no false value"),
         ("plants:\n", "plants:\n  count: 4\n", "'rules' lists only 3"),

@@ -104,16 +104,29 @@ def _texts(form: StudyForm) -> Iterator[tuple[Place, str]]:
     yield ("trials", "text"), form.trials.text
 
 
+def _plain_texts(form: StudyForm, task: Task) -> Iterator[tuple[Place, str]]:
+    """The others that she reads before her last trial is over."""
+    yield ("task",), task.description
+    yield ("consent", "text"), form.consent.text
+    for name, each in form.questionnaires.items():
+        if each.when != "end":
+            yield ("questionnaires", name), "\n".join([each.text, *(i.text for i in each.items)])
+    for name, question in form.probes.about.items() if form.probes else ():
+        yield ("probes", "about", name), question
+
+
 def _check_texts(form: StudyForm, plants: Plants, task: Task) -> None:
-    rules = [each.name for each in task.aspects if each.fixed]
-    for place, text in _texts(form):
+    rules, filled = [each.name for each in task.aspects if each.fixed], dict(_texts(form))
+    for place, text in filled.items():
         check_blanks(text, rules, place)
+    for place, text in (*filled.items(), *_plain_texts(form, task)):
         for name in plants.rules:
             if line := _giveaway(BLANK.sub("", text), task, name):
+                blank = f", or write {{{name}}} in place of the value" * (place in filled)
                 raise MistakeError(
                     place,
                     f"'{line}' states the true value of a rule that may be planted. "
-                    f"Write {{{name}}} in place of the value, or reword it.",
+                    f"Reword it{blank}.",
                 )
 
 

@@ -13,7 +13,7 @@ from tomcom_study.replay.tables import InferenceTables
 from tomcom_study.session.protocol.plants import aspect_numbers
 from tomcom_study.session.protocol.probes import chances_wrong
 from tomcom_tasks import Task, parse_task
-from tomcom_tasks.model.arrays import States
+from tomcom_tasks.model.arrays import TIE, States
 
 NEGLIGIBLE = 1e-6  # a belief below this has no row in the export
 
@@ -84,12 +84,14 @@ def _worlds(task: Task, rule: int, evidence: Evidence) -> States:
 
 
 def first_acted(task: Task, rule: int, evidence: Sequence[Evidence]) -> int:
-    """Her first press that is right by one value of the rule, and wrong by another."""
+    """Her first press whose effect or worth depends on the rule."""
     for before, each in pairwise(evidence):
         if each.actor == HUMAN:
             action = task.action_number(HUMAN, each.action)
-            right = {task.losses(w, HUMAN)[action] == 0 for w in _worlds(task, rule, before)}
-            if len(right) > 1:
+            worlds = _worlds(task, rule, before)
+            after = np.delete(task.step(worlds, action)[0], rule, axis=1)
+            losses = [task.losses(world, HUMAN)[action] for world in worlds]
+            if (after != after[0]).any() or max(losses) > min(losses) + TIE:
                 return each.number
     return len(evidence)
 
