@@ -166,7 +166,7 @@ def _announce(address: Address) -> Result:
 @contextmanager
 def _learning(folder: StudyFolder) -> Iterator[None]:
     """Work out what each person showed once she is through, before a trial needs it."""
-    command = [sys.executable, "-m", "tomcom_study.session.memory.earlier_people", folder.path]
+    command = [sys.executable, "-m", "tomcom_study.session.memory.earlier_people", str(folder.path)]
     running = [Popen(command, preexec_fn=tie())] if folder.study.form.learn_priors else []
     try:
         yield

@@ -87,9 +87,10 @@ class Asking:
         assert probes is not None
         steps = [float(step) for step in range(1, len(probes.sureness) + 1)]
         choices: dict[str, list[Answer]] = {BELIEF: [*self._options(question)], SURE: [*steps]}
-        if picked not in range(1, len(choices.get(item, ())) + 1):
-            raise InputError("That is no answer to this question.")
-        return choices[item][int(picked) - 1]
+        for place, answer in enumerate(choices.get(item, ()), 1):
+            if picked == place:
+                return answer
+        raise InputError("That is no answer to this question.")
 
     def _options(self, question: Question) -> list[str]:
         seed = self.session.seed_for(self.id)

@@ -64,7 +64,7 @@ def screen_view(conductor: Conductor) -> View:
 
 
 def _item(item: Item) -> View:
-    choices = list(item.choices.items()) or [(label, label) for label in item.labels]
+    choices = [*(item.choices.items() or ((label, label) for label in item.labels))]
     about = item.model_dump(exclude={"labels", "only_if"})
     return {**about, "choices": choices, "longest": LONGEST_TEXT}
 

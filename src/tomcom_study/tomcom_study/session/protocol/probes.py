@@ -70,7 +70,8 @@ def chances_wrong(situation: Situation, aspects: list[int]) -> Floats:
     """[aspect]: the chance that she does not hold the true value; NaN if the filter failed."""
     if situation.failure:
         return np.full(len(aspects), nan)
-    return np.clip([1 - situation.holds(j)[situation.truth[j]] for j in aspects], 0, 1)
+    right: Floats = np.array([situation.holds(j)[situation.truth[j]] for j in aspects])
+    return (1 - right).clip(0, 1)
 
 
 def asked(start: Probe, situation: Situation, stamp: int) -> Probe:

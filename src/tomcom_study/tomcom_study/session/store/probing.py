@@ -59,7 +59,7 @@ def questions(trial: str, probes: Iterable[Probe], events: Sequence[Event]) -> l
                     probe=probe,
                     index=index,
                     answer=answer if isinstance(answer, str) else None,
-                    sure=None if isinstance(sure, str) else sure,
+                    sure=sure if isinstance(sure, int | float) else None,
                     closed=closed.get(name) or closed.get(whole),
                 )
             )

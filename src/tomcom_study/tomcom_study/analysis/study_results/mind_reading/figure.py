@@ -1,5 +1,7 @@
 """For one set of cases: how the chances rank them, how true they are, and how soon they rose."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -24,7 +26,7 @@ from tomcom_study.analysis.study_results.mind_reading.scores import (
 )
 
 # Gaze often changes little, so that line lies on tomcom's, and must leave it visible.
-LINES: dict[str, dict[str, object]] = {
+LINES: dict[str, dict[str, Any]] = {
     TOMCOM: {"color": COLOURS[1], "linewidth": 2.4, "marker": "o", "markersize": 5},
     PRIOR: {"color": GREY, "linewidth": 1.2, "marker": "D"},
     NO_GAZE: {

@@ -48,7 +48,7 @@ def score_tables(tables: Tables) -> Tables:
 
 def references(tables: Tables) -> Iterator[tuple[str, pd.DataFrame]]:
     """Each set of cases, with `wrong` as what was to be found. One without a belief is no case."""
-    sets = {}
+    sets: Tables = {}
     if "probes" in tables:
         probes = tables["probes"]
         sets |= {ANSWERS: probes, UNUSED: probes[probes["acted"].eq(False)]}

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from math import nan
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -25,7 +26,7 @@ from tomcom_study.session.store.session import Session, Trial
 from tomcom_study.session.store.teaching import taught_through
 from tomcom_tasks.model.arrays import Bools, Ints
 
-Row = dict[str, object]
+Row = dict[str, Any]
 
 _TRIAL = ["run", "participant", "group", "condition", "period"]
 _READ = [f"{each}_{column}" for column in ("wrong", "detected") for each in READERS.values()]
