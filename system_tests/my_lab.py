@@ -17,6 +17,7 @@ my_doors = {__name__}:doors
 doors = {__name__}:expand
 [tomcom.policy]
 chatty = {__name__}:Chatty
+timed = {__name__}:Timed
 [tomcom.filter]
 trusting = {__name__}:Trusting
 [tomcom.participant]
@@ -75,6 +76,14 @@ class Chatty(HintPolicy):
             assert situation.posterior.surprise > 1
         options = (Option(name="prize", value=parameters.hint_cost),)
         return Decision(hint="prize", options=options, reason="Why not.")
+
+
+class Timed(HintPolicy):
+    """Gives the task's first hint after the step that its own setting names."""
+
+    def decide(self, situation, parameters):
+        due = situation.evidence.action and situation.evidence.step == parameters.custom["atStep"]
+        return Decision(hint=situation.task.hints[0].name if due else "", options=(), reason="So.")
 
 
 class Trusting(BeliefFilter):

@@ -60,6 +60,7 @@ def test_a_task_describes_itself():
     assert (task.name, parse_task(task.text).name) == ("doors", "doors")
     assert isinstance(task.parameters, Parameters)
     assert task.parameters.changed({"hint_cost": 1.5}).hint_cost == 1.5
+    assert task.parameters.changed({"custom.patience": "3"}).custom["patience"] == 3
     with pytest.raises(InputError, match="hint_cost"):
         task.parameters.changed({"hint_cots": 1.5})
     place, prize = task.aspects

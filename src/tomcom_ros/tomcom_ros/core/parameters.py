@@ -4,19 +4,23 @@ import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    PlainSerializer,
+    PlainValidator,
     ValidationError,
+    WithJsonSchema,
     field_validator,
     model_validator,
 )
 from pydantic_core import PydanticCustomError
 
 from tomcom_ros.core.chances import chances_text
+from tomcom_ros.core.custom import CUSTOM, PREFIX, Custom, is_custom, spread
 from tomcom_ros.core.errors import InputError, suggest
 from tomcom_ros.files.document import NESTED
 from tomcom_ros.files.letter_case import lower_fields
@@ -48,10 +52,23 @@ def _file(description: str) -> Any:
     return Field("", description=description, json_schema_extra={"file": True})
 
 
+_Custom = Annotated[
+    Custom,
+    PlainValidator(Custom),
+    PlainSerializer(dict, return_type=dict[str, Any]),
+    WithJsonSchema({"type": "object"}),
+]
+
+
 class Parameters(BaseModel):
     """Defaults, overridden by the task file's `parameters`, overridden by the user's."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        json_schema_extra={"patternProperties": {f"^{re.escape(PREFIX)}": {}}},
+    )
 
     seed: int = _number(0, (0, 2**63 - 1), "All random numbers derive from it.")
 
@@ -235,6 +252,14 @@ class Parameters(BaseModel):
         2.0, (0.02, 600), "Time that a simulated person takes for a turn.", "s"
     )
 
+    custom: _Custom = Field(
+        default_factory=Custom, description="Settings of your own plug-ins, each as custom.NAME."
+    )
+
+    def by_key(self) -> dict[str, object]:
+        """Every value under the key by which users set it, which for some is `custom.NAME`."""
+        return {".".join(keys): each for key, value in self for keys, each in spread(key, value)}
+
     @property
     def habit_weights(self) -> dict[str, float]:
         return {name.strip(): float(weight) for name, weight in _HABIT.findall(self.habits)}
@@ -259,12 +284,17 @@ class Parameters(BaseModel):
     def changed(self, changes: Mapping[str, object], folder: Path = Path()) -> "Parameters":
         """A copy with some values replaced; text is converted to the parameter's type.
 
-        A file that a value names is looked for in `folder`.
+        A file that a value names is looked for in `folder`. `custom.NAME` sets one entry of
+        `custom`, and so does each item of a mapping under `custom`. The other entries stay.
         """
         values = self.model_dump()
         for key, value in changes.items():
+            if is_custom(key):
+                own = {".".join(keys)[len(PREFIX) :]: each for keys, each in spread(key, value)}
+                values[CUSTOM].update(Custom(own))
+                continue
             if key not in Parameters.model_fields:
-                cure = suggest(key, Parameters.model_fields)
+                cure = suggest(key.partition(".")[0], Parameters.model_fields)
                 raise InputError(f"There is no parameter '{key}'. {cure}")
             values[key], source = value, f"Parameter '{key}'"
             if names_file(key, value):
@@ -311,6 +341,7 @@ def definitions() -> list[Definition]:
             (about["minimum"], about["maximum"]) if "minimum" in about else None,
         )
         for name, about in Parameters.model_json_schema()["properties"].items()
+        if name != CUSTOM
     ]
 
 

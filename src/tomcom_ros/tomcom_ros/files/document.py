@@ -9,8 +9,9 @@ from unicodedata import normalize
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
+from tomcom_ros.core.custom import spread
 from tomcom_ros.core.errors import InputError, suggest
-from tomcom_ros.files.letter_case import TWICE, lower_fields, lower_keys
+from tomcom_ros.files.letter_case import TWICE, lower_fields, lower_keys, lower_pairs
 from tomcom_ros.files.validation_errors import cure_for
 from tomcom_ros.files.yaml_nodes import MAX_DEPTH, compose
 
@@ -22,6 +23,8 @@ def _settings(data: Any) -> Any:
     if isinstance(data := lower_keys(data), dict):
         nested = (key for key in NESTED if isinstance(data.get(key), dict))
         data |= {key: json.dumps(data[key], ensure_ascii=False) for key in nested}
+        pairs = (pair for key, value in data.items() for pair in spread(key, value))
+        data = lower_pairs((".".join(keys), value) for keys, value in pairs)
     return data
 
 

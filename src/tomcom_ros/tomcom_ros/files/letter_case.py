@@ -1,5 +1,6 @@
 """tomcom's own keys and choices are read in any letter case. Users' names are read as typed."""
 
+from collections.abc import Iterable
 from functools import cache
 from typing import Any, Literal, get_origin
 
@@ -11,10 +12,12 @@ TWICE = "key_twice"
 
 def lower_keys(data: Any) -> Any:
     """A validator for a mapping whose keys are tomcom's. Anything else passes unchanged."""
-    if not isinstance(data, dict):
-        return data
+    return lower_pairs(data.items()) if isinstance(data, dict) else data
+
+
+def lower_pairs(pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
     lowered = {}
-    for key, value in data.items():
+    for key, value in pairs:
         if str(key).lower() in lowered:
             raise PydanticCustomError(TWICE, "This key stands twice. Remove one", {"key": key})
         lowered[str(key).lower()] = value

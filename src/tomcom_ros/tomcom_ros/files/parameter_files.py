@@ -4,8 +4,10 @@ import logging
 import re
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import chain, starmap
 from pathlib import Path
 
+from tomcom_ros.core.custom import is_custom, spread
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.topics import NAMESPACE
 from tomcom_ros.files.document import NESTED, Document, MistakeError, Place, at
@@ -15,6 +17,8 @@ SECTION = "ros__parameters"
 # What `ros2 param dump` writes besides a run's parameters.
 _OF_THE_NODE = ("run", "start_type_description_service", "qos_overrides")
 _OFF = ("false", "no", "off")
+
+_Entry = tuple[Place, str, Place, object]  # its section, if any, key, place and value
 
 
 def read_parameter_file(
@@ -29,16 +33,16 @@ def read_parameter_file(
     values: dict[str, object] = {}
     in_sections: dict[str, object] = {}
     with document.locating():
-        for place, value in _entries(document.data or {}, (), partial(_applies, path, namespace)):
-            key = str(place[-1]).lower()
+        entries = _entries(document.data or {}, (), partial(_applies, path, namespace))
+        for section, key, place, value in entries:
             if key == "use_sim_time" and str(value).lower() not in _OFF:
                 raise MistakeError(place, "Give this to the launch instead: use_sim_time:=true")
             if key not in (*_OF_THE_NODE, "use_sim_time"):
                 with at(*place):
-                    values[key] = getattr(Parameters().changed({key: value}, path.parent), key)
+                    values[key] = Parameters().changed({key: value}, path.parent).by_key()[key]
                     if check:
                         check(key, value, path.parent)
-                if len(place) > 1 and in_sections.setdefault(key, values[key]) != values[key]:
+                if section and in_sections.setdefault(key, values[key]) != values[key]:
                     raise MistakeError(place, "Another section gives another value. Remove one.")
     return values
 
@@ -66,25 +70,30 @@ def _applies(path: Path, namespace: str, section: Place) -> bool:
     return False
 
 
-def _entries(
-    data: object, place: Place, applies: Callable[[Place], bool]
-) -> Iterator[tuple[Place, object]]:
+def _entries(data: object, place: Place, applies: Callable[[Place], bool]) -> Iterator[_Entry]:
     if not isinstance(data, dict):
         raise MistakeError(place, "Write 'key: value' pairs here.")
     if place and str(place[-1]).lower() == SECTION:
-        if not applies(place):
-            return
-        for i, (key, value) in enumerate(data.items()):
-            if key.lower() in map(str.lower, list(data)[:i]):
-                raise MistakeError((*place, key), "This key stands twice. Remove one.")
-            yield (*place, key), value
+        if applies(place):
+            yield from _in_section(data, place)
         return
     plain = {}
     for key, inner in data.items():
-        if key.lower() == SECTION or (isinstance(inner, dict) and key.lower() not in NESTED):
+        takes_mapping = key.lower() in NESTED or is_custom(key)
+        if key.lower() == SECTION or (isinstance(inner, dict) and not takes_mapping):
             yield from _entries(inner or {}, (*place, key), applies)
         elif place:
             raise MistakeError((*place, key), f"Put this under '{SECTION}:', with two underscores.")
         else:
-            plain[key,] = inner
-    yield from plain.items()
+            plain[key] = inner
+    yield from _in_section(plain, ())
+
+
+def _in_section(data: dict[str, object], section: Place) -> Iterator[_Entry]:
+    seen = set()
+    for keys, value in chain.from_iterable(starmap(spread, data.items())):
+        key, place = ".".join(keys).lower(), (*section, *keys)
+        if key in seen:
+            raise MistakeError(place, "This key stands twice. Remove one.")
+        seen.add(key)
+        yield section, key, place, value

@@ -11,6 +11,7 @@ from rclpy.node import Node
 from rclpy.timer import Timer
 
 from tomcom_ros.core.conversion import to_record
+from tomcom_ros.core.custom import is_custom
 from tomcom_ros.core.errors import InputError, suggest
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.topics import NAMESPACE, Publish, R, Topic
@@ -92,7 +93,7 @@ class BaseNode(Node):
         `others` share the process, and so its arguments.
         """
         for name in self._parameter_overrides:
-            if name in Parameters.model_fields:
+            if name in Parameters.model_fields or is_custom(name):
                 raise InputError(
                     f"A run's folder fixes '{name}' for all nodes. "
                     "Give it to `ros2 launch` or `tomcom` instead."

@@ -13,6 +13,7 @@ from rcl_interfaces.msg import (
 from rclpy.parameter import Parameter
 
 from tomcom_ros.core import topics
+from tomcom_ros.core.custom import PREFIX
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.parameters import CHANGEABLE, Definition, Parameters, definitions
@@ -34,6 +35,9 @@ class ParameterNode(RunNode):
         for each in definitions():
             value = getattr(self.wanted, each.name)
             self.declare_parameter(each.name, value, _descriptor(each), ignore_override=True)
+        for key, value in self.settings.custom.items():
+            about = ParameterDescriptor(description="A setting of a plug-in.", read_only=True)
+            self.declare_parameter(PREFIX + key, value, about, ignore_override=True)
         self.add_pre_set_parameters_callback(_with_whole_numbers_as_floats)
         self.add_on_set_parameters_callback(self._on_set)
 

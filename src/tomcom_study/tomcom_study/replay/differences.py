@@ -62,10 +62,11 @@ def departures_of(
     pooled_again: bool,
 ) -> Departures:
     """A parameter that the operator can change may have had other values during the run."""
+    before = recorded.by_key()
     changed = [
         key
-        for key, value in parameters
-        if value != getattr(recorded, key) or (key in changes and key in CHANGEABLE)
+        for key, value in parameters.by_key().items()
+        if value != before.get(key) or (key in changes and key in CHANGEABLE)
     ]
     if task and task.text != run.task:
         changed.append("the task")

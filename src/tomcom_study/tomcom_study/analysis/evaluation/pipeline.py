@@ -93,11 +93,11 @@ def _claim(folder: Path) -> None:
 
 
 def _settings(task: str, parameters: Parameters) -> str:
-    usual = parse_task(task).parameters.model_dump()
+    usual = parse_task(task).parameters.by_key()
     changed = [
         f"{key} from a file" if "\n" in str(value) else f"{key}={value}"
-        for key, value in parameters.model_dump(exclude={"seed", "policy", "speaker"}).items()
-        if value != usual[key]
+        for key, value in parameters.by_key().items()
+        if key not in ("seed", "policy", "speaker") and value != usual.get(key)
     ]
     return f"Settings: the task's{', with ' * bool(changed)}{', '.join(changed)}."
 

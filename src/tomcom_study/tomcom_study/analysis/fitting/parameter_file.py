@@ -17,7 +17,7 @@ MARK = "# Written by `tomcom fit`."
 def write_parameter_file(path: Path, fit: Fit, about: str, given: Mapping[str, object]) -> None:
     """`given` are the settings under which the fit was made. They are written too."""
     settings = Parameters().changed(given)
-    kept = {key: getattr(settings, key) for key in given if key != "seed"}
+    kept = {key: settings.by_key()[key] for key in given if key != "seed"}
     values = {name: float(f"{value:.4g}") for name, value in fit.values.items()}
     changes = kept | as_changes(values, settings.habit_weights)
     learnt = fit.population.chances
