@@ -14,6 +14,7 @@
   <exec_depend>rclpy</exec_depend>
   <exec_depend>sensor_msgs</exec_depend>
   <exec_depend>tomcom_hw</exec_depend>
+  <exec_depend>tomcom_inference</exec_depend>
   <exec_depend>tomcom_planner</exec_depend>
   <exec_depend>tomcom_ros</exec_depend>
   <exec_depend>tomcom_tasks</exec_depend>
