@@ -9,8 +9,8 @@ from manual_commands import PAGES, ROOT, blocks
 
 # Checks of parts that have no public Python, and that no command shows by themselves.
 LOOK_INSIDE = (
-    *("blocks_world", "offers_of_help", "population", "questionnaire"),
-    *("screen_registration", "simulated", "sorting"),
+    *("blocks_world", "fetch_fruit", "legible_motion", "offers_of_help", "planted"),
+    *("population", "questionnaire", "screen_registration", "simulated", "sorting", "variants"),
 )
 # What the other checks borrow. None of it models a person or decides anything.
 TOOLS = {

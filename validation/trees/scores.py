@@ -3,10 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
-from _arrays import Floats
+from _arrays import Bools, Floats
 from scipy.stats import mannwhitneyu
 
-from tomcom_tasks.model.arrays import Bools
 from trees.data import Trial
 
 FALSE_ALARMS = 0.1
