@@ -16,6 +16,8 @@ sys.path += [str(init.parents[1]) for init in Path(__file__).parent.glob("src/*/
 def pytest_configure() -> None:
     """Keep each pytest process, workers included, away from a lab's robot and from the others."""
     isolate()
+    # Humble always checks the type of what a message is given. Later distributions only on request.
+    os.environ["ROS_PYTHON_CHECK_FIELDS"] = "1"
     # Solved tasks last from run to run, but not in the user's own cache. `make clean` removes them.
     os.environ.setdefault("TOMCOM_CACHE", str(Path(__file__).resolve().parent / "build/cache"))
 

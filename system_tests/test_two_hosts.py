@@ -52,6 +52,7 @@ class Host:
         self.run("mount -t tmpfs none /dev/shm && ip link set lo up")
         self.environment = {**os.environ, "ROS_STATIC_PEERS": peer}
         del self.environment["FASTRTPS_DEFAULT_PROFILES_FILE"]
+        del self.environment["FASTDDS_DEFAULT_PROFILES_FILE"]
 
     def run(self, script, *arguments):
         subprocess.run([*self.enter, "sh", "-c", script, "sh", *arguments], check=True)

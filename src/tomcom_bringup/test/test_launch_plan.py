@@ -124,6 +124,7 @@ def test_traffic_stays_on_the_machine_unless_asked():
     assert "ROS_STATIC_PEERS" not in closed
     opened = make_plan("replay", {"network": "true"}, theirs).environment
     assert opened.pop("FASTRTPS_DEFAULT_PROFILES_FILE").endswith("udp.xml")
+    assert opened.pop("FASTDDS_DEFAULT_PROFILES_FILE").endswith("udp.xml")
     assert opened == theirs
     theirs["FASTDDS_DEFAULT_PROFILES_FILE"] = "lab.xml"
     assert make_plan("replay", {"network": "true"}, theirs).environment == theirs

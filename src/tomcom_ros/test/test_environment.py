@@ -29,6 +29,7 @@ def test_isolation_drops_every_way_to_another_machine():
     after = json.loads(run(ISOLATE + REPORT, ROS_AUTOMATIC_DISCOVERY_RANGE="SUBNET", **outward))
     assert after["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
     assert after.pop("FASTRTPS_DEFAULT_PROFILES_FILE").endswith("loopback.xml")
+    assert after.pop("FASTDDS_DEFAULT_PROFILES_FILE").endswith("loopback.xml")
     assert not outward.keys() & after.keys()
     assert 1 <= int(after["ROS_DOMAIN_ID"]) <= 101
 

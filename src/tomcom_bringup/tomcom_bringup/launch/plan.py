@@ -61,7 +61,8 @@ def make_plan(launch: str, given: Values, environment: Values) -> Plan:
     if not re.fullmatch(r"/|/?[A-Za-z_]\w*(/[A-Za-z_]\w*)*", values["namespace"], re.ASCII):
         raise InputError(f"'{values['namespace']}' is no namespace. Write one such as lab_2/left.")
     if values["rviz"] == "true" and not shutil.which("rviz2", path=environment.get("PATH")):
-        raise InputError("There is no rviz2. Install ros-jazzy-rviz2, or leave out rviz:=true.")
+        package = f"ros-{environment.get('ROS_DISTRO', 'jazzy')}-rviz2"
+        raise InputError(f"There is no rviz2. Install {package}, or leave out rviz:=true.")
     processes, notes = {"lab": _lab, "sim": _sim, "replay": _replay}[launch](values)
     clock = as_arguments({"use_sim_time": values["use_sim_time"] == "true"})
     remaps = [part for rule in REPLAY_REMAPS for part in ("-r", rule)] if launch == "replay" else []

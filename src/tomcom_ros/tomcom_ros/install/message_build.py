@@ -24,6 +24,10 @@ TOOLS = {
     "CMake": ("cmake", "cmake"),
     "Python's venv module": ("{python}-venv", "{python}"),
     "the header Python.h": ("{python}-dev", "{python}-devel"),
+    "Boost": (
+        "libboost-program-options-dev libboost-system-dev libboost-thread-dev",
+        "boost-devel",
+    ),
 }
 CHECKSUM = "checksum"  # the file in a built folder that vouches for the others
 

@@ -38,8 +38,11 @@ class ParameterNode(RunNode):
         for key, value in self.settings.custom.items():
             about = ParameterDescriptor(description="A setting of a plug-in.", read_only=True)
             self.declare_parameter(PREFIX + key, value, about, ignore_override=True)
-        self.add_pre_set_parameters_callback(_with_whole_numbers_as_floats)
         self.add_on_set_parameters_callback(self._on_set)
+
+    def set_parameters_atomically(self, parameter_list: Any) -> Any:
+        """Both of ROS's services for setting parameters end here."""
+        return super().set_parameters_atomically(_with_whole_numbers_as_floats(parameter_list))
 
     def prepare(self, wanted: Parameters) -> None:
         """Get ready for a change, or refuse it with an `InputError`."""

@@ -21,7 +21,7 @@ LOW_PRIORITY = 5
 
 
 def quick_executor() -> Executor:
-    """The events executor costs a fraction for each message, but early Jazzy lacks it."""
+    """The events executor costs a fraction for each message, but Humble lacks it."""
     with suppress(ImportError):
         from rclpy.experimental import EventsExecutor
 
