@@ -1,18 +1,21 @@
-# tomcom on the official ROS 2 Jazzy image. compose.yaml builds it.
+# tomcom on an official ROS 2 image, for x86_64 or arm64. compose.yaml builds it.
 # See docs/reference/installation.md.
-FROM ros:jazzy-ros-base
+ARG DISTRO=jazzy
+FROM ros:${DISTRO}-ros-base
 
 SHELL ["/bin/bash", "-o", "pipefail", "-c"]
 WORKDIR /opt/tomcom
 COPY . .
 
+# Boost is for ur_rtde, which has no wheel for arm64 and is compiled there.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends cmake g++ make python3-dev python3-venv \
-    && rosdep update --rosdistro jazzy \
-    && rosdep install --from-paths src --ignore-src --rosdistro jazzy --default-yes \
+        libboost-program-options-dev libboost-system-dev libboost-thread-dev libgl1-mesa-dri \
+    && rosdep update --rosdistro "$ROS_DISTRO" \
+    && rosdep install --from-paths src --ignore-src --rosdistro "$ROS_DISTRO" --default-yes \
     && rm -rf /var/lib/apt/lists/*
 
-RUN source /opt/ros/jazzy/setup.bash && UV_NO_CACHE=1 make workspace
+RUN source "/opt/ros/$ROS_DISTRO/setup.bash" && UV_NO_CACHE=1 make workspace
 
 # Any user may run it, so that recordings belong to the one on the host.
 ENV HOME=/home/tomcom

@@ -5,6 +5,7 @@ from __future__ import annotations
 import platform
 import subprocess
 import sys
+from pathlib import Path
 
 from bootstrap.steps import SetupError
 from tomcom_ros.install.message_build import how_to_get, missing_tools
@@ -30,5 +31,8 @@ def check(python: str, *, wheels: bool) -> None:
     # Debian ships venv without the ensurepip that it needs.
     if ask(python, "import importlib.util as u; print(bool(u.find_spec('ensurepip')))") != "True":
         missing.insert(0, "Python's venv module")
+    # ur_rtde has wheels only for x86, and is compiled elsewhere.
+    if platform.machine() != "x86_64" and not Path("/usr/include/boost/thread.hpp").exists():
+        missing.append("Boost")
     if missing:
         raise SetupError(how_to_get(missing, version))

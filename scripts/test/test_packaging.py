@@ -82,7 +82,8 @@ def test_the_image_holds_what_its_commands_need_and_no_recording():
 
 
 def test_the_image_is_official_and_its_commands_are_sound():
-    assert re.findall(r"^FROM (.*)", DOCKERFILE, re.M) == ["ros:jazzy-ros-base"]
+    assert re.findall(r"^FROM (.*)", DOCKERFILE, re.M) == ["ros:${DISTRO}-ros-base"]
+    assert "ARG DISTRO=jazzy" in DOCKERFILE
     commands = re.findall(r"^RUN (.*)", DOCKERFILE.replace("\\\n", ""), re.M)
     for command in commands:
         subprocess.run(["bash", "-n", "-c", command], check=True)
@@ -101,3 +102,18 @@ def test_a_service_starts_its_launch_file_and_leaves_the_arm_still(name):
     assert service["network_mode"] == "host"
     assert "privileged" not in service
     assert ("/dev:/dev" in service["volumes"]) == (name == "lab")
+    assert service["environment"]["DISPLAY"] == "${DISPLAY:-}"
+    assert any(str(volume).startswith("/tmp/.X11-unix:") for volume in service["volumes"])
+
+
+def test_no_start_builds_the_image_again_or_fetches_a_strangers():
+    assert {service["pull_policy"] for service in SERVICES.values()} == {"never"}
+
+
+def test_the_arm_is_confirmed_only_by_name_in_the_labs_domain_on_this_machine():
+    service = SERVICES["confirm"]
+    assert service["command"][3] == "/tomcom/robot/confirm"
+    assert service["profiles"] != SERVICES["lab"]["profiles"]
+    environment = service["environment"]
+    assert environment["ROS_DOMAIN_ID"] == SERVICES["lab"]["environment"]["ROS_DOMAIN_ID"]
+    assert environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
