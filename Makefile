@@ -74,6 +74,7 @@ lock: | $(UV)
 	$(COMPILE) $(PROJECT) --extra ros -o requirements/wheels.txt
 	$(COMPILE) $(PROJECT) -o requirements/sourced-numpy2.txt
 	$(COMPILE) $(PROJECT) -c requirements/numpy1.in -o requirements/sourced-numpy1.txt
+	$(COMPILE) --group kilted -c requirements/sourced-numpy2.txt -o requirements/kilted.txt
 
 $(BIN)/uv:
 	$(MAKE) setup

@@ -24,7 +24,7 @@ def create(venv: Path, python: str, *, system_packages: bool) -> None:
     subprocess.run([base, "-m", "venv", *options, venv], env=_environment(), check=True)
 
 
-def install(venv: Path, installer: Path, lock: Path) -> None:
+def install(venv: Path, installer: Path, *locks: Path) -> None:
     """Install uv with pip, then all else with uv, which is many times faster."""
     pip = [str(venv / "bin/python"), "-m", "pip", "--disable-pip-version-check", "--quiet"]
     subprocess.run(
@@ -32,7 +32,7 @@ def install(venv: Path, installer: Path, lock: Path) -> None:
         env=_environment(),
         check=True,
     )
-    _uv_install(venv, "--require-hashes", "-r", str(lock))
+    _uv_install(venv, "--require-hashes", *(f"--requirements={lock}" for lock in locks))
     compile_bytecode(venv, site_packages(venv))
 
 
