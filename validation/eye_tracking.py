@@ -42,16 +42,16 @@ LEAST_AUC, MOST_NATS, LEAST_WARNED = 0.865, 0.355, 0.38
 
 def predict(trials: Sequence[Trial], changes: dict[str, object]) -> Floats:
     """[trial]: the chance of the second child, from the looks until a second before her move."""
-    shown = tqdm(trials, "Following the looks", delay=1, leave=False)
-    return np.array([foresee(each, each.moved_at - AHEAD, changes) for each in shown])
+    shown = tqdm(trials, "Following the looks", delay=1, leave=False, disable=None)
+    return np.array([foresee(each, [each.moved_at - AHEAD], changes)[0] for each in shown])
 
 
 def live(trials: Sequence[Trial], changes: dict[str, object]) -> float:
     """The share of errors that draw an alarm a second ahead, if the risk is read at every tick."""
     early, ever = [], []
-    for trial in tqdm(trials, "Following them live", delay=1, leave=False):
+    for trial in tqdm(trials, "Following them live", delay=1, leave=False, disable=None):
         times = np.arange(TICK, trial.moved_at, TICK)
-        risks = risk(trial.gap, np.array([foresee(trial, t, changes) for t in times.tolist()]))
+        risks = risk(trial.gap, np.array(foresee(trial, times.tolist(), changes)))
         early.append(risks[times <= trial.moved_at - AHEAD].max(initial=0))
         ever.append(risks.max(initial=0))
     return warned(trials, np.array(early), np.array(ever))

@@ -1,9 +1,9 @@
 """A trial as a task and its evidence. Trees of one shape share a task, which is solved once."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
-from itertools import pairwise
 
 from tomcom_inference import Tracker
 from tomcom_ros import Evidence, Parameters
@@ -49,34 +49,35 @@ def _parameters(task: Task, changes: tuple[tuple[str, object], ...]) -> Paramete
     return task.parameters.changed(exact | no_planner | dict(changes))
 
 
-def foresee(trial: Trial, time: float, changes: Mapping[str, object]) -> float:
-    """The chance of the second child from the looks until this time, if she moves a second later.
+def foresee(trial: Trial, times: Sequence[float], changes: Mapping[str, object]) -> list[float]:
+    """At each of the rising times, the chance of the second child if she moves a second later.
 
-    That second counts as time without gaze, in which she may yet see any reward.
+    Only the looks until then are read. The second counts as time without gaze, in which she may yet
+    see any reward.
     """
     nodes, parents = _in_order(trial)
     rewards = [trial.rewards[node] for node in nodes]
     task = tree_task(parents, tuple(sorted({*REWARDS, *rewards})))
-    state, time = ("0", *map(str, rewards)), max(time, 0)
+    second = task.action_number("human", f"to {1 + nodes.index(trial.children[trial.start][1])}")
     tracker = Tracker(task, _parameters(task, tuple(changes.items())))
-    situation = tracker.update(Evidence(number=0, step=0, state=state))
-    # An evidence ends with each look, so that what it showed fades from then on.
-    ends = sorted({end for _, _, end in trial.looks if 0 < end < time})
-    for number, (last, now) in enumerate(pairwise([0, *ends, time]), start=1):
+    last = tracker.update(Evidence(number=0, step=0, state=("0", *map(str, rewards)))).evidence
+
+    def until(time: float, blind: float = 0.0) -> Evidence:
         seconds = dict.fromkeys([trial.start, *nodes], 0.0)
         for node, begin, end in trial.looks:
-            seconds[node] += max(min(end, now) - max(begin, last), 0) / 1000
-        evidence = Evidence(
-            stamp=round(now * 1e6),
-            number=number,
-            step=0,
-            state=state,
-            attention=tuple(seconds[node] for node in nodes),
-            blind=AHEAD / 1000 * (now == time),
-        )
-        situation = tracker.update(evidence)
-    second = 1 + nodes.index(trial.children[trial.start][1])
-    return float(situation.prediction[task.action_number("human", f"to {second}")])
+            seconds[node] += max(min(end, time) - max(begin, last.stamp / 1e6), 0) / 1000
+        attention = tuple(seconds[node] for node in nodes)
+        stamp, number = round(time * 1e6), last.number + 1
+        return replace(last, stamp=stamp, number=number, attention=attention, blind=blind)
+
+    # An evidence ends with each look, so that what it showed fades from then on.
+    ends, chances = sorted({end for _, _, end in trial.looks if end > 0}), []
+    for time in times:
+        while ends and ends[0] < time:
+            last = tracker.update(until(ends.pop(0))).evidence
+        situation = tracker.fork().update(until(max(time, 0), blind=AHEAD / 1000))
+        chances.append(float(situation.prediction[second]))
+    return chances
 
 
 def _in_order(trial: Trial) -> tuple[list[int], tuple[int, ...]]:

@@ -6,7 +6,9 @@ import pytest
 from plain_person import PlainPerson
 from tiny_tasks import PLAIN, Script, bets, parcel, random_run, track
 
+from tomcom_inference import Tracker
 from tomcom_inference.filters import FILTERS
+from tomcom_ros import InputError
 from tomcom_ros.core.records import HUMAN
 
 PRIZE = 1
@@ -25,6 +27,18 @@ def test_the_awareness_loss_follows_its_formula(name):
             loss += weight * (max(q) - sum(chance * q[a] for a, chance in policy.items()))
         assert situation.awareness().loss == pytest.approx(loss)
         assert situation.awareness().aware == (loss <= 1)
+
+
+def test_a_fork_goes_on_by_itself_and_leaves_no_trace():
+    task = parcel()
+    evidence, tracker = random_run(task, 1, 12), Tracker(task, task.parameters)
+    expected = [each.belief() for each in track(task, evidence)]
+    for i, each in enumerate(evidence):
+        assert tracker.update(each).belief() == expected[i]
+        fork = tracker.fork()
+        assert [fork.update(later).belief() for later in evidence[i + 1 :]] == expected[i + 1 :]
+    with pytest.raises(InputError, match="bank"):
+        Tracker(task, task.parameters.changed({"filter": "particle"})).fork()
 
 
 def test_an_error_makes_her_unaware_and_a_hint_mends_it():

@@ -1,12 +1,14 @@
 """Runs a belief filter along the evidence."""
 
 from collections.abc import Callable
+from copy import copy
 from math import exp
 
 import numpy as np
 
 from tomcom_inference.belief.situation import USUAL_RELIABILITY, Situation
 from tomcom_inference.filters import FilterMaker
+from tomcom_inference.filters.bank.filter import Bank
 from tomcom_inference.filters.interface import (
     NOTHING,
     BeliefFilter,
@@ -65,6 +67,14 @@ class Tracker:
     def update(self, evidence: Evidence) -> Situation:
         """What is known after this evidence. Earlier situations stay as they are."""
         return self.update_with(evidence, self._run_filter)
+
+    def fork(self) -> "Tracker":
+        """An independent copy, to ask what further evidence would imply. Only the bank has one."""
+        if not isinstance(self.filter, Bank):
+            raise InputError("Only a tracker of the filter bank forks, after its first evidence.")
+        other = copy(self)
+        other.filter, other._search = self.filter.fork(), self._search.fork()
+        return other
 
     def _run_filter(self, seen: Observation) -> Posterior:
         if self.filter is None:

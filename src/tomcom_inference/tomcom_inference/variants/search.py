@@ -1,6 +1,7 @@
 """Near variants of the rules, weighed against the filter once it has explained an error badly."""
 
 from collections import Counter, deque
+from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from math import exp, log
@@ -102,6 +103,11 @@ class VariantSearch:
         )
         self.suspicion: Suspicion | None = None
         self.awake = False
+
+    def fork(self) -> "VariantSearch":
+        other = copy(self)
+        other._history = self._history.copy()
+        return other
 
     def update(self, seen: Observation, surprise: float) -> None:
         if seen.choice == NOTHING and not seen.hints:
