@@ -35,6 +35,7 @@ UNUSED = {
     topics.REACH_PLANS,
     topics.CAMERA_GAZE,
     topics.HINTS_DROPPED,
+    topics.VARIANTS,
 }
 
 

@@ -54,6 +54,13 @@ def test_in_the_last_second_she_may_yet_see_any_reward(script, tmp_path):
     assert sees_all == pytest.approx(1 / (1 + exp(-(9 - 2))))
 
 
+def test_a_live_forecast_is_the_one_for_a_move_a_second_later(script):
+    times = [250, 500, 750, 2250, 2750]
+    alone = [script.Trial(**TRIAL | {"moves": [[4, time + 1000]]}) for time in times]
+    live = script.foresee(script.Trial(**TRIAL), times, script.STORED)
+    assert live == pytest.approx(script.predict(alone, script.STORED), abs=1e-12)
+
+
 def test_every_trial_gets_a_number_whatever_her_move(script, tmp_path):
     moves = [[[3, 3000]], [[None, 3000]], [], None]
     changes = [{}, {"timeout": True}, *({"moves": each} for each in moves)]
