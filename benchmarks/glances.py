@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,11 +47,12 @@ def cost(checkout: Checkout, run: Path, settings: Settings, seconds: float) -> C
         checkout.running("demo", task, run, settings, simulated=False) as graph,
         her_page(graph.url),
         subprocess.Popen(gazer, env=checkout.environment(graph)) as tracker,
+        ThreadPoolExecutor(1) as thread,  # the browser's driver has this one's event loop
     ):
         try:
             time.sleep(SETTLE_SECONDS)
             before, began = totals(graph), time.monotonic()
-            observe(graph.url, graph.observer_query, seconds)
+            thread.submit(observe, graph.url, graph.observer_query, seconds).result()
             after, passed = totals(graph), time.monotonic() - began
         finally:
             tracker.kill()

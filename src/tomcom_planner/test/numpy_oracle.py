@@ -67,6 +67,11 @@ class _Oracle:
         self.groups = np.array(groups, np.bool_).reshape(-1, len(aspects))  # [d, aspect]
         unlisted = [min(1, situation.unlisted[list(told)].sum()) for told in about]
         self.saved = self.debt * self.uptake * unlisted
+        if situation.suspicion and parameters.leaf == "debt":
+            held = situation.suspicion.by_aspect(situation.suspicion.chances)
+            self.saved += (
+                task.turn_cost * self.uptake * [min(1, held[list(t)].sum()) for t in about]
+            )
 
     def values(self, posterior: Posterior, last_press: int) -> Floats:
         task, truth, weights = self.task, self.truth, posterior.weights

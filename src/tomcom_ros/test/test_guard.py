@@ -41,3 +41,14 @@ def test_a_slow_start_is_allowed_for_on_each_task_and_after_a_hang(limits):
     run("sushi", 3)
     run("sushi", 3, 0, 0, 0, 99, *[0] * guard.BACKOFF, 3)
     assert limits == [10, 10, 8, 8, 8, 8, 2, 8]
+
+
+def test_glances_do_not_shorten_a_sit_out(limits):
+    guarded = guard.Guard("The policy 'mine'", "tea", lambda: float, 2.0)
+    guarded.call(99)
+    for _ in range(guard.BACKOFF):
+        guarded.call(0, counts=False)
+        guarded.call(0)
+    assert len(limits) == 1
+    guarded.call(0)
+    assert len(limits) == 2

@@ -58,6 +58,11 @@ class Lookahead:
                 shows = np.where(unlisted > 0.5, 1.0, parameters.stray)
                 unlisted = unlisted * shows * situation.model.bearing(situation.truth)
             values += parameters.debt * uptake * np.minimum(choice.about @ unlisted, 1.0)
+            if suspicion := situation.suspicion:
+                # A listed belief also pays for its errors within the search. So does a variant
+                # that has explained an error: the next will waste a turn at least.
+                held = choice.about @ suspicion.by_aspect(suspicion.chances)
+                values += situation.task.turn_cost * uptake * np.minimum(held, 1.0)
         silent, *spoken = values.tolist()
         others = [Option(name=h.name, value=v) for h, v in zip(hints, spoken, strict=True)]
         listed = (Option(name=SILENCE, value=silent), *others)
