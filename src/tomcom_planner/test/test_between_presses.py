@@ -121,6 +121,16 @@ def test_a_glance_that_cannot_tempt_her_needs_no_search(monkeypatch):
     assert searched == [each for each in evidence[:-1] if not each.glance] != evidence[:-1]
 
 
+def test_a_hint_that_she_may_not_need_must_pay_by_a_margin():
+    parameters, evidence = run(notice=0.6, planner_depth=1, hint_cost=1)
+    assistant = Assistant(TASK, parameters)
+    silence, hint = [assistant.update(each)[1] for each in evidence[:2]][-1].options
+    saving = hint.value - silence.value + 1
+    for share, caution, speaks in ((0.9, 0, True), (0.9, 0.25, False), (0.85, 0.25, True)):
+        own = parameters.changed({"hint_cost": share * saving, "caution": caution})
+        assert bool(hint_times(own, evidence[:2])) == speaks  # the margin is 0.25 x 0.6 of the cost
+
+
 UNSEEN = parse_task(
     TASK.text.replace("[left, right]}", "[left, right], prior: {left: 0.3, right: 0.7}}"), "unseen"
 )

@@ -73,7 +73,14 @@ class Lookahead:
         hint, gain = hints[best], spoken[best] - silent
         factor = situation.task.hint_costs(situation.truth[None])[0, choice.numbers[best]]
         reason = wording.explain_choice(situation, hint, gain, parameters.hint_cost * factor)
-        return Decision(hint=hint.name if gain > TIE else "", options=listed, reason=reason)
+        # The search never lets her find a mistake by herself, so it overrates a doubtful hint.
+        caution = parameters.caution if parameters.leaf == "debt" else 0.0
+        margin = caution * parameters.hint_cost * factor * wording.least_known(situation, hint)[1]
+        if TIE < gain <= margin:
+            reason += " That is too close, as she may well know it."
+        return Decision(
+            hint=hint.name if gain > max(margin, TIE) else "", options=listed, reason=reason
+        )
 
 
 def _still_holds(last: _Silence, situation: Situation, parameters: Parameters) -> bool:
