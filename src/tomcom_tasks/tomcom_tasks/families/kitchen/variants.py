@@ -14,6 +14,8 @@ from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.model.variants import Description, NearVariants, as_yaml
 
+MOST_STATES = 1024  # whose values are kept
+
 
 class Change(NamedTuple):
     name: str
@@ -57,6 +59,7 @@ class RecipeVariants(NearVariants):
         self._true_stacks = self._encode([[], *(each.stack for each in menu.recipes.values())])
         hands = {HUMAN: 1 << HUMAN_HAND, ROBOT: 1 << ROBOT_HAND}
         self._reach = np.array([hands.get(i.storage, HANDS) for i in menu.ingredients.values()])
+        self._rows: dict[bytes, dict[int, Floats]] = {}  # by state and variant
 
     def _encode(self, stacks: list[list[str]]) -> Ints:
         items = {item: i for i, item in enumerate(self._menu.items(*FORMS))}
@@ -83,6 +86,16 @@ class RecipeVariants(NearVariants):
         return np.asarray((self._orders == one) | (self._orders == two))
 
     def q_values(self, state: States, numbers: Ints) -> Floats:
+        """They are kept, since each search scores her earlier choices again."""
+        if len(self._rows) >= MOST_STATES:
+            self._rows.clear()
+        rows, asked = self._rows.setdefault(state.tobytes(), {}), numbers.tolist()
+        if new := [number for number in asked if number not in rows]:
+            rows.update(zip(new, self._estimate(state, np.array(new)), strict=True))
+        width = len(self._task.actions_of(HUMAN))
+        return np.array([rows[number] for number in asked]).reshape(-1, width)
+
+    def _estimate(self, state: States, numbers: Ints) -> Floats:
         task, orders = self._task, state[FIRST_ORDER:FIRST_RECIPE]
         true = self._true_stacks[orders]
         varied = (self._orders[numbers, None] == orders)[..., None]
