@@ -9,12 +9,13 @@ import sys
 from _verdict import verdict
 from simulated.filters import filters
 from simulated.learning import learning
-from simulated.members import members, tuning
+from simulated.members import members, targets, tuning
 from simulated.other_tasks import other_tasks
 from simulated.roc import roc
 from simulated.runs import make_parser, parse_options
 
 PARTS = {
+    "targets": targets,
     "members": members,
     "tasks": other_tasks,
     "roc": roc,

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from collections.abc import Sequence
 
-from simulated.runs import TUNING_SEED, Run, averaged, cut, gain, per_100, play, print_table
+from simulated.runs import TUNING_SEED, Mean, Run, averaged, cut, gain, per_100, play, print_table
 from tomcom_sim import Outcome, total
 from tomcom_sim.people.registry import PANEL
 
@@ -26,6 +26,7 @@ DEVIATIONS = (
 PLANNERS = (TOMCOM, f"{TOMCOM} debt=2", f"{TOMCOM} debt=4")
 GRIDS = (*PLANNERS, *THRESHOLDS)
 ALL = "all"
+TARGETED = ("informed", "unlisted")  # those with a target of their own against silence
 Results = dict[tuple[str, str], list[Outcome]]
 
 
@@ -61,6 +62,53 @@ def _row(settings: str, results: Results) -> list[object]:
     these, alone = results[ALL, settings], results[ALL, NONE]
     cuts = (f"{cut(these, alone, kind):.0%}" for kind in ("errors", "belief_errors"))
     return [settings, *cuts, f"{per_100(these, 'hints'):.2f}", gain(these, alone)]
+
+
+def targets(options: Namespace) -> dict[str, bool]:
+    """The planner against silence alone, which takes a twelfth of the time of `members`."""
+    runs = [Run(who, s) for who in TARGETED for s in (TOMCOM, NONE)]
+    played = play(runs, options.episodes, options.seed, options)
+    pairs = {who: (played[Run(who, TOMCOM)], played[Run(who, NONE)]) for who in TARGETED}
+    counts = ("errors", "belief_errors", "error_sequences")
+    print_table(
+        f"On sushi, per episode: {options.episodes} paired episodes, alone and with the planner.",
+        ["person", "errors", "belief errors", "first belief errors", "hints", "over none"],
+        (
+            [
+                who,
+                *(f"{_mean(alone, kind):.2f} to {_mean(helped, kind):.2f}" for kind in counts),
+                f"{_mean(helped, 'hints'):.2f}",
+                gain(helped, alone),
+            ]
+            for who, (helped, alone) in pairs.items()
+        ),
+    )
+    helped, alone = pairs["unlisted"]
+    removed, errors = cut(helped, alone, "belief_errors"), _mean(alone, "belief_errors")
+    # The interval of a ratio of means, by the delta method.
+    spread = Mean.of(
+        a.belief_errors - (1 - removed) * b.belief_errors
+        for a, b in zip(helped, alone, strict=True)
+    )
+    if errors:
+        print(
+            f"\nThe planner cuts {removed:.1%} ± {spread.margin / errors:.1%} of unlisted's belief "
+            f"errors. To end each false belief at its first error would cut "
+            f"{1 - _mean(alone, 'error_sequences') / errors:.1%}."
+        )
+    return {
+        f"informed loses at most {MOST_INFORMED_LOSS}": (
+            gain(*pairs["informed"]).value >= -MOST_INFORMED_LOSS
+        ),
+        f"at least {LEAST_UNLISTED_CUT:.0%} of unlisted's belief errors cut": (
+            removed >= LEAST_UNLISTED_CUT
+        ),
+        "unlisted gains reward": gain(helped, alone).value > 0,
+    }
+
+
+def _mean(outcomes: list[Outcome], kind: str) -> float:
+    return float(getattr(total(outcomes), kind) / len(outcomes))
 
 
 def members(options: Namespace) -> dict[str, bool]:
@@ -108,12 +156,6 @@ def members(options: Namespace) -> dict[str, bool]:
         "more reward than both for mistaken": all(each.positive for each in over["mistaken"][:2]),
         f"at least {LEAST_CUT:.0%} of mistaken's belief errors cut": cuts["mistaken"] >= LEAST_CUT,
         f"no member loses over {MOST_LOSS}": all(over[w][0].value >= -MOST_LOSS for w in PANEL),
-        f"informed loses at most {MOST_INFORMED_LOSS}": (
-            over["informed"][0].value >= -MOST_INFORMED_LOSS
-        ),
-        f"at least {LEAST_UNLISTED_CUT:.0%} of unlisted's belief errors cut, with a gain": (
-            cuts["unlisted"] >= LEAST_UNLISTED_CUT and over["unlisted"][0].value > 0
-        ),
         "the best threshold lies between two others": best in THRESHOLDS[1:-1],
         "more reward than the best threshold, over all members": leads[best].positive,
         "every episode ends": not any(total(each).unfinished for each in results.values()),

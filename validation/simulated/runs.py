@@ -3,7 +3,7 @@
 import argparse
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import astuple, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -84,6 +84,9 @@ def _text(task: str) -> str:
     return load_task(task).text
 
 
+_parsed = lru_cache(maxsize=4)(parse_task)  # a task keeps its tables from job to job
+
+
 def jobs(runs: Sequence[Run], episodes: int, seed: int) -> list[Job]:
     """For runs with the same person and task."""
     settings = [parse_settings([*run.settings.split(), f"seed={seed}"]) for run in runs]
@@ -106,7 +109,7 @@ def run_jobs(work: Callable[[J], R], all_jobs: list[J], options: argparse.Namesp
 
 def play_job(job: Job) -> list[list[Outcome]]:
     """[settings, episode]."""
-    task = parse_task(job.text)
+    task = _parsed(job.text)
     runs = [task.parameters.changed(each) for each in job.settings]
     outcomes: list[list[Outcome]] = [[] for _ in runs]
     for i in range(job.first, job.last):

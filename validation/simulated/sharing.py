@@ -11,7 +11,7 @@ from tomcom_sim import Outcome
 from tomcom_sim.episode.trace import Trace
 
 # The bank reads none of these.
-POLICY_PARAMETERS = {"policy", "threshold", "debt", "leaf", "planner_depth", "hint_cost"}
+POLICY_PARAMETERS = {"policy", "threshold", "debt", "caution", "leaf", "planner_depth", "hint_cost"}
 ROUNDING = 1e-9
 
 
