@@ -150,7 +150,7 @@ def main() -> int:
     results, gearboxes, out = {}, {}, sys.stderr if arguments.json else sys.stdout
     with threadpool_limits(1):
         for name in names:
-            parameters = task.parameters.changed({**SETTINGS, "filter": name, "caution": 0})
+            parameters = task.parameters.changed({**SETTINGS, "filter": name})
             measure(task, parameters, [episodes[0][:WARM_UP_STEPS]])
             results[name] = measure(task, parameters, episodes)
             print(describe(name, results[name]), file=out)

@@ -27,6 +27,12 @@ def option_values(situation: Situation, parameters: Parameters) -> dict[str, flo
     """G for silence and for each hint that matters, less V* of the true state."""
     oracle = _Oracle(situation, parameters)
     values = oracle.values(situation.posterior, situation.last_press) + oracle.saved
+    if parameters.leaf == "debt":
+        task, truth = situation.task, situation.truth
+        right = situation.posterior.mean[task.offsets[:-1] + truth]
+        costs = parameters.hint_cost * task.hint_costs(truth[None])[0]
+        least = np.array([right[hint.aspects].min() for hint in task.hints])
+        values[1:] -= parameters.caution * (costs * least)[oracle.relevant]
     return dict(zip(oracle.names, values.tolist(), strict=True))
 
 

@@ -122,7 +122,7 @@ def test_a_glance_that_cannot_tempt_her_needs_no_search(monkeypatch):
 
 
 def test_a_hint_that_she_may_not_need_must_pay_by_a_margin():
-    parameters, evidence = run(notice=0.6, planner_depth=1, hint_cost=1)
+    parameters, evidence = run(notice=0.6, planner_depth=1, hint_cost=1, caution=0)
     assistant = Assistant(TASK, parameters)
     silence, hint = [assistant.update(each)[1] for each in evidence[:2]][-1].options
     saving = hint.value - silence.value + 1

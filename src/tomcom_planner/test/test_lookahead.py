@@ -118,7 +118,7 @@ def agreed_hints(situations, **settings):
     hints = []
     for situation in situations:
         if not situation.done:
-            parameters = situation.model.parameters.changed({"caution": 0} | settings)
+            parameters = situation.model.parameters.changed(settings)
             decision = Lookahead().decide(situation, parameters)
             expected = numpy_oracle.option_values(situation, parameters)
             assert {o.name: o.value for o in decision.options} == pytest.approx(expected, abs=1e-9)

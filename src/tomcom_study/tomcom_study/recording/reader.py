@@ -236,10 +236,7 @@ def identity(record: Stamped) -> object:
 
 
 def decoded(file: Path, stored: Stored, topic: Topic[Any], record: type[T]) -> T:
-    """With the bag's own definition, so a field that was added since takes its default.
-
-    But the planner of such a run had no `caution`.
-    """
+    """With the bag's own definition, so a field that was added since takes its default."""
     name, definition = topic.type_name, stored.definition
     try:
         if not definition and topic.record in _FIRST_FIELDS:
@@ -272,4 +269,4 @@ def recorded_parameters(run: Run, place: object) -> Parameters:
             f"{place}: tomcom {run.version} recorded the parameter '{min(unknown)}', "
             "which this one does not have. Upgrade tomcom."
         )
-    return Parameters().changed({"caution": 0} | values)
+    return Parameters().changed({"caution": 0} | values)  # a run that names none had no margin

@@ -63,6 +63,12 @@ class Lookahead:
                 # that has explained an error: the next will waste a turn at least.
                 held = choice.about @ suspicion.by_aspect(suspicion.chances)
                 values += situation.task.turn_cost * uptake * np.minimum(held, 1.0)
+        costs = _costs(situation.task, situation.truth[None], parameters, choice)[0, 1:]
+        gains = values[1:] - values[0]
+        if parameters.leaf == "debt":
+            # The search never lets her find a mistake by herself, so it overrates a doubtful hint.
+            right = [wording.least_known(situation, hint)[1] for hint in hints]
+            values[1:] -= parameters.caution * costs * right
         silent, *spoken = values.tolist()
         others = [Option(name=h.name, value=v) for h, v in zip(hints, spoken, strict=True)]
         listed = (Option(name=SILENCE, value=silent), *others)
@@ -70,17 +76,12 @@ class Lookahead:
             return Decision(options=listed, reason="No hint applies here.")
         highest = max(spoken)
         best = next(m for m, value in enumerate(spoken) if value >= highest - TIE)
-        hint, gain = hints[best], spoken[best] - silent
-        factor = situation.task.hint_costs(situation.truth[None])[0, choice.numbers[best]]
-        reason = wording.explain_choice(situation, hint, gain, parameters.hint_cost * factor)
-        # The search never lets her find a mistake by herself, so it overrates a doubtful hint.
-        caution = parameters.caution if parameters.leaf == "debt" else 0.0
-        margin = caution * parameters.hint_cost * factor * wording.least_known(situation, hint)[1]
-        if TIE < gain <= margin:
+        reason = wording.explain_choice(situation, hints[best], gains[best], costs[best])
+        if spoken[best] - silent > TIE:
+            return Decision(hint=hints[best].name, options=listed, reason=reason)
+        if gains[best] > TIE:
             reason += " That is too close, as she may well know it."
-        return Decision(
-            hint=hint.name if gain > max(margin, TIE) else "", options=listed, reason=reason
-        )
+        return Decision(options=listed, reason=reason)
 
 
 def _still_holds(last: _Silence, situation: Situation, parameters: Parameters) -> bool:
