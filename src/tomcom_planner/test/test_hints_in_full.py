@@ -74,7 +74,9 @@ def test_no_debt_is_charged_once_her_action_ends_the_task(depth):
         "  rule: {values: [a, b], prior: {a: 0.1, b: 0.9}}\nactions: {end: {set: {over: shut}}}\n"
         "goal: {over: shut}\nhints: {rule: {about: rule}}\n"
     )
-    parameters = last_press.parameters.changed({"planner_depth": depth, "unlisted": 0})
+    parameters = last_press.parameters.changed(
+        {"planner_depth": depth, "unlisted": 0, "caution": 0}
+    )
     _, decision = Assistant(last_press, parameters).update(Script(last_press).evidence[0])
     assert {each.name: each.value for each in decision.options} == {SILENCE: 0, "rule": -1.5}
 

@@ -95,7 +95,7 @@ class PlainPlanner:
 def test_the_oracle_follows_the_recursion(name, person_depth, depth, leaf):
     task = TINY[name]()
     settings = {"planner_depth": depth, "leaf": leaf, "person_depth": person_depth}
-    parameters = task.parameters.changed(settings | {"hint_cost": 0.4, "debt": 1})
+    parameters = task.parameters.changed(settings | {"hint_cost": 0.4, "debt": 1, "caution": 0})
     evidence = random_run(task, 1, 5)
     for situation in track(task, evidence, filter="particle", samples=3, **settings):
         if situation.done:

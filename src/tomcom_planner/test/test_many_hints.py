@@ -42,8 +42,9 @@ def test_a_hint_is_worth_as_much_among_ten_open_steps_as_alone(repair, hint):
     (start,) = track(task, Script(task).evidence, **SHARP)
     chosen, found = planned(start)
     saved = uptake * 0.25 * (repair + cost / uptake)
+    margin = task.parameters.caution * cost * 0.75
     assert chosen == hint
-    assert [found[f"rule{i}"] for i in range(10)] == pytest.approx([saved - cost] * 10)
+    assert [found[f"rule{i}"] for i in range(10)] == pytest.approx([saved - cost - margin] * 10)
     assert max(found[f"rule{i}"] for i in range(10, 30)) < 0  # their steps are not open yet
 
 

@@ -63,7 +63,7 @@ def test_an_ordering_leaves_no_debt_once_either_step_is_done():
         options = {o.name: o.value for o in assisted(RIGHT[:5], task=task)[-1].decision.options}
         return options["score.after.shape"] - options[SILENCE]
 
-    assert gain() == pytest.approx(gain(leaf="published"), abs=1e-3)
+    assert gain(caution=0) == pytest.approx(gain(leaf="published"), abs=1e-3)
 
 
 def test_a_hint_is_neither_repeated_nor_missed_within_its_reading_time():
