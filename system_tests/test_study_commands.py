@@ -192,6 +192,11 @@ def test_a_mixed_design_keeps_its_groups_apart_from_the_plan_to_the_report(tmp_p
     rewards = table(folder, "runs").pivot_table("reward", "group", "condition")
     gains = table(folder, "conditions").query("condition == 'helped'").set_index("group")["gain"]
     assert gains.to_dict() == pytest.approx((rewards["helped"] - rewards["alone"]).to_dict())
+    tested = table(folder, "outcomes").groupby(["group", "condition"])["reward"]
+    means = table(folder, "means").query("outcome == 'reward'").set_index(["group", "condition"])
+    assert tested.mean().to_dict() == pytest.approx(rewards.stack().to_dict())
+    assert means["mean"].to_dict() == pytest.approx(tested.mean().to_dict())
+    assert means["sd"].to_dict() == pytest.approx(tested.std().to_dict())
     effects = table(folder, "effects").groupby("outcome")["effect"].agg(" ".join)
     assert effects["item easy"] == "group condition interaction period order"
     assert "item t" not in effects  # only one group was asked

@@ -1,12 +1,14 @@
 """Between-subjects and mixed designs: their keys, and who is assigned to what."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 from study_samples import MIXED, PRACTICE, write_study
 
 from tomcom_ros.core.errors import InputError
+from tomcom_study.analysis.study_results.power import simulated_effects
 from tomcom_study.session.protocol.order import assign, imbalance, williams
 from tomcom_study.session.protocol.study import load_study
 from tomcom_study.session.store.entries import Event
@@ -64,6 +66,21 @@ def test_a_group_has_its_own_hints_parameters_instructions_and_questions(tmp_pat
         ["Your task"],
         {"round"},
     )
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "effects"),
+    [
+        ("", "", ["group", "condition", "interaction"]),
+        ("alone: {hints: none}", "alone: {parameters: {legible: true}}", ["group"]),
+        ("{hints: wizard}", "{hints: tomcom, parameters: {hint_cost: 0.5}}", ["condition"]),
+    ],
+)
+def test_a_rehearsal_has_a_power_only_for_what_simulated_people_notice(tmp_path, old, new, effects):
+    assert old in MIXED
+    folder = plan(write_study(tmp_path, MIXED.replace(old, new)), tmp_path / "study")
+    study = SimpleNamespace(folder=folder, form=folder.study.form, tables={})
+    assert simulated_effects(study) == effects
 
 
 def test_groups_need_no_conditions(tmp_path):

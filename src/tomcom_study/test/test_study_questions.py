@@ -111,6 +111,14 @@ def test_a_reversed_item_is_mirrored_in_its_scale_and_subscale(tmp_path):
     assert values == pytest.approx({"trusting": (5 + 4 + 1) / 3, "trusting.able": (5 + 4) / 2})
 
 
+def test_a_likert_item_with_a_max_needs_words_only_at_its_ends(tmp_path):
+    text = TRUST.replace("min: 1}", "min: 1, max: 7, labels: [Fake, Natural]}")
+    form = load_study(write_study(tmp_path, text)).form
+    steps = ["Fake", "2", "3", "4", "5", "6", "Natural"]
+    assert form.items["t2"].choices == dict(enumerate(steps, 1))
+    assert form.formulas["trusting.able"].constant == (1 + 7) / 2
+
+
 def test_an_amendment_may_widen_a_range_but_not_change_a_unit(tmp_path):
     folder = plan(write_study(tmp_path, TRUST), tmp_path / "study")
     folder.admit(1, video=False)
@@ -125,7 +133,12 @@ def test_an_amendment_may_widen_a_range_but_not_change_a_unit(tmp_path):
     [
         (", max: 99", "", 34, "needs a 'min', and a greater 'max'"),
         ("max: 99", "max: 18.125", 34, "Allow more 'decimals'"),
-        ("scale: number, ", "", 34, "needs 'scale: number'"),
+        ("scale: number, ", "", 34, "For typing, add 'scale: number'"),
+        ("a, min: 1", "a, max: 7", 31, "Give a 'min' too"),
+        ("a, min: 1", "a, min: 1, max: 7, labels: [x, y, z]", 31, "each of the 7 steps"),
+        ("a, min: 1", "a, unit: m", 31, "needs 'scale: number'"),
+        ("a, min: 1", "a, reversed: true", 31, "under 'reversed' of its scale"),
+        ("labels: [left", "options: [left", 35, "Write 'labels'"),
         ("scale: analogue", "scale: analogue, step: 30", 26, "divides 100"),
         (", labels: [left, right]", "", 35, "2 to 300 'labels'"),
         ("[left, right]", "[left, left]", 35, "a label of its own"),

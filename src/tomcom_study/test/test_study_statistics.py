@@ -15,6 +15,7 @@ from scipy import stats
 from tomcom_study.analysis.study_results.anova import Effect, anova
 from tomcom_study.analysis.study_results.contrasts import contrasts
 from tomcom_study.analysis.study_results.power import power
+from tomcom_study.analysis.study_results.reliability import reliability
 from tomcom_study.analysis.study_results.sample_size import Assumption
 from tomcom_study.analysis.study_results.statistics import correlate
 from tomcom_study.session.protocol.items import Formula
@@ -125,6 +126,36 @@ def test_the_interval_of_an_effect_size_ends_where_the_observed_f_becomes_rare()
     sizes = (effect.df + effect.df_error + 1) * ends / (1 - ends)
     tails = stats.ncf.sf(effect.f, effect.df, effect.df_error, sizes)
     assert tails == pytest.approx([0.025, 0.975], abs=1e-4)
+
+
+def test_levels_that_are_almost_alike_get_no_interval_rather_than_one_of_no_width():
+    effect = anova(
+        cells({"ab": [[1, 3], [3, 1]], "ba": [[5, 7], [7, 5.001]]}), between=False, within=True
+    )
+    condition = effect["condition"]
+    assert condition.p > 0.975
+    assert np.isnan([condition.partial_eta_squared_low, condition.partial_eta_squared_high]).all()
+
+
+def test_the_reliability_of_shrout_and_fleiss_s_ratings_with_one_item_reversed():
+    """Alpha is their ICC(3,k). R's psych gives 0.91 [0.676, 0.99] for these data."""
+    given = [[9, 6, 8, 7, 10, 6], [2, 1, 4, 1, 5, 2], [5, 3, 6, 2, 6, 4], [8, 2, 8, 6, 9, 7]]
+    given[1] = [11 - each for each in given[1]]
+    rows = [
+        (person, "main", item, value)
+        for item, values in zip("abcd", given, strict=True)
+        for person, value in enumerate(values)
+    ]
+    rows.append((6, "main", "a", 1))  # she left the others open
+    form = SimpleNamespace(
+        formulas={"all": Formula({"a": 1, "b": -1, "c": 1, "d": 1}), "one": Formula({"a": 1})},
+        scores={},
+        conditions=["main"],
+    )
+    answers = pd.DataFrame(rows, columns=["participant", "condition", "item", "value"])
+    (found,) = reliability(form, answers).to_numpy().tolist()
+    assert found[:4] == ["all", "main", 4, 6]
+    assert [round(found[4], 2), round(found[5], 3), round(found[6], 2)] == [0.91, 0.676, 0.99]
 
 
 def test_practice_is_no_effect_of_a_mixed_design_with_unequal_orders_and_missing_values():

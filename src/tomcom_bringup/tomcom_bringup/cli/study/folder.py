@@ -3,7 +3,7 @@
 import shutil
 import sys
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -84,6 +84,21 @@ def _sample_sizes(form: StudyForm, planned: int, options: Namespace) -> Result:
     return result
 
 
+def _treatment(form: StudyForm, group: str, condition: str) -> Iterator[str]:
+    """All in which this group and condition can differ from the others."""
+    met = form.in_group(group)
+    own = met.conditions[condition]
+    yield f"motion {own.motion}" if form.watching else f"hints {own.hints}"
+    yield from (f"{key} {value}" for key, value in own.parameters.items())
+    yield from (f"page '{page.title}'" for page in met.instructions[len(form.instructions) :])
+    for name, limited in (("plants", form.plants), ("probes", form.probes)):
+        if limited and limited.holds_in(group, condition):
+            yield name
+    for name, each in met.questionnaires.items():
+        if condition in each.conditions or (each.groups and not each.conditions):
+            yield f"questionnaire {name}"
+
+
 def do_plan(options: Namespace) -> Result:
     if options.out:
         settings = planning.plan(
@@ -94,11 +109,9 @@ def do_plan(options: Namespace) -> Result:
     form = frozen_form(settings.study, settings.source)
     say(described := describe([*form.groups], [*form.conditions]))
     for group, met in form.by_group.items():
-        for name, each in met.conditions.items():
-            own = {"hints": each.hints, **each.model_dump(exclude_unset=True)}
-            own |= own.pop("parameters", {})
+        for name in met.conditions:
             label = cell_name(group, name) if len(met.conditions) > 1 else group or name
-            say(f"  {label}: {', '.join(f'{key} {value}' for key, value in own.items())}")
+            say(f"  {label}: {', '.join(_treatment(form, group, name))}")
     for slot, assignment in enumerate(settings.slots, 1):
         say(f"{slot:3}  {assignment}")
     needs = _sample_sizes(form, len(settings.slots), options)

@@ -77,9 +77,9 @@ def do_report(options: Namespace) -> Result:
         say("Power for the design's effects, if real people were like the simulated ones:")
         width = max(map(len, power)) + 2
         for outcome, each in power.items():
-            chance = f"{each['power']:4.0%} [{each['power_low']:.0%}, {each['power_high']:.0%}]"
+            chance = with_interval(each, "power", ".0%")
             enough = f"; {each['needed']} people give 80%" if each["needed"] else ""
-            say(f"  {outcome:{width}}{chance} with {each['participants']} people{enough}")
+            say(f"  {outcome:{width}}{chance:17} with {each['participants']} people{enough}")
     for each in result.get("mind_reading", ()):
         if each["reference"] in (ANSWERS, PLANTS) and each["auc"] is not None:
             auc = with_interval(each, "auc")

@@ -27,7 +27,7 @@ all:
   cause: The aspect that she had wrong, guess, slip, not known, or no error. Automatic unless corrected.
   sequence: The error sequence's number within the run.
   corrected: True if labels.csv corrects the automatic label.
-  outcome: What is compared - a column of runs.csv, a measure, an item or a score.
+  outcome: What is compared - a column of outcomes.csv, a measure, an item or a score.
   p: Two-sided p value, not corrected for the number of tests.
 runs:
   each row: One run or trial.
@@ -194,6 +194,22 @@ scores:
   each row: One score, scale or subscale of one person, where all of its items were answered.
   score: Its name in the study file; SCALE.SUBSCALE for a subscale.
   value: A score's weighted sum, or a scale's mean, in which a reversed item counts as its least plus its greatest value, less the answer.
+reliability:
+  each row: One scale or subscale in one condition, over all groups and those who answered all of its items there.
+  score: Its name, as in scores.csv.
+  condition: Empty for a scale that was asked at the start or the end.
+  items: How many it has.
+  alpha: Cronbach's alpha, after reversing; empty with fewer than three people, or if the scale does not vary.
+  alpha_low: Lower end of its 95% interval, by Feldt's method.
+  alpha_high: Upper end of that interval.
+outcomes:
+  each row: One person in one period, pooled over her trials that count. The tests read these values.
+  reward: Her mean net reward per trial.
+means:
+  each row: One outcome in one group and condition. Each person weighs the same.
+  condition: Empty for what was asked at the start or the end.
+  mean: The mean over people.
+  sd: Their sample standard deviation.
 notes:
   each row: One note of the experimenter, or her reason for a skip, an early end, an exclusion or an inclusion.
   kind: note, skipped, ended, excluded, included or calibration.
@@ -207,7 +223,7 @@ effects:
   f: The F statistic; inf if the effect leaves no variance.
   p: From f, df and df_error, and so corrected for sphericity; not corrected for the number of tests.
   partial_eta_squared: Its share of the variance that other effects leave.
-  partial_eta_squared_low: Lower end of its 95% interval, from the noncentral F distribution.
+  partial_eta_squared_low: Lower end of its 95% interval, from the noncentral F distribution; empty if p is over 0.975, where that gives none.
   partial_eta_squared_high: Upper end of that interval.
   test: Welch for groups; Greenhouse-Geisser within people with three levels or more; otherwise ANOVA, without a correction.
   epsilon: Greenhouse and Geisser's factor, which df and df_error already hold.

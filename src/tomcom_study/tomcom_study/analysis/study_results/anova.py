@@ -137,7 +137,12 @@ def _welch(people: pd.DataFrame) -> Effect:
 
 
 def noncentrality(f: float, df: float, df_error: float) -> tuple[float, float]:
-    """The 95% interval of the noncentrality behind an observed F."""
+    """The 95% interval of the noncentrality behind an observed F.
+
+    There is none where F is so small that it would be rare even without an effect.
+    """
+    if stats.f.cdf(f, df, df_error) <= ALPHA / 2:
+        return nan, nan
     low, high = np.nan_to_num(confint_noncentrality(min(f, 1e6), (df, df_error), ALPHA))
     return float(low), float(high) if high < LARGEST_NONCENTRALITY else inf
 

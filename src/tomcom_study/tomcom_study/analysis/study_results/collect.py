@@ -56,6 +56,13 @@ class Collected:
         return group if group and alone else cell_name(group, condition)
 
     @property
+    def compares(self) -> str:
+        """The heading over such labels."""
+        if not self.groups:
+            return "Condition"
+        return "Group and condition" if len(self.conditions) > 1 else "Group"
+
+    @property
     def cells(self) -> dict[tuple[str, str], str]:
         """The label of each group and condition, in the report's order."""
         return {pair: self.label(*pair) for pair in product(self.groups or [""], self.conditions)}

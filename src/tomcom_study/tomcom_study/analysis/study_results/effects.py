@@ -51,7 +51,19 @@ def effects_section(study: Collected) -> Section:
         figure = figures.outcomes(cells(runs, [*CELL, "trial"]), "trial", study.conditions)
         caption = "Means over people in each trial. Each thin line is a person."
     plot, tests = Plot("outcomes", figure, caption), tests_of(study, OUTCOMES)
-    return Section(title, [about_tests(study), plot, *tests, *about_prices(study)])
+    means = means_of(study, "Means over people, with 95% intervals.", OUTCOMES)
+    return Section(title, [about_tests(study), plot, means, *tests, *about_prices(study)])
+
+
+def means_of(study: Collected, caption: str, outcomes: Mapping[str, str]) -> Table:
+    """The values that are tested, in each group and condition."""
+    means = study.labelled(study.tables["means"])
+    means = means[means["outcome"].isin(list(outcomes))]
+    rows = [
+        [row["condition"], row["participants"], with_interval(row, "mean"), rounded(row["sd"])]
+        for row in records(means)
+    ]
+    return _table(caption, [study.compares, "People", "Mean", "SD"], rows, means, outcomes)
 
 
 def about_tests(study: Collected) -> str:
@@ -90,6 +102,8 @@ def tests_of(study: Collected, outcomes: Mapping[str, str]) -> list[Part]:
         for row, epsilon in zip(rows, effects["epsilon"], strict=True):
             row.insert(2, "" if isnan(epsilon) else rounded(epsilon))
     caption = "The ANOVA, with 95% intervals from the noncentral F distribution."
+    if (effects["p"].between(0, 1, "right") & effects["partial_eta_squared_low"].isna()).any():
+        caption += " It gives none for an F this near 0; read those of the contrasts."
     parts.append(_table(caption, header, rows, effects, outcomes))
     perfect = {
         *effects[effects["f"] == inf]["outcome"],

@@ -18,6 +18,10 @@ from tomcom_study.analysis.study_results.statistics import OUTCOMES
 from tomcom_study.session.protocol.order import block_size
 
 MOST_PEOPLE = 60  # in a group, for whom the power is given, unless the rehearsal had more
+UNFELT = (
+    "The {} differ in nothing that simulated people notice, so the rehearsal gives no power for "
+    "them. Use 'tomcom study plan --effect D' with a size that you expect."
+)
 
 
 def power(
@@ -39,12 +43,36 @@ def power(
     return list(zip(counts.tolist(), *np.asarray(chances).tolist(), strict=True))
 
 
+def simulated_effects(study: Collected) -> list[str]:
+    """Those of the design that simulated people can show. Any other would be noise.
+
+    They read no instructions, and without an arm that moves, no reach matters to them.
+    """
+    form, reaches = study.form, study.tables.get("reaches")
+    if form.watching:
+        return []
+    unfelt = set() if reaches is not None and reaches["duration"].notna().any() else {"legible"}
+    limited = [each for each in (form.plants, form.probes) if each]
+    met = [
+        [
+            (
+                own.parameters(name).model_dump_json(exclude=unfelt),
+                *(each.holds_in(group, name) for each in limited),
+            )
+            for name in form.conditions
+        ]
+        for group, own in study.folder.study.by_group.items()
+    ]
+    between, within = any(row != met[0] for row in met), any(len(set(row)) > 1 for row in met)
+    return [GROUP] * between + [CONDITION] * within + [INTERACTION] * (between and within)
+
+
 def power_table(study: Collected) -> pd.DataFrame:
     groups, effects = len(study.groups) or 1, study.tables["effects"]
     people = range(4, max(MOST_PEOPLE * groups, len(study.tables["participants"])) + 1)
     rows = [
         (row["outcome"], row["effect"], *each)
-        for row in records(effects[effects["effect"].isin([GROUP, CONDITION, INTERACTION])])
+        for row in records(effects[effects["effect"].isin(simulated_effects(study))])
         if row["outcome"] in OUTCOMES
         for each in power(Effect(*(row[name] for name in Effect._fields)), people, groups)
     ]
@@ -66,14 +94,18 @@ def power_summary(study: Collected) -> dict[str, dict[str, Any]]:
         enough = enough[enough % block == 0]
         for row in records(rows[rows["participants"] == people]):
             needed = int(enough.min()) if len(enough) else None
-            summary[f"{name}, {effect}" if mixed else str(name)] = row | {"needed": needed}
+            known = {key: None if pd.isna(value) else value for key, value in row.items()}
+            summary[f"{name}, {effect}" if mixed else str(name)] = known | {"needed": needed}
     return summary
 
 
 def power_section(study: Collected) -> Section:
+    design = [GROUP] * bool(study.groups) + [CONDITION] * (len(study.conditions) > 1)
+    alike = " and ".join(f"{name}s" for name in design if name not in simulated_effects(study))
+    unfelt = [UNFELT.format(alike)] * bool(alike)
     if not (summary := power_summary(study)):
         lack = "This needs two groups or conditions, an outcome that varies, and enough people."
-        return Section("Power", [lack])
+        return Section("Power", unfelt or [lack])
     table = study.tables["power"]
     beyond = f"over {table['participants'].max()}"
     rows = [
@@ -93,6 +125,7 @@ def power_section(study: Collected) -> Section:
             "simulated ones. Real people differ more, so plan for more than this. Bands and "
             "brackets follow from the 95% interval of the effect's size; a larger rehearsal "
             "narrows them.",
+            *unfelt,
             Plot("power", figures.power(table), "Power by the number of participants in all."),
             Table(
                 "From the noncentral F distribution.",

@@ -8,7 +8,6 @@ from typing import Any
 
 import pandas as pd
 
-from tomcom_study.analysis.evaluation.intervals import ratios
 from tomcom_study.analysis.rendering.numbers import (
     MISSING,
     p_value,
@@ -20,7 +19,7 @@ from tomcom_study.analysis.rendering.page import Part, Plot, Section, Table
 from tomcom_study.analysis.study_results import figures
 from tomcom_study.analysis.study_results.anova import ORDER, PERIOD
 from tomcom_study.analysis.study_results.collect import Collected
-from tomcom_study.analysis.study_results.effects import tests_of
+from tomcom_study.analysis.study_results.effects import means_of, tests_of
 from tomcom_study.analysis.study_results.statistics import correlations
 from tomcom_study.session.protocol.form import Questionnaire, StudyForm
 from tomcom_study.session.protocol.items import Item
@@ -41,14 +40,17 @@ def questionnaire_section(study: Collected) -> Section:
         parts.append("Simulated answers only try out the forms and this report.")
     for number, questionnaire in enumerate(_ever_asked(study), start=1):
         parts += _questionnaire(study, questionnaire, number)
-    if len(scores := study.tables["scores"]):
+    if len(study.tables["scores"]):
         formulas = dict(_formulas(study.form))
-        parts.append(_means(study, "Scores and scales.", study.labelled(scores), "score", formulas))
+        labels = {f"score {name}": f"{name}: {text}" for name, text in formulas.items()}
+        parts.append(means_of(study, "Scores and scales, with 95% intervals.", labels))
+        parts += _reliability(study)
         parts += tests_of(study, {f"score {name}": name for name in formulas})
     parts += _correlations(study)
     if len(texts := answers[answers["text"] != ""]):
         rows = texts[["participant", "condition", "item", "text"]].to_numpy().tolist()
-        parts.append(Table("Free text.", ["Participant", "Condition", "Item", "Answer"], rows, 4))
+        header = ["Participant", study.compares, "Item", "Answer"]
+        parts.append(Table("Free text.", header, rows, 4))
     return Section("Questionnaires", parts)
 
 
@@ -59,6 +61,20 @@ def _formulas(form: StudyForm) -> Iterator[tuple[str, str]]:
         for part, ids in scale.parts(name):
             items = (each + " (reversed)" * (each in scale.reversed) for each in ids)
             yield part, f"mean of {', '.join(items)}"
+
+
+def _reliability(study: Collected) -> Iterator[Table]:
+    table = study.tables["reliability"]
+    rows = [
+        [r["score"], r["condition"], r["items"], r["participants"], with_interval(r, "alpha")]
+        for r in records(table.assign(score=table["score"].mask(table["score"].duplicated(), "")))
+    ]
+    caption = (
+        "Cronbach's alpha of each scale, with Feldt's 95% interval. If it is near or below 0, "
+        "check which items are reversed."
+    )
+    if rows:
+        yield Table(caption, ["Scale", "Condition", "Items", "People", "Alpha"], rows, words=2)
 
 
 def _columns(study: Collected, values: pd.DataFrame) -> list[str]:
@@ -92,7 +108,7 @@ def _questionnaire(study: Collected, form: Questionnaire, number: int) -> Iterat
         yield Plot(name, figures.likert(items, given, _columns(study, given)), caption)
     if len(given):
         about = {i.id: _wording(i, given[given["item"] == i.id]["value"]) for i in form.items}
-        yield _means(study, caption, given, "item", about)
+        yield _means(study, caption, given, about)
     if len(chosen):
         yield _counts(study, caption, chosen, form.items)
 
@@ -130,36 +146,33 @@ def _wording(item: Item, values: "pd.Series[float]") -> str:
 
 def _mean(row: Any, largest: float) -> str:
     """Small scales get two decimals, since one would round a share of 4% to 0."""
+    if row is None:
+        return MISSING
     mean = with_interval(row, "mean", ".2f" if largest < 10 else ".1f")
     return f"{mean}, n = {row['participants']}"
 
 
-def _means(
-    study: Collected, caption: str, values: pd.DataFrame, key: str, about: dict[str, str]
-) -> Table:
+def _means(study: Collected, caption: str, values: pd.DataFrame, about: dict[str, str]) -> Table:
     groups = _columns(study, values)
-    largest = values["value"].abs().groupby(values[key]).max()
+    largest = values["value"].abs().groupby(values["item"]).max()
     means = {
-        (row[key], row["condition"]): _mean(row, largest[row[key]])
-        for row in records(
-            ratios(values.assign(one=1), [key, "condition"], {"mean": ("value", "one")})
-        )
+        (r["outcome"], r["condition"]): r for r in records(study.labelled(study.tables["means"]))
     }
     p = {(r["outcome"], r["effect"]): p_value(r["p"]) for r in records(study.tables["effects"])}
-    tested = [f"item {name}" for name in about if key == "item"]  # scores get tables of their own
+    tested = [f"item {name}" for name in about]
     effects = list(dict.fromkeys(effect for outcome, effect in p if outcome in tested))
     if study.groups:  # beside the columns of a mixed design there is no room for more
         effects = [each for each in effects if each not in (PERIOD, ORDER)]
     rows = [
         [
             f"{name}: {text}",
-            *(means.get((name, group), MISSING) for group in groups),
-            *(p.get((f"{key} {name}", effect), MISSING) for effect in effects),
+            *(_mean(means.get((f"item {name}", group)), largest[name]) for group in groups),
+            *(p.get((f"item {name}", effect), MISSING) for effect in effects),
         ]
         for name, text in about.items()
-        if name in set(values[key])
+        if name in set(values["item"])
     ]
-    header = [key.capitalize(), *(name or "Mean" for name in groups), *(f"p {e}" for e in effects)]
+    header = ["Item", *(name or "Mean" for name in groups), *(f"p {e}" for e in effects)]
     return Table(caption, header, rows)
 
 

@@ -1,15 +1,20 @@
 """A study's questionnaire scores, correlations and tests, as tidy tables."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from math import nan
 
+import numpy as np
 import pandas as pd
 from scipy import stats
 
+from tomcom_study.analysis.evaluation.intervals import ratio
 from tomcom_study.analysis.evaluation.tables import Tables
 from tomcom_study.analysis.study_results.anova import Effect, anova
 from tomcom_study.analysis.study_results.collect import Collected
 from tomcom_study.analysis.study_results.contrasts import Contrast, contrasts
+from tomcom_study.analysis.study_results.reliability import reliability
 from tomcom_study.session.protocol.form import StudyForm
 from tomcom_study.session.protocol.items import Formula
 
@@ -20,6 +25,7 @@ OUTCOMES = {
     "reward": "net reward per trial",
 }
 CELL = ["participant", "group", "order", "period", "condition"]
+_DESCRIBED = ["group", "condition", "participants", "mean", "mean_low", "mean_high", "sd"]
 
 
 @dataclass(frozen=True)
@@ -94,13 +100,17 @@ def statistics(study: Collected) -> Tables:
             for name, rows in table[table["value"].notna()].groupby(key, sort=False):
                 outcomes[f"{key} {name}"] = rows
                 levels[f"{key} {name}"] = rows["group"].nunique(), rows["condition"].nunique()
-    effects, pairs = [], []
+    effects, pairs, described = [], [], []
     for name, rows in outcomes.items():
+        described += [(name, *each) for each in _describe(study, rows)]
         between, within = (count > 1 for count in levels[name])
         effects += [(name, *each) for each in anova(rows, between=between, within=within).values()]
         pairs += [(name, *each) for each in contrasts(rows, study.groups, study.conditions)]
     return {
+        "outcomes": pooled,
         "scores": scores,
+        "reliability": reliability(study.form, answers),
+        "means": pd.DataFrame(described, columns=["outcome", *_DESCRIBED]),
         "effects": pd.DataFrame(effects, columns=["outcome", *Effect._fields]),
         "contrasts": pd.DataFrame(pairs, columns=["outcome", *Contrast._fields]),
         "correlations": pd.DataFrame(
@@ -111,6 +121,15 @@ def statistics(study: Collected) -> Tables:
             columns=["first", "second", "participants", "r", "r_low", "r_high", "p"],
         ),
     }
+
+
+def _describe(study: Collected, rows: pd.DataFrame) -> Iterator[tuple[object, ...]]:
+    """For each group and condition that has a value, in the report's order."""
+    found = dict(list(rows[rows["value"].notna()].groupby(["group", "condition"])["value"]))
+    for cell in product(study.groups or [""], ["", *study.conditions]):
+        if (values := found.get(cell)) is not None:
+            mean = ratio(values.to_numpy(float), np.ones(len(values)))
+            yield *cell, len(values), *mean, values.std()
 
 
 def _scores(form: StudyForm, answers: pd.DataFrame) -> pd.DataFrame:

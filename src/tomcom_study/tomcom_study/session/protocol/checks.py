@@ -14,7 +14,7 @@ from tomcom_study.session.protocol.items import ANALOGUE_TOP, UNORDERED, Item, S
 # The keys of an item that only some scales have.
 _SCALES_OF = {
     "min": ("number", "likert"),
-    "max": ("number",),
+    "max": ("number", "likert"),
     "decimals": ("number",),
     "unit": ("number",),
     "step": ("analogue",),
@@ -164,12 +164,24 @@ def _check_item(item: Item, earlier: list[Item], place: Place) -> None:
         _check_known(item.only_if, gates, "earlier yes_no item here", (*place, "only_if"))
 
 
+def _check_steps(item: Item, last: float, place: Place) -> None:
+    if item.min is None or (steps := last - item.min + 1) not in range(2, 12):
+        cure = "Give a 'min' too, for 2 to 11 whole steps. For typing, add 'scale: number'."
+        raise MistakeError((*place, "max"), cure)
+    if len(item.labels) not in (0, 2, steps):
+        cure = f"Give two labels for the ends, or one for each of the {steps:g} steps."
+        raise MistakeError((*place, "labels"), cure)
+
+
 def _check_range(item: Item, place: Place) -> None:
     for key, scales in reversed(_SCALES_OF.items()):
         if key in item.model_fields_set and item.scale not in scales:
-            raise MistakeError((*place, key), f"This needs 'scale: {scales[0]}'.")
+            needs = " or ".join(f"'scale: {each}'" for each in scales)
+            raise MistakeError((*place, key), f"This needs {needs}.")
     if ANALOGUE_TOP % item.step:
         raise MistakeError((*place, "step"), f"Give a step that divides {ANALOGUE_TOP}, such as 5.")
+    if item.scale == "likert" and item.max is not None:
+        _check_steps(item, item.max, place)
     if item.scale != "number":
         return
     if item.min is None or item.max is None or item.min >= item.max:

@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, model_validator
+from pydantic_core import PydanticCustomError
 
 from tomcom_ros.files.document import Section
 
@@ -11,6 +12,14 @@ AGREEMENT = ["Disagree", "Slightly disagree", "Neutral", "Slightly agree", "Agre
 ANALOGUE_TOP = 100
 LONGEST_TEXT = 10_000
 UNORDERED = ("choice", "multiple")
+# What other questionnaire tools call an item's keys.
+_FOREIGN_KEYS = {
+    "options": "Write 'labels'",
+    "choices": "Write 'labels'",
+    "type": "Write 'scale'",
+    "required": "It is required unless you write 'optional: true'",
+    "reversed": "List it under 'reversed' of its scale, in 'scales'",
+}
 
 Text = Annotated[str, Field(min_length=1)]
 Limit = Annotated[float, Field(ge=-1e9, le=1e9)]
@@ -26,12 +35,20 @@ class Item(Section):
     )
     labels: list[Text] = []  # a Likert scale's steps, an analogue one's ends, or the choices
     min: Limit | None = None  # the least number to type, or the value of the first Likert step
-    max: Limit | None = None
+    max: Limit | None = None  # with it, a Likert scale needs labels only for its ends
     decimals: Annotated[int, Field(ge=0, le=6)] = 2  # the most that she may type
     unit: str = ""
     step: Annotated[int, Field(ge=1)] = 1  # of an analogue scale
     only_if: str = ""  # an earlier yes/no item that was answered with yes
     optional: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _in_our_words(cls, data: object) -> object:
+        for key, cure in _FOREIGN_KEYS.items():
+            if isinstance(data, dict) and key in data:
+                raise PydanticCustomError("foreign_key", f"An item has no '{key}'. {cure}")
+        return data
 
     @property
     def numeric(self) -> bool:
@@ -43,6 +60,8 @@ class Item(Section):
         if self.scale == "likert":
             labels = self.labels or AGREEMENT
             first = (1 - len(labels)) / 2 if self.min is None else self.min
+            if self.max is not None and len(labels) != (steps := round(self.max - first) + 1):
+                labels = [labels[0], *(f"{first + i:g}" for i in range(1, steps - 1)), labels[-1]]
             return {first + i: label for i, label in enumerate(labels)}
         if self.scale == "yes_no":
             return dict(zip((1.0, 0.0), self.labels or ("Yes", "No"), strict=True))

@@ -62,18 +62,16 @@ def measure_parts(study: Collected, measures: Measures) -> list[Part]:
 
 
 def _means_table(study: Collected, measures: Measures) -> Table:
-    values = study.tables["measures"]
-    values = compared(study, values[values["measure"].isin(list(measures))])
-    found = {
-        (r["measure"], r["cell"]): r for r in records(means(values, ["measure", "cell"], "value"))
-    }
+    values = study.tables["means"]
+    values = compared(study, values[values["outcome"].isin([f"measure {m}" for m in measures])])
+    found = {(r["outcome"], r["cell"]): r for r in records(values)}
     cells = list(values["cell"].unique())
     rows = [
         [
             each.label,
             *(
                 with_interval(row, "mean", each.form)
-                if (row := found.get((name, cell)))
+                if (row := found.get((f"measure {name}", cell)))
                 else MISSING
                 for cell in cells
             ),
