@@ -155,6 +155,19 @@ def test_other_answers_change_no_inference_and_a_withdrawal_takes_hers(rehearsed
     assert not any("P01" in str(f) or f.name in ("probes.csv", "plants.csv") for f in files)
 
 
+def test_answers_that_do_not_count_are_exported_apart_and_leave_no_old_score(rehearsed, tmp_path):
+    path, before = shutil.copytree(rehearsed[0], tmp_path / "copy"), rehearsed[1]
+    assert before["probes_left_out"].empty
+    for name in ("P01", "P02"):
+        assert main(["study", "exclude", str(path), name, "--reason", "She knew."]) == 0
+    write_report(path, cores=1)
+    apart = pd.read_csv(path / "export/probes_left_out.csv")
+    assert apart["answer"].tolist() == before["probes"]["answer"].tolist()
+    assert set(apart["why"]) == {"excluded"}
+    for name in ("probes", "plants", "mind_reading", "mind_calibration", "beliefs"):
+        assert pd.read_csv(path / f"export/{name}.csv").empty
+
+
 @pytest.mark.long
 def test_the_bundled_study_reads_its_simulated_people(tmp_path):
     assert (

@@ -11,7 +11,7 @@ from tomcom_inference import Tracker
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import create_run
-from tomcom_ros.core.records import RobotStatus
+from tomcom_ros.core.records import Hint, RobotStatus
 from tomcom_study.session.console import requests
 from tomcom_study.session.console.conductor import Conductor
 from tomcom_study.session.console.freezes import ArmRest, Freezes
@@ -19,7 +19,7 @@ from tomcom_study.session.console.rig import Rig
 from tomcom_study.session.console.views import console_view, screen_view
 from tomcom_study.session.console.wire import Setup, Status
 from tomcom_study.session.protocol.belief_form import Probes
-from tomcom_study.session.protocol.probes import DONT_KNOW, options, plan_probes
+from tomcom_study.session.protocol.probes import DONT_KNOW, PlannedProbe, options, plan_probes
 from tomcom_study.session.store.probing import questions, read_probes
 from tomcom_tasks import World, load_task
 
@@ -117,6 +117,17 @@ def test_she_is_asked_only_once_the_arm_has_backed_off_and_stood_still(tmp_path)
     assert trial.view["title"] == "Question 1 of 2"
 
 
+def test_a_probe_waits_until_she_has_had_time_to_read_a_hint(tmp_path):
+    freezes = Freezes(tmp_path, [PlannedProbe(1, 1.0, ("a",))], lambda: None, None)
+    assert not freezes.start(1, seconds=10.0, presses=1)
+    hint = Hint(
+        stamp=1, id="1", source="wizard", step=1, name="a", text="x" * 30, seconds=5, reason=""
+    )
+    freezes.shown(hint, 10.5)
+    assert not freezes.start(2, seconds=13.4, presses=1)
+    assert freezes.start(3, seconds=13.5, presses=1)
+
+
 def test_the_belief_waits_for_the_evidence_of_the_freeze_and_is_fixed_once(tmp_path):
     trial = Frozen(tmp_path)
     now = trial.situation
@@ -151,6 +162,8 @@ def test_her_answers_are_stored_by_name_and_the_trial_goes_on_after_the_last(tmp
         trial.she("answer", first["key"], item="belief", value=1.0)
     picked = first["items"][0]["choices"][1][1]
     assert picked not in json.dumps(console_view(trial.conductor, "")["session"]["stages"])
+    trial.she("answer", item="belief", value=1.0)
+    trial.she("answer", item="sure", value=4.0)
     trial.she("answer", item="belief", value=3.0)
     assert [item["id"] for item in trial.view["items"]] == ["belief"]
     assert trial.conductor.rig.goes == []

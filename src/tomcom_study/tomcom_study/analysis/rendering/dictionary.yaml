@@ -364,7 +364,7 @@ fit_scores:
   choices: Her presses and waits.
   given: Nats per choice with the parameters from before the fit.
   held_out: Nats per choice with the parameters fitted to all other participants.
-probes:
+probes: &probes
   each row: One answer that she confirmed at a freeze probe, in a trial that counts.
   probe: The probe's number in the trial.
   number: The number of the evidence at the freeze.
@@ -383,6 +383,10 @@ probes:
   planted: &planted True if she was taught a false value of this rule.
   taught: &taught That false value.
   acted: True if a press of hers had already depended on this rule; empty for an aspect that changes.
+probes_left_out:
+  <<: *probes
+  each row: One answer at a freeze probe that is in no score.
+  why: played; the trial's status, if that is why it does not count; damaged recording; or not confirmed, if she picked it and the question was then skipped.
 plants:
   each row: One rule that could be planted, in one trial that counts. Plants that are taught once are scored in her first trial only.
   aspect: Its name in the task file.

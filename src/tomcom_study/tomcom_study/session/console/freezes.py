@@ -7,10 +7,11 @@ from math import dist
 from pathlib import Path
 
 from tomcom_inference import Situation
+from tomcom_inference.human.hint_reading import reading_time
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import PROBE_END, PROBE_START, Probe, RobotStatus
+from tomcom_ros.core.records import PROBE_END, PROBE_START, Hint, Probe, RobotStatus
 from tomcom_study.session.protocol.probes import Cue, PlannedProbe, asked
 from tomcom_study.session.store.probing import open_probe
 
@@ -61,14 +62,19 @@ class Freezes:
         begun = sum(each.phase == PROBE_START for each in self._records)
         self._cues = deque((n, Cue(each)) for n, each in enumerate(planned, 1) if n > begun)
         self._situation, self.arm = situation, arm
+        self._read_at = 0.0  # on the trial's clock
 
     @property
     def open(self) -> Probe | None:
         return open_probe(self._records)
 
+    def shown(self, hint: Hint, seconds: float) -> None:
+        """The filter takes her to have read a hint, so no probe may cut one short."""
+        self._read_at = max(self._read_at, seconds + reading_time(hint.text, hint.seconds))
+
     def start(self, now: int, seconds: float, presses: int) -> Probe | None:
         """Ask while the trial runs. It must freeze if this gives a record."""
-        if not (self._cues and self._cues[0][1].due(seconds, presses)):
+        if not (self._cues and self._cues[0][1].due(seconds, presses)) or seconds < self._read_at:
             return None
         number, cue = self._cues[0]
         start = Probe(stamp=now, number=number, phase=PROBE_START, aspects=cue.probe.aspects)

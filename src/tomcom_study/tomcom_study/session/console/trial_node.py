@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tomcom_planner.gate.hints import hint_text
 from tomcom_ros.core import topics
-from tomcom_ros.core.records import HUMAN, WIZARD, Hint, Pause, Step, TaskState
+from tomcom_ros.core.records import HUMAN, WIZARD, Attempt, Hint, Pause, Step, TaskState
 from tomcom_ros.node.run import RunNode
 from tomcom_study.session.console.freezes import Freezes
 from tomcom_study.session.console.wire import SUSPENDED, Fate, SentHint, Status
@@ -40,12 +40,14 @@ class TrialNode(RunNode):
         self._send_hint = self.sender(topics.HINT_REQUESTS)
         self._send_pause(self.clock.marks[-1])
         self.listen(topics.STATE, self._on_state)
-        self.listen(topics.HINTS_SHOWN, lambda hint: self._log(hint, "shown", ""))
+        self.listen(topics.HINTS_SHOWN, self._on_shown)
         self.listen(topics.HINTS_DROPPED, self._on_dropped)
         self._freezes, self._presses = freezes, 0
+        self._step = self._attempted = 0  # the latest, and the latest that waited for its outcome
         if freezes:
             self._send_probe = self.sender(topics.PROBES)
             self.follow(topics.STEPS, lambda step: step.step, 1, self._count)
+            self.follow_attempts(self._on_attempt)
             if freezes.arm:
                 self.listen(topics.ROBOT_STATUS, freezes.arm.add)
         self.create_timer(TICK_SECONDS, self._tick)
@@ -96,6 +98,11 @@ class TrialNode(RunNode):
         if hint.id in self._sent:
             self._sent[hint.id] = SentHint(name=hint.name, fate=fate, why=why)
 
+    def _on_shown(self, hint: Hint) -> None:
+        self._log(hint, "shown", "")
+        if self._freezes:
+            self._freezes.shown(hint, self.clock.seconds(self.now()))
+
     def _on_dropped(self, hint: Hint) -> None:
         self._log(hint, "dropped", hint.reason)
         # The policy answers the start while the trial still waits, and should not lose that turn.
@@ -124,11 +131,16 @@ class TrialNode(RunNode):
             self._probe(self._freezes, now)
 
     def _count(self, step: Step) -> None:
-        self._presses += step.actor == HUMAN
+        self._step, self._presses = step.step, self._presses + (step.actor == HUMAN)
+
+    def _on_attempt(self, attempt: Attempt) -> None:
+        self._attempted = attempt.step
 
     def _probe(self, freezes: Freezes, now: int) -> None:
         if not self.clock.running:
             probe = freezes.ask(now)
+        elif self._attempted > self._step:  # its outcome would change the truth under her answer
+            return
         elif probe := freezes.start(now, self.clock.seconds(now), self._presses):
             self._stop(now, PROBE)
         if probe:

@@ -10,6 +10,7 @@ from pathlib import Path
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import PROBE_ASKED, PROBE_END, Probe
+from tomcom_study.session.protocol.probes import DONT_KNOW
 from tomcom_study.session.store.entries import Event
 
 BELIEF, SURE = "belief", "sure"  # the two items of a question
@@ -33,6 +34,10 @@ class Question:
     def aspect(self) -> str:
         return self.probe.aspects[self.index]
 
+    @property
+    def confirmed(self) -> bool:
+        return self.closed is not None and self.closed.kind == "done"
+
 
 def read_probes(trial: Path) -> list[Probe]:
     return Journal(trial, topics.PROBES).read_new()
@@ -52,7 +57,8 @@ def questions(trial: str, probes: Iterable[Probe], events: Sequence[Event]) -> l
         whole = probe_id(trial, probe.number)
         for index in range(len(probe.aspects)):
             name = f"{whole}-{index + 1}"
-            answer, sure = given.get((name, BELIEF)), given.get((name, SURE))
+            answer = given.get((name, BELIEF))
+            sure = None if answer == DONT_KNOW else given.get((name, SURE))
             found.append(
                 Question(
                     id=name,

@@ -24,6 +24,9 @@ _ENDS = "", "_low", "_high"
 
 
 def score_tables(tables: Tables) -> Tables:
+    """They are empty while there is no case, so that an earlier export's do not stay."""
+    if not tables.keys() & {"probes", "plants"}:
+        return {}
     scores, bins = [], []
     for reference, cases in references(tables):
         about = reference, cases["participant"].nunique(), len(cases), int(cases["wrong"].sum())
@@ -33,8 +36,6 @@ def score_tables(tables: Tables) -> Tables:
             bins += [(reference, reader, *row) for row in reading.bins()]
         if reference == ANSWERS:
             scores.append((SHUFFLED, *about, *read[TOMCOM].shuffled()))
-    if not scores:
-        return {}
     counts = ["reader", "reference", "participants", "cases", "wrong_cases"]
     columns = [*counts, *(name + end for name in _SCORES for end in _ENDS)]
     binned = ["reference", "reader", "cases", "predicted", *(f"observed{end}" for end in _ENDS)]

@@ -56,10 +56,10 @@ CASES = {
 
 def mind_sections(study: Collected) -> list[Section]:
     tables = study.tables
-    if not tables.keys() & {"probes", "plants"}:
+    if "mind_reading" not in tables:
         return []
     parts: list[Part] = list(_warnings(study))
-    if "mind_reading" not in tables:
+    if tables["mind_reading"].empty:
         return [Section("Mind-reading", [*parts, "No trial that counts has anything to score."])]
     parts.append(METHOD)
     for reference, cases in references(tables):
@@ -116,6 +116,8 @@ def _warnings(study: Collected) -> Iterator[Part]:
                 f"Of {planned} planned questions, {missed} have no answer, since they were skipped "
                 "or the trial ended first."
             )
+        if apart := len(tables["probes_left_out"]):
+            yield f"Answers that do not count: {apart}. They are in probes_left_out.csv."
         if failed := int(tables["probes"]["inferred_wrong"].isna().sum()):
             yield Flagged(f"Answers that are in no score, since the filter had failed: {failed}.")
 

@@ -1,6 +1,7 @@
 """Her answers and her plants, each beside what tomcom had inferred, and her belief at each step."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from math import nan
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from tomcom_ros.core.errors import InputError
 from tomcom_study.analysis.evaluation.corrections import KEPT
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.analysis.evaluation.tables import Tables
@@ -21,7 +23,7 @@ from tomcom_study.analysis.study_results.mind_reading.scores import (
     score_tables,
 )
 from tomcom_study.analysis.sweep import sweep
-from tomcom_study.session.store.probing import questions, read_probes
+from tomcom_study.session.store.probing import Question, questions, read_probes
 from tomcom_study.session.store.session import Session, Trial
 from tomcom_study.session.store.teaching import taught_through
 from tomcom_tasks.model.arrays import Bools, Ints
@@ -32,6 +34,7 @@ _TRIAL = ["run", "participant", "group", "condition", "period"]
 _READ = [f"{each}_{column}" for column in ("wrong", "detected") for each in READERS.values()]
 _ANSWER = ["probe", "number", "seconds", "aspect", "truth", "answer", "wrong", "sure"]
 _PROBES = [*_TRIAL, *_ANSWER, *_READ, "planted", "taught", "acted"]
+_LEFT_OUT = [*_TRIAL, "probe", "aspect", "truth", "answer", "sure", "inferred_wrong", "why"]
 _PLANT = ["aspect", "truth", "planted", "taught", "through", "filter_told", "number", "seconds"]
 _PLANTS = [*_TRIAL, *_PLANT, *_READ, "acted"]
 _BELIEFS = [*_TRIAL, "number", "step", "time", "seconds", "aspect", "value", "probability"]
@@ -46,9 +49,7 @@ class _Followed:
 
     @property
     def about(self) -> Row:
-        session, stage = self.session, self.trial.stage
-        values = self.run.name, session.pseudonym, session.group, stage.condition, stage.period
-        return dict(zip(_TRIAL, values, strict=True))
+        return _about(self.session, self.trial)
 
     def plant(self, aspect: str) -> Row:
         """One whose pages and practice were all skipped counts as not planted."""
@@ -73,6 +74,12 @@ class _Followed:
         return row
 
 
+def _about(session: Session, trial: Trial) -> Row:
+    name, stage = session.pseudonym, trial.stage
+    values = f"{name}/{stage.id}", name, session.group, stage.condition, stage.period
+    return dict(zip(_TRIAL, values, strict=True))
+
+
 def _lasting_until(number: int, alarms: Bools) -> Ints:
     return np.flatnonzero(np.logical_and.accumulate(alarms[number::-1])[::-1])
 
@@ -82,19 +89,21 @@ def _before(number: int, alarms: Bools) -> Ints:
 
 
 def mind_tables(study: Collected, cores: int | None, cluster: str | None) -> Tables:
-    """Only of the trials that count. `probes` and `plants` are there if the study has such."""
+    """Of the trials that count. `probes` and `plants` are there if the study has such."""
     sessions, runs = study.folder.sessions, {run.name: run for run in study.runs if run.counted}
-    named = ((s, t, f"{s.pseudonym}/{t.stage.id}") for s in sessions for t in s.trials)
+    named = ((s, t, _about(s, t)["run"]) for s in sessions for t in s.trials)
     trials = [(session, trial, runs[name]) for session, trial, name in named if name in runs]
     jobs = [CourseJob(run, _of_interest(session)) for session, _, run in trials]
     kept = [session.path / KEPT for session, _, _ in trials]
     courses = sweep(follow, jobs, kept, title="Following", cores=cores, cluster=cluster)
     followed = [_Followed(*trial, course) for trial, course in zip(trials, courses, strict=True)]
-    tables = {"beliefs": _beliefs(followed)} if followed else {}
+    tables = {} if study.form.watching else {"beliefs": _beliefs(followed)}
     forms = [each.study.form for each in sessions]
     if any(form.probes for form in forms):
         rows = [row for each in followed for row in _answers(each)]
         tables["probes"] = pd.DataFrame(rows, columns=_PROBES)
+        rows = [row for s in sessions for t in s.trials for row in _left_out(s, t, runs)]
+        tables["probes_left_out"] = pd.DataFrame(rows, columns=_LEFT_OUT)
     if any(form.plants for form in forms):
         rows = [row for each in followed for row in _plants(each)]
         tables["plants"] = pd.DataFrame(rows, columns=_PLANTS)
@@ -106,26 +115,42 @@ def _of_interest(session: Session) -> list[str]:
     return sorted({*(plants.rules if plants else ()), *(probes.about if probes else ())})
 
 
+def _answer(question: Question) -> Row:
+    """`inferred_wrong` is the one recorded before she was asked."""
+    return {
+        "probe": question.probe.number,
+        "aspect": question.aspect,
+        "truth": question.probe.truths[question.index],
+        "answer": question.answer,
+        "sure": question.sure,
+        "inferred_wrong": question.probe.inferred_wrong[question.index],
+    }
+
+
+def _left_out(session: Session, trial: Trial, counted: Container[str]) -> Iterator[Row]:
+    """The answers that are in no score. They come from the journals, and need no recording."""
+    about = _about(session, trial)
+    lost = "" if about["run"] in counted else trial.standing.left_out or "damaged recording"
+    with suppress(InputError):  # a trial with a damaged journal can be excluded
+        for each in questions(trial.stage.id, read_probes(trial.path), session.events):
+            if each.answer and (lost or not each.confirmed):
+                yield about | _answer(each) | {"why": lost or "not confirmed"}
+
+
 def _answers(trial: _Followed) -> Iterator[Row]:
-    """Those that she confirmed. `inferred_wrong` is the one recorded before she was asked."""
     probes, course = read_probes(trial.trial.path), trial.course
     for each in questions(trial.trial.stage.id, probes, trial.session.events):
-        if not (each.closed and each.closed.kind == "done"):
+        if not each.confirmed:
             continue
-        probe, aspect, truth = each.probe, each.aspect, each.probe.truths[each.index]
+        probe, aspect, given = each.probe, each.aspect, _answer(each)
         yield {
             **trial.about,
             **trial.plant(aspect),
             **trial.read(aspect, probe.evidence, partial(_lasting_until, probe.evidence)),
-            "inferred_wrong": probe.inferred_wrong[each.index],
-            "probe": probe.number,
+            **given,
             "number": probe.evidence,
             "seconds": course.seconds[probe.evidence],
-            "aspect": aspect,
-            "truth": truth,
-            "answer": each.answer,
-            "wrong": each.answer != truth,
-            "sure": each.sure,
+            "wrong": given["answer"] != given["truth"],
             "acted": course.acted[aspect] <= probe.evidence if aspect in course.acted else None,
         }
 
@@ -160,4 +185,4 @@ def _beliefs(followed: Sequence[_Followed]) -> pd.DataFrame:
         steps = {evidence.number: evidence.step for evidence in each.run.evidence}
         seconds = frame["number"].map(dict(enumerate(each.course.seconds)))
         frames.append(frame.assign(step=frame["number"].map(steps), seconds=seconds)[_BELIEFS])
-    return pd.concat(frames, ignore_index=True)
+    return pd.concat(frames, ignore_index=True) if frames else pd.DataFrame(columns=_BELIEFS)

@@ -67,9 +67,9 @@ instructions:
 
       - Bearing: {bearing.choice}
       - Seal: {seal.choice}
-      - Gasket: {gasket.choice}
       - Spacer: {spacer.choice}
       - Impeller: {impeller.choice}
+      - Gasket: {gasket.choice}
       - Screws: {screws.choice}
       - Filter: {filter.choice}
       - Hose: {hose.choice}
@@ -84,9 +84,9 @@ practice:
 
     - Bearing: {bearing.choice}
     - Seal: {seal.choice}
-    - Gasket: {gasket.choice}
     - Spacer: {spacer.choice}
     - Impeller: {impeller.choice}
+    - Gasket: {gasket.choice}
     - Screws: {screws.choice}
     - Filter: {filter.choice}
     - Hose: {hose.choice}
