@@ -88,6 +88,7 @@ def test_a_participant_is_misled_probed_through_a_crash_and_debriefed(browser, t
         pick_by_keyboard(screen, "I do not know")
         expect(screen.locator("fieldset")).to_have_count(1)
         expect(screen.get_by_role("button", name="Continue")).to_be_enabled()
+        expect(screen.locator(".saved")).to_have_count(0)  # a tick would say "right"
         order = screen.locator("label").all_inner_texts()
 
         process.kill()
@@ -115,7 +116,7 @@ def test_a_participant_is_misled_probed_through_a_crash_and_debriefed(browser, t
         expect(console.locator("#situation")).to_contain_text("has yet to confirm")
         confirm_by_keyboard(screen, "I have read this")
         expect(console.locator("#situation")).to_contain_text("Next is P02")
-        expect(screen.locator("main")).to_contain_text(untrue)
+        expect(screen.locator("main")).not_to_contain_text(untrue)  # for the next one to read
 
     start, asked, end = read_probes(path)
     assert asked == fixed

@@ -140,7 +140,7 @@ def test_one_who_ends_early_is_debriefed_even_after_a_crash_before_the_next_is_c
         with pytest.raises(InputError):
             do(requests.OPERATOR, act)
     do(requests.PARTICIPANT, "next")
-    assert screen_view(conductor) == view | {"show": "farewell"}
+    assert screen_view(conductor) == view | {"show": "farewell", "text": ""}
     do(requests.OPERATOR, "invite")
     assert console().session is None
 

@@ -75,9 +75,10 @@ class Asking:
         if question.answer != DONT_KNOW:
             sure = None if question.sure is None else int(question.sure)
             items.append((SURE, form.words.sure, "likert", form.probes.sureness, sure))
+        # She would take the tick of a saved answer to mean that it is right.
         return [
             {"id": item, "text": text, "scale": scale, "optional": False, "value": value}
-            | {"choices": list(enumerate(labels, 1))}
+            | {"choices": list(enumerate(labels, 1)), "tick": False}
             for item, text, scale, labels, value in items
         ]
 

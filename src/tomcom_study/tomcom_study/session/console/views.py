@@ -32,11 +32,11 @@ def screen_view(conductor: Conductor) -> View:
         return view("consent", form.consent, video=form.consent.video)
     if session is None:
         return view("wait", Page(title=form.words.welcome))
-    if stage is None:
+    if owes_debriefing(session):  # and no longer, or the next participant might read it
         text = f"{form.farewell.text}\n\n{debriefing_of(session)}".strip()
-        return view(
-            "debriefing" if owes_debriefing(session) else "farewell", form.farewell, text=text
-        )
+        return view("debriefing", form.farewell, text=text)
+    if stage is None:
+        return view("farewell", form.farewell)
     if conductor.calibration:
         return view("targets", stage.page, frame=urlsplit(conductor.calibration.url).port)
     own = Page(title=stage.page.title, text=text_for_her(session, stage))

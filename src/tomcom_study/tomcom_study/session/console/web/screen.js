@@ -101,7 +101,7 @@ function drawQuestions(items, words) {
     const { element, show } = questions.get(item.id);
     const pending = unsaved.get(item.id);
     show(pending?.key === line.view.key ? pending.value : item.value);
-    element.classList.toggle("saved", item.value !== null && !pending);
+    element.classList.toggle("saved", item.value !== null && !pending && item.tick !== false);
   });
 }
 

@@ -21,7 +21,7 @@ function between({ upcoming, session, inviting, declined, asks_video: video }, {
   if (session?.debriefing) {
     const otherwise = confirming(
       "Go on without her confirmation?",
-      "Do so only if she has read the page or was told what it says, or if she has left. The page stays on her screen until you call the next participant.",
+      "Do so only if she has read the page or was told what it says, or if she has left. It then leaves her screen.",
       "Go on",
       { do: "debriefed" },
       "reason",
