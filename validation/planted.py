@@ -18,10 +18,11 @@ from tomcom_study.session.rehearsal.rehearse import rehearse
 
 
 def aucs(seed: int, participants: int, cores: int | None) -> pd.Series:
+    """By reference and reader."""
     with TemporaryDirectory() as folder:
         rehearse("planted", Path(folder), participants, seed)
         scores = export_study(Path(folder), cores=cores).tables["mind_reading"]
-    return scores[scores["reference"] == ANSWERS].set_index("reader")["auc"].rename(seed)
+    return scores.set_index(["reference", "reader"])["auc"].rename(seed)
 
 
 def main() -> int:
@@ -33,8 +34,8 @@ def main() -> int:
     table = pd.DataFrame(
         [aucs(seed, options.participants, options.cores) for seed in options.seeds]
     )
-    print(table.rename_axis(index="seed", columns=None).round(3))
-    mean = table.mean()
+    print(table.T.assign(mean=table.mean()).round(3).to_string())
+    mean = table.mean()[ANSWERS]
     return verdict(
         {
             "The AUC is at least 0.75": mean[TOMCOM] >= 0.75,

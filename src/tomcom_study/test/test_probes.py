@@ -118,6 +118,7 @@ def test_she_is_asked_only_once_the_arm_has_backed_off_and_stood_still(tmp_path)
 
 
 def test_a_probe_waits_until_she_has_had_time_to_read_a_hint(tmp_path):
+    (tmp_path / "journal").mkdir()
     freezes = Freezes(tmp_path, [PlannedProbe(1, 1.0, ("a",))], lambda: None, None)
     assert not freezes.start(1, seconds=10.0, presses=1)
     hint = Hint(
