@@ -103,7 +103,7 @@ def tests_of(study: Collected, outcomes: Mapping[str, str]) -> list[Part]:
             row.insert(2, "" if isnan(epsilon) else rounded(epsilon))
     caption = "The ANOVA, with 95% intervals from the noncentral F distribution."
     if (effects["p"].between(0, 1, "right") & effects["partial_eta_squared_low"].isna()).any():
-        caption += " It gives none for an F this near 0; read those of the contrasts."
+        caption += " Where F is too near 0 to have one, read the contrast's."
     parts.append(_table(caption, header, rows, effects, outcomes))
     perfect = {
         *effects[effects["f"] == inf]["outcome"],

@@ -76,6 +76,8 @@ def _by_trial(trials: pd.DataFrame) -> Figure:
                 x = own["trial"] + (i - (len(cells) - 1) / 2) * 0.2 / len(cells)
                 plot.errorbar(x, own["mean"], whiskers(own, "mean"), ms=4, **series(i))
         plot.set(xlabel="trial", ylabel=measure.label, xlim=(0.6, trials["trial"].max() + 0.4))
+        top = max(1, plot.get_ylim()[1])
+        plot.set_ylim(-0.04 * top, top)
         plot.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
     legend_below(figure, [Line2D([], [], **series(i)) for i in range(len(cells))], cells)
     return figure
