@@ -9,6 +9,7 @@ from numba.core.event import Listener, install_listener
 from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from tomcom_inference.belief.tracker import Tracker
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.human.model import FEW_RULES
 from tomcom_inference.human.priors import with_priors
@@ -63,6 +64,8 @@ def _may_become_many(task: Task, parameters: Parameters) -> bool:
 def _rehearse(task: Task, parameters: Parameters, update: Update) -> None:
     world = World(task, parameters.seed)
     maker = EvidenceMaker(task, parameters.gaze_width, world.first_evidence())
+    if parameters.filter == "bank":
+        _predict(task, parameters, maker.latest)
     for _ in range(STEPS):
         update(maker.latest)
         if not (offered := world.offered()):
@@ -71,6 +74,12 @@ def _rehearse(task: Task, parameters: Parameters, update: Update) -> None:
             maker.gaze.add_look(left + width / 2, top + height / 2, 0.1)
         action = task.actions[offered[0]]
         maker.step(world.press(Press(actor=action.actor, action=action.name)))
+
+
+def _predict(task: Task, parameters: Parameters, first: Evidence) -> None:
+    """A run may first ask for her next action in its middle: after a glance, or for a variant."""
+    situation = Tracker(task, parameters).update(first)
+    _ = situation.prediction, situation.model.predict(situation.posterior, situation.truth)
 
 
 class _CompileProgress(Listener):
