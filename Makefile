@@ -67,7 +67,7 @@ UV ?= $(BIN)/uv
 COMPILE = $(UV) pip compile --quiet --universal --python-version 3.10 --generate-hashes \
           --no-annotate --custom-compile-command "make lock" $(LOCK_FLAGS)
 PROJECT := pyproject.toml --group build --group dev \
-           --extra robot --extra buttons --extra gaze --extra cluster
+           --extra robot --extra buttons --extra gaze --extra cluster --extra lsl
 
 lock: | $(UV)
 	$(COMPILE) --group installer -o requirements/installer.txt

@@ -18,6 +18,7 @@ setup(
     extras_require={"test": ["pytest"]},
     entry_points={
         "console_scripts": [
+            "lsl = tomcom_study.lsl_node:main",
             "recorder = tomcom_study.recorder_node:main",
             "replay = tomcom_study.replay_node:main",
         ]

@@ -64,10 +64,14 @@ def begin_live_run(
     simulated: bool = False,
     within: str | None = None,
     domain: int | None = None,
+    lsl: bool = False,
 ) -> Path:
     """Make the run's folder, once ROS is known to be there. Import ROS only after this."""
     from tomcom_bringup.runtime.run_folder import RECORDINGS, new_run
+    from tomcom_study.lsl.stream import require_lsl
 
+    if lsl:
+        require_lsl()
     isolate(domain)
     require_ros()
     if domain is not None:

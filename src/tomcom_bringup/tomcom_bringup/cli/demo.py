@@ -36,7 +36,12 @@ def do_demo(options: Namespace) -> Result:
         check_room(task)
         require_libraries()
     folder = begin_live_run(
-        task, parameters, options.out, simulated=not options.play, domain=options.domain
+        task,
+        parameters,
+        options.out,
+        simulated=not options.play,
+        domain=options.domain,
+        lsl=options.lsl,
     )
     from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
 
@@ -48,6 +53,7 @@ def do_demo(options: Namespace) -> Result:
         seconds=options.seconds or (inf if options.play else 60),
         port=options.port,
         headless=options.headless,
+        lsl=options.lsl,
         play=options.play,
         participant="" if options.play else options.participant,
     )

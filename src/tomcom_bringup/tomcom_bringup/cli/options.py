@@ -82,9 +82,15 @@ def lab(parser: ArgumentParser) -> None:
     )
 
 
+def lsl(parser: ArgumentParser) -> None:
+    about = "send markers to other instruments, by Lab Streaming Layer"
+    parser.add_argument("--lsl", action="store_true", help=about)
+
+
 def live(parser: ArgumentParser) -> None:
     """Of `demo` and `run`."""
     settings(parser)
+    lsl(parser)
     add = parser.add_argument
     add("--task", default="sushi", help=TASK_HELP)
     add("--out", type=Path, metavar="DIR", help="a new folder for the recording")

@@ -28,7 +28,7 @@ def do_run(options: Namespace) -> Result:
         )
     needed = [*devices, "robot"] if options.motion else devices
     check_devices(lab_folder, task, needed, options.motion, parameters.touch)
-    folder = begin_live_run(task, parameters, options.out, domain=options.domain)
+    folder = begin_live_run(task, parameters, options.out, domain=options.domain, lsl=options.lsl)
     from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
 
     return run_live(
@@ -37,6 +37,7 @@ def do_run(options: Namespace) -> Result:
             seconds=options.seconds or inf,
             port=options.port,
             headless=options.headless,
+            lsl=options.lsl,
             lab=lab_folder,
             motion=options.motion,
         )

@@ -42,6 +42,7 @@ _LIVE = {
     "port": Argument("0", "Of the pages on 127.0.0.1; 0 takes a free one."),
     "inference": Argument("", "false if a node of yours publishes belief."),
     "planner": Argument("", "false if a node of yours publishes hints/requests."),
+    "lsl": Argument("false", "Send markers to other instruments, by Lab Streaming Layer.", SWITCH),
     **_SHARED,
 }
 ARGUMENTS = {

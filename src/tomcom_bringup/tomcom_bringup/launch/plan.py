@@ -24,6 +24,7 @@ from tomcom_ros.core.parameters import Parameters, parse_settings
 from tomcom_ros.files.parameter_files import read_parameter_file
 from tomcom_ros.install.environment import confined, networked
 from tomcom_sim.people.registry import check_participant
+from tomcom_study.lsl.stream import require_lsl
 from tomcom_tasks import Task, load_task
 
 Values = Mapping[str, str]
@@ -41,7 +42,7 @@ BLAS = {"OPENBLAS_NUM_THREADS": "1"}
 # Of the lab launch, these concern only the nodes that `core` starts.
 CORE_ARGUMENTS = (
     *("policy", "hint_cost", "offers", "seed", "legible", "settings", "params_file"),
-    *("recording", "participant", "port", "model", "inference", "planner"),
+    *("recording", "participant", "port", "model", "inference", "planner", "lsl"),
 )
 
 
@@ -63,6 +64,12 @@ def make_plan(launch: str, given: Values, environment: Values) -> Plan:
     if values["rviz"] == "true" and not shutil.which("rviz2", path=environment.get("PATH")):
         package = f"ros-{environment.get('ROS_DISTRO', 'jazzy')}-rviz2"
         raise InputError(f"There is no rviz2. Install {package}, or leave out rviz:=true.")
+    if values.get("lsl") == "true":
+        if values["use_sim_time"] == "true":
+            raise InputError(
+                "Instruments keep real time. Leave out lsl:=true or use_sim_time:=true."
+            )
+        require_lsl()
     processes, notes = {"lab": _lab, "sim": _sim, "replay": _replay}[launch](values)
     clock = as_arguments({"use_sim_time": values["use_sim_time"] == "true"})
     remaps = [part for rule in REPLAY_REMAPS for part in ("-r", rule)] if launch == "replay" else []
@@ -96,6 +103,10 @@ def _markers(values: Values, **options: object) -> Process:
     return Process("markers", {"model": values["model"], **options})
 
 
+def _lsl(values: Values, folder: Path) -> list[Process]:
+    return [Process("lsl", {"run": str(folder)})] if values["lsl"] == "true" else []
+
+
 def _replay(values: Values) -> tuple[list[Process], list[str]]:
     from tomcom_study.replay.playback import Playback  # here, since it slows the other launches
 
@@ -115,7 +126,7 @@ def _sim(values: Values) -> tuple[list[Process], list[str]]:
     folder = _new_run(values, task, parameters, "sim", simulated=True)
     person = Process("participant", {"run": str(folder), "participant": values["participant"]})
     processes = [*run_processes(folder, parameters, display), person, _markers(values)]
-    return processes, [f"Recording: {folder}"]
+    return processes + _lsl(values, folder), [f"Recording: {folder}"]
 
 
 def _lab(values: Values) -> tuple[list[Process], list[str]]:
@@ -137,7 +148,7 @@ def _lab(values: Values) -> tuple[list[Process], list[str]]:
         display = {"lab": str(lab), "watched": True, **_display(values)}
         folder = _new_run(values, task, parameters, values["participant"])
         shown = display if values["display"] == "true" else None
-        processes += run_processes(folder, parameters, shown, arm=motion)
+        processes += run_processes(folder, parameters, shown, arm=motion) + _lsl(values, folder)
         processes.append(_markers(values, lab=str(lab)))
         notes.append(f"Recording: {folder}")
     if values["legible"] and parameters.legible and not motion:

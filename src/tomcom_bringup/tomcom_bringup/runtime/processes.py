@@ -30,6 +30,7 @@ MODULES = {
     **{name: place.partition(":")[0] for name, place in NODES.items()},
     **{name: f"tomcom_hw.{device}.node" for device, name in NODE_NAMES.items()},
     "chain": "tomcom_bringup.chain",
+    "lsl": "tomcom_study.lsl_node",
     "markers": "tomcom_display.markers_node",
     "participant": "tomcom_sim.node",
     "replay": "tomcom_study.replay_node",

@@ -10,7 +10,7 @@ from socket import socket
 from subprocess import Popen
 
 from tomcom_bringup.cli.common import Result, open_browser, say
-from tomcom_bringup.cli.options import lab, port, study_folder
+from tomcom_bringup.cli.options import lab, lsl, port, study_folder
 from tomcom_bringup.runtime.devices import check_devices, check_room, configured
 from tomcom_bringup.runtime.processes import stop_all, tie
 from tomcom_display.server.serving import listen
@@ -18,6 +18,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.signals import on_ending
 from tomcom_ros.install.environment import isolate, require_ros
 from tomcom_sim.stand_ins.bench import require_libraries
+from tomcom_study.lsl.stream import require_lsl
 from tomcom_study.session.console.address import Address, read_address, write_address
 from tomcom_study.session.console.calibration import Calibration
 from tomcom_study.session.console.conductor import Conductor
@@ -35,6 +36,7 @@ from tomcom_study.session.store.teaching import owes_debriefing
 def add_run(parser: ArgumentParser) -> None:
     study_folder(parser)
     lab(parser)
+    lsl(parser)
     add = parser.add_argument
     add("--play", action="store_true", help="try it with mouse and keys; no session counts")
     add("--mouse", action="store_true", help="real participants use mouse and keys, no devices")
@@ -55,7 +57,9 @@ def do_run(options: Namespace) -> Result:
         waiting = [each for each in folder.sessions if each.stage or owes_debriefing(each)]
         if not any(each.belongs_to(played=options.play) for each in waiting):
             check_unchanged(folder)
-        setup = _setup(folder, options)
+        setup = _setup(folder, options).model_copy(update={"lsl": options.lsl})
+        if setup.lsl:
+            require_lsl()
         _prepare_ros(folder)
         folder.study.warm_up()
         last = read_address(folder.path)

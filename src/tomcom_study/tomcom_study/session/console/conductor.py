@@ -7,6 +7,8 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 from tomcom_ros.core.errors import InputError
+from tomcom_study.lsl.markers import TrialMarkers
+from tomcom_study.lsl.stream import MarkerStream
 from tomcom_study.session.console.asking import Asking, ProbeReader
 from tomcom_study.session.console.calibration import Calibration
 from tomcom_study.session.console.rig import Rig
@@ -29,6 +31,8 @@ class Conductor:
     ) -> None:
         self.folder, self.setup, self.rig, self._calibrate = folder, setup, rig, calibrate
         self.study = folder.study
+        # Here, since the rig ends between participants and at each check of the eye tracker.
+        self.stream = MarkerStream() if setup.lsl else None
         self.plan = str(folder.history[0].stamp)  # tells this study's P01 from another's
         self.calibration: Calibration | None = None
         self.invitation = ""  # while the consent form is up; nothing of her is on the disk yet
@@ -141,6 +145,18 @@ class Conductor:
                 self._between_sessions()
         except OSError as error:
             self.write_error = error.strerror or str(error)
+        if self.stream:
+            self._send_markers(self.stream)
+
+    def _send_markers(self, stream: MarkerStream) -> None:
+        """A trial is followed from its start on, before which the rig may make its folder anew."""
+        session, stage = self.session, self.stage
+        path = session.trial_path(stage) if session and stage else None
+        if stream.trial and stream.trial.folder != path:
+            stream.follow(None)
+        if path and not stream.trial and self.trial_open and self.rig.status.started:
+            stream.follow(TrialMarkers(path, self.rig.status.stage))
+        stream.poll()
 
     def _notice_changes(self) -> None:
         """Withdrawals and exclusions, which commands make while the console is open."""
@@ -290,3 +306,5 @@ class Conductor:
         self.pause()
         self.stop_calibration()
         self.rig.close()
+        if self.stream:
+            self.stream.close()

@@ -184,6 +184,8 @@ def _health(conductor: Conductor) -> list[tuple[str, str]]:
         ("screen", "" if conductor.screens else "The participant's screen is not open."),
         ("disk", f"Only {free // 10**6} MB are free." if free < LOW_BYTES else ""),
     ]
+    if conductor.stream:
+        parts.append(("lsl", conductor.stream.problem))
     if rig.alive and not rig.status.problems:
         parts.append(("nodes", "Starting…"))
     return parts + sorted(rig.status.problems.items())
@@ -211,6 +213,8 @@ def _alarms(conductor: Conductor) -> list[str]:
         alarms.append("The arm has stopped, and the trial is paused. Look at it, then confirm it.")
     if conductor.running:
         alarms += [f"{name}: {problem}" for name, problem in rig.status.problems.items() if problem]
+        if conductor.stream and conductor.stream.problem:
+            alarms.append(conductor.stream.problem)
         if not conductor.relays:
             alarms.append("The participant's screen is not showing the trial.")
     return alarms

@@ -25,6 +25,7 @@ class Setup(BaseModel):
     mouse: bool = False  # real participants use the mouse and keys
     stand_ins: bool = False  # a live rehearsal: a simulated person works at a bench of them
     person: str = ""  # who that is, unless the study decides
+    lsl: bool = False  # markers go out to other instruments
 
     @property
     def played(self) -> bool:

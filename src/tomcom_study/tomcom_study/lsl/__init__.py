@@ -1,0 +1,1 @@
+"""A marker stream for other instruments, by Lab Streaming Layer."""
