@@ -14,11 +14,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from _figures import Figure, report
-from _graph import ROOT, Checkout, Graph, Settings, endless_sushi
+from _graph import ROOT, START_SECONDS, Checkout, Graph, Settings, endless_sushi
 from _pages import her_page, observe
 
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.records import HUMAN, Evidence
 from tomcom_ros.install.environment import isolate
 
 SETTLE_SECONDS = 6
@@ -29,6 +30,15 @@ class Cost(NamedTuple):
     cores: float
     evidence: float  # a second
     kilobytes: float  # a second, in the run's folder
+
+
+def await_gaze(journal: Journal[Evidence], tracker: subprocess.Popen[bytes]) -> None:
+    """Until a press has come with gaze. A run that gets neither would seem to cost nothing."""
+    deadline = time.monotonic() + START_SECONDS
+    while not any(each.actor == HUMAN and any(each.attention) for each in journal.read_new()):
+        if tracker.poll() is not None or time.monotonic() > deadline:
+            sys.exit("The tracker's gaze and presses did not reach the run.")
+        time.sleep(0.5)
 
 
 def cost(checkout: Checkout, run: Path, settings: Settings, seconds: float) -> Cost:
@@ -50,6 +60,7 @@ def cost(checkout: Checkout, run: Path, settings: Settings, seconds: float) -> C
         ThreadPoolExecutor(1) as thread,  # the browser's driver has this one's event loop
     ):
         try:
+            await_gaze(journal, tracker)
             time.sleep(SETTLE_SECONDS)
             before, began = totals(graph), time.monotonic()
             thread.submit(observe, graph.url, graph.observer_query, seconds).result()
