@@ -2,6 +2,7 @@
 
 from argparse import Namespace
 from collections.abc import Sequence
+from statistics import fmean
 
 from simulated.runs import TUNING_SEED, Mean, Run, averaged, cut, gain, per_100, play, print_table
 from tomcom_sim import Outcome, total
@@ -27,6 +28,15 @@ PLANNERS = (TOMCOM, f"{TOMCOM} debt=2", f"{TOMCOM} debt=4")
 GRIDS = (*PLANNERS, *THRESHOLDS)
 ALL = "all"
 TARGETED = ("informed", "unlisted")  # those with a target of their own against silence
+COUNTS = ("errors", "belief_errors", "error_sequences")
+COLUMNS = [
+    "settings",
+    "errors cut",
+    "belief errors cut",
+    "firsts cut",
+    "hints/100",
+    "over none",
+]
 Results = dict[tuple[str, str], list[Outcome]]
 
 
@@ -44,7 +54,7 @@ def tuning(options: Namespace) -> dict[str, bool]:
     results = _results([*GRIDS, NONE, *DEVIATIONS], episodes, TUNING_SEED, options)
     print_table(
         f"Tuning, on other seeds: {episodes} episodes for each member, all members together.",
-        ["settings", "errors cut", "belief errors cut", "hints/100", "over none"],
+        COLUMNS,
         (_row(s, results) for s in (*GRIDS, *DEVIATIONS)),
     )
     rivals = {TOMCOM: PLANNERS, THRESHOLD: THRESHOLDS, BEST_DEVIATION: DEVIATIONS}
@@ -60,23 +70,28 @@ def tuning(options: Namespace) -> dict[str, bool]:
 
 def _row(settings: str, results: Results) -> list[object]:
     these, alone = results[ALL, settings], results[ALL, NONE]
-    cuts = (f"{cut(these, alone, kind):.0%}" for kind in ("errors", "belief_errors"))
+    cuts = (f"{cut(these, alone, kind):.0%}" for kind in COUNTS)
     return [settings, *cuts, f"{per_100(these, 'hints'):.2f}", gain(these, alone)]
 
 
+def _alike(settings: str, results: Results) -> float:
+    """The share of episodes with the same counts and reward as under the planner."""
+    pairs = (zip(results[who, settings], results[who, TOMCOM], strict=True) for who in PANEL)
+    return fmean(a == b for each in pairs for a, b in each)
+
+
 def targets(options: Namespace) -> dict[str, bool]:
-    """The planner against silence alone, which takes a twelfth of the time of `members`."""
+    """The planner against silence alone, which takes a tenth of the time of `members`."""
     runs = [Run(who, s) for who in TARGETED for s in (TOMCOM, NONE)]
     played = play(runs, options.episodes, options.seed, options)
     pairs = {who: (played[Run(who, TOMCOM)], played[Run(who, NONE)]) for who in TARGETED}
-    counts = ("errors", "belief_errors", "error_sequences")
     print_table(
         f"On sushi, per episode: {options.episodes} paired episodes, alone and with the planner.",
         ["person", "errors", "belief errors", "first belief errors", "hints", "over none"],
         (
             [
                 who,
-                *(f"{_mean(alone, kind):.2f} to {_mean(helped, kind):.2f}" for kind in counts),
+                *(f"{_mean(alone, kind):.2f} to {_mean(helped, kind):.2f}" for kind in COUNTS),
                 f"{_mean(helped, 'hints'):.2f}",
                 gain(helped, alone),
             ]
@@ -140,15 +155,11 @@ def members(options: Namespace) -> dict[str, bool]:
     )
     print_table(
         "Each policy, over all members.",
-        [
-            "settings",
-            "errors cut",
-            "belief errors cut",
-            "hints/100",
-            "over none",
-            "planner over it",
-        ],
-        ([*_row(s, results), leads.get(s, "")] for s in (TOMCOM, *THRESHOLDS, BEST_DEVIATION)),
+        [*COLUMNS, "planner over it", "episodes alike"],
+        (
+            [*_row(s, results), leads.get(s, ""), f"{_alike(s, results):.0%}"]
+            for s in (TOMCOM, *THRESHOLDS, BEST_DEVIATION)
+        ),
     )
     return {
         "more reward than none, over all members": over[ALL][0].positive,
