@@ -23,7 +23,7 @@ ROOM, NEWSPAPER = (
 class Rig:
     """The node's clocks are the test's, in milliseconds."""
 
-    def __init__(self, graph, folder, monkeypatch, **settings):
+    def __init__(self, graph, folder, monkeypatch):
         self.time, self.clock_step, self._graph = 0, 0, graph
         monkeypatch.setattr(EvidenceNode, "now", lambda _: (self.time + self.clock_step) * MS)
         monkeypatch.setattr(evidence_node, "monotonic_ns", lambda: self.time * MS)
@@ -31,13 +31,13 @@ class Rig:
         self._heard = []
         on_gaze = EvidenceNode._on_gaze
         monkeypatch.setattr(EvidenceNode, "_on_gaze", lambda *a: self._heard.append(on_gaze(*a)))
-        create_run(folder, TASK.text, TASK.parameters.changed({"idle_seconds": 60} | settings), 0)
+        create_run(folder, TASK.text, TASK.parameters.changed({"idle_seconds": 60}), 0)
         probe = graph.add(RunNode("probe", folder))
         self._send_gaze, self._send_step = probe.sender(topics.GAZE), probe.sender(topics.STEPS)
-        self.evidence, self._world = [], World(TASK, 0)
-        probe.listen(topics.EVIDENCE, self.evidence.append)
+        self._evidence, self._world = [], World(TASK, 0)
+        probe.listen(topics.EVIDENCE, self._evidence.append)
         self.node = graph.add(EvidenceNode(folder))
-        graph.spin(lambda: self.evidence, 60)
+        graph.spin(lambda: self._evidence, 60)
 
     def look(self, stamps, at):
         for stamp in stamps:
@@ -49,27 +49,14 @@ class Rig:
         """The seconds on the room, on the newspaper, and blind."""
         step = self._world.press(Press(stamp=stamp * MS, actor=HUMAN, action="read_newspaper"))
         self._send_step(step)
-        self._graph.spin(lambda: self.evidence[-1].step == step.step, 60)
-        return pytest.approx((*self.evidence[-1].attention, self.evidence[-1].blind))
+        self._graph.spin(lambda: self._evidence[-1].step == step.step, 60)
+        return pytest.approx((*self._evidence[-1].attention, self._evidence[-1].blind))
 
 
 @pytest.fixture
 def rig(tmp_path, monkeypatch):
     with Graph() as graph:
-        yield Rig(graph, tmp_path, monkeypatch, glance_seconds=0)
-
-
-def test_a_look_makes_a_glance_which_does_not_put_the_idle_tick_off(tmp_path, monkeypatch):
-    with Graph() as graph:
-        rig = Rig(graph, tmp_path, monkeypatch, glance_seconds=0.05)
-        rig.time = 59_000
-        rig.look([58_900, 59_000], ROOM)
-        graph.spin(lambda: sum(sum(each.attention) for each in rig.evidence) > 0.19, 60)
-        assert all(each.glance for each in rig.evidence[1:])
-        assert sum(each.attention[0] for each in rig.evidence[1:]) == pytest.approx(0.2)
-        rig.time = 60_000
-        graph.spin(lambda: not rig.evidence[-1].glance, 60)
-        assert not (rig.evidence[-1].glance or rig.evidence[-1].actor)
+        yield Rig(graph, tmp_path, monkeypatch)
 
 
 def test_gaze_from_after_a_press_waits_and_no_evidence_waits_for_gaze(rig):

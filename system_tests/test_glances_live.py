@@ -78,7 +78,12 @@ def test_after_a_swap_she_is_told_before_she_presses_unless_she_looks(
         graph.spin(lambda: not evidence[-1].awaited and len(decisions) == len(evidence), 60)
         assert [each.hint for each in decisions if each.hint] == told
         graph.spin(lambda: len(hints) == len(told), 60)
-    assert evidence[-1].step == 1
-    assert all(evidence[each.number].glance for each in decisions if each.hint)
+        assert [hint.name for hint in hints] == told
+        assert evidence[-1].step == 1
+        assert all(evidence[each.number].glance for each in decisions if each.hint)
+        # The glances have not put the idle tick off.
+        clock[0] = next(each.stamp for each in evidence if each.actor) + 600 * NANOSECONDS
+        graph.spin(lambda: not evidence[-1].glance and len(decisions) == len(evidence), 60)
+        assert not (evidence[-1].glance or evidence[-1].actor)
     again = list(replay(from_recording(folder)))
     assert all(replace(e.decision, stamp=0) == replace(e.recorded, stamp=0) for e in again)
