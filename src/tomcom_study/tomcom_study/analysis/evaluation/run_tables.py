@@ -11,6 +11,7 @@ from tomcom_study.analysis.evaluation.corrections import find_entries
 from tomcom_study.analysis.evaluation.labels import as_errors, settle
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.analysis.evaluation.tables import Tables, make_tables
+from tomcom_study.analysis.rendering.csv_files import with_simulated
 from tomcom_study.recording.gaps import steps_of
 from tomcom_study.recording.reader import Recording
 from tomcom_study.replay.numbers import ByNumber
@@ -42,9 +43,9 @@ def run_tables(run: PastRun) -> Tables:
     [(_, corrections)] = find_entries([run])
     made = make_tables([analysis], [as_errors(settle(analysis, corrections))])
     by_clock = made["actions"]["actor"] == WORLD
-    return {
+    evaluated = {
         "steps": made["actions"][~by_clock].reset_index(drop=True),
         "events": made["actions"][by_clock].loc[:, :"action"].reset_index(drop=True),
         "hints": made["hints"],
-        **inference_tables(run),
     }
+    return with_simulated(evaluated, run.simulated) | inference_tables(run)

@@ -35,8 +35,11 @@ def _as_text(cell: object) -> object:
 
 def write_tables(tables: Mapping[str, pd.DataFrame], folder: Path, simulated: bool) -> None:
     """Each table as NAME.csv, and `dictionary.csv`, which explains every column."""
-    marked = {name: table.assign(simulated=simulated) for name, table in tables.items()}
-    write_with_dictionary(marked, folder)
+    write_with_dictionary(with_simulated(tables, simulated), folder)
+
+
+def with_simulated(tables: Mapping[str, pd.DataFrame], simulated: bool) -> dict[str, pd.DataFrame]:
+    return {name: table.assign(simulated=simulated) for name, table in tables.items()}
 
 
 def write_with_dictionary(
