@@ -159,6 +159,7 @@ def test_an_inlet_gets_each_marker_once_and_on_its_clock(tmp_path, monkeypatch):
     assert all(low < t < high for (_, t), (low, high) in zip(heard, spans, strict=True))
 
 
+@pytest.mark.long
 @in_own_network
 def test_the_console_holds_one_stream_for_all_trials_and_people(tmp_path):
     pytest.importorskip("pylsl")
