@@ -18,13 +18,13 @@ from pathlib import Path
 
 import numpy as np
 from _figures import Figure, report
+from _release import OLD_RELEASE, check_out_old_release
 from _graph import NO_ROS2, ROOT, ROS2, WAYS, Checkout, endless_sushi
 from _pages import cards, her_page, observe
 from _timeline import Timeline
 
 from tomcom_ros.install.environment import isolate
 
-OLD_RELEASE = "2f14f6c"
 # Ten times the pace of a person, so that a short run has enough presses.
 PACE = {"person_seconds": 0.21, "robot_seconds": 0.25, "idle_seconds": 0.3, "hint_seconds": 0.5}
 # Free hints, so that most presses bring one, and no idle ticks, so that each hint follows a press.
@@ -133,10 +133,7 @@ def measure(folder: Path, options: argparse.Namespace) -> list[Figure]:
 
 
 def set_up_old_release() -> Path:
-    folder = ROOT / "build" / f"release-{OLD_RELEASE}"
-    if not folder.exists():
-        subprocess.run(["git", "clone", "--quiet", "--no-checkout", ROOT, folder], check=True)
-    subprocess.run(["git", "-C", folder, "checkout", "--quiet", OLD_RELEASE], check=True)
+    folder = check_out_old_release()
     subprocess.run(["make", "-s", "-C", folder, "setup"], stdout=sys.stderr, check=True)
     return folder
 
