@@ -18,9 +18,9 @@ from pathlib import Path
 
 import numpy as np
 from _figures import Figure, report
-from _release import OLD_RELEASE, check_out_old_release
 from _graph import NO_ROS2, ROOT, ROS2, WAYS, Checkout, endless_sushi
 from _pages import cards, her_page, observe
+from _release import OLD_RELEASE, check_out_old_release
 from _timeline import Timeline
 
 from tomcom_ros.install.environment import isolate

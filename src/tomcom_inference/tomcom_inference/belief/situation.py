@@ -223,7 +223,9 @@ class Situation:
 
     def holds(self, aspect: int) -> Floats:
         """[value]: the chance that she is sure of it. `unsure` and `unlisted` are the rest."""
-        spread = self.unsure[aspect] * self.model.aspects[aspect].guess
+        if not (unsure := self.unsure[aspect]):
+            return self.belief_in(aspect).copy()
+        spread = unsure * self.model.aspects[aspect].guess
         return np.asarray(np.maximum(self.belief_in(aspect) - spread, 0.0))
 
     def belief(self) -> Belief:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from copy import copy
-from math import exp
+from math import exp, expm1
 
 import numpy as np
 
@@ -205,20 +205,19 @@ class Tracker:
         if evidence.actor != ROBOT:
             return parameters.notice
         seconds = evidence.arm_attention
-        seen = 1 - (1 - evidence.arm_revealed) * float(np.exp(-parameters.gaze_rate * seconds))
+        seen = 1 - (1 - evidence.arm_revealed) * exp(-parameters.gaze_rate * seconds)
         return parameters.notice + (1 - parameters.notice) * seen
 
     def _looks(self, evidence: Evidence, before: States) -> tuple[Disclosure, ...]:
-        parameters = self.model.parameters
-        seconds = np.array(evidence.attention) + parameters.blind_share * evidence.blind
-        chances = -np.expm1(-parameters.gaze_rate * seconds)
-        task = self.model.task
-        regions = zip(task.regions, task.visible(before).tolist(), chances.tolist(), strict=False)
-        return tuple(
+        task, parameters = self.model.task, self.model.parameters
+        blind, rate = parameters.blind_share * evidence.blind, parameters.gaze_rate
+        regions = zip(task.regions, task.visible(before).tolist(), evidence.attention, strict=False)
+        looks = [
             Disclosure(region.aspects, chance)
-            for region, visible, chance in regions
-            if visible and chance > LEAST_LOOK
-        )
+            for region, visible, seconds in regions
+            if visible and (chance := -expm1(-rate * (seconds + blind))) > LEAST_LOOK
+        ]
+        return tuple(looks)
 
 
 def unexplained_after(before: float, surprise: float, offered: int) -> float:

@@ -30,7 +30,7 @@ class Ignorance:
 
     def __init__(self, task: Task, aspects: Sequence[Aspect], parameters: Parameters) -> None:
         self._task, self._aspects = task, aspects
-        self.sizes: States = np.diff(task.offsets).astype(np.int16)
+        self.sizes: States = task.sizes
         self._most_rows = max(parameters.states, parameters.samples)
         self._guesses_for = lru_cache(maxsize=256)(self._quantiles)
         stated, usual = _rates(task, aspects, parameters)
@@ -107,7 +107,7 @@ def held_states(task: Task, states: States, unknown: Bools | None) -> States:
     """Those of a `Posterior`, or of `Ignorance.guessed`."""
     if unknown is None:
         return states
-    return np.where(unknown, np.diff(task.offsets), states).astype(np.int16)
+    return np.where(unknown, task.sizes, states).astype(np.int16, copy=False)
 
 
 def _rates(task: Task, aspects: Sequence[Aspect], parameters: Parameters) -> tuple[Floats, Floats]:

@@ -34,7 +34,6 @@ class HumanModel:
         self.parameters = parameters
         self.aspects = with_priors(task, parameters.priors)  # a filter takes its priors from here
         self.carried = Carried.parse(task, parameters.carried)
-        self._sizes = np.diff(task.offsets).astype(np.int16)
         self._may_not_know = any(
             a.unsure != 0 or a.fading != 0 or a.suspect != 0 for a in task.aspects
         )
@@ -92,7 +91,7 @@ class HumanModel:
         """[state]: whether she does not know something in it. None if that is so in none."""
         if not self._may_not_know:
             return None
-        rows = np.asarray((held == self._sizes).any(axis=1))
+        rows = np.asarray((held == self.task.sizes).any(axis=1))
         return rows if rows.any() else None
 
     def terms(self, states: States) -> Floats:
@@ -200,8 +199,9 @@ class HumanModel:
 
     def with_dawdling(self, chances: Floats, seen: Observation) -> Floats:
         """The likelihood of her choice, from its chance under the choice rule."""
-        dawdle = self.dawdle(seen)
-        return np.maximum(dawdle + (1 - dawdle) * chances, LEAST_LIKELIHOOD)
+        if dawdle := self.dawdle(seen):
+            chances = dawdle + (1 - dawdle) * chances
+        return np.maximum(chances, LEAST_LIKELIHOOD)
 
     def log_likelihood_gradient(
         self, belief: Floats, share: Floats, states: States, seen: Observation

@@ -9,7 +9,8 @@ from tomcom_tasks.model.parts import HintDefinition
 def least_known(situation: Situation, hint: HintDefinition) -> tuple[int, float]:
     """The hint's aspect that she is least likely to have right, and that chance."""
     offsets, truth, mean = situation.task.offsets, situation.truth, situation.posterior.mean
-    right, j = min((mean.item(offsets[j] + truth[j]), j) for j in hint.aspects.tolist())
+    aspects = hint.aspects.tolist()
+    right, j = min([(mean.item(offsets.item(j) + truth.item(j)), j) for j in aspects])
     return j, right
 
 
@@ -19,13 +20,13 @@ def describe_doubt(situation: Situation, hint: HintDefinition) -> str:
     aspect, truth = situation.task.aspects[j], situation.truth[j]
     if right > 0.95:
         return f"She very likely knows the {aspect.label}"
-    false = situation.holds(j) * aspect.false_values(truth)
-    wrong = false.sum() + situation.unlisted[j]
+    false = (situation.holds(j) * aspect.false_values(truth)).tolist()
+    wrong = sum(false) + situation.unlisted[j]
     if (unknown := situation.unsure[j]) > wrong:
         return f"She does not know the {aspect.label}, with chance {unknown:.0%}"
     value = SOMETHING_ELSE
-    if false.max() >= situation.unlisted[j]:
-        value = f"'{aspect.values[false.argmax()]}'"
+    if max(false) >= situation.unlisted[j]:
+        value = f"'{aspect.values[false.index(max(false))]}'"
     return f"She has the {aspect.label} wrong with chance {wrong:.0%}, most likely as {value}"
 
 

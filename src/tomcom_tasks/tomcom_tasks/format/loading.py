@@ -126,8 +126,11 @@ def _solve(document: Document, solve: Solver, task: Task) -> Values:
         values = solve(task)
 
     def look_up(values: Values, states: States) -> Floats:
-        with document.locating():
+        try:
             return values(states)
+        except MistakeError:
+            with document.locating():  # only now, since entering it takes as long as a look-up
+                raise
 
     if isinstance(values, ValuesByEvents):
         return ValuesByEvents([partial(look_up, layer) for layer in values.layers])

@@ -4,6 +4,7 @@
 """
 
 from functools import lru_cache
+from itertools import permutations
 
 import numpy as np
 
@@ -14,6 +15,7 @@ from tomcom_tasks.model.task import Task
 
 MOST_PRESSES = 5000  # that the search for a way tries, before it gives up
 HORIZON = 60  # steps for which a wrong guess is followed
+MOST_GUESSES = 20_000  # steps on a guess that are remembered
 
 
 @lru_cache(maxsize=16)
@@ -48,8 +50,10 @@ def told_apart(task: Task, truths: States, others: States, *, looking: bool = Tr
     seen = task.known
     if looking:
         seen = seen | (match_all(task.region_rules, truths) >= 0) @ region_aspects(task)
-    sensed = task.readings(truths) != task.readings(others)
-    return np.asarray(((truths != others) & seen).any(axis=1) | sensed.any(axis=1))
+    told = ((truths != others) & seen).any(axis=1)
+    if task.senses:
+        told |= (task.readings(truths) != task.readings(others)).any(axis=1)
+    return np.asarray(told)
 
 
 def way_costs(task: Task, variants: States) -> Floats:
@@ -102,28 +106,52 @@ def guessing_losses(task: Task, variants: States) -> Floats:
     No event happens meanwhile, and each press has its likeliest outcome.
     """
     task, count = _without_events(task), len(variants)
-    (pairs,) = np.nonzero(~np.eye(count, dtype=np.bool_).ravel())
-    truths, guesses, lost = variants[pairs // count], variants[pairs % count], np.zeros(count**2)
-    hers = len(task.actions_of(HUMAN))
+    lost, remembered = np.zeros((count, count)), _steps_on_guesses(task)
+    pairs = {
+        (t, g): variants[t].tobytes() + variants[g].tobytes()
+        for t, g in permutations(range(count), 2)
+    }
+    # The ways from neighbouring states soon join, so most steps have been worked out before.
     for _ in range(HORIZON):
-        offered = task.offered(truths).copy()
-        if task.wait is not None:
-            offered[:, task.wait] = False
-        q = np.hstack([task.q_values(truths), task.q_values(truths, ROBOT)])
-        losses = task.value(truths)[:, None] - q
-        # The robot sees everything, and goes first if it has an optimal move.
-        robot = np.where(losses[:, hers:] <= TIE, np.inf, -np.inf)
-        appeal = np.where(offered, np.hstack([task.q_values(guesses), robot]), -np.inf)
-        going = (appeal.max(axis=1) > -np.inf) & ~task.done(truths) & ~task.done(guesses)
-        going &= (truths != guesses).any(axis=1) & ~told_apart(task, truths, guesses)
-        if not len(rows := np.flatnonzero(going)):
+        steps = {pair: step for pair in pairs.values() if (step := remembered.get(pair))}
+        if new := [pair for pair in pairs.values() if pair not in steps]:
+            steps.update(zip(new, _step_on_guesses(task, new), strict=True))
+            if len(remembered) > MOST_GUESSES:
+                remembered.clear()
+            remembered.update(steps)
+        for place, pair in pairs.items():
+            lost[place] += steps[pair][0]
+        if not (pairs := {place: then for place, now in pairs.items() if (then := steps[now][1])}):
             break
-        pairs, actions = pairs[rows], appeal[rows].argmax(axis=1)
-        lost[pairs] += losses[rows, actions]
-        after = task.steps(np.concatenate([truths[rows], guesses[rows]]), actions)[0]
-        own = np.arange(len(rows))
-        truths, guesses = after[own, own], after[own, own + len(rows)]
-    return lost.reshape(count, count)
+    return lost
+
+
+@lru_cache(maxsize=16)
+def _steps_on_guesses(task: Task) -> dict[bytes, tuple[float, bytes]]:
+    return {}
+
+
+def _step_on_guesses(task: Task, pairs: list[bytes]) -> list[tuple[float, bytes]]:
+    """For each true state and guess, packed: the next step's loss and pair; none if it ends."""
+    count, hers = len(pairs), len(task.actions_of(HUMAN))
+    both = np.frombuffer(b"".join(pairs), np.int16).reshape(count, 2, -1).swapaxes(0, 1).copy()
+    (truths, guesses), both = both, both.reshape(2 * count, -1)
+    offered = task.offered(truths).copy()
+    if task.wait is not None:
+        offered[:, task.wait] = False
+    q, done = task.q_values(both), task.done(both)
+    losses = task.value(truths)[:, None] - np.hstack([q[:count], task.q_values(truths, ROBOT)])
+    # The robot sees everything, and goes first if it has an optimal move.
+    robot = np.where(losses[:, hers:] <= TIE, np.inf, -np.inf)
+    appeal = np.where(offered, np.hstack([q[count:], robot]), -np.inf)
+    going = (appeal.max(axis=1) > -np.inf) & ~done[:count] & ~done[count:]
+    going &= (truths != guesses).any(axis=1) & ~told_apart(task, truths, guesses)
+    actions, places = np.unique(appeal.argmax(axis=1), return_inverse=True)
+    after = task.steps(both, actions)[0].astype(np.int16, copy=False)
+    return [
+        (losses.item(i, actions[a]), after[a, i::count].tobytes()) if goes else (0.0, b"")
+        for i, (a, goes) in enumerate(zip(places.tolist(), going.tolist(), strict=True))
+    ]
 
 
 @lru_cache(maxsize=16)

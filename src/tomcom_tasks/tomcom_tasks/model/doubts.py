@@ -76,10 +76,12 @@ class Doubts(Knowledge):
 
     def _carried(self, j: int, doubt: Doubt, action: int, state: States) -> Doubt:
         """Without the values by which the press would have looked otherwise."""
+        if state[j] == self.state[j] and j not in _concerned(self.task, action):
+            return Doubt(_fitting(self.task, state, j, doubt.odds, doubt.spent > 0), doubt.spent)
         before = _variants(self.state, j, range(len(doubt.odds)))
         after = self.task.steps(before, np.array([action]))[0][0]
         after = np.where(after == after[self.state[j]], state, after)
-        truths = np.tile(state, (len(after), 1))
+        truths = state[None].repeat(len(after), axis=0)
         fits = ~told_apart(self.task, truths, after, looking=doubt.spent > 0)
         odds = np.bincount(after[:, j], fits * doubt.odds, len(after))
         return Doubt(tuple(odds.tolist()), doubt.spent)
@@ -127,7 +129,7 @@ def _way(task: Task, packed: bytes, j: int, odds: tuple[float, ...]) -> tuple[Fl
 
 def _variants(state: States, j: int, values: Iterable[int]) -> States:
     values = list(values)
-    variants = np.tile(state, (len(values), 1))
+    variants = state[None].repeat(len(values), axis=0)
     variants[:, j] = values
     return variants
 
@@ -140,11 +142,26 @@ def _unresolved(task: Task, state: States, doubts: Mapping[int, Doubt]) -> dict[
     """Those that a false value still fits, given what her senses read in this state."""
     left = {}
     for j, (odds, spent) in doubts.items():
-        variants = _variants(state, j, range(len(odds)))
-        fitting = odds * ~told_apart(task, np.tile(state, (len(odds), 1)), variants, looking=False)
-        if np.delete(fitting, state[j]).any():
-            left[j] = Doubt(tuple(fitting.tolist()), spent)
+        fitting = _fitting(task, state, j, odds, looking=False)
+        if any(fitting[: state[j]]) or any(fitting[state[j] + 1 :]):
+            left[j] = Doubt(fitting, spent)
     return left
+
+
+def _fitting(
+    task: Task, state: States, j: int, odds: tuple[float, ...], looking: bool
+) -> tuple[float, ...]:
+    """The odds of aspect j, without the values that she can tell from the truth in this state."""
+    if not (looking or task.senses):
+        return odds
+    variants, truths = _variants(state, j, range(len(odds))), state[None].repeat(len(odds), axis=0)
+    return tuple((odds * ~told_apart(task, truths, variants, looking=looking)).tolist())
+
+
+@lru_cache(maxsize=4096)
+def _concerned(task: Task, action: int) -> set[int]:
+    reads, writes = task.reads_and_writes(action)
+    return reads | writes
 
 
 @lru_cache(maxsize=16)

@@ -104,6 +104,8 @@ def happened(task: Task, before: States, action: int, after: States) -> tuple[St
 
     `after` differs from it where an event has followed that she does not expect.
     """
+    if not gambles(task)[action]:
+        return task.step(before[None], action)[0][0], np.zeros(len(before), np.bool_)
     states = expected_outcomes(task, before[None], action, after).after
     nearest = states[np.count_nonzero(states != after, axis=1).argmin() if len(states) > 1 else 0]
     return nearest, np.asarray((states != nearest).any(axis=0))

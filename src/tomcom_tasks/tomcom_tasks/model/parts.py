@@ -37,7 +37,13 @@ class Aspect:
 
     def false_values(self, truth: int) -> Bools:
         """[value]: whether holding it is a false belief."""
-        return np.array([i != truth and name != UNKNOWN for i, name in enumerate(self.values)])
+        false = self._possibly_false.copy()
+        false[truth] = False
+        return false
+
+    @cached_property
+    def _possibly_false(self) -> Bools:
+        return np.array([name != UNKNOWN for name in self.values])
 
 
 @dataclass(frozen=True)

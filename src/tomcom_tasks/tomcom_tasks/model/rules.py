@@ -14,6 +14,8 @@ from numpy.typing import NDArray
 
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States, compiled
 
+FEW_STATES = 16
+
 Effects = dict[int, tuple[int, list[int]]]  # from each target to its source and table
 
 
@@ -126,29 +128,49 @@ def touched(rules: Rules, rule: int) -> Ints:
 
 
 @compiled
-def match(rules: Rules, states: States, first: int, last: int) -> Ints:
-    """[state, rule - first]: the case that fits, or -1. Each word tests 64 cases at once.
+def _match(
+    passes: Ints,
+    first_value: Ints,
+    tested_aspects: Ints,
+    first_case: Ints,
+    rule_of_case: Ints,
+    states: States,
+    first: int,
+    last: int,
+) -> Ints:
+    """Each word tests 64 cases at once.
 
     Here and below, indices are unsigned where that spares the test for an index from the end.
     """
-    aspects, rule_of_case = rules.tested_aspects.view(np.uint64), rules.rule_of_case
-    first_value = rules.first_value
-    begin, end = rules.first_case[first], rules.first_case[last]
+    begin, end = first_case[first], first_case[last]
     found = np.full((len(states), last - first), -1, np.int64)
+    aspects, starts = np.empty_like(tested_aspects), np.empty_like(tested_aspects)
     for word in range(begin // 64, (end + 63) // 64):
-        passes = rules.passes[word]
+        wanted, count = -1 << max(begin - 64 * word, 0), 0
+        if end < 64 * word + 64:
+            wanted &= ~(-1 << end - 64 * word)
+        for j in tested_aspects:  # in a batch it pays to find those that these cases test
+            always = wanted if len(states) > FEW_STATES else 0
+            for value in range(first_value[j], first_value[j + 1] if always else 0):
+                always &= passes[word, np.uint64(value)]
+            aspects[count], starts[count] = j, first_value[j]
+            count += always != wanted
         for k in range(len(states)):
-            fitting = -1
-            for j in aspects:
-                fitting &= passes[np.uint64(first_value[j] + states[k, j])]
+            fitting = wanted
+            for i in range(count):
+                fitting &= passes[word, np.uint64(starts[i] + states[k, np.uint64(aspects[i])])]
             while fitting:
                 case = 64 * word + trailing_zeros(fitting)  # type: ignore[call-arg]
-                if case >= end:
-                    break
-                if case >= begin:
-                    found[k, np.uint64(rule_of_case[np.uint64(case)] - first)] = case
+                found[k, np.uint64(rule_of_case[np.uint64(case)] - first)] = case
                 fitting &= fitting - 1
     return found
+
+
+@compiled
+def match(rules: Rules, states: States, first: int, last: int) -> Ints:
+    """[state, rule - first]: the case that fits, or -1."""
+    tests = rules.passes, rules.first_value, rules.tested_aspects
+    return _match(*tests, rules.first_case, rules.rule_of_case, states, first, last)
 
 
 @compiled
@@ -169,7 +191,9 @@ def apply(rules: Rules, states: States, rows: Ints, outcomes: Ints) -> States:
 
 def match_all(rules: Rules, states: States) -> Ints:
     """[state, rule]: the case that fits, or -1."""
-    return match(rules, states, 0, len(rules.first_case) - 1)
+    # numba takes longer to unpack all of `rules` than to match a state.
+    tests, firsts = (rules.passes, rules.first_value, rules.tested_aspects), rules.first_case
+    return _match(*tests, firsts, rules.rule_of_case, states, 0, len(firsts) - 1)
 
 
 @compiled
@@ -212,14 +236,22 @@ def likeliest(
 @compiled
 def successors(rules: Rules, states: States, first: int, last: int) -> tuple[Ints, States]:
     """The cases that `match`; and the states themselves, then each such case's outcomes."""
-    cases, count = match(rules, states, first, last), len(states)
-    rows, taken = np.empty(count + cases.size, np.int64), np.empty(count + cases.size, np.int64)
+    cases, first_outcome = match(rules, states, first, last), rules.first_outcome
+    count = len(states)
+    for case in cases.ravel():
+        if case >= 0:
+            count += first_outcome[np.uint64(case + 1)] - first_outcome[np.uint64(case)]
+    rows, outcomes, at = np.empty(count, np.int64), np.empty(count, np.int64), len(states)
     for k in range(len(states)):
-        rows[k], taken[k] = k, -1
+        rows[k], outcomes[k] = k, -1
         for a in range(cases.shape[1]):
-            rows[np.uint64(count)], taken[np.uint64(count)] = k, cases[k, a]
-            count += cases[k, a] >= 0
-    return cases, expand(rules, states, rows[:count], taken[:count])[2]
+            case = cases[k, a]
+            if case >= 0:
+                begin, end = first_outcome[np.uint64(case)], first_outcome[np.uint64(case + 1)]
+                for outcome in range(begin, end):
+                    rows[np.uint64(at)], outcomes[np.uint64(at)] = k, outcome
+                    at += 1
+    return cases, apply(rules, states, rows, outcomes)
 
 
 @compiled

@@ -21,7 +21,7 @@ from tomcom_ros.files.document import Document, MistakeError
 from tomcom_tasks.format import pictures
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.knowledge import Knowledge
-from tomcom_tasks.model.memo import memoised
+from tomcom_tasks.model.memo import memoised, memoised_by
 from tomcom_tasks.model.new_work import planned_events
 from tomcom_tasks.model.parts import (
     WAIT,
@@ -199,6 +199,11 @@ class Task:
         return starts([len(aspect.values) for aspect in self.aspects])
 
     @cached_property
+    def sizes(self) -> States:
+        """[aspect]: how many values it has."""
+        return np.diff(self.offsets).astype(np.int16)
+
+    @cached_property
     def known(self) -> Bools:
         return np.array([aspect.known for aspect in self.aspects])
 
@@ -258,7 +263,10 @@ class Task:
 
     def encode(self, values: Sequence[str]) -> States:
         """The state with these value names, one for each aspect."""
-        return np.array([a.index(v) for a, v in zip(self._names, values, strict=True)], np.int16)
+        try:
+            return np.array([a[v] for a, v in zip(self._numbers, values, strict=True)], np.int16)
+        except KeyError as name:
+            raise ValueError(f"{name} is no value of its aspect in {self.name}.") from None
 
     def decode(self, state: States) -> tuple[str, ...]:
         """The name of each aspect's value."""
@@ -271,6 +279,10 @@ class Task:
     @cached_property
     def _names(self) -> list[tuple[str, ...]]:
         return [aspect.values for aspect in self.aspects]
+
+    @cached_property
+    def _numbers(self) -> list[dict[str, int]]:
+        return [{name: i for i, name in enumerate(names)} for names in self._names]
 
     @memoised
     def offered(self, states: States) -> Bools:
@@ -334,22 +346,22 @@ class Task:
             np.concatenate([pressed, happened]),
         )
 
-    @memoised
+    @memoised_by("goal_rule")
     def done(self, states: States) -> Bools:
         """[state]: whether the goal is reached."""
         return match_all(self.goal_rule, states)[:, 0] >= 0
 
-    @memoised
+    @memoised_by("relevance_rules")
     def matters(self, state: States) -> Bools:
         """[aspect]: whether it bears on what to do in this state."""
         return np.asarray(match_all(self.relevance_rules, state[None])[0] >= 0)
 
-    @memoised
+    @memoised_by("region_rules")
     def visible(self, state: States) -> Bools:
         """[region]: whether her screen shows it in this state."""
         return np.asarray(match_all(self.region_rules, state[None])[0] >= 0)
 
-    @memoised
+    @memoised_by("region_rules")
     def covered(self, state: States) -> Bools:
         """[aspect]: whether it is in a region, but in none that is `visible`."""
         placed, shown = np.zeros((2, len(self.aspects)), np.bool_)
@@ -369,10 +381,10 @@ class Task:
         """Those about an aspect that matters in this state."""
         return [hint for hint in self.hints if self.matters(state)[hint.aspects].any()]
 
-    @memoised
+    @memoised_by("cost_rules")
     def hint_costs(self, states: States) -> Floats:
         """[state, hint]: what the hint costs there, as a multiple of the parameter hint_cost."""
-        return np.asarray(self.cost_rules.result[match_all(self.cost_rules, states)])
+        return self.cost_rules.result.take(match_all(self.cost_rules, states))
 
     def describe(self, aspects: Iterable[int], state: States) -> str:
         """Some aspects' values in this state, as she would read them."""

@@ -11,7 +11,7 @@ for the rest of the run. Each factor is then predicted by itself, as if she had 
 
 from collections.abc import Iterable
 from copy import copy
-from functools import cache, partial
+from functools import lru_cache
 from math import expm1, log, prod
 
 import numpy as np
@@ -26,9 +26,9 @@ from tomcom_inference.filters.bank.split_choice import likelihoods
 from tomcom_inference.filters.bank.transitions import (
     Split,
     Transition,
+    any_unknown,
     any_wrong,
     as_held,
-    as_listed,
     branch,
     condition_on,
     follow_press,
@@ -42,12 +42,18 @@ from tomcom_inference.human.model import FEW_RULES, FLOOR, HumanModel
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States
 from tomcom_tasks.model.gambles import Expected, expected_outcomes
 from tomcom_tasks.model.rules import touched
-from tomcom_tasks.model.tries import tried
+from tomcom_tasks.model.task import Task
+from tomcom_tasks.model.tries import can_refute, tried
 
 TYPE_FLOOR = 1e-6  # the least probability of a person type, since her attention may change
 LEAST_DOUBT = 0.1  # the chance of a false belief below which her insight is left out, for speed
 
 Trail = list[Transition | Split | Hypotheses]
+
+
+@lru_cache(maxsize=4096)
+def _touched(task: Task, action: int) -> Ints:
+    return touched(task.action_rules, action)
 
 
 class Bank:
@@ -56,7 +62,6 @@ class Bank:
     def __init__(self, model: HumanModel, start: States) -> None:
         self._model = model
         self._task = task = model.task
-        self._touched = cache(partial(touched, task.action_rules))
         self._types = types = PersonTypes(model)
         self._revision = revision = BeliefRevision(model)
         self._drifting = [j for j in revision.priors if task.aspects[j].drift]
@@ -89,6 +94,8 @@ class Bank:
         """Call the compiled steps that a run may first need in its middle."""
         states, weights, aspects = start[None].copy(), self._types.prior[None], np.arange(1)
         any_wrong(states, start, aspects)
+        any_unknown(states, self._task.sizes)
+        self._types.uptake(1.0)
         expected = Expected(np.arange(1), np.ones(1), states, np.ones(1, np.bool_))
         patch = truth_patch(aspects, start)
         fixed, sizes = self._task.fixed, self._ignorance.sizes
@@ -156,7 +163,9 @@ class Bank:
         if len(self._factors) == 1:
             return [(0, aspects)]
         owners = self._owner[aspects]
-        return [(f, aspects[owners == f]) for f in sorted(set(owners.tolist()) - {0})]
+        if len(factors := set(owners.tolist())) == 1:
+            return [(f, aspects) for f in factors - {0}]
+        return [(f, aspects[owners == f]) for f in sorted(factors - {0})]
 
     def _states(self, f: int, context: States) -> States:
         """The hypotheses of factor f, with the values of `context` in all other factors."""
@@ -203,12 +212,11 @@ class Bank:
 
     def _predict_disclosure(self, aspects: Ints, chance: float | Floats, truth: States) -> None:
         """She takes on `truth` about these aspects with this chance, which may be [type]."""
-        for j in aspects.tolist():
-            if not self._joint[j]:
-                given = (1 - chance) * self._marginalised.given[j]
-                given[truth[j]] += chance
-                aspects = aspects[aspects != j]
-                self._marginalised = self._marginalised.changed(j, given)
+        for j in self._apart.intersection(aspects.tolist()):
+            given = (1 - chance) * self._marginalised.given[j]
+            given[truth[j]] += chance
+            aspects = aspects[aspects != j]
+            self._marginalised = self._marginalised.changed(j, given)
         for f, own in self._holding(aspects):
             if any_wrong(self._factors[f].states, truth, own):
                 self._predict(f, truth_patch(own, truth), np.array(chance, np.float64, ndmin=3))
@@ -217,7 +225,7 @@ class Bank:
         """She may doubt what has changed under a cover, as she knows that she was not watching."""
         missed = (seen.before != seen.after) & (self._ignorance.suspect > 0)
         if seen.press != NOTHING:
-            missed[self._touched(seen.press)] = False
+            missed[_touched(self._task, seen.press)] = False
         if len(aspects := np.flatnonzero(missed & self._task.covered(seen.after))):
             self._predict_disclosure(aspects, self._model.parameters.suspect, self._nothing)
 
@@ -241,21 +249,20 @@ class Bank:
     def _predict_press(self, seen: Observation) -> None:
         """She learns from the press's outcome, and applies its effects to her belief."""
         task, cap = self._task, self._model.parameters.hypotheses
-        touched = self._touched(seen.press)
-        touched = touched[self._joint[touched]]
-        tries = tried(task, seen.press)
-        if len(tries) or len(self._factors) > 1:
+        touched, refutes = _touched(task, seen.press), can_refute(task, seen.press)
+        if refutes or len(self._factors) > 1:
             concerned = involved(task.action_rules, seen.press, task.known, seen.before)
-            self._predict_try(tries[(self._joint & concerned)[tries]], seen)
+            if refutes:
+                tries = tried(task, seen.press)
+                self._predict_try(tries[(self._joint & concerned)[tries]], seen)
             if len(self._factors) > 1:
-                touched = np.flatnonzero(concerned & self._joint)
-        for f, own in self._holding(touched):
-            states = self._states(f, seen.before)
-            listed, _ = as_listed(states, seen.before, task.offsets)
-            rules, sizes = task, self._ignorance.sizes
-            if self._ignorance.anywhere and (states > sizes).any():
-                rules, listed = self._ignorance.follows, as_held(states, listed, sizes)
-            outcomes = expected_outcomes(rules, listed, seen.press, seen.after)
+                touched = concerned.nonzero()[0]
+        for f, own in self._holding(touched[self._joint[touched]]):
+            states, rules, sizes = self._states(f, seen.before), task, task.sizes
+            if self._ignorance.anywhere and any_unknown(states, sizes):
+                rules = self._ignorance.follows
+            held = as_held(states, seen.before, sizes)
+            outcomes = expected_outcomes(rules, held, seen.press, seen.after)
             kept = task.fixed | (self._owner != f) if f else task.fixed
             # If she did what she believed impossible, she sees how things really stand.
             patch, weights = truth_patch(own, seen.after), self._factors[f].weights
@@ -281,7 +288,7 @@ class Bank:
             self._predict_senses_apart(percept)
             return
         contradicted = revision.contradicted(states := self._factors[0].states, percept)
-        for s in np.flatnonzero(contradicted.any(axis=1)).tolist():
+        for s in sorted(set(contradicted.nonzero()[0].tolist())):
             if self._factors[0].states is not states:
                 contradicted = revision.contradicted(states := self._factors[0].states, percept)
             if len(rows := contradicted[s].nonzero()[0]):
@@ -335,6 +342,7 @@ class Bank:
             self._predict(self._owner[j], patches, chances)
             self._marginalised = self._marginalised.changed(j, None)
         self._joint = ~self._marginalised.mask  # [aspect]: whether the hypotheses hold its value
+        self._apart = set(np.flatnonzero(self._marginalised.mask).tolist())  # the others
 
     def _make_room(self, needed: Bools, truth: States) -> None:
         """Split, if many `needed` aspects are in doubt and their combinations overflow."""

@@ -9,8 +9,8 @@ import numpy as np
 from tomcom_inference.filters.bank import split_choice
 from tomcom_inference.filters.bank.coupling import draw_rows, strata
 from tomcom_inference.filters.bank.factors import projected
-from tomcom_inference.filters.bank.merging import hash_keys, hash_states, merge_and_prune
-from tomcom_inference.filters.bank.person_types import PersonTypes
+from tomcom_inference.filters.bank.merging import hash_keys, hash_states, merge_and_prune, rows_of
+from tomcom_inference.filters.bank.person_types import PersonTypes, uptake
 from tomcom_inference.filters.bank.transitions import as_held, as_listed
 from tomcom_inference.filters.interface import Factors
 from tomcom_inference.human.ignorance import Ignorance
@@ -78,12 +78,13 @@ class Hypotheses:
         """The listed states as held states, by which she chooses."""
         if not self._ignorance.anywhere:
             return self._listed
-        return as_held(self.states, self._listed, self._ignorance.sizes)
+        return as_held(self.states, self.truth, self._ignorance.sizes)
 
     @cached_property
-    def _marginals(self) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-        factors = self.states, self.weights, self.first, self.owner
-        return _marginals(*factors, self.marginalised, self.task.offsets, self._ignorance.guesses)
+    def _marginals(self) -> tuple[Floats, Floats, Floats, Floats, Floats, float]:
+        factors, model = (self.states, self.weights, self.first, self.owner), self.types.model
+        fixed = model.task.offsets, model.ignorance.guesses, self.types.rationality
+        return _marginals(*factors, *self.marginalised, *fixed)
 
     @property
     def masses(self) -> Floats:
@@ -103,7 +104,7 @@ class Hypotheses:
 
     @property
     def rationality(self) -> float:
-        return float(self._marginals[3] @ self.types.rationality)
+        return self._marginals[5]
 
     @cached_property
     def factors(self) -> Factors | None:
@@ -132,17 +133,17 @@ class Hypotheses:
 
     def sample(self, count: int) -> tuple[States, Floats]:
         """At most `count` held states and their weights: the likeliest, unless it is split."""
-        states, masses = self.held, self.masses
+        states, masses, truth = self.states, self.masses, self.truth
         if self.split:
             order = strata(len(self.first) - 1, count)
             states, masses = _drawn(states, masses, self.first, self.owner, order), np.ones(count)
-        return _likeliest(states, masses, hash_keys(len(self.truth)), count)
+        return _likeliest(states, masses, truth, self.task.sizes, hash_keys(len(truth)), count)
 
     def uptake(self, reliabilities: Floats, about: Bools) -> Floats:
         """[hint]: p(she takes it in | she has one of its aspects wrong)."""
         factors, by_type = (self.states, self.weights, self.first, self.owner), self._marginals[3]
-        types = _types_given_wrong(*factors, by_type, self.marginalised, self.truth, about)
-        return np.asarray((types * self.types.uptake(reliabilities[:, None])).sum(axis=1))
+        hints = about, reliabilities, self.types.resistance
+        return _uptakes(*factors, by_type, *self.marginalised, self.truth, *hints)
 
     def predict(self, previous: int) -> Floats:
         """[action]: the posterior predictive distribution of her next action."""
@@ -158,31 +159,44 @@ def _marginals(
     weights: Floats,
     first: Ints,
     owner: Ints,
-    marginalised: Marginalised,
+    apart: Bools,
+    given: Floats,
     offsets: Ints,
     guesses: Floats,
-) -> tuple[Floats, Floats, Floats, Floats, Floats]:
-    """`masses`, `mean`, `unlisted`, p(type) and `unsure`."""
-    unsure = np.zeros(states.shape[1])
+    rationalities: Floats,
+) -> tuple[Floats, Floats, Floats, Floats, Floats, float]:
+    """`masses`, `mean`, `unlisted`, p(type), `unsure` and `rationality`."""
+    unsure, rationality = np.zeros(states.shape[1]), 0.0
     masses, mean = np.zeros(len(states)), np.zeros(offsets[-1])
     unlisted, by_type = np.zeros(states.shape[1]), np.zeros(weights.shape[1])
     for h in range(len(states)):
         for k in range(len(by_type)):
             masses[h] += weights[h, k]
             by_type[k] += weights[h, k] * (h < first[1])
-    for j in range(states.shape[1]):
-        chances = np.zeros(offsets[j + 1] - offsets[j] + 2)
-        if marginalised.mask[j]:
-            for value in range(len(chances)):
-                for k in range(len(by_type)):
-                    chances[value] += marginalised.given[j, value, k] * by_type[k]
-        else:
-            for h in range(np.uint64(first[owner[j]]), np.uint64(first[owner[j] + 1])):
-                chances[np.uint16(states[h, j])] += masses[h]
-        unlisted[j], unsure[j] = chances[-2], chances[-1]
-        for value in range(len(chances) - 2):
-            mean[offsets[j] + value] = chances[value] + unsure[j] * guesses[offsets[j] + value]
-    return masses, mean, unlisted, by_type, unsure
+    for k in range(len(by_type)):
+        rationality += by_type[k] * rationalities[k]
+    # Aspect j's values begin at offsets[j] + 2j. The aspects run along the inner loop, since
+    # sums that follow each other into one place would each wait for the last.
+    chances, own = np.zeros(offsets[-1] + 2 * len(apart)), np.empty((2, len(apart)), np.uint64)
+    for f in range(len(first) - 1):
+        count = 0
+        for j in range(len(apart)):
+            own[0, count], own[1, count] = j, offsets[j] + 2 * j
+            count += owner[j] == f and not apart[j]
+        for h in range(np.uint64(first[f]), np.uint64(first[f + 1])):
+            mass = masses[h]
+            for i in range(count):
+                chances[own[1, i] + np.uint16(states[h, own[0, i]])] += mass
+    for j in range(len(apart)):
+        begin, size = offsets[j] + 2 * j, offsets[j + 1] - offsets[j]
+        for value in range(size + 2 if apart[j] else 0):
+            for k in range(len(by_type)):
+                chances[begin + value] += given[j, value, k] * by_type[k]
+        unlisted[j], unsure[j] = chances[begin + size], chances[begin + size + 1]
+        for value in range(size):
+            entry = offsets[j] + value
+            mean[entry] = chances[begin + value] + unsure[j] * guesses[entry]
+    return masses, mean, unlisted, by_type, unsure, rationality
 
 
 @compiled
@@ -210,44 +224,52 @@ def _drawn(states: States, masses: Floats, first: Ints, owner: Ints, order: Ints
 
 
 @compiled
-def _likeliest(states: States, masses: Floats, keys: Ints, count: int) -> tuple[States, Floats]:
-    firsts, merged, _ = merge_and_prune(hash_states(states, keys), masses, count)
-    return states[firsts], merged / merged.sum()
+def _likeliest(
+    states: States, masses: Floats, truth: States, sizes: States, keys: Ints, count: int
+) -> tuple[States, Floats]:
+    held = as_held(states, truth, sizes)
+    firsts, merged, _ = merge_and_prune(hash_states(held, keys), masses, count)
+    return rows_of(held, firsts), merged / merged.sum()
 
 
 @compiled
-def _types_given_wrong(
+def _uptakes(
     states: States,
     weights: Floats,
     first: Ints,
     owner: Ints,
     by_type: Floats,
-    marginalised: Marginalised,
+    apart: Bools,
+    given: Floats,
     truth: States,
     about: Bools,
+    reliabilities: Floats,
+    resistance: Floats,
 ) -> Floats:
-    """[group, type]: p(type | she has any aspect of `about[group]` wrong)."""
-    joint, own = np.zeros((len(about), len(by_type))), np.empty(len(by_type))
-    last_group = np.full(len(first), -1)  # for which each factor was counted
+    """`Hypotheses.uptake`, from p(type, she has any aspect of the hint wrong)."""
+    result, joint, own = np.zeros(len(about)), np.empty(len(by_type)), np.empty(len(by_type))
+    last_hint = np.full(len(first), -1)  # for which each factor was counted
     for g in range(len(about)):
         aspects, total = np.flatnonzero(about[g]).view(np.uint64), 0.0
-        for f in owner[aspects]:
-            own[:] = 0.0
-            for h in range(first[f], first[f + 1] if last_group[f] < g else 0):
+        joint[:] = 0.0
+        for aspect in aspects:
+            f = owner[aspect]
+            if last_hint[f] == g or apart[aspect]:
+                continue
+            own[:], last_hint[f] = 0.0, g
+            for h in range(first[f], first[f + 1]):
                 wrong = False
                 for j in aspects:
                     wrong |= states[h, j] != truth[j]
                 for k in range(len(by_type) if wrong else 0):
                     own[k] += weights[h, k]
-            last_group[f] = g
             for k in range(len(by_type)):
-                joint[g, k] += own[k] * (1 - joint[g, k] / max(by_type[k], 1e-300))
+                joint[k] += own[k] * (1 - joint[k] / max(by_type[k], 1e-300))
         for k in range(len(by_type)):
             for j in aspects:
-                if marginalised.mask[j]:
-                    right = marginalised.given[j, truth[j], k]
-                    joint[g, k] += (by_type[k] - joint[g, k]) * (1 - right)
-            total += joint[g, k]
-        for k in range(len(by_type)):
-            joint[g, k] = joint[g, k] / total if total > 1e-12 else by_type[k]
-    return joint
+                if apart[j]:
+                    joint[k] += (by_type[k] - joint[k]) * (1 - given[j, truth[j], k])
+            total += joint[k]
+        for k, taken in enumerate(uptake(reliabilities[g], resistance)):
+            result[g] += taken * (joint[k] / total if total > 1e-12 else by_type[k])
+    return result

@@ -27,6 +27,16 @@ def hash_states(states: States, keys: Ints) -> Ints:
 
 
 @compiled
+def rows_of(states: States, rows: Ints) -> States:
+    """`states[rows]`, which numba would take far longer to compile and to run."""
+    result = np.empty((len(rows), states.shape[1]), np.int16)
+    for i in range(len(rows)):
+        for j in range(states.shape[1]):
+            result[i, j] = states[np.uint64(rows[i]), j]
+    return result
+
+
+@compiled
 def distinct(hashes: Ints) -> tuple[Ints, Ints]:
     """As `np.unique`'s index and inverse, but in order of first appearance, by a hash table."""
     bits = int(np.log2(len(hashes) + 1)) + 2
@@ -45,6 +55,28 @@ def distinct(hashes: Ints) -> tuple[Ints, Ints]:
 
 
 @compiled
+def _ranked(values: Floats, rank: int) -> float:
+    """The `rank`-th largest. Quickselect that writes to both sides, and so does not branch."""
+    sides, count, side = np.empty((3, len(values))), len(values), 0
+    for i in range(count):
+        sides[0, i] = values[i]
+    while True:
+        a, b, c = sides[side, 0], sides[side, count // 2], sides[side, count - 1]
+        pivot, upper, lower = max(min(a, b), min(max(a, b), c)), (side + 1) % 3, (side + 2) % 3
+        above = below = 0
+        for i in range(count):
+            value = sides[side, i]
+            sides[upper, np.uint64(above)] = sides[lower, np.uint64(below)] = value
+            above, below = above + (value > pivot), below + (value < pivot)
+        if rank <= above:
+            side, count = upper, above
+        elif rank > count - below:
+            side, count, rank = lower, below, rank - (count - below)
+        else:
+            return float(pivot)
+
+
+@compiled
 def merge_and_prune(hashes: Ints, masses: Floats, cap: int) -> tuple[Ints, Floats, Ints]:
     """Add up the masses of equal hashes, and keep the `cap` heaviest.
 
@@ -55,9 +87,11 @@ def merge_and_prune(hashes: Ints, masses: Floats, cap: int) -> tuple[Ints, Float
     for row in range(len(targets)):
         merged[np.uint64(targets[row])] += masses[row]
     least, ties = LEAST_WEIGHT, 0
-    if (merged > least).sum() > cap:
-        least = np.partition(merged, len(merged) - cap)[len(merged) - cap]
-        ties = cap - (merged > least).sum()
+    last = _ranked(merged, cap) if len(merged) > cap else 0.0
+    if last > least:
+        least, ties = last, cap
+        for mass in merged:
+            ties -= mass > least
     place, kept = np.full(len(merged), -1), 0
     for i in range(len(merged)):
         if merged[i] > least or (ties and merged[i] == least):

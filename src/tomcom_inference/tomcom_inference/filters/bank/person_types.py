@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from tomcom_inference.filters.interface import Observation
+from tomcom_inference.filters.interface import NOTHING, Observation
 from tomcom_inference.human.choice import ChoiceRule, action_chances
 from tomcom_inference.human.model import FLOOR, HumanModel
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
@@ -28,29 +28,42 @@ class PersonTypes:
         self.prior: Floats = prior[level, resistance]
         self.usual = levels, heeds
         self.kinds: tuple[Ints, Ints] = level, resistance  # places among all three of each
-        self._resistance = np.array(RESISTANCES)[resistance]
+        self.resistance: Floats = np.array(RESISTANCES)[resistance]
         self.level: Ints = level - level.min()
         self.scales: Floats = np.array([1 / spread, 1, spread])[levels > 0]  # [level]
         self.rationality: Floats = parameters.rationality * self.scales[self.level]
 
-    def uptake(self, reliability: float | Floats) -> Floats:
-        """[..., type]: p(she takes in a hint of this reliability | type)."""
-        return np.asarray(reliability / (reliability + (1 - reliability) * self._resistance))
+    def uptake(self, reliability: float) -> Floats:
+        """[type]: p(she takes in a hint of this reliability | type)."""
+        return uptake(float(reliability), self.resistance)
 
     def likelihood(self, states: States, unlisted: Ints, seen: Observation) -> Floats:
         """[state, type]: p(her choice | she believes the state, type)."""
-        chances = self._by_level(states, unlisted, seen.before, seen.previous)[..., seen.choice]
-        return np.asarray(self.model.with_dawdling(chances, seen).T.take(self.level, axis=1))
+        chances = self.chances(states, unlisted, seen.before, seen.previous, seen.choice)
+        return self.model.with_dawdling(chances[:, :, 0], seen)
 
-    def chances(self, states: States, unlisted: Ints, truth: States, previous: int) -> Floats:
-        """[state, type, action]: p(her next action | she believes the state, type)."""
-        by_level = self._by_level(states, unlisted, truth, previous)
-        return np.asarray(by_level.swapaxes(0, 1).take(self.level, axis=1))
+    def chances(
+        self, states: States, unlisted: Ints, truth: States, previous: int, only: int = NOTHING
+    ) -> Floats:
+        """[state, type, action]: p(her next action | she believes the state, type).
 
-    def _by_level(self, states: States, unlisted: Ints, truth: States, previous: int) -> Floats:
+        The last axis holds all her actions, or `only` one.
+        """
         model, stray = self.model, self.model.parameters.stray
         terms, offered, habit = model.terms(states), model.offered(truth), model.habits[previous]
-        return _chances_by_level(model.rule, self.scales, terms, unlisted, stray, offered, habit)
+        kinds, actions = (self.scales, self.level), (0, len(habit))
+        if only != NOTHING:
+            actions = only, only + 1
+        return _chances(model.rule, *kinds, terms, unlisted, stray, offered, habit, *actions)
+
+
+@compiled
+def uptake(reliability: float, resistance: Floats) -> Floats:
+    """`PersonTypes.uptake`."""
+    chances = np.empty(len(resistance))
+    for k in range(len(chances)):
+        chances[k] = reliability / (reliability + (1 - reliability) * resistance[k])
+    return chances
 
 
 def _as_carried(usual: Floats, carried: Floats | None) -> Floats:
@@ -62,23 +75,30 @@ def _as_carried(usual: Floats, carried: Floats | None) -> Floats:
 
 
 @compiled
-def _chances_by_level(
+def _chances(
     rule: ChoiceRule,
     scales: Floats,
+    levels: Ints,
     terms: Floats,
     unlisted: Ints,
     stray: float,
     offered: Bools,
     habit: Floats,
+    first: int,
+    last: int,
 ) -> Floats:
-    """[level, state, action]. With an unlisted value, the share `stray` ignores the actions' Q."""
-    chances = np.empty((len(scales), len(terms), len(offered)))
+    """For the actions from `first` to before `last`.
+
+    With an unlisted value, the share `stray` ignores the actions' Q.
+    """
+    chances = np.empty((len(terms), len(levels), last - first))
     indifferent = action_chances(rule, np.zeros((1, terms.shape[1])), offered, habit)[0]
     for level, scale in enumerate(scales):
         scaled = ChoiceRule(rule.rationality * scale, *rule[1:])
         own = action_chances(scaled, terms, offered, habit)
-        for k in range(len(terms)):
-            share = stray if unlisted[k] else 0.0
-            for a in range(len(offered)):
-                chances[level, k, a] = own[k, a] + share * (indifferent[a] - own[k, a])
+        for t in range(len(levels)):
+            for a in range(first, last if levels[t] == level else first):
+                for k in range(len(terms)):
+                    share = stray if unlisted[k] else 0.0
+                    chances[k, t, a - first] = own[k, a] + share * (indifferent[a] - own[k, a])
     return chances

@@ -42,6 +42,8 @@ class BeliefRevision:
         # and the same for the outcomes of her presses. Forks share both, so never write to them.
         widest = max((len(task.aspects[j].values) for j in self.fixed), default=0)
         self._fits = self._outcome_fits = np.ones((len(task.aspects), widest + 2))
+        self._proposals: dict[int, Floats] = {}  # for these `_fits`
+        self._perceived: tuple[bytes, Ints, Bools] | None = None  # the last, and what it rests on
 
     def compile(self, states: States) -> None:
         """Call the compiled parts of a revision, on one state."""
@@ -73,25 +75,31 @@ class BeliefRevision:
 
     def proposal(self, j: int) -> Floats:
         """[value]: the distribution from which she draws a new value of aspect j."""
-        chances = self.priors[j]
-        if self._task.fixed[j]:
-            chances = chances * self._fits[j, : len(chances)]
-        return np.asarray(chances / chances.sum())
+        if j not in self._proposals:
+            chances = self.priors[j]
+            if self._task.fixed[j]:
+                chances = chances * self._fits[j, : len(chances)]
+            self._proposals[j] = chances / chances.sum()
+        return self._proposals[j]
 
     def note_hint(self, hint: Disclosure, truth: States) -> None:
         """From now on she is less likely to draw a value that the hint contradicts."""
         false = np.arange(self._fits.shape[1]) != truth[hint.aspects, None]
         fits = np.ones_like(self._fits)
         fits[hint.aspects] = np.where(false, max(1 - hint.chance, FLOOR), 1.0)
-        self._fits = np.minimum(self._fits, fits)
+        self._fits, self._proposals = np.minimum(self._fits, fits), {}
 
     def perceive(self, truth: States, joint: Bools) -> Percept:
         """What her senses read. It is noted as a hint is."""
-        task, reliability = self._task, self._model.right_reading
-        readings, identified, self._fits = perceive(
-            task.sense_rules, reliability, task.offsets, truth, self._uncertain & joint, self._fits
-        )
-        return Percept(truth, readings, identified)
+        task, rules = self._task, self._task.sense_rules
+        read = truth.take(rules.tested_aspects).tobytes() + joint.tobytes()
+        if not self._perceived or self._perceived[0] != read:  # the same again is no news
+            reliability, uncertain = self._model.right_reading, self._uncertain & joint
+            readings, identified, self._fits = perceive(
+                rules, reliability, task.offsets, truth, uncertain, self._fits
+            )
+            self._perceived, self._proposals = (read, readings, identified), {}
+        return Percept(truth, *self._perceived[1:])
 
     def contradicted(self, states: States, percept: Percept) -> Bools:
         """[sense, state]: whether she would expect another reading if she believed the state."""

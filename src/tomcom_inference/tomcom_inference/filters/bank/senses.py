@@ -64,11 +64,13 @@ def perceive(
 def contradicted(rules: Rules, offsets: Ints, percept: Percept, states: States) -> Bools:
     """`BeliefRevision.contradicted`."""
     listed, unlisted = as_listed(states, percept.truth, offsets)
-    expected, sizes = _readings(rules, listed), np.diff(offsets)
+    expected = _readings(rules, listed)
     differs = np.empty((expected.shape[1], len(states)), np.bool_)
     for s in range(len(differs)):
         for h in range(len(states)):
             differs[s, h] = expected[h, s] != percept.readings[s]
             for j in range(states.shape[1] if unlisted[h] else 0):
-                differs[s, h] |= percept.identified[j, s] and states[h, j] == sizes[j]
+                differs[s, h] |= percept.identified[j, s] & (
+                    states[h, j] == offsets[j + 1] - offsets[j]
+                )
     return differs

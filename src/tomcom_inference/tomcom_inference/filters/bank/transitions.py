@@ -7,7 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tomcom_inference.filters.bank.merging import LEAST_WEIGHT, hash_states, merge_and_prune
+from tomcom_inference.filters.bank.merging import (
+    LEAST_WEIGHT,
+    hash_states,
+    merge_and_prune,
+    rows_of,
+)
 from tomcom_tasks.model.arrays import Bools, Floats, Ints, States, compiled
 from tomcom_tasks.model.gambles import Expected
 from tomcom_tasks.model.rules import Rules
@@ -57,8 +62,9 @@ def patched(states: States, rows: Ints, patches: States) -> States:
 def with_truth(states: States, mask: Bools, truth: States) -> States:
     """A copy in which the aspects of the mask have their true values."""
     result = states.copy()
-    for j in np.flatnonzero(mask):
-        result[:, j] = truth[j]
+    for j in range(len(mask)):
+        for h in range(len(states) if mask[j] else 0):
+            result[h, j] = truth[j]
     return result
 
 
@@ -159,9 +165,24 @@ def as_listed(states: States, truth: States, offsets: Ints) -> tuple[States, Int
     return listed, counts
 
 
-def as_held(states: States, listed: States, sizes: States) -> States:
-    """The `listed` states, but as held states where she does not know."""
-    return np.where(states > sizes, sizes, listed)
+@compiled
+def as_held(states: States, truth: States, sizes: States) -> States:
+    """As `as_listed`, but a held state where she does not know."""
+    held = np.empty_like(states)
+    for h in range(len(states)):
+        for j in range(len(truth)):
+            held[h, j] = truth[j] if states[h, j] == sizes[j] else min(states[h, j], sizes[j])
+    return held
+
+
+@compiled
+def any_unknown(states: States, sizes: States) -> bool:
+    """Whether any of these hypotheses does not know something."""
+    found = False
+    for h in range(len(states)):
+        for j in range(len(sizes)):
+            found |= states[h, j] > sizes[j]
+    return found
 
 
 @compiled
@@ -183,7 +204,10 @@ def follow_press(
     source, chances, after, offered = expected
     after, masses = after.copy(), np.empty(len(source))
     for b, h in enumerate(source):
-        masses[b] = chances[b] * weights[h].sum()
+        total = 0.0
+        for k in range(weights.shape[1]):
+            total += weights[h, k]
+        masses[b] = chances[b] * total
         for j in range(len(kept)):
             if not offered[h] and patch[0, j] != KEEP:
                 after[b, j] = patch[0, j]
@@ -192,7 +216,7 @@ def follow_press(
     firsts, _, target = merge_and_prune(hash_states(after, keys), masses, cap)
     factors = chances.reshape(-1, 1)
     moved = propagate(weights, source, target, factors, len(firsts))
-    return after[firsts], moved, source, target, factors
+    return rows_of(after, firsts), moved, source, target, factors
 
 
 @compiled

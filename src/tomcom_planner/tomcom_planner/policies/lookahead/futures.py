@@ -1,5 +1,6 @@
 """What her next action may lead to, in truth and in her mind."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -19,10 +20,15 @@ class Branches(NamedTuple):
     possible: Bools  # [branch, state]: whether the action was offered in it
 
 
+@lru_cache(maxsize=16)
+def _her_gambles(task: Task) -> list[int]:
+    return np.flatnonzero(gambles(task)[: len(task.actions_of(HUMAN))]).tolist()
+
+
 def branches(task: Task, states: States, actions: Ints) -> Branches:
     """State 0 is the truth. She takes an outcome that she cannot see to be the likeliest."""
     after, _, possible = task.steps(states, actions)
-    if not (unsure := gambles(task)[actions]).any():
+    if not (_her_gambles(task) and (unsure := gambles(task)[actions]).any()):
         return Branches(np.arange(len(actions)), np.ones(len(actions)), after, possible)
     sure = np.flatnonzero(~unsure)
     parts = [Branches(sure, np.ones(len(sure)), after[sure], possible[sure])]
@@ -39,7 +45,7 @@ def offers_and_ends(task: Task, truths: States) -> tuple[Bools, Floats]:
     actions = np.arange(len(task.actions_of(HUMAN)))
     after, _, offered = task.steps(truths, actions)
     ends = task.done(after.reshape(-1, truths.shape[1])).reshape(offered.shape).astype(np.float64)
-    for action in np.flatnonzero(gambles(task)[actions] & offered.any(axis=1)).tolist():
+    for action in (each for each in _her_gambles(task) if offered[each].any()):
         rows, chances, reached, _ = consequences(task, truths, action)
         ends[action] = np.bincount(rows, chances * task.done(reached))
     return offered, ends

@@ -34,13 +34,17 @@ ACTIONS = np.array(
     ]
 )
 HANDS = 1 << HUMAN_HAND | 1 << ROBOT_HAND  # sets of places are bits
+MEMO_SIZE = 1 << 16
+COUNT = 1023  # a memo's entry is one word: these bits are the count, and the others a hash
+MIX = 0x2545F4914F6CDD1D
 
 
 @compiled
-def actions_left(states: States, stacks: Ints, reach: Ints) -> Ints:
+def actions_left(states: States, stacks: Ints, reach: Ints, memo: Ints) -> Ints:
     """[i, state]: if the two orders call for `stacks[i]`, which is [order, slot] and padded with 0.
 
     `reach[ingredient]` is the hands that can take it. Assembling and serving are not counted.
+    `memo` is `MEMO_SIZE` zeros at first, and serves all calls with this `reach`.
     """
     counts = np.zeros((len(stacks), len(states)), np.int64)
     for i in range(len(stacks)):
@@ -48,11 +52,13 @@ def actions_left(states: States, stacks: Ints, reach: Ints) -> Ints:
             both = stacks[i, first], stacks[i, 1 - first]
             alone, joined = both[0][both[0] > 0], np.concatenate(both)
             joined = joined[joined > 0]
+            items = np.array([_item(value, len(reach)) for value in joined])
             for k, state in enumerate(states):
                 one, two, dish = state[FIRST_ORDER], state[FIRST_ORDER + 1], state[PLATE]
                 due = one > 0 and dish != one, two > 0 and (dish != two or dish == one)
                 if due[first]:
-                    count = _finish(state, joined if due[1 - first] else alone, len(alone), reach)
+                    own = items if due[1 - first] else items[: len(alone)]
+                    count = _finish(state, alone, own, reach, memo)
                     counts[i, k] = min(counts[i, k], count) if first and due[0] else count
     return counts
 
@@ -64,20 +70,33 @@ def _item(value: int, ingredients: int) -> int:
 
 
 @compiled
-def _finish(state: States, values: Ints, height: int, reach: Ints) -> int:
-    """The first `height` of the `values` make the stack that comes first."""
-    items, places, kept, junk = np.array([_item(v, len(reach)) for v in values]), 0, 0, 0
+def _finish(state: States, stack: Ints, items: Ints, reach: Ints, memo: Ints) -> int:
+    """The `items` begin with those of the `stack` that comes first, which is in `Menu.items`."""
+    places, kept, junk = 0, 0, 0
     for place in range(PLACES):
         item = _item(state[place], len(reach))
         cut = place == BOARD and state[place] > len(reach)  # it has no cooked values
         places |= item + cut << 8 * place
     for slot in range(SLOTS):
-        if not junk and slot < height and state[FIRST_SLOT + slot] == values[slot]:
+        if not junk and slot < len(stack) and state[FIRST_SLOT + slot] == stack[slot]:
             kept += 1
         elif state[FIRST_SLOT + slot]:
             junk += 1
-    count = junk + _search(places, items[kept:], reach)
-    return min(count, 1 + _search(places, items, reach)) if junk else count
+    count = junk + _recall(places, items[kept:], reach, memo)
+    return min(count, 1 + _recall(places, items, reach, memo)) if junk else count
+
+
+@compiled
+def _recall(places: int, items: Ints, reach: Ints, memo: Ints) -> int:
+    """`_search`, once for all places that differ only in their junk."""
+    key = (_relaxed(places, items)[0] + 1) * MIX
+    for item in items:
+        key = ((key ^ key >> 32) + item) * MIX
+    slot = key >> 40 & MEMO_SIZE - 1
+    entry = memo[slot]
+    if entry & ~COUNT != key & ~COUNT:
+        memo[slot] = entry = key & ~COUNT | _search(places, items, reach)
+    return int(entry & COUNT)
 
 
 @compiled

@@ -28,7 +28,8 @@ class KitchenValues:
             self._whole = RecipeGroup(menu, range(len(menu.recipes)), progress=True)
 
     def __call__(self, states: States) -> Floats:
-        values, row = np.full(len(states), np.nan), 0
+        values, row = np.empty(len(states)), 0
+        values.fill(np.nan)
         while row < len(states):
             group = self._whole or self._group(states[row, FIRST_ORDER:FIRST_RECIPE].tolist())
             row = group.look_up(states, values)

@@ -9,7 +9,7 @@ import numpy as np
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_tasks.families.kitchen.group import FIRST_ORDER, FIRST_RECIPE, HUMAN_HAND, ROBOT_HAND
 from tomcom_tasks.families.kitchen.menu import FORMS, SLOTS, Menu
-from tomcom_tasks.families.kitchen.search import HANDS, actions_left
+from tomcom_tasks.families.kitchen.search import HANDS, MEMO_SIZE, actions_left
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.model.variants import Description, NearVariants, as_yaml
@@ -60,6 +60,7 @@ class RecipeVariants(NearVariants):
         hands = {HUMAN: 1 << HUMAN_HAND, ROBOT: 1 << ROBOT_HAND}
         self._reach = np.array([hands.get(i.storage, HANDS) for i in menu.ingredients.values()])
         self._rows: dict[bytes, dict[int, Floats]] = {}  # by state and variant
+        self._memo = np.zeros(MEMO_SIZE, np.int64)
 
     def _encode(self, stacks: list[list[str]]) -> Ints:
         items = {item: i for i, item in enumerate(self._menu.items(*FORMS))}
@@ -102,7 +103,7 @@ class RecipeVariants(NearVariants):
         stacks = np.concatenate([true[None], np.where(varied, self._stacks[numbers, None], true)])
         offered = np.flatnonzero(task.offered(state[None])[0])
         after = task.steps(state[None], offered)[0][:, 0]
-        counts = actions_left(after, stacks, self._reach)
+        counts = actions_left(after, stacks, self._reach, self._memo)
         exact = np.hstack([task.q_values(state[None], actor)[0] for actor in (HUMAN, ROBOT)])
         q = np.full((len(numbers), len(exact)), -np.inf)
         q[:, offered] = exact[offered] + counts[0] - counts[1:]

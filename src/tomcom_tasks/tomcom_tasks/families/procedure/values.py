@@ -87,7 +87,8 @@ class ProcedureValues:
 
     def appraise(self, states: States, actions: range, *, priced: bool = False) -> Appraisal:
         """Only with `priced` do the costs hold the handovers that an early step saves."""
-        states = np.require(states, np.int16, ["C", "W"])  # any other kind would compile anew
+        if states.dtype != np.int16 or not states.flags.carray:  # which would compile anew
+            states = np.array(states, np.int16, order="C")
         return _appraise(self._tables, states, actions.start, actions.stop, priced)
 
 
