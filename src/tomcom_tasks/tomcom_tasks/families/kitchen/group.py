@@ -63,7 +63,7 @@ class RecipeGroup:
         """Fill the NaNs of states whose orders are in the group. Returns the first row left."""
         # Unsigned, which spares every index the test for counting from the end.
         unsigned = np.asarray(states, np.int16).view(np.uint16)
-        return _look_up(self._index, self._counts, unsigned, self._reward, values)
+        return _look_up(*self._index, self._counts, unsigned, self._reward, values)
 
 
 def _index(
@@ -124,46 +124,66 @@ def _solve(
 
 @compiled
 def _look_up(
-    index: _Index, counts: Counts, states: NDArray[np.uint16], reward: float, values: Floats
+    first_variant: Ints,
+    tables: NDArray[np.uint16],
+    start: Ints,
+    place: NDArray[np.int32],
+    grown: NDArray[np.uint8],
+    stacks: NDArray[np.int8],
+    counts: Counts,
+    states: NDArray[np.uint16],
+    reward: float,
+    values: Floats,
 ) -> int:
-    first_variant, tables, start, place, grown, stacks = index
-    left = len(states)
+    """The first arguments are an `_Index`."""
+    left, entries = len(states), np.full(len(states), -1)
+    last, worth, t, first_entry = np.uint64(0), np.nan, np.uint16(0), -1
     for k in range(len(states)):
         one, two, dish = states[k, FIRST_ORDER], states[k, FIRST_ORDER + 1], states[k, PLATE]
         if not np.isnan(values[k]):
             continue
-        if (one and not first_variant[one - 1]) or (two and not first_variant[two - 1]):
-            left = min(left, k)
-            continue
-        if one == 0 and two == 0:
-            values[k] = 0.0
-            continue
-        # To work on one order alone is to act as if the other were not there.
-        if states[k, WORKING_ON] == 1 and one:
-            two = 0
-        elif states[k, WORKING_ON] == 2 and two:
-            one = 0
-        # A dish on the plate takes one action, to serve or to trash, whatever else goes on.
-        values[k] = reward * (int(one > 0) + int(two > 0)) - int(dish > 0)
-        if dish == one:
-            one = 0
-        elif dish == two:
-            two = 0
-        if one == 0 and two == 0:
-            continue
-        a = first_variant[one - 1] + states[k, FIRST_RECIPE + one - 1] if one else 0
-        b = first_variant[two - 1] + states[k, FIRST_RECIPE + two - 1] if two else 0
-        t = tables[np.uint64(a), np.uint64(b)]
-        beginning, junk = np.uint8(0), 0
-        for slot in range(FIRST_SLOT, FIRST_ORDER):
-            longer = grown[t, beginning, states[k, slot]]
-            if longer == 0:
-                for above in range(slot, FIRST_ORDER):
-                    junk += states[k, above] > 0
-                break
-            beginning = longer
-        entry = start[t] + stacks[t, beginning, np.uint64(junk)]
-        for p in range(BOARD + 1):
-            entry += place[t, p, states[k, p]]
-        values[k] -= counts[np.uint64(entry)]
+        # Most successors of a state differ only in the hands, the pot and the board.
+        differs = states[k, WORKING_ON] ^ states[last, WORKING_ON]
+        for j in range(PLATE, FIRST_RECIPE):
+            differs |= states[k, j] ^ states[last, j]
+        ones, twos = np.uint64(FIRST_RECIPE + one - 1), np.uint64(FIRST_RECIPE + two - 1)
+        differs |= states[k, ones] ^ states[last, ones] | states[k, twos] ^ states[last, twos]
+        if differs or np.isnan(worth):
+            if (one and not first_variant[one - 1]) or (two and not first_variant[two - 1]):
+                left = min(left, k)
+                continue
+            # To work on one order alone is to act as if the other were not there.
+            if states[k, WORKING_ON] == 1 and one:
+                two = 0
+            elif states[k, WORKING_ON] == 2 and two:
+                one = 0
+            # A dish on the plate takes one action, to serve or to trash, whatever else goes on.
+            worth = reward * (int(one > 0) + int(two > 0)) - int(dish > 0) if one or two else 0.0
+            if dish == one:
+                one = 0
+            elif dish == two:
+                two = 0
+            last, first_entry = np.uint64(k), -1
+            if one or two:
+                a = first_variant[one - 1] + states[k, ones] if one else 0
+                b = first_variant[two - 1] + states[k, twos] if two else 0
+                t = tables[np.uint64(a), np.uint64(b)]
+                beginning, junk = np.uint8(0), 0
+                for slot in range(FIRST_SLOT, FIRST_ORDER):
+                    longer = grown[t, beginning, states[k, slot]]
+                    if longer == 0:
+                        for above in range(slot, FIRST_ORDER):
+                            junk += states[k, above] > 0
+                        break
+                    beginning = longer
+                first_entry = start[t] + stacks[t, beginning, np.uint64(junk)]
+        values[k] = worth
+        if first_entry >= 0:
+            entry = first_entry
+            for p in range(BOARD + 1):
+                entry += place[t, p, states[k, p]]
+            entries[k] = entry
+    for k in range(len(states)):  # by itself, so that many reads wait for the memory at once
+        if entries[k] >= 0:
+            values[k] -= counts[np.uint64(entries[k])]
     return left
