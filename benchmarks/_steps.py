@@ -12,11 +12,10 @@ from threadpoolctl import threadpool_limits
 
 from tomcom_planner import Assistant
 from tomcom_ros import Evidence
-from tomcom_tasks import load_task
+from tomcom_tasks import Task, load_task, parse_task
 
 
-def times(episodes: list[list[dict[str, object]]]) -> list[float]:
-    task = load_task("sushi")  # anew, so that nothing is remembered of these episodes
+def times(task: Task, episodes: list[list[dict[str, object]]]) -> list[float]:
     names, seconds = {each.name for each in fields(Evidence)}, []
     for episode in episodes:
         assistant = Assistant(task, task.parameters)
@@ -31,5 +30,7 @@ def times(episodes: list[list[dict[str, object]]]) -> list[float]:
 
 if __name__ == "__main__":
     threadpool_limits(1)
-    for line in sys.stdin:
-        print(json.dumps(times(json.loads(line))), flush=True)
+    for number, line in enumerate(sys.stdin):
+        # Under a new name it is a new task, which remembers nothing of these episodes.
+        sushi = parse_task(load_task("sushi").text, f"round {number}")
+        print(json.dumps(times(sushi, json.loads(line))), flush=True)

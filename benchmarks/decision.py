@@ -4,7 +4,7 @@ Exits with 1 if a decision differs or a target is missed. The default filter mus
 at the 99th percentile and be 10 times faster than the oracle, and any other 5 times.
 
 The default filter is also timed on the gearbox, as a procedure and in the explicit form, against
-the same 5 ms. Those times are the processor's.
+the same 5 ms, and on the medication round, which has no target. Those times are the processor's.
 """
 
 import argparse
@@ -25,7 +25,7 @@ from tomcom_planner.policies.lookahead.policy import Lookahead
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence
 from tomcom_sim.episode.loop import Episode
-from tomcom_tasks import Task, load_task
+from tomcom_tasks import Task, load_task, parse_task
 
 SOURCE = Path(__file__).resolve().parents[1] / "src"
 sys.path.append(str(SOURCE / "tomcom_planner/test"))
@@ -39,7 +39,8 @@ GEARBOXES = {
     "gearbox": "gearbox",
     "explicit_gearbox": str(SOURCE / "tomcom_tasks/test/explicit_gearbox.yaml"),
 }
-GEARBOX_EPISODES = 5  # for each of sushi's, which are longer
+OTHERS = GEARBOXES | {"medication": "medication"}
+OTHER_EPISODES = 5  # for each of sushi's, which are longer
 
 
 @dataclass(frozen=True)
@@ -89,16 +90,19 @@ def measure(task: Task, parameters: Parameters, episodes: list[list[Evidence]]) 
     )
 
 
-def time_alone(task: Task, episodes: int) -> dict[str, float]:
+def played(task: Task, seed: int) -> list[Evidence]:
+    """On another instance of the task, since a task remembers answers."""
+    parameters = task.parameters.changed({"seed": seed} | STEPS_ONLY)
+    return list(Episode(parse_task(task.text, "played"), parameters, "mistaken").evidence())
+
+
+def time_alone(source: str, episodes: int) -> dict[str, float]:
     """Each step of assisted episodes, with the task's own parameters."""
+    task, seconds = load_task(source), []
     warm_up_assistant(task, task.parameters)
-    seconds = []
     for seed in range(episodes):
-        parameters = task.parameters.changed({"seed": seed} | STEPS_ONLY)
-        played = list(Episode(task, parameters, "mistaken").evidence())
-        task.memo.clear()  # or this pass would gain from the episode's
-        assistant = Assistant(task, parameters)
-        for evidence in played:
+        assistant = Assistant(task, task.parameters.changed({"seed": seed} | STEPS_ONLY))
+        for evidence in played(task, seed):
             start = process_time()
             assistant.update(evidence)
             seconds.append(process_time() - start)
@@ -139,33 +143,25 @@ def main() -> int:
 
     task = load_task("sushi")
     names = arguments.filter or [task.parameters.filter, "linearised"]
-    episodes = [
-        list(
-            Episode(
-                task, task.parameters.changed({"seed": seed} | STEPS_ONLY), "mistaken"
-            ).evidence()
-        )
-        for seed in range(arguments.episodes)
-    ]
-    results, gearboxes, out = {}, {}, sys.stderr if arguments.json else sys.stdout
+    episodes = [played(task, seed) for seed in range(arguments.episodes)]
+    results, others, out = {}, {}, sys.stderr if arguments.json else sys.stdout
     with threadpool_limits(1):
         for name in names:
             parameters = task.parameters.changed({**SETTINGS, "filter": name})
+            warm_up_assistant(task, parameters)
             measure(task, parameters, [episodes[0][:WARM_UP_STEPS]])
             results[name] = measure(task, parameters, episodes)
             print(describe(name, results[name]), file=out)
-        for name, source in GEARBOXES.items():
-            gearboxes[name] = time_alone(load_task(source), GEARBOX_EPISODES * arguments.episodes)
+        for name, source in OTHERS.items():
+            others[name] = time_alone(source, OTHER_EPISODES * arguments.episodes)
             line = "{p50_ms:.1f} ms at the median and {p99_ms:.1f} ms at the 99th percentile"
-            print(f"{name}: {line} of {{steps}} steps.".format(**gearboxes[name]), file=out)
+            print(f"{name}: {line} of {{steps}} steps.".format(**others[name]), file=out)
     if arguments.json:
         filters = {name: asdict(figures) for name, figures in results.items()}
-        print(
-            json.dumps({"filter": names[0], **filters[names[0]], "filters": filters, **gearboxes})
-        )
+        print(json.dumps({"filter": names[0], **filters[names[0]], "filters": filters, **others}))
     default = task.parameters.filter
     met = [on_target(figures, name == default) for name, figures in results.items()]
-    return int(not all(met) or any(each["p99_ms"] > MOST_MS for each in gearboxes.values()))
+    return int(not all(met) or any(others[name]["p99_ms"] > MOST_MS for name in GEARBOXES))
 
 
 if __name__ == "__main__":

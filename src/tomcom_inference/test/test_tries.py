@@ -5,7 +5,7 @@ import pytest
 from tomcom_inference import Tracker, evidence_of
 from tomcom_ros.core.records import Press
 from tomcom_tasks import load_task, parse_task
-from tomcom_tasks.model.tries import tried
+from tomcom_tasks.model.tries import can_refute, tried
 
 MOUSE = """
 format: 1
@@ -51,6 +51,21 @@ def test_one_who_persists_in_an_error_is_found_to_hold_on_to_her_belief():
 def test_she_also_gives_up_the_place_from_which_a_thing_has_moved_unseen():
     hole = believed(parse_task(MOUSE), [("robot", "scare"), ("human", "left")])
     assert hole == pytest.approx({"left": 0.01, "middle": 0.495, "right": 0.495}, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    ("press", "expected"),
+    [
+        ("{cases: [{when: {hole: left}, set: {caught: done}}, {}]}", True),
+        ("{set: {caught: {from: hole, map: {left: done, middle: not yet, right: done}}}}", True),
+        ("{set: {caught: done}, cases: [{when: {hole: left}, reward: 1}, {}]}", False),
+    ],
+)
+def test_a_press_refutes_nothing_if_it_always_looks_the_same(press, expected):
+    task = parse_task(MOUSE.replace("goal:", f"  poke: {press}\ngoal:"))
+    poke = task.action_number("human", "poke")
+    assert tried(task, poke).tolist() == [0]
+    assert can_refute(task, poke) is expected
 
 
 def test_what_she_can_look_up_is_left_to_her_gaze():

@@ -109,7 +109,7 @@ class Situation:
     seen: Observation
     posterior: Posterior
     knowledge: Knowledge  # what she could know now, whatever the filter says
-    press_loss: float = 0.0  # of her press in this evidence; above 0, it was an error
+    knowledge_before: Knowledge  # the same before this evidence
     unexplained: float = 0.0  # the chance that no belief accounts for her latest presses
     suspicion: Suspicion | None = None  # of unlisted beliefs, once an error was explained badly
 
@@ -131,6 +131,12 @@ class Situation:
     @property
     def last_press(self) -> int:
         return self.seen.previous if self.seen.press == NOTHING else self.seen.press
+
+    @property
+    def press_loss(self) -> float:
+        """Of her press in this evidence; above 0, it was an error."""
+        press = self.seen.press
+        return 0.0 if press == NOTHING else float(self.knowledge_before.losses[press])
 
     @cached_property
     def done(self) -> bool:

@@ -94,21 +94,20 @@ class Tracker:
         if seen.choice == seen.press != NOTHING:
             offered = int(np.count_nonzero(self.model.offered(seen.before)))
             unexplained = unexplained_after(unexplained, posterior.surprise, offered)
-        judged, suspicion = self._judge(evidence, seen), self._search.suspicion
+        known, suspicion = self._knowledge(evidence, seen), self._search.suspicion
         self._last = Situation(
-            self.model, evidence, seen, posterior, *judged, unexplained, suspicion
+            self.model, evidence, seen, posterior, *known, unexplained, suspicion
         )
         return self._last
 
-    def _judge(self, evidence: Evidence, seen: Observation) -> tuple[Knowledge, float]:
-        """What she could know after the evidence, and the loss of her press in it."""
+    def _knowledge(self, evidence: Evidence, seen: Observation) -> tuple[Knowledge, Knowledge]:
+        """What she could know after the evidence, and before it."""
         task, actor = self.model.task, evidence.actor
         known = self._last.knowledge if self._last else knowledge_at_start(task, seen.before)
         if not actor:
-            return known, 0.0
+            return known, known
         action = EVENT if actor == WORLD else task.action_number(actor, evidence.action)
-        loss = float(known.losses[action]) if actor == HUMAN else 0.0
-        return known.after(actor, action, seen.after), loss
+        return known.after(actor, action, seen.after), known
 
     def update_or_raise(self, evidence: Evidence) -> Situation:
         """For estimates that need every situation. Raises `InputError` where a plug-in fails."""
