@@ -82,7 +82,8 @@ def test_a_robot_move_is_missed_with_the_stated_chance():
 def test_the_cap_keeps_the_heaviest_hypotheses():
     task = parcel()
     evidence = Script(task).robot("fetch_small").human("pack").evidence
-    assert max(len(s.posterior.weights) for s in track(task, eventful(), hypotheses=2)) == 2
+    capped = track(task, eventful(), hypotheses=2, variants=0)
+    assert max(len(s.posterior.latents.states) for s in capped) == 2
     posting = track(task, evidence, hypotheses=2, **PLAIN)[-1]
     assert posting.belief_in(ADDRESS) == pytest.approx([0.625, 0.375, 0], abs=0.01)
 

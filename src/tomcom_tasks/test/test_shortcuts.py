@@ -55,10 +55,10 @@ def test_remembered_answers_are_those_of_the_state_that_is_asked_about():
 def test_a_guess_loses_the_same_whatever_was_followed_before(monkeypatch):
     text = load_task("medication").text
     task, forgetful = parse_task(text, "remembers"), parse_task(text, "forgets")
-    beds = [aspect.name for aspect in task.aspects].index("beds")
+    dose = [aspect.name for aspect in task.aspects].index("dose_b")
     variants = wander(task, 8)[:, None].repeat(2, axis=1)
-    variants[:, :, beds] = [0, 1]
+    variants[:, :, dose] = [0, 1]
     losses = [checking.guessing_losses(task, each) for each in variants]
     monkeypatch.setattr(checking, "_steps_on_guesses", lambda _: {})
     assert np.array_equal(losses, [checking.guessing_losses(forgetful, each) for each in variants])
-    assert np.max(losses) > 20  # the wrong patient
+    assert np.max(losses) >= 20  # the wrong dose
