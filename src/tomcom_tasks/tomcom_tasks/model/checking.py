@@ -134,8 +134,9 @@ def _steps_on_guesses(task: Task) -> dict[bytes, tuple[float, bytes]]:
 def _step_on_guesses(task: Task, pairs: list[bytes]) -> list[tuple[float, bytes]]:
     """For each true state and guess, packed: the next step's loss and pair; none if it ends."""
     count, hers = len(pairs), len(task.actions_of(HUMAN))
-    both = np.frombuffer(b"".join(pairs), np.int16).reshape(count, 2, -1).swapaxes(0, 1).copy()
-    (truths, guesses), both = both, both.reshape(2 * count, -1)
+    unpacked = np.frombuffer(b"".join(pairs), np.int16).reshape(count, 2, -1)
+    both = np.concatenate([unpacked[:, 0], unpacked[:, 1]])
+    truths, guesses = both[:count], both[count:]
     offered = task.offered(truths).copy()
     if task.wait is not None:
         offered[:, task.wait] = False

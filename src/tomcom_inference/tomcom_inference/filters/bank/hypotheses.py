@@ -82,9 +82,10 @@ class Hypotheses:
 
     @cached_property
     def _marginals(self) -> tuple[Floats, Floats, Floats, Floats, Floats, float]:
-        factors, model = (self.states, self.weights, self.first, self.owner), self.types.model
-        fixed = model.task.offsets, model.ignorance.guesses, self.types.rationality
-        return _marginals(*factors, *self.marginalised, *fixed)
+        factors = self.states, self.weights, self.first, self.owner
+        (apart, given), offsets = self.marginalised, self.task.offsets
+        guesses, rationalities = self._ignorance.guesses, self.types.rationality
+        return _marginals(*factors, apart, given, offsets, guesses, rationalities)
 
     @property
     def masses(self) -> Floats:
@@ -142,8 +143,8 @@ class Hypotheses:
     def uptake(self, reliabilities: Floats, about: Bools) -> Floats:
         """[hint]: p(she takes it in | she has one of its aspects wrong)."""
         factors, by_type = (self.states, self.weights, self.first, self.owner), self._marginals[3]
-        hints = about, reliabilities, self.types.resistance
-        return _uptakes(*factors, by_type, *self.marginalised, self.truth, *hints)
+        (apart, given), truth, resists = self.marginalised, self.truth, self.types.resistance
+        return _uptakes(*factors, by_type, apart, given, truth, about, reliabilities, resists)
 
     def predict(self, previous: int) -> Floats:
         """[action]: the posterior predictive distribution of her next action."""

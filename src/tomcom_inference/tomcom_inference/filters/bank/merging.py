@@ -91,7 +91,7 @@ def merge_and_prune(hashes: Ints, masses: Floats, cap: int) -> tuple[Ints, Float
     if last > least:
         least, ties = last, cap
         for mass in merged:
-            ties -= mass > least
+            ties -= int(mass > least)
     place, kept = np.full(len(merged), -1), 0
     for i in range(len(merged)):
         if merged[i] > least or (ties and merged[i] == least):
