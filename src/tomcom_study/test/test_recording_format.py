@@ -126,7 +126,8 @@ def test_a_recording_goes_on_after_an_upgrade_that_changed_a_message(tmp_path):
 def test_a_parameter_that_is_added_takes_its_default(tmp_path):
     older = with_parameters(tmp_path, lambda old: json.dumps({"hint_cost": old["hint_cost"]}))
     parameters = from_recording(older).parameters
-    assert parameters.model_dump(exclude_defaults=True) == {"hint_cost": 0.1}
+    # But a run that names no margin had none.
+    assert parameters.model_dump(exclude_defaults=True) == {"hint_cost": 0.1, "caution": 0}
 
 
 @pytest.mark.parametrize(

@@ -17,7 +17,16 @@ from tomcom_ros.core.conversion import NANOSECONDS, T, to_record
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import RECORDING_FORMAT, Belief, Evidence, Run, Stamped
+from tomcom_ros.core.records import (
+    RECORDING_FORMAT,
+    AspectBelief,
+    Belief,
+    Cause,
+    Evidence,
+    Run,
+    Stamped,
+    Step,
+)
 from tomcom_ros.core.topics import R, Topic
 from tomcom_study.recording.bag_reader import Bag, Key, Stored
 from tomcom_study.recording.steady_time import SteadyTime, as_inferred, as_noted
@@ -40,7 +49,8 @@ JOURNALLED: tuple[Topic[Any], ...] = (
     topics.BLANK,
 )
 
-_FIRST_FIELDS: dict[type, int] = {Belief: 4, Evidence: 17}  # how many they once had
+# How many fields they once had.
+_FIRST_FIELDS: dict[type, int] = {AspectBelief: 5, Belief: 4, Cause: 9, Evidence: 17, Step: 9}
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}
 _NARROW_INTS = {"format": "uint16", "button": "uint8", "states": "uint16"}
 _NARROW_INTS |= dict.fromkeys(("reaction", "activity", "value"), "int8")
@@ -65,8 +75,7 @@ def _embedded_types(name: str, definition: str) -> Typestore:
 def own_types(shortest: bool = False) -> Typestore:
     """For bags without definitions, as sqlite3 ones were before Iron. No .msg file is needed.
 
-    With `shortest`, a `Belief` ends after its aspects and an `Evidence` after its changes, as
-    earlier versions wrote them.
+    With `shortest`, messages end after their `_FIRST_FIELDS`, as earlier versions wrote them.
     """
     store = get_typestore(Stores.ROS2_JAZZY)
 
