@@ -58,8 +58,11 @@ def test_a_filter_expects_the_walk(name):
 def test_the_planner_runs_on_them(name):
     task = parse_task(SIGN)
     assistant, world = Assistant(task, task.parameters.changed({"filter": name})), World(task, 0)
-    _, decision = assistant.update(Evidence(number=0, step=0, state=task.decode(world.state)))
-    assert decision.hint == "prize"  # it saves three steps
+    start = Evidence(number=0, step=0, state=task.decode(world.state))
+    situation, decision = assistant.update(start)
+    # The bank takes her to be sure. To the others she walks to the sign, which is only a check.
+    walks = situation.prediction[0] > 0.9
+    assert (walks, decision.hint) == ((False, "prize") if name == "bank" else (True, ""))
     for n, action in enumerate(["walk"] * 3, start=1):
         state = world.press(Press(actor=HUMAN, action=action)).state
         evidence = Evidence(number=n, step=n, actor=HUMAN, action=action, state=state)
