@@ -26,8 +26,8 @@ def main() -> int:
     environment = {name: value for name, value in os.environ.items() if name not in SEARCH_PATHS}
     environment["ROS_DISTRO"] = "kilted"
     bare_python = Path(sys.executable).resolve()
-    set_up = [bare_python, "scripts/set_up.py", "kilted"]
-    tests = [ROOT / "build/kilted/bin/python", "-m", "pytest", "-m", "not long", *LIVE]
+    set_up = [str(bare_python), "scripts/set_up.py", "kilted"]
+    tests = ["build/kilted/bin/python", "-m", "pytest", "-m", "not long", *LIVE]
     return subprocess.call(set_up, cwd=ROOT, env=environment) or subprocess.call(
         tests, cwd=ROOT, env=environment
     )
