@@ -219,6 +219,11 @@ class Situation:
         """The same moment, had the filter given nothing."""
         return replace(self, posterior=uninformed(self.task, self.truth, failure))
 
+    @cached_property
+    def right(self) -> list[float]:
+        """[aspect]: her expected belief in its true value."""
+        return list(self.posterior.mean.take(self.task.offsets[:-1] + self.truth).tolist())
+
     def belief_in(self, aspect: int) -> Floats:
         """[value]: her expected belief, in which not knowing spreads over her prior.
 

@@ -8,9 +8,8 @@ from tomcom_tasks.model.parts import HintDefinition
 
 def least_known(situation: Situation, hint: HintDefinition) -> tuple[int, float]:
     """The hint's aspect that she is least likely to have right, and that chance."""
-    offsets, truth, mean = situation.task.offsets, situation.truth, situation.posterior.mean
-    aspects = hint.aspects.tolist()
-    right, j = min([(mean.item(offsets.item(j) + truth.item(j)), j) for j in aspects])
+    chances = situation.right
+    right, j = min([(chances[j], j) for j in hint.aspects.tolist()])
     return j, right
 
 

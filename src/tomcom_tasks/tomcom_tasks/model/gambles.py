@@ -70,7 +70,7 @@ def shown(task: Task) -> Bools:
 def expected_outcomes(task: Task, beliefs: States, action: int, after: States) -> Expected:
     """Of the outcomes that each belief expects, those that best fit what she sees `after`."""
     if not gambles(task)[action]:
-        likeliest, _, offered = task.step(beliefs, action)
+        likeliest, offered = task.next_states(beliefs, action)
         return Expected(np.arange(len(beliefs)), np.ones(len(beliefs)), likeliest, offered)
     rows, chances, states, _ = consequences(task, beliefs, action, deciding_events(task, action))
     offered = task.offered(beliefs)[:, action].copy()
@@ -105,7 +105,7 @@ def happened(task: Task, before: States, action: int, after: States) -> tuple[St
     `after` differs from it where an event has followed that she does not expect.
     """
     if not gambles(task)[action]:
-        return task.step(before[None], action)[0][0], np.zeros(len(before), np.bool_)
+        return task.next_states(before[None], action)[0][0], np.zeros(len(before), np.bool_)
     states = expected_outcomes(task, before[None], action, after).after
     nearest = states[np.count_nonzero(states != after, axis=1).argmin() if len(states) > 1 else 0]
     return nearest, np.asarray((states != nearest).any(axis=0))

@@ -302,6 +302,11 @@ class Task:
         """`step` for several actions at once, along a new first axis."""
         return likeliest(self.action_rules, states, actions, self.turn_cost)
 
+    def next_states(self, states: States, action: int) -> tuple[States, Bools]:
+        """`step` without the rewards, for a family in which those take long."""
+        after, _, offered = self.step(states, action)
+        return after, offered
+
     def outcomes(self, states: States, action: int) -> Outcomes:
         """All that `step` may lead to, state after state and in the file's order."""
         rules, rows = self.action_rules, np.arange(len(states))

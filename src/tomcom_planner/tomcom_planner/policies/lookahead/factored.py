@@ -52,7 +52,7 @@ def factored_values(
         return -cost
     blocks = _blocks(factors, options, truth)
     chances = _next_concern(situation, blocks, count) * blocks.weights[:, None]
-    wrong, groups = _wrong_groups(blocks, factors, options, truth, np.diff(task.offsets))
+    wrong, groups = _wrong_groups(blocks, factors, options, truth, task.sizes)
     outcomes = np.add.reduceat(wrong[:, :, None] * chances[:, None], blocks.first)
     taken = settings.uptake[blocks.option][:, None, None]
     outcomes = taken * outcomes + (1 - taken) * outcomes[blocks.factor]
@@ -95,10 +95,11 @@ def _debts(situation: Situation, options: Options, debt: float, taken: Bools) ->
 def _blocks(factors: Factors, options: Options, truth: States) -> _Blocks:
     count = len(factors.first) - 1
     told, aspects = np.nonzero(options.about & (factors.owner >= 0))
-    pairs = np.concatenate([np.arange(count), np.unique(told * count + factors.owner[aspects])])
+    hinted = sorted(set((told * count + factors.owner[aspects]).tolist()))
+    pairs = np.array([*range(count), *hinted])
     option, factor = np.divmod(pairs, count)
-    sizes = np.diff(factors.first)[factor]
-    first, block = np.cumsum(sizes) - sizes, np.repeat(np.arange(len(pairs)), sizes)
+    sizes = factors.first[factor + 1] - factors.first[factor]
+    first, block = sizes.cumsum() - sizes, np.arange(len(pairs)).repeat(sizes)
     rows = np.arange(len(block)) + (factors.first[factor] - first)[block]
     states = np.where(options.about[option[block]], truth, factors.states[rows])
     return _Blocks(option, factor, first, factor[block], states, factors.weights[rows])
@@ -132,7 +133,7 @@ def _next_concern(situation: Situation, blocks: _Blocks, count: int) -> Floats:
 
 
 def _wrong_groups(
-    blocks: _Blocks, factors: Factors, options: Options, truth: States, unknown: Ints
+    blocks: _Blocks, factors: Factors, options: Options, truth: States, unknown: States
 ) -> tuple[Bools, Ints]:
     """[i, 1 + slot]: whether the row has that group wrong, after a column of ones; and the groups.
 
@@ -140,9 +141,11 @@ def _wrong_groups(
     """
     group, aspects = np.nonzero(options.groups & (factors.owner >= 0))
     width = max(len(options.groups), 1)
-    pairs, pair = np.unique(factors.owner[aspects] * width + group, return_inverse=True)
+    codes = factors.owner[aspects] * width + group
+    pairs = np.array(sorted(set(codes.tolist())), np.int64)
+    pair = pairs.searchsorted(codes)
     factor, own = np.divmod(pairs, width)
-    slots = np.arange(len(pairs)) - np.searchsorted(factor, factor)
+    slots = np.arange(len(pairs)) - factor.searchsorted(factor)
     groups = np.full((len(factors.first) - 1, slots.max(initial=-1) + 1), -1)
     groups[factor, slots] = own
     wrong = np.zeros((len(blocks.states), 1 + groups.shape[1]), np.bool_)

@@ -57,6 +57,10 @@ class ProcedureTask(Task):
         *_, costs, ends = self._values.appraise(states, span, priced=True)
         return after, (self._values.reward * ends - costs).T[actions - span.start], offered
 
+    def next_states(self, states: States, action: int) -> tuple[States, Bools]:
+        after, _, offered = super().steps(states, np.array([action]))
+        return after[0], offered[0]
+
     def outcomes(self, states: States, action: int) -> Outcomes:
         rows, chances, after, _ = super().outcomes(states, action)
         now = self._values.appraise(states, range(action, action + 1), priced=True)
