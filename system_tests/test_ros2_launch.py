@@ -12,6 +12,7 @@ import psutil
 import pytest
 from bag_rig import ROOT, BagPlayer, record_short_run, until
 from command_line import QUICK, result_of, wait_for
+from description_rig import script, with_description
 
 from tomcom_bringup.launch.arguments import ARGUMENTS
 from tomcom_bringup.runtime.graph import Graph
@@ -92,6 +93,29 @@ def test_the_arguments_are_described(name):
     shown = said("launch", "tomcom_bringup", f"{name}.launch.py", "--show-args")
     for key, argument in ARGUMENTS[name].items():
         assert f"'{key}':\n        {argument.description}" in shown
+
+
+def test_the_model_reaches_robot_state_publisher_and_rviz(tmp_path, monkeypatch):
+    """Both are stand-ins, which write down what they were given."""
+    environment = with_description(prefix := tmp_path / "install")
+    for name, file in {"robot_state_publisher": "launch_params", "rviz2": "[.]rviz"}.items():
+        (prefix / "share/ament_index/resource_index/packages" / name).touch()
+        keep = f"cat $(echo $@ | grep -o '/[^ ]*{file}[^ ]*') > {name}"
+        script(prefix / "lib" / name / name, f"trap 'exit 0' INT; {keep}; sleep 600")
+    script(prefix / "bin/rviz2", "")
+    shutil.copytree(ROOT / "config", prefix / "share/tomcom_bringup/config")
+    monkeypatch.setenv("PATH", environment["PATH"], prepend=os.pathsep)
+
+    def given(name):
+        wait_for(lambda: (tmp_path / name).exists() and (tmp_path / name).read_text(), name)
+        return (tmp_path / name).read_text()
+
+    options, healthy = {"rviz": "true", "tf_prefix": "left_", "model": "ur5e"}, {}
+    with launched("replay", tmp_path, **options), Graph() as graph:
+        graph.add(BaseNode("probe")).watch_health(healthy.__setitem__)
+        until(graph, lambda: {"markers", "replay"} <= healthy.keys())
+        assert "left_base_link" in given("robot_state_publisher")
+        assert "Fixed Frame: left_base" in given("rviz2")
 
 
 def test_a_misspelt_argument_starts_nothing(tmp_path):

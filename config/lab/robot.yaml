@@ -3,6 +3,9 @@
 format: 1
 
 address: 192.0.2.10  # of the controller; this one is only an example and leads nowhere
+# If ur_robot_driver runs the arm, give its namespace. tomcom then takes the state from its topics,
+# and never moves the arm. Only calibration still reads from the address.
+# official_driver: /
 
 limits:
   speed: 0.15        # m/s between the rest pose and a button; at most 0.5

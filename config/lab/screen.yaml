@@ -19,6 +19,15 @@ page_markers: true       # false leaves the whole window to the stage; then list
 #     12: [0, 699]
 #     15: [1000, 699]
 
+# For the TF frames only; see docs/reference/frames.md. The stage's width gives the camera's pose
+# its scale. `screen` or `corners` gives it too.
+# stage_width: 1000
+# The top left, top right and bottom left corner of the stage or a board, as x, y and z in the
+# arm's frame `base`. A board that the arm was taught needs none.
+# corners:
+#   screen: [[-1070, -480, 880], [-1070, 520, 880], [-1070, -480, 318]]
+#   person: [[-620, 140, 100], [-620, 340, 100], [-420, 140, 100]]
+
 # Any of robot, shared and person. Each has a plane of its own.
 boards:
   robot:

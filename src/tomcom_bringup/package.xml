@@ -15,6 +15,7 @@
   <exec_depend>python3-tqdm</exec_depend>
   <exec_depend>python3-yaml</exec_depend>
   <exec_depend>rclpy</exec_depend>
+  <exec_depend>robot_state_publisher</exec_depend>
   <exec_depend>ros2launch</exec_depend>
   <exec_depend>rviz2</exec_depend>
   <exec_depend>std_srvs</exec_depend>
@@ -26,11 +27,13 @@
   <exec_depend>tomcom_sim</exec_depend>
   <exec_depend>tomcom_study</exec_depend>
   <exec_depend>tomcom_tasks</exec_depend>
+  <exec_depend>ur_description</exec_depend>
+  <exec_depend>xacro</exec_depend>
 
   <test_depend>python3-aiohttp</test_depend>
   <test_depend>python3-pil</test_depend>
-  <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
+  <test_depend>python3-pytest</test_depend>
   <test_depend>python3-serial</test_depend>
 
   <export>

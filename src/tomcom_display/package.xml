@@ -20,10 +20,11 @@
   <exec_depend>tomcom_tasks</exec_depend>
   <exec_depend>visualization_msgs</exec_depend>
 
-  <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
+  <test_depend>python3-pytest</test_depend>
   <test_depend>python3-scipy</test_depend>
   <test_depend>python3-yaml</test_depend>
+  <test_depend>rosgraph_msgs</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -19,13 +19,14 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tomcom_msgs</exec_depend>
   <exec_depend>tomcom_ros</exec_depend>
+  <exec_depend>ur_dashboard_msgs</exec_depend>
 
   <test_depend>action_msgs</test_depend>
   <test_depend>diagnostic_msgs</test_depend>
   <test_depend>python3-hypothesis</test_depend>
   <test_depend>python3-psutil</test_depend>
-  <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
+  <test_depend>python3-pytest</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

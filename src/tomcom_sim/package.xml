@@ -11,14 +11,16 @@
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-scipy</exec_depend>
   <exec_depend>python3-zmq</exec_depend>
+  <exec_depend>sensor_msgs</exec_depend>
+  <exec_depend>tomcom_display</exec_depend>
   <exec_depend>tomcom_hw</exec_depend>
   <exec_depend>tomcom_inference</exec_depend>
   <exec_depend>tomcom_planner</exec_depend>
   <exec_depend>tomcom_ros</exec_depend>
   <exec_depend>tomcom_tasks</exec_depend>
 
-  <test_depend>python3-pytest</test_depend>
   <test_depend>python3-pytest-timeout</test_depend>
+  <test_depend>python3-pytest</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -52,11 +52,12 @@ def test_each_executable_parameter_and_file_exists(launch):
     assert function.name == "generate_launch_description"
     assert ast.unparse(function.body[0]) == f"return describe('{launch}')"
     assert (ROOT / "src/tomcom_bringup/config/tomcom.rviz").is_file()
-    for process in plan_of(launch, policy="none").processes:
+    for process in plan_of(launch, policy="none", tf_prefix="left_").processes:
         module = MODULES[process.executable]
         setup = (ROOT / "src" / process.package / "setup.py").read_text()
         assert f'"{process.executable} = {module}:main"' in setup
-        modules = ["tomcom_ros.node.run", *(MODULES[name] for name in process.nodes)]
+        modules = ["tomcom_ros.node.run", "tomcom_ros.node.frames"]
+        modules += [*(MODULES[name] for name in process.nodes)]
         declared = re.findall(r'option\(\s*"(\w+)"', "".join(map(source, modules)))
         assert set(process.parameters) <= set(declared)
 
@@ -169,6 +170,7 @@ def test_a_launch_takes_the_sections_for_its_own_namespace(tmp_path):
         ("sim", {"colour": "red"}, "no argument 'colour'"),
         ("sim", {"motion": "true"}, "Only lab.launch.py"),
         ("sim", {"model": "ur10"}, "ur5, ur5e"),
+        ("sim", {"tf_prefix": "/left"}, "such as left_"),
         ("sim", {"seed": "1", "settings": "seed=2"}, "only once"),
         ("lab", {"publish_video": "true", "gaze": "false"}, "no effect"),
         ("lab", {"policy": "none", "core": "false"}, "no effect"),

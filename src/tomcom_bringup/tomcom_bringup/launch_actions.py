@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from tomcom_bringup.launch.arguments import ARGUMENTS, refuse_misspelt, refuse_unknown
+from tomcom_bringup.launch.description import rviz_view
 from tomcom_bringup.runtime.processes import as_arguments
 from tomcom_ros.core.signals import drop_lost_output
 
@@ -61,8 +62,23 @@ def _start(context: Any, name: str, description: Any) -> list[Any]:
         )
         for process in plan.processes
     ]
+    if plan.description:
+        # As a text, or launch_ros would read the XML as YAML.
+        urdf = launch_ros.parameter_descriptions.ParameterValue(plan.description, value_type=str)
+        actions.append(
+            node(
+                package="robot_state_publisher",
+                executable="robot_state_publisher",
+                parameters=[{"robot_description": urdf}],
+                ros_arguments=plan.ros_arguments,
+                respawn=True,
+                respawn_delay=RESPAWN_SECONDS,
+            )
+        )
     if plan.rviz:
-        view = Path(get_package_share_directory("tomcom_bringup"), "config", "tomcom.rviz")
+        saved = Path(get_package_share_directory("tomcom_bringup"), "config", "tomcom.rviz")
+        view = Path(launch.logging.launch_config.log_dir, f"tomcom{id(plan)}.rviz")
+        view.write_text(rviz_view(saved.read_text(), plan.tf_prefix, plan.description_topic))
         # No respawn: closing its window is no crash.
         viewer = {"package": "rviz2", "executable": "rviz2", "arguments": ["-d", str(view)]}
         actions.append(node(**viewer, ros_arguments=plan.ros_arguments))

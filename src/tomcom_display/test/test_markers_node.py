@@ -14,16 +14,20 @@ from tomcom_tasks import load_task
 pytest.importorskip("rclpy", reason="needs ROS 2")
 
 from rclpy.executors import SingleThreadedExecutor
+from rclpy.parameter import Parameter
+from rclpy.time import Time
+from rosgraph_msgs.msg import Clock
 from sensor_msgs.msg import JointState
 from visualization_msgs.msg import Marker, MarkerArray
 
+from tomcom_display import markers_node
 from tomcom_display.markers_node import MarkersNode
 from tomcom_hw.robot.state import JOINTS
 from tomcom_ros.node.base import BaseNode
 
 CONFIG = Path(__file__).resolve().parents[3] / "config"
 VIEW = yaml.safe_load((CONFIG / "tomcom.rviz").read_text())["Visualization Manager"]
-[DISPLAY] = VIEW["Displays"]
+DISPLAY = VIEW["Displays"][0]
 
 
 class Viewer(dict):
@@ -99,6 +103,35 @@ def test_a_late_viewer_gets_the_same_picture_with_the_layers_of_the_saved_view(r
     empty_now = {"action_states", "reach"}
     assert {layer for layer, _ in viewer} | empty_now == DISPLAY["Namespaces"].keys()
     rig.until(lambda: ("gaze", 0) not in viewer)
+
+
+def test_the_picture_comes_back_after_rviz_is_reset(rig, monkeypatch):
+    """A reset keeps the subscription, so the node cannot know of it."""
+    monkeypatch.setattr(markers_node, "WHOLE_SECONDS", 1e9)
+    monkeypatch.setattr(markers_node, "REFRESH_SECONDS", 0.3)
+    whole = dict(rig.viewer)
+    for _ in range(2):  # the first may be answered as a newcomer is
+        rig.viewer.clear()
+        rig.until(lambda: rig.viewer == whole)
+
+
+def test_a_bag_that_loops_brings_the_picture_of_its_start(rig, monkeypatch):
+    monkeypatch.setattr(markers_node, "WHOLE_SECONDS", 1e9)
+    monkeypatch.setattr(markers_node, "REFRESH_SECONDS", 1e9)
+    clock, start = rig.probe.create_publisher(Clock, "/clock", 1), dict(rig.viewer)
+    rig.markers.set_parameters([Parameter("use_sim_time", value=True)])
+
+    def set_clock(seconds):
+        message = Clock(clock=Time(seconds=seconds).to_msg())
+        rig.until(lambda: rig.markers.now() == seconds * 10**9, lambda: clock.publish(message))
+
+    set_clock(200)
+    late = Awareness(stamp=199 * 10**9, number=1, step=1, loss=4.2, aware=False, surprise=0.0)
+    rig.send(topics.AWARENESS, late, lambda: rig.viewer.says("expected loss 4.2"))
+    rig.viewer.clear()  # as rviz does when time goes back
+    set_clock(100)
+    rig.until(lambda: rig.viewer.keys() == start.keys())
+    assert not rig.viewer.says("expected loss 4.2")
 
 
 def test_the_arm_follows_its_joints_beside_a_gripper(rig):

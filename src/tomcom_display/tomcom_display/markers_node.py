@@ -1,7 +1,7 @@
 """The markers node: it draws the situation for rviz.
 
 It shares the processor with the planner. So it reads its topics only when it is due to draw,
-only what changed is sent, and the recorder alone gets one drawing a second.
+mostly sends what changed, and the recorder alone gets one drawing a second.
 """
 
 from math import inf
@@ -18,7 +18,6 @@ from tomcom_display.drawing.arm import joint_angles
 from tomcom_display.drawing.boards import Boards
 from tomcom_display.drawing.marker_messages import MarkerMessages
 from tomcom_display.drawing.picture import Picture, Snapshot
-from tomcom_display.drawing.polled_messages import Latest, Polled
 from tomcom_hw.robot import settings
 from tomcom_hw.robot.kinematics import MODELS
 from tomcom_ros.core import topics
@@ -28,6 +27,7 @@ from tomcom_ros.core.records import NEXT_ACTION, ROBOT, Hint, ReachPlan, Run
 from tomcom_ros.core.topics import R, Topic
 from tomcom_ros.node.base import BaseNode, steady_clock
 from tomcom_ros.node.messages import message_class, qos
+from tomcom_ros.node.polled import Latest, Polled
 from tomcom_ros.node.process import run_alone
 from tomcom_tasks.format.loading import parse_task
 from tomcom_tasks.model.task import Task
@@ -38,25 +38,28 @@ JOINTS_QOS = QoSProfile(depth=10, reliability=ReliabilityPolicy.BEST_EFFORT)
 RECORDER_SECONDS = 1.0
 # A bag that is played from the middle has the whole picture after this long.
 WHOLE_SECONDS = 10.0
+# rviz forgets all markers when it is reset, and tells nobody.
+REFRESH_SECONDS = 2.0
 STALE_GAZE_SECONDS = 0.5
 
 
 class MarkersNode(BaseNode):
-    def __init__(self, lab: Path | None = None, model: str = "ur5") -> None:
+    def __init__(self, lab: Path | None = None, model: str = "") -> None:
         super().__init__("markers")
         frame = self.option("frame", "base", "The frame of the arm's controller.")
-        model = self.option("model", model, "The arm: ur5 (CB3) or ur5e (e-Series).")
+        model = self.option("model", model, "ur5 (CB3) or ur5e; by default as robot.yaml says.")
         folder = self.option("lab", str(lab or ""), "A lab folder; robot.yaml places the boards.")
         rate = self.option("rate", 5, "Drawings per second while a viewer listens, from 1 to 30.")
+        has_arm = folder and Path(folder, settings.FILE).exists()
+        arm = settings.read_robot(Path(folder)) if has_arm else None
+        model = model or (arm.model if arm else "ur5")
         if model not in MODELS:
             raise InputError(f"Parameter 'model' cannot be '{model}'. {suggest(model, MODELS)}")
         if not 1 <= rate <= 30:
             raise InputError(f"Parameter 'rate' cannot be {rate}. Choose from 1 to 30.")
         if not frame or frame.startswith("/"):
             raise InputError("Parameter 'frame' needs a name with no leading slash, such as base.")
-        has_arm = folder and Path(folder, settings.FILE).exists()
-        taught = settings.read_robot(Path(folder)).taught() if has_arm else {}
-        self._picture = Picture(MODELS[model], Boards(taught))
+        self._picture = Picture(MODELS[model], Boards(arm.taught() if arm else {}))
 
         self._run: Run | None = None
         self._task: Task | None = None
@@ -79,8 +82,8 @@ class MarkersNode(BaseNode):
         self._messages = MarkerMessages(frame)
         self._listeners: set[bytes] = set()
         self._rate, self._count = rate, 0
-        self._changed = False
-        self._sent_whole = -inf
+        self._cleared = self._refreshed = -inf
+        self._time = 0
         self._messages.of(self._picture.update(Snapshot()))  # slow only the first time
         # Not on the ROS clock: an rviz that opens on a paused bag needs the picture too.
         self._timer = self.create_timer(1 / rate, self._tick, clock=steady_clock())
@@ -140,19 +143,30 @@ class MarkersNode(BaseNode):
             return None
         return hint if self._hint.younger_than(hint.seconds) else None
 
+    def _looped(self) -> bool:
+        """Whether a bag's clock has gone back, at which rviz resets. Its future is forgotten."""
+        before, self._time = self._time, self.now()
+        if looped := self.simulated_time and self._time < before:
+            self._acted = 0
+            for latest in self._heard:
+                latest.forget_after(self._time + NANOSECONDS)  # messages may outrun /clock
+        return looped
+
     def _tick(self) -> None:
         self._poll()
+        looped = self._looped()
         now, count = monotonic(), self._publisher.get_subscription_count()
         newcomer = self._greet(count)
         if not count:
             return
-        changes = self._picture.update(self._snapshot())
-        self._changed |= bool(changes)
-        if newcomer or (self._changed and now - self._sent_whole >= WHOLE_SECONDS):
-            markers = [self._messages.clearing(), *self._messages.of(self._picture.whole())]
-            self._sent_whole, self._changed = now, False
-        else:
-            markers = self._messages.of(changes)
+        changes, markers = self._picture.update(self._snapshot()), []
+        if newcomer or looped or now - self._cleared >= WHOLE_SECONDS:
+            changes, markers = self._picture.whole(), [self._messages.clearing()]
+            self._cleared = self._refreshed = now
+        elif self.details["watched"] and now - self._refreshed >= REFRESH_SECONDS:
+            changes |= self._picture.whole()
+            self._refreshed = now
+        markers += self._messages.of(changes)
         if markers:
             self._publisher.publish(MarkerArray(markers=markers))
 

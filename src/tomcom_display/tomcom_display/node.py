@@ -28,6 +28,7 @@ from tomcom_display.server.inputs import (
 )
 from tomcom_display.server.pages import PAGES, Server
 from tomcom_display.server.primary_window import COPIES, PrimaryWindow
+from tomcom_hw.frames import measured_frames
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import (
@@ -43,6 +44,7 @@ from tomcom_ros.core.records import (
     Step,
     TaskState,
 )
+from tomcom_ros.node.frames import Broadcaster
 from tomcom_ros.node.presses import PressSender
 from tomcom_ros.node.process import LOW_PRIORITY, run_alone
 from tomcom_ros.node.run import RunNode
@@ -104,6 +106,7 @@ class DisplayNode(RunNode):
         )
         # Not on the observer's copy: a marker that the camera sees twice is of no use.
         self._to_participant.post("border", border(Path(marked)) if marked else None)
+        Broadcaster(self).fix(measured_frames(Path(marked)) if marked else [])
         for hint in Journal(self.folder, topics.HINTS_SHOWN).read_new():
             self._participant.log(hint)
         self._painted = Journal(self.folder, topics.PAINTED)

@@ -4,18 +4,25 @@ from abc import ABC, abstractmethod
 from math import isnan
 from pathlib import Path
 
+from sensor_msgs.msg import JointState
+
+from tomcom_hw.robot.kinematics import ELBOW_UP
+from tomcom_hw.robot.state import JOINTS
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import HUMAN, ScreenGaze, Step
+from tomcom_ros.node.frames import Broadcaster
 from tomcom_ros.node.presses import PressSender
 from tomcom_ros.node.process import LOW_PRIORITY, run_alone
 from tomcom_ros.node.run import RunNode
 from tomcom_sim.people.interface import Look
 from tomcom_sim.people.person import FIXATION_SECONDS
 from tomcom_sim.people.registry import make_participant
+from tomcom_sim.room import Room
 from tomcom_tasks import World, parse_task
 
 GAZE_SECONDS = 1 / 60
+FRAME_SECONDS = 0.1
 
 
 class PersonNode(RunNode, ABC):
@@ -65,17 +72,37 @@ class PersonNode(RunNode, ABC):
 
 
 class ParticipantNode(PersonNode):
-    """She publishes her gaze and her presses herself."""
+    """She publishes her gaze and her presses herself, and the frames of her room."""
 
     def __init__(self, folder: Path | None = None, participant: str = "mistaken") -> None:
         super().__init__(folder, participant)
         self._presses = PressSender(self)
         self._send_gaze = self.sender(topics.GAZE)
+        self._frames, self._room = Broadcaster(self, moving=True), Room()
+        self._frames.fix(self._room.fixed)
+        self._unframed: ScreenGaze | None = None
+        if self._frames.available:
+            self.create_timer(FRAME_SECONDS, self._send_frames)
+        if self.option("resting_arm", False, "Publish joint_states, for a model of the arm."):
+            self._joints = self.create_publisher(JointState, "joint_states", 10)
+            self.create_timer(FRAME_SECONDS, self._send_joints)
+
+    def _send_frames(self) -> None:
+        if gaze := self._unframed:
+            self._unframed = None
+            self._frames.send(self._room.moving(gaze))
+
+    def _send_joints(self) -> None:
+        names = [self._frames.prefix + joint for joint in JOINTS]
+        joints = JointState(name=names, position=[float(angle) for angle in ELBOW_UP])
+        joints.header.stamp = self.get_clock().now().to_msg()
+        self._joints.publish(joints)
 
     def look(self, look: Look) -> None:
         seen = ScreenGaze(stamp=self.now(), x=look.x, y=look.y)
         lost = ScreenGaze(stamp=seen.stamp, known=False, confidence=0.0)
-        self._send_gaze(lost if isnan(look.x) else seen)
+        self._unframed = lost if isnan(look.x) else seen
+        self._send_gaze(self._unframed)
 
     def press(self, action: str) -> None:
         if not self._presses.busy:

@@ -16,6 +16,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import Hint, Stamped
 from tomcom_ros.core.topics import Delivery, Topic
+from tomcom_ros.node import frames
 from tomcom_ros.node.base import steady_clock
 from tomcom_ros.node.messages import message_class, qos
 from tomcom_ros.node.process import run_alone
@@ -30,12 +31,17 @@ from tomcom_study.recording.steady_time import StepWatch
 FLUSH_SECONDS = 0.5
 
 # Topics of standard types.
-STANDARD = (
+STANDARD: tuple[tuple[str, Any, Delivery], ...] = (
     ("/diagnostics", DiagnosticArray, Delivery.EVENT),
     ("joint_states", JointState, Delivery.STREAM),
     ("robot/tool_pose", PoseStamped, Delivery.STREAM),
     ("markers", MarkerArray, Delivery.EVENT),
 )
+if frames.TFMessage:
+    STANDARD += (
+        (frames.MOVING, frames.TFMessage, Delivery.EVENT),
+        (frames.FIXED, frames.TFMessage, Delivery.LATCHED),
+    )
 
 
 def channels(resolve: Callable[[str], str]) -> list[Channel]:

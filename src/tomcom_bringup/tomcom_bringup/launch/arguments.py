@@ -32,7 +32,9 @@ _SHARED = {
     "namespace": Argument(NAMESPACE.lstrip("/"), "Of all nodes and topics; / for none."),
     "use_sim_time": Argument("false", "Take the time from /clock.", SWITCH),
     "rviz": Argument("false", "Start rviz2 with the saved view.", SWITCH),
-    "model": Argument("ur5", "The arm that is drawn: ur5 (CB3) or ur5e.", ("ur5", "ur5e")),
+    "model": Argument("auto", "The arm; auto goes by robot.yaml.", ("auto", "ur5", "ur5e")),
+    "description": Argument("auto", "Start robot_state_publisher; auto if installed.", DEVICE),
+    "tf_prefix": Argument("", "Goes into the names of frames and joints, as in ur_description."),
     "network": Argument("false", "Let ROS traffic leave this machine, unprotected.", SWITCH),
     "log_level": Argument("info", "Of all nodes.", ("debug", "info", "warn", "error", "fatal")),
 }

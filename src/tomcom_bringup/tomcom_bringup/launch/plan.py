@@ -3,10 +3,11 @@
 import re
 import shutil
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from tomcom_bringup.launch.arguments import refuse_idle, with_defaults
+from tomcom_bringup.launch.description import lacking, robot_description
 from tomcom_bringup.runtime.devices import check_devices, configured, lab_parameters
 from tomcom_bringup.runtime.processes import (
     Process,
@@ -18,6 +19,7 @@ from tomcom_bringup.runtime.processes import (
 from tomcom_bringup.runtime.run_folder import new_run
 from tomcom_display.server.tokens import new_token
 from tomcom_hw.lab import default_lab
+from tomcom_hw.robot.settings import read_robot
 from tomcom_planner.policies.parameter_checks import check_parameter
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters, parse_settings
@@ -36,13 +38,16 @@ REPLAY_REMAPS = (
     "markers:awareness:=replay/awareness",
 )
 
+# The nodes that take `tf_prefix`.
+FRAME_NODES = ("ur5", "gaze", "display", "participant")
+
 # The nodes use one thread of BLAS. Its others would only spin while they start.
 BLAS = {"OPENBLAS_NUM_THREADS": "1"}
 
 # Of the lab launch, these concern only the nodes that `core` starts.
 CORE_ARGUMENTS = (
     *("policy", "hint_cost", "offers", "seed", "legible", "settings", "params_file"),
-    *("recording", "participant", "port", "model", "inference", "planner", "lsl"),
+    *("recording", "participant", "port", "model", "description", "inference", "planner", "lsl"),
 )
 
 
@@ -53,6 +58,9 @@ class Plan:
     environment: dict[str, str]
     processes: list[Process]
     rviz: bool
+    tf_prefix: str
+    description: str  # the URDF for robot_state_publisher; without one, that is not started
+    description_topic: str  # where rviz finds the arm's model, if anywhere
     notes: list[str]  # for the user
 
 
@@ -70,6 +78,9 @@ def make_plan(launch: str, given: Values, environment: Values) -> Plan:
                 "Instruments keep real time. Leave out lsl:=true or use_sim_time:=true."
             )
         require_lsl()
+    if not re.fullmatch(r"([A-Za-z][\w/-]*)?", prefix := values["tf_prefix"], re.ASCII):
+        raise InputError(f"'{prefix}' cannot begin a frame's name. Write one such as left_.")
+    description, description_topic = _description(launch, values, environment)
     processes, notes = {"lab": _lab, "sim": _sim, "replay": _replay}[launch](values)
     clock = as_arguments({"use_sim_time": values["use_sim_time"] == "true"})
     remaps = [part for rule in REPLAY_REMAPS for part in ("-r", rule)] if launch == "replay" else []
@@ -79,10 +90,52 @@ def make_plan(launch: str, given: Values, environment: Values) -> Plan:
         environment=(networked if values["network"] == "true" else confined)(
             {**BLAS, **environment}
         ),
-        processes=processes,
+        processes=[_framed(each, prefix, bool(description)) for each in processes],
         rviz=values["rviz"] == "true",
+        tf_prefix=prefix,
+        description=description,
+        description_topic=description_topic,
         notes=notes,
     )
+
+
+def _description(launch: str, values: Values, environment: Values) -> tuple[str, str]:
+    """The URDF to publish, and the topic of a model. Only one publisher may place the arm."""
+    wanted, arm = values["description"], None
+    if launch == "lab":
+        lab = _lab_folder(values)
+        arm = read_robot(lab) if values["robot"] != "false" and "robot" in configured(lab) else None
+        if arm and (driver := arm.official_driver):
+            if wanted == "true":
+                raise InputError("The official driver has the arm's model. Leave out description.")
+            return "", f"{driver.rstrip('/')}/robot_description" if wanted == "auto" else ""
+        if wanted == "auto" and not (arm and values["core"] == "true"):
+            return "", ""
+    missing = lacking(environment)
+    if missing and wanted == "true":
+        raise InputError(
+            f"The arm's model needs the ROS packages {', '.join(missing)}. "
+            "Install them, or leave out description:=true."
+        )
+    if missing or wanted == "false":
+        return "", ""
+    model = values["model"].removeprefix("auto") or (arm.model if arm else "ur5")
+    return robot_description(model, values["tf_prefix"], environment), "robot_description"
+
+
+def _framed(process: Process, prefix: str, described: bool) -> Process:
+    name, options = process.executable, dict(process.parameters)
+    if prefix and name in FRAME_NODES:
+        options["tf_prefix"] = prefix
+    if prefix and name == "markers":
+        options["frame"] = f"{prefix}base"
+    if described and name == "participant":
+        options["resting_arm"] = True
+    return replace(process, parameters=options)
+
+
+def _lab_folder(values: Values) -> Path:
+    return (Path(values["lab"]).expanduser() if values["lab"] else default_lab()).resolve()
 
 
 def _changes(values: Values) -> dict[str, object]:
@@ -100,7 +153,7 @@ def _changes(values: Values) -> dict[str, object]:
 
 
 def _markers(values: Values, **options: object) -> Process:
-    return Process("markers", {"model": values["model"], **options})
+    return Process("markers", {"model": values["model"].removeprefix("auto"), **options})
 
 
 def _lsl(values: Values, folder: Path) -> list[Process]:
@@ -130,7 +183,7 @@ def _sim(values: Values) -> tuple[list[Process], list[str]]:
 
 
 def _lab(values: Values) -> tuple[list[Process], list[str]]:
-    lab = (Path(values["lab"]).expanduser() if values["lab"] else default_lab()).resolve()
+    lab = _lab_folder(values)
     task, motion = load_task(Path(values["task"]).expanduser()), values["motion"] == "true"
     parameters = lab_parameters(lab, task.parameters, values["namespace"]).changed(_changes(values))
     if not re.fullmatch(r"[\w-]*", values["participant"]):

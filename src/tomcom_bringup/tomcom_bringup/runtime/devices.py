@@ -52,8 +52,9 @@ def check_devices(
     if "gaze" in devices and gaze.load_settings(lab).model != "export":
         require("gaze", "cv2")
     if "robot" in devices:
-        taught = {(b, n) for b, poses in robot.read_robot(lab).buttons.items() for n in poses}
-        require("robot", "rtde_receive", "rtde_control")
+        settings = robot.read_robot(lab)
+        robot.check_driver(lab, settings, motion)
+        taught = settings.taught().keys()
         needed = {(each.board, each.button) for each in lights(task, task.actions_of(ROBOT))}
         if motion and needed - taught:
             board, button = min(needed - taught)

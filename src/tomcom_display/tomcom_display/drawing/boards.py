@@ -18,8 +18,8 @@ from tomcom_display.drawing.shapes import (
     text,
     vector,
 )
+from tomcom_hw.robot.layout import GRID, board_grid
 from tomcom_ros.core.records import (
-    BUTTONS_PER_BOARD,
     PERSON_BOARD,
     ROBOT_BOARD,
     SHARED_BOARD,
@@ -32,8 +32,6 @@ PITCH = 0.05
 DEPTH = 0.09
 # Where the stand-in arm has them.
 USUAL = {ROBOT_BOARD: (-0.45, -0.18, 0.1), SHARED_BOARD: (-0.52, 0.02, 0.1)}
-# [button]: 1, its row and its column, counted from the middle.
-GRID = np.array([(1, n // 3 - 1, n % 3 - 1) for n in range(BUTTONS_PER_BOARD)], float)
 FLAT = np.array([(PITCH, 0, 0), (0, PITCH, 0)])
 UNLIT = colour("#7d8799")
 TABLE = Shape(Kind.BOX, (-0.29, 0.0, -0.012), (0.9, 1.1, 0.02), colour("#66728a"))
@@ -44,18 +42,18 @@ class Boards:
 
     def __init__(self, taught: Mapping[tuple[str, int], Sequence[float]]) -> None:
         # For each board: its middle, and the steps to the next row and to the next column.
-        self._grids = {board: _fit(board, taught) for board in USUAL}
-        shared, robot = self._grids[SHARED_BOARD], self._grids[ROBOT_BOARD]
+        self.grids = {board: _fit(board, taught) for board in USUAL}
+        shared, robot = self.grids[SHARED_BOARD], self.grids[ROBOT_BOARD]
         away = (shared[0] - robot[0]) * (1, 1, 0)
         away = away / np.linalg.norm(away) if away.any() else np.array([0.0, 1.0, 0.0])
         beside = shared[0] + away * 4.4 * np.linalg.norm(shared[1:], axis=1).max()
-        self._grids[PERSON_BOARD] = np.vstack([beside, shared[1:]])
+        self.grids[PERSON_BOARD] = np.vstack([beside, shared[1:]])
         self.head: Vector = vector((beside + 0.3 * away + (0.1, 0, 0.2)).tolist())
-        self.middles = {board: vector(grid[0].tolist()) for board, grid in self._grids.items()}
+        self.middles = {board: vector(grid[0].tolist()) for board, grid in self.grids.items()}
 
         self.fixtures: Layer = [TABLE]
         self._buttons: dict[tuple[str, int], Shape] = {}
-        for board, grid in self._grids.items():
+        for board, grid in self.grids.items():
             normal = np.cross(grid[1], grid[2])
             normal *= np.copysign(1 / np.linalg.norm(normal), normal[2])
             self.fixtures += _case(board, grid, normal)
@@ -76,10 +74,9 @@ def _fit(board: str, taught: Mapping[tuple[str, int], Sequence[float]]) -> Array
     numbers = [number for name, number in taught if name == board]
     if not numbers:
         return np.vstack([USUAL[board], FLAT])
+    if (grid := board_grid(board, taught)) is not None:
+        return grid
     places = np.array([taught[board, number][:3] for number in numbers])
-    grid, _, rank, _ = np.linalg.lstsq(GRID[numbers], places, rcond=None)
-    if rank == 3 and np.linalg.norm(np.cross(grid[1], grid[2])) > 1e-5:
-        return np.asarray(grid, np.float64)
     # Buttons in one line do not say how the board lies.
     return np.vstack([(places - GRID[numbers, 1:] @ FLAT).mean(axis=0), FLAT])
 

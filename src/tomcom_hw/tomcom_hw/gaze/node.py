@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from threading import Lock
 from time import monotonic
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from rclpy.qos import QoSProfile, ReliabilityPolicy
 from sensor_msgs.msg import Image
@@ -19,9 +19,11 @@ from tomcom_hw.gaze.video import SceneVideo
 from tomcom_hw.lab import default_lab
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.frames import CAMERA
 from tomcom_ros.core.records import CameraGaze, Pause, ScreenGaze
 from tomcom_ros.install.extras import require
 from tomcom_ros.node.base import BaseNode
+from tomcom_ros.node.frames import Broadcaster
 from tomcom_ros.node.process import run_alone
 
 if TYPE_CHECKING:
@@ -41,7 +43,9 @@ class GazeNode(BaseNode):
         if self.option("publish_video", publish_video, "Publish the scene on gaze/video."):
             newest = QoSProfile(depth=1, reliability=ReliabilityPolicy.BEST_EFFORT)
             self._video = self.create_publisher(Image, "gaze/video", newest)
-        self._frame_id = self.option("frame_id", "scene_camera", "The frame of gaze/video.")
+        self._frames = Broadcaster(self, moving=True)
+        camera = self._frames.name(CAMERA)
+        self._frame_id = self.option("frame_id", camera, "The scene camera's optical frame.")
         folder = self.option("video_folder", "", "Keep the scene here while a study's trial runs.")
         self._kept = SceneVideo(Path(folder))
         if folder:
@@ -84,16 +88,27 @@ class GazeNode(BaseNode):
             else:
                 self._publish_screen(ScreenGaze(stamp=sample.stamp, known=False, confidence=0.0))
 
-    def _on_frame(self, frame: Frame) -> None:
+    def _new_registrar(self, lens: "Lens") -> "Registrar":
+        from tomcom_hw.screen.head import Head
         from tomcom_hw.screen.registrar import Registrar
 
+        head = Head(self._layout, lens, self._frame_id)
+
+        @self._unless_shut_down()
+        def broadcast(*seen: Any) -> None:
+            if self._frames.available:
+                self._frames.send(head.transforms(*seen))
+
+        return Registrar(self._layout, lens, self._publish_screen, broadcast)
+
+    def _on_frame(self, frame: Frame) -> None:
         with self._lock:
             # Each connection brings its lens, as the glasses may have been swapped.
             if self._registrar is None or frame.lens != self._lens:
                 if self._registrar:
                     self._registrar.close()
                 self._lens = frame.lens
-                self._registrar = Registrar(self._layout, frame.lens, self._publish_screen)
+                self._registrar = self._new_registrar(frame.lens)
             self._registrar.frame(frame.stamp, frame.picture)
         self._kept.add(frame)
         if self._video:

@@ -8,10 +8,9 @@ from tomcom_hw.finding import Finding
 from tomcom_hw.robot import controller, paths
 from tomcom_hw.robot.link import DASHBOARD_PORT, RTDE_PORT, SCRIPT_PORT, LinkError, ask_dashboard
 from tomcom_hw.robot.proposal import propose
-from tomcom_hw.robot.settings import FILE, RobotSettings, read_robot
+from tomcom_hw.robot.settings import FILE, RobotSettings, check_driver, read_robot
 from tomcom_hw.robot.state import ArmState, StateStream
 from tomcom_ros.core.errors import InputError
-from tomcom_ros.install.extras import require
 
 PATIENCE_SECONDS = 6.0
 TEACH = "Run: tomcom calibrate robot"
@@ -26,9 +25,11 @@ SERVICES = {
 def check(lab: Path) -> list[Finding]:
     try:
         settings = read_robot(lab)
-        require("robot", "rtde_receive", "rtde_control")
+        check_driver(lab, settings, motion=False)
     except InputError as error:
         return [Finding("robot", "cannot be set up", str(error))]
+    if namespace := settings.official_driver:
+        return [Finding("robot state", f"from the official driver in {namespace}; a run checks it")]
     return [_buttons(settings), *_controller(settings)]
 
 

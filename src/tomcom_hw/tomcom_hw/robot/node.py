@@ -1,36 +1,30 @@
 """The UR5's node: state on topics, the action `robot/press` and services to confirm and stop."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from threading import Lock
 from time import monotonic
 from typing import Any
 
-from geometry_msgs.msg import PoseStamped
 from rclpy.action import ActionServer, CancelResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
-from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
 
 from tomcom_hw.lab import default_lab
 from tomcom_hw.robot.arm import Arm, Code, Job
-from tomcom_hw.robot.layout import layout_of
+from tomcom_hw.robot.official_node import OfficialDriver
 from tomcom_hw.robot.paths import quaternion
-from tomcom_hw.robot.settings import read_robot, store_setup
-from tomcom_hw.robot.state import JOINTS, ArmState
+from tomcom_hw.robot.settings import RobotSettings, check_driver, read_robot, store_setup
+from tomcom_hw.robot.state import ArmState
+from tomcom_hw.robot.topics_node import StateTopics
 from tomcom_msgs.action import PressButton
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import RobotProposal, RobotStatus
-from tomcom_ros.install.extras import require
-from tomcom_ros.node import messages
 from tomcom_ros.node.base import BaseNode
 from tomcom_ros.node.process import run_alone
 
-# Not `base_link`, which is turned half round against the controller's frame.
-FRAME = "base"
 HEALTH_SECONDS = 0.2
 POLL_SECONDS = 0.02
 
@@ -41,22 +35,20 @@ class ArmNode(BaseNode):
         lab = Path(self.option("lab", str(lab or default_lab()), "The folder with robot.yaml."))
         motion = self.option("motion", motion, "Allow motion. Otherwise, state is only read.")
         settings = read_robot(lab)
-        require("robot", "rtde_receive", "rtde_control")
-        self.details.update(address=settings.address, motion=motion)
+        check_driver(lab, settings, motion)
+        self._topics = StateTopics(self, settings)
+        self._official = settings.official_driver
+        if self._official:
+            self.details.update(official_driver=self._official, motion=False)
+            OfficialDriver(self, self._official, self._topics)
+        else:
+            self.details.update(address=settings.address, motion=motion)
+            self._connect(lab, settings, motion)
 
-        self._status, layouts = (
-            self.create_publisher(messages.message_class(t), t.name, messages.qos(t, sending=True))
-            for t in (topics.ROBOT_STATUS, topics.ROBOT_LAYOUT)
-        )
-        layout = messages.to_message(replace(layout_of(settings), stamp=self.now()))
-        layout.header.frame_id = FRAME
-        layouts.publish(layout)
+    def _connect(self, lab: Path, settings: RobotSettings, motion: bool) -> None:
         self._send_proposal = self.sender(topics.ROBOT_PROPOSAL)
         self._proposal: str | None = None
         self._announcing = Lock()
-        # Reliable, as the official driver's are: that serves both kinds of subscriber.
-        self._joints = self.create_publisher(JointState, "joint_states", 10)
-        self._pose = self.create_publisher(PoseStamped, "robot/tool_pose", 10)
 
         # A confirmation takes seconds, and the events executor cannot await a service's callback.
         # So the callback returns the job, and the response is sent once that has ended.
@@ -79,7 +71,8 @@ class ArmNode(BaseNode):
         self._check()
 
     def close(self) -> None:
-        self.arm.close()
+        if not self._official:
+            self.arm.close()
 
     def _check(self) -> None:
         state = self.arm.stream.latest
@@ -97,33 +90,22 @@ class ArmNode(BaseNode):
                     self.warn(f"If you confirm: {proposal}")
 
     def _publish(self, state: ArmState) -> None:
-        reach, reason, rotation = self.arm.reach, self.arm.reason, quaternion(state.pose)
-        status = messages.to_message(
-            RobotStatus(
-                stamp=max(0, self.now() - int((monotonic() - state.seen) * 1e9)),
-                position=tuple(state.pose[:3]),
-                orientation=rotation,
-                safety=state.safety,
-                ready=not reason,
-                reason=reason,
-                phase=reach.phase,
-                board=reach.board,
-                button=reach.button,
-            )
+        reach, reason = self.arm.reach, self.arm.reason
+        status = RobotStatus(
+            stamp=max(0, self.now() - int((monotonic() - state.seen) * 1e9)),
+            position=tuple(state.pose[:3]),
+            orientation=quaternion(state.pose),
+            safety=state.safety,
+            ready=not reason,
+            reason=reason,
+            phase=reach.phase,
+            board=reach.board,
+            button=reach.button,
         )
-        status.header.frame_id = FRAME
-        joints = JointState(
-            header=status.header, name=JOINTS, position=state.joints, velocity=state.joint_speeds
-        )
-        tool = PoseStamped(header=status.header)
-        point, turn = tool.pose.position, tool.pose.orientation
-        point.x, point.y, point.z = state.pose[:3]
-        turn.x, turn.y, turn.z, turn.w = rotation
         try:
             self._announce()
-            self._status.publish(status)
-            self._joints.publish(joints)
-            self._pose.publish(tool)
+            self._topics.send_status(status)
+            self._topics.send_joints(status.stamp, state.joints, state.joint_speeds)
         except Exception:
             # Ctrl-C during start-up ends ROS without a `close`.
             if self.context.ok():

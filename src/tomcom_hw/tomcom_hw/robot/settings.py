@@ -13,6 +13,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.records import BUTTONS_PER_BOARD
 from tomcom_ros.files.document import Section
 from tomcom_ros.files.text import read_text
+from tomcom_ros.install.extras import require
 
 FILE = "robot.yaml"
 
@@ -59,6 +60,8 @@ class Setup(Section):
 
 class RobotSettings(Section):
     address: str = Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9.-]*$", max_length=253)
+    # The namespace of ur_robot_driver, if that has the arm.
+    official_driver: str | None = None
     limits: Limits = Limits()
     clearance: float = Field(default=0.03, ge=0.01, le=0.2)
     dwell: float = Field(default=0.15, ge=0, le=2)
@@ -67,6 +70,18 @@ class RobotSettings(Section):
     taught_with: Setup | None = None
     rest: Pose | None = None
     buttons: dict[Literal["robot", "shared"], dict[Button, Pose]] = {}
+
+    @field_validator("official_driver")
+    @classmethod
+    def _namespace(cls, name: str | None) -> str | None:
+        if name is not None and not re.fullmatch(r"/|(/[A-Za-z_]\w*)+/?", name, re.ASCII):
+            raise ValueError("write the driver's namespace, such as / or /left, or leave this out")
+        return name
+
+    @property
+    def model(self) -> str:
+        """The fifth digit of a serial number is the generation: 3 for a CB3, 5 for an e-Series."""
+        return "ur5e" if self.taught_with and self.taught_with.serial[4:5] == "5" else "ur5"
 
     def taught(self) -> dict[tuple[str, int], Pose]:
         return {
@@ -83,6 +98,17 @@ def read_robot(lab: Path) -> RobotSettings:
             "Run: tomcom calibrate robot --address ADDRESS"
         )
     return read_settings(lab / FILE, RobotSettings)
+
+
+def check_driver(lab: Path, settings: RobotSettings, motion: bool) -> None:
+    """Raises unless the arm can be used so."""
+    if not settings.official_driver:
+        require("robot", "rtde_receive", "rtde_control")
+    elif motion:
+        raise InputError(
+            f"{lab / FILE}: the official driver has the arm, so tomcom must not move it. "
+            "Run without motion, or end that driver and remove 'official_driver'."
+        )
 
 
 def store_setup(lab: Path, settings: RobotSettings, setup: Setup) -> None:

@@ -43,6 +43,10 @@ STILL_SPEED = 0.002
 PLAUSIBLE = 100.0
 
 
+def safety_name(mode: int) -> str:
+    return SAFETY_MODES.get(mode, f"mode_{mode}")
+
+
 @dataclass(frozen=True)
 class ArmState:
     seen: float  # on the monotonic clock
@@ -58,7 +62,7 @@ class ArmState:
 
     @property
     def safety(self) -> str:
-        return SAFETY_MODES.get(self.safety_mode, f"mode_{self.safety_mode}")
+        return safety_name(self.safety_mode)
 
     @property
     def still(self) -> bool:

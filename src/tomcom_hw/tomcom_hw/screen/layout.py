@@ -1,6 +1,7 @@
 """Where the markers are: round the participant's stage, and round each button board."""
 
 from dataclasses import dataclass, field
+from math import dist
 from pathlib import Path
 from typing import Annotated
 
@@ -30,6 +31,10 @@ PAGE = (1920.0, 1080.0)
 FEWEST_ON_SCREEN = 3
 # A hand or the arm often covers a board's markers, and a board needs little precision.
 FEWEST_ON_BOARD = 2
+# Of measured corners: the shortest side in millimetres, and how far a tape measure may be off.
+SHORTEST_SIDE, CROOKED_DEGREES, WIDTH_TOLERANCE = 20.0, 10.0, 0.05
+
+Corners = tuple[tuple[float, ...], ...]  # top left, top right and bottom left
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,7 @@ class Surface:
     markers: tuple[Marker, ...]
     fewest: int = FEWEST_ON_SCREEN
     margin: float = 0.0  # how far beside it a look still counts
+    metres: float = 0.0  # in one of its units, if that is known
 
 
 @dataclass(frozen=True)
@@ -72,10 +78,13 @@ class Layout:
     screen: Surface  # the stage, in its own pixels
     drawn: tuple[Marker, ...]  # those of the screen's markers that the page draws
     boards: dict[str, Surface] = field(default_factory=dict)  # in millimetres
+    # In metres in the arm's frame, by board, and for the screen under no name.
+    corners: dict[str, Corners] = field(default_factory=dict)
 
 
 Length = Annotated[float, Field(gt=0, lt=1e5)]
 Position = Annotated[float, Field(gt=-1e5, lt=1e5)]
+Point = tuple[Position, Position, Position]
 
 
 class Printed(Section):
@@ -96,6 +105,8 @@ class ScreenSettings(Section):
     page_markers: bool = True
     screen: Printed | None = None
     boards: dict[str, PrintedBoard] = {}
+    stage_width: float | None = Field(default=None, ge=SHORTEST_SIDE, lt=1e5)
+    corners: dict[str, tuple[Point, Point, Point]] = {}
 
 
 def dictionary_name(typed: str) -> str:
@@ -179,5 +190,44 @@ def layout_from(data: object) -> Layout:
                 ("boards", name, "markers"),
                 f"A board needs {FEWEST_ON_BOARD} markers or more. Put one at each corner.",
             )
-        boards[name] = Surface(board.width, board.height, around, FEWEST_ON_BOARD, board.margin)
-    return Layout(dictionary, Surface(*STAGE, tuple(markers)), drawn, boards)
+        size = board.width, board.height
+        boards[name] = Surface(*size, around, FEWEST_ON_BOARD, board.margin, metres=0.001)
+    corners = dict(_corners(name, three) for name, three in settings.corners.items())
+    screen = Surface(*STAGE, tuple(markers), metres=_stage_width(settings) / 1000 / STAGE[0])
+    return Layout(dictionary, screen, drawn, boards, corners)
+
+
+def _corners(name: str, three: Corners) -> tuple[str, Corners]:
+    place, names = ("corners", name), ("screen", *BOARDS)
+    if name not in names:
+        raise MistakeError(place, f"There is no such surface. {suggest(name, names)}")
+    right, down = sides = np.subtract(three[1:], three[0])
+    lengths = np.linalg.norm(sides, axis=1)
+    if lengths.min() < SHORTEST_SIDE:
+        raise MistakeError(place, "Two corners are at the same place. Write millimetres.")
+    if abs(right @ down) > np.sin(np.radians(CROOKED_DEGREES)) * lengths.prod():
+        raise MistakeError(
+            place, "These make no right angle. Write top left, top right and bottom left."
+        )
+    if name == "screen" and lengths[0] < lengths[1]:
+        raise MistakeError(place, "The stage is wider than high. Write top right second.")
+    return name.removeprefix("screen"), tuple(tuple(x / 1000 for x in point) for point in three)
+
+
+def _stage_width(settings: ScreenSettings) -> float:
+    """In millimetres, or 0 if no key gives it."""
+    corners = settings.corners.get("screen")
+    given = {
+        ("screen", "width"): settings.screen.width if settings.screen else None,
+        ("stage_width",): settings.stage_width,
+        ("corners", "screen"): dist(*corners[:2]) if corners else None,
+    }
+    first = next(filter(None, given.values()), 0.0)
+    for place, width in given.items():
+        if width and abs(width - first) > WIDTH_TOLERANCE * first:
+            raise MistakeError(
+                place,
+                f"Here the stage is {width:.0f} mm wide, but {first:.0f} mm by another key. "
+                "Measure it without the page's markers.",
+            )
+    return first

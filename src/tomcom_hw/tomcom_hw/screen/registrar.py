@@ -42,11 +42,19 @@ class Registrar:
     burst after a stall loses no gaze, and a slow machine drops frames and does not lag.
     """
 
-    def __init__(self, layout: Layout, lens: Lens, emit: Callable[[ScreenGaze], None]) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        lens: Lens,
+        emit: Callable[[ScreenGaze], None],
+        watch: Callable[[int, View, CameraGaze, ScreenGaze], None] = lambda *_: None,
+    ) -> None:
+        """`watch` gets each frame's stamp and view once, with the first sample located in it."""
         # OpenCV's pool would take the cores that inference needs.
         cv2.setNumThreads(1)
         self.problem = ""
         self._viewer, self._emit = Viewer(layout, lens), emit
+        self._watch, self._watched = watch, 0
         self._condition = Condition()
         self._closed = False
         self._waiting: deque[_Frame] = deque()
@@ -137,7 +145,11 @@ class Registrar:
         if self._views:
             stamp, view = min(self._views, key=lambda seen: abs(seen[0] - sample.stamp))
             if abs(stamp - sample.stamp) <= STALE_NANOSECONDS:
-                return self._viewer.locate(view, sample)
+                located = self._viewer.locate(view, sample)
+                if stamp != self._watched:
+                    self._watched = stamp
+                    self._watch(stamp, view, sample, located)
+                return located
         return unknown(sample)
 
     def _trouble(self) -> str:

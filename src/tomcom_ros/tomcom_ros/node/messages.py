@@ -1,5 +1,6 @@
 """The ROS side of the topic table: message classes and QoS profiles."""
 
+from importlib import import_module
 from typing import Any
 
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -13,6 +14,14 @@ HISTORY_DEPTH = 5000
 
 def message_class(topic: Topic[Any]) -> Any:
     return getattr(msg, topic.record.__name__)
+
+
+def optional_message(package: str, name: str) -> Any:
+    """The class, or None where that package is not installed."""
+    try:
+        return getattr(import_module(f"{package}.msg"), name)
+    except ImportError:
+        return None
 
 
 def to_message(record: object) -> Any:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from tomcom_hw.screen.layout import Layout, Surface, layout_from
 from tomcom_hw.screen.lens import Lens, Points
 from tomcom_hw.screen.markers import Picture, cells
+from tomcom_ros.core.frames import pose_of
 
 Matrix = NDArray[np.float64]
 
@@ -47,7 +48,11 @@ def demo_settings() -> dict[str, Any]:
         markers = {first + i: corner for i, corner in enumerate(corners)}
         return {"width": 200, "height": 200, "marker_size": 60, "markers": markers}
 
-    return {"dictionary": "DICT_4X4_50", "boards": {"robot": board(20), "shared": board(24)}}
+    return {
+        "dictionary": "DICT_4X4_50",
+        "boards": {"robot": board(20), "shared": board(24)},
+        "corners": {"screen": [[-1070, -480, 880], [-1070, 520, 880], [-1070, -480, 318]]},
+    }
 
 
 def demo_layout() -> Layout:
@@ -141,6 +146,13 @@ class Scene:
         point = np.array([[x * panel.surface.width, y * panel.surface.height]])
         across, down = self._project(self._to_rays(t, panel), point)[0]
         return float(across), float(down)
+
+    def camera(self, t: float, board: str = "") -> Matrix:
+        """Its true pose in the frame of the screen, or of a board."""
+        panel = self._panels[board]
+        right, down, corner = self._to_rays(t, panel).T
+        middle = corner + (right * panel.surface.width + down * panel.surface.height) / 2
+        return np.asarray(np.linalg.inv(pose_of(middle, right, -down)), float)
 
     def _to_rays(self, t: float, panel: _Panel) -> Matrix:
         swing = self._sway * np.sin(2 * np.pi * t / self._period + self._phases)

@@ -8,7 +8,7 @@ from tomcom_hw.robot.kinematics import ELBOW_UP
 
 TOOL_DOWN = (pi / sqrt(2), pi / sqrt(2), 0.0)
 REST = (-0.48, -0.08, 0.2, *TOOL_DOWN)
-SERIAL = "20235500000"
+SERIAL = "2019350000"  # of a CB3
 PAYLOAD, PAYLOAD_CENTRE = 0.4, (0.0, 0.0, 0.03)
 PITCH = 0.05
 BUTTON_RADIUS = 0.012

@@ -69,3 +69,7 @@ class Latest(Generic[R]):
     def forget_before(self, stamp: int) -> None:
         if (record := self.get()) and record.stamp < stamp:
             self._record = None
+
+    def forget_after(self, stamp: int) -> None:
+        if (record := self.get()) and record.stamp > stamp:
+            self._record = None
