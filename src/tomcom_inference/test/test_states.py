@@ -16,7 +16,7 @@ from tomcom_tasks import load_task
 @cache
 def cooking(name):
     task = load_task("sushi")
-    parameters = task.parameters.changed({"policy": "none", "seed": 2})
+    parameters = task.parameters.changed({"policy": "none", "seed": 2, "glance_seconds": 0})
     evidence = list(Episode(task, parameters, "mistaken").evidence())[:-1]
     return track(task, evidence, filter=name, samples=256 if name == "bank" else 1)
 
