@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 import psutil
 import pytest
-from command_line import TOMCOM
+from command_line import TOMCOM, wait_for
 
 
 class Console:
@@ -66,6 +66,20 @@ def pages(browser):
 
 def click(page, label):
     page.get_by_role("button", name=label).first.click()
+
+
+def speak(console, key):
+    """Again if it was dropped, as when a step of the robot overtakes it."""
+
+    expect = pytest.importorskip("playwright.sync_api").expect
+
+    def shown():
+        console.keyboard.press(key)
+        with suppress(AssertionError):
+            expect(console.locator("#screen .notice")).to_be_visible(timeout=2000)
+            return True
+
+    wait_for(shown, "the wizard's hint")
 
 
 def press(screen, *actions):

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from command_line import wait_for
 from planted_samples import PRACTISED, TRUTH, write_planted
-from study_rig import Console, click, pages, press
+from study_rig import Console, click, pages, press, speak
 from study_samples import STUDY, write_study
 
 from tomcom_bringup.cli import main
@@ -71,7 +71,7 @@ def test_a_participant_is_misled_probed_through_a_crash_and_debriefed(browser, t
         first, *others = fitting({plant.aspect: plant.value} | taught)
         press(screen, first)
         expect(console.locator("#steps")).to_contain_text(plant.value)
-        console.keyboard.press(str(1 + next(i for i, r in enumerate(TRUTH) if r != plant.aspect)))
+        speak(console, str(1 + next(i for i, r in enumerate(TRUTH) if r != plant.aspect)))
         expect(card := stage.locator("[data-hint]")).to_be_visible()
         press(screen, others[0])
         expect(title).to_have_text("Question 1 of 2")

@@ -1,11 +1,11 @@
 """One participant in a real browser: consent, the wizard, crashes, the planner, the report."""
 
 import json
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
 from command_line import wait_for
-from study_rig import Console, click, pages, press
+from study_rig import Console, click, pages, press, speak
 from study_samples import MARKUP, STUDY, write_study
 
 from tomcom_bringup.cli import main
@@ -20,18 +20,6 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 
 def hint_on(screen, name):
     return screen.frame_locator("iframe").locator(f'[data-hint="{name}"]')
-
-
-def speak(console, key):
-    """Again if it was dropped, as when a step of the robot overtakes it."""
-
-    def shown():
-        console.keyboard.press(key)
-        with suppress(AssertionError):
-            expect(console.locator("#screen .notice")).to_be_visible(timeout=2000)
-            return True
-
-    wait_for(shown, "the wizard's hint")
 
 
 def consent(console, screen, folder):
