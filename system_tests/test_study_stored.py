@@ -1,7 +1,7 @@
 """A study that tomcom 0.1.0 began goes on. The archive is never to be replaced.
 
 That release's console was killed in a script's second trial, two presses in. Its code ran on newer
-messages and package metadata, so the versions in the journals were set back afterwards.
+messages and package metadata, so the plan's version was set back afterwards.
 """
 
 import shutil
