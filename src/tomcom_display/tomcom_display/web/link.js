@@ -41,7 +41,17 @@ export class Link {
     this.#socket.onclose = () => {
       this.connected = false;
       changed({});
-      setTimeout(() => this.#connect(path, changed), RETRY_MS);
+      this.#reconnect(path, changed);
     };
+  }
+
+  // Each socket that fails to open makes Firefox delay the next, by up to a minute. A fetch does not.
+  async #reconnect(path, changed) {
+    let answer;
+    do {
+      await new Promise((done) => setTimeout(done, RETRY_MS));
+      answer = await fetch(location.href, { method: "HEAD", cache: "no-store" }).catch(() => null);
+    } while (!answer?.ok);
+    this.#connect(path, changed);
   }
 }

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 
 import aiohttp
-from aiohttp import WSMsgType, web
+from aiohttp import WSCloseCode, WSMsgType, web
 
 from tomcom_display.server.sockets import Page, converse
 
@@ -27,7 +27,8 @@ class Relay:
             try:
                 source = await client.ws_connect(url + self._route, max_msg_size=0)
             except (aiohttp.ClientError, ValueError):
-                raise web.HTTPServiceUnavailable(text="No trial is open.") from None
+                # No trial is open. After refusals, Firefox would delay her next by up to a minute.
+                return await converse(request, _hang_up, None)
 
             async def write(page: Page) -> None:
                 async for message in source:
@@ -41,6 +42,10 @@ class Relay:
                     return await converse(request, write, source.send_str)
             finally:
                 self.pages -= 1
+
+
+async def _hang_up(page: Page) -> None:
+    await page.close(code=WSCloseCode.TRY_AGAIN_LATER)
 
 
 def for_wizard(text: str) -> str:
