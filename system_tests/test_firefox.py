@@ -1,0 +1,72 @@
+"""Her page, the console and the observer's page in Ubuntu's browser."""
+
+import re
+import subprocess
+from contextlib import closing
+
+import pytest
+from command_line import TOMCOM, wait_for
+from firefox import firefox
+from study_rig import Console
+from study_samples import TASK, write_study
+
+from tomcom_bringup.cli import main
+from tomcom_ros.core import topics
+from tomcom_ros.core.journal import Journal
+
+pytest.importorskip("rclpy", reason="needs ROS 2")
+
+
+@pytest.fixture(scope="module")
+def browser(tmp_path_factory):
+    with firefox(tmp_path_factory.mktemp("firefox") / "profile") as browser:
+        yield browser
+
+
+def test_her_hint_is_painted_and_the_observer_sees_why(browser, tmp_path):
+    task, folder = tmp_path / "corridor.yaml", tmp_path / "run"
+    task.write_text(TASK)
+    settings = ["--set=hint_seconds=600", "--set=hint_cost=0.5"]
+    command = [*TOMCOM, "demo", "--play", "--headless", f"--task={task}", f"--out={folder}"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+    with subprocess.Popen([*command, *settings], **pipes) as demo:
+        try:
+            urls = (found[0] for line in demo.stdout if (found := re.search(r"http://\S+", line)))
+            address, _, token = next(url for url in urls if "token" in url).partition("?")
+            screen = browser.open(f"{address.removesuffix('observer').rstrip('/')}/participant")
+            observer = browser.open(f"{address}?{token}")
+            for action in ("first", "second", "third"):
+                screen.click(f'[data-action="{action}"]')
+            screen.find('[data-hint="code"]', "The code is violet.")
+            wait_for(Journal(folder, topics.HINTS_SHOWN).read_new, "the page's report of it")
+            for panel, text in (("steps", "third"), ("belief", "amber"), ("decision", "code")):
+                observer.find(f"#{panel}", text)
+            browser.close_pages()
+        finally:
+            demo.terminate()
+            demo.communicate()
+
+
+def test_the_console_takes_her_from_consent_to_the_questionnaire_and_through_a_crash(
+    browser, tmp_path
+):
+    folder = tmp_path / "study"
+    assert main(["study", "plan", str(write_study(tmp_path)), "--out", str(folder)]) == 0
+    with closing(Console(folder)) as process:
+        process.start("run", "--mouse")
+        console, screen = browser.open(process.url), browser.open(process.screen_url)
+        console.click("button", "Next participant")
+        screen.click("button", "I agree")
+        screen.click("button", "Continue")
+        console.click("button", "Start")
+        for action in ("first", "second", "third"):
+            screen.click(f'[data-action="{action}"]')
+        console.find("#steps", "third")
+        screen.click('[data-action="violet"]')
+        screen.find("main", "It was easy.")
+        process.kill()
+        console.find("#alarms", "tomcom study resume")
+        process.start("resume")
+        screen.click("label input")
+        screen.find(".saved")
+        browser.close_pages()
