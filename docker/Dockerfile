@@ -8,9 +8,11 @@ WORKDIR /opt/tomcom
 COPY . .
 
 # Boost is for ur_rtde, which has no wheel for arm64 and is compiled there.
+# espeak-ng, the voice, has no rosdep key.
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends cmake g++ make python3-dev python3-venv \
         libboost-program-options-dev libboost-system-dev libboost-thread-dev libgl1-mesa-dri \
+        espeak-ng \
     && rosdep update --rosdistro "$ROS_DISTRO" \
     && rosdep install --from-paths src --ignore-src --rosdistro "$ROS_DISTRO" --default-yes \
     && rm -rf /var/lib/apt/lists/*

@@ -58,10 +58,10 @@ services:
       <<: *display
       ROS_DOMAIN_ID: "${ROS_DOMAIN_ID:-0}"
       TOMCOM_LAB: /lab
-    # All of /dev is seen, so that a replugged board returns, but only USB serial ports are added
-    # to the devices that may be opened.
-    device_cgroup_rules: ["c 166:* rw", "c 188:* rw"]
-    group_add: [dialout]
+    # All of /dev is seen, so that a replugged board returns, but only USB serial ports and sound
+    # cards are added to the devices that may be opened.
+    device_cgroup_rules: ["c 166:* rw", "c 188:* rw", "c 116:* rw"]
+    group_add: [dialout, audio]
     volumes:
       - *recordings
       - *display-socket

@@ -36,6 +36,7 @@ UNUSED = {
     topics.CAMERA_GAZE,
     topics.HINTS_DROPPED,
     topics.VARIANTS,
+    topics.SPEECH,
 }
 
 

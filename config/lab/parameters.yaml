@@ -160,6 +160,24 @@
 # Actions that the deviation policy dictates after an error. (1 to 100)
 # dictations: 1
 
+# Hints come as a card, by voice or both; gaze chooses by where she looks.
+# hint_channel: card
+
+# The language or voice, from `espeak-ng --voices`.
+# voice: en
+
+# How fast the voice speaks. (80 to 450, in words/min)
+# voice_rate: 175
+
+# A spoken hint costs this multiple of its card. (0 to 1000)
+# voice_cost: 1.25
+
+# A spoken hint has this share of its card's reliability. (0 to 1)
+# voice_reliability: 0.9
+
+# With hint_channel gaze: chance that she sees a card while looking away. (0 to 1)
+# card_notice: 0.4
+
 # A file from `tomcom train`. One for sushi comes with tomcom.
 # learned_table: 
 

@@ -6,6 +6,8 @@
   <maintainer email="maintainers@users.noreply.tomcom.example">Tomcom maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <!-- Spoken hints also need espeak-ng, which has no rosdep key. -->
+  <exec_depend>alsa-utils</exec_depend>
   <exec_depend>diagnostic_msgs</exec_depend>
   <exec_depend>python3-aiohttp</exec_depend>
   <exec_depend>python3-jinja2</exec_depend>

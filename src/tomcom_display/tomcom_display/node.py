@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Lock
 
 from rcl_interfaces.srv import SetParameters
 from rclpy.parameter import Parameter
@@ -28,11 +29,15 @@ from tomcom_display.server.inputs import (
 )
 from tomcom_display.server.pages import PAGES, Server
 from tomcom_display.server.primary_window import COPIES, PrimaryWindow
+from tomcom_display.voice_node import SpokenHints
 from tomcom_hw.frames import measured_frames
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import (
+    BOTH,
+    CARD,
     HUMAN,
+    VOICE,
     WORLD,
     Answer,
     Change,
@@ -111,13 +116,17 @@ class DisplayNode(RunNode):
             self._participant.log(hint)
         self._painted = Journal(self.folder, topics.PAINTED)
         self._painted.read_new()
+        self._painting = Lock()  # the server and the voice each report in a thread of their own
         self._send_shown = self.sender(topics.HINTS_SHOWN)
         self._send_dropped = self.sender(topics.HINTS_DROPPED)
+        self._voice: SpokenHints | None = None
+        if settings.hint_channel != CARD:
+            self._voice = SpokenHints(self, task, self._on_shown, self._on_dropped)
         self._hints = HintCards(
             needs_page=self._play or watched,
             post=self._post_hints,
             shown=self._on_shown,
-            dropped=lambda hint: self._send_dropped(replace(hint, stamp=self.now())),
+            dropped=self._on_dropped,
         )
         self._hints.pause(self.paused)
         if self._play or self._touch:
@@ -156,7 +165,13 @@ class DisplayNode(RunNode):
         """Tell the pages that the run is over, so that they do not take its end for a fault."""
         self._participant.share(over=True)
 
+    def hush(self) -> None:
+        """The run is ending, so nothing more is said."""
+        if self._voice:
+            self._voice.end()
+
     def close(self) -> None:
+        self.hush()
         self._server.close()
 
     def _subscribe(self, task: Task) -> None:
@@ -192,6 +207,8 @@ class DisplayNode(RunNode):
             feed.post_changed(helping=self._help.under_way(self.now()))
 
     def on_pause(self, pause: Pause) -> None:
+        if self._voice:
+            self._voice.pause(pause)
         self._hints.pause(pause.paused)
         self._help.end()
 
@@ -212,6 +229,8 @@ class DisplayNode(RunNode):
         self._participant.share(lights=[light for light in lights.lights if light.actor == HUMAN])
 
     def _on_step(self, step: Step) -> None:
+        if self._voice:
+            self._voice.step(step)
         self._hints.step(step)
         self._participant.step(step, past=not self._caught_up)
         self._observer.step(step)
@@ -225,10 +244,15 @@ class DisplayNode(RunNode):
 
     def _on_hint(self, hint: Hint) -> None:
         self._observer.hint_sent(hint)
-        self._hints.offer(hint)
+        if self._voice and hint.channel == VOICE:
+            self._voice.say(hint)
+        else:
+            self._hints.offer(hint)
 
     def _on_answer(self, answer: Answer) -> None:
         self._hints.take_down(answer.offer)
+        if self._voice:
+            self._voice.answer(answer)
         self._observer.answer(answer)
         self._help.answered(answer)
         self._post_help()
@@ -236,11 +260,16 @@ class DisplayNode(RunNode):
     def _on_shown(self, hint: Hint) -> None:
         hint = replace(hint, stamp=self.now())
         self._send_shown(hint)
-        with suppress(OSError):  # the gate journals it too, and reports a full disk
+        with self._painting, suppress(OSError):  # the gate journals it too, and reports a full disk
             self._painted.append(hint)
         self._help.shown(hint)
         self._observer.hint_shown(hint)
         self._participant.log(hint)
+        if self._voice and hint.channel == BOTH:
+            self._voice.say(hint)
+
+    def _on_dropped(self, hint: Hint) -> None:
+        self._send_dropped(replace(hint, stamp=self.now()))
 
     def _on_input(self, page: object, said: Input) -> None:
         """Runs in the server's thread, which outlives ROS if Ctrl-C comes during start-up."""
@@ -290,6 +319,8 @@ class DisplayNode(RunNode):
         self._post_help()
         if self.problem in ("", COPIES):
             self.complain(self._window.problem)
+        if self._voice:
+            self.raise_alarm(self._voice.failure)
         self.details["participant pages"] = self._to_participant.readers
         self.details["observer pages"] = self._to_observer.readers
 

@@ -11,8 +11,10 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.records import (
+    CARD,
     OVERTAKEN,
     PROBE_START,
+    SPEECH_START,
     Answer,
     Attempt,
     Evidence,
@@ -20,6 +22,7 @@ from tomcom_ros.core.records import (
     Pause,
     Probe,
     ScreenGaze,
+    Speech,
     Step,
 )
 from tomcom_ros.node.links import Links
@@ -64,6 +67,9 @@ class EvidenceNode(RunNode):
         shown = Journal(self.folder, topics.HINTS_SHOWN).read_new()
         recent = (hint for hint in shown if hint.step >= latest.step)  # stamps may have gone back
         self._shown = {hint.id: hint for hint in recent if hint.stamp > latest.stamp}
+        self._speech: deque[Speech] = deque()
+        if self.settings.hint_channel != CARD:
+            self._follow_speech(latest)
         self._answers: deque[Answer] = deque()  # each waits for the steps that came before it
         answers = Journal(self.folder, topics.ANSWERS).read_new()
         answered = answers[: sum(bool(each.answer) for each in earlier)]
@@ -81,6 +87,16 @@ class EvidenceNode(RunNode):
         self.create_timer(min(0.1, self.settings.idle_seconds / 2), self._tick)
         if self._maker.glance_period:
             self.create_timer(self._maker.glance_period / NANOSECONDS, self._glance)
+
+    def _follow_speech(self, latest: Evidence) -> None:
+        spoken = Journal(self.folder, topics.SPEECH).read_new()
+        # The last report before the latest evidence may have come too late for it.
+        counted = [each for each in spoken if each.stamp <= latest.stamp]
+        if counted and counted[-1].phase != SPEECH_START and counted[-1].name == latest.talking:
+            counted.pop()
+        for each in counted:
+            self._maker.talking.hear(each)
+        self.follow_unnumbered(topics.SPEECH, self._speech.append, counted)
 
     def on_pause(self, pause: Pause) -> None:
         self._maker.pause(pause)
@@ -125,6 +141,8 @@ class EvidenceNode(RunNode):
         ahead = self.now() + NANOSECONDS  # a hint beyond this came before the clock was set back
         for hint in [hint for hint in self._shown.values() if not stamp < hint.stamp <= ahead]:
             self._maker.shown(self._shown.pop(hint.id))
+        while self._speech and not stamp < self._speech[0].stamp <= ahead:
+            self._maker.spoke(self._speech.popleft())
 
     def _on_answer(self, answer: Answer) -> None:
         self._answers.append(answer)
@@ -171,6 +189,8 @@ class EvidenceNode(RunNode):
         self._skip_clock_step()
         if self.paused or (began := monotonic()) < self._next_glance:
             return
+        if self._speech and self._is_between_steps():  # the end of a sentence is worth a glance
+            self._count_hints_until(self.now())
         if self._maker.glance_is_due(self.now()) and self._is_between_steps():
             now = self.now()
             self._count_hints_until(now)

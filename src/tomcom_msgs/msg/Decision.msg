@@ -11,3 +11,4 @@ bool helping            # the hint is an offer or the help that follows one, and
 string takeover         # the robot's action that does her step for her, after she has accepted
 Option[] help_options   # with the parameter offers: the values of "wait", "offer" and "help"
 string help_reason
+string channel          # of the hint, as in Hint; empty in a run that has only cards

@@ -20,3 +20,7 @@ string[] changes        # parameter changes, as "key=value"
 bool glance             # it only brings her gaze up to date: she has not chosen to wait
 uint32[] awaited        # regions that she may well look at before she chooses; a glance ends that
 float64 paused          # seconds for which the run stood still since the previous evidence
+string[] said           # those of hints that had no card, and were spoken to their end; also "next_action"
+string[] read_aloud     # hints with a card, in this evidence or before, that were spoken to their end
+string talking          # the hint that the voice is in the middle of, or empty
+float64 facing          # with hint_channel gaze: the share of her latest gaze that was on her screen

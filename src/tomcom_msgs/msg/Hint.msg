@@ -9,3 +9,4 @@ string text             # for the participant
 float64 seconds         # how long it stays on the screen
 string reason           # for the observer: why it was sent, or why it was dropped
 float64 cost            # in reward; the gate fills it in, whoever asked
+string channel          # "card", "voice" or "both"; empty is a card, or in a request the gate's choice

@@ -94,6 +94,8 @@ class Chain:
             situation, decision = self.assistant.update(evidence)
         self._gate.step, self._gate.state = evidence.step, situation.truth
         self._gate.parameters = planner.parameters
+        self._gate.facing = evidence.facing
+        self._gate.talking.expect("", evidence.talking, evidence.stamp)
         if evidence.answer:
             self._gate.offer_ended()
         if self._publish is not discard:

@@ -7,7 +7,7 @@ from tomcom_planner.gate.gate import Gate
 from tomcom_planner.gate.hints import price
 from tomcom_ros.core import topics
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import EVERYTHING, Attempt, Change, Evidence, Hint, Step
+from tomcom_ros.core.records import CARD, EVERYTHING, Attempt, Change, Evidence, Hint, Step
 from tomcom_ros.core.topics import Topic
 from tomcom_ros.node.links import Links
 from tomcom_ros.node.process import run_alone
@@ -18,6 +18,7 @@ from tomcom_tasks import World, parse_task
 class GateNode(RunNode):
     def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
         super().__init__("gate", folder, links)
+        self.replays = False  # then no voice reports, and only the evidence tells when it talked
         self._task = task = parse_task(self.run.task)
         self._gate = gate = Gate(task, self.settings)
         gate.state = World(task, self.settings.seed).state
@@ -33,7 +34,9 @@ class GateNode(RunNode):
         self._called: deque[str] = deque(maxlen=200)  # requests whose message has yet to come
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
         # A live replay of a bag has only these.
-        self.follow(topics.EVIDENCE, lambda evidence: evidence.number, 0, self._on_step)
+        self.follow(topics.EVIDENCE, lambda evidence: evidence.number, 0, self._on_evidence)
+        if self.settings.hint_channel != CARD:
+            self.follow_unnumbered(topics.SPEECH, gate.talking.hear)
         self.follow_attempts(self._on_attempt)
         self.follow_unnumbered(topics.CHANGES, self._on_change)
         self.follow_unnumbered(topics.ANSWERS, lambda _: gate.offer_ended())
@@ -45,6 +48,12 @@ class GateNode(RunNode):
     def _on_step(self, step: Step | Evidence) -> None:
         if step.step > self._gate.step:
             self._gate.step, self._gate.state = step.step, self._task.encode(step.state)
+
+    def _on_evidence(self, evidence: Evidence) -> None:
+        self._gate.facing = evidence.facing
+        if self.replays:
+            self._gate.talking.expect("", evidence.talking, self.now())
+        self._on_step(evidence)
 
     def _on_attempt(self, attempt: Attempt) -> None:
         self._gate.attempted = attempt.step
@@ -65,6 +74,8 @@ class GateNode(RunNode):
     def _route(self, request: Hint) -> None:
         if request.step > self._gate.step:  # it may have overtaken its step
             self.catch_up()
+        if self._gate.talking.at(self.now()):  # the evidence may have heard of its end first
+            self.catch_up(topics.SPEECH)
         self._gate.paused = self.paused
         self._gate.route(request, self.now(), self._publish_last)
 

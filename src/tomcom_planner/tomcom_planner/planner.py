@@ -7,6 +7,7 @@ from tomcom_planner.gate.foresight import Foresight
 from tomcom_planner.gate.hints import make_hint
 from tomcom_planner.offers.helper import Helper
 from tomcom_planner.policies.baselines import Deviation, Silent, Threshold
+from tomcom_planner.policies.channelled import Channelled
 from tomcom_planner.policies.guarded import GuardedPolicy, OwnPolicy
 from tomcom_planner.policies.interface import HintPolicy, PolicyMaker, silence
 from tomcom_planner.policies.learning.policy import Learned
@@ -16,7 +17,7 @@ from tomcom_planner.policies.once import OneHintATurn
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import CHANGEABLE, Parameters, parse_settings
-from tomcom_ros.core.records import HELPER, NEXT_ACTION, UNEXPLAINED, Decision, Hint, Option
+from tomcom_ros.core.records import CARD, HELPER, NEXT_ACTION, UNEXPLAINED, Decision, Hint, Option
 from tomcom_ros.core.topics import Publish
 from tomcom_ros.plugins.registry import find_plugin
 from tomcom_tasks.model.task import Task
@@ -70,6 +71,7 @@ class Planner:
         self.helper = Helper(task, parameters, self.foresight) if parameters.offers else None
         self._said_unexplained = False
         self._once = OneHintATurn()
+        self._channels = None if parameters.hint_channel == CARD else Channelled()
 
     def _make_policy(self) -> HintPolicy:
         if self._own_policy:
@@ -99,6 +101,8 @@ class Planner:
         accepted_help = decision.helping and decision.hint == NEXT_ACTION
         if situation.failure and not accepted_help:  # nor does a takeover need a belief
             decision = replace(silence(situation.failure), takeover=decision.takeover)
+        if self._channels:
+            decision = self._channels.answer(decision, situation, self.parameters)
         return replace(
             decision,
             stamp=evidence.stamp,
@@ -110,7 +114,10 @@ class Planner:
     def _ask_policy(self, situation: Situation) -> Decision:
         if situation.failure:
             return silence(situation.failure)
-        decision = self._policy.decide(situation, self.parameters)
+        question = situation, self.parameters
+        if self._channels:
+            question = self._channels.question(*question)
+        decision = self._policy.decide(*question)
         if isinstance(self._policy, GuardedPolicy):
             self.failure = self.failure or self._policy.failure
         return self.foresight.allowed(self._with_unexplained(situation, decision))
@@ -132,7 +139,9 @@ class Planner:
         """What to ask of the gate, for a decision to speak."""
         task, truth = situation.task, situation.truth
         return replace(
-            make_hint(task, decision.hint, decision.action, truth, self.parameters),
+            make_hint(
+                task, decision.hint, decision.action, truth, self.parameters, decision.channel
+            ),
             stamp=decision.stamp,
             id=request_id(decision),
             source=HELPER if decision.helping else "planner",

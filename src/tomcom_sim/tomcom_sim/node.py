@@ -10,11 +10,12 @@ from tomcom_hw.robot.kinematics import ELBOW_UP
 from tomcom_hw.robot.state import JOINTS
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_ros.core.records import HUMAN, ScreenGaze, Step
+from tomcom_ros.core.records import HUMAN, VOICE, Hint, ScreenGaze, Step
 from tomcom_ros.node.frames import Broadcaster
 from tomcom_ros.node.presses import PressSender
 from tomcom_ros.node.process import LOW_PRIORITY, run_alone
 from tomcom_ros.node.run import RunNode
+from tomcom_sim.people.ears import Ears
 from tomcom_sim.people.interface import Look
 from tomcom_sim.people.person import FIXATION_SECONDS
 from tomcom_sim.people.registry import make_participant
@@ -37,7 +38,8 @@ class PersonNode(RunNode, ABC):
         self._person = make_participant(participant, task, world.state, self.settings.seed)
         self._looks: list[Look] = []
         self._look_began = self._acted_at = self.now()
-        self.listen(topics.HINTS_SHOWN, self._person.read)
+        self.listen(topics.HINTS_SHOWN, self._on_shown)
+        self.listen(topics.SPEECH, Ears(self._person, self.settings.seed).hear)
         self.follow(topics.STEPS, lambda step: step.step, 1, self._on_step)
         self.create_timer(GAZE_SECONDS, self._gaze)
         self.create_timer(self.settings.person_seconds, self._act)
@@ -48,6 +50,10 @@ class PersonNode(RunNode, ABC):
 
     @abstractmethod
     def press(self, action: str) -> None: ...
+
+    def _on_shown(self, hint: Hint) -> None:
+        if hint.channel != VOICE:
+            self._person.read(hint)
 
     def _on_step(self, step: Step) -> None:
         self._person.watch(step)

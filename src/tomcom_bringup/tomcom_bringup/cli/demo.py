@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from tomcom_bringup.cli.common import Result, begin_live_run, changes, say
 from tomcom_bringup.cli.options import live
 from tomcom_bringup.runtime.devices import check_room
+from tomcom_display.voice.check import check_voice
 from tomcom_ros.core.errors import InputError
 from tomcom_sim.people.registry import check_participant
 from tomcom_sim.stand_ins.bench import bench, require_libraries
@@ -35,6 +36,7 @@ def do_demo(options: Namespace) -> Result:
             )
         check_room(task)
         require_libraries()
+    check_voice(parameters)
     folder = begin_live_run(
         task,
         parameters,

@@ -14,9 +14,11 @@ from tomcom_bringup.cli.common import Result, counted, say
 from tomcom_bringup.cli.options import lab
 from tomcom_bringup.runtime.devices import configured, lab_parameters
 from tomcom_bringup.runtime.processes import NODE_NAMES
+from tomcom_display.voice.check import check_voice
 from tomcom_hw.finding import Finding
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import VOICE
 from tomcom_ros.files.cache import cache_folder
 from tomcom_ros.install.environment import isolate, require_ros
 
@@ -26,12 +28,13 @@ LEAST_FREE_BYTES = 2 * 10**9
 
 def add_doctor(parser: ArgumentParser) -> None:
     lab(parser)
+    parser.add_argument("--voice", action="store_true", help="also speak a sentence aloud")
     parser.add_argument("--out", type=Path, default="recordings", help="where you will record")
 
 
 def do_doctor(options: Namespace) -> Result:
     findings = []
-    for subject, check in _checks(options.lab, options.out):
+    for subject, check in _checks(options.lab, options.out, options.voice):
         try:
             found = check()
         except InputError as error:
@@ -46,11 +49,15 @@ def do_doctor(options: Namespace) -> Result:
     return {"passed": not failures, "findings": [asdict(finding) for finding in findings]}
 
 
-def _checks(lab: Path, recordings: Path) -> Iterator[tuple[str, Callable[[], list[Finding]]]]:
+def _checks(
+    lab: Path, recordings: Path, voice: bool
+) -> Iterator[tuple[str, Callable[[], list[Finding]]]]:
     yield "ROS 2", _ros
     yield "recordings", partial(_disk, "recordings", recordings, "Name another with --out.")
     yield "cache", partial(_disk, "cache", cache_folder(), "Name another in TOMCOM_CACHE.")
     yield "lab", partial(_lab, lab)
+    if voice:
+        yield "voice", partial(_voice, lab)
     devices = configured(lab)
     if "gaze" in devices or (lab / "screen.yaml").exists():
         devices.append("screen")
@@ -86,6 +93,12 @@ def _lab(lab: Path) -> list[Finding]:
     devices = configured(lab)
     states = [f"{each} {'is' if each in devices else 'is not'} configured" for each in NODE_NAMES]
     return [Finding("lab", f"in {lab}, {', '.join(states)}"), *_misnamed(lab)]
+
+
+def _voice(lab: Path) -> list[Finding]:
+    """Only an ear can tell that the loudspeaker is on."""
+    check_voice(lab_parameters(lab, Parameters()).changed({"hint_channel": VOICE}), aloud="1, 2, 3")
+    return [Finding("voice", "it counted to three; if you heard nothing, turn the volume up")]
 
 
 def _misnamed(lab: Path) -> Iterator[Finding]:

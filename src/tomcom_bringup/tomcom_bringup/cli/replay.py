@@ -143,7 +143,8 @@ def _live(options: Namespace, source: Source, as_evidence: bool) -> dict[str, An
     with Graph() as graph:
         commentary = graph.add(CommentaryNode(folder, say, topics.HINTS))
         graph.add(make_node("recorder", folder))
-        *_, last = map(graph.add, linked_nodes(names, folder))
+        gate, *_, last = map(graph.add, linked_nodes(names, folder))
+        gate.replays = True
         player = (
             EvidencePlayer(folder, source, options.rate, last.links)
             if as_evidence

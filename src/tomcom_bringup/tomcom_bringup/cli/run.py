@@ -6,6 +6,7 @@ from math import inf
 from tomcom_bringup.cli.common import Result, begin_live_run, changes
 from tomcom_bringup.cli.options import lab, live
 from tomcom_bringup.runtime.devices import check_devices, configured, lab_parameters
+from tomcom_display.voice.check import check_voice
 from tomcom_ros.core.errors import InputError
 from tomcom_tasks import load_task
 
@@ -28,6 +29,7 @@ def do_run(options: Namespace) -> Result:
         )
     needed = [*devices, "robot"] if options.motion else devices
     check_devices(lab_folder, task, needed, options.motion, parameters.touch)
+    check_voice(parameters)
     folder = begin_live_run(task, parameters, options.out, domain=options.domain, lsl=options.lsl)
     from tomcom_bringup.runtime.live import Setting, run_live  # only now is ROS known to be there
 

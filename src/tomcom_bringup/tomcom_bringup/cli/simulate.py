@@ -43,6 +43,8 @@ def do_simulate(options: Namespace) -> Result:
         say(f"  checks   {total.checks} (no errors, as they were right on what she could know)")
     if parameters.offers:
         say(f"  offers   {total.offers} ({total.accepted} accepted, {total.declined} declined)")
+    if total.sentences:
+        say(f"  spoken   {total.sentences} ({total.cut_off} of them cut off)")
     if total.unfinished:
         say(f"Cut off before the goal: {counted(total.unfinished, 'episode')}.")
     if total.failed:

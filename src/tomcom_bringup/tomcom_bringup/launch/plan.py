@@ -18,6 +18,7 @@ from tomcom_bringup.runtime.processes import (
 )
 from tomcom_bringup.runtime.run_folder import new_run
 from tomcom_display.server.tokens import new_token
+from tomcom_display.voice.check import check_voice
 from tomcom_hw.lab import default_lab
 from tomcom_hw.robot.settings import read_robot
 from tomcom_planner.policies.parameter_checks import check_parameter
@@ -175,6 +176,7 @@ def _sim(values: Values) -> tuple[list[Process], list[str]]:
     task = load_task(Path(values["task"]).expanduser())
     parameters = task.parameters.changed(_changes(values))
     check_participant(values["participant"], task, parameters.seed)
+    check_voice(parameters)
     display = _display(values)
     folder = _new_run(values, task, parameters, "sim", simulated=True)
     person = Process("participant", {"run": str(folder), "participant": values["participant"]})
@@ -198,6 +200,8 @@ def _lab(values: Values) -> tuple[list[Process], list[str]]:
     )
     notes = [f"Devices: {', '.join(devices) or 'none'}"]
     if values["core"] == "true":
+        if values["display"] == "true":
+            check_voice(parameters)
         display = {"lab": str(lab), "watched": True, **_display(values)}
         folder = _new_run(values, task, parameters, values["participant"])
         shown = display if values["display"] == "true" else None

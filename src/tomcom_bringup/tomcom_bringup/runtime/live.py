@@ -65,6 +65,7 @@ def run_live(setting: Setting) -> Result:
             graph.add(ParticipantNode(folder, setting.participant))
         commentary.began = commentary.now()
         graph.spin(lambda: commentary.done, setting.seconds)
+        display.hush()
         devices.stop()
         graph.settle()
         display.conclude()

@@ -13,6 +13,7 @@ from tomcom_inference.belief.whole_turns import joined
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
     HUMAN,
+    VOICE,
     WORLD,
     Answer,
     AspectBelief,
@@ -125,7 +126,7 @@ class ObserverFeed:
         self._log(hint, why=hint.reason)
 
     def hint_shown(self, hint: Hint) -> None:
-        self._log(hint, fate="shown")
+        self._log(hint, fate="said" if hint.channel == VOICE else "shown")
 
     def hint_dropped(self, hint: Hint) -> None:
         self._log(hint, fate="dropped", why_dropped=hint.reason)

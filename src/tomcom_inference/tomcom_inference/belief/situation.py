@@ -112,6 +112,8 @@ class Situation:
     knowledge_before: Knowledge  # the same before this evidence
     unexplained: float = 0.0  # the chance that no belief accounts for her latest presses
     suspicion: Suspicion | None = None  # of unlisted beliefs, once an error was explained badly
+    # For each way in which the next hint would come: the chance that it reaches her at all.
+    reach: tuple[float, ...] = ()
 
     @property
     def task(self) -> Task:
@@ -213,7 +215,10 @@ class Situation:
         """[hint]: `uptake`; and last, `heed`."""
         reliabilities, about = _hints(self.task)
         latents = self.posterior.latents
-        return latents.uptake(reliabilities, about) if latents else reliabilities
+        uptakes = latents.uptake(reliabilities, about) if latents else reliabilities
+        if self.reach:
+            return np.asarray(1 - (1 - np.outer(self.reach, uptakes)).prod(axis=0))
+        return uptakes
 
     def lacking(self, failure: str) -> "Situation":
         """The same moment, had the filter given nothing."""

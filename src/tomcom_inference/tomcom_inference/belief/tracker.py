@@ -1,5 +1,6 @@
 """Runs a belief filter along the evidence."""
 
+from collections import Counter
 from collections.abc import Callable
 from copy import copy
 from math import exp, expm1
@@ -25,7 +26,16 @@ from tomcom_inference.variants.search import VariantSearch
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import EVERYTHING, HUMAN, ROBOT, UNEXPLAINED, WARNING, WORLD, Evidence
+from tomcom_ros.core.records import (
+    EVERYTHING,
+    HUMAN,
+    NEXT_ACTION,
+    ROBOT,
+    UNEXPLAINED,
+    WARNING,
+    WORLD,
+    Evidence,
+)
 from tomcom_tasks.model.arrays import Bools, States
 from tomcom_tasks.model.doubts import knowledge_at_start
 from tomcom_tasks.model.gambles import happened, shown
@@ -142,9 +152,16 @@ class Tracker:
         if not evidence.glance:
             self._ticked = not evidence.actor
         names = [name for name in evidence.hints if name not in EMPTY_HINTS]
+        heard: tuple[Disclosure, ...] = ()
+        if evidence.said or evidence.read_aloud:
+            names = list((Counter(names) - Counter(evidence.said)).elements())  # the cards
+            heard = self._heard(evidence, before)
+        readings: tuple[Reading, ...] = ()
+        if parameters.await_reading:  # a sentence that is over needs no more time
+            readings = (*self._readings(names, before), *map(Reading, heard))
         return Observation(
             before=before,
-            hints=tuple(self._hint(name, before) for name in names),
+            hints=tuple(self._hint(name, before) for name in names) + heard,
             looks=self._looks(evidence, before),
             previous=last.last_press if last else NOTHING,
             choice=choice,
@@ -153,7 +170,7 @@ class Tracker:
             changes=self._changes(evidence, changed, after),
             seed=parameters.seed,
             number=evidence.number,
-            readings=self._readings(names, before) if parameters.await_reading else (),
+            readings=readings,
             glance=evidence.glance,
             seconds=max(passed, 0) / NANOSECONDS,
         )
@@ -177,6 +194,13 @@ class Tracker:
         for hint in self._hints.values():
             told[hint.aspects] |= matters[hint.aspects].any()
         return Disclosure(np.flatnonzero(told), USUAL_RELIABILITY)
+
+    def _heard(self, evidence: Evidence, truth: States) -> tuple[Disclosure, ...]:
+        """Each whole sentence is a chance of its own, also if its card was one."""
+        share, silent = self.model.parameters.voice_reliability, (*EMPTY_HINTS, NEXT_ACTION)
+        spoken = (*evidence.said, *evidence.read_aloud)
+        hints = (self._hint(name, truth) for name in spoken if name not in silent)
+        return tuple(Disclosure(hint.aspects, share * hint.chance) for hint in hints)
 
     def _readings(self, names: list[str], truth: States) -> tuple[Reading, ...]:
         """A hint answers an evidence, so its reading time runs from the last one."""

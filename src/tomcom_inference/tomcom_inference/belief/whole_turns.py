@@ -36,6 +36,8 @@ def joined(glance: Evidence, following: Evidence) -> Evidence:
         paused=glance.paused + following.paused,
         away=glance.away + following.away,
         hints=glance.hints + following.hints,
+        said=glance.said + following.said,
+        read_aloud=glance.read_aloud + following.read_aloud,
         dictated=following.dictated or glance.dictated,
         reaction=following.reaction or glance.reaction,
         changes=glance.changes + following.changes,

@@ -8,6 +8,7 @@ from math import inf, isfinite
 import numpy as np
 
 from tomcom_inference.evidence.arm_attention import ArmWatch
+from tomcom_inference.evidence.facing import Facing
 from tomcom_inference.evidence.gaze_timeline import (
     LONGEST_SAMPLE,
     PATIENCE,
@@ -39,6 +40,7 @@ class PooledGaze:
     blind: float  # seconds without gaze
     away: float  # seconds at neither the screen nor a board
     visible: Bools  # [region]: whether her screen showed it
+    facing: float = 0.0  # as in `Evidence`
 
     def attention(self, regions: Sequence[Region], width: float) -> tuple[float, ...]:
         """A covered region gets none, and takes none from its neighbours."""
@@ -58,6 +60,8 @@ class GazePool:
 
     def __init__(self, task: Task, latest: Evidence, on_look: OnLook | None = None) -> None:
         self.arm = ArmWatch()
+        self._facing: Facing | None = None
+        self._faced = 0.0  # seconds of whole fixations that it was given since the last evidence
         self._on_look, self._sampled_at = on_look, latest.stamp
         self._timeline = GazeTimeline(latest.stamp)
         self._task, self._state = task, latest.state
@@ -69,6 +73,10 @@ class GazePool:
         self._pauses: Intervals = []
         self._blanks: Intervals = []  # the last has no end
         self._looks: list[tuple[ScreenGaze, float, list[float]]] = []  # seconds in all, by region
+
+    def follow_facing(self, share: float = 0.0) -> None:
+        """From now on, also work out how much she faces her screen."""
+        self._facing = Facing(share)
 
     def pause(self, pause: Pause) -> None:
         """During a pause, neither her gaze nor its absence counts."""
@@ -108,6 +116,9 @@ class GazePool:
 
     def add_look(self, x: float, y: float, seconds: float, board: str = "") -> None:
         """A whole fixation since the last evidence, from a simulation that has no tracker."""
+        if self._facing:
+            self._facing.look(ScreenGaze(x=x, y=y, board=board), seconds)
+            self._faced += seconds
         if isfinite(x) and isfinite(y):
             gaze = ScreenGaze(x=x, y=y, board=board)
             self._looks.append((gaze, seconds, [seconds] * len(self._shows)))
@@ -143,6 +154,7 @@ class GazePool:
             blind=max(0.0, elapsed - sum(seconds for _, seconds, _ in looks)),
             away=sum((seconds for gaze, seconds, _ in on_screen if _is_away(gaze)), 0.0),
             visible=visible,
+            facing=self._facing.share if self._facing else 0.0,
         )
 
     def _count(self, stretch: Stretch) -> float:
@@ -150,10 +162,22 @@ class GazePool:
         for span in stretch.spans:
             self._count_span(span)
         self.arm.add_spans(stretch.spans)
+        if self._facing:
+            self._count_facing(self._facing, stretch)
         visible = self.visible_seconds(stretch.start, stretch.end)
         for intervals in (self._pauses, self._blanks):
             intervals[:] = [interval for interval in intervals if interval[1] > stretch.end]
         return visible
+
+    def _count_facing(self, facing: Facing, stretch: Stretch) -> None:
+        reached, self._faced = stretch.start + round(self._faced * NANOSECONDS), 0.0
+        for start, end, gaze in stretch.spans:
+            facing.look(None, max(0, start - reached) / NANOSECONDS)
+            facing.look(
+                gaze if self.visible_seconds(start, end) else None, (end - start) / NANOSECONDS
+            )
+            reached = end
+        facing.look(None, max(0, stretch.end - reached) / NANOSECONDS)
 
     def _count_span(self, span: Span) -> None:
         start, end, gaze = span

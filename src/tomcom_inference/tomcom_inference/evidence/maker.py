@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tomcom_inference.evidence.gaze import GazePool
 from tomcom_inference.evidence.glances import Glances
+from tomcom_inference.evidence.speech import Talking
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
@@ -12,7 +13,9 @@ from tomcom_ros.core.records import (
     NEXT_ACTION,
     OFFER,
     ROBOT,
+    SPEECH_SAID,
     UNEXPLAINED,
+    VOICE,
     WARNING,
     Answer,
     Evidence,
@@ -20,6 +23,7 @@ from tomcom_ros.core.records import (
     Pause,
     Press,
     Reaction,
+    Speech,
     Step,
 )
 from tomcom_tasks.model.task import Task
@@ -43,6 +47,9 @@ class EvidenceMaker:
         self._regions, self._gaze_width = task.regions, gaze_width
         self._known_hints = {hint.name for hint in task.hints} | {WARNING, EVERYTHING, UNEXPLAINED}
         self._hints: list[str] = []
+        self._said: tuple[str, ...] = ()
+        self._read_aloud: tuple[str, ...] = ()
+        self.talking = Talking()
         self._dictated = ""
         self._changes: list[str] = []
         self._offer, self._answer, self._reaction = "" if latest.answer else latest.offer, "", 0
@@ -56,14 +63,17 @@ class EvidenceMaker:
 
         At the start of the task, its `latest` is the evidence to publish.
         """
-        if not (parameters.glance_seconds and parameters.inference and task.regions):
-            return cls(task, parameters.gaze_width, latest)
-        glances = Glances(task, parameters, latest)
-        if not latest.number:
-            glances.begin()
-            latest = replace(latest, awaited=glances.awaited)
+        glances, period = None, 0.0
+        if parameters.glance_seconds and parameters.inference and task.regions:
+            glances = Glances(task, parameters, latest)
+            period = max(parameters.glance_seconds, SHORTEST_GLANCE)
+            if not latest.number:
+                glances.begin()
+                latest = replace(latest, awaited=glances.awaited)
         maker = cls(task, parameters.gaze_width, latest, glances)
-        maker.glance_period = round(max(parameters.glance_seconds, SHORTEST_GLANCE) * NANOSECONDS)
+        maker.glance_period = round(period * NANOSECONDS)
+        if parameters.hint_channel == "gaze":
+            maker.gaze.follow_facing(latest.facing)
         return maker
 
     def pause(self, pause: Pause) -> None:
@@ -79,6 +89,22 @@ class EvidenceMaker:
         return self._paused + max(0, stamp - since)
 
     def shown(self, hint: Hint) -> None:
+        """A card. A hint without one counts by `spoke`, together with the end of the talking."""
+        if hint.channel != VOICE:
+            self._count(hint)
+
+    def spoke(self, speech: Speech) -> None:
+        """Only a whole sentence tells her anything."""
+        self.talking.hear(speech)
+        if speech.phase != SPEECH_SAID:
+            return
+        if speech.channel == VOICE:
+            self._count(speech)
+            self._said += (speech.name,)
+        elif speech.name in self._known_hints:
+            self._read_aloud += (speech.name,)
+
+    def _count(self, hint: Hint | Speech) -> None:
         if hint.name == NEXT_ACTION:
             self._dictated = hint.action
         elif hint.name == OFFER and hint.id not in self._answered:
@@ -100,10 +126,12 @@ class EvidenceMaker:
         return self._close(self._without_step(stamp, glance=False))
 
     def glance_is_due(self, stamp: int) -> bool:
-        """Whether she has looked at something new, or a look is no longer awaited."""
+        """Whether she has looked at something new, a wait for that is over, or a sentence is."""
         if self._glances is None or self._answer:  # an answer belongs to the step that gave it
             return False
         self._advance(self._glances, stamp)
+        if self._said or self._read_aloud or (self.latest.talking and not self.talking.at(stamp)):
+            return True
         return self._glances.is_due(self.latest)
 
     def glance(self, stamp: int) -> Evidence | None:
@@ -159,8 +187,12 @@ class EvidenceMaker:
             changes=tuple(self._changes),
             awaited=glances.awaited if glances else (),
             paused=self._paused_until(evidence.stamp) / NANOSECONDS,
+            said=self._said,
+            read_aloud=self._read_aloud,
+            talking=self.talking.at(evidence.stamp),
+            facing=gaze.facing,
         )
-        self._paused = 0
+        self._paused, self._said, self._read_aloud = 0, (), ()
         self._offer, self._answer, self._reaction = "" if self._answer else self._offer, "", 0
         self._hints, self._dictated, self._changes = [], "", []
         return self.latest

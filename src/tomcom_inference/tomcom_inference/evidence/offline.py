@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import Evidence, Hint, ScreenGaze, Step
+from tomcom_ros.core.records import Evidence, Hint, ScreenGaze, Speech, Step
 from tomcom_tasks import Task, World
 
 # Further ticks in one pause tell nothing new, and a log may hold a pause of days.
@@ -20,6 +20,7 @@ def evidence_along(
     start: int = 0,
     hints: Iterable[Hint] = (),
     gaze: Iterable[ScreenGaze] | None = None,
+    speech: Iterable[Speech] = (),
 ) -> Iterator[Evidence]:
     """With the idle ticks and glances of a live run. All is in the order of its stamps.
 
@@ -30,13 +31,15 @@ def evidence_along(
         parameters = parameters.changed({"glance_seconds": 0})
     maker = EvidenceMaker.of_run(task, parameters, first)
     idle, period = round(parameters.idle_seconds * NANOSECONDS), maker.glance_period
-    samples, unseen = iter(gaze or ()), deque(hints)
+    samples, unseen, unheard = iter(gaze or ()), deque(hints), deque(speech)
     sample = next(samples, None)
 
     def go_to(stamp: int) -> None:
         nonlocal sample
         while unseen and unseen[0].stamp <= stamp:
             maker.shown(unseen.popleft())
+        while unheard and unheard[0].stamp <= stamp:
+            maker.spoke(unheard.popleft())
         while sample and sample.stamp <= stamp:
             maker.gaze.add(sample)
             sample = next(samples, None)

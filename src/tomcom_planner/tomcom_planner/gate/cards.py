@@ -2,7 +2,7 @@
 
 from tomcom_inference.human.hint_reading import reading_time
 from tomcom_ros.core.conversion import NANOSECONDS
-from tomcom_ros.core.records import NEXT_ACTION, OFFER, Hint
+from tomcom_ros.core.records import NEXT_ACTION, OFFER, VOICE, Hint
 
 MOST_CARDS = 3
 REACTION_SECONDS = 0.3  # a press within this time was not made in view of the card
@@ -49,7 +49,8 @@ class Cards:
             # Only a later step can show that she has missed the card, and needs it again.
             too_soon = card.step == hint.step or age < REACTION_SECONDS
             if too_soon and (card.name, card.text) == (hint.name, hint.text):
-                return f"She is still reading '{hint.name}'."
+                verb = "has just heard" if card.channel == VOICE else "is still reading"
+                return f"She {verb} '{hint.name}'."
         if sum(card.name != hint.name for card, _ in unread) >= MOST_CARDS:
             return f"She is still reading {MOST_CARDS} cards."
         return ""

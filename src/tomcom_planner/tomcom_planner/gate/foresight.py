@@ -7,7 +7,7 @@ from tomcom_planner.gate.hints import make_hint, possible_hints
 from tomcom_planner.gate.limits import Limits
 from tomcom_planner.policies.interface import SILENT_OPTION
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import NEXT_ACTION, OFFER, SILENCE, Decision, Hint
+from tomcom_ros.core.records import NEXT_ACTION, OFFER, SILENCE, VOICE, Decision, Hint
 from tomcom_tasks.model.arrays import TIE
 from tomcom_tasks.model.task import Task
 
@@ -31,14 +31,16 @@ class Foresight:
         if evidence.offer and not self._offer_open:
             shown.append((OFFER, evidence.offer))
         for name, action in shown:
-            self._limits.count(self._hint(name, action), self._stamp)
+            channel = VOICE if name in evidence.said else ""
+            self._limits.count(self._hint(name, action, channel), self._stamp)
+        self._limits.talking = evidence.talking
         if evidence.answer:
             self._limits.offer_ended()
         self._offer_open = bool(evidence.offer and not evidence.answer)
         self._truth, self._step, self._stamp = situation.truth, evidence.step, evidence.stamp
 
-    def _hint(self, name: str, action: str) -> Hint:
-        hint = make_hint(self._task, name, action, self._truth, self._parameters)
+    def _hint(self, name: str, action: str, channel: str = "") -> Hint:
+        hint = make_hint(self._task, name, action, self._truth, self._parameters, channel)
         return replace(hint, step=self._step)
 
     def refusal(self, name: str, action: str = "") -> str:

@@ -2,11 +2,14 @@
 
 from dataclasses import replace
 
+from tomcom_inference.evidence.speech import Talking
+from tomcom_planner.gate.channels import SPOKEN, choose_channel, with_card
 from tomcom_planner.gate.hints import possible_hints, price
 from tomcom_planner.gate.limits import Limits
+from tomcom_planner.gate.sentences import speaking_seconds
 from tomcom_ros.core import topics
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import HELPER, NEXT_ACTION, OFFER, WIZARD, Hint
+from tomcom_ros.core.records import CARD, CHANNELS, HELPER, NEXT_ACTION, OFFER, WIZARD, Hint
 from tomcom_ros.core.topics import Publish
 from tomcom_tasks import Task
 
@@ -14,11 +17,12 @@ LONGEST_SECONDS = 600
 
 
 class Gate:
-    """Whoever drives it updates `step`, `state`, `parameters`, `paused` and `attempted`."""
+    """Whoever drives it keeps its public attributes up to date."""
 
     def __init__(self, task: Task, parameters: Parameters) -> None:
         self.step, self.state, self.parameters, self.paused = 0, task.start, parameters, False
         self.attempted = 0  # the last step whose press had to wait for its outcome
+        self.talking, self.facing = Talking(), 0.0
         self._task, self._possible = task, possible_hints(task)
         self._ids: set[str] = set()
         self._speaker = parameters.speaker
@@ -26,10 +30,14 @@ class Gate:
 
     def route(self, request: Hint, now: int, publish: Publish) -> Hint | None:
         """Publish the hint with its cost, and return it; or publish why it is dropped."""
+        if self.parameters.hint_channel != CARD:
+            channel = request.channel or choose_channel(self.parameters, self.facing)
+            helping = request.source == HELPER or request.name == OFFER
+            request = replace(request, channel=with_card(channel) if helping else channel)
         if refusal := self._unfit(request) or self.submit(request, self.step, now):
             publish(topics.HINTS_DROPPED, replace(request, stamp=now, reason=refusal))
             return None
-        cost = price(self._task, request.name, self.state, self.parameters)
+        cost = price(self._task, request.name, self.state, self.parameters, request.channel)
         publish(topics.HINTS, hint := replace(request, stamp=now, cost=cost))
         return hint
 
@@ -50,6 +58,17 @@ class Gate:
             return f"It is meant for step {hint.step}, and the task is only at {self.step}."
         if not 0 < hint.seconds <= LONGEST_SECONDS:
             return f"Its seconds must be above 0 and at most {LONGEST_SECONDS}."
+        return hint.channel and self._unfit_channel(hint)
+
+    def _unfit_channel(self, hint: Hint) -> str:
+        if hint.channel not in CHANNELS:
+            return f"Its channel must be empty, or one of {', '.join(CHANNELS)}."
+        if hint.channel == CARD:
+            return ""
+        if self.parameters.hint_channel == CARD:
+            return "The run has no voice, as the parameter hint_channel is card."
+        if speaking_seconds(hint.text, self.parameters.voice_rate) > LONGEST_SECONDS:
+            return f"Its text would take over {LONGEST_SECONDS} s to say."
         return ""
 
     def submit(self, hint: Hint, step: int, now: int) -> str:
@@ -63,8 +82,11 @@ class Gate:
         if hint.step < step:
             return f"Overtaken: it was meant for step {hint.step}, and the task is at {step}."
         asked_for = hint.source == HELPER and hint.name == NEXT_ACTION
+        self._limits.talking = self.talking.at(now)
         if not (refusal := "" if asked_for else self._limits.refusal(hint, now)):
             self.passed(hint, now)
+            if hint.channel in SPOKEN:
+                self.talking.expect(hint.id, hint.name, now)
         return refusal
 
     def passed(self, hint: Hint, now: int) -> None:
@@ -76,5 +98,6 @@ class Gate:
         self._limits.offer_ended()
 
     def withdraw(self, hint: Hint) -> None:
-        """The display could not show a hint that had passed."""
+        """The display could not show a hint that had passed, or say it to its end."""
+        self.talking.end(hint.id)
         self._limits.discount(hint.id)

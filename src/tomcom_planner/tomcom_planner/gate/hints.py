@@ -2,6 +2,7 @@
 
 from itertools import product
 
+from tomcom_planner.gate.channels import cost_factor
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
     EVERYTHING,
@@ -37,12 +38,13 @@ def told(task: Task, name: str, truth: States) -> list[HintDefinition]:
     return hints
 
 
-def price(task: Task, name: str, truth: States, parameters: Parameters) -> float:
+def price(task: Task, name: str, truth: States, parameters: Parameters, channel: str = "") -> float:
     """A hint that the task does not list costs what it tells, and at least `hint_cost`."""
     factors = task.hint_costs(truth[None])[0]
     factor = sum(factors[task.hints.index(hint)] for hint in told(task, name, truth))
     listed = any(hint.name == name for hint in task.hints)
-    return parameters.hint_cost * float(factor if listed else max(factor, 1.0))
+    card = parameters.hint_cost * float(factor if listed else max(factor, 1.0))
+    return card * cost_factor(channel, parameters)
 
 
 def hint_text(task: Task, name: str, action: str, truth: States) -> str:
@@ -55,7 +57,9 @@ def hint_text(task: Task, name: str, action: str, truth: States) -> str:
     return "\n".join(texts) or task.say(UNEXPLAINED if name == UNEXPLAINED else WARNING)
 
 
-def make_hint(task: Task, name: str, action: str, truth: States, parameters: Parameters) -> Hint:
+def make_hint(
+    task: Task, name: str, action: str, truth: States, parameters: Parameters, channel: str = ""
+) -> Hint:
     """A request for the gate, but for its `stamp`, `id`, `source`, `step` and `reason`."""
     seconds = next((hint.seconds for hint in task.hints if hint.name == name), None)
     return Hint(
@@ -67,5 +71,6 @@ def make_hint(task: Task, name: str, action: str, truth: States, parameters: Par
         text=hint_text(task, name, action, truth),
         seconds=parameters.offer_seconds if name == OFFER else seconds or parameters.hint_seconds,
         reason="",
-        cost=price(task, name, truth, parameters),
+        cost=price(task, name, truth, parameters, channel),
+        channel=channel,
     )

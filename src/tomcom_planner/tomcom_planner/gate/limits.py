@@ -10,13 +10,14 @@ from tomcom_tasks.model.task import Task
 
 
 class Limits:
-    """The room on her screen, the minimum gap and the repeat limit.
+    """The room on her screen, the turn of the voice, the minimum gap and the repeat limit.
 
     Repeats are counted by aspect, so that a flash and an explanation share one allowance.
     """
 
     def __init__(self, task: Task, parameters: Parameters) -> None:
         self._gap, self._repeats = parameters.hint_gap, parameters.hint_repeats
+        self.talking = ""  # the hint that the voice is in the middle of
         self._await_reading = parameters.await_reading
         self._about = {h.name: [task.aspects[j].name for j in h.aspects] for h in task.hints}
         self._told: Counter[tuple[str, ...]] = Counter()
@@ -44,6 +45,8 @@ class Limits:
 
     def refusal(self, hint: Hint, now: int) -> str:
         """Why this hint may not be given now, or ""."""
+        if self.talking:  # she can attend to one message at a time
+            return f"The voice is still saying '{self.talking}'."
         if 0 < self._repeats <= min(self._told[each] for each in self._subjects(hint)):
             return f"She has had '{hint.action or hint.name}' as often as hint_repeats allows."
         if self._recent and 0 <= (ago := (now - self._recent[-1][1]) / NANOSECONDS) < self._gap:

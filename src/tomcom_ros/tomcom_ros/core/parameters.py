@@ -206,6 +206,20 @@ class Parameters(BaseModel):
         1, (1, 100), "Actions that the deviation policy dictates after an error."
     )
 
+    # The voice
+    hint_channel: Literal["card", "voice", "both", "gaze"] = _field(
+        "card", "Hints come as a card, by voice or both; gaze chooses by where she looks."
+    )
+    voice: str = _field("en", "The language or voice, from `espeak-ng --voices`.")
+    voice_rate: int = _number(175, (80, 450), "How fast the voice speaks.", "words/min")
+    voice_cost: float = _number(1.25, (0, 1000), "A spoken hint costs this multiple of its card.")
+    voice_reliability: float = _number(
+        0.9, (0, 1), "A spoken hint has this share of its card's reliability."
+    )
+    card_notice: float = _number(
+        0.4, (0, 1), "With hint_channel gaze: chance that she sees a card while looking away."
+    )
+
     # The learned policy
     learned_table: str = _file("A file from `tomcom train`. One for sushi comes with tomcom.")
     learning_rate: float = _number(
@@ -276,6 +290,13 @@ class Parameters(BaseModel):
     @classmethod
     def _name_in_lower_case(cls, name: str) -> str:
         return name.lower()
+
+    @field_validator("voice")
+    @classmethod
+    def _check_voice(cls, name: str) -> str:
+        if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_+-]{0,39}", name):
+            raise PydanticCustomError("voice", "Write a name such as en-us, de or en+f3")
+        return name
 
     @field_validator("habits")
     @classmethod

@@ -24,6 +24,8 @@ ACCEPTED, DECLINED, IGNORED, OVERTAKEN = "accepted", "declined", "ignored", "ove
 BELIEF_CAUSE, UNLISTED_CAUSE, SLIP_CAUSE, GUESS_CAUSE = "belief", "unlisted", "slip", "guess"
 SOMETHING_ELSE = "something else"
 PROBE_START, PROBE_ASKED, PROBE_END = "start", "asked", "end"
+CARD, VOICE, BOTH = CHANNELS = ("card", "voice", "both")
+SPEECH_START, SPEECH_SAID, SPEECH_CUT = "start", "said", "cut"
 RECORDING_FORMAT = 1
 PERSON_BOARD, SHARED_BOARD, ROBOT_BOARD = BOARDS = ("person", "shared", "robot")
 BUTTONS_PER_BOARD = 9
@@ -228,6 +230,10 @@ class Evidence(Stamped):
     glance: bool = False
     awaited: tuple[int, ...] = ()
     paused: float = 0.0
+    said: tuple[str, ...] = ()
+    read_aloud: tuple[str, ...] = ()
+    talking: str = ""
+    facing: float = 0.0
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -361,6 +367,7 @@ class Decision(Stamped):
     takeover: str = ""
     help_options: tuple[Option, ...] = ()
     help_reason: str = ""
+    channel: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -374,3 +381,19 @@ class Hint(Stamped):
     seconds: float
     reason: str
     cost: float = 0.0
+    channel: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Speech(Stamped):
+    id: str
+    step: int
+    name: str
+    action: str = ""
+    text: str
+    channel: str
+    cost: float = 0.0
+    phase: str
+    seconds: float = 0.0
+    length: float = 0.0
+    reason: str = ""

@@ -21,6 +21,7 @@ class Stream(IntEnum):
     PLANTS = 50
     PROBES = 51
     PROBE_ANSWERS = 52
+    HEARING = 60
 
 
 def generator(seed: int, stream: Stream, number: int = 0) -> np.random.Generator:

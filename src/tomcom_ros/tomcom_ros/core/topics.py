@@ -70,6 +70,7 @@ HINT_REQUESTS = Topic("hints/requests", records.Hint)
 HINTS = Topic("hints", records.Hint)
 HINTS_SHOWN = Topic("hints/shown", records.Hint)
 HINTS_DROPPED = Topic("hints/dropped", records.Hint)
+SPEECH = Topic("hints/speech", records.Speech)
 BLANK = Topic("display/blank", records.Pause, Delivery.LATCHED)
 
 ALL: tuple[Topic[Any], ...] = tuple(t for t in list(globals().values()) if isinstance(t, Topic))

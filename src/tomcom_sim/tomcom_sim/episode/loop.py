@@ -10,6 +10,8 @@ from math import isnan
 from tomcom_inference.evidence.maker import EvidenceMaker
 from tomcom_inference.filters import FilterMaker
 from tomcom_planner.chain import Chain
+from tomcom_planner.gate.channels import SPOKEN
+from tomcom_planner.gate.sentences import ENDED
 from tomcom_planner.planner import ORACLE
 from tomcom_planner.policies.interface import PolicyMaker
 from tomcom_ros.core import topics
@@ -17,9 +19,11 @@ from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters, check_own_chain
 from tomcom_ros.core.records import (
+    CARD,
     HUMAN,
     ROBOT,
     SEED,
+    VOICE,
     WORLD,
     Evidence,
     Hint,
@@ -33,6 +37,8 @@ from tomcom_sim.episode.causes import SLIP, Causes
 from tomcom_sim.episode.oracle_filter import MindReader
 from tomcom_sim.episode.screen import Screen
 from tomcom_sim.episode.trace import Outcome, Trace
+from tomcom_sim.episode.voice import SimulatedVoice
+from tomcom_sim.people.ears import Ears
 from tomcom_sim.people.interface import Look
 from tomcom_sim.people.person import FIXATION_SECONDS, Person
 from tomcom_sim.people.registry import make_participant
@@ -90,6 +96,10 @@ class Episode:
         )
         self.outcome = self.trace.outcome
         self._screen = Screen(self._world, self._maker, self.trace, self._record)
+        self._voice: SimulatedVoice | None = None
+        if parameters.hint_channel != CARD:
+            ears = Ears(person, parameters.seed)
+            self._voice = SimulatedVoice(self._screen, ears, self._maker, self.trace, record)
 
     def run(self) -> Outcome:
         for _ in self.evidence():
@@ -119,6 +129,8 @@ class Episode:
             before = world.step
             action = person.act()
             if answered := self._screen.end_turn(action, self._now):
+                if self._voice:
+                    self._voice.follow_offer(self._now)
                 yield self._maker.idle(self._now)
             if action := None if action in ANSWERS else action:
                 yield from self._press(HUMAN, action)
@@ -131,6 +143,8 @@ class Episode:
                 outcome.reward -= task.turn_cost
                 if not answered:
                     yield self._maker.idle(self._now)
+        if self._voice:
+            self._voice.cut(self._now, ENDED)
         outcome.reward += world.reward
         blamed = {n for n, cause in self.trace.causes.items() if cause != SLIP}
         each = [self.trace.sequences[n] for n in blamed - self.trace.guesses]
@@ -172,7 +186,12 @@ class Episode:
             self._fixate(x, y, max(seconds, 0.0), stamp := until)
         while ticks:
             yield from self._glance(ticks.popleft())
-        self._now = end
+        self._go_to(end)
+
+    def _go_to(self, stamp: int) -> None:
+        self._now = stamp
+        if self._voice:
+            self._voice.pass_time(stamp)
 
     def _fixate(self, x: float, y: float, seconds: float, until: int) -> None:
         self._maker.gaze.add_look(x, y, seconds)
@@ -181,7 +200,7 @@ class Episode:
             self._record(topics.GAZE, lost if isnan(x) else ScreenGaze(stamp=until, x=x, y=y))
 
     def _glance(self, stamp: int) -> Iterator[Evidence]:
-        self._now = stamp
+        self._go_to(stamp)
         if evidence := self._maker.glance(stamp):
             yield evidence
 
@@ -192,6 +211,7 @@ class Episode:
             yield self._step(WORLD, event.action)
 
     def _step(self, actor: str, action: str) -> Evidence:
+        before = self._world.state
         step = self._world.press(Press(stamp=self._now, actor=actor, action=action))
         self._schedule.update(self._now)
         self._screen.watch(step)
@@ -207,7 +227,10 @@ class Episode:
             drawn = OutcomeReport(stamp=step.stamp, step=step.step, name=name, source=SEED)
             self._record(topics.OUTCOMES, drawn)
         self.person.watch(step)
-        return self._maker.step(step)
+        evidence = self._maker.step(step)
+        if self._voice:  # as in a live run, the step's evidence is out before the voice stops
+            self._voice.watch(self._task, before, step)
+        return evidence
 
     def _assist(self, evidence: Evidence) -> None:
         _, decision, hint = self._chain.update(evidence)
@@ -224,6 +247,9 @@ class Episode:
         """None is a hint that the gate has dropped."""
         if hint is None:
             self.outcome.dropped += 1
-        else:
+            return
+        if hint.channel != VOICE:
             self._screen.show(hint)
             self.person.read(hint)
+        if self._voice and hint.channel in SPOKEN:
+            self._voice.say(hint)

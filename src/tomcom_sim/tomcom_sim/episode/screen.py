@@ -26,6 +26,10 @@ class Screen:
         self._world, self._maker, self._trace, self._record = world, maker, trace, record
         self._offer = OpenOffer()
 
+    @property
+    def has_offer(self) -> bool:
+        return self._offer.hint is not None
+
     def show(self, hint: Hint) -> None:
         trace = self._trace
         self._record(topics.HINTS_SHOWN, hint)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import astuple, dataclass, field
 
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import Decision, Evidence, Hint, Step
+from tomcom_ros.core.records import Decision, Evidence, Hint, Speech, Step
 
 
 @dataclass
@@ -26,6 +26,8 @@ class Outcome:
     failed: int = 0  # episodes in which a plug-in failed
     guesses: int = 0  # errors that she made while she knew that she did not know
     checks: int = 0  # presses with a cost that were right on what she could know
+    sentences: int = 0  # that the voice began
+    cut_off: int = 0  # of those
 
 
 def total(outcomes: Iterable[Outcome]) -> Outcome:
@@ -50,3 +52,4 @@ class Trace:
     sequences: dict[int, int] = field(default_factory=dict)
     drawn: dict[int, str] = field(default_factory=dict)  # by step: the name of its outcome
     guesses: set[int] = field(default_factory=set)  # the steps of the errors that were guesses
+    speech: list[Speech] = field(default_factory=list)  # each sentence's start and end

@@ -29,7 +29,7 @@ class Participant(Protocol):
         """A step happened: hers, the robot's or the clock's. She may well miss what it changed."""
 
     def read(self, hint: Hint) -> None:
-        """A hint appeared on the screen."""
+        """A hint appeared on the screen, or with the channel "voice", she has heard it."""
 
     def look(self, seconds: float) -> list[Look]:
         """Her fixations during one turn."""

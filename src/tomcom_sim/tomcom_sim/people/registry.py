@@ -8,6 +8,7 @@ import numpy as np
 
 from tomcom_ros.core.seeds import Stream, generator
 from tomcom_ros.plugins.registry import find_plugin
+from tomcom_sim.people.hands_on import HandsOn
 from tomcom_sim.people.interface import Participant
 from tomcom_sim.people.person import Person, Traits
 from tomcom_sim.people.pomdp_person import PomdpPerson
@@ -64,6 +65,7 @@ PARTICIPANTS: dict[str, Callable[[Task, States, np.random.Generator], Participan
 PANEL = tuple(name for name in PARTICIPANTS if name != "muddled")
 PARTICIPANTS["single_minded"] = _Profile(Traits(), SingleMinded)
 PARTICIPANTS["unsure"] = _Profile(Traits(), Unsure)
+PARTICIPANTS["hands_on"] = _Profile(_MISTAKEN, HandsOn)
 # For offers of help. They alone answer one.
 PARTICIPANTS |= {"stuck": Stuck, "engaged": Engaged, "unwilling": Unwilling}
 

@@ -38,6 +38,7 @@ class TrialMarkers:
         self._attempts = Journal(folder, topics.ATTEMPTS)
         self._answers = Journal(folder, topics.ANSWERS)
         self._hints = Journal(folder, topics.HINTS_SHOWN)
+        self._speech = Journal(folder, topics.SPEECH)
         self._probes = Journal(folder, topics.PROBES)
         self._attempted: set[int] = set()
         self._shown: set[str] = set()
@@ -76,6 +77,9 @@ class TrialMarkers:
             if hint.id not in self._shown:
                 self._shown.add(hint.id)
                 yield _marker(hint.stamp, "hint", hint.name, hint.action)
+        for speech in self._speech.read_new():
+            if speech.length:  # it has sounded
+                yield _marker(speech.stamp, "speech", speech.phase, speech.name)
         for answer in self._answers.read_new():
             yield _marker(answer.stamp, "offer", answer.kind)
 

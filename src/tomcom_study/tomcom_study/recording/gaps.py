@@ -14,6 +14,7 @@ from tomcom_ros.core.records import (
     HELPER,
     NEXT_ACTION,
     OFFER,
+    VOICE,
     WIZARD,
     Decision,
     Evidence,
@@ -146,9 +147,10 @@ def unrecorded_hints(
             at, chosen = asked.pop(name, None) or (before or each, None)
             if left[name] < 0:
                 helps = name == OFFER or bool(chosen and chosen.helping)
+                channel = VOICE if name in each.said else chosen.channel if chosen else ""
                 speaker = WIZARD if parameters.speaker == WIZARD else "planner"
                 yield replace(
-                    make_hint(task, name, action, task.encode(at.state), parameters),
+                    make_hint(task, name, action, task.encode(at.state), parameters, channel),
                     stamp=(chosen or at).stamp,
                     id=f"{'planner' if chosen or speaker != WIZARD else WIZARD}-{at.number}",
                     source=HELPER if helps else speaker,

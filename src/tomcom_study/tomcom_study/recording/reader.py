@@ -22,8 +22,11 @@ from tomcom_ros.core.records import (
     AspectBelief,
     Belief,
     Cause,
+    Decision,
     Evidence,
+    Hint,
     Run,
+    Speech,
     Stamped,
     Step,
 )
@@ -47,10 +50,19 @@ JOURNALLED: tuple[Topic[Any], ...] = (
     topics.ATTEMPTS,
     topics.OUTCOMES,
     topics.BLANK,
+    topics.SPEECH,
 )
 
 # How many fields they once had.
-_FIRST_FIELDS: dict[type, int] = {AspectBelief: 5, Belief: 4, Cause: 9, Evidence: 17, Step: 9}
+_FIRST_FIELDS: dict[type, int] = {
+    AspectBelief: 5,
+    Belief: 4,
+    Cause: 9,
+    Decision: 12,
+    Evidence: 17,
+    Hint: 10,
+    Step: 9,
+}
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}
 _NARROW_INTS = {"format": "uint16", "button": "uint8", "states": "uint16"}
 _NARROW_INTS |= dict.fromkeys(("reaction", "activity", "value"), "int8")
@@ -240,6 +252,8 @@ class Recording:
 
 def identity(record: Stamped) -> object:
     """What tells a journalled record from the others of its topic."""
+    if isinstance(record, Speech):
+        return record.id, record.phase
     names = "number", "id", "offer", "step"
     return next((getattr(record, name) for name in names if hasattr(record, name)), record)
 

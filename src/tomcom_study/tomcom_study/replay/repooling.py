@@ -21,8 +21,16 @@ def pooled_again(
         yield replace(each, attention=attention, blind=pooled.blind) if each.number else each
 
 
-def with_gaze(
+def with_facing(
     recording: Recording, task: Task, evidence: Iterable[Evidence]
+) -> Iterator[Evidence]:
+    """For a run that did not choose its hints' channel by gaze."""
+    for each, pooled in with_gaze(recording, task, evidence, facing=True):
+        yield replace(each, facing=pooled.facing)
+
+
+def with_gaze(
+    recording: Recording, task: Task, evidence: Iterable[Evidence], *, facing: bool = False
 ) -> Iterator[tuple[Evidence, PooledGaze]]:
     """Each evidence from number 0 on, with the samples that had arrived by the time it did."""
     samples, arrivals = recording.read_timed(topics.GAZE), recording.read_timed(topics.EVIDENCE)
@@ -32,6 +40,8 @@ def with_gaze(
     for each in evidence:
         if pool is None:
             pool = GazePool(task, each)
+            if facing:
+                pool.follow_facing()
             for attempt in recording.read(topics.ATTEMPTS):
                 pool.attempt(attempt)
         while arrival and arrival[1].number < each.number:

@@ -13,21 +13,22 @@ from typing import Generic
 from tomcom_inference import Situation
 from tomcom_inference.evidence.offline import evidence_along
 from tomcom_planner.chain import Chain
+from tomcom_planner.gate.channels import SPOKEN
 from tomcom_planner.planner import request_id
 from tomcom_ros.core import topics
 from tomcom_ros.core.chances import parse_chances
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters, check_own_chain
-from tomcom_ros.core.records import SEED, Belief, Decision, Evidence, Hint, Step
+from tomcom_ros.core.records import SEED, Belief, Decision, Evidence, Hint, Speech, Step
 from tomcom_ros.core.topics import R
 from tomcom_study.recording import gaps
 from tomcom_study.recording.action_log import check_unit, read_action_log, read_rows, time_origin
 from tomcom_study.recording.gaze_log import GazeLog, read_gaze_log
-from tomcom_study.recording.reader import Recording, recorded_parameters
+from tomcom_study.recording.reader import Recording, identity, recorded_parameters
 from tomcom_study.replay.differences import Departures, Explainer, Reason, departures_of
 from tomcom_study.replay.numbers import ByNumber
-from tomcom_study.replay.repooling import pooled_again
+from tomcom_study.replay.repooling import pooled_again, with_facing
 from tomcom_tasks import Task, World, parse_task
 from tomcom_tasks.model.knowledge import with_checks
 
@@ -47,6 +48,7 @@ class Replayed:
 
 def choice(decision: Decision) -> str:
     said = f"{decision.hint} {decision.action}".strip() or "silence"
+    said += f" ({decision.channel})" * (decision.channel in SPOKEN)
     return f"{said}, and the robot does {decision.takeover}" if decision.takeover else said
 
 
@@ -73,6 +75,7 @@ class Source:
     departures: Departures = field(default_factory=Departures)
     outcomes: Mapping[int, str] = field(default_factory=dict)  # the name of each step's
     start_time: float = 0.0  # of the first evidence, in seconds on a log's own clock
+    speech: Sequence[Speech] = ()
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,7 @@ def from_recording(
     cut = gaps.is_cut(recording, own, found, recorded.idle_seconds)
     lacks = list(gaps.describe(recording, found, cut))
     hints = list({hint.id: hint for hint in recording.read(topics.HINTS_SHOWN)}.values())
+    speech = list({identity(each): each for each in recording.read(topics.SPEECH)}.values())
     world = World(own, recorded.seed)
     steps: Iterable[Step] = _Stream(
         lambda: with_checks(world.knowledge, recording.read(topics.STEPS))
@@ -139,9 +143,20 @@ def from_recording(
             "It lacks the topic 'evidence'. The steps stand in for it, with gaze unknown, "
             "so no decision can be compared."
         )
-        made = _Stream(partial(evidence_along, task or own, parameters, steps, run.stamp, hints))
+        made = _Stream(
+            partial(evidence_along, task or own, parameters, steps, run.stamp, hints, speech=speech)
+        )
         return Source(
-            task or own, parameters, made, steps, (), hints, lacks, cut, outcomes=outcomes
+            task or own,
+            parameters,
+            made,
+            steps,
+            (),
+            hints,
+            lacks,
+            cut,
+            outcomes=outcomes,
+            speech=speech,
         )
 
     def followed(records: Callable[..., Iterable[Evidence]]) -> Iterator[Evidence]:
@@ -169,7 +184,11 @@ def from_recording(
         pool_again = False
 
     def evidence() -> Iterator[Evidence]:
-        kept = (without_changes(each, changes) for each in followed(recording.read))
+        kept: Iterator[Evidence] = (
+            without_changes(each, changes) for each in followed(recording.read)
+        )
+        if parameters.hint_channel == "gaze" != recorded.hint_channel:
+            kept = with_facing(recording, own, kept)
         if pool_again:
             return pooled_again(recording, task or own, parameters.gaze_width, kept)
         return kept
@@ -183,6 +202,7 @@ def from_recording(
     return replace(
         Source(task or own, parameters, _Stream(evidence), steps, decisions, hints, lacks, cut),
         as_stamped=stamped,
+        speech=speech,
         outcomes=outcomes,
         beliefs=_Stream(partial(recording.read, topics.BELIEF)) if recorded.inference else used,
         used_beliefs=used if parameters.inference == recorded.inference else (),

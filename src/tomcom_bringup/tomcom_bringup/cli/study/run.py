@@ -14,6 +14,7 @@ from tomcom_bringup.cli.options import lab, lsl, port, study_folder
 from tomcom_bringup.runtime.devices import check_devices, check_room, configured
 from tomcom_bringup.runtime.processes import stop_all, tie
 from tomcom_display.server.serving import listen
+from tomcom_display.voice.check import check_voice
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.signals import on_ending
 from tomcom_ros.install.environment import isolate, require_ros
@@ -25,7 +26,7 @@ from tomcom_study.session.console.conductor import Conductor
 from tomcom_study.session.console.rig import Rig
 from tomcom_study.session.console.server import Servers
 from tomcom_study.session.console.wire import Setup
-from tomcom_study.session.protocol.study import load_study
+from tomcom_study.session.protocol.study import Study, load_study
 from tomcom_study.session.rehearsal.rehearse import prepare
 from tomcom_study.session.scenes.projector import Projector
 from tomcom_study.session.store.folder import StudyFolder, console_lock, real_study
@@ -60,6 +61,7 @@ def do_run(options: Namespace) -> Result:
         setup = _setup(folder, options).model_copy(update={"lsl": options.lsl})
         if setup.lsl:
             require_lsl()
+        _check_voices(folder.study)
         _prepare_ros(folder)
         folder.study.warm_up()
         last = read_address(folder.path)
@@ -86,6 +88,7 @@ def do_resume(options: Namespace) -> Result:
         if not locked:
             say("The console is running, and restores a crashed trial by itself.")
             return _announce(address)
+        _check_voices(folder.study)
         _prepare_ros(folder)
         with _listen(None, address.port) as console, _listen(None, address.screen_port) as screen:
             ports = {"port": console.getsockname()[1], "screen_port": screen.getsockname()[1]}
@@ -102,6 +105,7 @@ def rehearse_live(options: Namespace) -> StudyFolder:
     for condition in study.form.with_practice:
         check_room(study.task_of(condition))
     require_libraries()
+    _check_voices(study)
     isolate()
     require_ros()
     folder = prepare(
@@ -112,6 +116,13 @@ def rehearse_live(options: Namespace) -> StudyFolder:
         ports = {"port": console.getsockname()[1], "screen_port": screen.getsockname()[1]}
         _serve(folder, Address(setup=setup, **ports), console, screen, options.headless)
     return folder
+
+
+def _check_voices(study: Study) -> None:
+    """Of every condition, or the first to speak might fail in the middle of a session."""
+    for group in study.by_group.values():
+        for condition in group.settled:
+            check_voice(group.parameters(condition))
 
 
 def _prepare_ros(folder: StudyFolder) -> None:

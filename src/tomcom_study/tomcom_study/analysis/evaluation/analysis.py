@@ -7,9 +7,11 @@ from math import nan
 
 from tomcom_inference import Tracker, look_back
 from tomcom_inference.filters.bank.hindsight import Hindsight, has_hindsight
-from tomcom_ros.core.records import GUESS_CAUSE, HUMAN, SLIP_CAUSE, SOMETHING_ELSE
+from tomcom_planner.gate.sentences import wasted_cost
+from tomcom_ros.core.records import CARD, GUESS_CAUSE, HUMAN, SLIP_CAUSE, SOMETHING_ELSE
 from tomcom_study.analysis.evaluation.calibration import Bin, Calibration
 from tomcom_study.analysis.evaluation.runs import PastRun, Truth
+from tomcom_study.analysis.evaluation.sentences import Sentence, sentences
 from tomcom_study.analysis.evaluation.shadow import RANGES, Shadow, ShadowHints
 from tomcom_study.analysis.evaluation.unlisted import Found, found_in
 from tomcom_tasks import Task, parse_task
@@ -48,6 +50,7 @@ class Shown:
     hint: str
     source: str
     cost: float
+    channel: str = CARD
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,7 @@ class Analysis:
     said: list[ShadowHints] = field(default_factory=list)
     planned: list[tuple[int, str]] = field(default_factory=list)  # the planner's, beside a wizard
     calibration: list[Bin] = field(default_factory=list)
+    sentences: list[Sentence] = field(default_factory=list)
 
     @property
     def labels(self) -> dict[int, Label]:
@@ -109,7 +113,8 @@ def analyse(run: PastRun) -> Analysis:
     for evidence in run.evidence:
         situation = tracker.update(evidence)
         # A prediction is not scored if a hint reached her after it was made.
-        if before and evidence.actor == HUMAN and not (evidence.hints or evidence.dictated):
+        told = evidence.hints or evidence.dictated or evidence.read_aloud
+        if before and evidence.actor == HUMAN and not told:
             held = run.truth.beliefs[evidence.number - 1] if run.truth else None
             calibration.press(before, situation.seen.press, at.get(evidence.number), held)
         for shadow in sweeps + planner:
@@ -138,8 +143,12 @@ def _describe(task: Task, run: PastRun) -> Analysis:
         duration, last[step.actor] = now - last.get(step.actor, nan), now
         done = step.actor, step.action, step.reward, step.loss, run.outcomes.get(step.step, "")
         actions.append(Action(step.step, now, duration, *done, step.check_cost))
-    hints = [Shown(h.step, seconds(h.stamp), h.name, h.source, h.cost) for h in run.hints]
+    hints = [
+        Shown(h.step, seconds(h.stamp), h.name, h.source, h.cost, h.channel or CARD)
+        for h in run.hints
+    ]
     net = sum(step.reward for step in run.steps) - sum(hint.cost for hint in hints)
+    net -= sum(map(wasted_cost, run.speech))
     return Analysis(
         name=run.name,
         participant=run.participant,
@@ -157,6 +166,7 @@ def _describe(task: Task, run: PastRun) -> Analysis:
         reward=run.truth.reward if run.truth else net,
         actions=actions,
         hints=hints,
+        sentences=list(sentences(run.speech, seconds)),
         answers=[each.answer for each in run.evidence if each.answer],
         true_labels=_true_labels(run.truth) if run.truth else None,
     )

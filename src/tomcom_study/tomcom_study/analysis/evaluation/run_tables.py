@@ -47,5 +47,6 @@ def run_tables(run: PastRun) -> Tables:
         "steps": made["actions"][~by_clock].reset_index(drop=True),
         "events": made["actions"][by_clock].loc[:, :"action"].reset_index(drop=True),
         "hints": made["hints"],
+        "sentences": made["sentences"],
     }
     return with_simulated(evaluated, run.simulated) | inference_tables(run)

@@ -11,7 +11,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import HELPER, WIZARD, Evidence, Hint, Pause, Step
+from tomcom_ros.core.records import CARD, HELPER, WIZARD, Evidence, Hint, Pause, Speech, Step
 from tomcom_ros.files.table import read_table
 from tomcom_study.analysis.evaluation.label_file import holds_labels
 from tomcom_study.analysis.evaluation.recarrying import recarried
@@ -69,12 +69,13 @@ class PastRun:
     stamped_steps: Sequence[Step] = ()  # if the clock stepped: with the stamps that were recorded
     outcomes: Mapping[int, str] = field(default_factory=dict)  # the name of each step's
     start_time: float = 0.0  # of the first evidence, in seconds on a log's own clock
+    speech: Sequence[Speech] = ()  # each sentence's start and end
 
     def tables(self) -> dict[str, "pd.DataFrame"]:
         """Frames by name, with the columns of the CSVs that tomcom writes. It runs the filter.
 
         `steps` has the presses of both partners and `events` those of the clock, as in actions.csv.
-        `hints` is as in hints.csv, and the others are the tables of `replay --tables`.
+        `hints` and `sentences` are as in their CSVs, and the rest as in `replay --tables`.
         """
         from tomcom_study.analysis.evaluation.run_tables import run_tables  # which needs this class
 
@@ -252,6 +253,8 @@ def condition_name(policy: str, parameters: Parameters) -> str:
     """The policy, with the settings that change what she can be told and so forbid pooling."""
     if policy == "deviation" and parameters.deviation != "dictate":
         policy += f"-{parameters.deviation}"
+    if parameters.hint_channel != CARD and (policy != UNASSISTED or parameters.offers):
+        policy += f"+{parameters.hint_channel}"
     return f"{policy}+offers" if parameters.offers else policy
 
 
@@ -267,6 +270,7 @@ def _past_run(path: Path, source: Source) -> PastRun:
         steps=steps[:last],
         outcomes=source.outcomes,
         start_time=source.start_time,
+        speech=source.speech,
         simulated=any(step.source.startswith(SIMULATED_SOURCE) for step in steps),
     )
 

@@ -56,6 +56,7 @@ def play(job: EpisodeJob) -> Analysis:
             steps=trace.steps,
             outcomes=trace.drawn,
             hints=trace.hints,
+            speech=trace.speech,
             unassisted=condition == UNASSISTED,
             wizard=policy == ORACLE,
             simulated=True,

@@ -23,6 +23,7 @@ from tomcom_study.analysis.evaluation.intervals import ratios
 from tomcom_study.analysis.evaluation.label_file import NO_ERROR
 from tomcom_study.analysis.evaluation.labels import Error
 from tomcom_study.analysis.evaluation.roc import Tally, tallies
+from tomcom_study.analysis.evaluation.sentences import Sentence
 from tomcom_study.analysis.evaluation.unlisted import Found
 
 Tables = dict[str, pd.DataFrame]
@@ -68,6 +69,7 @@ def make_tables(runs: Sequence[Analysis], errors: Sequence[Sequence[Error]]) -> 
         "runs": each_run,
         "actions": table([*_names(Action), *_ERROR, "guessed"], _actions, errors),
         "hints": table(_names(Shown), lambda run, _: map(astuple, run.hints)),
+        "sentences": table(Sentence._fields, lambda run, _: run.sentences),
         "error_sequences": sequences,
         "unlisted_beliefs": table(Found._fields, lambda run, _: run.unlisted),
         "corrections": table([*_CORRECTION, "cause", "sequence"], _corrections, errors),

@@ -41,7 +41,7 @@ runs:
   latency_median: Median time from an evidence to the planner's decision, in s.
   latency_p95: Its 95th percentile, in s.
   hint_latency: Longest time from a request for a hint to its showing, in s.
-  hints_lost: Hints that passed the gate and were never shown.
+  hints_lost: Hints that passed the gate and were never shown, nor begun by the voice.
   pauses: How often the clock stood still, crashes included.
   pause_seconds: For how long, in s.
   crashes: Pauses that were crashes, also one after which the trial never went on.
@@ -61,11 +61,22 @@ actions:
   believed: The value that she likely took for true, by the smoother.
   cause_chance: The smoother's chance for that cause.
 hints:
-  each row: One hint or offer of help that was shown.
+  each row: One hint or offer of help that was shown, or spoken to its end.
   step: The last step before it.
   hint: Its name in the task file.
   source: Who asked for it, such as planner or wizard.
   cost: What the interruption counts as, in reward.
+  channel: card, voice or both. A hint by voice alone has the time of its sentence's end.
+sentences:
+  each row: One sentence that the voice began, at the time of its first sound.
+  step: The last step before it was chosen.
+  hint: Its name in the task file.
+  channel: voice, or both if it had a card.
+  text: The whole sentence.
+  length: Of the whole sentence, in s.
+  sounded: How much of it was played, in s. Empty if a crash has left that unknown.
+  whole: Whether it was said to its end. Only then did the filter count it.
+  why_cut: Why it was not.
 evidence:
   each row: One moment at which the filter ran - the start, a step, or a moment between steps.
   number: &number The evidence's number. It counts from 0 in each run.

@@ -13,6 +13,7 @@ from tomcom_ros.core.records import (
     HUMAN,
     NEXT_ACTION,
     ROBOT,
+    VOICE,
     WORLD,
     Evidence,
     Hint,
@@ -66,7 +67,8 @@ class HerScreen:
     def hint(self, hint: Hint, answered: float = inf) -> None:
         """Show a hint. An offer disappears at the time at which it is `answered`."""
         until = min(self._time + hint.seconds, max(self._time, answered))
-        self._keep([*self._up, Posted.of(hint, until, shown=True)])
+        if hint.channel != VOICE:
+            self._keep([*self._up, Posted.of(hint, until, shown=True)])
         self._her.log(hint)
         if hint.name == NEXT_ACTION:
             self._her.share(helping=False)

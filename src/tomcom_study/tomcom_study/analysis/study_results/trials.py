@@ -10,6 +10,7 @@ import numpy as np
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
+from tomcom_ros.core.records import SPEECH_START, VOICE
 from tomcom_study.analysis.evaluation.runs import PastRun, read_run
 from tomcom_study.recording.bag_metadata import METADATA
 from tomcom_study.recording.bag_reader import bag_files
@@ -72,7 +73,9 @@ def _quality(run: PastRun, recording: Recording) -> Quality:
         if each.number in made and ran(made[each.number], each.stamp)
     ]
     asked = {hint.id: hint.stamp for hint in recording.read(topics.HINT_REQUESTS)}
-    waits = [(hint.stamp - asked[hint.id]) / NANOSECONDS for hint in run.hints if hint.id in asked]
+    begun = {each.id: each.stamp for each in run.speech if each.phase == SPEECH_START}
+    came = begun | {hint.id: hint.stamp for hint in run.hints if hint.channel != VOICE}
+    waits = [(stamp - asked[each]) / NANOSECONDS for each, stamp in came.items() if each in asked]
     median, p95 = np.quantile(latencies or [nan], [0.5, 0.95]).tolist()
     passed = {hint.id for hint in recording.read(topics.HINTS)}
     known = recording.has(topics.HINTS) and not recording.bag.cut
@@ -81,7 +84,7 @@ def _quality(run: PastRun, recording: Recording) -> Quality:
         latency_median=median,
         latency_p95=p95,
         hint_latency=max(waits, default=nan),
-        hints_lost=len(passed - {hint.id for hint in run.hints}) if known else nan,
+        hints_lost=len(passed - {hint.id for hint in run.hints} - begun.keys()) if known else nan,
     )
 
 

@@ -20,7 +20,7 @@ from tomcom_study.analysis.sweep import sweep
 
 _OF_TASKS = (
     *("actions", "hints", "error_sequences", "corrections", "conditions", "sequence_lengths"),
-    *("roc", "agreement", "calibration", "unlisted_beliefs", "outcomes", "power"),
+    *("roc", "agreement", "calibration", "unlisted_beliefs", "outcomes", "power", "sentences"),
 )
 _SECTIONS = {
     "scenes": scene_report.section,

@@ -1,0 +1,1 @@
+"""Hints that are spoken: their sound, its playing, and the report of what was said."""
