@@ -47,7 +47,7 @@ def test_her_hint_is_painted_and_the_observer_sees_why(browser, tmp_path):
             demo.communicate()
 
 
-def test_the_console_takes_her_from_consent_to_the_questionnaire_and_through_a_crash(
+def test_the_console_takes_her_through_a_trial_and_a_crash(
     browser, tmp_path
 ):
     folder = tmp_path / "study"
