@@ -47,9 +47,7 @@ def test_her_hint_is_painted_and_the_observer_sees_why(browser, tmp_path):
             demo.communicate()
 
 
-def test_the_console_takes_her_through_a_trial_and_a_crash(
-    browser, tmp_path
-):
+def test_the_console_takes_her_through_a_trial_and_a_crash(browser, tmp_path):
     folder = tmp_path / "study"
     assert main(["study", "plan", str(write_study(tmp_path)), "--out", str(folder)]) == 0
     with closing(Console(folder)) as process:

@@ -5,7 +5,9 @@ import pytest
 from tiny_tasks import Script, track
 
 from tomcom_inference import look_back
+from tomcom_inference.belief.carrying import carried_after
 from tomcom_inference.belief.inference import Inference
+from tomcom_inference.human.priors import RATIONALITY
 from tomcom_inference.variants.chain import forward, smoothed
 from tomcom_ros.core import topics
 from tomcom_tasks import load_task, parse_task
@@ -121,3 +123,12 @@ def test_no_variant_is_even_generated_while_the_listed_beliefs_explain_her():
     assert len(script.evidence) > 4
     assert track(task, script.evidence)[-1].suspicion is None
     assert "near_variants" not in vars(task)
+
+
+def test_her_type_carries_into_her_next_trial_while_a_variant_is_followed():
+    task, script = played(SNACK, CUTS_LEAF[:4])
+    carried, without = (
+        carried_after(task, task.parameters.changed({"variants": p}), script.evidence)
+        for p in (0.05, 0)
+    )
+    assert carried[RATIONALITY] == without[RATIONALITY]

@@ -8,6 +8,7 @@ from tomcom_inference.belief.situation import Situation
 from tomcom_inference.belief.tracker import Tracker
 from tomcom_inference.filters.bank.hypotheses import Hypotheses
 from tomcom_inference.human.priors import HEED, HEEDS, LEVELS, RATIONALITY, UNLISTED, UNSURE
+from tomcom_inference.variants.posterior import without_variants
 from tomcom_ros.core.chances import Chances, parse_chances
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Evidence
@@ -54,7 +55,7 @@ def carried_after(task: Task, parameters: Parameters, evidence: Iterable[Evidenc
         usual = np.append((1 - unsure) * aspect.prior, [0, unsure])
         if own[task.start[j]] < 1 - 10**-DIGITS or usual[task.start[j]] < 1:
             carried[aspect.name] = _faded((*aspect.values, UNLISTED, UNSURE), own, usual)
-    if isinstance(now := last.posterior.latents, Hypotheses):
+    if isinstance(now := without_variants(last.posterior), Hypotheses):
         by_type = now.weights[: now.first[1]].sum(axis=0)
         kinds = zip(
             (RATIONALITY, HEED), (LEVELS, HEEDS), now.types.kinds, now.types.usual, strict=True

@@ -40,6 +40,12 @@ class _Mixed:
         return self.mix(self.listed.predict(previous), previous=previous)
 
 
+def without_variants(posterior: Posterior) -> Latents | None:
+    """The filter's own latents."""
+    latents = posterior.latents
+    return latents.listed if isinstance(latents, _Mixed) else latents
+
+
 def with_variants(posterior: Posterior, search: VariantSearch, truth: States) -> Posterior:
     """A variant counts as "something else" for its aspect. The surprise stays the filter's own."""
     if not (search.awake and (suspicion := search.suspicion) and posterior.latents):
