@@ -6,6 +6,7 @@ All other tests run without those, wherever ROS comes from its wheels.
 import signal
 import subprocess
 import sys
+import time
 
 import numpy as np
 import pytest
@@ -45,6 +46,7 @@ def wait_for_frames(folder, processes, fixed, moving):
     """Until the recording has so many messages on /tf_static and on /tf."""
 
     def enough():
+        time.sleep(0.5)  # the recorder writes no oftener
         assert all(each.poll() is None for each in processes)
         if not (file := folder / "metadata.yaml").exists():
             return False
