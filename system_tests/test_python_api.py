@@ -105,6 +105,7 @@ def test_the_wrong_door_shows_a_false_belief():
     assert (list(situation.truth), situation.matters[1]) == ([1, 1], True)
     assert situation.belief_in(1)[0] > 0.5
     assert situation.variants == ()
+    assert tracker.fork().update(evidence[2]).belief() == tracker.update(evidence[2]).belief()
     assert situation.holds(1) == pytest.approx([0.38, 0.095])
     unsure = situation.posterior.weights @ situation.posterior.unknown
     assert [*unsure, *situation.unsure] == pytest.approx([0, 0.5] * 2)

@@ -29,7 +29,7 @@ LOCKED = {
     *("av", "charset_normalizer", "cv2", "dashboard_client", "dask", "distributed", "mcap"),
     *("numba", "playwright", "pupil_labs", "pydantic", "pydantic_core", "rosbags"),
     *("rtde_control", "rtde_receive", "statsmodels", "threadpoolctl", "typing_extensions"),
-    *("lz4", "zstandard"),
+    *("lz4", "pylsl", "zstandard"),
 }
 DOCKERFILE = (ROOT / "docker/Dockerfile").read_text()
 SERVICES = yaml.safe_load((ROOT / "docker/compose.yaml").read_text())["services"]
