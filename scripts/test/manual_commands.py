@@ -28,6 +28,7 @@ NOT_RUN = {
     r"tomcom (run|doctor)\b": "needs a lab's devices",
     r"tomcom train first ": "needs the recording of a run with a lab's devices",
     r"my_tracker ": "needs the reader's own tracker",
+    r"tomcom demo .*hint_channel=": "needs a sound output",
     r"make (test|validate)\b": "would run this test again",
     r"make soak SECONDS=3600": "takes an hour",
 }
