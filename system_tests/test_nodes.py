@@ -147,3 +147,12 @@ def test_a_hint_shown_while_the_evidence_node_was_down_still_counts(start, tmp_p
     start.graph.add(EvidenceNode(tmp_path))
     evidence = probe.wait(topics.EVIDENCE, 2)
     assert (evidence.number, evidence.action, evidence.hints) == (1, "take_rice", ("pot",))
+
+
+def test_a_graph_publishes_its_whole_backlog_before_it_closes(start, monkeypatch):
+    monkeypatch.setattr("tomcom_bringup.runtime.graph.SETTLE_SECONDS", 0)
+    probe, done = start(), []
+    for i in range(50):
+        probe.afterwards(lambda i=i: done.append(i), last=True)
+    start.graph.settle()
+    assert done == list(range(50))
