@@ -95,6 +95,7 @@ class Bank:
         states, weights, aspects = start[None].copy(), self._types.prior[None], np.arange(1)
         any_wrong(states, start, aspects)
         any_unknown(states, self._task.sizes)
+        as_held(states, start, self._task.sizes)
         self._types.uptake(1.0)
         expected = Expected(np.arange(1), np.ones(1), states, np.ones(1, np.bool_))
         patch = truth_patch(aspects, start)
