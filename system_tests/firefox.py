@@ -34,12 +34,12 @@ class Firefox:
         self._open.append(context)
         return Page(self, context)
 
-    def close_pages(self):
-        """No script may have raised an error, and no web socket may have failed to open."""
+    def close_pages(self, cut_off=0):
+        """No script may have raised an error, and at most `cut_off` sockets failed to open."""
         while self._open:
             self.ask("browsingContext.close", context=self._open.pop())
         faults, self.faults = self.faults, []
-        assert not faults, faults
+        assert all("ws://" in each for each in faults) and len(faults) <= cut_off, faults
 
 
 class Page:

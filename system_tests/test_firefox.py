@@ -67,4 +67,4 @@ def test_the_console_takes_her_through_a_trial_and_a_crash(browser, tmp_path):
         process.start("resume")
         screen.click("label input")
         screen.find(".saved")
-        browser.close_pages()
+        browser.close_pages(cut_off=2)  # the crash may hit either relay while it connects

@@ -41,7 +41,8 @@ def visit(start, browser):
 
         def check_message(message):
             # The browser itself reports each try to reach a node that is down.
-            if message.type in ("error", "warning") and "WebSocket connection" not in message.text:
+            down = "WebSocket connection" in message.text or "CONNECTION_REFUSED" in message.text
+            if message.type in ("error", "warning") and not down:
                 faults.append(message.text)
 
         page = context.new_page()

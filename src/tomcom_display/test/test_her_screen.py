@@ -64,7 +64,7 @@ def test_nothing_that_reaches_her_page_names_what_is_hidden(start, browser):
         rig.act("finish")
         expect(page.locator(".ending")).to_be_visible()
         rig.stop_display()
-        page.wait_for_event("websocket")  # it has noticed, and tries again
+        page.wait_for_event("requestfailed")  # it has noticed, and tries again
         expect(page.locator(".status")).to_be_hidden()
     assert "dose" not in "".join(received)
 

@@ -19,6 +19,7 @@ from tomcom_study.analysis.study_results.effects import effects_section
 from tomcom_study.analysis.study_results.quality import quality_section
 from tomcom_study.analysis.study_results.questionnaires import questionnaire_section
 from tomcom_study.analysis.study_results.report import export_study
+from tomcom_study.analysis.study_results.statistics import statistics
 from tomcom_study.analysis.study_results.trials import read_trial, trial_job
 from tomcom_study.recording.reader import Recording
 from tomcom_study.session.rehearsal.rehearse import rehearse
@@ -84,6 +85,7 @@ def test_a_share_keeps_its_percent_and_names_the_answer_that_it_counts(study):
     collected = export_study(study.path, cores=1)
     answers = collected.tables["answers"]
     answers.loc[answers["item"] == "saw", "value"] = answers["participant"].eq("P01") * 1.0
+    collected.tables.update(statistics(collected))
     row = first_table(questionnaire_section(collected).parts).rows[1]
     assert row[0] == "saw: Did you see a hint? (Ja = 1, Nein = 0)"
     assert row[1].startswith("0.33 [")
