@@ -56,6 +56,7 @@ def test_a_plan_warns_of_an_unbalanced_number_and_only_writes_with_out(tmp_path,
     assert contents(tmp_path) == before
 
 
+@pytest.mark.long
 def test_a_rehearsal_is_marked_as_simulated_and_estimates_power(rehearsal, capsys):
     folder, result = rehearsal
     assert (result["simulated"], result["participants"], result["left_out"]) == (True, 6, {})
@@ -103,6 +104,7 @@ def test_the_export_holds_what_was_recorded_and_its_dictionary_explains_it(rehea
     }
 
 
+@pytest.mark.long
 def test_typed_text_stays_text_and_a_lost_recording_holds_up_no_other(copy):
     session = StudyFolder(copy).sessions[0]
     session.add(Event(kind="answer", stage="questions-1-1", item="more", value=TYPED))

@@ -90,6 +90,7 @@ def test_the_arm_moves_only_after_a_confirmation_and_a_dead_driver_costs_nothing
     assert trial.clock.marks[-1].reason == "crash"
 
 
+@pytest.mark.long
 def test_a_full_disk_pauses_the_trial_with_an_alarm_and_loses_nothing(browser, tmp_path):
     plan(write_study(tmp_path), planned := tmp_path / "planned")
     (disk := tmp_path / "disk").mkdir()
@@ -122,6 +123,7 @@ def test_a_full_disk_pauses_the_trial_with_an_alarm_and_loses_nothing(browser, t
     assert [gap.reason for gap in trial.clock.gaps()] == ["disk full"] * 2
 
 
+@pytest.mark.long
 def test_no_time_runs_out_behind_a_question_or_while_tomcom_is_suspended(browser, tmp_path):
     text = STUDY.replace("seconds: 600", "seconds: 5")
     folder = plan(write_study(tmp_path, text), tmp_path / "study").path

@@ -129,6 +129,7 @@ def test_the_wheel_and_the_git_url_install_the_same_files(repository, from_git, 
     assert advice[-1] == f"tomcom[buttons] @ {wheel.as_uri()}"
 
 
+@pytest.mark.long
 def test_a_plain_installation_works_and_the_ros_extra_makes_it_live(from_git):
     tomcom = from_git
     for library in ("rclpy", "cv2", "serial", "av", "zmq", "rtde_*"):

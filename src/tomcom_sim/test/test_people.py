@@ -51,6 +51,7 @@ def test_informed_only_slips(sushi):
     assert 0 < result.errors < 0.03 * result.actions
 
 
+@pytest.mark.long
 def test_mistaken_errs_about_as_people_did_in_the_published_study(sushi):
     result = outcome(sushi, "mistaken", 150, policy="none")
     assert result.errors / result.actions == pytest.approx(0.07, abs=0.012)

@@ -64,6 +64,7 @@ def test_hints_that_the_gate_holds_back_are_counted():
     assert total(trace.outcome for trace in traces).dropped == decided > 0
 
 
+@pytest.mark.long
 def test_the_planner_s_hints_help_a_cook_with_false_recipes():
     sushi = load_task("sushi")
     helped, alone = (

@@ -99,6 +99,7 @@ def test_a_file_cut_at_any_byte_gives_its_whole_messages(tmp_path):
         assert gaze_in(tmp_path) == GAZE[: sum(end <= size for end in ends)]
 
 
+@pytest.mark.long
 def test_so_does_the_last_file_of_a_split_bag_with_its_chunk_cut(tmp_path):
     recorded(tmp_path, GAZE[:1])
     (tmp_path / "metadata.yaml").unlink()
@@ -109,6 +110,7 @@ def test_so_does_the_last_file_of_a_split_bag_with_its_chunk_cut(tmp_path):
 
 
 @pytest.mark.parametrize("compression", ["ZSTD", "LZ4"])
+@pytest.mark.long
 def test_compressed_chunks_cut_at_any_byte_give_all_whole_chunks(tmp_path, compression):
     data, _ = chunked(compression, 100)
     chunks = make_reader(BytesIO(data)).get_summary().chunk_indexes

@@ -50,6 +50,7 @@ def test_an_error_from_a_false_recipe_is_charged_to_the_hint_about_it(snack):
     assert all(charged)
 
 
+@pytest.mark.long
 def test_training_learns_to_give_cheap_hints_that_help(snack):
     table, parameters = new_table(snack, 0.5), snack.parameters.changed({"hint_cost": 0.5})
     lessons = list(train(table, snack, parameters, ["mistaken"], 40, compare=False))
