@@ -184,8 +184,12 @@ def test_lost_connections_leave_no_pictures_behind(neon, lab):
             while frames.acquire(timeout=0.7):
                 pass
             neon.call("appear")
-        assert frames.acquire(timeout=90)
-        assert sum(isinstance(each, av.VideoFrame) for each in gc.get_objects()) <= 2
+        # A picture that was left behind is in every count, and one being decoded only in some.
+        counts = []
+        while len(counts) < 30 and min(counts, default=3) > 2:
+            assert frames.acquire(timeout=90)
+            counts.append(sum(isinstance(each, av.VideoFrame) for each in gc.get_objects()))
+        assert min(counts) <= 2
     finally:
         gc.enable()
         link.close()
