@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import time
 from contextlib import contextmanager, suppress
 
 import pytest
@@ -46,36 +47,50 @@ class Page:
     def __init__(self, firefox, context):
         self.ask, self.context = firefox.ask, context
 
-    def find(self, css, text=""):
-        """Waits for a drawn element with this text, in the page or in a frame of it."""
-        found = []
+    def _look(self, css, text):
+        """A drawn element with this text, in the page or in a frame of it."""
         expression = (
             f"[...document.querySelectorAll({json.dumps(css)})].find("
             f"each => each.checkVisibility() && each.textContent.includes({json.dumps(text)}))"
         )
+        (top,) = self.ask("browsingContext.getTree", root=self.context)["contexts"]
+        for each in (top, *top["children"]):
+            target = {"context": each["context"]}
+            with suppress(LookupError):  # a frame may go at any time
+                answer = self.ask(
+                    "script.evaluate", expression=expression, target=target, awaitPromise=False
+                )
+                if node := answer["result"].get("sharedId"):
+                    return target, {"sharedId": node}
+        return None
 
-        def look():
-            (top,) = self.ask("browsingContext.getTree", root=self.context)["contexts"]
-            for each in (top, *top["children"]):
-                target = {"context": each["context"]}
-                with suppress(LookupError):  # a frame may go at any time
-                    answer = self.ask(
-                        "script.evaluate", expression=expression, target=target, awaitPromise=False
-                    )
-                    if node := answer["result"].get("sharedId"):
-                        found.append((target, {"sharedId": node}))
-            return found
+    def find(self, css, text=""):
+        wait_for(lambda: self._look(css, text), f"{css} with '{text}'")
 
-        wait_for(look, f"{css} with '{text}'")
-        return found[0]
+    def click(self, css, text="", *, until):
+        """Again each second, since a redrawing may take the button from under the mouse."""
+        last = 0.0
 
-    def click(self, css, text=""):
-        target, element = self.find(f"{css}:enabled:not([aria-disabled=true])", text)
-        origin = {"type": "element", "element": element}
-        moves = [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}]
-        moves += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
-        mouse = {"type": "pointer", "id": "mouse", "actions": moves}
-        self.ask("input.performActions", **target, actions=[mouse])
+        def done():
+            nonlocal last
+            if until():
+                return True
+            usable = f"{css}:enabled:not([aria-disabled=true])"
+            if time.monotonic() > last + 1 and (found := self._look(usable, text)):
+                target, element = found
+                origin = {"type": "element", "element": element}
+                moves = [{"type": "pointerMove", "x": 0, "y": 0, "origin": origin}]
+                moves += [{"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp")]
+                mouse = {"type": "pointer", "id": "mouse", "actions": moves}
+                with suppress(LookupError):
+                    self.ask("input.performActions", **target, actions=[mouse])
+                last = time.monotonic()
+            return False
+
+        wait_for(done, f"the effect of {css} with '{text}'")
+
+    def shows(self, css, text=""):
+        return lambda: self._look(css, text)
 
 
 @contextmanager

@@ -23,6 +23,15 @@ def browser(tmp_path_factory):
         yield browser
 
 
+def press(screen, folder, *actions):
+    for action in actions:
+
+        def taken(action=action):
+            return action in [step.action for step in Journal(folder, topics.STEPS).read_new()]
+
+        screen.click(f'[data-action="{action}"]', until=taken)
+
+
 def test_her_hint_is_painted_and_the_observer_sees_why(browser, tmp_path):
     task, folder = tmp_path / "corridor.yaml", tmp_path / "run"
     task.write_text(TASK)
@@ -35,8 +44,7 @@ def test_her_hint_is_painted_and_the_observer_sees_why(browser, tmp_path):
             address, _, token = next(url for url in urls if "token" in url).partition("?")
             screen = browser.open(f"{address.removesuffix('observer').rstrip('/')}/participant")
             observer = browser.open(f"{address}?{token}")
-            for action in ("first", "second", "third"):
-                screen.click(f'[data-action="{action}"]')
+            press(screen, folder, "first", "second", "third")
             screen.find('[data-hint="code"]', "The code is violet.")
             wait_for(Journal(folder, topics.HINTS_SHOWN).read_new, "the page's report of it")
             for panel, text in (("steps", "third"), ("belief", "amber"), ("decision", "code")):
@@ -53,18 +61,17 @@ def test_the_console_takes_her_through_a_trial_and_a_crash(browser, tmp_path):
     with closing(Console(folder)) as process:
         process.start("run", "--mouse")
         console, screen = browser.open(process.url), browser.open(process.screen_url)
-        console.click("button", "Next participant")
-        screen.click("button", "I agree")
-        screen.click("button", "Continue")
-        console.click("button", "Start")
-        for action in ("first", "second", "third"):
-            screen.click(f'[data-action="{action}"]')
+        console.click("button", "Next participant", until=screen.shows("button", "I agree"))
+        screen.click("button", "I agree", until=screen.shows("h1", "Your task"))
+        screen.click("button", "Continue", until=console.shows("button:enabled", "Start"))
+        console.click("button", "Start", until=screen.shows("body.framed"))
+        trial = folder / "participants/P01/trial-1-1"
+        press(screen, trial, "first", "second", "third")
         console.find("#steps", "third")
-        screen.click('[data-action="violet"]')
+        press(screen, trial, "violet")
         screen.find("main", "It was easy.")
         process.kill()
         console.find("#alarms", "tomcom study resume")
         process.start("resume")
-        screen.click("label input")
-        screen.find(".saved")
+        screen.click("label input", until=screen.shows(".saved"))
         browser.close_pages(cut_off=2)  # the crash may hit either relay while it connects
