@@ -16,6 +16,7 @@ from tomcom_ros.core.signals import drop_lost_output
 from tomcom_ros.files.parameter_files import read_parameter_file
 from tomcom_ros.files.writing import write_file
 from tomcom_ros.install.environment import isolate, require_ros
+from tomcom_ros.install.extras import require_lsl
 
 if TYPE_CHECKING:
     from tomcom_study.analysis.evaluation.runs import PastRun
@@ -68,7 +69,6 @@ def begin_live_run(
 ) -> Path:
     """Make the run's folder, once ROS is known to be there. Import ROS only after this."""
     from tomcom_bringup.runtime.run_folder import RECORDINGS, new_run
-    from tomcom_study.lsl.stream import require_lsl
 
     if lsl:
         require_lsl()

@@ -26,6 +26,7 @@ from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters, parse_settings
 from tomcom_ros.files.parameter_files import read_parameter_file
 from tomcom_ros.install.environment import confined, networked
+from tomcom_ros.install.extras import require_lsl
 from tomcom_sim.people.registry import check_participant
 from tomcom_tasks import Task, load_task
 
@@ -77,8 +78,6 @@ def make_plan(launch: str, given: Values, environment: Values) -> Plan:
             raise InputError(
                 "Instruments keep real time. Leave out lsl:=true or use_sim_time:=true."
             )
-        from tomcom_study.lsl.stream import require_lsl  # slow to load
-
         require_lsl()
     if not re.fullmatch(r"([A-Za-z][\w/-]*)?", prefix := values["tf_prefix"], re.ASCII):
         raise InputError(f"'{prefix}' cannot begin a frame's name. Write one such as left_.")

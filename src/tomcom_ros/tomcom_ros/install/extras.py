@@ -61,3 +61,13 @@ def _libraries(tomcom: Distribution, extra: str) -> list[str]:
         re.fullmatch(rf"(.*?) *; *extra == .{extra}.", each) for each in tomcom.requires or []
     )
     return [found[1] for found in marked if found]
+
+
+def require_lsl() -> None:
+    try:
+        require("lsl", "pylsl")
+    except RuntimeError:  # only some of pylsl's wheels hold the library
+        raise InputError(
+            "pylsl cannot load liblsl. Install that library, which conda-forge has, "
+            "and name its file liblsl.so in PYLSL_LIB."
+        ) from None

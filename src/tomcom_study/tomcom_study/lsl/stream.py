@@ -8,7 +8,7 @@ from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError, explain
 from tomcom_ros.core.journal import Journal
 from tomcom_ros.core.topics import Topic
-from tomcom_ros.install.extras import require
+from tomcom_ros.install.extras import require_lsl
 from tomcom_study.lsl.markers import STOPPED, Marker, TrialMarkers
 
 NAME = "tomcom"
@@ -17,16 +17,6 @@ SENT = Topic("lsl/sent", Marker)
 UNHEARD = f"No recorder takes the LSL stream '{NAME}'. Start yours."
 CLOCK_READINGS = 5
 LINGER_SECONDS = 0.3  # liblsl drops what it has not sent when an outlet closes
-
-
-def require_lsl() -> None:
-    try:
-        require("lsl", "pylsl")
-    except RuntimeError:  # only some of pylsl's wheels hold the library
-        raise InputError(
-            "pylsl cannot load liblsl. Install that library, which conda-forge has, "
-            "and name its file liblsl.so in PYLSL_LIB."
-        ) from None
 
 
 def converter(clock: Callable[[], float]) -> Callable[[int], float]:

@@ -18,8 +18,8 @@ from tomcom_display.voice.check import check_voice
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.signals import on_ending
 from tomcom_ros.install.environment import isolate, require_ros
+from tomcom_ros.install.extras import require_lsl
 from tomcom_sim.stand_ins.bench import require_libraries
-from tomcom_study.lsl.stream import require_lsl
 from tomcom_study.session.console.address import Address, read_address, write_address
 from tomcom_study.session.console.calibration import Calibration
 from tomcom_study.session.console.conductor import Conductor
