@@ -1,13 +1,14 @@
-"""Pooling gaze by its stamps into seconds of attention on each region of the screen."""
+"""Pooling gaze by its stamps into the looks of each evidence."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
-from itertools import compress
+from collections.abc import Callable
+from dataclasses import replace
 from math import inf, isfinite
+from operator import itemgetter
 
 import numpy as np
 
 from tomcom_inference.evidence.arm_attention import ArmWatch
+from tomcom_inference.evidence.attention import FAR, PooledGaze
 from tomcom_inference.evidence.facing import Facing
 from tomcom_inference.evidence.gaze_timeline import (
     LONGEST_SAMPLE,
@@ -16,39 +17,16 @@ from tomcom_inference.evidence.gaze_timeline import (
     Span,
     Stretch,
 )
+from tomcom_inference.evidence.occasion import Occasion
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.records import Attempt, Evidence, Pause, ScreenGaze, Step
-from tomcom_tasks.model.arrays import Bools, Floats
-from tomcom_tasks.model.parts import Region
 from tomcom_tasks.model.task import Task
 
 MARGIN = 0.1  # of the screen, beyond which a look is at something else
-FAR = 9  # screen widths; coordinates are clipped to this, or they could overflow
 IN_VIEW = 2 * NANOSECONDS  # for which a report that her page is in view holds
-IN_WIDTHS = np.array([1, 9 / 16])  # turns shares of the screen into screen widths
 
 Intervals = list[tuple[float, float]]  # from and until when her screen showed nothing
 OnLook = Callable[[float, float, float], None]  # is told x, y and seconds, as known gaze comes
-
-
-@dataclass(frozen=True)
-class PooledGaze:
-    """The gaze of one evidence."""
-
-    points: Floats  # [look, x / y]
-    seconds: Floats  # [look, region]: of the look, since the region's content last changed
-    blind: float  # seconds without gaze
-    away: float  # seconds at neither the screen nor a board
-    visible: Bools  # [region]: whether her screen showed it
-    facing: float = 0.0  # as in `Evidence`
-
-    def attention(self, regions: Sequence[Region], width: float) -> tuple[float, ...]:
-        """A covered region gets none, and takes none from its neighbours."""
-        if not len(self.points):
-            return (0.0,) * len(regions)
-        weights, shown = np.zeros_like(self.seconds), list(compress(regions, self.visible))
-        weights[:, self.visible] = attention_weights(self.points, shown, width)
-        return tuple((weights * self.seconds).sum(axis=0).tolist())
 
 
 class GazePool:
@@ -67,12 +45,14 @@ class GazePool:
         self._task, self._state = task, latest.state
         self._visible = task.visible(task.encode(latest.state))
         self._pressed_at: dict[int, int] = {}  # by each step that waited for its outcome
-        # [region]: the aspects whose change makes an earlier look at it out of date.
-        self._shows = [[j for j in r.aspects.tolist() if not task.known[j]] for r in task.regions]
+        # [region]: reads the values whose change makes an earlier look at it out of date.
+        self._shows = [_reader(r.aspects[~task.known[r.aspects]].tolist()) for r in task.regions]
         self._changed_at = [-inf] * len(task.regions)
         self._pauses: Intervals = []
         self._blanks: Intervals = []  # the last has no end
-        self._looks: list[tuple[ScreenGaze, float, list[float]]] = []  # seconds in all, by region
+        self._looks: list[float] = []  # the rows of `PooledGaze.looks`, end to end
+        self._tracked = self._away = 0.0  # seconds
+        self._hand_out(0.0).attention(task.regions, 1.0)  # so that no press waits for the compiler
 
     def follow_facing(self, share: float = 0.0) -> None:
         """From now on, also work out how much she faces her screen."""
@@ -94,7 +74,7 @@ class GazePool:
         """Gaze while a press waits did not shape that press, and a card lies over her screen."""
         self._pressed_at[attempt.step] = attempt.stamp
 
-    def chosen_at(self, step: Step | Evidence) -> int:
+    def chosen_at(self, step: Step | Evidence | Occasion) -> int:
         """The stamp of its press, which is earlier than its own if it waited for its outcome."""
         return self._pressed_at.get(step.step, step.stamp) if step.actor else step.stamp
 
@@ -120,12 +100,11 @@ class GazePool:
             self._facing.look(ScreenGaze(x=x, y=y, board=board), seconds)
             self._faced += seconds
         if isfinite(x) and isfinite(y):
-            gaze = ScreenGaze(x=x, y=y, board=board)
-            self._looks.append((gaze, seconds, [seconds] * len(self._shows)))
+            self._store(x, y, board, seconds, [seconds] * len(self._shows))
             if self._on_look:
                 self._on_look(FAR if board else x, y, seconds)
 
-    def take(self, evidence: Evidence) -> PooledGaze:
+    def take(self, evidence: Evidence | Occasion) -> PooledGaze:
         """The gaze before this evidence that no earlier one has taken."""
         elapsed, until = 0.0, self.chosen_at(evidence)
         if self._timeline.is_set_back(until):
@@ -136,37 +115,47 @@ class GazePool:
         elapsed += self._count(self._timeline.take(until))
         if until < evidence.stamp:
             self._pauses.insert(0, (until, evidence.stamp))
-        visible, changed = self._visible, evidence.state != self._state
-        if changed:
-            self._visible = self._task.visible(self._task.encode(evidence.state))
-        for r, aspects in enumerate(self._shows):
-            differs = changed and any(evidence.state[j] != self._state[j] for j in aspects)
-            if differs or not visible[r]:
+        pooled, before, after = self._hand_out(elapsed), self._state, evidence.state
+        changed = after != before
+        for r, visible in enumerate(self._visible.tolist()):
+            if not visible or (changed and self._shows[r](after) != self._shows[r](before)):
                 self._changed_at[r] = evidence.stamp
-        looks, self._looks, self._state = self._looks, [], evidence.state
-        on_screen = [look for look in looks if not look[0].board]
-        points = np.array([(gaze.x, gaze.y) for gaze, _, _ in on_screen]).reshape(-1, 2)
-        return PooledGaze(
-            points=np.minimum(np.maximum(points, -FAR), FAR),
-            seconds=np.array([look[2] for look in on_screen]).reshape(
-                len(points), len(self._shows)
-            ),
-            blind=max(0.0, elapsed - sum(seconds for _, seconds, _ in looks)),
-            away=sum((seconds for gaze, seconds, _ in on_screen if _is_away(gaze)), 0.0),
-            visible=visible,
-            facing=self._facing.share if self._facing else 0.0,
+        if changed:
+            self._state, self._visible = after, self._task.visible(self._task.encode(after))
+        return pooled
+
+    def _store(
+        self, x: float, y: float, board: str, seconds: float, by_region: list[float]
+    ) -> None:
+        self._tracked += seconds
+        if not board:
+            self._looks += x, y, *by_region
+            if abs(x - 0.5) > 0.5 + MARGIN or abs(y - 0.5) > 0.5 + MARGIN:
+                self._away += seconds
+
+    def _hand_out(self, elapsed: float) -> PooledGaze:
+        """The stored looks, of so many seconds for which her screen was visible."""
+        looks = np.array(self._looks, np.float64).reshape(-1, 2 + len(self._shows))
+        blind, facing = (
+            max(0.0, elapsed - self._tracked),
+            self._facing.share if self._facing else 0.0,
         )
+        pooled = PooledGaze(looks, blind, self._away, self._visible, facing)
+        self._looks, self._tracked, self._away = [], 0.0, 0.0
+        return pooled
 
     def _count(self, stretch: Stretch) -> float:
         """Store the stretch's looks, and return the seconds for which her screen was visible."""
         for span in stretch.spans:
             self._count_span(span)
-        self.arm.add_spans(stretch.spans)
+        if stretch.spans:
+            self.arm.add_spans(stretch.spans)
         if self._facing:
             self._count_facing(self._facing, stretch)
         visible = self.visible_seconds(stretch.start, stretch.end)
         for intervals in (self._pauses, self._blanks):
-            intervals[:] = [interval for interval in intervals if interval[1] > stretch.end]
+            if intervals:
+                intervals[:] = [interval for interval in intervals if interval[1] > stretch.end]
         return visible
 
     def _count_facing(self, facing: Facing, stretch: Stretch) -> None:
@@ -185,7 +174,7 @@ class GazePool:
             by_region = [
                 seconds if at <= start else self.visible_seconds(at, end) for at in self._changed_at
             ]
-            self._looks.append((gaze, seconds, by_region))
+            self._store(gaze.x, gaze.y, gaze.board, seconds, by_region)
 
     def visible_seconds(self, start: float, end: float) -> float:
         visible = 0.0
@@ -205,20 +194,5 @@ def _cut_at(intervals: Intervals, stamp: int) -> Intervals:
     return [(since, min(until, stamp)) for since, until in intervals if since < stamp]
 
 
-def _is_away(gaze: ScreenGaze) -> bool:
-    return max(abs(gaze.x - 0.5), abs(gaze.y - 0.5)) > 0.5 + MARGIN
-
-
-def attention_weights(points: Floats, regions: Sequence[Region], width: float) -> Floats:
-    """[point, region]: 1 anywhere in the region, falling to 0 at `width` screen widths from it.
-
-    The margin allows for the tracker's error. It shrinks as a point lies deeper in another
-    region, so that a look plainly at one region is none at its neighbour.
-    """
-    boxes = np.array([region.box for region in regions]).reshape(-1, 4)
-    before, after = boxes[:, :2] - points[:, None], points[:, None] - boxes[:, :2] - boxes[:, 2:]
-    beyond = np.maximum(before, after) * IN_WIDTHS  # along each axis; negative within the box
-    distance = np.sqrt(np.square(np.maximum(beyond, 0)).sum(axis=2))
-    depth = (-beyond.max(axis=2)).max(axis=1, initial=0, keepdims=True)
-    apart = distance + np.minimum(depth, distance)
-    return np.asarray(np.maximum(0, 1 - (apart / width) ** 2) ** 2)  # the biweight kernel
+def _reader(aspects: list[int]) -> Callable[[tuple[str, ...]], object]:
+    return itemgetter(*aspects) if aspects else lambda _: None

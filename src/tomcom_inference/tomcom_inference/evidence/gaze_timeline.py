@@ -68,7 +68,10 @@ class GazeTimeline:
         return self._release(max(end, self._released))
 
     def _release(self, end: int) -> Stretch:
-        start, spans = self._released, []
+        start, self._released = self._released, end
+        if not self._waiting:
+            return Stretch(start, end, [])
+        spans = []
         samples = sorted((g for g in self._waiting if g.stamp > start), key=attrgetter("stamp"))
         previous = known = start
         for gaze in samples:
@@ -79,5 +82,5 @@ class GazeTimeline:
                     spans.append(span)
                 known = gaze.stamp
             previous = gaze.stamp
-        self._released, self._waiting = end, [gaze for gaze in samples if gaze.stamp > end]
+        self._waiting = [gaze for gaze in samples if gaze.stamp > end]
         return Stretch(start, end, spans)

@@ -6,6 +6,7 @@ from statistics import median
 
 import numpy as np
 
+from tomcom_inference.evidence.occasion import Occasion
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import HUMAN, Evidence
@@ -33,19 +34,18 @@ class Glances:
 
     def __init__(self, task: Task, parameters: Parameters, latest: Evidence) -> None:
         self._task, self._state = task, task.encode(latest.state)
-        self._shows = np.zeros((len(task.regions), len(task.aspects)), np.bool_)
-        for r, region in enumerate(task.regions):
-            self._shows[r, region.aspects] = ~task.known[region.aspects]
+        # [region]: the aspects on it that she does not always know.
+        self._shows = [set(r.aspects[~task.known[r.aspects]].tolist()) for r in task.regions]
         beside = parameters.gaze_width / 2
         above = beside * 16 / 9
         self._boxes = [
             (r, left - beside, top - above, left + width + beside, top + height + above)
             for r, (left, top, width, height) in enumerate(each.box for each in task.regions)
-            if self._shows[r].any()
+            if self._shows[r]
         ]
         rate = parameters.gaze_rate
         self._enough = -log(LEAST_UNSEEN) / rate if rate else 0.0
-        self._visible = task.visible(self._state)
+        self._visible: list[bool] = task.visible(self._state).tolist()
         self._now, self._pressed_at = 0.0, -inf
         self._paces: deque[float] = deque(maxlen=RECENT_PRESSES)
         self._tracked_at, self._has_gaze = -inf, False
@@ -59,28 +59,29 @@ class Glances:
         """At the start she has seen nothing yet, and her first gaze may still be on its way."""
         task = self._task
         doubted = [a.prior[task.start[j]] < 1 or bool(a.unsure) for j, a in enumerate(task.aspects)]
-        self._await(self._shows @ np.array(doubted))
+        self._await(self._showing(np.array(doubted)))
         if self._until:
             self._tracked_at = self._now
 
     def look(self, x: float, y: float, seconds: float) -> None:
         """Known gaze, which may be beside the screen."""
         self._tracked_at, self._has_gaze = self._now + seconds, True
-        self._looking = [
-            r
-            for r, left, top, right, bottom in self._boxes
-            if left <= x <= right and top <= y <= bottom and self._visible[r]
-        ]
-        if any(self._looked[r] < self._enough for r in self._looking):
+        self._looking, news = [], False
+        for r, left, top, right, bottom in self._boxes:
+            if top <= y <= bottom and left <= x <= right and self._visible[r]:
+                self._looking.append(r)
+                news = news or self._looked[r] < self._enough
+                self._looked[r] += seconds
+                if r in self._met:
+                    self._met[r] += seconds
+        if news:
             self._news += seconds
-        for r in self._looking:
-            self._looked[r] += seconds
-            if r in self._met:
-                self._met[r] += seconds
 
     def advance(self, seconds: float) -> None:
         """Time passes. A look is awaited until it is over, or until it should have begun."""
         self._now += seconds
+        if not self._until:
+            return
         lost = self._now - self._tracked_at > LOST
         for r, until in list(self._until.items()):
             if r in self._looking:
@@ -92,21 +93,21 @@ class Glances:
 
     @property
     def awaited(self) -> tuple[int, ...]:
-        return tuple(sorted(self._until))
+        return tuple(sorted(self._until)) if self._until else ()
 
     def is_due(self, latest: Evidence) -> bool:
         return self._news >= LEAST_NEWS or self.awaited != latest.awaited
 
-    def close(self, evidence: Evidence) -> None:
+    def close(self, evidence: Occasion) -> None:
         """An evidence takes the looks so far. Its step may call for new ones."""
         self._news = 0.0
         if not evidence.actor:
             if not evidence.glance:  # in a long pause, what she saw earlier may have faded
                 self._looked = [s * (r in self._looking) for r, s in enumerate(self._looked)]
             return
-        task, before, hidden = self._task, self._state, ~self._visible
+        task, before, was_visible = self._task, self._state, self._visible
         self._state = task.encode(evidence.state)
-        self._visible, self._looked = task.visible(self._state), [0.0] * len(self._looked)
+        self._visible, self._looked = task.visible(self._state).tolist(), [0.0] * len(self._looked)
         if evidence.actor == HUMAN:
             if self._pressed_at > -inf:
                 self._paces.append(self._now - self._pressed_at)
@@ -115,10 +116,17 @@ class Glances:
         for r in [r for r in self._until if untracked or not self._visible[r]]:
             del self._until[r], self._met[r]
         if self._has_gaze and self._now - self._tracked_at <= LOST:
-            uncovered = hidden & self._shows.any(axis=1)
-            self._await(self._shows @ self._unforeseen(evidence, before) | uncovered)
+            hidden = [r for r, shows in enumerate(self._shows) if shows and not was_visible[r]]
+            self._await(self._showing(self._unforeseen(evidence, before)) + hidden)
 
-    def _unforeseen(self, step: Evidence, before: States) -> Bools:
+    def _showing(self, aspects: Bools) -> list[int]:
+        """The regions that show any of these."""
+        some = aspects.nonzero()[0].tolist()
+        return (
+            [r for r, shows in enumerate(self._shows) if not shows.isdisjoint(some)] if some else []
+        )
+
+    def _unforeseen(self, step: Occasion, before: States) -> Bools:
         """[aspect]: whether she must look to know how the step has left it."""
         if step.actor != HUMAN:
             return np.asarray(self._state != before)
@@ -126,11 +134,13 @@ class Glances:
         outcome, in_doubt = happened(self._task, before, press, self._state)
         return np.asarray((self._state != outcome) | in_doubt)
 
-    def _await(self, regions: Bools) -> None:
-        for r in (regions & self._visible).nonzero()[0].tolist():
-            halfway = median(self._paces or [FIRST_PACE]) / 2
-            left = halfway - (self._now - self._pressed_at if self._pressed_at > -inf else 0.0)
-            wait = min(max(left, min(SHORTEST_WAIT, halfway)), LONGEST_WAIT)
+    def _await(self, regions: list[int]) -> None:
+        if not (regions := [r for r in regions if self._visible[r]]):
+            return
+        halfway = median(self._paces or [FIRST_PACE]) / 2
+        left = halfway - (self._now - self._pressed_at if self._pressed_at > -inf else 0.0)
+        wait = min(max(left, min(SHORTEST_WAIT, halfway)), LONGEST_WAIT)
+        for r in regions:
             # A region that keeps changing must not hold a hint back for ever.
             self._until.setdefault(r, self._now + wait)
             self._met[r] = 0.0

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from tomcom_inference.evidence.gaze import GazePool
 from tomcom_inference.evidence.glances import Glances
+from tomcom_inference.evidence.occasion import Occasion
 from tomcom_inference.evidence.speech import Talking
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.parameters import Parameters
@@ -144,40 +145,35 @@ class EvidenceMaker:
         """A glance with all that she has seen and read, for the belief at a probe."""
         return self._close(self._without_step(stamp, glance=True))
 
-    def _without_step(self, stamp: int, *, glance: bool) -> Evidence:
-        last = self.latest
-        return Evidence(
-            stamp=stamp, number=last.number, step=last.step, state=last.state, glance=glance
-        )
+    def _without_step(self, stamp: int, *, glance: bool) -> Occasion:
+        return Occasion(stamp, self.latest.step, self.latest.state, glance=glance)
 
     def _advance(self, glances: Glances, stamp: int) -> None:
         glances.advance(self.gaze.visible_seconds(self._timed_at, stamp))
         self._timed_at = stamp
 
     def step(self, step: Step) -> Evidence:
-        return self._close(
-            Evidence(
-                stamp=step.stamp,
-                number=self.latest.number,
-                step=step.step,
-                actor=step.actor,
-                action=step.action,
-                state=step.state,
-                arm_revealed=self.gaze.arm.revealed(step) if step.actor == ROBOT else 0.0,
-            )
-        )
+        revealed = self.gaze.arm.revealed(step) if step.actor == ROBOT else 0.0
+        occasion = Occasion(step.stamp, step.step, step.state, step.actor, step.action)
+        return self._close(occasion, revealed)
 
-    def _close(self, evidence: Evidence) -> Evidence:
+    def _close(self, occasion: Occasion, arm_revealed: float = 0.0) -> Evidence:
         if glances := self._glances:
-            self._advance(glances, evidence.stamp)
-            glances.close(evidence)
-        gaze = self.gaze.take(evidence)
-        self.latest = replace(
-            evidence,
-            number=evidence.number + 1,
+            self._advance(glances, occasion.stamp)
+            glances.close(occasion)
+        gaze = self.gaze.take(occasion)
+        self.latest = Evidence(
+            stamp=occasion.stamp,
+            number=self.latest.number + 1,
+            step=occasion.step,
+            actor=occasion.actor,
+            action=occasion.action,
+            state=occasion.state,
+            glance=occasion.glance,
+            arm_revealed=arm_revealed,
             attention=gaze.attention(self._regions, self._gaze_width),
             blind=gaze.blind,
-            arm_attention=self.gaze.arm.take() if evidence.actor == ROBOT else 0.0,
+            arm_attention=self.gaze.arm.take() if occasion.actor == ROBOT else 0.0,
             away=gaze.away,
             hints=tuple(self._hints),
             dictated=self._dictated,
@@ -186,10 +182,10 @@ class EvidenceMaker:
             reaction=self._reaction,
             changes=tuple(self._changes),
             awaited=glances.awaited if glances else (),
-            paused=self._paused_until(evidence.stamp) / NANOSECONDS,
+            paused=self._paused_until(occasion.stamp) / NANOSECONDS,
             said=self._said,
             read_aloud=self._read_aloud,
-            talking=self.talking.at(evidence.stamp),
+            talking=self.talking.at(occasion.stamp),
             facing=gaze.facing,
         )
         self._paused, self._said, self._read_aloud = 0, (), ()

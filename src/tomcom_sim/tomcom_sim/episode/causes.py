@@ -26,9 +26,11 @@ class Causes:
 
     def press(self, before: tuple[str, ...], step: Step) -> None:
         """Call it before she sees the step."""
+        if not (step.loss or self._open):
+            return
         person, truth = self._person, self._task.encode(before)
         belief, aspects = person.belief, self._task.aspects
-        differing = np.flatnonzero(belief != truth).tolist()
+        differing = (belief != truth).nonzero()[0].tolist()
         wrong = [j for j in differing if aspects[j].false_values(truth[j])[belief[j]]]
         mixed_up = person.mixed_up if isinstance(person, Person) else None
         self._open = {j: n for j, n in self._open.items() if j in wrong or j == mixed_up}

@@ -1,7 +1,6 @@
 """The closed loop without ROS: a simulated person, the robot and the assistant take turns."""
 
 from bisect import bisect
-from collections import deque
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
@@ -48,6 +47,7 @@ from tomcom_tasks.model.schedule import Schedule
 
 # The chance that the robot makes 0, 1 or 2 moves during one turn of hers.
 ROBOT_MOVES = (0.4, 0.45, 0.15)
+MOVES_UP_TO = tuple(accumulate(ROBOT_MOVES[:-1]))
 MAX_TURNS = 1000
 TURNS_PER_EVENT = 100
 
@@ -134,7 +134,7 @@ class Episode:
                 yield self._maker.idle(self._now)
             if action := None if action in ANSWERS else action:
                 yield from self._press(HUMAN, action)
-            moves = bisect(list(accumulate(ROBOT_MOVES[:-1])), turns.random())
+            moves = bisect(MOVES_UP_TO, turns.random())
             for _ in range(moves if action else max(moves, 1)):
                 move = world.plans.robot_move(world.state, self._parameters.seed, world.step)
                 if move := self._takeover or move:
@@ -175,17 +175,21 @@ class Episode:
     def _look(self, looks: list[Look], end: int) -> Iterator[Evidence]:
         """Her fixations until `end`, cut where a live run would ask whether a glance is due."""
         period, stamp = self._maker.glance_period, self._now
-        ticks = deque(range(self._now + period, end, period) if period else ())
+        tick = stamp + period if period else end
         for x, y, seconds in looks:
             until = stamp + round(seconds * NANOSECONDS)
-            while ticks and ticks[0] < until:
-                part, stamp = (ticks[0] - stamp) / NANOSECONDS, ticks[0]
+            while tick < until and tick < end:
+                part, stamp = (tick - stamp) / NANOSECONDS, tick
                 self._fixate(x, y, part, stamp)
                 seconds -= part
-                yield from self._glance(ticks.popleft())
+                if evidence := self._glance(tick):
+                    yield evidence
+                tick += period
             self._fixate(x, y, max(seconds, 0.0), stamp := until)
-        while ticks:
-            yield from self._glance(ticks.popleft())
+        while tick < end:
+            if evidence := self._glance(tick):
+                yield evidence
+            tick += period
         self._go_to(end)
 
     def _go_to(self, stamp: int) -> None:
@@ -199,10 +203,9 @@ class Episode:
             lost = ScreenGaze(stamp=until, known=False, confidence=0.0)
             self._record(topics.GAZE, lost if isnan(x) else ScreenGaze(stamp=until, x=x, y=y))
 
-    def _glance(self, stamp: int) -> Iterator[Evidence]:
+    def _glance(self, stamp: int) -> Evidence | None:
         self._go_to(stamp)
-        if evidence := self._maker.glance(stamp):
-            yield evidence
+        return self._maker.glance(stamp)
 
     def _press(self, actor: str, action: str) -> Iterator[Evidence]:
         """A press, and the events of the clock that have only waited for it."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import compress
 from math import cos, nan, sin
 
@@ -21,7 +22,7 @@ from tomcom_ros.core.records import (
 from tomcom_sim.people.interface import Look
 from tomcom_tasks import Task
 from tomcom_tasks.model.arrays import Bools, Ints, States
-from tomcom_tasks.model.gambles import assumed, consequences, happened, intended
+from tomcom_tasks.model.gambles import assumed, consequences, gambles, happened, intended
 from tomcom_tasks.model.parts import Region
 from tomcom_tasks.model.task import EVENT
 from tomcom_tasks.model.tries import refuted, refuted_values, tried
@@ -59,7 +60,7 @@ class Simulated:
     _dictated = ""  # the action that a `next_action` hint has named, until she next acts
 
     def _happens(self, chance: float) -> bool:
-        return bool(self._random.random() < chance)
+        return self._random.random() < chance
 
     def look(self, seconds: float) -> list[Look]:
         return [Look(*AWAY, seconds)]
@@ -72,11 +73,17 @@ def aim(
 
     If the region shows none of them, she looks at any of its aspects.
     """
-    boxes = task.drawn_boxes(region)
-    meant = np.flatnonzero(np.isin(region.aspects, aspects))
-    box = boxes[random.choice(meant if len(meant) else len(boxes))]
-    x, y = (box[:2] + random.random(2) * box[2:]).tolist()
-    return x, y
+    shown, boxes = _drawn(task, region)
+    wanted = aspects.tolist()
+    meant = [boxes[i] for i, j in enumerate(shown) if j in wanted] or boxes
+    left, top, width, height = meant[random.integers(len(meant)) if len(meant) > 1 else 0]
+    return left + random.random() * width, top + random.random() * height
+
+
+@lru_cache(maxsize=1024)
+def _drawn(task: Task, region: Region) -> tuple[list[int], list[list[float]]]:
+    """The region's aspects, and their boxes."""
+    return region.aspects.tolist(), task.drawn_boxes(region).tolist()
 
 
 def wrong_presses(task: Task, state: States) -> list[int]:
@@ -98,6 +105,8 @@ class Person(Simulated):
         self._random = random
         # Separate streams, so that a hint that tells her nothing new changes no later draw.
         self._heeding, self._aiming = random.spawn(2)
+        self._known = task.known.nonzero()[0]
+        self._shows = {region: set(region.aspects.tolist()) for region in task.regions}
         self._truth = start
         self.belief = start.copy()
         self._false_values = self._draw_false_values()
@@ -175,7 +184,7 @@ class Person(Simulated):
         self._learn((~self.task.fixed & ~hidden).nonzero()[0])
 
     def _regions_in_view(self) -> list[Region]:
-        return list(compress(self.task.regions, self.task.visible(self._truth)))
+        return list(compress(self.task.regions, self.task.visible(self._truth).tolist()))
 
     def _reconsider(self) -> None:
         """With the chance `doubt`, she learns all aspects that matter now."""
@@ -185,6 +194,8 @@ class Person(Simulated):
 
     def _sense(self) -> None:
         task = self.task
+        if not task.senses or self.belief.tobytes() == self._truth.tobytes():
+            return
         expected, actual = task.readings(self.belief[None]), task.readings(self._truth[None])
         for s in (expected != actual).nonzero()[1]:
             sense = task.senses[s]
@@ -197,39 +208,50 @@ class Person(Simulated):
         self._truth = task.encode(step.state)
         self._waited = False
         if step.actor == HUMAN:
-            press, wrong = (before.tobytes(), action), (self.belief != before).any()
-            (self.belief,), expected = assumed(task, self.belief[None], action, self._truth)
-            self._follow(happened(task, before, action, self._truth)[1])
-            # To try again what has failed by chance is not to persist.
-            self._repeats[press] += len(consequences(task, before[None], action).rows) == 1
+            press, wrong = (before.tobytes(), action), self.belief.tobytes() != before.tobytes()
+            beliefs, expected = assumed(task, self.belief[None], action, self._truth)
+            self.belief, sure = beliefs[0], True
+            if gambles(task)[action]:
+                self._follow(happened(task, before, action, self._truth)[1])
+                sure = len(consequences(task, before[None], action).rows) == 1
+            self._repeats[press] += sure  # to try again what has failed by chance is not to persist
             if wrong and self._repeats[press] >= REPEATS:
                 self._reconsider()
             if not expected[0]:
                 self._learn_changing()
         else:
             self._follow(before != self._truth)
-            by_her_rules = np.where(task.fixed, self.belief, before)
-            if step.actor == ROBOT and action not in task.best_actions(by_her_rules, ROBOT):
-                self._reconsider()
-        self._learn(task.known.nonzero()[0])
+            if step.actor == ROBOT:
+                by_her_rules = np.where(task.fixed, self.belief, before)
+                if action not in task.best_actions(by_her_rules, ROBOT).tolist():
+                    self._reconsider()
+        self._learn(self._known)
         if self._traits.sees_all:
             self._learn_changing()
-        returning = task.matters(self._truth) & ~task.matters(before)
-        forget = self._traits.forget if step.actor == HUMAN else 0.0
-        for j, value in self._false_values.items():
-            chance = self._traits.relapse if returning[j] else forget
-            if task.fixed[j] and (returning[j] or chance) and self._happens(chance):
-                self.belief[j] = value
+        self._relapse(before, self._traits.forget if step.actor == HUMAN else 0.0)
         self._sense()
         if step.actor == HUMAN and len(tried(task, action)):
             self._learn_from_try(action, before)
 
+    def _relapse(self, before: States, forget: float) -> None:
+        """A false rule may be back as it comes to matter, and else with the chance `forget`."""
+        task = self.task
+        if not self._false_values:
+            return
+        matters, mattered = task.matters(self._truth), task.matters(before)
+        for j, value in self._false_values.items():
+            returning = matters[j] and not mattered[j]
+            chance = self._traits.relapse if returning else forget
+            if task.fixed[j] and (returning or chance) and self._happens(chance):
+                self.belief[j] = value
+
     def _follow(self, changed: Bools) -> None:
         """She may look at each region in which something has changed behind her back."""
+        some = (aspects := changed.nonzero()[0]).tolist()
         for region in self._regions_in_view():
-            if changed[region.aspects].any() and self._happens(self._traits.follow):
+            if not self._shows[region].isdisjoint(some) and self._happens(self._traits.follow):
                 self._learn(region.aspects)
-                self._followed.append((region, changed.nonzero()[0]))
+                self._followed.append((region, aspects))
 
     def _learn_from_try(self, action: int, before: States) -> None:
         """If her press has turned out otherwise than she thought, she guesses anew."""

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from tomcom_inference.evidence.gaze import GazePool, PooledGaze
+from tomcom_inference.evidence.attention import PooledGaze
+from tomcom_inference.evidence.gaze import GazePool
 from tomcom_inference.evidence.gaze_timeline import PATIENCE
 from tomcom_ros.core import topics
 from tomcom_ros.core.records import Evidence, Stamped

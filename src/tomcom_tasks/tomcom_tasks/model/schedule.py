@@ -22,6 +22,8 @@ class Schedule:
 
     def update(self, now: int) -> None:
         world, before = self._world, self._fired
+        if not world.task.clock:
+            return
         possible = world.possible_events() if self._running else ()
         kept = {i: since for i, since in self.since.items() if world.fired[i] == before[i]}
         self.since, self._fired = {i: kept.get(i, now) for i in possible}, world.fired

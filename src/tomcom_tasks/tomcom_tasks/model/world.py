@@ -24,16 +24,15 @@ from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.doubts import knowledge_at_start
 from tomcom_tasks.model.parts import OutcomeName
 from tomcom_tasks.model.rules import Rules, apply, match, match_all
-from tomcom_tasks.model.task import Task, draw_outcome
+from tomcom_tasks.model.task import EVENT, Task, draw_outcome
 
 
 def draw_event(task: Task, state: States, seed: int, number: int) -> States | None:
     """The state after the run's event with this number, or None if none fits."""
     rules = task.event_rules
-    cases = match_all(rules, state[None])[0]
-    if cases.max(initial=-1) < 0:
+    if not (cases := [case for case in match_all(rules, state[None])[0].tolist() if case >= 0]):
         return None
-    case = generator(seed, Stream.EVENTS, number).choice(cases[cases >= 0])
+    case = generator(seed, Stream.EVENTS, number).choice(cases)
     return _after(rules, state, rules.likeliest[case])
 
 
@@ -87,8 +86,11 @@ class World:
 
     def loss(self, press: Press) -> float:
         """What the choice gives up, whatever its luck. Raises `InputError` as `press` does."""
-        action, actions = self._action(press), self.task.actions_of(press.actor)
-        return float(self.plans.losses(self.state, press.actor)[actions.index(action)])
+        return self._loss(press.actor, self._action(press))
+
+    def _loss(self, actor: str, action: int) -> float:
+        losses = self.plans.losses(self.state, actor)
+        return float(losses[action - self.task.actions_of(actor).start])
 
     def attempt(self, press: Press) -> Attempt | None:
         """The outcomes among which a lab would decide, or None if it has none to decide."""
@@ -112,8 +114,9 @@ class World:
         `pauses` are the run's marks in their order. A task's clock stands still in a pause.
         `outcome` names how the action turned out; without it, that is drawn from the seed.
         """
-        loss = 0.0 if press.actor == WORLD else self.loss(press)
-        after, reward, self.outcome = self._play(press, pauses, outcome)
+        action = EVENT if press.actor == WORLD else self._action(press)
+        loss = 0.0 if press.actor == WORLD else self._loss(press.actor, action)
+        after, reward, self.outcome = self._play(press, action, pauses, outcome)
         self.state = self._after_events(after)
         self.step += 1
         self.reward += reward
@@ -166,8 +169,9 @@ class World:
             cure = f"{HUMAN}, {ROBOT} or {WORLD}" if self.task.clock else f"{HUMAN} or {ROBOT}"
             raise InputError(f"'{press.actor}' is no actor. Write {cure}.")
         action = self.task.action_number(press.actor, press.action)
-        late = self.task.takes_late_presses and self.done and action != self.task.wait
-        if not late and action not in self.offered():
+        task = self.task
+        lit = task.takes_late_presses if self.done else task.offered(self.state[None])[0, action]
+        if action == task.wait or not lit:
             raise InputError(self._refusal(press))
         return action
 
@@ -182,7 +186,7 @@ class World:
         return [task.outcome_names[i] for i in numbers if i in task.outcome_names]
 
     def _play(
-        self, press: Press, pauses: Sequence[Pause], outcome: str
+        self, press: Press, action: int, pauses: Sequence[Pause], outcome: str
     ) -> tuple[States, float, str]:
         """The state before any event, the reward, and the name of the outcome."""
         task, names = self.task, [each.name for each in self._outcomes(press)]
@@ -193,7 +197,7 @@ class World:
             raise InputError(f"'{outcome}' is no outcome of {where}. {cure}")
         if press.actor == WORLD:
             return self._fire(press.action), 0.0, ""
-        action, drawn = self._action(press), ""
+        drawn = ""
         if names:
             _, chances, after, rewards = task.outcomes(self.state[None], action)
             if outcome:
@@ -220,8 +224,10 @@ class World:
 
     def _seconds_until(self, stamp: int, pauses: Sequence[Pause]) -> float:
         """Since the last step, without the pauses. The clock starts at the first step."""
-        spans = ((a.stamp, b.stamp) for a, b in pairwise(pauses) if a.paused)
-        paused = sum(max(0, min(end, stamp) - max(begin, self._stamp)) for begin, end in spans)
+        paused = 0
+        for begin, end in pairwise(pauses):
+            if begin.paused:
+                paused += max(0, min(end.stamp, stamp) - max(begin.stamp, self._stamp))
         return max(0, stamp - self._stamp - paused) / NANOSECONDS if self.step else 0.0
 
     def _refusal(self, press: Press) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from tomcom_inference.evidence.gaze import PooledGaze
+from tomcom_inference.evidence.attention import PooledGaze
 from tomcom_ros.core.records import Evidence
 from tomcom_study.analysis.evaluation.runs import PastRun
 from tomcom_study.recording.reader import Recording
@@ -18,7 +18,7 @@ class Observed(PastRun):
 
     @property
     def has_gaze(self) -> bool:
-        return any(len(each.points) for each in self.gaze)
+        return any(len(each.looks) for each in self.gaze)
 
     def pooled(self, width: float) -> Sequence[Evidence]:
         """The evidence as it would have been with this `gaze_width`."""
