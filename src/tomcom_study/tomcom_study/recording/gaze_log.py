@@ -8,7 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from tomcom_inference.evidence.attention import FAR, MARGIN
+from tomcom_inference.evidence.attention import FAR
+from tomcom_inference.evidence.gaze import MARGIN
 from tomcom_inference.evidence.gaze_timeline import LONGEST_SAMPLE
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
