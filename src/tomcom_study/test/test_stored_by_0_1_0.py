@@ -23,7 +23,7 @@ from tomcom_study.analysis.study_results.collect import collect
 from tomcom_study.analysis.study_results.timeline import write_timeline
 from tomcom_study.recorder_node import channels
 from tomcom_study.recording.bag_writer import FILE_NAME, BagWriter
-from tomcom_study.recording.reader import Recording
+from tomcom_study.recording.reader import Recording, own_types
 from tomcom_study.replay.source import from_recording, replay
 from tomcom_study.session.store.repairs import repair
 
@@ -95,6 +95,27 @@ def test_repair_makes_a_killed_recording_fit_for_other_tools(stored):
     assert (copy.evidence, copy.cut) == (run.evidence, True)
     with AnyReader([out]) as reader:
         assert all(reader.deserialize(data, on.msgtype) for on, _, data in reader.messages())
+
+
+@pytest.mark.parametrize("name", ["demo", "killed", "study/participants/P01/trial-2-1"])
+def test_ros_nodes_can_decode_a_repaired_copy_which_holds_the_same(stored, name):
+    """`ros2 bag play` sends the stored bytes, and a node reads them by today's definitions."""
+    deserialize = pytest.importorskip("rclpy.serialization").deserialize_message
+    messages = pytest.importorskip("tomcom_msgs.msg")
+    (out := stored / "repaired").mkdir()
+    repair(stored / name, out)
+    with Reader(out) as reader:
+        own = [each for each in reader.connections if each.msgtype.startswith("tomcom_msgs/")]
+        assert all(each.digest in ("", own_types().hash_rihs01(each.msgtype)) for each in own)
+        decoded = Counter(
+            type(deserialize(bytes(data), getattr(messages, on.msgtype.split("/")[-1]))).__name__
+            for on, _, data in reader.messages(own)
+        )
+    original, copy = Recording(stored / name), Recording(out)
+    assert decoded["Evidence"] == len(list(original.read(topics.EVIDENCE))) > 0
+    assert copy.bag.cut == original.bag.cut
+    for topic in topics.ALL:
+        assert list(copy.read(topic)) == list(original.read(topic)), topic.name
 
 
 def test_other_tools_find_every_message_of_a_recording_that_this_release_went_on_with(stored):

@@ -61,7 +61,7 @@ COMMANDS = {
     "study exclude": ("study.folder", "leave a trial or a session out of every result"),
     "study include": ("study.folder", "take an exclusion back, or let a played session count"),
     "study withdraw": ("study.withdraw", "delete a person's data"),
-    "study repair": ("study.folder", "copy a cut-off recording, whole"),
+    "study repair": ("study.folder", "copy a cut-off or older recording, for other tools"),
     "study export": ("study.results", "write tidy CSV files"),
     "study report": ("study.results", "write DIR/report.html"),
     "study timeline": ("study.results", "write a page that scrubs through a recording"),

@@ -7,7 +7,7 @@ the files, one for each recorder, and metadata.yaml is rewritten at each flush.
 import os
 import sys
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass
@@ -16,7 +16,7 @@ from typing import IO
 
 from mcap.reader import make_reader
 from mcap.records import Channel as McapChannel
-from mcap.records import Chunk, Header, Message, Schema
+from mcap.records import Chunk, Header, McapRecord, Message, Schema
 from mcap.writer import Writer
 
 from tomcom_ros.core import topics
@@ -205,12 +205,16 @@ def close_cut_file(path: Path) -> None:
 
     `mcap.Writer` can finish only a file that it began.
     """
-    if (reader := McapReader(path)).closed:
-        return
+    if not (reader := McapReader(path)).closed:
+        rewrite_file(path, reader, reader.records())
+
+
+def rewrite_file(path: Path, reader: McapReader, records: Iterable[McapRecord]) -> None:
+    """Replace the reader's file by a closed one of these records. With no message, remove it."""
     copy = path.with_suffix(".partial")
     try:
         with copy.open("wb") as file:
-            filled = _copy_messages(reader, file)
+            filled = _copy_messages(reader, records, file)
             file.flush()
             os.fsync(file.fileno())
         if filled:
@@ -221,11 +225,11 @@ def close_cut_file(path: Path) -> None:
         copy.unlink(missing_ok=True)
 
 
-def _copy_messages(reader: McapReader, file: IO[bytes]) -> bool:
+def _copy_messages(reader: McapReader, records: Iterable[McapRecord], file: IO[bytes]) -> bool:
     """Whether there was any message."""
     writer, filled = Writer(file), False
     schemas, channels = {0: 0}, dict[int, int]()  # the copy's ids
-    for each in reader.records():
+    for each in records:
         if isinstance(each, Message):
             filled = True
             writer.add_message(

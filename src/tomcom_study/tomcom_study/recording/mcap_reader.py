@@ -87,6 +87,11 @@ class McapReader:
         with explained(self._name), self._path.open("rb") as file:
             yield from self._indexed(file, needs) if self.closed else self._until_cut(file)
 
+    def in_file_order(self) -> Iterator[McapRecord]:
+        """Every record once, without the index. A chunk is followed by its contents."""
+        with explained(self._name), self._path.open("rb") as file:
+            yield from self._until_cut(file)
+
     def _indexed(self, file: IO[bytes], needs: Callable[[int], bool]) -> Iterator[McapRecord]:
         records = StreamReader(file, emit_chunks=True, record_size_limit=self._size).records
         yield next(records)

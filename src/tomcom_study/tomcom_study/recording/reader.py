@@ -77,7 +77,7 @@ class Format:
 
 
 @cache
-def _embedded_types(name: str, definition: str) -> Typestore:
+def embedded_types(name: str, definition: str) -> Typestore:
     store = get_typestore(Stores.EMPTY)
     store.register(get_types_from_msg(definition, name))
     return store
@@ -265,7 +265,7 @@ def decoded(file: Path, stored: Stored, topic: Topic[Any], record: type[T]) -> T
         if not definition and topic.record in _FIRST_FIELDS:
             with suppress(SerdeError):  # raised if it is longer
                 return to_record(own_types(True).deserialize_cdr(stored.cdr(), name), record)
-        store = _embedded_types(name, definition) if definition else own_types()
+        store = embedded_types(name, definition) if definition else own_types()
         return to_record(store.deserialize_cdr(stored.cdr(), name), record)
     except Exception as error:  # generated code, which may raise anything
         raise InputError(

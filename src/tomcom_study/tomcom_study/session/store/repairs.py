@@ -1,4 +1,4 @@
-"""Repairing a recording that was cut off."""
+"""Repairing a recording that was cut off, or that an older tomcom made."""
 
 import filecmp
 import shutil
@@ -12,6 +12,7 @@ from tomcom_ros.core.topics import Topic
 from tomcom_study.recording.bag_writer import FILE_NAME, close_cut_file, own_files
 from tomcom_study.recording.mcap_reader import McapReader
 from tomcom_study.recording.reader import JOURNALLED, Recording, identity
+from tomcom_study.recording.upgrading import upgrade_file
 from tomcom_study.session.store.bags import Message, write_bag
 
 ORIGINALS = "cut-off"
@@ -24,6 +25,8 @@ def repair(folder: Path, out: Path) -> int:
         raise InputError(f"{folder}: there is no {FILE_NAME}. Name a tomcom recording's folder.")
     for file in own_files(folder):
         close_cut_file(Path(shutil.copyfile(file, out / file.name)))
+    for file in own_files(out):
+        upgrade_file(file)
     copy = Recording(out, mended=False) if own_files(out) else None
 
     def lacking(topic: Topic[Any]) -> list[Message]:
