@@ -219,8 +219,8 @@ class Evidence(Stamped):
     attention: tuple[float, ...] = ()
     blind: float = 0.0
     arm_attention: float = 0.0
-    away: float = 0.0
     arm_revealed: float = 0.0
+    away: float = 0.0
     hints: tuple[str, ...] = ()
     dictated: str = ""
     offer: str = ""

@@ -64,7 +64,8 @@ _FIRST_FIELDS: dict[type, int] = {
     Step: 9,
 }
 _WIRE_TYPES = {bool: "bool", int: "uint32", float: "float64", str: "string"}
-_NARROW_INTS = {"format": "uint16", "button": "uint8", "states": "uint16"}
+_NARROW_INTS = {"button": "uint8"}
+_NARROW_INTS |= dict.fromkeys(("format", "states", "aspects", "values"), "uint16")
 _NARROW_INTS |= dict.fromkeys(("reaction", "activity", "value"), "int8")
 
 
@@ -85,8 +86,9 @@ def embedded_types(name: str, definition: str) -> Typestore:
 
 @cache
 def own_types(shortest: bool = False) -> Typestore:
-    """For bags without definitions, as sqlite3 ones were before Iron. No .msg file is needed.
+    """For the bags that tomcom writes, and those without definitions, as sqlite3 ones before Iron.
 
+    It needs no .msg file, so a record's fields must be in the order of its message's.
     With `shortest`, messages end after their `_FIRST_FIELDS`, as earlier versions wrote them.
     """
     store = get_typestore(Stores.ROS2_JAZZY)
