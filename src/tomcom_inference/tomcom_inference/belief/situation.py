@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from operator import add
 
 import numpy as np
 
@@ -227,7 +228,8 @@ class Situation:
     @cached_property
     def right(self) -> list[float]:
         """[aspect]: her expected belief in its true value."""
-        return list(self.posterior.mean.take(self.task.offsets[:-1] + self.truth).tolist())
+        mean, firsts = self.posterior.mean.item, self.task.offsets.tolist()
+        return [*map(mean, map(add, firsts, self.truth.tolist()))]
 
     def belief_in(self, aspect: int) -> Floats:
         """[value]: her expected belief, in which not knowing spreads over her prior.

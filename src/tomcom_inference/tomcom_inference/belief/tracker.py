@@ -36,7 +36,7 @@ from tomcom_ros.core.records import (
     WORLD,
     Evidence,
 )
-from tomcom_tasks.model.arrays import Bools, States
+from tomcom_tasks.model.arrays import Bools, Ints, States, compiled
 from tomcom_tasks.model.doubts import knowledge_at_start
 from tomcom_tasks.model.gambles import happened, shown
 from tomcom_tasks.model.knowledge import Knowledge
@@ -72,6 +72,7 @@ class Tracker:
         self._stepped_at: int | None = None
         self._ticked = False  # whether an idle tick has come since the last step
         self._unread: list[tuple[Reading, int, float]] = []  # each with its stamp and reading time
+        self._no_aspects = np.zeros(len(task.aspects), np.bool_)
         self._hints = {h.name: Disclosure(h.aspects, h.reliability) for h in task.hints}
 
     def update(self, evidence: Evidence) -> Situation:
@@ -133,13 +134,12 @@ class Tracker:
         self._then, self._now = self._now, self._now + passed
         after = task.encode(evidence.state)
         before = last.truth if last else after
-        changed = after != before
+        expected, in_doubt = before, self._no_aspects
         self._dictated = evidence.dictated or self._dictated
         choice = press = NOTHING
         if evidence.actor == HUMAN:
             press = task.action_number(HUMAN, evidence.action)
-            outcome, in_doubt = happened(task, before, press, after)
-            changed = (after != outcome) | (in_doubt & shown(task))
+            expected, in_doubt = happened(task, before, press, after)
             # Doing as she was told says nothing about her belief.
             choice = NOTHING if evidence.action == self._dictated else press
             self._dictated = ""
@@ -151,6 +151,7 @@ class Tracker:
             self._stepped_at = self._now
         if not evidence.glance:
             self._ticked = not evidence.actor
+        changed = _noticeable(expected, after, in_doubt, shown(task), task.covered(after))
         names = [name for name in evidence.hints if name not in EMPTY_HINTS]
         heard: tuple[Disclosure, ...] = ()
         if evidence.said or evidence.read_aloud:
@@ -167,7 +168,7 @@ class Tracker:
             choice=choice,
             press=press,
             after=after,
-            changes=self._changes(evidence, changed, after),
+            changes=Disclosure(changed, self._notice(evidence)),
             seed=parameters.seed,
             number=evidence.number,
             readings=readings,
@@ -217,11 +218,6 @@ class Tracker:
             self._unread.append((Reading(last.hint, last.now, share), stamp, seconds))
         return tuple(reading for reading, _, _ in self._unread)
 
-    def _changes(self, evidence: Evidence, changed: Bools, after: States) -> Disclosure:
-        """She cannot notice a change that a region's cover hides."""
-        noticeable = changed & ~self.model.task.covered(after)
-        return Disclosure(noticeable.nonzero()[0], self._notice(evidence))
-
     def _notice(self, evidence: Evidence) -> float:
         """The chance that she knows what just changed. Watching the arm reach tells her."""
         parameters = self.model.parameters
@@ -241,6 +237,18 @@ class Tracker:
             if visible and (chance := -expm1(-rate * (seconds + blind))) > LEAST_LOOK
         ]
         return tuple(looks)
+
+
+@compiled
+def _noticeable(
+    expected: States, after: States, in_doubt: Bools, shown: Bools, covered: Bools
+) -> Ints:
+    """The aspects that she must look at to know, unless a region's cover hides them."""
+    aspects, count = np.empty(len(after), np.int64), 0
+    for j in range(len(after)):
+        aspects[count] = j
+        count += (after[j] != expected[j] or (in_doubt[j] and shown[j])) and not covered[j]
+    return aspects[:count]
 
 
 def unexplained_after(before: float, surprise: float, offered: int) -> float:

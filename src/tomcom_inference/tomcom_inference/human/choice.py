@@ -6,6 +6,9 @@ import numpy as np
 
 from tomcom_tasks.model.arrays import Bools, Floats, compiled
 
+POWERS = 64  # numbered by the six highest bits of a hash
+SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)  # of Fibonacci hashing
+
 
 class ChoiceRule(NamedTuple):
     rationality: float
@@ -37,14 +40,16 @@ def action_chances(rule: ChoiceRule, terms: Floats, offered: Bools, habit: Float
         for i in range(count):
             odds[n, i] = rationality * odds[n, i] + habit[a]
             highest[i] = max(highest[i], odds[n, i])
+    # A task has few distinct values, so each power is kept in a small hash table.
+    gaps, powers = np.zeros(POWERS), np.ones(POWERS)
     for n in range(len(actions)):
-        gap, power = 0.0, 1.0  # reused, as neighbouring beliefs often value an action alike
         for i in range(count):
-            if odds[n, i] - highest[i] != gap:
-                gap = odds[n, i] - highest[i]
-                power = np.exp(gap)
-            odds[n, i] = power
-            totals[i] += power
+            gap = odds[n, i] - highest[i]
+            slot = np.float64(gap).view(np.uint64) * SCRAMBLE >> np.uint64(58)
+            if gaps[slot] != gap:
+                gaps[slot], powers[slot] = gap, np.exp(gap)
+            odds[n, i] = powers[slot]
+            totals[i] += odds[n, i]
     chances = np.zeros((count, len(offered)))
     for i in range(count):
         scale = (1.0 - lapse) / totals[i] if len(actions) else 0.0

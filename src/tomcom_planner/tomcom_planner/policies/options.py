@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from tomcom_inference import Situation
-from tomcom_tasks.model.arrays import Bools, Ints
+from tomcom_tasks.model.arrays import Bools, Floats, Ints
 from tomcom_tasks.model.parts import HintDefinition
 from tomcom_tasks.model.task import Task
 
@@ -19,12 +19,18 @@ class Options:
 
     hints: tuple[HintDefinition, ...]
     numbers: Ints  # of `hints` in the task
+    aspects: list[list[int]]  # [hint]
     about: Bools  # [option, aspect]
     disclosure: Ints  # [option]: hints about the same aspects share one, and 0 discloses nothing
     discloses: Bools  # [disclosure, aspect]
     # A false belief about a fixed aspect lasts, so it has a cost beyond the horizon: the debt.
     groups: Bools  # [group, aspect]: fixed aspects that every hint tells all or none of
     corrects: Bools  # [disclosure, group]
+
+    def covering(self, chances: Floats) -> list[float]:
+        """[hint]: the sum of `chances[aspect]` over what it tells, up to 1."""
+        chance = chances.tolist().__getitem__
+        return [min(sum(map(chance, aspects)), 1.0) for aspects in self.aspects]
 
 
 def options(situation: Situation) -> Options:
@@ -45,6 +51,7 @@ def _options(task: Task, relevance: bytes) -> Options:
     return Options(
         hints=tuple(task.hints[i] for i in numbers),
         numbers=np.array(numbers, np.int64),
+        aspects=[task.hints[i].aspects.tolist() for i in numbers],
         about=about,
         disclosure=disclosure,
         discloses=discloses,

@@ -1,5 +1,7 @@
 """The reasons for decisions, as the observer reads them."""
 
+from operator import mul
+
 from tomcom_inference import Situation
 from tomcom_ros.core.records import SOMETHING_ELSE
 from tomcom_tasks.model.arrays import TIE
@@ -19,7 +21,7 @@ def describe_doubt(situation: Situation, hint: HintDefinition) -> str:
     aspect, truth = situation.task.aspects[j], situation.truth[j]
     if right > 0.95:
         return f"She very likely knows the {aspect.label}"
-    false = (situation.holds(j) * aspect.false_values(truth)).tolist()
+    false = [*map(mul, situation.holds(j).tolist(), aspect.false_values(truth).tolist())]
     wrong = sum(false) + situation.unlisted[j]
     if (unknown := situation.unsure[j]) > wrong:
         return f"She does not know the {aspect.label}, with chance {unknown:.0%}"

@@ -197,6 +197,30 @@ def match_all(rules: Rules, states: States) -> Ints:
 
 
 @compiled
+def _fits(
+    passes: Ints,
+    first_value: Ints,
+    tested_aspects: Ints,
+    first_case: Ints,
+    rule_of_case: Ints,
+    states: States,
+) -> Bools:
+    tests, count = (passes, first_value, tested_aspects), len(first_case) - 1
+    found = _match(*tests, first_case, rule_of_case, states, 0, count)
+    fits = np.empty(found.shape, np.bool_)
+    for k in range(len(states)):
+        for rule in range(count):
+            fits[k, rule] = found[k, rule] >= 0
+    return fits
+
+
+def fitting(rules: Rules, states: States) -> Bools:
+    """[state, rule]: whether any of its cases fits."""
+    tests = rules.passes, rules.first_value, rules.tested_aspects
+    return _fits(*tests, rules.first_case, rules.rule_of_case, states)
+
+
+@compiled
 def expand(rules: Rules, states: States, rows: Ints, cases: Ints) -> tuple[Ints, Ints, States]:
     """Each outcome of `cases[i]` in the state `rows[i]`: its i, its number, and the next state.
 

@@ -9,6 +9,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import starmap
+from operator import getitem
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
@@ -40,6 +42,7 @@ from tomcom_tasks.model.rules import (
     Rules,
     effects,
     expand,
+    fitting,
     likeliest,
     match,
     match_all,
@@ -264,7 +267,7 @@ class Task:
     def encode(self, values: Sequence[str]) -> States:
         """The state with these value names, one for each aspect."""
         try:
-            return np.array([a[v] for a, v in zip(self._numbers, values, strict=True)], np.int16)
+            return np.array([*starmap(getitem, zip(self._numbers, values, strict=True))], np.int16)
         except KeyError as name:
             raise ValueError(f"{name} is no value of its aspect in {self.name}.") from None
 
@@ -287,7 +290,7 @@ class Task:
     @memoised
     def offered(self, states: States) -> Bools:
         """[state, action]: whether the action can be taken."""
-        return match_all(self.action_rules, states) >= 0
+        return fitting(self.action_rules, states)
 
     @memoised
     def step(self, states: States, action: int) -> tuple[States, Floats, Bools]:
@@ -354,17 +357,17 @@ class Task:
     @memoised_by("goal_rule")
     def done(self, states: States) -> Bools:
         """[state]: whether the goal is reached."""
-        return match_all(self.goal_rule, states)[:, 0] >= 0
+        return fitting(self.goal_rule, states)[:, 0]
 
     @memoised_by("relevance_rules")
     def matters(self, state: States) -> Bools:
         """[aspect]: whether it bears on what to do in this state."""
-        return np.asarray(match_all(self.relevance_rules, state[None])[0] >= 0)
+        return np.asarray(fitting(self.relevance_rules, state[None])[0])
 
     @memoised_by("region_rules")
     def visible(self, state: States) -> Bools:
         """[region]: whether her screen shows it in this state."""
-        return np.asarray(match_all(self.region_rules, state[None])[0] >= 0)
+        return np.asarray(fitting(self.region_rules, state[None])[0])
 
     @memoised_by("region_rules")
     def covered(self, state: States) -> Bools:
@@ -433,8 +436,7 @@ class Task:
         values, done = self.value(reached), self.done(states)
         q = returns(rules, cases, values, done, self.turn_cost, waits)
         if len(planned := self.planned_events):
-            fitting = match_all(self.event_rules, states)[:, planned] >= 0
-            rows = np.flatnonzero(fitting.any(axis=1))
+            rows = np.flatnonzero(fitting(self.event_rules, states)[:, planned].any(axis=1))
             if len(rows) and (spent := self.after_events(self.event_limit)) is not self:
                 gap = values[rows] - spent.value(states[rows])
                 q[rows] = spent.q_values(states[rows], actor) + gap[:, None]

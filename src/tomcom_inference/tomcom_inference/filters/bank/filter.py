@@ -73,7 +73,7 @@ class Bank:
             for s, sense in enumerate(task.senses)
             for j in sense.aspects[ignorance.possible[sense.aspects]].tolist()
         ]
-        self._keys = hash_keys(len(start))
+        self._keys, self._known = hash_keys(len(start)), np.flatnonzero(task.known)
         self._matters = b""
         self._factors = [Factor(start[None].copy(), types.prior[None].copy())]
         self._now: Hypotheses | None = None  # all factors together, until one changes
@@ -93,7 +93,7 @@ class Bank:
     def _compile(self, start: States) -> None:
         """Call the compiled steps that a run may first need in its middle."""
         states, weights, aspects = start[None].copy(), self._types.prior[None], np.arange(1)
-        any_wrong(states, start, aspects)
+        with_truth(states, self._task.known, start)
         any_unknown(states, self._task.sizes)
         as_held(states, start, self._task.sizes)
         self._types.uptake(1.0)
@@ -121,7 +121,8 @@ class Bank:
         if seen.press != NOTHING:
             self._predict_press(seen)
         states, weights = self._factors[0]
-        self._replace(0, with_truth(states, self._task.known, seen.after), weights)
+        if any_wrong(states, seen.after, self._known):
+            self._replace(0, with_truth(states, self._task.known, seen.after), weights)
         if len(seen.changes.aspects):
             self._predict_disclosure(seen.changes.aspects, seen.changes.chance, seen.after)
         if self._ignorance.anywhere:
@@ -316,11 +317,10 @@ class Bank:
 
     def _predict_drift(self) -> None:
         """With an aspect's chance `drift`, she draws its value anew."""
+        revision = self._revision
         for j in self._drifting:
-            if self._joint[j]:
-                chances = self._task.aspects[j].drift * self._revision.proposal(j)
-                patches = self._revision.value_patches[j]
-                self._predict(self._owner[j], patches, chances.reshape(1, -1, 1))
+            if j not in self._apart:
+                self._predict(self._owner.item(j), revision.value_patches[j], revision.drift(j))
 
     def _marginalise(self, truth: States) -> None:
         """Marginalise out the fixed aspects that no longer matter, and bring back those that do."""

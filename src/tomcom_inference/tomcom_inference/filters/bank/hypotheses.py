@@ -250,6 +250,7 @@ def _uptakes(
     """`Hypotheses.uptake`, from p(type, she has any aspect of the hint wrong)."""
     result, joint, own = np.zeros(len(about)), np.empty(len(by_type)), np.empty(len(by_type))
     last_hint = np.full(len(first), -1)  # for which each factor was counted
+    wrong = np.empty(len(states), np.bool_)
     for g in range(len(about)):
         aspects, total = np.flatnonzero(about[g]).view(np.uint64), 0.0
         joint[:] = 0.0
@@ -257,13 +258,17 @@ def _uptakes(
             f = owner[aspect]
             if last_hint[f] == g or apart[aspect]:
                 continue
-            own[:], last_hint[f] = 0.0, g
-            for h in range(first[f], first[f + 1]):
-                wrong = False
-                for j in aspects:
-                    wrong |= states[h, j] != truth[j]
-                for k in range(len(by_type) if wrong else 0):
-                    own[k] += weights[h, k]
+            last_hint[f], begin, end = g, np.uint64(first[f]), np.uint64(first[f + 1])
+            for h in range(begin, end):
+                wrong[h] = False
+            for j in aspects:
+                for h in range(begin, end):
+                    wrong[h] |= states[h, j] != truth[j]
+            own[:] = 0.0
+            for h in range(begin, end):
+                if wrong[h]:
+                    for k in range(len(by_type)):
+                        own[k] += weights[h, k]
             for k in range(len(by_type)):
                 joint[k] += own[k] * (1 - joint[k] / max(by_type[k], 1e-300))
         for k in range(len(by_type)):

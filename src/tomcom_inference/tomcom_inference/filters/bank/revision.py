@@ -43,6 +43,7 @@ class BeliefRevision:
         widest = max((len(task.aspects[j].values) for j in self.fixed), default=0)
         self._fits = self._outcome_fits = np.ones((len(task.aspects), widest + 2))
         self._proposals: dict[int, Floats] = {}  # for these `_fits`
+        self._drifts: dict[int, Floats] = {}  # likewise
         self._perceived: tuple[bytes, Ints, Bools] | None = None  # the last, and what it rests on
 
     def compile(self, states: States) -> None:
@@ -82,12 +83,23 @@ class BeliefRevision:
             self._proposals[j] = chances / chances.sum()
         return self._proposals[j]
 
+    def drift(self, j: int) -> Floats:
+        """The chances for `branch`, with which she draws aspect j anew after a press."""
+        if j not in self._drifts:
+            chances = self._task.aspects[j].drift * self.proposal(j)
+            self._drifts[j] = chances.reshape(1, -1, 1)
+        return self._drifts[j]
+
+    def _fit(self, fits: Floats) -> None:
+        if fits.tobytes() != self._fits.tobytes():
+            self._fits, self._proposals, self._drifts = fits, {}, {}
+
     def note_hint(self, hint: Disclosure, truth: States) -> None:
         """From now on she is less likely to draw a value that the hint contradicts."""
         false = np.arange(self._fits.shape[1]) != truth[hint.aspects, None]
         fits = np.ones_like(self._fits)
         fits[hint.aspects] = np.where(false, max(1 - hint.chance, FLOOR), 1.0)
-        self._fits, self._proposals = np.minimum(self._fits, fits), {}
+        self._fit(np.minimum(self._fits, fits))
 
     def perceive(self, truth: States, joint: Bools) -> Percept:
         """What her senses read. It is noted as a hint is."""
@@ -95,10 +107,11 @@ class BeliefRevision:
         read = truth.take(rules.tested_aspects).tobytes() + joint.tobytes()
         if not self._perceived or self._perceived[0] != read:  # the same again is no news
             reliability, uncertain = self._model.right_reading, self._uncertain & joint
-            readings, identified, self._fits = perceive(
+            readings, identified, fits = perceive(
                 rules, reliability, task.offsets, truth, uncertain, self._fits
             )
-            self._perceived, self._proposals = (read, readings, identified), {}
+            self._perceived = read, readings, identified
+            self._fit(fits)
         return Percept(truth, *self._perceived[1:])
 
     def contradicted(self, states: States, percept: Percept) -> Bools:

@@ -112,7 +112,11 @@ def _add_second_step(
     outcomes = np.empty((2, count, 1 + groups, len(loss)))
     made_for = np.full((2, count), -1)  # the first disclosure that each entry is for
     least, outcome = np.zeros((count, groups)), np.empty((1 + groups, len(loss)))
-    bounded, masses, after_silence = not ends.any(), joint.sum(axis=1), 0.0
+    room = np.empty(tables.first.shape[1], np.int64)
+    bounded, masses, after_silence = not ends.any(), np.zeros(len(joint)), 0.0
+    for u in range(len(joint)):
+        for i in range(joint.shape[1]):
+            masses[u] += joint[u, i]
     for m, u in enumerate(disclosure):
         if m and no_effect[u]:
             values[m] += after_silence
@@ -132,7 +136,9 @@ def _add_second_step(
                     kept = outcomes[min(one, 1), two]
                     if made_for[min(one, 1), two] != one:
                         shares, rows = told[one]
-                        after = second_rows[two][rows]
+                        for k in range(len(rows)):
+                            room[k] = second_rows[two, np.uint64(rows[k])]
+                        after = room[: len(rows)]
                         if sure:
                             beliefs = after
                         else:
@@ -153,9 +159,13 @@ def _add_second_step(
 @compiled
 def _losses(tables: Tables, x: int) -> tuple[Floats, Floats]:
     """For each offered action of true state x: its loss, and its chance to end the task."""
-    offered = tables.offered[:, x]
-    best = tables.q[x].max()  # by waiting she can always leave it to the robot
-    return best - tables.q[x][offered], tables.ends[:, x][offered]
+    q, count = tables.q[x], 0
+    best = q.max()  # by waiting she can always leave it to the robot
+    loss, ends = np.empty(len(q)), np.empty(len(q))
+    for a in range(len(q)):
+        loss[count], ends[count] = best - q[a], tables.ends[a, x]
+        count += tables.offered[a, x]
+    return loss[:count], ends[:count]
 
 
 @compiled
@@ -172,9 +182,15 @@ def correction_costs(settings: Settings, cost: Floats) -> Floats:
 @compiled
 def _stage(rule: ChoiceRule, tables: Tables, x: int, rows: Ints) -> tuple[Stage, Ints]:
     """True state x with the table's `rows` that she may believe there, and their new numbers."""
-    offered, table, wrong = tables.offered[:, x].copy(), tables.table, tables.wrong
-    terms_per_action = rule.percepts * rule.second_actions
-    columns = np.flatnonzero(np.repeat(offered, terms_per_action)).view(np.uint64)
+    table, wrong, each = tables.table, tables.wrong, rule.percepts * rule.second_actions
+    columns, habit, count = np.empty(table.shape[1], np.uint64), np.empty(len(tables.offered)), 0
+    for a in range(len(habit)):
+        if tables.offered[a, x]:
+            for f in range(each):
+                columns[count * each + f] = a * each + f
+            habit[count] = tables.habit[x, a]
+            count += 1
+    columns = columns[: count * each]
     kept, numbers = _renumber(rows.ravel(), len(table))
     terms = np.empty((len(kept), len(columns) + wrong.shape[1] + 1))
     for k, row in enumerate(kept.view(np.uint64)):
@@ -183,7 +199,7 @@ def _stage(rule: ChoiceRule, tables: Tables, x: int, rows: Ints) -> tuple[Stage,
         for d in range(wrong.shape[1]):
             terms[k, len(columns) + d] = wrong[row, d]
         terms[k, -1] = 1.0
-    stage = Stage(rule, terms, offered[offered], tables.habit[x][offered])
+    stage = Stage(rule, terms, np.ones(count, np.bool_), habit[:count])
     return stage, numbers.reshape(rows.shape)
 
 
