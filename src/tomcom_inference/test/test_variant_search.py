@@ -56,10 +56,8 @@ def test_the_chain_is_the_exact_posterior_and_so_is_its_smoothing():
     random, steps = np.random.default_rng(0), 5
     prior, onset = np.array([0.1, 0.2]), np.array([0.03, 0.01])
     keeps, ratios = random.random((steps, 2)), np.exp(random.normal(size=(steps, 2)))
-    links, chances = [], prior
-    for keep, ratio in zip(keeps, ratios, strict=True):
-        links.append(forward(chances, np.ones(2, np.bool_), keep, onset, ratio))
-        chances = links[-1].filtered
+    bearing = np.ones((steps, 2), np.bool_)
+    *chances, gains = forward(prior, bearing, keeps, np.tile(onset, (steps, 1)), ratios)
     exact = np.zeros((steps, 3))  # the last is none
     for first, *path in product(range(3), repeat=steps + 1):
         weight, last = [*prior, 0.7][first], first
@@ -67,8 +65,8 @@ def test_the_chain_is_the_exact_posterior_and_so_is_its_smoothing():
             moves = [[a, 0, 1 - a], [0, b, 1 - b], [*onset, 0.96]]
             weight, last = weight * moves[last][now] * [*ratio, 1][now], now
         exact[range(steps), path] += weight
-    assert np.prod([link.gain for link in links]) == pytest.approx(exact[0].sum())
-    assert np.array(smoothed(links)) == pytest.approx(exact[:, :2] / exact[0].sum())
+    assert gains.prod() == pytest.approx(exact[0].sum())
+    assert smoothed(bearing, keeps, *chances) == pytest.approx(exact[:, :2] / exact[0].sum())
 
 
 @pytest.mark.parametrize(

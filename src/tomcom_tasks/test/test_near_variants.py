@@ -137,6 +137,14 @@ def test_a_recipes_variants_are_valued_nearly_as_their_tables_would():
     assert len(same) > 250 and np.mean(same) >= 0.97
 
 
+def test_a_recipes_values_do_not_depend_on_what_was_asked_before_or_with_them():
+    task = parse_task(KITCHEN)
+    states, numbers = np.array(list(walk(task, 150))), np.arange(25)
+    together, other = task.near_variants.q_table(states, numbers), parse_task(KITCHEN).near_variants
+    for state, rows in zip(states[::-1], together[::-1], strict=True):
+        assert other.q_values(state, numbers[::-1]).tolist() == rows[::-1].tolist()
+
+
 def test_a_variant_pasted_as_text_is_listed_and_no_longer_generated():
     number = names(KITCHEN).index("cut leaf in place of cut fish")
     line = parse_task(KITCHEN).near_variants.describe(number).addition.splitlines()[-1]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from tomcom_inference.variants.search import Suspicion
+from tomcom_inference.variants.suspicion import Suspicion
 from tomcom_ros.core.records import SOMETHING_ELSE, UNLISTED_CAUSE, Cause
 from tomcom_tasks.model.arrays import Floats
 

@@ -50,7 +50,7 @@ def with_variants(posterior: Posterior, search: VariantSearch, truth: States) ->
     """A variant counts as "something else" for its aspect. The surprise stays the filter's own."""
     if not (search.awake and (suspicion := search.suspicion) and posterior.latents):
         return posterior
-    held = suspicion.by_aspect(suspicion.chances)
+    held = suspicion.held
     mean = posterior.mean * np.repeat(1 - held, np.diff(suspicion.task.offsets))
     mix = partial(search.mixed, suspicion, truth=truth)
     return replace(posterior, mean=mean, latents=_Mixed(posterior.latents, held, mix))

@@ -40,6 +40,15 @@ class NearVariants:
         """
         raise NotImplementedError
 
+    def q_table(self, states: States, numbers: Ints) -> Floats:
+        """[state, i, her action]: `q_values`, of which only the `bearing` rows have a meaning."""
+        masks = np.array([self.bearing(state)[numbers] for state in states])
+        pairs = zip(states, masks, strict=True)
+        rows = np.concatenate([self.q_values(s, numbers[mask]) for s, mask in pairs if mask.any()])
+        table = np.zeros((*masks.shape, rows.shape[1]))
+        table[masks] = rows
+        return table
+
 
 def as_yaml(comment: str, keys: Mapping[str, Any]) -> str:
     """An addition to a task file. As in such a file, all its scalars are text."""

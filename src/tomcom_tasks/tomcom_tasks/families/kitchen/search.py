@@ -3,6 +3,9 @@
 The items go on the stack one after another, each by the direct way from its storage or from where
 it lies. Only if such a way is blocked does the search branch, over what to trash or to put aside.
 It never begins a later item early, which on rare occasions would save some actions.
+
+A set of `places` has a byte for each. So has a stack, from the bottom up. The items that are still
+needed are two stacks: `now`, and `then` that of the other order.
 """
 
 import numpy as np
@@ -34,33 +37,50 @@ ACTIONS = np.array(
     ]
 )
 HANDS = 1 << HUMAN_HAND | 1 << ROBOT_HAND  # sets of places are bits
+NEEDS = np.array([0, 1 << POT, 1 << BOARD, 1 << POT | 1 << HUMAN_HAND])  # [form], from storage
 MEMO_SIZE = 1 << 16
-COUNT = 1023  # a memo's entry is one word: these bits are the count, and the others a hash
+COUNT, EXACT = 511, 512  # bits of a memo's entry: a count or its lower bound; the rest is a hash
+TRIED = -1  # in place of the places
 MIX = 0x2545F4914F6CDD1D
 
 
 @compiled
-def actions_left(states: States, stacks: Ints, reach: Ints, memo: Ints) -> Ints:
-    """[i, state]: if the two orders call for `stacks[i]`, which is [order, slot] and padded with 0.
+def actions_left(states: States, menus: Ints, reach: Ints, memo: Ints) -> Ints:
+    """[state, i]: if an order for recipe r calls for the stack `menus[i, r]`.
 
     `reach[ingredient]` is the hands that can take it. Assembling and serving are not counted.
     `memo` is `MEMO_SIZE` zeros at first, and serves all calls with this `reach`.
     """
-    counts = np.zeros((len(stacks), len(states)), np.int64)
-    for i in range(len(stacks)):
-        for first in range(2):
-            both = stacks[i, first], stacks[i, 1 - first]
-            alone, joined = both[0][both[0] > 0], np.concatenate(both)
-            joined = joined[joined > 0]
-            items = np.array([_item(value, len(reach)) for value in joined])
-            for k, state in enumerate(states):
-                one, two, dish = state[FIRST_ORDER], state[FIRST_ORDER + 1], state[PLATE]
-                due = one > 0 and dish != one, two > 0 and (dish != two or dish == one)
-                if due[first]:
-                    own = items if due[1 - first] else items[: len(alone)]
-                    count = _finish(state, alone, own, reach, memo)
-                    counts[i, k] = min(counts[i, k], count) if first and due[0] else count
+    counts = np.empty((len(states), len(menus)), np.int64)
+    for k, state in enumerate(states):
+        places = stacked = 0
+        for place in range(PLACES):
+            cut = place == BOARD and state[place] > len(reach)  # it has no cooked values
+            places |= _item(state[place], len(reach)) + cut << 8 * place
+        for slot in range(SLOTS):
+            stacked |= _item(state[FIRST_SLOT + slot], len(reach)) << 8 * slot
+        one, two, dish = state[FIRST_ORDER], state[FIRST_ORDER + 1], state[PLATE]
+        one, two = one * (dish != one), two * (dish != two or dish == one)  # those that are due
+        for i in range(len(menus)):
+            first, second = menus[i, one], menus[i, two]
+            if i and first == menus[0, one] and second == menus[0, two]:
+                counts[k, i] = counts[k, 0]
+                continue
+            fewest = NO if first or second else 0
+            for now, then in ((first, second), (second, first)):
+                if now:
+                    fewest = _finish(places, stacked, now, then, fewest, reach, memo)
+            counts[k, i] = fewest
     return counts
+
+
+@compiled
+def packed(values: Ints, ingredients: int) -> int:
+    """A stack, from its items' numbers in `Menu.items`."""
+    stack = 0
+    for slot, value in enumerate(values):
+        stack |= _item(value, ingredients) << 8 * slot
+    return stack
 
 
 @compiled
@@ -70,76 +90,99 @@ def _item(value: int, ingredients: int) -> int:
 
 
 @compiled
-def _finish(state: States, stack: Ints, items: Ints, reach: Ints, memo: Ints) -> int:
-    """The `items` begin with those of the `stack` that comes first, which is in `Menu.items`."""
-    places, kept, junk = 0, 0, 0
-    for place in range(PLACES):
-        item = _item(state[place], len(reach))
-        cut = place == BOARD and state[place] > len(reach)  # it has no cooked values
-        places |= item + cut << 8 * place
-    for slot in range(SLOTS):
-        if not junk and slot < len(stack) and state[FIRST_SLOT + slot] == stack[slot]:
-            kept += 1
-        elif state[FIRST_SLOT + slot]:
-            junk += 1
-    count = junk + _recall(places, items[kept:], reach, memo)
-    return min(count, 1 + _recall(places, items, reach, memo)) if junk else count
+def _finish(
+    places: int, stacked: int, now: int, then: int, most: int, reach: Ints, memo: Ints
+) -> int:
+    """At `most`. What is wrongly `stacked` is trashed item by item, or all of the stack at once."""
+    left, junk = now, 0
+    while stacked and stacked & 255 == left & 255:
+        stacked, left = stacked >> 8, left >> 8
+    while stacked >> 8 * junk:
+        junk += 1
+    most = junk + _search(places, left, then, most - junk, reach, memo)
+    return 1 + _search(places, now, then, most - 1, reach, memo) if junk else most
 
 
 @compiled
-def _recall(places: int, items: Ints, reach: Ints, memo: Ints) -> int:
-    """`_search`, once for all places that differ only in their junk."""
-    key = (_relaxed(places, items)[0] + 1) * MIX
-    for item in items:
-        key = ((key ^ key >> 32) + item) * MIX
-    slot = key >> 40 & MEMO_SIZE - 1
-    entry = memo[slot]
-    if entry & ~COUNT != key & ~COUNT:
-        memo[slot] = entry = key & ~COUNT | _search(places, items, reach)
-    return int(entry & COUNT)
+def _search(places: int, now: int, then: int, most: int, reach: Ints, memo: Ints) -> int:
+    """The actions that lay these items on the stack, at `most`. By iterative deepening."""
+    if not now:
+        now, then = then, 0
+    places, limit = _relaxed(places, now, then, reach)
+    if limit < most:
+        entry = _recall(_key(places, now, then), memo)
+        limit = max(limit, entry & COUNT)
+        while limit < most and not (
+            entry & EXACT or _suffices(limit, places, now, then, reach, memo)
+        ):
+            limit += 1
+    return min(limit, most)
 
 
 @compiled
-def _search(start: int, items: Ints, reach: Ints) -> int:
-    """The actions that lay these items on the stack. A set of `places` has a byte for each."""
-    fewest, met, open_ = NO, {-1: 0}, [(0, 0, start)]
+def _key(places: int, now: int, then: int) -> int:
+    key = (places + 1) * MIX
+    key = ((key ^ key >> 32) + now) * MIX
+    return ((key ^ key >> 32) + then) * MIX & ~(COUNT | EXACT)
+
+
+@compiled
+def _recall(key: int, memo: Ints) -> int:
+    """The bits `COUNT` and `EXACT`, or 0."""
+    entry = memo[key >> 40 & MEMO_SIZE - 1] ^ key
+    return 0 if entry & ~(COUNT | EXACT) else int(entry)
+
+
+@compiled
+def _suffices(limit: int, places: int, now: int, then: int, reach: Ints, memo: Ints) -> bool:
+    """Whether so many actions can lay the items on the stack, given that fewer cannot."""
+    open_ = [(limit, places, now, then)]
     while open_:
-        count, k, places = open_.pop()
-        places, bound = _relaxed(places, items[k:])
-        if count + bound >= fewest:
+        left, places, now, then = open_.pop()
+        if places == TRIED:  # all that follows from it has failed; `now` is its key
+            memo[now >> 40 & MEMO_SIZE - 1] = now | left + 1
             continue
-        if k == len(items) or not places:
-            fewest = count + bound
+        if not now:
+            now, then = then, 0
+        places, bound = _relaxed(places, now, then, reach)
+        if bound > left:
             continue
-        if met.get(places << 4 | k, NO) <= count:
+        key = _key(places, now, then)
+        entry = _recall(key, memo)
+        if entry & COUNT > left:
             continue
-        met[places << 4 | k] = count
-        ingredient, form = divmod(items[k] - 1, 4)
+        if not now or not places or entry & EXACT:
+            for left, places, key, _ in open_:
+                if places == TRIED:  # on the way here
+                    memo[key >> 40 & MEMO_SIZE - 1] = key | EXACT | left
+            return True
+        open_.append((left, TRIED, key, 0))
+        ingredient, form = divmod((now & 255) - 1, 4)
         empty, blocked, ways = 0, False, len(open_)
         for place in range(PLACES):
             empty |= (not places >> 8 * place & 255) << place
         for source in range(STORAGE, -1, -1):
             there = 1 + 4 * ingredient if source == STORAGE else places >> 8 * source & 255
-            cost = _cost(source, there, items[k])
+            cost = _cost(source, there, now & 255)
             if cost < NO and _is_free(source, (there - 1) % 4, form, empty, reach[ingredient]):
-                open_.append((count + cost, k + 1, places & ~(255 << 8 * source)))
+                open_.append((left - cost, places & ~(255 << 8 * source), now >> 8, then))
             elif cost < NO:
                 blocked = True
         for place in range(PLACES if blocked else 0):
             item, rest = places >> 8 * place & 255, places & ~(255 << 8 * place)
             raw = item != JUNK and item % 4 == 1 + RAW
             if item and place < POT:
-                open_.insert(ways, (count + 1, k, rest))
+                open_.insert(ways, (left - 1, rest, now, then))
             elif not item and reach[ingredient] == 1 << place:  # to hand it over by a station
-                open_.insert(ways, (count + 1, k, rest | 1 + 4 * ingredient << 8 * place))
+                open_.insert(ways, (left - 1, rest | 1 + 4 * ingredient << 8 * place, now, then))
             for to in range(PLACES if item else 0):
                 if empty >> to & 1 and (to < POT) != (place < POT):
                     if to < POT or raw:
-                        open_.insert(ways, (count + 1, k, rest | item << 8 * to))
+                        open_.insert(ways, (left - 1, rest | item << 8 * to, now, then))
                     if raw:  # cooked or cut, before it is taken or after it is put down
                         made = item + (COOKED if POT in (place, to) else CUT)
-                        open_.insert(ways, (count + 2, k, rest | made << 8 * to))
-    return fewest
+                        open_.insert(ways, (left - 2, rest | made << 8 * to, now, then))
+    return False
 
 
 @compiled
@@ -160,16 +203,29 @@ def _is_free(source: int, had: int, form: int, empty: int, reach: int) -> bool:
 
 
 @compiled
-def _relaxed(places: int, items: Ints) -> tuple[int, int]:
-    """The places with `JUNK` for what is useless, and a lower bound on the actions left."""
-    bound = 0
-    for item in items:
-        bound += ACTIONS[STORAGE, RAW, (item - 1) % 4]
+def _relaxed(places: int, now: int, then: int, reach: Ints) -> tuple[int, int]:
+    """The places with `JUNK` for what is useless, and a lower bound on the actions left.
+
+    Each item takes its cheapest way. Junk must leave each place that one cannot do without.
+    """
+    bound = useful = needed = savings = 0  # the savings have a byte for each place
+    while now or then:
+        if not now:
+            now, then = then, 0
+        item, now = now & 255, now >> 8
+        whole, stored = ACTIONS[STORAGE, RAW, (item - 1) % 4], True
+        bound += whole
+        for place in range(PLACES):
+            saved = whole - _cost(place, places >> 8 * place & 255, item)
+            if saved >= 0:
+                useful, stored = useful | 1 << place, False
+                savings += max(saved - (savings >> 8 * place & 255), 0) << 8 * place
+        if stored:
+            hands = reach[(item - 1) // 4]
+            needed |= NEEDS[(item - 1) % 4] | (hands if hands != HANDS else 0)
     for place in range(PLACES):
-        there, saved = places >> 8 * place & 255, -1
-        for item in items:
-            saved = max(saved, ACTIONS[STORAGE, RAW, (item - 1) % 4] - _cost(place, there, item))
-        if there and saved < 0:
-            places |= JUNK << 8 * place
-        bound -= max(saved, 0)
+        bound -= savings >> 8 * place & 255
+        if places >> 8 * place & 255:
+            bound += (needed & ~useful) >> place & 1
+            places |= JUNK * (~useful >> place & 1) << 8 * place
     return places, bound

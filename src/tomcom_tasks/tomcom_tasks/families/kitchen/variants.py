@@ -8,13 +8,11 @@ import numpy as np
 
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_tasks.families.kitchen.group import FIRST_ORDER, FIRST_RECIPE, HUMAN_HAND, ROBOT_HAND
-from tomcom_tasks.families.kitchen.menu import FORMS, SLOTS, Menu
-from tomcom_tasks.families.kitchen.search import HANDS, MEMO_SIZE, actions_left
+from tomcom_tasks.families.kitchen.menu import FORMS, Menu
+from tomcom_tasks.families.kitchen.search import HANDS, MEMO_SIZE, actions_left, packed
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
 from tomcom_tasks.model.task import Task
 from tomcom_tasks.model.variants import Description, NearVariants, as_yaml
-
-MOST_STATES = 1024  # whose values are kept
 
 
 class Change(NamedTuple):
@@ -59,13 +57,12 @@ class RecipeVariants(NearVariants):
         self._true_stacks = self._encode([[], *(each.stack for each in menu.recipes.values())])
         hands = {HUMAN: 1 << HUMAN_HAND, ROBOT: 1 << ROBOT_HAND}
         self._reach = np.array([hands.get(i.storage, HANDS) for i in menu.ingredients.values()])
-        self._rows: dict[bytes, dict[int, Floats]] = {}  # by state and variant
         self._memo = np.zeros(MEMO_SIZE, np.int64)
 
     def _encode(self, stacks: list[list[str]]) -> Ints:
         items = {item: i for i, item in enumerate(self._menu.items(*FORMS))}
-        rows = [[items[item] for item in s] + [0] * (len(SLOTS) - len(s)) for s in stacks]
-        return np.array(rows, np.int64).reshape(-1, len(SLOTS))
+        rows = (np.array([items[item] for item in stack], np.int64) for stack in stacks)
+        return np.array([packed(row, len(self._menu.ingredients)) for row in rows], np.int64)
 
     def describe(self, number: int) -> Description:
         name, change = self._changes[number]
@@ -87,28 +84,19 @@ class RecipeVariants(NearVariants):
         return np.asarray((self._orders == one) | (self._orders == two))
 
     def q_values(self, state: States, numbers: Ints) -> Floats:
-        """They are kept, since each search scores her earlier choices again."""
-        if len(self._rows) >= MOST_STATES:
-            self._rows.clear()
-        rows, asked = self._rows.setdefault(state.tobytes(), {}), numbers.tolist()
-        if new := [number for number in asked if number not in rows]:
-            rows.update(zip(new, self._estimate(state, np.array(new)), strict=True))
-        width = len(self._task.actions_of(HUMAN))
-        return np.array([rows[number] for number in asked]).reshape(-1, width)
+        return np.asarray(self.q_table(state[None], numbers)[0])
 
-    def _estimate(self, state: States, numbers: Ints) -> Floats:
-        task, orders = self._task, state[FIRST_ORDER:FIRST_RECIPE]
-        true = self._true_stacks[orders]
-        varied = (self._orders[numbers, None] == orders)[..., None]
-        stacks = np.concatenate([true[None], np.where(varied, self._stacks[numbers, None], true)])
-        offered = np.flatnonzero(task.offered(state[None])[0])
-        after = task.steps(state[None], offered)[0][:, 0]
-        counts = actions_left(after, stacks, self._reach, self._memo)
-        exact = np.hstack([task.q_values(state[None], actor)[0] for actor in (HUMAN, ROBOT)])
-        q = np.full((len(numbers), len(exact)), -np.inf)
-        q[:, offered] = exact[offered] + counts[0] - counts[1:]
-        q[:, task.wait] = -np.inf
-        best, hers = q.max(axis=1), q[:, : len(task.actions_of(HUMAN))]
-        hers = np.where(np.isinf(hers), best[:, None] - task.turn_cost, hers)
-        hers[:, task.wait] += task.turn_cost * (hers.max(axis=1) < best - TIE)
-        return hers
+    def q_table(self, states: States, numbers: Ints) -> Floats:
+        task = self._task
+        menus = np.tile(self._true_stacks, (1 + len(numbers), 1))
+        menus[1 + np.arange(len(numbers)), self._orders[numbers]] = self._stacks[numbers]
+        after, _, offered = task.steps(states, np.arange(len(task.actions)))
+        offered[task.wait] = False
+        counts = actions_left(after[offered], menus, self._reach, self._memo)
+        exact = np.hstack([task.q_values(states, actor) for actor in (HUMAN, ROBOT)]).T
+        q = np.full((*offered.shape, len(numbers)), -np.inf)  # [action, state, i]
+        q[offered] = exact[offered][:, None] + counts[:, :1] - counts[:, 1:]
+        best, hers = q.max(axis=0), q[: len(task.actions_of(HUMAN))]
+        hers = np.where(np.isinf(hers), best - task.turn_cost, hers)
+        hers[task.wait] += task.turn_cost * (hers.max(axis=0) < best - TIE)
+        return hers.transpose(1, 2, 0)
