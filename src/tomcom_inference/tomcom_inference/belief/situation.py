@@ -11,7 +11,7 @@ from tomcom_inference.filters.checks import uninformed
 from tomcom_inference.filters.interface import NOTHING, Factors, Observation, Posterior
 from tomcom_inference.human.ignorance import Ignorance, held_states
 from tomcom_inference.human.model import HumanModel
-from tomcom_inference.variants.search import Suspicion
+from tomcom_inference.variants.suspicion import Suspicion
 from tomcom_ros.core.records import (
     SOMETHING_ELSE,
     AspectBelief,

@@ -17,7 +17,7 @@ from tomcom_inference.filters.bank.hypotheses import Hypotheses
 from tomcom_inference.filters.bank.transitions import Split, Transition
 from tomcom_inference.filters.registry import find_filter
 from tomcom_inference.variants.hindsight import cause_with_variants, marginals_with_variants
-from tomcom_inference.variants.search import Suspicion
+from tomcom_inference.variants.suspicion import Suspicion
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import (
