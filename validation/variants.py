@@ -48,8 +48,8 @@ def count(task: Task, trace: Trace) -> Counter[str]:
     return Counter(
         {
             "episodes": 1,
-            "with one listed": bool(listed),
-            "with one named": bool(named),
+            "with one listed": int(bool(listed)),
+            "with one named": int(bool(named)),
             "named": len(named),
             "named rightly": len(named & hers.keys()),
             "hers": len(hers),

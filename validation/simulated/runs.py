@@ -10,11 +10,10 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 from scipy import stats
 
-from simulated.sharing import PlayedThresholds, SharedBanks
-from tomcom_inference.filters.bank.filter import Bank
-from tomcom_inference.filters.registry import find_filter
+from simulated.sharing import PlayedThresholds, SharedInference
 from tomcom_ros.core.parameters import parse_settings
-from tomcom_sim import Outcome, simulate, total
+from tomcom_sim import Outcome, total
+from tomcom_sim.episode.simulation import of_episode
 from tomcom_study.analysis.sweep import sweep
 from tomcom_tasks import load_task, parse_task
 
@@ -113,20 +112,12 @@ def play_job(job: Job) -> list[list[Outcome]]:
     runs = [task.parameters.changed(each) for each in job.settings]
     outcomes: list[list[Outcome]] = [[] for _ in runs]
     for i in range(job.first, job.last):
-        banks, thresholds = SharedBanks(), PlayedThresholds()
+        shared, thresholds = SharedInference(task, job.participant), PlayedThresholds()
         for parameters, own in zip(runs, outcomes, strict=True):
             if outcome := thresholds.outcome(parameters):
                 own.append(outcome)
                 continue
-            shared = find_filter(task, parameters.filter) is Bank
-            episode = simulate(
-                task,
-                parameters,
-                job.participant,
-                range(i, i + 1),
-                make_filter=banks if shared else None,
-            )
-            thresholds.add(parameters, trace := next(episode))
+            thresholds.add(parameters, trace := shared.play(of_episode(parameters, i)))
             own.append(trace.outcome)
     return outcomes
 

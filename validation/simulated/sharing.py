@@ -2,15 +2,19 @@
 
 from dataclasses import dataclass, field
 
-from _arrays import States
-
-from tomcom_inference import HumanModel, Observation, Posterior
+from tomcom_inference import Situation, Tracker
+from tomcom_inference.belief.inference import Inference
 from tomcom_inference.filters.bank.filter import Bank
+from tomcom_inference.filters.registry import find_filter
+from tomcom_planner.planner import ORACLE
 from tomcom_ros.core.parameters import Parameters
+from tomcom_ros.core.records import Evidence
 from tomcom_sim import Outcome
+from tomcom_sim.episode.loop import Episode
 from tomcom_sim.episode.trace import Trace
+from tomcom_tasks import Task
 
-# The bank reads none of these.
+# The inference reads none of these.
 POLICY_PARAMETERS = {"policy", "threshold", "debt", "caution", "leaf", "planner_depth", "hint_cost"}
 ROUNDING = 1e-9
 
@@ -47,35 +51,36 @@ class PlayedThresholds:
 
 @dataclass
 class _Node:
-    bank: Bank
-    next: dict[object, tuple["_Node", Posterior]] = field(default_factory=dict)
+    tracker: Tracker
+    situation: Situation
+    next: dict[Evidence, "_Node"] = field(default_factory=dict)
 
 
-class SharedBanks:
-    """A `make_filter` whose banks share a tree of posteriors, keyed by the observations so far."""
+class SharedInference:
+    """One episode under several policies. They share a tree of situations, by the evidence."""
 
-    def __init__(self) -> None:
-        self._roots: dict[object, _Node] = {}
+    def __init__(self, task: Task, participant: str) -> None:
+        self._task, self._participant = task, participant
+        self._trees: dict[str, dict[Evidence, _Node]] = {}
 
-    def __call__(self, model: HumanModel, start: States) -> "_CachedBank":
-        key = model.task, model.parameters.model_dump_json(exclude=POLICY_PARAMETERS), bytes(start)
-        if key not in self._roots:
-            self._roots[key] = _Node(Bank(model, start))
-        return _CachedBank(self._roots[key])
+    def play(self, parameters: Parameters) -> Trace:
+        episode = Episode(self._task, parameters, self._participant)
+        forks = find_filter(self._task, parameters.filter) is Bank
+        if forks and parameters.policy not in (ORACLE, "deviation"):  # which may run no filter
+            tree = self._trees.setdefault(parameters.model_dump_json(exclude=POLICY_PARAMETERS), {})
+            episode.assistant.inference = _TreeWalk(self._task, parameters, tree)
+        episode.run()
+        return episode.trace
 
 
-class _CachedBank:
-    def __init__(self, node: _Node) -> None:
-        self._node = node
+class _TreeWalk(Inference):
+    def __init__(self, task: Task, parameters: Parameters, tree: dict[Evidence, _Node]) -> None:
+        super().__init__(task, parameters)
+        self._next = tree
 
-    def update(self, seen: Observation) -> Posterior:
-        glimpses = (*seen.hints, *seen.looks, seen.changes)
-        told = tuple([(each.aspects.tobytes(), each.chance) for each in glimpses])
-        read = tuple([(each.before, each.now) for each in seen.readings])
-        turn = seen.glance, seen.seconds, seen.choice, seen.press
-        key = len(seen.hints), told, read, turn, bytes(seen.after)
-        if key not in self._node.next:
-            bank = self._node.bank.fork()
-            self._node.next[key] = _Node(bank), bank.update(seen)
-        self._node, posterior = self._node.next[key]
-        return posterior
+    def update(self, evidence: Evidence) -> Situation:
+        if (node := self._next.get(evidence)) is None:
+            tracker = self._tracker.fork() if evidence.number else self._tracker
+            node = self._next[evidence] = _Node(tracker, tracker.update(evidence))
+        self._tracker, self._next = node.tracker, node.next
+        return node.situation

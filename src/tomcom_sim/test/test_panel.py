@@ -15,7 +15,7 @@ from tomcom_sim.people.registry import PANEL, make_participant
 from tomcom_tasks import World, load_task
 
 sys.path.append(str(Path(__file__).resolve().parents[3] / "validation"))
-runs = import_module("simulated.runs")
+runs, sharing = import_module("simulated.runs"), import_module("simulated.sharing")
 
 
 @cache
@@ -93,15 +93,14 @@ def test_the_order_that_she_works_on_is_inferred_and_a_hint_mends_it():
     assert person.belief[j] == start[j]
 
 
-def test_sharing_the_banks_work_changes_no_outcome():
-    settings = ["policy=tomcom", "policy=threshold threshold=0.7", "policy=tomcom notice=0.2"]
-    (job,) = runs.jobs([runs.Run("muddled", each) for each in settings], 1, 3)
-    apart = [
-        [next(simulate(sushi(), sushi().parameters.changed(each), "muddled", 1)).outcome]
-        for each in job.settings
-    ]
-    assert runs.play_job(job) == apart
-    assert apart[0] != apart[1]
+@pytest.mark.parametrize("who", ["muddled", "unlisted"])
+def test_sharing_the_inference_changes_no_decision(who):
+    shared, traces = sharing.SharedInference(sushi(), who), []
+    for each in ({}, {"policy": "threshold", "threshold": 0.5}, {"notice": 0.2}):
+        parameters = sushi().parameters.changed(each | {"seed": 3})
+        traces.append(apart := next(simulate(sushi(), parameters, who, 1)))
+        assert shared.play(apart.parameters) == apart
+    assert traces[0].evidence != traces[1].evidence
 
 
 def test_thresholds_that_decide_alike_are_played_once(monkeypatch):
@@ -112,8 +111,8 @@ def test_thresholds_that_decide_alike_are_played_once(monkeypatch):
         [next(simulate(sushi(), sushi().parameters.changed(each), "muddled", 1)).outcome]
         for each in job.settings
     ]
-    played = []
-    monkeypatch.setattr(runs, "simulate", lambda *a, **k: played.append(a) or simulate(*a, **k))
+    played, run = [], sharing.Episode.run
+    monkeypatch.setattr(sharing.Episode, "run", lambda self: played.append(self) or run(self))
     assert runs.play_job(job) == apart
     assert len(played) == len(settings) - 1
 

@@ -23,12 +23,11 @@ class Threshold:
     """
 
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
-        hints, limit = options_of(situation).hints, parameters.threshold
-        values = [limit - wording.least_known(situation, hint)[1] for hint in hints]
-        options = (
-            SILENT_OPTION,
-            *(Option(name=h.name, value=v) for h, v in zip(hints, values, strict=True)),
-        )
+        choice, limit, right = options_of(situation), parameters.threshold, situation.right
+        hints = choice.hints
+        values = [limit - min(map(right.__getitem__, aspects)) for aspects in choice.aspects]
+        others = [Option(name=h.name, value=v) for h, v in zip(hints, values, strict=True)]
+        options = (SILENT_OPTION, *others)
         if max(values, default=0) <= 0:
             reason = f"She has each thing right with a chance of at least {limit:.0%}."
             return Decision(options=options, reason=reason)

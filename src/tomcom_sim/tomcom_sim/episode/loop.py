@@ -87,6 +87,7 @@ class Episode:
             self._chain = Chain(
                 task, parameters, record, make_filter=make_filter, make_policy=make_policy
             )
+        self.assistant = self._chain.assistant
         self._maker = EvidenceMaker.of_run(task, parameters, self._world.first_evidence())
         self._takeover = ""
         self._now = 0
@@ -151,7 +152,7 @@ class Episode:
         outcome.guesses = len(self.trace.guesses)
         outcome.belief_errors, outcome.error_sequences = len(each), len(set(each))
         outcome.unfinished = int(not world.done)
-        outcome.failed = int(bool(self._chain.assistant.failure))
+        outcome.failed = int(bool(self.assistant.failure))
         if task.health.values_lost:  # no error could be counted
             raise InputError(task.health.failure)
 

@@ -27,8 +27,13 @@ def simulate(
     parameters `filter` and `policy`, and are called anew for each episode.
     """
     for i in range(episodes) if isinstance(episodes, int) else episodes:
-        seed = int(generator(parameters.seed, Stream.EPISODES, i).integers(2**63 - 1))
-        own = parameters.changed({"seed": seed})
+        own = of_episode(parameters, i)
         episode = Episode(task, own, participant, make_filter=make_filter, make_policy=make_policy)
         episode.run()
         yield episode.trace
+
+
+def of_episode(parameters: Parameters, number: int) -> Parameters:
+    """With this episode's own seed."""
+    seed = int(generator(parameters.seed, Stream.EPISODES, number).integers(2**63 - 1))
+    return parameters.changed({"seed": seed})

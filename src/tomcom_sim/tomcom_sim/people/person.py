@@ -86,6 +86,16 @@ def _drawn(task: Task, region: Region) -> tuple[list[int], list[list[float]]]:
     return region.aspects.tolist(), task.drawn_boxes(region).tolist()
 
 
+@lru_cache(maxsize=1024)
+def _on_the_way(task: Task, state: bytes) -> bytes:
+    """The state after the best action of either actor, or nothing if that gains or ends."""
+    states = np.frombuffer(state, np.int16)[None].copy()
+    actions = np.array([a for a in range(len(task.actions)) if a != task.wait])
+    values = np.hstack([task.q_values(states, HUMAN), task.q_values(states, ROBOT)])
+    after, rewards, _ = intended(task, states[0], actions[[values[0, actions].argmax()]])
+    return b"" if rewards[0] > 0 or task.done(after)[0] else after.tobytes()
+
+
 def wrong_presses(task: Task, state: States) -> list[int]:
     """Her offered presses that are errors in this state."""
     lit = task.offered(state[None])[0, task.actions_of(HUMAN)]
@@ -316,16 +326,10 @@ class Person(Simulated):
 
     def _rationality(self) -> float:
         """Her rationality, discounted by `foresight` for each action until her plan's next gain."""
-        task, traits, state = self.task, self._traits, self.belief[None]
+        traits, state = self._traits, self.belief.tobytes()
         rationality = traits.rationality
-        if traits.foresight == 1:
-            return rationality
-        actions = np.array([a for a in range(len(task.actions)) if a != task.wait])
-        for _ in range(HORIZON):
-            values = np.hstack([task.q_values(state, HUMAN), task.q_values(state, ROBOT)])
-            best = actions[[values[0, actions].argmax()]]
-            state, rewards, _ = intended(task, state[0], best)
-            if rewards[0] > 0 or task.done(state)[0]:
+        for _ in range(HORIZON if traits.foresight != 1 else 0):
+            if not (state := _on_the_way(self.task, state)):
                 break
             rationality *= traits.foresight
         return rationality
