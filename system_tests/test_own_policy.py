@@ -68,6 +68,7 @@ def test_each_episode_gets_a_new_one():
         (lambda: 1 / 0, ZeroDivisionError, "division"),
         (lambda: "prize", InputError, "The policy Faulty gave str in place of a Decision"),
         (lambda: Decision(hint="door", options=(), reason=""), InputError, "which the task lacks"),
+        (lambda: Decision(hint="silence", options=(), reason=""), InputError, "leave `hint` empty"),
     ],
 )
 def test_its_faults_reach_the_caller(answer, error, words):
@@ -77,3 +78,9 @@ def test_its_faults_reach_the_caller(answer, error, words):
 
     with pytest.raises(error, match=words):
         decisions(Faulty)
+
+
+@pytest.mark.parametrize("argument", ["make_policy", "make_filter"])
+def test_an_object_in_place_of_its_class_is_refused(argument):
+    with pytest.raises(InputError, match=f"{argument} cannot be an object of the class Counting"):
+        Assistant(doors(), doors().parameters, **{argument: Counting()})

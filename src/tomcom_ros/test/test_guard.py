@@ -1,8 +1,12 @@
-"""How long a plug-in's first calls may take."""
+"""How long a plug-in's first calls may take, and which line its failure names."""
+
+import json
 
 import pytest
 
+from tomcom_ros import Parameters
 from tomcom_ros.plugins import guard
+from tomcom_ros.plugins.registry import cause_of
 from tomcom_ros.plugins.worker import WorkerLostError
 
 
@@ -52,3 +56,11 @@ def test_glances_do_not_shorten_a_sit_out(limits):
     assert len(limits) == 1
     guarded.call(0)
     assert len(limits) == 2
+
+
+@pytest.mark.parametrize("call", ['Parameters().custom["limit"]', 'json.loads("{")'])
+def test_a_refused_call_is_placed_in_the_plug_in(call):
+    names = {"__name__": "my_lab", "Parameters": Parameters, "json": json}
+    with pytest.raises((KeyError, ValueError)) as caught:
+        exec(compile(f"\n{call}", "my_lab.py", "exec"), names)
+    assert cause_of(caught.value).endswith("(my_lab.py, line 2).")

@@ -36,6 +36,7 @@ from tomcom_ros.core.records import (
     WORLD,
     Evidence,
 )
+from tomcom_ros.plugins.registry import check_maker
 from tomcom_tasks.model.arrays import Bools, Ints, States, compiled
 from tomcom_tasks.model.doubts import knowledge_at_start
 from tomcom_tasks.model.gambles import happened, shown
@@ -63,6 +64,7 @@ class Tracker:
     ) -> None:
         self.model = HumanModel(task, parameters)
         self._make_filter = make_filter or find_filter(task, parameters.filter)
+        check_maker("make_filter", self._make_filter)
         self.filter: BeliefFilter | None = None  # made at the first evidence
         self._search = VariantSearch(self.model)
         self._last: Situation | None = None

@@ -10,9 +10,9 @@ from tomcom_planner.gate.hints import possible_hints
 from tomcom_planner.policies.interface import SILENT_OPTION, PolicyMaker, silence
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.parameters import Parameters
-from tomcom_ros.core.records import OFFER, Decision, Option
+from tomcom_ros.core.records import OFFER, SILENCE, Decision, Option
 from tomcom_ros.plugins.guard import Guard
-from tomcom_ros.plugins.registry import ContractError, printable
+from tomcom_ros.plugins.registry import ContractError, check_maker, printable
 from tomcom_tasks.model.task import Task
 
 
@@ -44,6 +44,7 @@ class OwnPolicy:
     """Runs in the caller's process, where its state can be read and its errors are raised."""
 
     def __init__(self, make: PolicyMaker, task: Task) -> None:
+        check_maker("make_policy", make)
         policy = make()
         self.name = type(policy).__name__
         self._decide = _start(lambda: policy, task)
@@ -67,7 +68,8 @@ def _checked(decision: object, possible: set[tuple[str, str]]) -> Decision:
         raise ContractError(f"{type(decision).__name__} in place of a Decision")
     hint, action = _text(decision.hint, "hint"), _text(decision.action, "action")
     if hint and (hint, action) not in possible:
-        raise ContractError(f"the hint '{f'{hint} {action}'.strip()}', which the task lacks")
+        cure = "; for silence, leave `hint` empty" if hint == SILENCE else ""
+        raise ContractError(f"the hint '{f'{hint} {action}'.strip()}', which the task lacks{cure}")
     options = tuple(map(_option, decision.options)) or (SILENT_OPTION,)
     return Decision(
         hint=hint, action=hint and action, options=options, reason=_text(decision.reason, "reason")

@@ -1,12 +1,14 @@
 """Find a task family, filter, policy or participant by name, also in users' packages."""
 
 import logging
+import sys
 import traceback
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib.metadata import entry_points
 from pathlib import Path
 from threading import Timer
+from types import FrameType
 from typing import TypeVar, cast
 
 from tomcom_ros.core.errors import InputError, suggest
@@ -34,6 +36,15 @@ def find_plugin(kind: str, name: str, built_in: Mapping[str, T]) -> T:
         return cast(T, installed[name.lower()].load())
 
 
+def check_maker(argument: str, make: object) -> None:
+    """Each run needs an object of its own, so one that is made already will not do."""
+    if not callable(make):
+        raise InputError(
+            f"{argument} cannot be an object of the class {type(make).__name__}. "
+            "Give your class itself, without brackets, or a function that makes its object."
+        )
+
+
 @contextmanager
 def loading(title: str) -> Iterator[None]:
     """Wraps a plug-in's start: warns if it takes long, and turns a failure into `InputError`."""
@@ -55,8 +66,15 @@ def cause_of(error: BaseException) -> str:
     if isinstance(error, ContractError):
         return f"It gave {printable(str(error))[:LONGEST_CAUSE]}."
     what = " ".join(traceback.format_exception_only(error)[-1].split())[:LONGEST_CAUSE]
-    place = traceback.extract_tb(error.__traceback__)[-1]
-    return printable(f"It raised {what} ({Path(place.filename).name}, line {place.lineno}).")
+    places = list(traceback.walk_tb(error.__traceback__))
+    frame, line = ([each for each in places if _is_foreign(each[0])] or places)[-1]
+    return printable(f"It raised {what} ({Path(frame.f_code.co_filename).name}, line {line}).")
+
+
+def _is_foreign(frame: FrameType) -> bool:
+    """If tomcom or Python refuses a plug-in's call, the line to mend is that of the call."""
+    package = str(frame.f_globals.get("__name__")).partition(".")[0]
+    return not (package.startswith("tomcom_") or package in sys.stdlib_module_names)
 
 
 def printable(text: str) -> str:
