@@ -54,6 +54,15 @@ def test_bad_input_exits_with_2_and_one_message(arguments, message, tmp_path, mo
     assert not (tmp_path / "run").exists()
 
 
+def test_a_missing_dask_is_named_before_any_work(tmp_path, monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    out = tmp_path / "rehearsal"
+    assert main(["study", "rehearse", "sushi", f"--out={out}", "--cluster=tcp://127.0.0.1:1"]) == 2
+    [message] = capsys.readouterr().err.splitlines()
+    assert "The library distributed cannot be loaded" in message
+    assert not out.exists()
+
+
 def test_simulation_and_replay_need_no_ros_and_a_live_run_says_that_it_does(tmp_path):
     (tmp_path / "walk.csv").write_text("time,actor,action\n1,human,left\n")
     script = (

@@ -1,11 +1,12 @@
 """Argument types and groups that several commands take."""
 
-from argparse import ArgumentParser, ArgumentTypeError
+from argparse import Action, ArgumentParser, ArgumentTypeError, Namespace
 from collections.abc import Callable
 from math import isfinite
 from pathlib import Path
 
 from tomcom_hw.lab import default_lab
+from tomcom_ros.install.extras import require
 
 TASK_HELP = "a task file, or the name of a bundled task such as sushi"
 
@@ -71,9 +72,24 @@ def past_runs(parser: ArgumentParser, otherwise: str = "") -> None:
     parser.add_argument("--task", help=f"{TASK_HELP} (default: the recording's, or sushi)")
 
 
+class _Cluster(Action):
+    """A missing Dask is named before anything is compiled or played."""
+
+    def __call__(
+        self,
+        parser: ArgumentParser,
+        namespace: Namespace,
+        values: object,
+        option_string: object = "",
+    ) -> None:
+        require("cluster", "distributed")
+        namespace.cluster = values
+
+
 def workers(parser: ArgumentParser) -> None:
     parser.add_argument("--cores", type=count, metavar="N", help="default: all")
-    parser.add_argument("--cluster", metavar="ADDRESS", help="work on this Dask scheduler")
+    about = "work on this Dask scheduler"
+    parser.add_argument("--cluster", action=_Cluster, metavar="ADDRESS", help=about)
 
 
 def lab(parser: ArgumentParser) -> None:

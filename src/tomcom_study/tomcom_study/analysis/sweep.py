@@ -24,7 +24,6 @@ from tqdm import tqdm
 from tomcom_ros.core.errors import InputError, os_errors
 from tomcom_ros.core.signals import holding_hang_up
 from tomcom_ros.files.writing import write_atomically
-from tomcom_ros.install.extras import how_to_install
 from tomcom_ros.plugins.guard import failures_so_far
 
 J = TypeVar("J")
@@ -103,10 +102,8 @@ def _workers(cluster: str | None, cores: int) -> Iterator[None]:
         with parallel_config("loky", n_jobs=cores):
             yield
         return
-    try:
-        from distributed import Client
-    except ImportError:
-        raise InputError(f"A cluster needs Dask. {how_to_install('cluster')}") from None
+    from distributed import Client  # of the extra `cluster`
+
     try:
         client = Client(cluster, timeout=CONNECT_SECONDS)  # type: ignore[no-untyped-call]
     except (OSError, ValueError):
