@@ -7,10 +7,10 @@ SHELL ["/bin/bash", "-o", "pipefail", "-c"]
 WORKDIR /opt/tomcom
 COPY . .
 
-# Boost is for ur_rtde, which has no wheel for arm64 and is compiled there.
+# Boost and git are for ur_rtde, which has no wheel for arm64 and is compiled there.
 # espeak-ng, the voice, has no rosdep key.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends cmake g++ make python3-dev python3-venv \
+    && apt-get install --yes --no-install-recommends cmake g++ git make python3-dev python3-venv \
         libboost-program-options-dev libboost-system-dev libboost-thread-dev libgl1-mesa-dri \
         espeak-ng \
     && rosdep update --rosdistro "$ROS_DISTRO" \

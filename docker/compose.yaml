@@ -2,7 +2,7 @@
 name: tomcom
 
 x-common: &common
-  image: tomcom
+  image: tomcom:${TOMCOM_DISTRO:-jazzy}
   # Built only if it is missing, and never fetched: a registry's image of this name is a stranger's.
   pull_policy: never
   build:

@@ -117,3 +117,8 @@ def test_the_arm_is_confirmed_only_by_name_in_the_labs_domain_on_this_machine():
     environment = service["environment"]
     assert environment["ROS_DOMAIN_ID"] == SERVICES["lab"]["environment"]["ROS_DOMAIN_ID"]
     assert environment["ROS_AUTOMATIC_DISCOVERY_RANGE"] == "LOCALHOST"
+
+
+def test_another_distribution_gets_an_image_of_its_own():
+    for service in SERVICES.values():
+        assert service["image"] == f"tomcom:{service['build']['args']['DISTRO']}"
