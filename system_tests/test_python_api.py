@@ -105,6 +105,7 @@ def test_the_wrong_door_shows_a_false_belief():
     assert (list(situation.truth), situation.matters[1]) == ([1, 1], True)
     assert situation.belief_in(1)[0] > 0.5
     assert situation.variants == ()
+    assert 0.5 < situation.uptake(task.hints[0]) < task.hints[0].reliability
     assert tracker.fork().update(evidence[2]).belief() == tracker.update(evidence[2]).belief()
     assert situation.holds(1) == pytest.approx([0.38, 0.095])
     unsure = situation.posterior.weights @ situation.posterior.unknown
@@ -177,6 +178,7 @@ def test_an_outside_package_adds_a_task_a_policy_a_filter_and_a_person():
     assert (outcome.actions, outcome.errors, outcome.unfinished) == (6, 2, 0)
     assert (outcome.belief_errors, outcome.error_sequences) == (0, 0)
     assert (outcome.guesses, outcome.checks, trace.guesses) == (0, 0, set())
+    assert (outcome.sentences, outcome.cut_off, outcome.failed) == (0, 0, 0)
     assert outcome.hints == 2 * len(trace.hints)
     assert outcome.reward == 2 * trace.outcome.reward < -12
 
