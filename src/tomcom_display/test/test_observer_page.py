@@ -1,5 +1,8 @@
 import math
+from contextlib import closing
 from dataclasses import replace
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -17,6 +20,16 @@ def aspect(name, right, *, matters=True):
     return records.AspectBelief(
         name=name, truth="open", matters=matters, values=values, probabilities=chances
     )
+
+
+def test_the_printed_directions_have_an_address_that_opens_each_page(start):
+    _, *lines = start(SNACK, play=False).display.directions.splitlines()
+    addresses = [urlsplit(line.split()[-1]) for line in lines]
+    assert [each.path for each in addresses] == ["/participant", "/observer", "/"]
+    for each in addresses:
+        with closing(HTTPConnection(each.netloc)) as connection:
+            connection.request("GET", f"{each.path}?{each.query}")
+            assert connection.getresponse().status == 200
 
 
 def test_a_late_observer_gets_the_whole_picture(start, visit):

@@ -158,7 +158,8 @@ class DisplayNode(RunNode):
         return (
             f"The pages are at {self.url}\n"
             f"  Participant's screen: {self.url}/participant\n"
-            f"  Observer's page:      {self.address('/observer')}"
+            f"  Observer's page:      {self.address('/observer')}\n"
+            f"  Both on one page:     {self.address('/')}"
         )
 
     def conclude(self) -> None:
