@@ -21,9 +21,11 @@ from tomcom_bringup.runtime.operator_node import OperatorNode
 from tomcom_bringup.runtime.run_folder import new_run
 from tomcom_bringup.runtime.run_nodes import NODES, core_nodes, make_node
 from tomcom_display.observer.health import NodeProblems
+from tomcom_display.voice.check import check_voice
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
-from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.journal import Journal, read_run
+from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Pause, RobotStatus
 from tomcom_sim.bench_node import BenchNode
 from tomcom_sim.stand_ins.bench import Bench, bench
@@ -51,6 +53,7 @@ POLL_SECONDS = 0.05
 STATUS_SECONDS = 0.1
 RESULT_SECONDS = 1.5  # for her to see her score
 ARM_SILENT_SECONDS = 2.0
+VOICE_RETRY_SECONDS = 2.0
 MOST_UNANSWERED = 15  # statuses, or about 2 s. Her screen stands still with the console.
 
 
@@ -67,6 +70,7 @@ class Rig:
         self._arm_ready, self._arm_heard_at = False, -inf
         self._reported: set[str] = set()
         self._troubles: dict[str, str] = {}
+        self._mute = ""  # why the trial that is to open could not speak
         self._leaving = False
 
     def run(self) -> None:
@@ -84,16 +88,25 @@ class Rig:
         """One graph, with a trial or without. Gives whether that trial came to its end."""
         self._status = Status(ended=self._status.ended, arm_answer=self._status.arm_answer)
         self._trial = trial = None
+        self._mute = ""
         stage = next((each for each in self._session.stages if each.id == opening.stage), None)
         if stage:
             self._prepare(stage, opening.text)
+            self._test_voice(stage)
         with Graph() as graph:
-            if stage:
+            if stage and not self._mute:
                 self._trial = trial = self._add_trial(graph, stage)
             self._operator = self._add_operator(graph)
-            graph.spin(
-                lambda: self._leaving or bool(self._next or (trial and trial.clock.ending)), inf
-            )
+
+            def over() -> bool:
+                ended = trial and trial.clock.ending
+                return bool(self._leaving or graph.interrupted or self._next or ended)
+
+            while stage and self._mute and not over():
+                graph.spin(over, VOICE_RETRY_SECONDS)
+                if self._test_voice(stage):
+                    self._next = self._next or opening
+            graph.spin(over, inf)
             self._leaving |= graph.interrupted
             if trial is None:
                 return False
@@ -121,6 +134,15 @@ class Rig:
         elif not clock.marks:
             clock.mark(Pause(stamp=time.time_ns(), paused=True, reason=READY))
         keep_original(folder)
+
+    def _test_voice(self, stage: Stage) -> bool:
+        """The loudspeaker may have been unplugged since the console began."""
+        run, self._mute = read_run(self._session.trial_path(stage)), ""
+        try:
+            check_voice(Parameters.model_validate_json(run.parameters))
+        except InputError as error:
+            self._mute = str(error)
+        return not self._mute
 
     def _add_trial(self, graph: Graph, stage: Stage) -> TrialNode:
         lab, folder = self._setup.lab, self._session.trial_path(stage)
@@ -196,6 +218,7 @@ class Rig:
                 for name in devices.names
             },
             **self._troubles,
+            **({"voice": self._mute} if self._mute else {}),
             **dict.fromkeys(devices.ended(), "Its node has ended. Run `tomcom doctor`."),
         }
         heard = self._told_at - self._arm_heard_at < ARM_SILENT_SECONDS

@@ -8,7 +8,6 @@ from functools import partial
 from math import nan
 from threading import Lock
 
-from tomcom_display.voice.check import check_voice
 from tomcom_display.voice.sound import synthesise
 from tomcom_display.voice.voice import Voice
 from tomcom_planner.gate.sentences import ANSWERED, ENDED, cut_off, why_stale
@@ -44,7 +43,7 @@ class SpokenHints:
         shown: Callable[[Hint], None],
         dropped: Callable[[Hint], None],
     ) -> None:
-        check_voice(settings := node.settings)
+        settings = node.settings
         self._node, self._task, self._shown, self._dropped = node, task, shown, dropped
         self._state = World(task, settings.seed).state
         self._steps: deque[tuple[States, Step]] = deque(maxlen=RECENT_STEPS)  # and the state before

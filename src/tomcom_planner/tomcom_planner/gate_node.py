@@ -16,9 +16,13 @@ from tomcom_tasks import World, parse_task
 
 
 class GateNode(RunNode):
-    def __init__(self, folder: Path | None = None, links: Links | None = None) -> None:
+    """In a run with no `display`, no voice reports, and only the evidence tells when it talked."""
+
+    def __init__(
+        self, folder: Path | None = None, links: Links | None = None, *, display: bool = True
+    ) -> None:
         super().__init__("gate", folder, links)
-        self.replays = False  # then no voice reports, and only the evidence tells when it talked
+        self._display = display
         self._task = task = parse_task(self.run.task)
         self._gate = gate = Gate(task, self.settings)
         gate.state = World(task, self.settings.seed).state
@@ -51,7 +55,7 @@ class GateNode(RunNode):
 
     def _on_evidence(self, evidence: Evidence) -> None:
         self._gate.facing = evidence.facing
-        if self.replays:
+        if not self._display:
             self._gate.talking.expect("", evidence.talking, self.now())
         self._on_step(evidence)
 

@@ -143,8 +143,7 @@ def _live(options: Namespace, source: Source, as_evidence: bool) -> dict[str, An
     with Graph() as graph:
         commentary = graph.add(CommentaryNode(folder, say, topics.HINTS))
         graph.add(make_node("recorder", folder))
-        gate, *_, last = map(graph.add, linked_nodes(names, folder))
-        gate.replays = True
+        *_, last = map(graph.add, linked_nodes(names, folder, gate={"display": False}))
         player = (
             EvidencePlayer(folder, source, options.rate, last.links)
             if as_evidence

@@ -17,7 +17,6 @@ from tomcom_ros.core import topics
 from tomcom_sim.bench_node import BenchNode
 from tomcom_sim.node import ParticipantNode
 from tomcom_sim.stand_ins.bench import Bench
-from tomcom_study.lsl_node import LslNode
 
 STAND_IN_SECONDS = 120  # for the drivers to find their stand-ins
 MARKERS_STOP_SECONDS = 1
@@ -49,6 +48,8 @@ def run_live(setting: Setting) -> Result:
         pages = {"play": setting.play, "port": setting.port, "lab": setting.lab, "watched": real}
         commentary = graph.add(CommentaryNode(folder, say, topics.HINTS_SHOWN))
         if setting.lsl:
+            from tomcom_study.lsl_node import LslNode
+
             graph.add(LslNode(folder))
         display, *_ = map(graph.add, core_nodes(folder, **pages))
         say(f"{display.directions}\nCtrl-C ends the run.")

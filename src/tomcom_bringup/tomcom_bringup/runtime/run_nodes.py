@@ -1,6 +1,6 @@
 """The nodes of every run, whether a command, a launch file or a study starts it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -36,11 +36,14 @@ def make_node(name: str, folder: Path | None, **options: object) -> Any:
     return getattr(import_module(module), kind)(folder, **options)
 
 
-def linked_nodes(names: Sequence[str], folder: Path | None) -> Iterator[Any]:
-    """Makes these nodes in turn. The links among them call each other directly."""
+def linked_nodes(
+    names: Sequence[str], folder: Path | None, **options: Mapping[str, object]
+) -> Iterator[Any]:
+    """Makes these nodes in turn, with `options` by name. The links call each other directly."""
     links = Links(names)
     for name in names:
-        yield make_node(name, folder, **({"links": links} if name in LINKS else {}))
+        linked = {"links": links} if name in LINKS else {}
+        yield make_node(name, folder, **linked, **options.get(name, {}))
 
 
 def core_nodes(folder: Path, **display: object) -> Iterator[Any]:

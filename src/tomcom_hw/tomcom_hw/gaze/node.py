@@ -18,7 +18,7 @@ from tomcom_hw.gaze.settings import load_settings
 from tomcom_hw.gaze.video import SceneVideo
 from tomcom_hw.lab import default_lab
 from tomcom_ros.core import topics
-from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import set_stamp
 from tomcom_ros.core.frames import CAMERA
 from tomcom_ros.core.records import CameraGaze, Pause, ScreenGaze
 from tomcom_ros.install.extras import require
@@ -115,7 +115,7 @@ class GazeNode(BaseNode):
             picture = frame.picture()
             height, width = picture.shape
             image = Image(height=height, width=width, step=width, encoding="mono8")
-            image.header.stamp.sec, image.header.stamp.nanosec = divmod(frame.stamp, NANOSECONDS)
+            set_stamp(image, frame.stamp)
             image.header.frame_id = self._frame_id
             image.data = array("B", picture.tobytes())
             self._video.publish(image)

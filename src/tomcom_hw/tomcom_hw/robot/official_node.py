@@ -14,7 +14,7 @@ from sensor_msgs.msg import JointState
 
 from tomcom_hw.robot.state import SILENCE_SECONDS, safety_name
 from tomcom_hw.robot.topics_node import JOINT_STATES, StateTopics
-from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import stamp_of
 from tomcom_ros.core.records import RobotStatus
 from tomcom_ros.node.base import BaseNode
 from tomcom_ros.node.messages import optional_message
@@ -80,7 +80,7 @@ class OfficialDriver:
         if self._repeat:
             speeds = dict(zip(message.name, message.velocity, strict=False))
             self._topics.send_joints(
-                _stamp(message),
+                stamp_of(message),
                 [angles[name] for name in names],
                 [speeds[name] for name in names] if speeds.keys() >= set(names) else [],
             )
@@ -94,7 +94,7 @@ class OfficialDriver:
             self._pose_at = monotonic()
             self._topics.send_status(
                 RobotStatus(
-                    stamp=_stamp(message),
+                    stamp=stamp_of(message),
                     position=position,
                     orientation=orientation,
                     safety=self._safety,
@@ -130,7 +130,3 @@ class OfficialDriver:
         if self._safety in ("normal", "reduced", "unknown"):
             return ""
         return f"The arm reports: {self._safety.replace('_', ' ')}. Follow the pendant's message."
-
-
-def _stamp(message: Any) -> int:
-    return int(message.header.stamp.sec * NANOSECONDS + message.header.stamp.nanosec)

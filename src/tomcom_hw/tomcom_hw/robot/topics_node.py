@@ -11,7 +11,7 @@ from tomcom_hw.robot.layout import layout_of
 from tomcom_hw.robot.settings import RobotSettings
 from tomcom_hw.robot.state import JOINTS
 from tomcom_ros.core import topics
-from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import set_stamp
 from tomcom_ros.core.frames import BASE
 from tomcom_ros.core.records import RobotStatus
 from tomcom_ros.node import messages
@@ -55,5 +55,5 @@ class StateTopics:
     def send_joints(self, stamp: int, angles: Sequence[float], speeds: Sequence[float]) -> None:
         joints = JointState(name=self.joint_names, position=angles, velocity=speeds)
         joints.header.frame_id = self.frame
-        joints.header.stamp.sec, joints.header.stamp.nanosec = divmod(stamp, NANOSECONDS)
+        set_stamp(joints, stamp)
         self._joints.publish(joints)

@@ -26,12 +26,22 @@ def _layout(record: type) -> list[_Field]:
     return layout
 
 
+def stamp_of(message: Any) -> int:
+    """The time in its header, in nanoseconds."""
+    stamp = message.header.stamp
+    return int(stamp.sec * NANOSECONDS + stamp.nanosec)
+
+
+def set_stamp(message: Any, nanoseconds: int) -> None:
+    stamp = message.header.stamp
+    stamp.sec, stamp.nanosec = divmod(nanoseconds, NANOSECONDS)
+
+
 def to_record(message: Any, record: type[T]) -> T:
     values: dict[str, Any] = {}
     for name, kind, many, nested in _layout(cast(type, record)):
         if name == "stamp":
-            stamp = message.header.stamp
-            values[name] = stamp.sec * NANOSECONDS + stamp.nanosec
+            values[name] = stamp_of(message)
         elif (value := getattr(message, name, None)) is None:
             continue  # recorded before the field was added, so its default holds
         elif nested:
@@ -47,7 +57,7 @@ def to_message(record: Any, new: Callable[[str], Any]) -> Any:
     for name, kind, many, nested in _layout(record.__class__):
         value = getattr(record, name)
         if name == "stamp":
-            message.header.stamp.sec, message.header.stamp.nanosec = divmod(value, NANOSECONDS)
+            set_stamp(message, value)
         elif nested:
             setattr(message, name, [to_message(item, new) for item in value])
         else:

@@ -6,7 +6,7 @@ from typing import Any
 from geometry_msgs.msg import TransformStamped
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
-from tomcom_ros.core.conversion import NANOSECONDS
+from tomcom_ros.core.conversion import set_stamp
 from tomcom_ros.core.frames import Transform
 from tomcom_ros.node.base import BaseNode
 from tomcom_ros.node.messages import optional_message
@@ -49,11 +49,9 @@ class Broadcaster:
 
     def _stamped(self, transform: Transform) -> Any:
         message = TransformStamped(child_frame_id=self.name(transform.child))
-        header, at, turn = message.header, message.transform.translation, message.transform.rotation
-        header.frame_id = self.name(transform.parent)
-        header.stamp.sec, header.stamp.nanosec = divmod(
-            transform.stamp or self._node.now(), NANOSECONDS
-        )
+        message.header.frame_id = self.name(transform.parent)
+        set_stamp(message, transform.stamp or self._node.now())
+        at, turn = message.transform.translation, message.transform.rotation
         at.x, at.y, at.z = transform.pose[:3, 3].tolist()
         turn.x, turn.y, turn.z, turn.w = transform.quaternion
         return message
