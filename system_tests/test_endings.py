@@ -6,7 +6,9 @@ import pty
 import re
 import signal
 import subprocess
-from contextlib import closing
+import sys
+import time
+from contextlib import closing, suppress
 from pathlib import Path
 from urllib.request import urlopen
 
@@ -14,11 +16,13 @@ import psutil
 import pytest
 from command_line import TOMCOM, wait_for
 from study_rig import Console
-from study_samples import STUDY, write_study
+from study_samples import STUDY, TASK, write_study
 
 from tomcom_bringup.cli import main
+from tomcom_bringup.runtime.processes import Process
+from tomcom_ros import Parameters
 from tomcom_ros.core import topics
-from tomcom_ros.core.journal import Journal
+from tomcom_ros.core.journal import Journal, create_run
 from tomcom_study.recording.reader import Recording
 from tomcom_study.session.store.planning import plan
 
@@ -121,3 +125,58 @@ def test_sighups_end_a_console_cleanly_unless_it_runs_under_nohup(tmp_path, hand
                     assert page.status == 200
         if "default" in handling:
             assert console.process.wait(120) == 0
+
+
+# As the chain on a busy machine: Ctrl-C finds its beliefs still waiting to be published.
+BEHIND = """
+import os, signal, sys, time
+from functools import partial
+from tomcom_ros.core import topics
+from tomcom_ros.core.records import Belief
+from tomcom_ros.node.process import run_alone
+from tomcom_ros.node.run import RunNode
+
+class Behind(RunNode):
+    def __init__(self):
+        super().__init__("inference")
+        self.send = self.publisher(topics.BELIEF, topics.AWARENESS)
+        self.timer = self.create_timer(0.1, self.begin)
+
+    def report(self, number):
+        time.sleep(0.02)
+        self.send(topics.BELIEF, Belief(stamp=self.now(), number=number, step=0, aspects=()))
+
+    def begin(self):
+        if all(each.get_subscription_count() for each in self.publishers if "belief" in each.topic):
+            self.timer.cancel()
+            print(flush=True)
+            sys.stdin.readline()
+            for number in range(30):
+                self.afterwards(partial(self.report, number), last=True)
+            os.kill(os.getpid(), signal.SIGINT)
+
+run_alone(Behind)
+"""
+
+
+@pytest.mark.parametrize("stalled", [False, pytest.param(True, marks=pytest.mark.long)])
+def test_processes_that_end_at_once_as_in_a_launch_lose_no_belief(tmp_path, stalled):
+    """A `stalled` recorder gets no turn on the processor for longer than an ending takes."""
+    create_run(tmp_path, TASK, Parameters(), time.time_ns())
+    recorder = Process("recorder", {"run": str(tmp_path)}).start()
+    sender = [sys.executable, "-c", BEHIND, "--ros-args", "-p", f"run:={tmp_path}"]
+    try:
+        wait_for((tmp_path / "metadata.yaml").exists, "the recorder")
+        with subprocess.Popen(sender, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as chain:
+            chain.stdout.readline()
+            time.sleep(1)  # for the recorder to know of the sender too
+            recorder.send_signal(signal.SIGSTOP if stalled else signal.SIGINT)
+            chain.stdin.close()
+            with suppress(subprocess.TimeoutExpired):
+                chain.wait(3)
+            recorder.send_signal(signal.SIGINT)
+            recorder.send_signal(signal.SIGCONT)
+        assert (chain.returncode, recorder.wait(60)) == (0, 0)
+    finally:
+        recorder.kill()
+    assert [each.number for each in Recording(tmp_path).read(topics.BELIEF)] == list(range(30))

@@ -19,6 +19,7 @@ from tomcom_ros.core.topics import Delivery, Topic
 from tomcom_ros.node import frames
 from tomcom_ros.node.base import steady_clock
 from tomcom_ros.node.messages import message_class, qos
+from tomcom_ros.node.polled import take_waiting
 from tomcom_ros.node.process import run_alone
 from tomcom_ros.node.run import JOURNAL_POLL_SECONDS, RunNode
 from tomcom_study.recording.bag_reader import Bag
@@ -56,6 +57,7 @@ class RecorderNode(RunNode):
     def __init__(self, folder: Path | None = None) -> None:
         super().__init__("recorder", folder)
         self._names = {topic: self.resolve_topic_name(topic.name) for topic in topics.ALL}
+        self._raw: dict[str, Any] = {}  # the subscriptions, by topic
         for name, kind, delivery in STANDARD:
             self._record(kind, self.resolve_topic_name(name), delivery)
         self._simulated = self.simulated_time
@@ -100,7 +102,8 @@ class RecorderNode(RunNode):
 
     def _record(self, kind: Any, name: str, delivery: Delivery) -> None:
         profile = qos(Topic(name, Stamped, delivery), sending=False)
-        self.create_subscription(kind, name, partial(self._write, name), profile, raw=True)
+        write = partial(self._write, name)
+        self._raw[name] = self.create_subscription(kind, name, write, profile, raw=True)
 
     def _write_record(self, topic: Topic[Any], record: Stamped) -> None:
         time, ahead = self._time()
@@ -113,8 +116,17 @@ class RecorderNode(RunNode):
     def _time(self) -> tuple[int, int]:
         return (self.now(), 0) if self._simulated else self._watch.read()
 
+    def awaits_others(self) -> bool:
+        """Whether a link or the display is still there, and so may have more to tell."""
+        ours = [topics.STEPS, topics.EVIDENCE, topics.AWARENESS, topics.HINTS, topics.HINTS_SHOWN]
+        ours += [topics.DECISIONS] * self.settings.planner
+        return any(self.count_publishers(each.name) for each in ours)
+
     def close(self) -> None:
         with closing(self._bag):
+            for name, subscription in self._raw.items():
+                for data in take_waiting(subscription):
+                    self._write(name, data)
             self.catch_up()
             self._catch_up_shown()
 

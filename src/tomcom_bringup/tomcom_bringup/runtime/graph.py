@@ -108,9 +108,8 @@ class Graph:
                 timer.cancel()
             if isinstance(node, RunNode):
                 node.catch_up()
-        # On a busy machine, many beliefs may still wait to be published.
-        while any(any(node.links.pending) for node in self._nodes if isinstance(node, RunNode)):
-            spin_once(self._executor, 0.02, self._errors)
+        for node in self._nodes:
+            node.finish()
         end = monotonic() + SETTLE_SECONDS
         while monotonic() < end:
             spin_once(self._executor, 0.02, self._errors)

@@ -17,6 +17,7 @@ from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.topics import NAMESPACE, Publish, R, Topic
 from tomcom_ros.node.messages import message_class, qos, to_message
 
+DIAGNOSTICS = "/diagnostics"
 PREFIX = "tomcom: "  # of a node's name on /diagnostics
 REPORT_SECONDS = 0.5
 SIGNAL_POLL_SECONDS = 0.1
@@ -37,7 +38,7 @@ class BaseNode(Node):
         super().__init__(name, namespace=NAMESPACE)
         self.details: dict[str, object] = {}
         self.problem = self._alarm = ""
-        self._diagnostics = self.create_publisher(DiagnosticArray, "/diagnostics", 20)
+        self._diagnostics = self.create_publisher(DiagnosticArray, DIAGNOSTICS, 20)
         # Health is reported also while simulated time stands still.
         self.create_timer(REPORT_SECONDS, self.report_health, clock=steady_clock())
 
@@ -121,7 +122,7 @@ class BaseNode(Node):
                     well = status.level == DiagnosticStatus.OK
                     callback(status.name.removeprefix(PREFIX), "" if well else status.message)
 
-        self.create_subscription(DiagnosticArray, "/diagnostics", receive, 100)
+        self.create_subscription(DiagnosticArray, DIAGNOSTICS, receive, 100)
 
     def now(self) -> int:
         return int(self.get_clock().now().nanoseconds)
@@ -159,6 +160,13 @@ class BaseNode(Node):
         if failure and not self._alarm:
             self._alarm = failure
             self.report_health()
+
+    def finish(self) -> None:
+        """Publish what still waits, since the node is about to close."""
+
+    def awaits_others(self) -> bool:
+        """Whether its process should listen on for other processes, which are ending too."""
+        return False
 
     def close(self) -> None:
         """Release what the node holds besides ROS entities."""

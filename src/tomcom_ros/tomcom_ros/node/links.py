@@ -24,6 +24,14 @@ class Links:
     def receive(self, topic: str, callback: Callable[[Any], object]) -> None:
         self._receivers[topic].append(callback)
 
+    def work_off(self) -> None:
+        """Do all of the pending work that comes first, and one piece of that which comes last."""
+        earlier, later = self.pending
+        while earlier:
+            earlier.popleft()()
+        if later:
+            later.popleft()()
+
     def call(self, topic: str, value: object) -> bool:
         """Gives whether anybody received it."""
         for callback in self._receivers.get(topic, ()):

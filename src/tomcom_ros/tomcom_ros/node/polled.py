@@ -14,6 +14,13 @@ from tomcom_ros.node.base import BaseNode
 from tomcom_ros.node.messages import message_class, qos
 
 
+def take_waiting(subscription: Any) -> Iterator[bytes]:
+    """The messages that have arrived, and that no executor has taken yet."""
+    with subscription.handle:
+        while taken := subscription.handle.take_message(subscription.msg_type, True):
+            yield taken[0]
+
+
 class _NeverDue(ReentrantCallbackGroup):
     def can_execute(self, entity: object) -> bool:
         return False
@@ -34,10 +41,7 @@ class Polled:
         """What came since the last call, as far as the profile's depth has kept it."""
         while self._delivered:
             yield self._delivered.popleft()
-        subscription = self._subscription
-        with subscription.handle:
-            while taken := subscription.handle.take_message(subscription.msg_type, True):
-                yield taken[0]
+        yield from take_waiting(self._subscription)
 
 
 class Latest(Generic[R]):

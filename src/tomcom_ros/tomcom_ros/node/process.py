@@ -5,19 +5,23 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack, suppress
+from time import monotonic
 
 import rclpy
+from rclpy.duration import Duration
 from rclpy.executors import Executor, SingleThreadedExecutor
 from rclpy.signals import SignalHandlerOptions
 
 from tomcom_ros.core.errors import InputError, explain
 from tomcom_ros.core.signals import ignore_ending, on_ending
-from tomcom_ros.node.base import REPORT_SECONDS, SIGNAL_POLL_SECONDS, BaseNode
+from tomcom_ros.node.base import DIAGNOSTICS, REPORT_SECONDS, SIGNAL_POLL_SECONDS, BaseNode
 from tomcom_ros.node.run import RunNode
 
 # Each step wakes every node at once. Those that no decision waits for have this niceness, at which
 # they still get a quarter of a core that another program keeps busy.
 LOW_PRIORITY = 5
+# A launch ends all its processes at once, and kills those that take 15 s.
+LINGER_SECONDS = 8
 
 
 def quick_executor() -> Executor:
@@ -63,6 +67,7 @@ def run_process(make: Callable[[], Iterable[BaseNode]], niceness: int = 0) -> No
             stack.callback(rclpy.try_shutdown)
             nodes: list[BaseNode] = []
             errors: list[Exception] = []
+            stack.callback(_await_receipts, nodes)
             for node in make():
                 stack.callback(node.close)
                 node.errors = errors
@@ -79,11 +84,25 @@ def run_process(make: Callable[[], Iterable[BaseNode]], niceness: int = 0) -> No
             gc.freeze()  # a collector that looked at all that start-up made would stall a press
             while not stopping:
                 spin_once(executor, REPORT_SECONDS if own else SIGNAL_POLL_SECONDS, errors)
+            for node in nodes:
+                node.finish()
+            end = monotonic() + LINGER_SECONDS
+            while any(node.awaits_others() for node in nodes) and monotonic() < end:
+                spin_once(executor, SIGNAL_POLL_SECONDS, errors)
     except KeyboardInterrupt:
         pass
     except (InputError, OSError) as error:
         print(explain(error) if isinstance(error, OSError) else error, file=sys.stderr)
         sys.exit(2)
+
+
+def _await_receipts(nodes: Iterable[BaseNode]) -> None:
+    """DDS drops what a busy listener has not read when it learns that the sender has gone."""
+    end = monotonic() + LINGER_SECONDS
+    for node in nodes:
+        for publisher in node.publishers if isinstance(node, RunNode) else ():
+            if publisher.topic_name != DIAGNOSTICS:
+                publisher.wait_for_all_acked(Duration(seconds=max(0, end - monotonic())))
 
 
 def _start_ros() -> None:

@@ -110,10 +110,7 @@ class RunNode(BaseNode):
         earlier, later = self.links.pending
 
         def work_off() -> None:
-            while earlier:
-                earlier.popleft()()
-            if later:
-                later.popleft()()
+            self.links.work_off()
             if earlier or later:
                 schedule()
 
@@ -126,6 +123,11 @@ class RunNode(BaseNode):
         (later if last else earlier).append(self._caught(work))
         if len(earlier) + len(later) == 1:
             schedule()
+
+    def finish(self) -> None:
+        """On a busy machine, many beliefs may still wait."""
+        while any(self.links.pending):
+            self.links.work_off()
 
     def receive_directly(self, topic: str, callback: Callable[[Any], None]) -> None:
         """An error in `callback` is this node's, and does not reach the link that called."""
