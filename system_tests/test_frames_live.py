@@ -42,8 +42,11 @@ def with_tf(tmp_path_factory):
     return with_messages(tmp_path_factory.mktemp("messages"), "tf2_msgs")
 
 
-def wait_for_frames(folder, processes, fixed, moving):
-    """Until the recording has so many messages on /tf_static and on /tf."""
+def wait_for_frames(folder, processes, fixed, steps=0):
+    """Until the recording has so many messages on /tf_static, and steps, and a few on /tf.
+
+    The gaze driver drops late pictures, so a busy machine gives a frame only every few seconds.
+    """
 
     def enough():
         time.sleep(0.5)  # the recorder writes no oftener
@@ -53,7 +56,8 @@ def wait_for_frames(folder, processes, fixed, moving):
         about = yaml.load(file.read_text(), yaml.CSafeLoader)["rosbag2_bagfile_information"]
         rows = about["topics_with_message_count"]
         counts = {row["topic_metadata"]["name"]: row["message_count"] for row in rows}
-        return counts["/tf_static"] >= fixed and counts["/tf"] > moving
+        least = {"/tf_static": fixed, "/tf": 10, "/tomcom/task/steps": steps}
+        return all(counts[topic] >= count for topic, count in least.items())
 
     wait_for(enough, "frames")
 
@@ -92,7 +96,7 @@ def test_a_simulated_persons_room_and_gaze_are_recorded(tmp_path, with_tf):
         Process(name, {"run": str(run)}).start(with_tf) for name in ("recorder", "participant")
     ]
     try:
-        wait_for_frames(run, nodes, 1, 10)
+        wait_for_frames(run, nodes, fixed=1)
     finally:
         stop_all(nodes, 30)
     check_frames(run, {**ROOM, "board_person": "base"})
@@ -103,7 +107,7 @@ def test_the_drivers_publish_what_they_measure_and_the_run_replays(tmp_path, wit
     command = [*TOMCOM, "demo", "--devices", "--headless", "--seconds=500", "--seed=1"]
     with subprocess.Popen([*command, "--out", tmp_path / "run"], env=with_tf) as demo:
         try:
-            wait_for_frames(tmp_path / "run", [demo], 2, 60)
+            wait_for_frames(tmp_path / "run", [demo], fixed=2, steps=2)
         finally:
             demo.send_signal(signal.SIGINT)
     assert demo.returncode == 0

@@ -8,7 +8,7 @@ import shutil
 import socket
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from math import inf
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -18,6 +18,7 @@ from filelock import FileLock
 from tomcom_bringup.runtime.devices import DeviceNodes
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.operator_node import OperatorNode
+from tomcom_bringup.runtime.processes import drawing_markers
 from tomcom_bringup.runtime.run_folder import new_run
 from tomcom_bringup.runtime.run_nodes import NODES, core_nodes, make_node
 from tomcom_display.observer.health import NodeProblems
@@ -93,7 +94,8 @@ class Rig:
         if stage:
             self._prepare(stage, opening.text)
             self._test_voice(stage)
-        with Graph() as graph:
+        drawn = stage and self._setup.domain is not None  # rviz could not find a free domain
+        with drawing_markers(self._setup.lab) if drawn else nullcontext(), Graph() as graph:
             if stage and not self._mute:
                 self._trial = trial = self._add_trial(graph, stage)
             self._operator = self._add_operator(graph)

@@ -57,6 +57,16 @@ def changes(options: Namespace) -> dict[str, object]:
     return (read_parameter_file(options.params, check_parameter) if options.params else {}) | typed
 
 
+def enter_domain(domain: int | None) -> None:
+    """That ROS domain, unless a run is up in it, or else a free one. Import ROS only after this."""
+    isolate(domain)
+    require_ros()
+    if domain is not None:
+        from tomcom_bringup.runtime.graph import refuse_busy_domain  # needs ROS
+
+        refuse_busy_domain()
+
+
 def begin_live_run(
     task: Task,
     parameters: Parameters,
@@ -72,12 +82,7 @@ def begin_live_run(
 
     if lsl:
         require_lsl()
-    isolate(domain)
-    require_ros()
-    if domain is not None:
-        from tomcom_bringup.runtime.graph import refuse_busy_domain  # needs ROS
-
-        refuse_busy_domain()
+    enter_domain(domain)
     return new_run(task, parameters, folder, simulated=simulated, within=within or RECORDINGS)
 
 

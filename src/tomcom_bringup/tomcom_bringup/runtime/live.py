@@ -1,8 +1,6 @@
 """A live run from start to summary. Importing this module needs ROS."""
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +9,7 @@ from tomcom_bringup.runtime.commentary_node import CommentaryNode
 from tomcom_bringup.runtime.devices import DeviceNodes
 from tomcom_bringup.runtime.graph import Graph
 from tomcom_bringup.runtime.operator_node import OperatorNode
-from tomcom_bringup.runtime.processes import Process, stop_all
+from tomcom_bringup.runtime.processes import drawing_markers
 from tomcom_bringup.runtime.run_nodes import core_nodes, make_node
 from tomcom_ros.core import topics
 from tomcom_sim.bench_node import BenchNode
@@ -19,7 +17,6 @@ from tomcom_sim.node import ParticipantNode
 from tomcom_sim.stand_ins.bench import Bench
 
 STAND_IN_SECONDS = 120  # for the drivers to find their stand-ins
-MARKERS_STOP_SECONDS = 1
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,7 +38,7 @@ def run_live(setting: Setting) -> Result:
     say(f"The nodes are in ROS domain {domain}. To join them: export ROS_DOMAIN_ID={domain}")
     with (
         DeviceNodes(setting.lab, setting.motion) as devices,
-        _drawing_markers(setting.lab),
+        drawing_markers(setting.lab),
         Graph() as graph,
     ):
         real = setting.lab is not None and setting.bench is None
@@ -79,16 +76,6 @@ def run_live(setting: Setting) -> Result:
         f"and saw {counted(counts['hints'], 'hint')}.\nRecording: {folder}"
     )
     return {**counts, "recording": str(folder), "domain": int(domain)}
-
-
-@contextmanager
-def _drawing_markers(lab: Path | None) -> Iterator[None]:
-    """In a process of their own, so that drawing can neither hold up a decision nor end a run."""
-    process = Process("markers", {"lab": str(lab)} if lab else {}).start()
-    try:
-        yield
-    finally:
-        stop_all([process], MARKERS_STOP_SECONDS)
 
 
 def _attend(graph: Graph, devices: DeviceNodes, setting: Setting) -> None:

@@ -5,8 +5,8 @@ import json
 import signal
 import socket
 import sys
-from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -20,6 +20,7 @@ from tomcom_ros.core.parameters import OPTIONAL_NODES, Parameters
 Options = Mapping[str, object]
 
 PR_SET_PDEATHSIG = 1
+MARKERS_STOP_SECONDS = 1
 # ROS would not start without a writable ~/.ros/log. The recording holds every node's troubles.
 NO_LOG_FILE = "--disable-external-lib-logs"
 
@@ -91,6 +92,16 @@ def stop_all(running: Collection[Popen[bytes]], seconds: float) -> None:
             process.wait(seconds)
         process.kill()
         process.wait()
+
+
+@contextmanager
+def drawing_markers(lab: Path | None) -> Iterator[None]:
+    """In a process of their own, so that drawing can neither hold up a decision nor end a run."""
+    process = Process("markers", {"lab": str(lab)} if lab else {}).start()
+    try:
+        yield
+    finally:
+        stop_all([process], MARKERS_STOP_SECONDS)
 
 
 def free_port(port: int) -> int:

@@ -114,8 +114,7 @@ class OfficialDriver:
         if self._joints_at < since:
             return (
                 f"No joint angles come on {self._joint_topic}. Start the official driver, and "
-                "tomcom in the same ROS domain: with --domain N, or by a launch file. "
-                "For a study, remove 'official_driver' from robot.yaml."
+                "tomcom in the same ROS domain: with --domain N, or by a launch file."
             )
         if self._other_frame:
             return (

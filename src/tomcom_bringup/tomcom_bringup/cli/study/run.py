@@ -9,15 +9,17 @@ from pathlib import Path
 from socket import socket
 from subprocess import Popen
 
-from tomcom_bringup.cli.common import Result, open_browser, say
-from tomcom_bringup.cli.options import lab, lsl, port, study_folder
+from filelock import FileLock
+
+from tomcom_bringup.cli.common import Result, enter_domain, open_browser, say
+from tomcom_bringup.cli.options import domain, lab, lsl, port, study_folder
 from tomcom_bringup.runtime.devices import check_devices, check_room, configured
 from tomcom_bringup.runtime.processes import stop_all, tie
 from tomcom_display.server.serving import listen
 from tomcom_display.voice.check import check_voice
+from tomcom_hw.robot.settings import read_robot
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.signals import on_ending
-from tomcom_ros.install.environment import isolate, require_ros
 from tomcom_ros.install.extras import require_lsl
 from tomcom_sim.stand_ins.bench import require_libraries
 from tomcom_study.session.console.address import Address, read_address, write_address
@@ -30,7 +32,7 @@ from tomcom_study.session.protocol.study import Study, load_study
 from tomcom_study.session.rehearsal.rehearse import prepare
 from tomcom_study.session.scenes.projector import Projector
 from tomcom_study.session.store.folder import StudyFolder, console_lock, real_study
-from tomcom_study.session.store.planning import check_unchanged
+from tomcom_study.session.store.planning import RIG_LOCK, check_unchanged
 from tomcom_study.session.store.teaching import owes_debriefing
 
 
@@ -38,6 +40,7 @@ def add_run(parser: ArgumentParser) -> None:
     study_folder(parser)
     lab(parser)
     lsl(parser)
+    domain(parser)
     add = parser.add_argument
     add("--play", action="store_true", help="try it with mouse and keys; no session counts")
     add("--mouse", action="store_true", help="real participants use mouse and keys, no devices")
@@ -58,11 +61,12 @@ def do_run(options: Namespace) -> Result:
         waiting = [each for each in folder.sessions if each.stage or owes_debriefing(each)]
         if not any(each.belongs_to(played=options.play) for each in waiting):
             check_unchanged(folder)
-        setup = _setup(folder, options).model_copy(update={"lsl": options.lsl})
+        shared = {"lsl": options.lsl, "domain": options.domain}
+        setup = _setup(folder, options).model_copy(update=shared)
         if setup.lsl:
             require_lsl()
         _check_voices(folder.study)
-        _prepare_ros(folder)
+        _prepare_ros(folder, setup)
         folder.study.warm_up()
         last = read_address(folder.path)
         with (
@@ -89,7 +93,7 @@ def do_resume(options: Namespace) -> Result:
             say("The console is running, and restores a crashed trial by itself.")
             return _announce(address)
         _check_voices(folder.study)
-        _prepare_ros(folder)
+        _prepare_ros(folder, address.setup)
         with _listen(None, address.port) as console, _listen(None, address.screen_port) as screen:
             ports = {"port": console.getsockname()[1], "screen_port": screen.getsockname()[1]}
             if (now := address.model_copy(update=ports)) != address:
@@ -106,8 +110,7 @@ def rehearse_live(options: Namespace) -> StudyFolder:
         check_room(study.task_of(condition))
     require_libraries()
     _check_voices(study)
-    isolate()
-    require_ros()
+    enter_domain(None)
     folder = prepare(
         options.study, options.folder, options.participants, options.seed, options.person
     )
@@ -125,10 +128,14 @@ def _check_voices(study: Study) -> None:
             check_voice(group.parameters(condition))
 
 
-def _prepare_ros(folder: StudyFolder) -> None:
-    if not folder.study.form.watching:
-        isolate()
-        require_ros()
+def _prepare_ros(folder: StudyFolder, setup: Setup) -> None:
+    if folder.study.form.watching:
+        return
+    if setup.domain is not None:
+        # The nodes of a console that died may still be closing its recording, in that domain.
+        with FileLock(folder.path / RIG_LOCK):
+            pass
+    enter_domain(setup.domain)
 
 
 def _setup(folder: StudyFolder, options: Namespace) -> Setup:
@@ -141,6 +148,8 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
     if folder.study.form.watching:
         if options.motion:
             raise InputError("FetchFruit's actor moves on her screen. Leave out --motion.")
+        if options.domain is not None:
+            raise InputError("FetchFruit has no ROS nodes. Leave out --domain.")
         return Setup(mouse=not options.play)
     if options.play or options.mouse:
         if options.motion:
@@ -160,6 +169,11 @@ def _setup(folder: StudyFolder, options: Namespace) -> Setup:
         say("A reach bends only while she watches it, so without gaze.yaml none will.")
     for task, parameters in cells:
         check_devices(lab_folder, task, devices, options.motion, parameters.touch)
+    if options.domain is None and "robot" in devices and read_robot(lab_folder).official_driver:
+        raise InputError(
+            f"{lab_folder}: robot.yaml takes the arm's state from the official driver. "
+            "Name that driver's ROS domain with --domain N."
+        )
     return Setup(lab=lab_folder, motion=options.motion, tracker="gaze" in devices)
 
 
@@ -205,6 +219,8 @@ def _serve(
     async def serve(conductor: Conductor) -> None:
         _announce(address)
         say("Ctrl-C pauses a trial and ends the console.")
+        if setup.domain is not None:
+            say(f"The nodes are in ROS domain {setup.domain}.")
         if setup.stand_ins:
             say("A simulated person does the trials at stand-ins. You turn her pages and answer.")
         if setup.played:

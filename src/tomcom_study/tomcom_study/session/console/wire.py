@@ -26,6 +26,7 @@ class Setup(BaseModel):
     stand_ins: bool = False  # a live rehearsal: a simulated person works at a bench of them
     person: str = ""  # who that is, unless the study decides
     lsl: bool = False  # markers go out to other instruments
+    domain: int | None = None  # of ROS, shared with the lab's own nodes; None for a free one
 
     @property
     def played(self) -> bool:
