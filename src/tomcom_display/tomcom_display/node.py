@@ -185,6 +185,7 @@ class DisplayNode(RunNode):
         self.listen(topics.HINTS, self._on_hint)
         self.listen(topics.HINT_REQUESTS, self._observer.hint_sent)
         self.listen(topics.HINTS_DROPPED, self._observer.hint_dropped)  # the gate's and our own
+        self.listen(topics.SPEECH, self._observer.speech)
         self.listen(topics.EVIDENCE, self._observer.evidence)
         self.follow_unnumbered(topics.CHANGES, self._on_change)
         # A lab's own beliefs are shown as the planner has checked and used them.

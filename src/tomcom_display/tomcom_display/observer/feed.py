@@ -23,6 +23,7 @@ from tomcom_ros.core.records import (
     Evidence,
     Hint,
     OutcomeReport,
+    Speech,
     Step,
     TaskState,
     Variant,
@@ -132,9 +133,15 @@ class ObserverFeed:
         self._log(hint, fate="dropped", why_dropped=hint.reason)
 
     def answer(self, answer: Answer) -> None:
+        self._amend(answer.offer, answer=answer.kind)
+
+    def speech(self, speech: Speech) -> None:
+        self._amend(speech.id, speech=speech.phase, why_cut=speech.reason)
+
+    def _amend(self, hint_id: str, **news: str) -> None:
         with self._lock:
-            if answer.offer in self._hints:
-                self._hints[answer.offer] = self._hints[answer.offer] | {"answer": answer.kind}
+            if hint_id in self._hints:
+                self._hints[hint_id] = self._hints[hint_id] | news
                 self._feed.post("log", tuple(self._hints.values()))
 
     def _log(self, hint: Hint, **news: str) -> None:

@@ -36,22 +36,24 @@ export function steps({ steps: { recent, errors } }) {
 }
 
 export function hintLog({ log }) {
-  const rows = log
-    .toReversed()
-    .map(({ step, name, text, source, why, fate = "waiting", why_dropped: dropped, answer }) =>
-      html(
-        "li",
-        { class: fate },
-        html(
-          "p",
-          { class: "head" },
-          html("b", { class: "name", title: text }, words(name)),
-          html("span", { class: "quiet" }, `${source}, step ${step}`),
-          html("span", { class: "tag" }, answer ?? fate),
-        ),
-        why && html("p", {}, why),
-        dropped && html("p", { class: "bad" }, dropped),
-      ),
-    );
-  return { note: "and why they came", body: html("ol", {}, rows) };
+  return { note: "and why they came", body: html("ol", {}, log.toReversed().map(hintRow)) };
+}
+
+function hintRow(hint) {
+  const { step, name, text, source, why, fate = "waiting", speech, answer } = hint;
+  const spoken = { start: "speaking", said: fate === "shown" ? "shown and said" : "said" }[speech];
+  const trouble = hint.why_dropped ?? (hint.why_cut && `Not said to its end. ${hint.why_cut}`);
+  return html(
+    "li",
+    { class: fate },
+    html(
+      "p",
+      { class: "head" },
+      html("b", { class: "name", title: text }, words(name)),
+      html("span", { class: "quiet" }, `${source}, step ${step}`),
+      html("span", { class: "tag" }, answer ?? spoken ?? fate),
+    ),
+    why && html("p", {}, why),
+    trouble && html("p", { class: "bad" }, trouble),
+  );
 }

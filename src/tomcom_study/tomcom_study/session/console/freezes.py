@@ -7,6 +7,7 @@ from math import dist
 from pathlib import Path
 
 from tomcom_inference import Situation
+from tomcom_inference.evidence.speech import Talking
 from tomcom_inference.human.hint_reading import reading_time
 from tomcom_ros.core import topics
 from tomcom_ros.core.conversion import NANOSECONDS
@@ -63,6 +64,7 @@ class Freezes:
         self._cues = deque((n, Cue(each)) for n, each in enumerate(planned, 1) if n > begun)
         self._situation, self.arm = situation, arm
         self._read_at = 0.0  # on the trial's clock
+        self.talking = Talking()  # of a sentence cut off, she would know more than the filter
 
     @property
     def open(self) -> Probe | None:
@@ -75,6 +77,8 @@ class Freezes:
     def start(self, now: int, seconds: float, presses: int) -> Probe | None:
         """Ask while the trial runs. It must freeze if this gives a record."""
         if not (self._cues and self._cues[0][1].due(seconds, presses)) or seconds < self._read_at:
+            return None
+        if self.talking.at(now):
             return None
         number, cue = self._cues[0]
         start = Probe(stamp=now, number=number, phase=PROBE_START, aspects=cue.probe.aspects)

@@ -6,7 +6,17 @@ from pathlib import Path
 
 from tomcom_planner.gate.hints import hint_text
 from tomcom_ros.core import topics
-from tomcom_ros.core.records import HUMAN, WIZARD, Attempt, Hint, Pause, Step, TaskState
+from tomcom_ros.core.records import (
+    HUMAN,
+    VOICE,
+    WIZARD,
+    Attempt,
+    Hint,
+    Pause,
+    Speech,
+    Step,
+    TaskState,
+)
 from tomcom_ros.node.run import RunNode
 from tomcom_study.session.console.freezes import Freezes
 from tomcom_study.session.console.wire import SUSPENDED, Fate, SentHint, Status
@@ -42,6 +52,7 @@ class TrialNode(RunNode):
         self.listen(topics.STATE, self._on_state)
         self.listen(topics.HINTS_SHOWN, self._on_shown)
         self.listen(topics.HINTS_DROPPED, self._on_dropped)
+        self.listen(topics.SPEECH, self._on_speech)
         self._freezes, self._presses = freezes, 0
         self._step = self._attempted = 0  # the latest, and the latest that waited for its outcome
         if freezes:
@@ -99,9 +110,16 @@ class TrialNode(RunNode):
             self._sent[hint.id] = SentHint(name=hint.name, fate=fate, why=why)
 
     def _on_shown(self, hint: Hint) -> None:
-        self._log(hint, "shown", "")
+        self._log(hint, "said" if hint.channel == VOICE else "shown", "")
         if self._freezes:
             self._freezes.shown(hint, self.clock.seconds(self.now()))
+
+    def _on_speech(self, speech: Speech) -> None:
+        sent = self._sent.get(speech.id)
+        if sent and sent.fate == "waiting" and speech.channel == VOICE and speech.length:
+            sent.fate = "speaking"
+        if self._freezes:
+            self._freezes.talking.hear(speech)
 
     def _on_dropped(self, hint: Hint) -> None:
         self._log(hint, "dropped", hint.reason)

@@ -13,7 +13,7 @@ FRESH_SECONDS = 3.0
 LONGEST_PACKET = 200_000
 SUSPENDED = "suspended"  # the reason for a pause when the console or the rig stood still
 
-Fate = Literal["waiting", "shown", "dropped"]
+Fate = Literal["waiting", "shown", "speaking", "said", "dropped"]
 
 
 class Setup(BaseModel):
