@@ -83,3 +83,6 @@ def test_a_sentence_is_heard_out_before_a_probe_and_all_is_marked(browser, tmp_p
     assert not any(each.differs for each in replay(from_recording(path)))
     assert main(["study", "report", str(folder.path), "--cores", "1"]) == 0
     assert pd.read_csv(folder.path / "export/sentences.csv")["whole"].tolist() == [True, False]
+    with pages(browser) as visit:
+        table = visit((folder.path / "report.html").as_uri()).locator("table", has_text="Cut off")
+        expect(table.locator("tr").last.locator("> *")).to_have_text(["wizard", "2", "1", "1"])

@@ -11,6 +11,7 @@ expect = pytest.importorskip("playwright.sync_api", reason="needs playwright").e
 
 from display_tasks import MARKUP, SNACK  # noqa: E402
 
+from tomcom_planner.gate.sentences import cut_off, said_whole, speech_of  # noqa: E402
 from tomcom_ros.core import records, topics  # noqa: E402
 
 
@@ -30,6 +31,19 @@ def test_the_printed_directions_have_an_address_that_opens_each_page(start):
         with closing(HTTPConnection(each.netloc)) as connection:
             connection.request("GET", f"{each.path}?{each.query}")
             assert connection.getresponse().status == 200
+
+
+def test_the_log_tells_how_a_sentence_went(start, visit):
+    rig = start(SNACK, play=False)
+    page, tell = visit(rig, "/observer"), rig.probe.sender(topics.SPEECH)
+    rig.fates(hint := rig.hint("recipe_bowl"))
+    tell(begun := speech_of(hint, 0, length=2.0))
+    expect(page.locator("#log .tag")).to_have_text("speaking")
+    tell(said_whole(begun, 0))
+    expect(page.locator("#log .tag")).to_have_text("shown and said")
+    tell(cut_off(begun, 0, 1.0, "She acted."))
+    expect(page.locator("#log .bad")).to_have_text("Not said to its end. She acted.")
+    expect(page.locator("#log .tag")).to_have_text("shown")
 
 
 def test_a_late_observer_gets_the_whole_picture(start, visit):

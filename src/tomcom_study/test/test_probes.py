@@ -8,6 +8,7 @@ import pytest
 from planted_samples import TRUTH, admitted, pass_until
 
 from tomcom_inference import Tracker
+from tomcom_planner.gate.sentences import said_whole, speech_of
 from tomcom_ros.core.conversion import NANOSECONDS
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import create_run
@@ -127,6 +128,17 @@ def test_a_probe_waits_until_she_has_had_time_to_read_a_hint(tmp_path):
     freezes.shown(hint, 10.5)
     assert not freezes.start(2, seconds=13.4, presses=1)
     assert freezes.start(3, seconds=13.5, presses=1)
+
+
+def test_a_probe_waits_until_a_sentence_is_over(tmp_path):
+    (tmp_path / "journal").mkdir()
+    freezes = Freezes(tmp_path, [PlannedProbe(1, 1.0, ("a",))], lambda: None, None)
+    assert not freezes.start(1, seconds=10.0, presses=1)
+    hint = Hint(id="1", source="wizard", step=1, name="a", text="x", seconds=5, reason="")
+    freezes.talking.hear(start := speech_of(hint, 1, length=4.0))
+    assert not freezes.start(3 * NANOSECONDS, seconds=13.0, presses=1)
+    freezes.talking.hear(said_whole(start, 4 * NANOSECONDS))
+    assert freezes.start(4 * NANOSECONDS, seconds=14.0, presses=1)
 
 
 def test_the_belief_waits_for_the_evidence_of_the_freeze_and_is_fixed_once(tmp_path):

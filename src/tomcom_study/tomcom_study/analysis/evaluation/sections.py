@@ -66,7 +66,22 @@ def errors(tables: Tables) -> list[Part]:
         Plot("conditions", figures.conditions(table), "Errors, hints and reward by condition."),
         *_causes(table),
         *_offers(table),
+        *_sentences(tables),
     ]
+
+
+def _sentences(tables: Tables) -> list[Part]:
+    begun = _counted(tables, "sentences")
+    rows = [
+        [condition, len(whole), int(whole.sum()), int((~whole).sum())]
+        for condition, whole in begun["whole"].groupby(begun["condition"], sort=False)
+    ]
+    caption = (
+        "What the voice said. A sentence that was cut off and had no card is not among the hints, "
+        "but the net reward bears its cost."
+    )
+    header = ["Condition", "Sentences", "Said to the end", "Cut off"]
+    return [Table(caption, header, rows)] if rows else []
 
 
 def _gain(row: Any) -> str:
@@ -135,8 +150,12 @@ def sequences(tables: Tables, true_labels: bool) -> Section:
 
 def _errors(tables: Tables) -> pd.DataFrame:
     """The rows of the errors in the runs that count."""
-    actions, counted = tables["actions"], tables["runs"].query("counted")["run"]
-    return actions[actions["error"].astype(bool) & actions["run"].isin(counted)]
+    actions = _counted(tables, "actions")
+    return actions[actions["error"].astype(bool)]
+
+
+def _counted(tables: Tables, name: str) -> pd.DataFrame:
+    return tables[name][tables[name]["run"].isin(tables["runs"].query("counted")["run"])]
 
 
 def _without_causes(tables: Tables) -> str:

@@ -32,7 +32,7 @@ all:
 runs:
   each row: One run or trial.
   seconds: Its length without pauses, in s.
-  reward: The reward of both agents' actions, less the cost of the hints shown.
+  reward: The reward of both agents' actions, less the cost of the hints shown or begun by the voice.
   filter: The filter that followed her belief.
   trial: Its number within the condition.
   status: finished, time up, skipped, ended early, excluded or unfinished.
