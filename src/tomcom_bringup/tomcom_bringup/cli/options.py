@@ -33,6 +33,7 @@ def up_to(most: int, what: str) -> Callable[[str], int]:
 
 
 port = up_to(65535, "a port from 0 to 65535")
+domain = up_to(232, "a ROS domain from 0 to 232")
 
 
 def between(low: float, high: float) -> Callable[[str], float]:
@@ -102,13 +103,6 @@ def lsl(parser: ArgumentParser) -> None:
     parser.add_argument("--lsl", action="store_true", help=about)
 
 
-def domain(parser: ArgumentParser) -> None:
-    number = up_to(232, "a ROS domain from 0 to 232")
-    parser.add_argument(
-        "--domain", type=number, metavar="N", help="ROS domain (default: a free one)"
-    )
-
-
 def live(parser: ArgumentParser) -> None:
     """Of `demo` and `run`."""
     settings(parser)
@@ -121,7 +115,7 @@ def live(parser: ArgumentParser) -> None:
     add("--seconds", type=positive, help="default: 60 for a simulated person")
     about = "leave this node to one of your own"
     add("--without", action="append", default=[], choices=("inference", "planner"), help=about)
-    domain(parser)
+    add("--domain", type=domain, metavar="N", help="ROS domain (default: a free one)")
 
 
 def study_folder(parser: ArgumentParser) -> None:

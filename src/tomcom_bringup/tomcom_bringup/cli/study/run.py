@@ -40,11 +40,11 @@ def add_run(parser: ArgumentParser) -> None:
     study_folder(parser)
     lab(parser)
     lsl(parser)
-    domain(parser)
     add = parser.add_argument
     add("--play", action="store_true", help="try it with mouse and keys; no session counts")
     add("--mouse", action="store_true", help="real participants use mouse and keys, no devices")
     add("--motion", action="store_true", help="let the arm move once you confirm")
+    add("--domain", type=domain, metavar="N", help="ROS domain to share with a UR driver or rviz")
     add("--port", type=port, help="of the console (default: as last time, or a free one)")
     add("--screen-port", type=port, metavar="PORT", help="of the participant's screen, likewise")
     add("--headless", action="store_true", help="do not open a browser")
