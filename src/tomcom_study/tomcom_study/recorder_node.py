@@ -31,6 +31,15 @@ from tomcom_study.recording.steady_time import StepWatch
 # A killed recorder loses at most this much, and a power cut as much again.
 FLUSH_SECONDS = 0.5
 
+# One of each link and of the display. A lab's own node, which may go on running, has none of these.
+OURS: tuple[Topic[Any], ...] = (
+    topics.STEPS,
+    topics.EVIDENCE,
+    topics.AWARENESS,
+    topics.HINTS,
+    topics.HINTS_SHOWN,
+)
+
 # Topics of standard types.
 STANDARD: tuple[tuple[str, Any, Delivery], ...] = (
     ("/diagnostics", DiagnosticArray, Delivery.EVENT),
@@ -118,8 +127,7 @@ class RecorderNode(RunNode):
 
     def awaits_others(self) -> bool:
         """Whether a link or the display is still there, and so may have more to tell."""
-        ours = [topics.STEPS, topics.EVIDENCE, topics.AWARENESS, topics.HINTS, topics.HINTS_SHOWN]
-        ours += [topics.DECISIONS] * self.settings.planner
+        ours = (*OURS, topics.DECISIONS) if self.settings.planner else OURS
         return any(self.count_publishers(each.name) for each in ours)
 
     def close(self) -> None:
