@@ -31,8 +31,9 @@ def main() -> int:
         "--part", action="append", choices=PARTS, help="may be repeated; default: all"
     )
     options = parse_options(parser)
+    options.part = options.part or list(PARTS)
     checks: dict[str, bool] = {}
-    for part in options.part or PARTS:
+    for part in options.part:
         checks |= PARTS[part](options)
     return verdict(checks)
 

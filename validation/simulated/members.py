@@ -82,7 +82,8 @@ def _alike(settings: str, results: Results) -> float:
 
 def targets(options: Namespace) -> dict[str, bool]:
     """The planner against silence alone, which takes a tenth of the time of `members`."""
-    runs = [Run(who, s) for who in TARGETED for s in (TOMCOM, NONE)]
+    settings = COMPARED if "members" in options.part else (TOMCOM, NONE)  # to play them only once
+    runs = [Run(who, s) for who in TARGETED for s in settings]
     played = play(runs, options.episodes, options.seed, options)
     pairs = {who: (played[Run(who, TOMCOM)], played[Run(who, NONE)]) for who in TARGETED}
     print_table(
