@@ -145,6 +145,20 @@ def test_a_recipes_values_do_not_depend_on_what_was_asked_before_or_with_them():
         assert other.q_values(state, numbers[::-1]).tolist() == rows[::-1].tolist()
 
 
+def test_the_first_sieve_keeps_each_variant_of_a_recipe_that_explains_an_error():
+    task, kept, bearing = parse_task(KITCHEN), 0, 0
+    variants = task.near_variants
+    for state in walk(task, 100):
+        numbers = np.flatnonzero(variants.bearing(state))
+        explains = np.array([best(task, state, q) for q in variants.q_values(state, numbers)])
+        offered = task.offered(state[None])[0, task.actions_of(HUMAN)]
+        for error in np.flatnonzero(offered & (task.losses(state, HUMAN) > 0)).tolist():
+            sieved = variants.may_explain(state, error)
+            assert set(numbers[explains[:, error]]) <= set(sieved)
+            kept, bearing = kept + len(sieved), bearing + len(numbers)
+    assert 0 < kept < bearing / 2
+
+
 def test_a_variant_pasted_as_text_is_listed_and_no_longer_generated():
     number = names(KITCHEN).index("cut leaf in place of cut fish")
     line = parse_task(KITCHEN).near_variants.describe(number).addition.splitlines()[-1]

@@ -60,7 +60,7 @@ class VariantSearch:
 
     def _search(self, error: Noted) -> None:
         """Take up the variants that would explain this error, and score them on the history."""
-        numbers = np.flatnonzero(self._task.near_variants.bearing(error.seen.before))
+        numbers = self._task.near_variants.may_explain(error.seen.before, error.seen.choice)
         if len(numbers):
             numbers = numbers[scores(self._model, numbers, [error])[1][0]]
         if not len(numbers):

@@ -33,6 +33,10 @@ class NearVariants:
         """[variant]: whether it can bear on her choice in this true state."""
         return np.zeros(len(self.rules), np.bool_)
 
+    def may_explain(self, state: States, error: int) -> Ints:
+        """The variants by which this action of hers is best, and perhaps other `bearing` ones."""
+        return np.flatnonzero(self.bearing(state))
+
     def q_values(self, state: States, numbers: Ints) -> Floats:
         """[i, her action]: its worth in this true state, if she holds the variant `numbers[i]`.
 

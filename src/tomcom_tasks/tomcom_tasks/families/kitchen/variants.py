@@ -83,20 +83,39 @@ class RecipeVariants(NearVariants):
         one, two = state[FIRST_ORDER:FIRST_RECIPE].tolist()
         return np.asarray((self._orders == one) | (self._orders == two))
 
+    def may_explain(self, state: States, error: int) -> Ints:
+        """Most variants are ruled out by the truly best action alone."""
+        task, numbers = self._task, super().may_explain(state, error)
+        if error == task.wait:
+            return numbers
+        (exact,), (offered,) = self._exact(state[None]), task.offered(state[None])
+        presses = np.flatnonzero(offered & (np.arange(len(offered)) != task.wait))
+        pair = np.array([error, presses[exact[presses].argmax()]])
+        q = exact[pair, None] + self._saved(task.steps(state[None], pair)[0][:, 0], numbers)
+        return np.asarray(numbers[q[0] >= q[1] - TIE])
+
     def q_values(self, state: States, numbers: Ints) -> Floats:
         return np.asarray(self.q_table(state[None], numbers)[0])
 
     def q_table(self, states: States, numbers: Ints) -> Floats:
         task = self._task
-        menus = np.tile(self._true_stacks, (1 + len(numbers), 1))
-        menus[1 + np.arange(len(numbers)), self._orders[numbers]] = self._stacks[numbers]
         after, _, offered = task.steps(states, np.arange(len(task.actions)))
         offered[task.wait] = False
-        counts = actions_left(after[offered], menus, self._reach, self._memo)
-        exact = np.hstack([task.q_values(states, actor) for actor in (HUMAN, ROBOT)]).T
+        exact = self._exact(states).T
         q = np.full((*offered.shape, len(numbers)), -np.inf)  # [action, state, i]
-        q[offered] = exact[offered][:, None] + counts[:, :1] - counts[:, 1:]
+        q[offered] = exact[offered][:, None] + self._saved(after[offered], numbers)
         best, hers = q.max(axis=0), q[: len(task.actions_of(HUMAN))]
         hers = np.where(np.isinf(hers), best - task.turn_cost, hers)
         hers[task.wait] += task.turn_cost * (hers.max(axis=0) < best - TIE)
         return hers.transpose(1, 2, 0)
+
+    def _exact(self, states: States) -> Floats:
+        """[state, action of either]: its true value."""
+        return np.hstack([self._task.q_values(states, actor) for actor in (HUMAN, ROBOT)])
+
+    def _saved(self, states: States, numbers: Ints) -> Ints:
+        """[state, i]: how many actions fewer are left by the variant than in truth."""
+        menus = np.tile(self._true_stacks, (1 + len(numbers), 1))
+        menus[1 + np.arange(len(numbers)), self._orders[numbers]] = self._stacks[numbers]
+        counts = actions_left(np.ascontiguousarray(states), menus, self._reach, self._memo)
+        return np.asarray(counts[:, :1] - counts[:, 1:])
