@@ -15,3 +15,4 @@ float64 surprise        # -log of the chance that was given to her last choice
 string failure          # why nothing is known; the other fields then say nothing about her
 BeliefFactor[] factors  # independent parts, for many false beliefs; the hypotheses are then a sample
 bool[] unknown          # as states: she does not know it, and the value is her likeliest guess
+float64[] suspected     # for all the task's aspects: the chance of a variant that explained an error

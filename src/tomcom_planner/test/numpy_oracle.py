@@ -73,8 +73,7 @@ class _Oracle:
         self.groups = np.array(groups, np.bool_).reshape(-1, len(aspects))  # [d, aspect]
         unlisted = [min(1, situation.unlisted[list(told)].sum()) for told in about]
         self.saved = self.debt * self.uptake * unlisted
-        if situation.suspicion and parameters.leaf == "debt":
-            held = situation.suspicion.by_aspect(situation.suspicion.chances)
+        if (held := situation.posterior.suspected) is not None and parameters.leaf == "debt":
             self.saved += (
                 task.turn_cost * self.uptake * [min(1, held[list(t)].sum()) for t in about]
             )

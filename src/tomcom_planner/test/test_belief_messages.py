@@ -52,6 +52,19 @@ def test_a_published_belief_loses_nothing(name, changes):
         assert again.situation.awareness() == situation.awareness()
 
 
+def test_a_published_belief_keeps_the_suspicion_of_an_unlisted_recipe():
+    parameters = SUSHI.parameters.changed({"seed": 2, "glance_seconds": 0})
+    direct = Assistant(SUSHI, parameters)
+    read, suspecting = Chain(SUSHI, parameters.changed({"inference": False})), 0
+    for evidence in Episode(SUSHI, parameters, "unlisted").evidence():
+        situation, decision = direct.update(evidence)
+        belief = situation.belief()
+        assert read.update(evidence, belief).decision == decision
+        if (suspecting := suspecting + any(belief.suspected)) == 5:
+            return
+    pytest.fail("No variant was suspected.")
+
+
 def random_marginals(random, uncertain):
     truth, sizes = SUSHI.encode(START.state), np.diff(SUSHI.offsets)
     free = np.flatnonzero(~SUSHI.known & (SUSHI.matters(truth) | ~SUSHI.fixed))

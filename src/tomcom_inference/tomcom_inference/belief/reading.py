@@ -57,7 +57,8 @@ def read_belief(model: HumanModel, belief: Belief, seen: Observation) -> Posteri
         shares = point_masses(len(weights))
         factors = factors or _independent_factors(task, marginals, truth)
     posterior = checked(Posterior(weights, shares, states, mean, belief.surprise), task)
-    posterior = replace(posterior, unknown=unknown)
+    suspected = _optional("a field 'suspected'", belief.suspected, len(truth))
+    posterior = replace(posterior, unknown=unknown, suspected=suspected if len(suspected) else None)
     if not (isfinite(belief.rationality) and belief.rationality >= 0):
         raise ContractError(f"a rationality of {belief.rationality}")
     latents = _StatedLatents(

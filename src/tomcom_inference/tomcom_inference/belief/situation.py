@@ -262,6 +262,7 @@ class Situation:
             failure=self.failure,
             factors=_describe_factors(self.factors, self.model.ignorance) if self.factors else (),
             unknown=_flags(posterior.unknown),
+            suspected=() if posterior.suspected is None else tuple(posterior.suspected.tolist()),
         )
 
     def awareness(self) -> Awareness:

@@ -97,6 +97,8 @@ class Posterior:
     failure: str = ""  # why the filter gave nothing; the other fields then say nothing about her
     # [state, aspect]: she does not know it, and `states` has one of her guesses. None is nowhere.
     unknown: Bools | None = None
+    # [aspect]: the part of `unlisted` that is a variant which has explained an error. None is 0.
+    suspected: Floats | None = None
 
     @property
     def sure(self) -> bool:

@@ -53,4 +53,5 @@ def with_variants(posterior: Posterior, search: VariantSearch, truth: States) ->
     held = suspicion.held
     mean = posterior.mean * np.repeat(1 - held, np.diff(suspicion.task.offsets))
     mix = partial(search.mixed, suspicion, truth=truth)
-    return replace(posterior, mean=mean, latents=_Mixed(posterior.latents, held, mix))
+    latents = _Mixed(posterior.latents, held, mix)
+    return replace(posterior, mean=mean, latents=latents, suspected=held)

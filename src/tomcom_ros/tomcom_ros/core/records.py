@@ -270,6 +270,7 @@ class Belief(Stamped):
     failure: str = ""
     factors: tuple[BeliefFactor, ...] = ()
     unknown: tuple[bool, ...] = ()
+    suspected: tuple[float, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -79,10 +79,10 @@ def _unsearched_debts(situation: Situation, parameters: Parameters, choice: Opti
         shows = np.where(unlisted > 0.5, 1.0, parameters.stray)
         unlisted = unlisted * shows * situation.model.bearing(situation.truth)
     debts = [parameters.debt * chance for chance in choice.covering(unlisted)]
-    if suspicion := situation.suspicion:
+    if (suspected := situation.posterior.suspected) is not None:
         # A listed belief also pays for its errors within the search. So does a variant
         # that has explained an error: the next will waste a turn at least.
-        held = choice.covering(suspicion.by_aspect(suspicion.chances))
+        held = choice.covering(suspected)
         turn = situation.task.turn_cost
         debts = [debt + turn * chance for debt, chance in zip(debts, held, strict=True)]
     return debts
