@@ -149,7 +149,7 @@
 # debt: 3.0
 
 # Share of its cost that a hint must gain, times the chance that she knows. (0 to 100)
-# caution: 0.35
+# caution: 0.25
 
 # The threshold policy speaks below this belief in the truth. (0 to 1)
 # threshold: 0.4

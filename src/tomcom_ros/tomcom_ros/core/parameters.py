@@ -194,7 +194,7 @@ class Parameters(BaseModel):
     )
     debt: float = _number(3.0, (0, 1e6), "Later loss expected from one false belief.", "reward")
     caution: float = _number(
-        0.35, (0, 100), "Share of its cost that a hint must gain, times the chance that she knows."
+        0.25, (0, 100), "Share of its cost that a hint must gain, times the chance that she knows."
     )
     threshold: float = _number(
         0.4, (0, 1), "The threshold policy speaks below this belief in the truth."
