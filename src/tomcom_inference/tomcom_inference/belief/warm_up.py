@@ -1,5 +1,6 @@
 """Solving and compiling before the first press, so that no participant waits for either."""
 
+import sys
 from collections.abc import Callable
 from copy import copy
 from typing import Any, NoReturn
@@ -98,7 +99,9 @@ class _CompileProgress(Listener):
 
     def on_start(self, event: Any) -> None:
         if self._bar is None:
-            self._bar = tqdm(desc="Compiling, once", total=USUAL_COMPILATIONS, unit="function")
+            # A whole line, since a launch shows nothing of a bar before its end.
+            print("Compiling, once. This takes a minute or two.", file=sys.stderr, flush=True)
+            self._bar = tqdm(total=USUAL_COMPILATIONS, unit="function")
 
     def on_end(self, event: Any) -> None:
         if self._bar is not None and event.data["dispatcher"].__module__.startswith("tomcom_"):
