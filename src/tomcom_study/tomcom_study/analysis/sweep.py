@@ -61,7 +61,8 @@ def sweep(
         with suppress(OSError, ValueError):  # missing or damaged
             results[i] = kind.validate_python(json.loads(_load(file)))
     if todo := [i for i in range(len(jobs)) if i not in results]:
-        calls = (delayed(_run)(work, i, jobs[i], code if cluster else None) for i in todo)
+        expected = _imported_code(work) if cluster else None
+        calls = (delayed(_run)(work, i, jobs[i], expected) for i in todo)
         with (
             _workers(cluster, min(cores or cpu_count(), len(todo))),
             tqdm(desc=title, total=len(jobs), initial=len(results), unit="job", delay=1) as bar,
@@ -87,7 +88,7 @@ def _as_completed(calls: Iterable[object]) -> Iterator[tuple[int, str, bool]]:
 
 
 def _run(work: Callable[[J], object], i: int, job: J, code: str | None) -> tuple[int, str, bool]:
-    if code not in (None, _code(work)):
+    if code and code != _imported_code(work):
         raise InputError("A worker of the cluster has other code. Install this tomcom on each.")
     failures = failures_so_far()
     # More threads would be slower on matrices this small, and would sum in an unforeseen order.
@@ -129,13 +130,18 @@ def _digest(code: str, job: object) -> str:
     return hashlib.sha256(json.dumps([code, job], default=_to_json).encode()).hexdigest()[:32]
 
 
+def _imported_code(work: Callable[..., object]) -> str:
+    """What a worker imports. A script's function is sent to it, and has no file there."""
+    return _code(work, own_file=work.__module__ != "__main__")
+
+
 @cache
-def _code(work: Callable[..., object]) -> str:
+def _code(work: Callable[..., object], own_file: bool = True) -> str:
     installed = entry_points()
     groups = [group for group in installed.groups if group.startswith("tomcom.")]
     plugins = {each.module for group in groups for each in installed.select(group=group)}
     own = {work.__module__} if "." in work.__module__ else set()
-    files = [Path(inspect.getfile(work))]
+    files = [Path(inspect.getfile(work))] if own_file else []
     for name in [*PACKAGES, *sorted({each.partition(".")[0] for each in plugins | own})]:
         if (spec := find_spec(name)) and spec.origin:
             origin = Path(spec.origin)
