@@ -24,8 +24,8 @@ from tomcom_ros.core.journal import Journal, create_run
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Pause
 from tomcom_sim.episode.loop import Episode
+from tomcom_sim.people import registry
 from tomcom_sim.people.person import Person
-from tomcom_sim.people.registry import PARTICIPANTS
 from tomcom_study.analysis.evaluation.intervals import ratio
 from tomcom_study.population.likelihoods import Likelihoods, in_doubt, stacked
 from tomcom_study.population.shares import interval
@@ -74,14 +74,15 @@ class Result:
 
 
 def sharing(task: Task, start: States, random: np.random.Generator) -> Person:
-    person = PARTICIPANTS["mistaken"](task, start, random)
+    person = registry.PARTICIPANTS["mistaken"](task, start, random)
     assert isinstance(person, Person)
     person.hold({RULE: VALUE if random.random() < SHARE else "correct"})
     return person
 
 
 def study(seed: int) -> Result:
-    PARTICIPANTS["sharing"], task = sharing, load_task("sushi")
+    # Through its module, since a worker gets only a copy of this script's names.
+    registry.PARTICIPANTS["sharing"], task = sharing, load_task("sushi")
     with TemporaryDirectory() as place:
         (file := Path(place, "study.yaml")).write_text(STUDY)
         folder = plan(file, Path(place, "out"), participants=EARLIER + 1, seed=seed)

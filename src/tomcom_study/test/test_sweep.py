@@ -52,7 +52,7 @@ def test_a_changed_job_a_damaged_result_and_new_code_are_worked_again(tmp_path, 
     sweep(square, JOBS[:1], tmp_path, cores=1)
     next(tmp_path.glob("*.json")).write_text('{"value": 0, "rat')
     assert values(sweep(square, [(0, ""), (5, "")], tmp_path, cores=1)) == [0, 25]
-    monkeypatch.setattr(module, "_code", lambda work: "newer")
+    monkeypatch.setattr(module, "_code", lambda work, **_: "newer")
     sweep(square, [(5, "")], tmp_path, cores=1)
     assert calls == [0, 0, 5, 5]
 
@@ -82,9 +82,18 @@ def test_a_dask_cluster_does_the_work_unless_its_code_differs(tmp_path, monkeypa
         results = sweep(square, JOBS, tmp_path, cluster=cluster.scheduler_address)
         assert values(results) == [0, 1, 4, 9]
         assert {result.process for result in results} == {cluster.workers[0].pid}
-        monkeypatch.setattr(module, "_code", lambda work: "newer")
+        monkeypatch.setattr(module, "_code", lambda work, **_: "newer")
         with pytest.raises(InputError, match="has other code"):
             sweep(square, JOBS[:1], cluster=cluster.scheduler_address)
+
+
+def test_a_scripts_own_function_runs_on_several_cores(tmp_path):
+    (script := tmp_path / "script.py").write_text(
+        "from tomcom_study.analysis.sweep import sweep\n"
+        "def double(number: int) -> int: return 2 * number\n"
+        "print(sweep(double, [1, 2], cores=2))\n"
+    )
+    assert subprocess.check_output([sys.executable, script], text=True) == "[2, 4]\n"
 
 
 def test_a_folder_that_cannot_be_written_is_named(tmp_path):
