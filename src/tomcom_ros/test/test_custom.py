@@ -5,6 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import yaml
 
 from tomcom_ros import InputError, Parameters
 from tomcom_ros.core.parameters import parse_settings
@@ -16,7 +17,7 @@ from tomcom_ros.files.parameter_files import read_parameter_file
     [
         *[("3", 3), ("-3", -3), ("0", 0), ("3.0", 3.0), (".5", 0.5), ("1e-3", 0.001)],
         *[("TRUE", True), ("false", False), (True, True), (2, 2), (0.1, 0.1), (1e22, 1e22)],
-        *[(text, text) for text in ("007", "no", "nan", "1,5", "1_0", "", "Grüß dich", "a=b")],
+        *[(text, text) for text in ("007", "on", "nan", "1,5", "1_0", "", "Grüß dich", "a=b")],
         *[(np.int64(2), 2), (np.float32(0.5), 0.5), (np.True_, True), (Path("a/b"), "a/b")],
     ],
 )
@@ -30,6 +31,20 @@ def test_a_value_has_one_type_however_it_travels(given, value):
         pickle.loads(pickle.dumps(parameters)),
     ):
         assert (each.custom["mine"], type(each.custom["mine"])) == (value, type(value))
+
+
+@pytest.mark.parametrize("word", ["no", "off", "Off", "NO"])
+def test_no_and_off_serve_as_a_switch_and_as_a_name(word, tmp_path):
+    parameters = Parameters().changed(read(tmp_path, f"custom: {{mine: {word}, other: yes}}"))
+    for each in (
+        parameters,
+        Parameters().changed(yaml.safe_load(yaml.safe_dump(parameters.by_key()))),
+        Parameters.model_validate_json(parameters.model_dump_json()),
+        pickle.loads(pickle.dumps(parameters)),
+    ):
+        assert each.custom == {"mine": word, "other": "yes"}
+        assert [name for name, value in each.custom.items() if value] == ["other"]
+        assert not each.custom.get("mine", True)
 
 
 def test_changes_add_up_in_any_letter_case_and_leave_the_original():

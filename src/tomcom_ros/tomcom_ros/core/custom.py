@@ -19,6 +19,14 @@ _NAME = re.compile(r"[\w-]+(\.[\w-]+)*")
 _NUMBER = re.compile(r"[-+]?(?!0\d)(\d+(\.\d*)?|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 _WHOLE = re.compile(r"[-+]?\d{1,400}")  # more digits are infinite as a float
 _SWITCH = {"true": True, "false": False}
+OFF = ("false", "no", "off")
+
+
+class _Off(str):
+    """`no` or `off`, which may be meant as a switch or as a name. It serves as either."""
+
+    def __bool__(self) -> bool:
+        return False
 
 
 class Custom(Mapping[str, Any]):
@@ -32,7 +40,12 @@ class Custom(Mapping[str, Any]):
         if (key := str(name).lower()) not in self._values:
             near = f" {suggest(key, self._values)}" if self._values else ""
             raise KeyError(f"The parameter {PREFIX}{name} is not set.{near}")
-        return self._values[key]
+        value = self._values[key]
+        return _Off(value) if isinstance(value, str) and value.lower() in OFF else value
+
+    def plain(self) -> dict[str, Value]:
+        """In Python's own types, to be written or sent."""
+        return dict(self._values)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._values)

@@ -55,7 +55,7 @@ def _file(description: str) -> Any:
 _Custom = Annotated[
     Custom,
     PlainValidator(Custom),
-    PlainSerializer(dict, return_type=dict[str, Any]),
+    PlainSerializer(Custom.plain, return_type=dict[str, Any]),
     WithJsonSchema({"type": "object"}),
 ]
 
@@ -275,7 +275,8 @@ class Parameters(BaseModel):
 
     def by_key(self) -> dict[str, object]:
         """Every value under the key by which users set it, which for some is `custom.NAME`."""
-        return {".".join(keys): each for key, value in self for keys, each in spread(key, value)}
+        values = self.model_dump().items()
+        return {".".join(keys): each for key, value in values for keys, each in spread(key, value)}
 
     @property
     def habit_weights(self) -> dict[str, float]:
@@ -315,7 +316,7 @@ class Parameters(BaseModel):
         for key, value in changes.items():
             if is_custom(key):
                 own = {".".join(keys)[len(PREFIX) :]: each for keys, each in spread(key, value)}
-                values[CUSTOM].update(Custom(own))
+                values[CUSTOM].update(Custom(own).plain())
                 continue
             if key not in Parameters.model_fields:
                 cure = suggest(key.partition(".")[0], Parameters.model_fields)

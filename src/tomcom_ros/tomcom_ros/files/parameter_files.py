@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain, starmap
 from pathlib import Path
 
-from tomcom_ros.core.custom import is_custom, spread
+from tomcom_ros.core.custom import OFF, is_custom, spread
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.topics import NAMESPACE
 from tomcom_ros.files.document import NESTED, Document, MistakeError, Place, at
@@ -16,7 +16,6 @@ from tomcom_ros.files.text import read_text
 SECTION = "ros__parameters"
 # What `ros2 param dump` writes besides a run's parameters.
 _OF_THE_NODE = ("run", "start_type_description_service", "qos_overrides")
-_OFF = ("false", "no", "off")
 
 _Entry = tuple[Place, str, Place, object]  # its section, if any, key, place and value
 
@@ -35,7 +34,7 @@ def read_parameter_file(
     with document.locating():
         entries = _entries(document.data or {}, (), partial(_applies, path, namespace))
         for section, key, place, value in entries:
-            if key == "use_sim_time" and str(value).lower() not in _OFF:
+            if key == "use_sim_time" and str(value).lower() not in OFF:
                 raise MistakeError(place, "Give this to the launch instead: use_sim_time:=true")
             if key not in (*_OF_THE_NODE, "use_sim_time"):
                 with at(*place):

@@ -35,7 +35,7 @@ class ParameterNode(RunNode):
         for each in definitions():
             value = getattr(self.wanted, each.name)
             self.declare_parameter(each.name, value, _descriptor(each), ignore_override=True)
-        for key, value in self.settings.custom.items():
+        for key, value in self.settings.custom.plain().items():
             about = ParameterDescriptor(description="A setting of a plug-in.", read_only=True)
             self.declare_parameter(PREFIX + key, value, about, ignore_override=True)
         self.add_on_set_parameters_callback(self._on_set)
