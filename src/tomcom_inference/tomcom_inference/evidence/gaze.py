@@ -46,7 +46,7 @@ class GazePool:
         self._visible = task.visible(task.encode(latest.state))
         self._pressed_at: dict[int, int] = {}  # by each step that waited for its outcome
         # [region]: reads the values whose change makes an earlier look at it out of date.
-        self._shows = [_reader(r.aspects[~task.known[r.aspects]].tolist()) for r in task.regions]
+        self._shows = [_reader(aspects) for aspects in task.to_be_seen]
         self._changed_at = [-inf] * len(task.regions)
         self._pauses: Intervals = []
         self._blanks: Intervals = []  # the last has no end

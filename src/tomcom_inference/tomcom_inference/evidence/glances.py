@@ -34,8 +34,7 @@ class Glances:
 
     def __init__(self, task: Task, parameters: Parameters, latest: Evidence) -> None:
         self._task, self._state = task, task.encode(latest.state)
-        # [region]: the aspects on it that she does not always know.
-        self._shows = [set(r.aspects[~task.known[r.aspects]].tolist()) for r in task.regions]
+        self._shows = [set(aspects) for aspects in task.to_be_seen]
         beside = parameters.gaze_width / 2
         above = beside * 16 / 9
         self._boxes = [

@@ -23,9 +23,9 @@ class Threshold:
     """
 
     def decide(self, situation: Situation, parameters: Parameters) -> Decision:
-        choice, limit, right = options_of(situation), parameters.threshold, situation.right
+        choice, limit = options_of(situation), parameters.threshold
         hints = choice.hints
-        values = [limit - min(map(right.__getitem__, aspects)) for aspects in choice.aspects]
+        values = [limit - right for right in choice.least(situation.right)]
         others = [Option(name=h.name, value=v) for h, v in zip(hints, values, strict=True)]
         options = (SILENT_OPTION, *others)
         if max(values, default=0) <= 0:

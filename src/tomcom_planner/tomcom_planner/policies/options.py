@@ -32,6 +32,10 @@ class Options:
         chance = chances.tolist().__getitem__
         return [min(sum(map(chance, aspects)), 1.0) for aspects in self.aspects]
 
+    def least(self, chances: list[float]) -> list[float]:
+        """[hint]: the least of `chances[aspect]` over what it tells."""
+        return [min(map(chances.__getitem__, aspects)) for aspects in self.aspects]
+
 
 def options(situation: Situation) -> Options:
     task = situation.task

@@ -10,7 +10,7 @@ import numpy as np
 
 from tomcom_ros.core.records import HUMAN, ROBOT
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, States
-from tomcom_tasks.model.rules import match_all, tested
+from tomcom_tasks.model.rules import fitting, tested
 from tomcom_tasks.model.task import Task
 
 MOST_PRESSES = 5000  # that the search for a way tries, before it gives up
@@ -36,7 +36,7 @@ def coverable(task: Task) -> Bools:
 
 def uncovered(task: Task, states: States) -> Bools:
     """[state, aspect]: whether a sense shows it there, or a region that is covered elsewhere."""
-    shown = ((match_all(task.region_rules, states) >= 0) & coverable(task)) @ region_aspects(task)
+    shown = (fitting(task.region_rules, states) & coverable(task)) @ region_aspects(task)
     for sense, readings in zip(task.senses, task.readings(states).T, strict=True):
         shown[:, list(sense.shown)] |= readings[:, None] > 0
     return np.asarray(shown)
@@ -49,7 +49,7 @@ def told_apart(task: Task, truths: States, others: States, *, looking: bool = Tr
     """
     seen = task.known
     if looking:
-        seen = seen | (match_all(task.region_rules, truths) >= 0) @ region_aspects(task)
+        seen = seen | fitting(task.region_rules, truths) @ region_aspects(task)
     told = ((truths != others) & seen).any(axis=1)
     if task.senses:
         told |= (task.readings(truths) != task.readings(others)).any(axis=1)

@@ -6,7 +6,7 @@ import numpy as np
 
 from tomcom_tasks.model.arrays import Ints, States
 from tomcom_tasks.model.changes import Change, Possible, changes, draws
-from tomcom_tasks.model.rules import Rules, match_all
+from tomcom_tasks.model.rules import Rules, fitting
 
 
 def planned_events(events: Rules, actions: Rules, goal: Rules, start: States) -> Ints:
@@ -25,7 +25,7 @@ def planned_events(events: Rules, actions: Rules, goal: Rules, start: States) ->
     for press in changes(actions):
         for j in press.made.keys() & wanted.keys():
             finishing[j] += [press] * bool(press.made[j] & wanted[j])
-    fits, planned = match_all(events, start[None])[0] >= 0, []
+    fits, planned = fitting(events, start[None])[0], []
     for draw in draws(events):
         reopened = (_reopens([*draw.values()], j, wanted[j], finishing[j]) for j in wanted)
         if not (fits[min(draw)] or any(reopened)):

@@ -229,6 +229,11 @@ class Task:
         return about
 
     @cached_property
+    def to_be_seen(self) -> list[list[int]]:
+        """[region]: the aspects on it that she does not always know."""
+        return [region.aspects[~self.known[region.aspects]].tolist() for region in self.regions]
+
+    @cached_property
     def wait(self) -> int | None:
         """The number of her action `wait`, if the task has one."""
         return self._action_numbers.get((HUMAN, WAIT))

@@ -23,7 +23,7 @@ from tomcom_ros.core.seeds import Stream, generator
 from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.doubts import knowledge_at_start
 from tomcom_tasks.model.parts import OutcomeName
-from tomcom_tasks.model.rules import Rules, apply, match, match_all
+from tomcom_tasks.model.rules import Rules, apply, fitting, match, match_all
 from tomcom_tasks.model.task import EVENT, Task, draw_outcome
 
 
@@ -81,8 +81,8 @@ class World:
         task = self.task
         if not task.clock or self.done:
             return []
-        fitting = np.flatnonzero(match_all(task.clock_rules, self.state[None])[0] >= 0).tolist()
-        return [i for i in fitting if self.fired[i] < task.clock[i].limit]
+        fits = np.flatnonzero(fitting(task.clock_rules, self.state[None])[0]).tolist()
+        return [i for i in fits if self.fired[i] < task.clock[i].limit]
 
     def loss(self, press: Press) -> float:
         """What the choice gives up, whatever its luck. Raises `InputError` as `press` does."""

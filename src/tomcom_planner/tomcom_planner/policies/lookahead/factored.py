@@ -18,7 +18,7 @@ from tomcom_planner.policies.lookahead.search import Settings, correction_costs
 from tomcom_planner.policies.options import Options
 from tomcom_ros.core.records import ROBOT
 from tomcom_tasks.model.arrays import TIE, Bools, Floats, Ints, States
-from tomcom_tasks.model.rules import likeliest, match_all
+from tomcom_tasks.model.rules import fitting, likeliest
 
 LEAST_INSIGHT = 0.01  # so that no standstill is taken to last for ever
 
@@ -83,7 +83,7 @@ def _debts(situation: Situation, options: Options, debt: float, taken: Bools) ->
     debts = np.full((len(options.groups) + 1, len(taken)), debt)
     if not task.event_limit and len(columns := taken[:-2].nonzero()[0]):
         after, _, _ = likeliest(task.action_rules, truth[None], offered[columns], task.turn_cost)
-        matters = match_all(task.relevance_rules, after[:, 0]) >= 0
+        matters = fitting(task.relevance_rules, after[:, 0])
         debts[:-1, columns] *= options.groups @ matters.T
     if debt and not len(task.best_actions(truth, ROBOT)):
         turns = 1 / max(situation.model.parameters.insight, LEAST_INSIGHT)

@@ -50,10 +50,9 @@ class Lookahead:
             debts = _unsearched_debts(situation, parameters, choice)
             spoken = [v + u * debt for v, u, debt in zip(spoken, uptakes, debts, strict=True)]
             # The search never lets her find a mistake by herself, so it overrates a doubtful hint.
-            right = situation.right.__getitem__
             margins = [
-                parameters.caution * cost * min(map(right, aspects))
-                for cost, aspects in zip(hint_costs, choice.aspects, strict=True)
+                parameters.caution * cost * right
+                for cost, right in zip(hint_costs, choice.least(situation.right), strict=True)
             ]
         unguarded, spoken = spoken, list(map(sub, spoken, margins))
         others = [Option(name=h.name, value=v) for h, v in zip(hints, spoken, strict=True)]
@@ -106,9 +105,9 @@ def _unless_awaited(situation: Situation, decision: Decision) -> Decision:
     if not (decision.hint and awaited):
         return decision
     hint = next(each for each in task.hints if each.name == decision.hint)
-    right = situation.posterior.mean[task.offsets[hint.aspects] + situation.truth[hint.aspects]]
+    doubted, _ = wording.least_known(situation, hint)
     in_view = np.concatenate([task.regions[r].aspects for r in awaited])
-    if not np.isin(hint.aspects[right.argmin()], in_view):
+    if doubted not in in_view:
         return decision
     reason = f"{wording.describe_doubt(situation, hint)}, but she may be about to look."
     return replace(decision, hint="", reason=reason)
