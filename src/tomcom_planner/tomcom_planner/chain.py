@@ -13,6 +13,7 @@ from tomcom_ros.core import topics
 from tomcom_ros.core.parameters import Parameters
 from tomcom_ros.core.records import Belief, Decision, Evidence, Hint
 from tomcom_ros.core.topics import Publish, discard
+from tomcom_tasks.model.arrays import States
 from tomcom_tasks.model.task import Task
 
 
@@ -92,18 +93,22 @@ class Chain:
             decision = planner.decide(situation.lacking(belief.failure))
         else:
             situation, decision = self.assistant.update(evidence)
-        self._gate.step, self._gate.state = evidence.step, situation.truth
-        self._gate.parameters = planner.parameters
-        self._gate.facing = evidence.facing
-        self._gate.talking.expect("", evidence.talking, evidence.stamp)
-        if evidence.answer:
-            self._gate.offer_ended()
+        self.tell_gate(evidence, situation.truth)
         if self._publish is not discard:
             inference.report(situation, self._publish)
             inference.explain(situation, self._publish)
             planner.report(decision, self._publish)
         hint = self.submit(planner.request(situation, decision)) if decision.hint else None
         return Result(situation, decision, hint)
+
+    def tell_gate(self, evidence: Evidence, truth: States) -> None:
+        """Where only a wizard speaks, this may take the place of `update`."""
+        self._gate.step, self._gate.state = evidence.step, truth
+        self._gate.parameters = self.assistant.planner.parameters
+        self._gate.facing = evidence.facing
+        self._gate.talking.expect("", evidence.talking, evidence.stamp)
+        if evidence.answer:
+            self._gate.offer_ended()
 
     def submit(self, request: Hint) -> Hint | None:
         """Ask the gate, at the request's stamp, as the planner or a wizard does."""

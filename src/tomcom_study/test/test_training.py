@@ -50,7 +50,6 @@ def test_an_error_from_a_false_recipe_is_charged_to_the_hint_about_it(snack):
     assert all(charged)
 
 
-@pytest.mark.long
 def test_training_learns_to_give_cheap_hints_that_help(snack):
     table, parameters = new_table(snack, 0.5), snack.parameters.changed({"hint_cost": 0.5})
     lessons = list(train(table, snack, parameters, ["mistaken"], 40, compare=False))
@@ -62,6 +61,17 @@ def test_training_learns_to_give_cheap_hints_that_help(snack):
     )
     assert helped.belief_errors < alone.belief_errors / 2
     assert helped.reward > alone.reward
+
+
+@pytest.mark.parametrize("channel", ["card", "voice"])
+def test_hints_of_training_reach_her_as_those_of_a_run_do(channel):
+    sushi = load_task("sushi")
+    parameters = sushi.parameters.changed({"hint_channel": channel})
+    table = new_table(sushi, parameters.hint_cost)
+    lessons = train(table, sushi, parameters, ["mistaken"], episodes := 4, compare=False)
+    outcome = total(each.outcome for each in lessons)
+    assert outcome.hints > 2 * episodes
+    assert outcome.dropped < outcome.hints
 
 
 def test_it_follows_the_table_at_the_present_cost(snack):

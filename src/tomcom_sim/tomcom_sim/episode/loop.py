@@ -115,6 +115,8 @@ class Episode:
             self._record(topics.EVIDENCE, evidence)
             if self._recorded or not self._silent:  # silence needs no inference
                 self._assist(evidence)
+            else:
+                self._chain.tell_gate(evidence, self._world.state)
             yield evidence
 
     def _play(self) -> Iterator[Evidence]:

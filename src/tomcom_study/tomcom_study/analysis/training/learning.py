@@ -75,7 +75,7 @@ def _play(policy: TablePolicy, task: Task, parameters: Parameters, participant: 
         policy.observe(situation)
         if name := policy.choose(situation, parameters.hint_cost).hint:
             hint = make_hint(task, name, "", situation.truth, parameters)
-            episode.submit(replace(hint, step=evidence.step))
+            episode.submit(replace(hint, id=f"table-{evidence.number}", step=evidence.step))
     return episode.outcome
 
 
