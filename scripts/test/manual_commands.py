@@ -29,11 +29,13 @@ NOT_RUN = {
     r"tomcom train first ": "needs the recording of a run with a lab's devices",
     r"my_tracker ": "needs the reader's own tracker",
     r"tomcom demo .*hint_channel=": "needs a sound output",
+    r"\S+ python examples/inference_node": "needs a run beside it, which test_own_nodes.py gives",
+    r"python validation/\S+ DATA$": "is a check of make validate, with a verdict of its own",
     r"make (test|validate)\b": "would run this test again",
     r"make soak SECONDS=3600": "takes an hour",
 }
 # These go on for a minute or until Ctrl-C, and print their page's address once they have started.
-LIVE = r"make demo|tomcom (demo|study (run|resume)|replay .*--live)"
+LIVE = r"make demo|tomcom (demo|study (run|resume)|(replay|study rehearse) .*--live)"
 LIVE_SECONDS = 15
 
 
