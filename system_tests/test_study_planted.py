@@ -8,7 +8,7 @@ import pytest
 from command_line import wait_for
 from planted_samples import PRACTISED, TRUTH, write_planted
 from study_rig import Console, click, pages, press, speak
-from study_samples import STUDY, write_study
+from study_samples import STUDY, TASK, write_study
 
 from tomcom_bringup.cli import main
 from tomcom_hw.lab import write_settings
@@ -140,6 +140,8 @@ def test_a_participant_is_misled_probed_through_a_crash_and_debriefed(browser, t
 @pytest.mark.long
 def test_a_reaching_arm_backs_off_and_rests_before_she_is_asked(browser, tmp_path):
     file = write_study(tmp_path, STUDY + "probes: {about: code, presses: [1, 1]}\n")
+    needs_light = TASK.replace("goal: {place: out}", "goal: {place: out, lamp: lit}")
+    (tmp_path / "corridor.yaml").write_text(needs_light)
     folder, lab = plan(file, tmp_path / "study").path, tmp_path / "lab"
     with (
         pages(browser) as visit,
