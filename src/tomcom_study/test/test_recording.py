@@ -17,7 +17,7 @@ from rosbags.highlevel import AnyReader
 from tomcom_ros.core import topics
 from tomcom_ros.core.errors import InputError
 from tomcom_ros.core.journal import Journal
-from tomcom_ros.core.records import ScreenGaze
+from tomcom_ros.core.records import AspectBelief, Belief, ScreenGaze
 from tomcom_ros.node.messages import to_message
 from tomcom_study.recording.bag_writer import FILE_NAME, BagWriter, own_files
 from tomcom_study.recording.reader import Recording
@@ -60,6 +60,20 @@ def recorded(folder, gaze=GAZE):
 
 def described(folder):
     return yaml.safe_load((folder / "metadata.yaml").read_text())["rosbag2_bagfile_information"]
+
+
+def test_a_message_that_a_script_has_serialized_reads_whole_and_one_cut_short_does_not(tmp_path):
+    aspect = AspectBelief(name="pot", truth="a", matters=True, values=("a",), probabilities=(1.0,))
+    belief = Belief(number=1, step=1, aspects=(aspect,) * 9, suspected=(0.25,))
+    data, topic = serialize_message(to_message(belief)), topics.BELIEF
+    for name, written in {"long": data + bytes(8), "short": data[: len(data) // 2]}.items():
+        (tmp_path / name).mkdir()
+        bag = BagWriter(tmp_path / name, [channel("/lab/belief", topic.type_name, topic.delivery)])
+        bag.write("/lab/belief", 1, written)
+        bag.close()
+    assert list(Recording(tmp_path / "long").read(topic)) == [belief]
+    with pytest.raises(InputError, match="'belief' is damaged"):
+        list(Recording(tmp_path / "short").read(topic))
 
 
 def chunked(compression, chunk_size, gaze=GAZE, **options):

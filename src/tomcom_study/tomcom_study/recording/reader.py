@@ -264,15 +264,24 @@ def decoded(file: Path, stored: Stored, topic: Topic[Any], record: type[T]) -> T
     """With the bag's own definition, so a field that was added since takes its default."""
     name, definition = topic.type_name, stored.definition
     try:
-        if not definition and topic.record in _FIRST_FIELDS:
+        if definition:
+            return to_record(_as_ros_reads(stored.cdr(), name, definition), record)
+        if topic.record in _FIRST_FIELDS:
             with suppress(SerdeError):  # raised if it is longer
                 return to_record(own_types(True).deserialize_cdr(stored.cdr(), name), record)
-        store = embedded_types(name, definition) if definition else own_types()
-        return to_record(store.deserialize_cdr(stored.cdr(), name), record)
+        return to_record(own_types().deserialize_cdr(stored.cdr(), name), record)
     except Exception as error:  # generated code, which may raise anything
         raise InputError(
             f"{file}: a message on the topic '{topic.name}' is damaged. Restore the file."
         ) from error
+
+
+def _as_ros_reads(data: bytes, name: str, definition: str) -> Any:
+    """Bytes past the end are ignored. A script's `serialize_message` leaves some, with Fast DDS."""
+    store = embedded_types(name, definition)
+    kind = store.get_msgdef(name)
+    read = {b"\0\0": kind.deserialize_cdr_be, b"\0\1": kind.deserialize_cdr_le}[data[:2]]
+    return read(data[4:], 0, kind.cls, store)[0]
 
 
 def check_format(run: Run | Format, place: object) -> None:
