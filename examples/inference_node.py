@@ -5,8 +5,6 @@
 Its model is a toy: she doubts each fixed aspect until a hint has told her of it.
 """
 
-from contextlib import suppress
-
 import rclpy
 from rclpy.executors import ExternalShutdownException
 from rclpy.node import Node
@@ -49,5 +47,10 @@ class MyInference(Node):
 
 if __name__ == "__main__":
     rclpy.init()
-    with suppress(KeyboardInterrupt, ExternalShutdownException):
+    try:
         rclpy.spin(MyInference())
+    except (KeyboardInterrupt, ExternalShutdownException):
+        pass
+    except RuntimeError:
+        if rclpy.ok():  # else a signal has shut ROS down in the middle of a call
+            raise
