@@ -58,7 +58,7 @@ def test_the_gearbox_can_be_read_and_hit_and_hides_a_fault_until_she_finishes(st
     page.keyboard.press("Tab")
     page.keyboard.press("Enter")
     expect(pinion.locator(".badge")).to_have_text("")
-    assert rig.actions()[-1] == "undo_pinion"
+    assert until(lambda: rig.actions()[-1] == "undo_pinion")
 
 
 def test_in_the_lab_she_touches_the_screen_and_her_finger_is_no_gaze(start, browser):
