@@ -57,6 +57,7 @@ def test_an_outcome_is_reported_by_her_button_her_key_or_the_observer(start, vis
         report()
         until(lambda step=step: rig.state.step == step)
         expect(hers.locator(".attempt")).to_be_hidden()
+    until(lambda: len(rig.actions()) >= 3)
     assert [step.reward for step in rig.heard[topics.STEPS]] == [-8, -1, -1]
     expect(observers.locator("#steps")).to_contain_text("hammer → cracked")
 

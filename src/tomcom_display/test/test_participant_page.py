@@ -111,6 +111,7 @@ def test_without_play_the_page_only_watches_and_hints_need_no_page(start, visit)
     press_key(page, "take_rice")
     rig.act("take_salmon")
     expect(page.locator("[data-region=human_hand]")).to_have_attribute("data-holds", "salmon")
+    until(lambda: rig.heard[topics.PRESSES])
     assert {press.action for press in rig.heard[topics.PRESSES]} == {"take_salmon"}
     assert rig.heard[topics.GAZE] == []
 
